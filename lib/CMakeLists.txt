@@ -1,0 +1,34 @@
+# A new file in a layer's folder needs no line here.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS celmill/*/*.cpp celmill/*/*.c)
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS celmill/*.h)
+list(FILTER sources EXCLUDE REGEX "/celmill/celmill\\.cpp$")
+file(GLOB embedded CONFIGURE_DEPENDS runtime/celmill.* celmill/qa/preview/web/preview.*)
+
+set(embed_script "${PROJECT_SOURCE_DIR}/cmake/Embed.cmake")
+add_custom_command(OUTPUT embedded.cpp
+  COMMAND "${CMAKE_COMMAND}" -DOUTPUT=embedded.cpp "-DVERSION=${PROJECT_VERSION}" "-DEMBED=${embedded}"
+          "-DSOURCES=${sources};${headers};${embedded}" -P "${embed_script}"
+  DEPENDS ${sources} ${headers} ${embedded} "${embed_script}"
+  COMMENT "Embedding the runtime and the preview page" VERBATIM)
+
+# Everything, with its private headers: for the tool and the tests.
+add_library(celmill_core STATIC ${sources} "${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp")
+target_include_directories(celmill_core PUBLIC .)
+target_link_libraries(celmill_core
+  PUBLIC fmt::fmt Threads::Threads
+  PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml
+          celmill_deflate celmill_gif celmill_stb celmill_utf8proc celmill_xxhash)
+celmill_set_warnings(celmill_core)
+celmill_compile_by_folder(celmill_core "${CMAKE_CURRENT_SOURCE_DIR}/celmill")
+
+# What other programs link: one header, and no dependency of ours to install.
+add_library(celmill SHARED celmill/celmill.cpp)
+add_library(celmill::celmill ALIAS celmill)
+target_link_libraries(celmill PRIVATE celmill_core)
+target_compile_features(celmill PUBLIC cxx_std_20)
+target_include_directories(celmill PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>")
+set_target_properties(celmill PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+celmill_set_warnings(celmill)
+if(NOT PROJECT_IS_TOP_LEVEL)
+  set_target_properties(celmill PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
