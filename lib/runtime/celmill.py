@@ -1,0 +1,155 @@
+"""Plays and draws the sprites that celmill generates, in MicroPython.
+
+    from sprites import coin
+    player = celmill.Player(coin.default)
+    celmill.draw(oled, coin, player.frame(), 10, 20)
+
+This file may be shipped with no licence notice.
+"""
+
+import time
+
+import framebuf
+
+# Annotations are for type checkers; MicroPython never evaluates them.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    # As a generated module holds it: frames, holds or None, steps per so many ms, steps in a cycle, mode.
+    Anim = tuple[tuple[int, ...], tuple[int, ...] | None, int, int, int, int]
+
+LOOP, ONCE, PINGPONG = 0, 1, 2
+SET, CLEAR, OPAQUE = 0, 1, 3
+
+
+def _advance(anim: "Anim", step: int) -> int:
+    return min(step, anim[4]) if anim[5] == ONCE else step % anim[4]
+
+
+def _frame_in_cycle(anim: "Anim", step: int) -> int:
+    frames, holds = anim[0], anim[1]
+    last = len(frames) - 1
+    if step >= anim[4]:
+        return frames[last]
+    turn = 0 if holds else step  # counts on past the last entry as a ping-pong comes back
+    while True:
+        entry = turn if turn <= last else 2 * last - turn
+        if not holds or step < holds[entry]:
+            return frames[entry]
+        step -= holds[entry]
+        turn += 1
+
+
+def frame_at(anim: "Anim", elapsed_ms: int) -> int:
+    """The frame that shows elapsed_ms after the animation began."""
+    return _frame_in_cycle(anim, _advance(anim, elapsed_ms * anim[2] // anim[3]))
+
+
+class Player:
+    """Plays one animation at a time, by time.ticks_ms() unless given a time.
+
+    It neither drifts nor jumps when the ticks wrap, if it is asked at least every six days.
+    """
+
+    def __init__(self, anim: "Anim | None" = None, now_ms: "int | None" = None) -> None:
+        self.restart(anim, now_ms)
+
+    def restart(self, anim: "Anim | None", now_ms: "int | None" = None) -> None:
+        """Starts anim from its beginning."""
+        self.anim = anim
+        self._last_ms: int = time.ticks_ms() if now_ms is None else now_ms
+        self._step = self._rest = 0
+
+    def play(self, anim: "Anim", now_ms: "int | None" = None) -> None:
+        """Starts anim, unless it is the one already playing."""
+        if anim is not self.anim:
+            self.restart(anim, now_ms)
+
+    def frame(self, now_ms: "int | None" = None) -> int:
+        """The frame to show now; 0 if nothing plays."""
+        anim = self.anim
+        if anim is None:
+            return 0
+        now: int = time.ticks_ms() if now_ms is None else now_ms
+        total = time.ticks_diff(now, self._last_ms) * anim[2] + self._rest
+        self._last_ms = now
+        self._rest = total % anim[3]
+        self._step = _advance(anim, self._step + total // anim[3])
+        return _frame_in_cycle(anim, self._step)
+
+    def done(self, now_ms: "int | None" = None) -> bool:
+        """Whether a once animation has shown its last entry for that entry's whole time, or nothing plays."""
+        self.frame(now_ms)
+        return self.anim is None or self._step == self.anim[4]
+
+
+def _xor_runs(out: bytearray, plane: bytes, at: int) -> None:
+    filled = 0
+    while filled < len(out):
+        code = plane[at]
+        count = (code & (0x7F if code < 0x80 else 0x3F)) + 1
+        if code >= 0x80:
+            for i in range(count):
+                out[filled + i] ^= plane[at + 1 + (i if code < 0xC0 else 0)]
+        at += 1 if code < 0x80 else 1 + count if code < 0xC0 else 2
+        filled += count
+
+
+def _unpack(sprite: "Any", plane: bytes, frame: int) -> bytearray:
+    """One frame of a compressed plane. celmill.h describes the format."""
+    width = plane[0]
+    entry = 1 + frame * width
+    out = bytearray(sprite.FRAME_BYTES)
+    _xor_runs(out, plane, 1 + sprite.FRAMES * width)
+    _xor_runs(out, plane, int.from_bytes(plane[entry : entry + width], "little"))
+    return out
+
+
+def _blit_takes_tuples() -> bool:
+    try:
+        framebuf.FrameBuffer(bytearray(1), 1, 1, framebuf.MONO_VLSB).blit((b"\0", 1, 1, framebuf.MONO_VLSB), 0, 0)
+    except (TypeError, ValueError):
+        return False
+    return True
+
+
+# From MicroPython 1.26, blit reads a frame where it lies. Before that it needs a writable copy.
+_TUPLES = _blit_takes_tuples()
+
+
+def _source(sprite: "Any", plane: bytes, frame: int, size: int, layout: int) -> "Any":
+    pixels = _unpack(sprite, plane, frame) if sprite.COMPRESSED else memoryview(plane)[frame * size : (frame + 1) * size]
+    if _TUPLES:
+        return (pixels, sprite.W, sprite.H, layout)
+    return framebuf.FrameBuffer(bytearray(pixels), sprite.W, sprite.H, layout)
+
+
+def _palette(unlit: int, lit: int) -> "Any":
+    palette = framebuf.FrameBuffer(bytearray(4), 2, 1, framebuf.RGB565)
+    palette.pixel(0, 0, unlit)
+    palette.pixel(1, 0, lit)
+    return palette
+
+
+# blit compares its key after the palette, so this darkens the lit pixels and passes over the rest.
+_ERASE = _palette(1, 0)
+
+
+def draw(screen: "Any", sprite: "Any", frame: int, x: int, y: int, mode: int = SET) -> None:
+    """Draws a frame of a generated module on a FrameBuffer, such as an SSD1306 driver, clipped to it.
+
+    SET draws the pixels that are not black, after darkening the mask's shape if there is one. CLEAR darkens the
+    lit pixels of a 1-bit sprite. OPAQUE replaces the whole rectangle.
+    """
+    if not 0 <= frame < sprite.FRAMES:
+        raise IndexError("the sprite has no such frame")
+    if mode not in (SET, CLEAR, OPAQUE) or (mode == CLEAR and sprite.FORMAT in (framebuf.GS4_HMSB, framebuf.RGB565)):
+        raise ValueError("framebuf cannot draw this sprite in that mode")
+    if mode == SET and sprite.MASK:
+        screen.blit(_source(sprite, sprite.MASK, frame, sprite.MASK_BYTES, sprite.MASK_FORMAT), x, y, 1, _ERASE)
+    image = _source(sprite, sprite.DATA, frame, sprite.FRAME_BYTES, sprite.FORMAT)
+    if mode == CLEAR:
+        screen.blit(image, x, y, 1, _ERASE)
+    else:
+        screen.blit(image, x, y, -1 if mode == OPAQUE else 0)
