@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstdint>
+#include <exception>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace celmill {
+
+enum class Severity : std::uint8_t { note, warning, error };
+
+/// Something to tell the user: where, what, and what to do about it.
+struct Diagnostic {
+    Severity severity = Severity::error;
+    std::string rule;
+    std::string file;  ///< may end in ":line"
+    std::string sprite;
+    std::optional<int> frame;
+    std::string message;
+    std::string hint;
+
+    bool operator==(const Diagnostic&) const = default;
+};
+
+using Diagnostics = std::vector<Diagnostic>;
+
+/// Ends the work on one file or one output. `attempt` turns it back into a diagnostic.
+class Error : public std::exception {
+public:
+    explicit Error(Diagnostic diagnostic) : diagnostic_(std::move(diagnostic)) {}
+    const char* what() const noexcept override { return diagnostic_.message.c_str(); }
+    const Diagnostic& diagnostic() const { return diagnostic_; }
+
+private:
+    Diagnostic diagnostic_;
+};
+
+/// Throws an `Error` whose file the nearest `attempt` fills in.
+[[noreturn]] void fail(std::string_view rule, std::string message, std::string hint = {});
+[[noreturn]] void fail_at(std::string_view file, std::string_view rule, std::string message, std::string hint = {});
+
+Diagnostic out_of_memory();
+Diagnostic warning(std::string_view rule, std::string message, std::string hint = {});
+Diagnostic note(std::string_view rule, std::string message, std::string hint = {});
+
+/// Runs `work`, and returns whether it finished. An `Error`, or memory running out, is added to `diagnostics`.
+/// Whatever was added meanwhile without a file of its own gets `file`.
+bool attempt(Diagnostics& diagnostics, std::string_view file, const std::function<void()>& work);
+
+/// Whether it fails the run. With `strict`, a warning does.
+inline bool is_failure(const Diagnostic& diagnostic, bool strict) {
+    return diagnostic.severity >= (strict ? Severity::warning : Severity::error);
+}
+
+bool has_failure(const Diagnostics& diagnostics, bool strict = false);
+int count(const Diagnostics& diagnostics, Severity severity);
+void append(Diagnostics& to, Diagnostics from);
+
+std::string_view name_of(Severity severity);
+
+/// "path: warning: message [rule]", and a line for the hint. Control characters are escaped.
+std::string to_text(const Diagnostic& diagnostic, bool colour = false);
+
+/// The rules of reading and writing that do not stop the work, so that users may allow them.
+std::span<const std::string_view> pipeline_rules();
+
+}  // namespace celmill

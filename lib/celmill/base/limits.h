@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+/// What celmill refuses, before it takes the memory. The checks throw an `Error` that names the limit.
+namespace celmill::limits {
+
+inline constexpr int image_side = 32'768;
+inline constexpr std::int64_t default_pixels = std::int64_t{1} << 28;
+inline constexpr int frames = 65'535;
+inline constexpr int fps = 1'000;
+inline constexpr std::int64_t text_bytes = std::int64_t{64} << 20;
+inline constexpr int json_depth = 64;
+
+/// Checks `count` pictures of `w` by `h` against the limits on sides, frames and pixels.
+void check_pictures(std::string_view what, std::int64_t w, std::int64_t h, std::int64_t count, std::int64_t max_pixels);
+void check_pixels(std::string_view what, std::int64_t pixels, std::int64_t max_pixels);
+void check_frames(std::string_view what, std::int64_t count);
+
+}  // namespace celmill::limits

@@ -1,0 +1,217 @@
+#include "celmill/base/text.h"
+
+#include <algorithm>
+#include <charconv>
+#include <numeric>
+
+#include <fmt/core.h>
+
+namespace celmill {
+namespace {
+
+std::string_view without_comment(std::string_view line) {
+    bool quoted = false;
+    for (std::size_t i = 0; i < line.size(); ++i) {
+        if (line[i] == '"') quoted = !quoted;
+        const bool starts_word = i == 0 || line[i - 1] == ' ' || line[i - 1] == '\t' || is_digit(line[i - 1]);
+        if (!quoted && starts_word && (line[i] == '#' || line.substr(i).starts_with("//"))) return line.substr(0, i);
+    }
+    return line;
+}
+
+std::string with_plain_spaces(std::string_view line) {
+    std::string plain;
+    for (const char32_t c : code_points(line)) {
+        const bool is_space = c == 0xA0 || (c >= 0x2000 && c <= 0x200A) || c == 0x202F || c == 0x3000;
+        const bool has_no_width = c == 0x200B || c == 0xFEFF;
+        if (!has_no_width) append_utf8(plain, is_space ? U' ' : c);
+    }
+    return plain;
+}
+
+/// The length of the item at the front of `pattern` if it matches `c`, else 0.
+std::size_t match_item(std::u32string_view pattern, char32_t c) {
+    const std::size_t close = pattern[0] == '[' ? pattern.find(']', 2) : std::u32string_view::npos;
+    if (close == std::u32string_view::npos) return pattern[0] == '?' || pattern[0] == c ? 1 : 0;
+    const bool negated = pattern[1] == '!' || pattern[1] == '^';
+    bool found = false;
+    for (std::size_t i = negated ? 2 : 1; i < close; ++i) {
+        const char32_t first = pattern[i];
+        if (i + 2 < close && pattern[i + 1] == '-') i += 2;
+        found = found || (c >= first && c <= pattern[i]);
+    }
+    return found != negated ? close + 1 : 0;
+}
+
+bool match_glob(std::u32string_view pattern, std::u32string_view text) {
+    std::size_t p = 0;
+    std::size_t t = 0;
+    // Only the last star ever needs to take more, so there is no exponential search.
+    std::optional<std::size_t> after_star;
+    std::size_t star_end = 0;
+    while (t < text.size()) {
+        if (p < pattern.size() && pattern[p] == '*') {
+            after_star = ++p;
+            star_end = t;
+        } else if (const std::size_t length = p < pattern.size() ? match_item(pattern.substr(p), text[t]) : 0) {
+            p += length;
+            ++t;
+        } else if (after_star) {
+            p = *after_star;
+            t = ++star_end;
+        } else {
+            return false;
+        }
+    }
+    return pattern.find_first_not_of('*', p) == std::u32string_view::npos;
+}
+
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+    std::vector<std::size_t> row(b.size() + 1);
+    std::iota(row.begin(), row.end(), 0);
+    for (const char letter : a) {
+        std::size_t diagonal = row[0]++;
+        for (std::size_t j = 1; j <= b.size(); ++j) {
+            const std::size_t above = row[j];
+            row[j] = std::min({above + 1, row[j - 1] + 1, diagonal + (letter == b[j - 1] ? 0 : 1)});
+            diagonal = above;
+        }
+    }
+    return row.back();
+}
+
+}  // namespace
+
+std::string escape_markup(std::string_view text) {
+    std::string escaped;
+    for (const char c : printable(text)) {
+        switch (c) {
+            case '&': escaped += "&amp;"; break;
+            case '<': escaped += "&lt;"; break;
+            case '>': escaped += "&gt;"; break;
+            case '"': escaped += "&quot;"; break;
+            case '\'': escaped += "&#39;"; break;
+            default: escaped += c;
+        }
+    }
+    return escaped;
+}
+
+std::string_view trim(std::string_view text, std::string_view characters) {
+    const std::size_t first = text.find_first_not_of(characters);
+    if (first == std::string_view::npos) return {};
+    return text.substr(first, text.find_last_not_of(characters) - first + 1);
+}
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+    std::vector<std::string_view> pieces;
+    for (std::size_t end = 0; (end = text.find(separator)) != std::string_view::npos; text.remove_prefix(end + 1)) {
+        pieces.push_back(text.substr(0, end));
+    }
+    pieces.push_back(text);
+    return pieces;
+}
+
+std::vector<std::string_view> words(std::string_view text, std::string_view separators) {
+    std::vector<std::string_view> found;
+    for (std::size_t start = 0; (start = text.find_first_not_of(separators, start)) != std::string_view::npos;) {
+        found.push_back(text.substr(start, text.find_first_of(separators, start) - start));
+        start += found.back().size();
+    }
+    return found;
+}
+
+std::vector<Line> content_lines(std::string_view text) {
+    std::vector<Line> lines;
+    for (int number = 1; !text.empty(); ++number) {
+        const std::size_t end = std::min(text.find('\n'), text.size());
+        const std::string plain = with_plain_spaces(text.substr(0, end));
+        const std::string_view content = trim(without_comment(plain));
+        if (!content.empty()) lines.push_back({number, std::string(content)});
+        text.remove_prefix(std::min(end + 1, text.size()));
+    }
+    return lines;
+}
+
+std::string join(std::span<const std::string> pieces, std::string_view separator) {
+    std::string text;
+    for (const std::string& piece : pieces) text.append(&piece == pieces.data() ? "" : separator).append(piece);
+    return text;
+}
+
+std::string join(std::span<const int> numbers, std::string_view separator) {
+    std::string text;
+    for (const int number : numbers) text.append(text.empty() ? "" : separator).append(std::to_string(number));
+    return text;
+}
+
+std::string replace_all(std::string_view text, std::string_view old_text, std::string_view new_text) {
+    std::string replaced;
+    for (std::size_t at = 0; (at = text.find(old_text)) != std::string_view::npos;) {
+        replaced.append(text.substr(0, at)).append(new_text);
+        text.remove_prefix(at + old_text.size());
+    }
+    return replaced.append(text);
+}
+
+std::string plural(std::int64_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string decimal(double value, int decimals) {
+    std::string text = fmt::format("{:.{}f}", value, decimals);
+    if (decimals > 0) text.erase(text.find_last_not_of('0') + 1);
+    if (text.ends_with('.')) text.pop_back();
+    return text;
+}
+
+std::optional<std::int64_t> parse_integer(std::string_view text) {
+    std::int64_t value = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+    return value;
+}
+
+bool glob_matches(std::string_view pattern, std::string_view text) {
+    if (pattern == text) return true;
+    if (pattern.find_first_of("*?[") == std::string_view::npos) return false;
+    const std::u32string characters = code_points(text);
+    // "**/" also stands for no folder at all.
+    return match_glob(code_points(pattern), characters) ||
+           match_glob(code_points(replace_all(pattern, "**/", "")), characters);
+}
+
+bool any_glob_matches(std::span<const std::string> patterns, std::string_view text) {
+    return std::ranges::any_of(patterns, [&](const std::string& pattern) { return glob_matches(pattern, text); });
+}
+
+std::string unused_name(std::string name, std::map<std::string, int>& uses) {
+    while (const int earlier = uses[name]++) name += " " + std::to_string(earlier + 1);
+    return name;
+}
+
+std::optional<std::string> closest_word(std::string_view word, std::span<const std::string> choices) {
+    constexpr std::size_t longest_word = 100;
+    const std::string typed = fold_case(word.substr(0, longest_word));
+    std::optional<std::string> closest;
+    std::size_t least = 2 + typed.size() / 3;
+    for (const std::string& choice : choices) {
+        const std::size_t distance = edit_distance(typed, fold_case(choice));
+        if (distance < least) {
+            least = distance;
+            closest = choice;
+        }
+    }
+    return closest;
+}
+
+std::string suggestion(std::string_view word, std::span<const std::string> choices) {
+    constexpr std::size_t most_listed = 24;
+    if (const std::optional<std::string> closest = closest_word(word, choices))
+        return fmt::format("did you mean '{}'?", *closest);
+    if (choices.empty()) return {};
+    return fmt::format("choose from {}{}", join(choices.first(std::min(choices.size(), most_listed)), ", "),
+                       choices.size() > most_listed ? ", ..." : "");
+}
+
+}  // namespace celmill

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+/// Work on UTF-8 text. Nothing here depends on the locale.
+namespace celmill {
+
+/// A text file as UTF-8 with "\n" line ends, whether it was saved as UTF-8, UTF-16, UTF-32 or Latin-1.
+std::string decode_text(std::string_view bytes);
+
+/// A name in one spelling: valid UTF-8, with accents composed as they are everywhere but on macOS.
+std::string normal_name(std::string_view name);
+
+/// For comparing names without regard to case, in any script.
+std::string fold_case(std::string_view text);
+
+/// The characters of `text`. A byte that is not UTF-8 is read as Latin-1.
+std::u32string code_points(std::string_view text);
+void append_utf8(std::string& text, char32_t code_point);
+
+/// Whether a terminal or an editor acts on the character instead of showing it.
+bool is_control(char32_t code_point);
+
+/// `text` with each control character spelt out, such as "\x1b".
+std::string printable(std::string_view text);
+
+/// `text` as XML or HTML content, or inside a quoted attribute.
+std::string escape_markup(std::string_view text);
+
+/// The columns that `text` takes in a terminal.
+int display_width(std::string_view text);
+
+constexpr bool is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+constexpr bool is_letter(char c) {
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
+
+std::string_view trim(std::string_view text, std::string_view characters = " \t\n");
+
+/// The pieces between separators, empty ones too.
+std::vector<std::string_view> split(std::string_view text, char separator);
+
+/// The runs of characters that are not among `separators`.
+std::vector<std::string_view> words(std::string_view text, std::string_view separators = " \t");
+
+/// A line that says something, with no comment or padding, and with plain spaces for the typographic ones.
+struct Line {
+    int number = 0;
+    std::string text;
+};
+
+/// The lines of a hand-written file. `#` and `//` start a comment at the start of a word, outside quotes.
+std::vector<Line> content_lines(std::string_view text);
+
+std::string join(std::span<const std::string> pieces, std::string_view separator);
+std::string join(std::span<const int> numbers, std::string_view separator);
+std::string replace_all(std::string_view text, std::string_view old_text, std::string_view new_text);
+
+/// "1 frame", "2 frames".
+std::string plural(std::int64_t count, std::string_view noun);
+
+/// `value` with at most `decimals` decimals and no trailing zeros.
+std::string decimal(double value, int decimals = 2);
+
+/// The whole of `text` as a decimal integer.
+std::optional<std::int64_t> parse_integer(std::string_view text);
+
+/// `*` matches any run of characters, `/` too; `?` one character; `[a-z]` one of a set. A name matches itself.
+bool glob_matches(std::string_view pattern, std::string_view text);
+bool any_glob_matches(std::span<const std::string> patterns, std::string_view text);
+
+/// `name`, or "name 2" and so on if it has been asked for before. `uses` keeps count.
+std::string unused_name(std::string name, std::map<std::string, int>& uses);
+
+/// The one of `choices` that `word` may be a slip for.
+std::optional<std::string> closest_word(std::string_view word, std::span<const std::string> choices);
+
+/// A hint for a mistyped `word`: the closest of `choices`, or all of them when none is close.
+std::string suggestion(std::string_view word, std::span<const std::string> choices);
+
+}  // namespace celmill
