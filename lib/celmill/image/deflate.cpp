@@ -1,0 +1,56 @@
+#include "celmill/image/deflate.h"
+
+#include <cstring>
+#include <memory>
+#include <new>
+
+#include <libdeflate.h>
+
+namespace celmill {
+namespace {
+
+template <class Codec>
+std::unique_ptr<Codec, void (*)(Codec*)> owned(Codec* codec, void (*release)(Codec*)) {
+    if (codec == nullptr) throw std::bad_alloc();
+    return {codec, release};
+}
+
+libdeflate_result inflate_into(ByteView packed, std::uint8_t* out, std::size_t room, std::size_t& made) {
+    const auto decompressor = owned(libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
+    return libdeflate_zlib_decompress(decompressor.get(), packed.data(), packed.size(), out, room, &made);
+}
+
+}  // namespace
+
+void check_inflatable(ByteView packed, std::uint64_t size) {
+    constexpr std::uint64_t best_deflate_ratio = 1032;
+    if (size > packed.size() * best_deflate_ratio) {
+        fail_damaged("the file is truncated: it has too little pixel data for the size that it states");
+    }
+}
+
+void inflate(ByteView packed, std::span<std::uint8_t> out) {
+    std::size_t made = 0;
+    libdeflate_result result = inflate_into(packed, out.data(), out.size(), made);
+    if (result == LIBDEFLATE_INSUFFICIENT_SPACE) {
+        // Some encoders add a little after the last row, and viewers accept it.
+        Bytes roomy(out.size() + out.size() / 4 + 65'536, '\0');
+        result = inflate_into(packed, unsigned_data(roomy), roomy.size(), made);
+        std::memcpy(out.data(), roomy.data(), out.size());
+    }
+    if (result != LIBDEFLATE_SUCCESS) fail_damaged("the file is corrupt: its pixel data does not decompress");
+    if (made < out.size()) fail_damaged("the file is corrupt: its pixel data ends before the last row");
+}
+
+Bytes deflate(std::span<const std::uint8_t> data, int level) {
+    const auto compressor = owned(libdeflate_alloc_compressor(level), libdeflate_free_compressor);
+    const std::size_t room = libdeflate_zlib_compress_bound(compressor.get(), data.size());
+    const auto packed = std::make_unique_for_overwrite<char[]>(room);
+    return {packed.get(), libdeflate_zlib_compress(compressor.get(), data.data(), data.size(), packed.get(), room)};
+}
+
+std::uint32_t crc32(ByteView bytes) {
+    return libdeflate_crc32(0, bytes.data(), bytes.size());
+}
+
+}  // namespace celmill

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "celmill/base/bytes.h"
+
+/// zlib streams and CRC-32, through libdeflate.
+namespace celmill {
+
+/// Throws an `Error` if `packed` is too short to hold `size` bytes. Call it before taking the memory for them.
+void check_inflatable(ByteView packed, std::uint64_t size);
+
+/// Fills `out` from the stream and verifies its checksum. Throws an `Error` if it is damaged or short.
+void inflate(ByteView packed, std::span<std::uint8_t> out);
+
+/// `level` is from 1, the fastest, to 12.
+Bytes deflate(std::span<const std::uint8_t> data, int level);
+
+std::uint32_t crc32(ByteView bytes);
+
+}  // namespace celmill

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <span>
+
+#include "celmill/base/bytes.h"
+#include "celmill/image/clip.h"
+
+namespace celmill {
+
+/// Composes the frames as a browser shows them, with the delays that it plays.
+Clip decode_gif(ByteView file, std::int64_t max_pixels);
+
+struct EncodedGif {
+    Bytes file;
+    bool exact = true;  ///< false if a frame had partial alpha, or more than 255 colours
+};
+
+/// The frames must be of one size, and their delays whole hundredths of a second. `plays` is 1, or 0 for ever.
+EncodedGif encode_gif(std::span<const Shown> frames, int plays);
+
+}  // namespace celmill

@@ -1,0 +1,169 @@
+#include <array>
+#include <memory>
+#include <new>
+
+#include <gif_lib.h>
+
+#include "celmill/base/limits.h"
+#include "celmill/image/gif.h"
+
+namespace celmill {
+namespace {
+
+constexpr GraphicsControlBlock no_control{DISPOSAL_UNSPECIFIED, false, 0, NO_TRANSPARENT_COLOR};
+
+/// Walks the file's records with giflib's streaming calls. Its one-call reader takes memory for any size it is told.
+class GifReader {
+public:
+    explicit GifReader(ByteView file) : rest_(file) {
+        int error = 0;
+        gif_.reset(DGifOpen(this, read, &error));
+        if (!gif_) fail_with(error);
+    }
+    GifReader(const GifReader&) = delete;
+    GifReader& operator=(const GifReader&) = delete;
+    ~GifReader() = default;
+
+    Size screen() const { return {gif_->SWidth, gif_->SHeight}; }
+    Rect area() const { return {gif_->Image.Left, gif_->Image.Top, gif_->Image.Width, gif_->Image.Height}; }
+    const GraphicsControlBlock& control() const { return control_; }
+    int plays() const { return plays_; }
+
+    /// Moves to the next frame, whose pixels must then be read or skipped.
+    bool next_frame() {
+        control_ = no_control;
+        // Some writers leave out the closing byte.
+        while (!rest_.empty()) {
+            GifRecordType record = UNDEFINED_RECORD_TYPE;
+            check(DGifGetRecordType(gif_.get(), &record));
+            if (record == TERMINATE_RECORD_TYPE) break;
+            if (record == IMAGE_DESC_RECORD_TYPE) {
+                check(DGifGetImageHeader(gif_.get()));
+                return true;
+            }
+            read_extension();
+        }
+        return false;
+    }
+
+    void skip_pixels() {
+        int code_size = 0;
+        GifByteType* block = nullptr;
+        check(DGifGetCode(gif_.get(), &code_size, &block));
+        while (block != nullptr) check(DGifGetCodeNext(gif_.get(), &block));
+    }
+
+    Image read_pixels() {
+        const ColorMapObject* map = gif_->Image.ColorMap != nullptr ? gif_->Image.ColorMap : gif_->SColorMap;
+        if (map == nullptr) fail_damaged("the file is corrupt: a frame has no palette");
+        std::array<Rgba, 256> colours{};
+        for (int i = 0; i < std::min(map->ColorCount, 256); ++i) {
+            if (i != control_.TransparentColor)
+                colours[i] = rgba(map->Colors[i].Red, map->Colors[i].Green, map->Colors[i].Blue);
+        }
+        Image image = Image::unfilled(area().size());
+        std::vector<GifPixelType> indexes(image.w());
+        const auto read_rows = [&](int first, int step) {
+            for (int y = first; y < image.h(); y += step) {
+                check(DGifGetLine(gif_.get(), indexes.data(), image.w()));
+                std::ranges::transform(indexes, image.row(y).begin(),
+                                       [&](GifPixelType index) { return colours[index]; });
+            }
+        };
+        if (!gif_->Image.Interlace) {
+            read_rows(0, 1);
+        } else {
+            for (const auto& [first, step] : {std::pair{0, 8}, {4, 8}, {2, 4}, {1, 2}}) read_rows(first, step);
+        }
+        return image;
+    }
+
+private:
+    struct Close {
+        void operator()(GifFileType* gif) const { DGifCloseFile(gif, nullptr); }
+    };
+
+    static int read(GifFileType* gif, GifByteType* out, int wanted) {
+        ByteView& rest = static_cast<GifReader*>(gif->UserData)->rest_;
+        const std::size_t given = rest.copy(reinterpret_cast<char*>(out), wanted);
+        rest.remove_prefix(given);
+        return static_cast<int>(given);
+    }
+
+    [[noreturn]] void fail_with(int error) const {
+        if (error == D_GIF_ERR_NOT_ENOUGH_MEM && !rest_.empty())
+            fail_damaged("the file is corrupt: a palette cannot be read");
+        if (rest_.empty()) fail_damaged("the file is truncated: it ends in the middle of its data");
+        const char* cause = GifErrorString(error);
+        fail_damaged(std::string("the file is corrupt: ") + (cause != nullptr ? cause : "it is not a valid GIF"));
+    }
+
+    void check(int result) const {
+        if (result == GIF_ERROR) fail_with(gif_->Error);
+    }
+
+    void read_extension() {
+        int code = 0;
+        GifByteType* block = nullptr;
+        check(DGifGetExtension(gif_.get(), &code, &block));
+        bool states_repeats = false;
+        while (block != nullptr) {
+            const ByteView data(reinterpret_cast<const char*>(block) + 1, block[0]);
+            if (code == GRAPHICS_EXT_FUNC_CODE && data.size() >= 4) DGifExtensionToGCB(4, block + 1, &control_);
+            if (states_repeats && data.size() >= 3 && data[0] == 1) {
+                const int repeats = block[2] | block[3] << 8;
+                plays_ = repeats == 0 ? 0 : repeats + 1;
+            }
+            states_repeats = code == APPLICATION_EXT_FUNC_CODE && (data == "NETSCAPE2.0" || data == "ANIMEXTS1.0");
+            check(DGifGetExtensionNext(gif_.get(), &block));
+        }
+    }
+
+    ByteView rest_;
+    std::unique_ptr<GifFileType, Close> gif_;
+    GraphicsControlBlock control_ = no_control;
+    int plays_ = 1;
+};
+
+/// The size of the composed frames, found without decoding any, once all of them are known to be within the limits.
+Size checked_size(ByteView file, std::int64_t max_pixels) {
+    GifReader reader(file);
+    Size size = reader.screen();
+    int frames = 0;
+    std::int64_t stored_pixels = 0;
+    while (reader.next_frame()) {
+        const Rect area = reader.area();
+        // Browsers make room for a first frame that is larger than the stated screen.
+        if (++frames == 1) size = enclosing(size, Size{area.right(), area.bottom()});
+        limits::check_pictures("a frame", area.w, area.h, 1, max_pixels);
+        limits::check_pictures("the animation", size.w, size.h, frames, max_pixels);
+        limits::check_pixels("the animation", stored_pixels += area.size().area(), max_pixels);
+        reader.skip_pixels();
+    }
+    if (frames == 0) fail_damaged("the file is truncated: it has no frames");
+    return size;
+}
+
+Canvas::Disposal disposal_of(int mode) {
+    constexpr int old_restore_code = 4;
+    if (mode == DISPOSE_PREVIOUS || mode == old_restore_code) return Canvas::Disposal::restore;
+    return mode == DISPOSE_BACKGROUND ? Canvas::Disposal::clear : Canvas::Disposal::keep;
+}
+
+}  // namespace
+
+Clip decode_gif(ByteView file, std::int64_t max_pixels) {
+    Canvas canvas(checked_size(file, max_pixels));
+    GifReader reader(file);
+    Clip clip;
+    while (reader.next_frame()) {
+        const GraphicsControlBlock& control = reader.control();
+        clip.frames.push_back(canvas.show(reader.read_pixels(), reader.area().origin(), Canvas::Blend::over,
+                                          disposal_of(control.DisposalMode)));
+        clip.delays.push_back(as_browsers_play({control.DelayTime, 100}));
+    }
+    clip.plays = reader.plays();
+    return clip;
+}
+
+}  // namespace celmill

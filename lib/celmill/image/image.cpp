@@ -1,0 +1,120 @@
+#include "celmill/image/image.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "celmill/base/bytes.h"
+#include "celmill/base/diagnostic.h"
+#include "celmill/base/system.h"
+
+namespace celmill {
+namespace {
+
+Rgba over(Rgba top, Rgba bottom) {
+    if (top.a == 255 || bottom.a == 0) return top;
+    if (top.a == 0) return bottom;
+    const int top_weight = top.a * 255;
+    const int bottom_weight = bottom.a * (255 - top.a);
+    const int total = top_weight + bottom_weight;
+    const auto mix = [&](int t, int b) { return divide_nearest(t * top_weight + b * bottom_weight, total); };
+    return rgba(mix(top.r, bottom.r), mix(top.g, bottom.g), mix(top.b, bottom.b), divide_nearest(total, 255));
+}
+
+/// Calls `combine(from, to)` for each row of the part of `source` that lands on `image`.
+template <class Combine>
+void for_each_overlapping_row(Image& image, ImageView source, Point at, Combine combine) {
+    const Rect area = intersection(image.bounds(), Rect::at(at, source.size()));
+    if (area.empty()) return;
+    for (int y = area.y; y < area.bottom(); ++y) {
+        combine(source.row(y - at.y).subspan(area.x - at.x, area.w), image.row(y).subspan(area.x, area.w));
+    }
+}
+
+}  // namespace
+
+Rgba parse_colour(std::string_view text) {
+    const std::string_view digits = text.substr(text.starts_with('#') ? 1 : 0);
+    if (digits.size() != 6 || digits.find_first_not_of("0123456789abcdefABCDEF") != std::string_view::npos) {
+        fail("bad-setting", "'" + std::string(text) + "' is not a colour", "write six hex digits, such as ff00ff");
+    }
+    return rgb(std::stoi(std::string(digits), nullptr, 16));
+}
+
+Image::Image(Size size, Rgba colour) : Image(unfilled(size)) {
+    std::ranges::fill(pixels(), colour);
+}
+
+Image Image::unfilled(Size size) {
+    Image image;
+    image.size_ = size;
+    image.pixels_ = std::make_unique_for_overwrite<Rgba[]>(size.area());
+    advise_large(image.pixels_.get(), image.pixels().size_bytes());
+    return image;
+}
+
+Image Image::copy_of(ImageView view) {
+    Image image = unfilled(view.size());
+    image.paste(view, {});
+    return image;
+}
+
+void Image::fill(Rect area, Rgba colour) {
+    area = intersection(area, bounds());
+    if (area.empty()) return;
+    for (int y = area.y; y < area.bottom(); ++y) std::ranges::fill(row(y).subspan(area.x, area.w), colour);
+}
+
+void Image::paste(ImageView source, Point at) {
+    for_each_overlapping_row(*this, source, at,
+                             [](auto from, auto to) { std::memmove(to.data(), from.data(), from.size_bytes()); });
+}
+
+void Image::draw(ImageView source, Point at) {
+    for_each_overlapping_row(*this, source, at,
+                             [](auto from, auto to) { std::ranges::transform(from, to, to.begin(), over); });
+}
+
+bool same_pixels(ImageView a, ImageView b) {
+    if (a.size() != b.size()) return false;
+    for (int y = 0; y < a.h(); ++y) {
+        if (std::memcmp(a.row(y).data(), b.row(y).data(), a.row(y).size_bytes()) != 0) return false;
+    }
+    return true;
+}
+
+bool is_blank(ImageView image) {
+    for (int y = 0; y < image.h(); ++y) {
+        std::uint32_t any = 0;
+        for (const Rgba pixel : image.row(y)) any |= pixel.bits();
+        if (std::bit_cast<Rgba>(any).a != 0) return false;
+    }
+    return true;
+}
+
+std::uint64_t digest(ImageView image) {
+    std::uint64_t value = image.w();
+    for (int y = 0; y < image.h(); ++y) {
+        value = digest({reinterpret_cast<const char*>(image.row(y).data()), image.row(y).size_bytes()}, value);
+    }
+    return value;
+}
+
+Rect content_bounds(ImageView image, int least_alpha) {
+    Rect bounds;
+    for (int y = 0; y < image.h(); ++y) {
+        const auto row = image.row(y);
+        int first = 0;
+        int end = image.w();
+        while (first < end && row[first].a < least_alpha) ++first;
+        while (first < end && row[end - 1].a < least_alpha) --end;
+        if (first < end) bounds = enclosing(bounds, Rect{first, y, end - first, 1});
+    }
+    return bounds;
+}
+
+void clear_hidden_colour(std::span<Rgba> pixels) {
+    constexpr std::uint32_t alpha_bits = rgba(0, 0, 0, 255).bits();
+    for (Rgba& pixel : pixels) pixel = std::bit_cast<Rgba>((pixel.bits() & alpha_bits) != 0 ? pixel.bits() : 0U);
+}
+
+}  // namespace celmill

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+
+#include "celmill/base/bytes.h"
+#include "celmill/base/geometry.h"
+
+/// What the PNG reader and writer share.
+namespace celmill::png {
+
+inline constexpr ByteView signature = "\x89PNG\r\n\x1A\n";
+
+enum class Colour : std::uint8_t { grey = 0, rgb = 2, indexed = 3, grey_alpha = 4, rgba = 6 };
+enum class Filter : std::uint8_t { none, sub, up, average, paeth };
+
+struct Header {
+    Size size;
+    int depth = 8;
+    Colour colour = Colour::rgba;
+    bool interlaced = false;
+    ByteView palette;       ///< the PLTE chunk
+    ByteView transparency;  ///< the tRNS chunk
+
+    int bits_per_pixel() const;
+    std::size_t row_bytes(int width) const { return (static_cast<std::size_t>(width) * bits_per_pixel() + 7) / 8; }
+};
+
+void append_chunk(Bytes& file, ByteView type, ByteView data);
+
+/// The signature and the chunks that come before the pixels.
+Bytes start_file(const Header& header);
+
+/// A whole file around one zlib stream of filtered rows.
+Bytes still_file(const Header& header, ByteView packed);
+
+/// Undoes `filter` on `row`, in place. `above` is the row before it, already unfiltered; zeros for the first.
+/// `step` is the bytes in a pixel, from 1 to 4. Both rows must have 16 readable bytes after their end.
+void unfilter(Filter filter, std::uint8_t* row, const std::uint8_t* above, std::size_t length, int step);
+
+}  // namespace celmill::png

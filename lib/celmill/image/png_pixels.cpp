@@ -1,0 +1,119 @@
+#include "celmill/image/png_pixels.h"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+
+#include "celmill/image/deflate.h"
+#include "celmill/image/stb.h"
+
+namespace celmill::png {
+namespace {
+
+constexpr std::size_t vector_slack = 16;
+
+std::size_t filtered_bytes(const Header& header) {
+    const auto pass_bytes = [&](int w, int h) { return w > 0 ? (header.row_bytes(w) + 1) * h : 0; };
+    if (!header.interlaced) return pass_bytes(header.size.w, header.size.h);
+    // Each Adam7 pass: its first pixel, and the steps to the next.
+    constexpr std::array<Rect, 7> passes{
+        {{0, 0, 8, 8}, {4, 0, 8, 8}, {0, 4, 4, 8}, {2, 0, 4, 4}, {0, 2, 2, 4}, {1, 0, 2, 2}, {0, 1, 1, 2}}};
+    std::size_t total = 0;
+    for (const Rect pass : passes) {
+        total += pass_bytes(divide_up(header.size.w - pass.x, pass.w), divide_up(header.size.h - pass.y, pass.h));
+    }
+    return total;
+}
+
+/// Turns unfiltered rows into pixels.
+class RowExpander {
+public:
+    explicit RowExpander(const Header& header) : header_(header) {
+        const std::uint8_t* alphas = unsigned_data(header.transparency);
+        if (header.colour == Colour::indexed) {
+            const std::uint8_t* palette = unsigned_data(header.palette);
+            colours_.fill(rgb(0));
+            for (std::size_t i = 0; i < header.palette.size() / 3; ++i) {
+                const int alpha = i < header.transparency.size() ? alphas[i] : 255;
+                colours_[i] = rgba(palette[3 * i], palette[3 * i + 1], palette[3 * i + 2], alpha);
+            }
+            clear_hidden_colour(colours_);
+        } else if (header.colour == Colour::grey && !is_plain_grey()) {
+            const int top = (1 << header.depth) - 1;
+            for (int i = 0; i <= top; ++i) colours_[i] = rgb(0x010101 * (i * 255 / top));
+            if (!header.transparency.empty()) colours_[alphas[1] & top] = {};
+        } else if (header.colour == Colour::rgb && !header.transparency.empty()) {
+            key_ = rgba(alphas[1], alphas[3], alphas[5]);
+        }
+    }
+
+    void expand(const std::uint8_t* __restrict in, std::span<Rgba> out) const {
+        switch (header_.colour) {
+            case Colour::rgba: std::memcpy(out.data(), in, out.size_bytes()); return clear_hidden_colour(out);
+            case Colour::grey_alpha:
+                for (std::size_t x = 0; x < out.size(); ++x) out[x] = {in[2 * x], in[2 * x], in[2 * x], in[2 * x + 1]};
+                return clear_hidden_colour(out);
+            case Colour::rgb:
+                for (std::size_t x = 0; x < out.size(); ++x) out[x] = {in[3 * x], in[3 * x + 1], in[3 * x + 2], 255};
+                if (key_.a != 0) std::ranges::replace(out, key_, Rgba{});
+                return;
+            default:
+                if (!is_plain_grey()) return look_up(in, out);
+                for (std::size_t x = 0; x < out.size(); ++x) out[x] = {in[x], in[x], in[x], 255};
+        }
+    }
+
+private:
+    bool is_plain_grey() const {
+        return header_.colour == Colour::grey && header_.depth == 8 && header_.transparency.empty();
+    }
+
+    void look_up(const std::uint8_t* in, std::span<Rgba> out) const {
+        const std::size_t depth = header_.depth;
+        if (depth == 8) {
+            for (std::size_t x = 0; x < out.size(); ++x) out[x] = colours_[in[x]];
+            return;
+        }
+        for (std::size_t x = 0, bit = 0; x < out.size(); ++x, bit += depth) {
+            out[x] = colours_[in[bit / 8] >> (8 - depth - bit % 8) & ((1U << depth) - 1)];
+        }
+    }
+
+    Header header_;
+    std::array<Rgba, 256> colours_{};
+    Rgba key_{};
+};
+
+Image decode_with_stb(Header header, ByteView packed) {
+    // stb_image leaves colours past a short palette unset; ours are black.
+    Bytes palette(header.palette);
+    if (!palette.empty()) palette.resize(std::size_t{3} * 256);
+    header.palette = palette;
+    return stb::decode(still_file(header, packed));
+}
+
+}  // namespace
+
+Image decode_pixels(const Header& header, ByteView packed) {
+    const std::size_t total = filtered_bytes(header);
+    check_inflatable(packed, total);
+    const std::size_t length = header.row_bytes(header.size.w);
+    // A row of zeros, then the filtered rows, then slack for vector loads.
+    const auto buffer = std::make_unique_for_overwrite<std::uint8_t[]>(length + total + vector_slack);
+    std::uint8_t* const filtered = std::fill_n(buffer.get(), length, 0);
+    std::fill_n(filtered + total, vector_slack, 0);
+    inflate(packed, {filtered, total});
+    if (header.interlaced || header.depth > 8) return decode_with_stb(header, packed);
+
+    Image image = Image::unfilled(header.size);
+    const RowExpander expander(header);
+    const int step = divide_up(header.bits_per_pixel(), 8);
+    std::uint8_t* row = filtered + 1;
+    for (int y = 0; y < image.h(); ++y, row += length + 1) {
+        unfilter(static_cast<Filter>(row[-1]), row, row - length - 1, length, step);
+        expander.expand(row, image.row(y));
+    }
+    return image;
+}
+
+}  // namespace celmill::png

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "celmill/image/image.h"
+#include "celmill/image/png_format.h"
+
+namespace celmill::png {
+
+/// Decodes one zlib stream of filtered rows. Files of up to 8 bits that are not interlaced take our own tuned
+/// path; stb_image reads the rest, once their checksum has been verified here.
+Image decode_pixels(const Header& header, ByteView packed);
+
+}  // namespace celmill::png

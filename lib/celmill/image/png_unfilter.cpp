@@ -1,0 +1,132 @@
+// Unfiltering is most of the time in reading a PNG, because each byte waits for the one to its left.
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <cstring>
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+#include "celmill/image/png_format.h"
+
+namespace celmill::png {
+namespace {
+
+template <class Word>
+Word load(const std::uint8_t* bytes) {
+    Word word;
+    std::memcpy(&word, bytes, sizeof word);
+    return word;
+}
+
+/// Paeth's choice, rearranged into two comparisons that compile without branches.
+int paeth(int left, int up, int corner) {
+    const int balance = 3 * corner - left - up;
+    const int low = std::min(left, up);
+    const int high = std::max(left, up);
+    const int low_or_corner = high <= balance ? low : corner;
+    return balance <= low ? high : low_or_corner;
+}
+
+template <int step, class Predict>
+void unfilter_bytes(std::uint8_t* row, const std::uint8_t* above, std::size_t length, Predict predict) {
+    std::array<int, step> left{};
+    std::array<int, step> corner{};
+    for (std::size_t i = 0; i < length; i += step) {
+        for (int c = 0; c < step; ++c) {
+            const int up = above[i + c];
+            left[c] = (row[i + c] + predict(left[c], up, corner[c])) & 0xFF;
+            corner[c] = up;
+            row[i + c] = static_cast<std::uint8_t>(left[c]);
+        }
+    }
+}
+
+#ifdef __SSE2__
+
+__m128i select(__m128i condition, __m128i yes, __m128i no) {
+    return _mm_or_si128(_mm_and_si128(condition, yes), _mm_andnot_si128(condition, no));
+}
+
+void unfilter_paeth_rgba(std::uint8_t* row, const std::uint8_t* above, std::size_t length) {
+    const __m128i zero = _mm_setzero_si128();
+    const auto widen = [&](const std::uint8_t* pixel) {
+        return _mm_unpacklo_epi8(_mm_cvtsi32_si128(load<int>(pixel)), zero);
+    };
+    __m128i left = zero;
+    __m128i corner = zero;
+    for (std::size_t i = 0; i < length;) {
+        // Once a pixel equals the one above it, Paeth predicts "up", so a run of zeros is a copy. Sprites are mostly
+        // that.
+        const bool no_change = _mm_movemask_epi8(_mm_cmpeq_epi8(load<__m128i>(row + i), zero)) == 0xFFFF;
+        if (no_change && i + 16 <= length && _mm_movemask_epi8(_mm_cmpeq_epi8(left, corner)) == 0xFFFF) {
+            std::memcpy(row + i, above + i, 16);
+            i += 16;
+            left = corner = widen(above + i - 4);
+            continue;
+        }
+        for (const std::size_t end = std::min(i + 16, length); i < end; i += 4) {
+            const __m128i up = widen(above + i);
+            const __m128i balance = _mm_sub_epi16(_mm_sub_epi16(_mm_mullo_epi16(corner, _mm_set1_epi16(3)), up), left);
+            const __m128i low = _mm_min_epi16(left, up);
+            const __m128i high = _mm_max_epi16(left, up);
+            const __m128i low_or_corner = select(_mm_cmpgt_epi16(high, balance), corner, low);
+            left = _mm_add_epi8(widen(row + i), select(_mm_cmpgt_epi16(balance, low), low_or_corner, high));
+            corner = up;
+            const int pixel = _mm_cvtsi128_si32(_mm_packus_epi16(left, left));
+            std::memcpy(row + i, &pixel, 4);
+        }
+    }
+}
+
+/// A running sum, 16 bytes at a time.
+template <int step>
+void unfilter_sub(std::uint8_t* row, std::size_t length) {
+    __m128i carry = _mm_setzero_si128();
+    std::size_t i = 0;
+    for (; i + 16 <= length; i += 16) {
+        __m128i sums = _mm_add_epi8(load<__m128i>(row + i), carry);
+        if constexpr (step == 1) sums = _mm_add_epi8(sums, _mm_slli_si128(sums, 1));
+        if constexpr (step <= 2) sums = _mm_add_epi8(sums, _mm_slli_si128(sums, 2));
+        sums = _mm_add_epi8(sums, _mm_slli_si128(sums, 4));
+        sums = _mm_add_epi8(sums, _mm_slli_si128(sums, 8));
+        std::memcpy(row + i, &sums, 16);
+        carry = _mm_srli_si128(sums, 16 - step);
+    }
+    for (i = std::max<std::size_t>(i, step); i < length; ++i)
+        row[i] = static_cast<std::uint8_t>(row[i] + row[i - step]);
+}
+
+#endif
+
+template <int step>
+void unfilter_row(Filter filter, std::uint8_t* row, const std::uint8_t* above, std::size_t length) {
+#ifdef __SSE2__
+    if (step == 4 && filter == Filter::paeth) return unfilter_paeth_rgba(row, above, length);
+    if (step != 3 && filter == Filter::sub) return unfilter_sub<step>(row, length);
+#endif
+    switch (filter) {
+        case Filter::none: return;
+        case Filter::up:
+            for (std::size_t i = 0; i < length; ++i) row[i] = static_cast<std::uint8_t>(row[i] + above[i]);
+            return;
+        case Filter::sub: return unfilter_bytes<step>(row, above, length, [](int left, int, int) { return left; });
+        case Filter::average:
+            return unfilter_bytes<step>(row, above, length, [](int left, int up, int) { return (left + up) / 2; });
+        case Filter::paeth:
+            return unfilter_bytes<step>(row, above, length,
+                                        [](int left, int up, int corner) { return paeth(left, up, corner); });
+    }
+    fail_damaged("the file is corrupt: a row has an unknown filter");
+}
+
+}  // namespace
+
+void unfilter(Filter filter, std::uint8_t* row, const std::uint8_t* above, std::size_t length, int step) {
+    constexpr std::array by_step{unfilter_row<1>, unfilter_row<2>, unfilter_row<3>, unfilter_row<4>};
+    by_step[step - 1](filter, row, above, length);
+}
+
+}  // namespace celmill::png

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "celmill/image/image.h"
+
+namespace celmill {
+
+/// Resizes by averaging the area that each new pixel covers, weighted by alpha. At a whole factor each new pixel
+/// covers part of one old pixel, so enlarging is nearest neighbour.
+Image resized(ImageView image, Size size);
+
+/// Shrinks by keeping the middle pixel of each `factor` by `factor` block, which undoes a whole enlargement.
+Image decimated(ImageView image, int factor);
+
+/// A quarter turn anticlockwise.
+Image turned_left(ImageView image);
+
+/// A copy in which the colour `key` is clear.
+Image keyed(ImageView image, Rgba key);
+
+/// Gives each clear pixel the colour of the nearest art, still at alpha 0, so that filtering leaves no dark fringe.
+void bleed(Image& image);
+
+void premultiply(Image& image);
+void unpremultiply(Image& image);
+
+}  // namespace celmill
