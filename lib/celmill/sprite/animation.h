@@ -1,0 +1,99 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "celmill/base/choice.h"
+#include "celmill/image/clip.h"
+
+namespace celmill {
+
+/// In the order of the runtime's CELMILL_LOOP, CELMILL_ONCE and CELMILL_PINGPONG.
+enum class Mode : std::uint8_t { loop, once, pingpong };
+
+constexpr auto choice_names(Mode /*tag*/) {
+    return std::to_array<std::string_view>({"loop", "once", "pingpong"});
+}
+
+/// Steps per second: a fraction in its lowest terms, above 0 and within the limit.
+class Rate {
+public:
+    Rate() = default;
+
+    /// Throws an `Error` if the fraction is no valid rate.
+    explicit Rate(std::int64_t num, std::int64_t den = 1);
+
+    /// From "12", "7.5" or "30000/1001".
+    static Rate parse(std::string_view text);
+
+    int num() const { return num_; }
+    int den() const { return den_; }
+    bool is_whole() const { return den_ == 1; }
+    double fps() const { return static_cast<double>(num_) / den_; }
+    bool operator==(const Rate&) const = default;
+
+private:
+    int num_ = 6;
+    int den_ = 1;
+};
+
+/// One place in an animation: a frame, shown for `hold` steps.
+struct Entry {
+    int frame = 0;
+    int hold = 1;
+
+    bool operator==(const Entry&) const = default;
+};
+
+inline constexpr std::string_view default_animation = "default";
+inline constexpr int longest_hold = 65'535;
+
+struct Animation {
+    std::string name{default_animation};
+    std::vector<Entry> entries;
+    Rate rate;
+    Mode mode = Mode::loop;
+
+    std::vector<int> frames() const;
+    std::vector<int> holds() const;
+    bool has_holds() const;
+
+    /// The entries in the order that one cycle shows them: a ping-pong goes there and back.
+    std::vector<Entry> cycle() const;
+
+    bool operator==(const Animation&) const = default;
+};
+
+/// An entry of one step for each of `frames`.
+std::vector<Entry> entries_of(std::span<const int> frames);
+
+/// The numbers from `first` to `last`, which may run backwards.
+std::vector<int> frame_range(int first, int last);
+
+/// From "8,9,10", "8-10", "10-8" or a mix of them.
+std::vector<int> parse_frames(std::string_view text);
+
+/// Shows each of `frames` for its delay, exactly: the step is the longest that divides them all. Only if that step
+/// would pass the rate limit are the delays rounded, to whole milliseconds.
+Animation timed_animation(std::span<const int> frames, std::span<const Delay> delays);
+
+/// Makes a looping animation stop after `passes`; each way of a ping-pong is one. With 0, or too many passes to
+/// write out, it keeps looping, and the result says whether that is what was asked.
+bool stop_after(Animation& animation, int passes);
+
+std::int64_t total_steps(std::span<const Entry> entries);
+
+/// How long each entry lasts in whole `units` of a second (1000 for ms). The running total is rounded, not each
+/// entry, so the durations add up to the rounded whole.
+std::vector<int> durations(std::span<const Entry> entries, Rate rate, int units = 1000);
+
+/// Each entry's frame, once for every step that it is held.
+std::vector<int> unrolled(std::span<const Entry> entries);
+
+/// Throws an `Error` if the animation is empty, too long, or names a frame that a sprite of `frame_count` lacks.
+void validate(const Animation& animation, int frame_count);
+
+}  // namespace celmill

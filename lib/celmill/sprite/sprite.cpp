@@ -1,0 +1,71 @@
+#include "celmill/sprite/sprite.h"
+
+#include <unordered_set>
+
+#include <fmt/core.h>
+
+namespace celmill {
+
+Frame Frame::of(Image image, std::string file) {
+    auto owner = std::make_shared<const Image>(std::move(image));
+    const ImageView pixels = owner->view();
+    return {.pixels = pixels, .owner = std::move(owner), .file = std::move(file)};
+}
+
+Frame Frame::with(Image image) const {
+    Frame frame = of(std::move(image), file);
+    frame.rect = rect;
+    return frame;
+}
+
+std::string to_text(const Grid& grid) {
+    std::string text = to_text(grid.cell);
+    if (grid.margin != 0) text += fmt::format(", margin {}", grid.margin);
+    if (grid.spacing != 0) text += fmt::format(", spacing {}", grid.spacing);
+    return text;
+}
+
+std::vector<std::string> Sprite::files() const {
+    std::vector<std::string> files;
+    std::unordered_set<std::string_view> seen;
+    const auto add = [&](const std::string& file) {
+        if (seen.insert(file).second) files.push_back(file);
+    };
+    for (const Frame& frame : frames) add(frame.file);
+    for (const std::string& file : origin.others) add(file);
+    return files;
+}
+
+Diagnostic Sprite::about(Diagnostic diagnostic, std::optional<int> frame) const {
+    diagnostic.sprite = name;
+    diagnostic.frame = frame;
+    if (diagnostic.file.empty()) diagnostic.file = frame ? frames[*frame].file : origin.file;
+    return diagnostic;
+}
+
+std::vector<int> unplayed_frames(const Sprite& sprite) {
+    std::vector<bool> played(sprite.frames.size());
+    for (const Animation& animation : sprite.animations) {
+        for (const Entry entry : animation.entries) played[entry.frame] = true;
+    }
+    std::vector<int> frames = frame_range(0, count_of(played) - 1);
+    std::erase_if(frames, [&](int frame) { return played[frame]; });
+    return frames;
+}
+
+std::string file_stem(std::string_view name) {
+    constexpr std::u32string_view refused = U"/\\:*?\"<>|";
+    std::string stem;
+    for (const char32_t c : code_points(name)) {
+        // A leading dot would hide the file, or climb out of the folder.
+        const bool unsafe = is_control(c) || refused.find(c) != std::u32string_view::npos || (c == '.' && stem.empty());
+        append_utf8(stem, unsafe ? U'_' : c);
+    }
+    return stem.empty() ? "_" : stem;
+}
+
+std::string file_stem(const Sprite& sprite, const Animation& animation) {
+    return file_stem(animation.name == default_animation ? sprite.name : sprite.name + "_" + animation.name);
+}
+
+}  // namespace celmill
