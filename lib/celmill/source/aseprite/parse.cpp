@@ -1,0 +1,240 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "celmill/source/aseprite/blend.h"
+#include "celmill/source/aseprite/document.h"
+#include "celmill/source/slices.h"
+
+namespace celmill::aseprite {
+namespace {
+
+enum ChunkType : std::uint16_t {
+    old_palette = 0x0004,
+    oldest_palette = 0x0011,
+    layer = 0x2004,
+    cel = 0x2005,
+    tags = 0x2018,
+    palette = 0x2019,
+    slice = 0x2022,
+    tileset = 0x2023,
+};
+
+constexpr int deepest_group = 64;
+
+std::string read_name(ByteReader& in) {
+    return normal_name(in.take(in.u16()));
+}
+
+class Parser {
+public:
+    Parser(std::int64_t max_pixels, Diagnostics& diagnostics) : max_pixels_(max_pixels), diagnostics_(diagnostics) {}
+
+    Document parse(ByteView file) {
+        ByteReader in(file, Endian::little);
+        const int frames = read_header({in.take(128), Endian::little});
+        for (int i = 0; i < frames; ++i) read_frame(sized_part(in));
+        add_slices(slices_, document_.pivot, document_.boxes, diagnostics_);
+        return std::move(document_);
+    }
+
+private:
+    /// The rest of a frame or a chunk, which starts with its own length.
+    static ByteReader sized_part(ByteReader& in) {
+        const std::uint32_t length = in.u32();
+        if (length < 6) fail_damaged("the file is corrupt: a chunk is shorter than its own header");
+        return {in.take(length - 4), Endian::little};
+    }
+
+    int read_header(ByteReader in) {
+        in.skip(6);
+        const int frames = in.u16();
+        document_.size = {in.u16(), in.u16()};
+        const int depth = in.u16();
+        const std::uint32_t flags = in.u32();
+        default_duration_ms_ = in.u16();
+        in.skip(8);
+        document_.clear_index = in.u8();
+        if (frames == 0 || (depth != 8 && depth != 16 && depth != 32))
+            fail_damaged("the file is corrupt: it has no frames, or an unknown colour depth");
+        limits::check_pictures("the sprite", document_.size.w, document_.size.h, frames, max_pixels_);
+        document_.bytes_per_pixel = depth / 8;
+        has_layer_opacity_ = (flags & 1) != 0;
+        document_.groups_blend = (flags & 2) != 0;
+        return frames;
+    }
+
+    void read_frame(ByteReader in) {
+        if (in.u16() != 0xF1FA)
+            fail_damaged(fmt::format("the file is corrupt: frame {} lacks its mark", document_.frames.size()));
+        const std::uint32_t short_count = in.u16();
+        const int duration = in.u16();
+        in.skip(2);
+        const std::uint32_t long_count = in.u32();
+        document_.frames.push_back({.duration_ms = std::max(1, duration > 0 ? duration : default_duration_ms_)});
+        for (std::uint32_t left = long_count != 0 ? long_count : short_count; left > 0; --left) {
+            ByteReader chunk = sized_part(in);
+            switch (chunk.u16()) {
+                case old_palette: read_old_palette(chunk, 255); break;
+                case oldest_palette: read_old_palette(chunk, 63); break;
+                case palette: read_palette(chunk); break;
+                case layer: read_layer(chunk); break;
+                case cel: read_cel(chunk); break;
+                case tags: read_tags(chunk); break;
+                case slice: read_slice(chunk); break;
+                case tileset: read_tileset(chunk); break;
+                default: break;  // User data, colour profiles and the like do not change the picture.
+            }
+        }
+    }
+
+    void read_old_palette(ByteReader in, int top) {
+        if (has_new_palette_) return;
+        const auto channel = [&] { return std::min(255, divide_nearest(in.u8() * 255, top)); };
+        int index = 0;
+        for (int packets = in.u16(); packets > 0; --packets) {
+            index += in.u8();
+            const int count = in.u8();
+            for (int i = 0; i < (count == 0 ? 256 : count); ++i) {
+                const std::array colour{channel(), channel(), channel()};
+                document_.frames.back().palette.push_back({index++, rgba(colour[0], colour[1], colour[2])});
+            }
+        }
+    }
+
+    void read_palette(ByteReader in) {
+        has_new_palette_ = true;
+        in.skip(4);
+        const std::uint32_t first = in.u32();
+        const std::uint32_t last = in.u32();
+        in.skip(8);
+        for (std::uint32_t index = first; index <= std::min(last, 255U); ++index) {
+            const bool has_name = (in.u16() & 1) != 0;
+            document_.frames.back().palette.push_back({static_cast<int>(index), {in.u8(), in.u8(), in.u8(), in.u8()}});
+            if (has_name) read_name(in);
+        }
+    }
+
+    void read_layer(ByteReader in) {
+        const int flags = in.u16();
+        const int type = in.u16();
+        const std::size_t depth = in.u16();
+        in.skip(4);
+        Layer read{.is_group = type == 1,
+                   .visible = (flags & 1) != 0,
+                   .is_background = (flags & 8) != 0,
+                   .is_reference = (flags & 64) != 0};
+        read.blend_mode = in.u16();
+        const int opacity = in.u8();
+        in.skip(3);
+        read.name = read_name(in);
+        if (has_layer_opacity_ && !read.is_background) read.opacity = opacity;
+        if (type == 2) read.tileset = in.u32();
+        if (type > 2 || read.blend_mode >= blend_mode_count) {
+            fail("bad-image",
+                 fmt::format("layer '{}' is of a type or has a blend mode that celmill does not know", read.name),
+                 "export the sprite as a sheet or a GIF");
+        }
+        if (depth > deepest_group)
+            fail("limit", fmt::format("its groups are nested deeper than the limit of {}", deepest_group),
+                 "flatten them");
+        if (depth > open_groups_.size())
+            fail_damaged(fmt::format("the file is corrupt: layer '{}' is inside no group", read.name));
+        open_groups_.resize(depth);
+        if (depth > 0) read.parent = open_groups_.back();
+        if (read.is_group) open_groups_.push_back(count_of(document_.layers));
+        document_.layers.push_back(std::move(read));
+    }
+
+    void read_cel(ByteReader in) {
+        Cel read{.layer = in.u16(), .at = {in.i16(), in.i16()}, .opacity = in.u8()};
+        const int type = in.u16();
+        read.z_index = in.i16();
+        in.skip(5);
+        if (read.layer >= count_of(document_.layers) || type > 3)
+            fail_damaged("the file is corrupt: a cel has no layer, or an unknown type");
+        if (type == 1) {
+            const int z_index = read.z_index;
+            const auto original = cel_places_.find({in.u16(), read.layer});
+            if (original == cel_places_.end()) fail_damaged("the file is corrupt: a linked cel leads nowhere");
+            read = document_.frames[original->first.first].cels[original->second];
+            read.z_index = z_index;
+        } else {
+            read.size = {in.u16(), in.u16()};
+            read.compressed = type != 0;
+            if (type == 3) {
+                if (in.u16() != 32) fail_damaged("the file has tiles that are not 32 bits wide");
+                read.tiles = TileMasks{in.u32(), in.u32(), in.u32(), in.u32()};
+                in.skip(10);
+            }
+            read.data = in.rest();
+        }
+        std::vector<Cel>& cels = document_.frames.back().cels;
+        cel_places_.try_emplace({count_of(document_.frames) - 1, read.layer}, cels.size());
+        cels.push_back(read);
+    }
+
+    void read_tags(ByteReader in) {
+        const int count = in.u16();
+        in.skip(8);
+        for (int i = 0; i < count; ++i) {
+            Tag tag{.first = in.u16(), .last = in.u16()};
+            const int direction = in.u8();
+            tag.reversed = (direction & 1) != 0;
+            tag.pingpong = (direction & 2) != 0;
+            tag.passes = in.u16();
+            in.skip(10);
+            tag.name = read_name(in);
+            document_.tags.push_back(std::move(tag));
+        }
+    }
+
+    void read_slice(ByteReader in) {
+        std::uint32_t keys = in.u32();
+        const std::uint32_t flags = in.u32();
+        in.skip(4);
+        Slice read{.name = read_name(in)};
+        const auto coordinate = [&] { return std::clamp(in.i32(), -limits::image_side, limits::image_side); };
+        const auto rect = [&] { return Rect{coordinate(), coordinate(), coordinate(), coordinate()}; };
+        for (; keys > 0; --keys) {
+            in.skip(4);
+            SliceKey key{.bounds = rect()};
+            if ((flags & 1) != 0) key.center = rect();
+            if ((flags & 2) != 0) key.pivot = Point{coordinate(), coordinate()};
+            read.keys.push_back(key);
+        }
+        slices_.push_back(std::move(read));
+    }
+
+    void read_tileset(ByteReader in) {
+        Tileset read{.id = in.u32()};
+        const std::uint32_t flags = in.u32();
+        read.count = in.u32();
+        read.tile = {in.u16(), in.u16()};
+        in.skip(16);
+        read_name(in);
+        if ((flags & 1) != 0) in.skip(8);
+        if ((flags & 2) != 0) read.packed = in.take(in.u32());
+        limits::check_pictures("a tile", read.tile.w, read.tile.h, 1, max_pixels_);
+        limits::check_pixels("a tileset", read.tile.area() * read.count, max_pixels_);
+        document_.tilesets.push_back(read);
+    }
+
+    std::int64_t max_pixels_;
+    Diagnostics& diagnostics_;
+    Document document_;
+    int default_duration_ms_ = 0;
+    bool has_layer_opacity_ = false;
+    bool has_new_palette_ = false;
+    std::vector<int> open_groups_;
+    std::vector<Slice> slices_;
+    std::map<std::pair<int, int>, std::size_t> cel_places_;  ///< by frame and layer
+};
+
+}  // namespace
+
+Document parse(ByteView file, std::int64_t max_pixels, Diagnostics& diagnostics) {
+    return Parser(max_pixels, diagnostics).parse(file);
+}
+
+}  // namespace celmill::aseprite

@@ -1,0 +1,46 @@
+#include "celmill/source/description/description.h"
+
+#include "celmill/source/description/formats.h"
+
+namespace celmill {
+namespace {
+
+char first_character(std::string_view text) {
+    const std::vector<Line> lines = content_lines(trim(text).substr(0, 1024));
+    return lines.empty() ? '\0' : lines[0].text[0];
+}
+
+}  // namespace
+
+Rect description::read_rect(const Json& object, int lowest_origin) {
+    constexpr int side = limits::image_side;
+    return {object.integer_at("x", lowest_origin, side), object.integer_at("y", lowest_origin, side),
+            object.integer_at("w", 0, side), object.integer_at("h", 0, side)};
+}
+
+std::optional<Description> parse_description(std::string_view text, Diagnostics& diagnostics) {
+    const char first = first_character(text);
+    if (first == '<') return description::read_xml(text, diagnostics);
+    if (first != '{' && first != '[' && first != '/') return description::read_rect_list(text);
+    const Json root = Json::parse(text);
+    for (const auto read :
+         {description::read_own_atlas, description::read_packer_json, description::read_pixel_strings}) {
+        if (std::optional<Description> found = read(root, diagnostics)) return found;
+    }
+    return std::nullopt;
+}
+
+bool may_be_description(std::string_view start) {
+    const auto mentions = [&](std::string_view word) { return start.find(word) != std::string_view::npos; };
+    switch (first_character(start)) {
+        case '<':
+            return mentions("<TextureAtlas") || (mentions("<tileset") && !mentions("<map") && !mentions("<template"));
+        case '/':
+        case '{':
+            return mentions("\"frames\"") || mentions("\"pixel_string\"") || mentions("\"pages\"") ||
+                   mentions("\"textures\"") || mentions("\"frameTags\"");
+        default: return description::starts_as_rect_list(start);
+    }
+}
+
+}  // namespace celmill

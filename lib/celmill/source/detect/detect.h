@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "celmill/sprite/sprite.h"
+
+namespace celmill {
+
+/// What is known of a picture besides its pixels.
+struct Clues {
+    std::span<const Size> folder_cells;  ///< the cells of the sheets beside it
+    std::optional<int> margin;           ///< these three rule out the grids that disagree
+    std::optional<int> spacing;
+    std::optional<int> count;
+    int series_length = 1;  ///< the more numbered files like it there are, the likelier that it is one frame
+};
+
+/// Finds the picture's grid; the cell is the whole picture if it is no sheet. Empty if the clues allow no grid.
+std::optional<Guess> detect_grid(ImageView picture, const Clues& clues = {});
+
+/// Whether the guess needs a person to look at it.
+bool is_doubtful(const Guess& guess);
+
+}  // namespace celmill

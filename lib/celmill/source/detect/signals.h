@@ -1,0 +1,55 @@
+#pragma once
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "celmill/source/detect/survey.h"
+#include "celmill/sprite/sprite.h"
+
+namespace celmill::detect {
+
+/// What speaks for or against a grid. Those up to `split` are added up over the two directions.
+enum Signal : std::uint8_t {
+    // Where the lines between cells fall.
+    cut,         ///< how much art they cross, against a line drawn at random
+    touched,     ///< the share of them that cross any
+    clean_luck,  ///< how unlikely it is that so many miss the art by chance
+    seam,        ///< how much more the colour changes across them than elsewhere
+    // Whether the cells are versions of one thing.
+    likeness,     ///< of neighbouring cells
+    peak,         ///< how much that drops when they are compared out of step
+    rhythm,       ///< how much of the amount of ink per line repeats with the cells
+    long_rhythm,  ///< the same, counting for more the more cells there are
+    coarser,      ///< cells two or three apart are more alike than neighbours: the grid is too fine
+    finer,        ///< the rhythm is already there at a fraction of the cell: it is too coarse
+    centred,      ///< the ink is in the middle of the cells
+    pieces,       ///< empty lines part a cell's own ink
+    split,        ///< the direction has more than one cell
+    blank,        ///< the share of empty cells before the last drawn one
+    uneven,       ///< how much the cells differ in their amount of ink
+    // What artists usually choose.
+    square,
+    stretched,  ///< how far from square
+    tiny,
+    round_size,  ///< sides that are multiples of 8
+    whole,       ///< the picture is one frame
+    screen,      ///< it is one frame, the size of a well-known screen
+    gaps,        ///< there is a margin or spacing
+    snug_gaps,   ///< the cells reach right up to those gaps
+    left_over,   ///< blank pixels are left beside the grid
+    signal_count,
+};
+
+using Signals = std::array<double, signal_count>;
+
+struct Candidate {
+    Grid grid;
+    Signals signals{};
+};
+
+/// Every grid that the picture's size and gutters allow, the whole picture first. `also` are cells to try even
+/// where they leave blank pixels over.
+std::vector<Candidate> measure_candidates(ImageView picture, std::span<const Size> also);
+
+}  // namespace celmill::detect

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "celmill/source/read_options.h"
+
+namespace celmill {
+
+/// A sprite as its art gives it, before the settings have their say. Its frames may differ in size, and it may
+/// have no animation yet.
+struct Draft {
+    Sprite sprite;
+    std::vector<Delay> delays;  ///< one for each frame, if the art times them
+    std::optional<Rate> rate;   ///< if the art gives one for all
+    int plays = 0;              ///< of an animation of all the frames; 0 is for ever
+};
+
+/// A run of frames that Aseprite plays, as its files and its JSON both state it.
+struct Tag {
+    std::string name;
+    int first = 0;
+    int last = 0;
+    bool reversed = false;
+    bool pingpong = false;
+    int passes = 0;
+};
+
+/// Adds an animation for each tag, timed by the draft's delays.
+void add_tags(Draft& draft, std::span<const Tag> tags, Diagnostics& diagnostics);
+
+/// How many frames the settings' animations need, so that blank cells up to there are kept.
+int frames_needed(const ReadOptions& options);
+
+/// Pads, scales and animates the draft.
+Sprite finish(Draft draft, const ReadOptions& options, Diagnostics& diagnostics);
+
+}  // namespace celmill

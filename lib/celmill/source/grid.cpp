@@ -1,0 +1,131 @@
+#include "celmill/source/grid.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "celmill/base/limits.h"
+#include "celmill/image/background.h"
+
+namespace celmill {
+namespace {
+
+int cells_along(int length, int cell, int margin, int spacing) {
+    const int pitch = cell + spacing;
+    const int without_far_margin = length - margin + spacing;
+    // Some tools leave out the margin on the right and below.
+    const bool ends_at_a_cell = margin < cell && without_far_margin % pitch == 0;
+    return std::max(0, (without_far_margin - (ends_at_a_cell ? 0 : margin)) / pitch);
+}
+
+bool is_all(ImageView area, Rgba colour) {
+    for (int y = 0; y < area.h(); ++y) {
+        if (std::ranges::count(area.row(y), colour) != area.w()) return false;
+    }
+    return true;
+}
+
+/// The pixels on the right and below that are in no cell or margin, and that hold art.
+Size art_left_over(ImageView sheet, const Grid& grid) {
+    const Size shape = grid_shape(sheet.size(), grid);
+    const auto end = [&](int cells, int cell, int length) {
+        return std::min(length, 2 * grid.margin + cells * (cell + grid.spacing) - grid.spacing);
+    };
+    const Size used{end(shape.w, grid.cell.w, sheet.w()), end(shape.h, grid.cell.h, sheet.h())};
+    const auto holds_art = [&](Rect area) {
+        if (area.empty() || is_blank(sheet.part(area))) return false;
+        const Rgba colour = sheet.at(area.x, area.y);
+        if (!is_all(sheet.part(area), colour)) return true;
+        const bool is_gutter = std::min(area.w, area.h) <= std::max(grid.margin, grid.spacing);
+        // A background shows all along the top edge too, and has something drawn on it.
+        const bool is_background = is_all(sheet.part({0, 0, sheet.w(), 1}), colour) && !is_all(sheet, colour);
+        return !is_gutter && !is_background;
+    };
+    const Size rest{sheet.w() - used.w, sheet.h() - used.h};
+    return {holds_art({used.w, 0, rest.w, sheet.h()}) ? rest.w : 0,
+            holds_art({0, used.h, sheet.w(), rest.h}) ? rest.h : 0};
+}
+
+/// The lengths nearest to `cell` that divide `length` exactly: itself if it does, else one on either side.
+std::vector<int> fitting_lengths(int length, int cell, const Grid& grid) {
+    const int room = length - 2 * grid.margin + grid.spacing;
+    const auto fits = [&](int candidate) { return room > 0 && room % (candidate + grid.spacing) == 0; };
+    if (fits(cell)) return {cell};
+    std::vector<int> lengths;
+    for (const int step : {-1, 1}) {
+        int candidate = std::min(cell, length + 1) + step;
+        while (candidate > cell / 4 && candidate <= length && !fits(candidate)) candidate += step;
+        if (candidate > 0 && candidate <= length && fits(candidate)) lengths.push_back(candidate);
+    }
+    return lengths;
+}
+
+[[noreturn]] void fail_to_fit(ImageView sheet, const Grid& grid, std::string_view fault) {
+    std::vector<std::string> fitting;
+    for (const int w : fitting_lengths(sheet.w(), grid.cell.w, grid)) {
+        for (const int h : fitting_lengths(sheet.h(), grid.cell.h, grid)) fitting.push_back(to_text(Size{w, h}));
+    }
+    fail("bad-grid",
+         fmt::format("{} does not divide into cells of {}: {}", to_text(sheet.size()), to_text(grid), fault),
+         fmt::format("{}set --cell, or --margin and --spacing if the sheet has gaps",
+                     fitting.empty() ? "" : join(fitting, " and ") + " would fit; "));
+}
+
+}  // namespace
+
+Size grid_shape(Size size, const Grid& grid) {
+    return {cells_along(size.w, grid.cell.w, grid.margin, grid.spacing),
+            cells_along(size.h, grid.cell.h, grid.margin, grid.spacing)};
+}
+
+bool grid_fits(ImageView sheet, const Grid& grid) {
+    return grid_shape(sheet.size(), grid).area() > 0 && art_left_over(sheet, grid) == Size{};
+}
+
+std::optional<Grid> strip_grid(Size size, int count, int margin, int spacing) {
+    const Size inner{size.w - 2 * margin, size.h - 2 * margin};
+    const auto cell_along = [&](int length) {
+        return (length + spacing) % count == 0 ? (length + spacing) / count - spacing : 0;
+    };
+    if (inner.w < 1 || inner.h < 1) return std::nullopt;
+    const int w = cell_along(inner.w);
+    const int h = cell_along(inner.h);
+    if (h > 0 && (w <= 0 ? inner.h > inner.w : h == inner.w)) return Grid{{inner.w, h}, margin, spacing};
+    if (w > 0) return Grid{{w, inner.h}, margin, spacing};
+    return std::nullopt;
+}
+
+std::vector<Rect> cell_rects(ImageView sheet, const Grid& grid) {
+    const Size shape = grid_shape(sheet.size(), grid);
+    if (shape.area() == 0) fail_to_fit(sheet, grid, "the cell is larger than the picture");
+    limits::check_frames("the sheet", shape.area());
+    const Size left_over = art_left_over(sheet, grid);
+    if (left_over.w > 0) fail_to_fit(sheet, grid, plural(left_over.w, "pixel") + " left over on the right");
+    if (left_over.h > 0) fail_to_fit(sheet, grid, plural(left_over.h, "pixel") + " left over at the bottom");
+
+    std::vector<Rect> cells;
+    for (int row = 0; row < shape.h; ++row) {
+        for (int column = 0; column < shape.w; ++column) {
+            cells.push_back(Rect::at(
+                {grid.margin + column * (grid.cell.w + grid.spacing), grid.margin + row * (grid.cell.h + grid.spacing)},
+                grid.cell));
+        }
+    }
+    return cells;
+}
+
+int count_to_last_drawn(ImageView sheet, std::span<const Rect> cells) {
+    int count = count_of(cells);
+    while (count > 1 && is_blank(sheet.part(cells[count - 1]))) --count;
+    // An opaque grid fills up its last row with background. In a strip, such a cell is more likely a frame.
+    const Rect last = cells.back();
+    const Rgba colour = sheet.at(last.x, last.y);
+    if (count < count_of(cells) || last.y == cells[0].y || !is_all(sheet.part(last), colour) ||
+        colour != background_of(sheet))
+        return count;
+    if (colour != sheet.at(cells[0].x, cells[0].y) || is_all(sheet.part(cells[0]), colour)) return count;
+    while (cells[count - 1].x > cells[0].x && is_all(sheet.part(cells[count - 1]), colour)) --count;
+    return count;
+}
+
+}  // namespace celmill

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "celmill/sprite/animation.h"
+
+namespace celmill {
+
+/// The line `w h count fps` beside a sheet.
+struct Sidecar {
+    Size size;
+    int count = 1;
+    Rate fps;
+
+    /// One frame's size. `size` is the whole strip's when it is the picture's own, and otherwise a frame's.
+    Size cell_in(Size picture) const;
+};
+
+/// Empty if `text` is plainly something else, such as a licence. Throws an `Error` if it is a faulty sidecar.
+std::optional<Sidecar> parse_sidecar(std::string_view text);
+
+}  // namespace celmill

@@ -1,0 +1,37 @@
+#include "celmill/source/slices.h"
+
+#include <algorithm>
+#include <map>
+
+#include <fmt/core.h>
+
+#include "celmill/base/limits.h"
+
+namespace celmill {
+
+void add_slices(std::span<const Slice> slices, std::optional<Point>& pivot, std::vector<Box>& boxes,
+                Diagnostics& diagnostics) {
+    std::map<std::string, int> uses;
+    for (const Slice& slice : slices) {
+        const auto key = std::ranges::find_if(slice.keys, [](const SliceKey& each) { return !each.bounds.empty(); });
+        if (key == slice.keys.end()) continue;
+        const auto in_frame = [&](Point point) {
+            const auto bounded = [](int value) { return std::clamp(value, -limits::image_side, limits::image_side); };
+            return Point{bounded(key->bounds.x + point.x), bounded(key->bounds.y + point.y)};
+        };
+        const std::string name = unused_name(slice.name.empty() ? "slice" : slice.name, uses);
+        boxes.push_back({name, key->bounds});
+        if (key->center && !key->center->empty()) {
+            boxes.push_back(
+                {unused_name(name + ".center", uses), Rect::at(in_frame(key->center->origin()), key->center->size())});
+        }
+        if (key->pivot && !pivot) pivot = in_frame(*key->pivot);
+        if (std::ranges::count(slice.keys, *key) != std::ssize(slice.keys)) {
+            diagnostics.push_back(warning(
+                "partly-read", fmt::format("slice '{}' moves from frame to frame; only its first place is kept", name),
+                "a box belongs to the whole sprite; make one slice for each place"));
+        }
+    }
+}
+
+}  // namespace celmill

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "celmill/sprite/sprite.h"
+
+namespace celmill {
+
+/// An Aseprite slice from some frame on. The centre and the pivot count from the corner of `bounds`.
+struct SliceKey {
+    Rect bounds;
+    std::optional<Rect> center;
+    std::optional<Point> pivot;
+
+    bool operator==(const SliceKey&) const = default;
+};
+
+struct Slice {
+    std::string name;
+    std::vector<SliceKey> keys;
+};
+
+/// Makes a box of each slice, and of its 9-slice centre as "<name>.center". The first pivot becomes the sprite's.
+void add_slices(std::span<const Slice> slices, std::optional<Point>& pivot, std::vector<Box>& boxes,
+                Diagnostics& diagnostics);
+
+}  // namespace celmill
