@@ -1,0 +1,63 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "celmill/base/limits.h"
+#include "celmill/sprite/sprite.h"
+
+namespace celmill {
+
+enum class Packing : std::uint8_t { grid, tight };
+
+constexpr auto choice_names(Packing /*tag*/) {
+    return std::to_array<std::string_view>({"grid", "tight"});
+}
+
+struct AtlasOptions {
+    Packing pack = Packing::grid;
+    std::optional<int> columns;
+    int max_size = 4096;
+    int padding = 0;  ///< between frames, and not around the page
+    int extrude = 0;
+    bool pot = false;
+    bool trim = false;
+    int trim_alpha = 1;  ///< the least alpha that trimming keeps
+    bool bleed = false;
+    bool premultiply = false;
+    std::int64_t max_pixels = limits::default_pixels;
+
+    bool operator==(const AtlasOptions&) const = default;
+};
+
+/// Where a frame is.
+struct Placement {
+    int page = 0;
+    Rect rect;     ///< without the extrusion
+    Point offset;  ///< the place of `rect` in the full frame
+};
+
+struct Page {
+    Size size;
+    int columns = 0;  ///< 0 unless the page is one even grid
+};
+
+struct Atlas {
+    std::vector<Page> pages;
+    std::vector<std::vector<Placement>> placements;  ///< for each sprite, for each frame
+};
+
+using SpriteList = std::span<const Sprite* const>;
+
+/// Finds every frame a place. An animation stays on one page if it can; if not, there is a warning.
+/// Throws an `Error` if a frame is larger than a page.
+Atlas lay_out(SpriteList sprites, const AtlasOptions& options, Diagnostics& diagnostics);
+
+/// The pixels of one page of what `lay_out` gave for these sprites and options.
+Image paint_page(const Atlas& atlas, int page, SpriteList sprites, const AtlasOptions& options);
+
+/// Where each frame is in its sheet, or, if it had none, in the sprite's default atlas.
+std::vector<Rect> frame_rects(const Sprite& sprite);
+
+}  // namespace celmill

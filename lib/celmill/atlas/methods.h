@@ -1,0 +1,51 @@
+#pragma once
+
+#include "celmill/atlas/atlas.h"
+
+/// What the ways of packing share. They work in slots: a frame's kept part, its extrusion, and the padding on its
+/// right and below. Slots touch, and a page may be one padding larger than its limit, since the last is cut off.
+namespace celmill::packing {
+
+struct Room {
+    int side = 0;    ///< the most that a page may measure, in slot terms
+    int border = 0;  ///< what a slot adds to each side's length
+    int padding = 0;
+    bool pot = false;
+
+    Size slot(Size kept) const { return {kept.w + border, kept.h + border}; }
+};
+
+/// For each sprite, the part of each frame that is stored.
+using KeptParts = std::vector<std::vector<Rect>>;
+
+// Each gives page sizes and the origins of `rect` in slot terms; `lay_out` fills in the rest.
+Atlas pack_grid(SpriteList sprites, const KeptParts& kept, const Room& room, std::optional<int> columns);
+Atlas pack_tight(SpriteList sprites, const KeptParts& kept, const Room& room);
+
+struct Packed {
+    Size size;
+    std::vector<Point> places;
+};
+
+enum class Effort : std::uint8_t { any_fit, smallest };
+
+/// Packs rectangles on one page without turning them. Empty if it finds no way.
+std::optional<Packed> pack_rects(std::span<const Size> sizes, const Room& room, Effort effort);
+
+/// Rectangles, by their index in `sizes`, that must share a page. Several bundles may have the same one.
+using Bundle = std::vector<int>;
+
+struct FilledPage {
+    int bundle_count = 0;    ///< it holds this many, after those of the pages before
+    std::vector<int> rects;  ///< sorted; `packed.places` is in this order
+    Packed packed;
+
+    Point place_of(int rect) const;
+};
+
+bool fits_a_page(const Bundle& bundle, std::span<const Size> sizes, const Room& room);
+
+/// Fills pages with the bundles, in order. Each must fit a page on its own.
+std::vector<FilledPage> fill_pages(std::span<const Bundle> bundles, std::span<const Size> sizes, const Room& room);
+
+}  // namespace celmill::packing
