@@ -1,0 +1,114 @@
+#include "celmill/device/ink.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace celmill {
+namespace {
+
+using Histogram = std::array<double, 256>;
+
+constexpr int middle_grey = 128;
+
+template <class Predicate>
+bool any_pixel(const Sprite& sprite, Predicate predicate) {
+    return std::ranges::any_of(sprite.frames, [&](const Frame& frame) {
+        for (int y = 0; y < frame.pixels.h(); ++y) {
+            if (std::ranges::any_of(frame.pixels.row(y), predicate)) return true;
+        }
+        return false;
+    });
+}
+
+bool is_silhouette(const Sprite& sprite) {
+    std::optional<Rgba> colour;
+    const bool has_two_colours = any_pixel(sprite, [&](Rgba pixel) {
+        if (pixel.opaque() && !colour) colour = pixel;
+        return pixel.opaque() && colour_distance(pixel, colour.value_or(pixel)) != 0;
+    });
+    return !has_two_colours && any_pixel(sprite, [](Rgba pixel) { return !pixel.opaque(); });
+}
+
+Histogram brightness_of(const Sprite& sprite) {
+    // Whole frames from all along a long clip tell as much as every pixel.
+    constexpr std::int64_t enough_pixels = 1 << 20;
+    const auto step = static_cast<std::size_t>(sprite.size().area() * count_of(sprite.frames) / enough_pixels | 1);
+    Histogram histogram{};
+    for (std::size_t i = 0; i < sprite.frames.size(); i += step) {
+        const ImageView pixels = sprite.frames[i].pixels;
+        for (int y = 0; y < pixels.h(); ++y) {
+            for (const Rgba pixel : pixels.row(y)) histogram[pixel.luma()] += pixel.opaque() ? 1 : 0;
+        }
+    }
+    return histogram;
+}
+
+/// Otsu's method: the threshold that best parts the pixels into two groups, among those that light `least_lit` of them.
+std::optional<int> best_split(const Histogram& histogram, Ink ink, double least_lit) {
+    constexpr double least_contrast = 12;
+    const double total = std::accumulate(histogram.begin(), histogram.end(), 0.0);
+    double total_luma = 0;
+    for (int luma = 0; luma < 256; ++luma) total_luma += luma * histogram[luma];
+    double dark = 0;
+    double dark_luma = 0;
+    double best = 0;
+    int first = 0;
+    int last = 0;
+    for (int threshold = 1; threshold < 256; ++threshold) {
+        dark += histogram[threshold - 1];
+        dark_luma += (threshold - 1) * histogram[threshold - 1];
+        const double bright = total - dark;
+        if (dark == 0 || bright == 0 || (ink == Ink::dark ? dark : bright) < least_lit * total) continue;
+        const double contrast = (total_luma - dark_luma) / bright - dark_luma / dark;
+        const double score = contrast < least_contrast ? 0 : dark * bright * contrast * contrast;
+        if (score > best) first = threshold;
+        if (score > best || (score == best && last == threshold - 1)) last = threshold;
+        best = std::max(best, score);
+    }
+    return best > 0 ? std::optional(divide_up(first + last, 2)) : std::nullopt;
+}
+
+int automatic_threshold(const Sprite& sprite, Ink ink, Dither dither) {
+    const ImageView first = sprite.frames[0].pixels;
+    bool is_figure = false;
+    for (int y = 0; y < first.h() && !is_figure; ++y) is_figure = !std::ranges::all_of(first.row(y), &Rgba::opaque);
+    // A dithered picture keeps its own tones.
+    if (!is_figure && dither != Dither::none) return middle_grey;
+    // A figure whose highlights alone are lit cannot be made out, so much of it must be.
+    constexpr double least_lit_of_a_figure = 0.45;
+    const Histogram histogram = brightness_of(sprite);
+    const std::optional<int> readable = is_figure ? best_split(histogram, ink, least_lit_of_a_figure) : std::nullopt;
+    return readable ? *readable : best_split(histogram, ink, 0).value_or(middle_grey);
+}
+
+bool lights_border(ImageView frame, int threshold) {
+    int border = 0;
+    int lit = 0;
+    for (int y = 0; y < frame.h(); ++y) {
+        const int step = y == 0 || y == frame.h() - 1 ? 1 : std::max(1, frame.w() - 1);
+        for (int x = 0; x < frame.w(); x += step, ++border) {
+            if (!frame.at(x, y).opaque()) return false;
+            lit += frame.at(x, y).luma() >= threshold ? 1 : 0;
+        }
+    }
+    return lit * 10 >= border * 9;
+}
+
+}  // namespace
+
+InkChoice choose_ink(const Sprite& sprite, const DeviceOptions& options) {
+    const bool is_automatic = options.ink == Ink::automatic;
+    InkChoice choice{.ink = !is_automatic ? options.ink : is_silhouette(sprite) ? Ink::alpha : Ink::light};
+    if (choice.ink == Ink::alpha) return choice;
+    choice.threshold = options.threshold ? *options.threshold : automatic_threshold(sprite, choice.ink, options.dither);
+    choice.lights_background = is_automatic && lights_border(sprite.frames[0].pixels, choice.threshold);
+    return choice;
+}
+
+Diagnostic lit_background_note(const Sprite& sprite) {
+    return sprite.about(note("lit-background",
+                             "bright pixels are lit, which lights the whole background of '" + sprite.name + "'",
+                             "if the drawing is the dark part, use --ink dark; --ink light says that it is meant"));
+}
+
+}  // namespace celmill
