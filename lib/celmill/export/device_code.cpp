@@ -1,0 +1,99 @@
+#include "celmill/export/device_code.h"
+
+#include <cstring>
+
+#include <fmt/core.h>
+
+#include "celmill/export/symbol.h"
+
+namespace celmill {
+
+DeviceSprite convert_for_code(Job& job, Diagnostics& diagnostics) {
+    const Sprite& sprite = job.sprite();
+    const DeviceOptions& options = job.options.device;
+    DeviceSprite device = to_device(sprite, options, job.workers);
+    if (device.ink.lights_background) diagnostics.push_back(lit_background_note(sprite));
+    if (options.compress && options.layout != Layout::ssd1306) {
+        diagnostics.push_back(
+            sprite.about(warning("ignored-setting",
+                                 fmt::format("'{}' is not compressed: a driver of the {} layout reads plain bytes",
+                                             sprite.name, name_of(options.layout)),
+                                 "use --layout ssd1306, or drop --compress")));
+    } else if (options.compress) {
+        diagnostics.push_back(sprite.about(note(
+            "compressed",
+            device.compressed
+                ? fmt::format("'{}': {} bytes compressed to {}", sprite.name, device.raw_bytes, device.bytes())
+                : fmt::format("'{}': {} bytes, left plain since that is smaller", sprite.name, device.raw_bytes))));
+    }
+    return device;
+}
+
+std::vector<std::string> describe_conversion(const Job& job, const DeviceSprite& device) {
+    const Sprite& sprite = job.sprite();
+    const DeviceOptions& options = job.options.device;
+    std::string settings = fmt::format("Made by celmill with --layout {}", name_of(options.layout));
+    if (options.layout < Layout::rgb565) {
+        settings += fmt::format(" --ink {}", name_of(device.ink.ink));
+        if (device.ink.ink != Ink::alpha) settings += fmt::format(" --threshold {}", device.ink.threshold);
+        if (options.dither != Dither::none) settings += fmt::format(" --dither {}", name_of(options.dither));
+        if (options.outline) settings += " --outline";
+    }
+    if (options.mask) settings += " --mask";
+    if (device.compressed) settings += " --compress";
+    return {fmt::format("{}: {} of {}, {} bytes.", quoted_for_comment(sprite.name),
+                        plural(count_of(sprite.frames), "frame"), to_text(sprite.size()), device.bytes()),
+            settings + ". Do not edit."};
+}
+
+std::vector<std::string> ascii_art(Job& job) {
+    constexpr int largest_side = 32;
+    constexpr int most_frames = 64;
+    constexpr int line_width = 108;
+    const Sprite& sprite = job.sprite();
+    const Size size = sprite.size();
+    const int count = count_of(sprite.frames);
+    if (!is_one_bit(job.options.device.layout) || size.w > largest_side || size.h > largest_side || count > most_frames)
+        return {};
+
+    const std::vector<Bitmap> frames = one_bit_frames(sprite, job.options.device, job.workers);
+    const int pitch = std::max(size.w, 2) + 2;
+    std::vector<std::string> lines;
+    for (int first = 0; first < count; first += line_width / pitch) {
+        std::vector<std::string> block(size.h + 2);
+        for (int frame = first; frame < std::min(count, first + line_width / pitch); ++frame) {
+            for (std::string& line : std::span(block).subspan(1))
+                line.resize(static_cast<std::size_t>(frame - first) * pitch, ' ');
+            block[1] += std::to_string(frame);
+            for (int y = 0; y < size.h; ++y) block[y + 2] += row_text(frames[frame], y);
+        }
+        lines.insert(lines.end(), block.begin(), block.end());
+    }
+    return lines;
+}
+
+std::string describe_timing(const Animation& animation) {
+    return fmt::format("{} {}, {}", decimal(animation.rate.fps(), 3), animation.has_holds() ? "steps a second" : "fps",
+                       name_of(animation.mode));
+}
+
+void append_hex(std::string& text, ByteView bytes, std::string_view before, std::string_view after) {
+    constexpr std::string_view digits = "0123456789abcdef";
+    // A clip is megabytes of this, so each byte is one 8-byte store.
+    std::array<char, 8> item{};
+    before.copy(item.data(), before.size());
+    after.copy(item.data() + before.size() + 2, after.size());
+    const std::size_t length = before.size() + 2 + after.size();
+    const std::size_t start = text.size();
+    text.resize(start + bytes.size() * length + item.size());
+    char* out = &text[start];
+    for (const char byte : bytes) {
+        std::memcpy(out, item.data(), item.size());
+        out[before.size()] = digits[byte >> 4 & 15];
+        out[before.size() + 1] = digits[byte & 15];
+        out += length;
+    }
+    text.resize(text.size() - item.size());
+}
+
+}  // namespace celmill

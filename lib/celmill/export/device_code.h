@@ -1,0 +1,24 @@
+#pragma once
+
+#include "celmill/device/device_sprite.h"
+#include "celmill/export/job.h"
+
+/// What the C and the MicroPython writers share.
+namespace celmill {
+
+/// The job's sprite in device bytes, with the notes and warnings about that.
+DeviceSprite convert_for_code(Job& job, Diagnostics& diagnostics);
+
+/// Lines for the top of a file: what made it, from what, and the settings that shape its bytes.
+std::vector<std::string> describe_conversion(const Job& job, const DeviceSprite& device);
+
+/// Lines that show a small 1-bit sprite's frames side by side; none for any other.
+std::vector<std::string> ascii_art(Job& job);
+
+/// "8 fps, loop".
+std::string describe_timing(const Animation& animation);
+
+/// Appends each byte as `before`, two hex digits and `after`.
+void append_hex(std::string& text, ByteView bytes, std::string_view before, std::string_view after);
+
+}  // namespace celmill

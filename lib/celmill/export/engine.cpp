@@ -1,0 +1,49 @@
+#include "celmill/export/engine.h"
+
+#include <fmt/core.h>
+
+#include "celmill/export/atlas_json.h"
+
+namespace celmill {
+
+std::string frame_key(const Sprite& sprite, int frame) {
+    return fmt::format("{}/{}", sprite.name, frame);
+}
+
+std::string claim_animation_key(const Sprite& sprite, const Animation& animation, std::string_view format,
+                                Exported& exported) {
+    std::string key = animation.name == default_animation ? sprite.name : sprite.name + "/" + animation.name;
+    exported.claims.push_back(fmt::format("the {} animation '{}'", format, key));
+    return key;
+}
+
+void add_packer_frame(Json& json, const Placement& placement, Size full) {
+    json.add("frame", rect_json(placement.rect));
+    json.add("rotated", false);
+    json.add("trimmed", placement.rect.size() != full);
+    json.add("spriteSourceSize", rect_json(Rect::at(placement.offset, placement.rect.size())));
+    json.add("sourceSize", size_json(full));
+}
+
+Json pivot_fractions(Point pivot, Size size) {
+    return Json::object({{"x", static_cast<double>(pivot.x) / size.w}, {"y", static_cast<double>(pivot.y) / size.h}});
+}
+
+std::optional<Rect> nine_slice_center(const Sprite& sprite) {
+    const auto whole = std::ranges::find(sprite.boxes, Rect::at({}, sprite.size()), &Box::rect);
+    if (whole == sprite.boxes.end()) return std::nullopt;
+    const auto center = std::ranges::find(sprite.boxes, whole->name + ".center", &Box::name);
+    return center == sprite.boxes.end() ? std::nullopt : std::optional(center->rect);
+}
+
+Json geometry_json(SpriteList sprites) {
+    Json all = Json::object();
+    for (const Sprite* sprite : sprites) {
+        Json own = Json::object();
+        add_geometry(own, *sprite);
+        if (sprite->pivot || !sprite->boxes.empty()) all.add(sprite->name, std::move(own));
+    }
+    return all;
+}
+
+}  // namespace celmill

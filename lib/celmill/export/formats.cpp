@@ -1,0 +1,83 @@
+#include "celmill/export/formats.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "celmill/export/writers.h"
+
+namespace celmill {
+namespace {
+
+constexpr Capacity no_geometry{.pivot = false, .boxes = false};
+
+// clang-format off
+constexpr std::array table{
+    Format{.name = "atlas", .summary = "pages and their JSON", .scope = Scope::atlas, .write = write_atlas},
+    Format{.name = "meta", .summary = "a strip and its 'w h count fps' line",
+           .can_hold = {.once = false, .pivot = false, .boxes = false}, .write = write_meta},
+    Format{.name = "pixels", .summary = "1-bit pixel strings",
+           .for_device = true, .write = write_pixels, .gather = gather_pixels},
+    Format{.name = "header", .summary = "C headers and the runtime",
+           .for_device = true, .write = write_header, .gather = gather_header},
+    Format{.name = "c", .summary = "the same, with the data defined once in a .c file",
+           .for_device = true, .write = write_c, .gather = gather_c},
+    Format{.name = "micropython", .summary = "modules for framebuf, and the runtime",
+           .for_device = true, .write = write_micropython, .gather = gather_micropython},
+    Format{.name = "bin", .summary = "the device bytes alone", .for_device = true, .write = write_bin},
+    Format{.name = "aseprite", .summary = "Aseprite's sheet JSON", .scope = Scope::atlas,
+           .can_hold = {.pages = false}, .write = write_aseprite},
+    Format{.name = "phaser", .summary = "a Phaser atlas and its animations", .scope = Scope::atlas, .write = write_phaser},
+    Format{.name = "pixi", .summary = "a PixiJS spritesheet", .scope = Scope::atlas, .write = write_pixi},
+    Format{.name = "tiled", .summary = "a Tiled tileset", .write = write_tiled},
+    Format{.name = "godot", .summary = "Godot 4 SpriteFrames", .scope = Scope::atlas, .write = write_godot},
+    Format{.name = "godot3", .summary = "Godot 3 SpriteFrames", .scope = Scope::atlas, .write = write_godot3},
+    Format{.name = "libgdx", .summary = "a libGDX atlas and its timing", .scope = Scope::atlas, .write = write_libgdx},
+    Format{.name = "pico8", .summary = "a PICO-8 cart", .scope = Scope::all, .write = write_pico8},
+    Format{.name = "gif", .summary = "a GIF of each animation", .can_hold = no_geometry, .write = write_gif},
+    Format{.name = "apng", .summary = "an animated PNG of each animation", .can_hold = no_geometry, .write = write_apng},
+};
+// clang-format on
+
+void warn_of_losses(const Format& format, const Sprite& sprite, Diagnostics& diagnostics) {
+    const auto lose = [&](std::string_view what) {
+        diagnostics.push_back(sprite.about(
+            warning("format-limit", fmt::format("{} cannot hold {} of '{}'", format.name, what, sprite.name),
+                    "the atlas JSON has it; --allow format-limit accepts the loss")));
+    };
+    for (const Animation& animation : sprite.animations) {
+        if (!format.can_hold.once && animation.mode == Mode::once)
+            lose(fmt::format("the mode 'once' of animation '{}'", animation.name));
+    }
+    if (!format.can_hold.pivot && sprite.pivot) lose("the pivot");
+    if (!format.can_hold.boxes && !sprite.boxes.empty()) lose("the boxes");
+}
+
+}  // namespace
+
+std::span<const Format> formats() {
+    return table;
+}
+
+std::vector<std::string> format_names() {
+    std::vector<std::string> names;
+    for (const Format& format : table) names.emplace_back(format.name);
+    return names;
+}
+
+const Format& find_format(std::string_view name) {
+    return table[find_choice(name, format_names())];
+}
+
+void run_format(const Format& format, Job& job, Exported& exported) {
+    for (const Sprite* sprite : job.sprites) warn_of_losses(format, *sprite, exported.diagnostics);
+    if (const std::size_t pages = format.can_hold.pages ? 1 : job.atlas(exported.diagnostics).pages.size(); pages > 1) {
+        fail("too-big",
+             fmt::format("'{}' needs {} pages of {} pixels, and {} holds one", job.name, pages,
+                         job.options.atlas.max_size, format.name),
+             "raise --max-size, or use --pack tight --trim");
+    }
+    format.write(job, exported);
+}
+
+}  // namespace celmill

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "celmill/export/job.h"
+
+namespace celmill {
+
+/// Which sprites one call of a format gets.
+enum class Scope : std::uint8_t { sprite, atlas, all };
+
+/// What a format can say besides its frames. Holds and ping-pong are not here: every format unrolls them.
+struct Capacity {
+    bool once = true;
+    bool pivot = true;
+    bool boxes = true;
+    bool pages = true;
+};
+
+struct Format {
+    std::string_view name;
+    std::string_view summary;
+    Scope scope = Scope::sprite;
+    Capacity can_hold;
+    bool for_device = false;
+    void (*write)(Job& job, Exported& exported) = nullptr;
+
+    /// Makes the files that all sprites share from the parts that `write` gave, which come sorted by name.
+    void (*gather)(std::span<const NamedBytes> parts, std::string_view project_name, Exported& exported) = nullptr;
+};
+
+std::span<const Format> formats();
+std::vector<std::string> format_names();
+
+/// Throws an `Error` with a suggestion for an unknown name.
+const Format& find_format(std::string_view name);
+
+/// Warns of what the format cannot hold, and writes the job.
+void run_format(const Format& format, Job& job, Exported& exported);
+
+}  // namespace celmill

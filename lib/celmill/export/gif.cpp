@@ -1,0 +1,45 @@
+#include "celmill/image/gif.h"
+
+#include <fmt/core.h>
+
+#include "celmill/export/writers.h"
+
+namespace celmill {
+
+void write_gif(Job& job, Exported& exported) {
+    // Browsers show a delay of 0 or 1 for a tenth of a second.
+    constexpr int least_hundredths = 2;
+    constexpr int most_hundredths = 65'535;
+    const Sprite& sprite = job.sprite();
+    bool exact = true;
+    for (const Animation& animation : sprite.animations) {
+        const std::vector<Entry> cycle = animation.cycle();
+        const std::vector<int> lengths = durations(cycle, animation.rate, 100);
+        std::vector<Shown> frames;
+        for (std::size_t i = 0; i < cycle.size(); ++i) {
+            for (int left = std::max(lengths[i], least_hundredths); left > 0; left -= most_hundredths) {
+                frames.push_back(
+                    {sprite.frames[cycle[i].frame].pixels, {std::clamp(left, least_hundredths, most_hundredths), 100}});
+            }
+        }
+        if (animation.rate.fps() > 50.0 * std::ranges::min(animation.holds())) {
+            exported.diagnostics.push_back(
+                sprite.about(warning("rounded",
+                                     fmt::format("a GIF plays at most 50 fps, so '{}' of '{}' is slowed to that",
+                                                 animation.name, sprite.name),
+                                     "lower its rate, or use --to apng")));
+        }
+        limits::check_pixels("the GIF", sprite.size().area() * count_of(frames), job.options.atlas.max_pixels);
+        EncodedGif gif = encode_gif(frames, animation.mode == Mode::once ? 1 : 0);
+        exact = exact && gif.exact;
+        exported.add("gif/" + file_stem(sprite, animation) + ".gif", std::move(gif.file));
+    }
+    if (!exact) {
+        exported.diagnostics.push_back(sprite.about(warning(
+            "format-limit",
+            fmt::format("a GIF holds 255 colours a frame and no partial alpha, so '{}' is approximated", sprite.name),
+            "--to apng loses nothing")));
+    }
+}
+
+}  // namespace celmill

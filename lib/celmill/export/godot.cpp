@@ -1,0 +1,124 @@
+// SpriteFrames resources for Godot 4 and Godot 3, which differ in spelling and in what a frame can hold.
+
+#include <fmt/core.h>
+
+#include "celmill/base/json.h"
+#include "celmill/export/even_steps.h"
+#include "celmill/export/writers.h"
+
+namespace celmill {
+namespace {
+
+enum class Version : std::uint8_t { three, four };
+
+class Resource {
+public:
+    Resource(Job& job, Version version, Exported& exported)
+        : job_(job),
+          is_four_(version == Version::four),
+          folder_(is_four_ ? "godot" : "godot3"),
+          exported_(exported),
+          atlas_(job.add_pages(folder_, exported)) {}
+
+    void write() {
+        std::string textures;
+        std::vector<std::string> animations;
+        int first_id = 1;
+        for (std::size_t s = 0; s < job_.sprites.size(); ++s) {
+            const Sprite& sprite = *job_.sprites[s];
+            for (int f = 0; f < count_of(sprite.frames); ++f)
+                textures += texture(first_id + f, atlas_.placements[s][f], sprite.size());
+            for (const Animation& each : sprite.animations) animations.push_back(animation(sprite, each, first_id));
+            first_id += count_of(sprite.frames);
+        }
+        std::string text = fmt::format("[gd_resource type=\"SpriteFrames\" load_steps={} format={}]\n\n",
+                                       count_of(atlas_.pages) + first_id, is_four_ ? 3 : 2);
+        for (int page = 0; page < count_of(atlas_.pages); ++page) {
+            text += fmt::format("[ext_resource type=\"{}\" path={} id={}]\n", is_four_ ? "Texture2D" : "Texture",
+                                json_string(job_.page_file(page)), id(page + 1));
+        }
+        text += fmt::format("{}\n[resource]\nanimations = [{}]\n{}", textures, join(animations, ", "), metadata());
+        exported_.add(fmt::format("{}/{}.tres", folder_, file_stem(job_.name)), std::move(text));
+    }
+
+private:
+    std::string id(int number) const { return is_four_ ? fmt::format("\"{}\"", number) : std::to_string(number); }
+
+    /// A folder's resource names a sprite by the rest of its path.
+    std::string short_name(const Sprite& sprite) const {
+        return sprite.name.starts_with(job_.name + "/") ? sprite.name.substr(job_.name.size() + 1) : sprite.name;
+    }
+
+    std::string texture(int number, const Placement& placement, Size full) const {
+        const Rect rect = placement.rect;
+        std::string text = fmt::format(
+            "\n[sub_resource type=\"AtlasTexture\" id={}]\natlas = ExtResource({})\nregion = Rect2({}, {}, {}, {})\n",
+            id(number), id(placement.page + 1), rect.x, rect.y, rect.w, rect.h);
+        if (rect.size() != full)
+            text += fmt::format("margin = Rect2({}, {}, {}, {})\n", placement.offset.x, placement.offset.y,
+                                full.w - rect.w, full.h - rect.h);
+        return text;
+    }
+
+    std::string animation(const Sprite& sprite, const Animation& animation, int first_id) {
+        const bool is_own_resource = job_.sprites.size() == 1 && sprite.name == job_.name;
+        const std::string name = is_own_resource                       ? animation.name
+                                 : animation.name == default_animation ? short_name(sprite)
+                                                                       : short_name(sprite) + "_" + animation.name;
+        exported_.claims.push_back(
+            fmt::format("the animation '{}' of {}/{}.tres", name, folder_, file_stem(job_.name)));
+        std::vector<std::string> frames;
+        double fps = animation.rate.fps();
+        if (is_four_) {
+            for (const Entry entry : animation.cycle())
+                frames.push_back(fmt::format("{{\"duration\": {}.0, \"texture\": SubResource({})}}", entry.hold,
+                                             id(first_id + entry.frame)));
+        } else {
+            const EvenSteps steps = even_steps(sprite, animation, most_even_steps, folder_, exported_.diagnostics);
+            for (const int frame : steps.frames) frames.push_back(fmt::format("SubResource({})", id(first_id + frame)));
+            fps = steps.fps;
+        }
+        const std::string speed = decimal(fps, 6);
+        return fmt::format("{{\n\"frames\": [{}],\n\"loop\": {},\n\"name\": {}{},\n\"speed\": {}{}\n}}",
+                           join(frames, ", "), animation.mode != Mode::once, is_four_ ? "&" : "", json_string(name),
+                           speed, speed.find('.') == std::string::npos ? ".0" : "");
+    }
+
+    /// SpriteFrames has no place for pivots or boxes, but every resource has metadata.
+    std::string metadata() const {
+        std::vector<std::string> pivots;
+        std::vector<std::string> boxes;
+        for (const Sprite* sprite : job_.sprites) {
+            const std::string key = json_string(short_name(*sprite));
+            if (sprite->pivot)
+                pivots.push_back(fmt::format("{}: Vector2({}, {})", key, sprite->pivot->x, sprite->pivot->y));
+            std::vector<std::string> own;
+            for (const auto& [name, rect] : sprite->boxes)
+                own.push_back(
+                    fmt::format("{}: Rect2({}, {}, {}, {})", json_string(name), rect.x, rect.y, rect.w, rect.h));
+            if (!own.empty()) boxes.push_back(fmt::format("{}: {{{}}}", key, join(own, ", ")));
+        }
+        if (pivots.empty() && boxes.empty()) return {};
+        return fmt::format(fmt::runtime(is_four_ ? "metadata/pivots = {{{}}}\nmetadata/boxes = {{{}}}\n"
+                                                 : "__meta__ = {{\"pivots\": {{{}}}, \"boxes\": {{{}}}}}\n"),
+                           join(pivots, ", "), join(boxes, ", "));
+    }
+
+    Job& job_;
+    bool is_four_;
+    std::string_view folder_;
+    Exported& exported_;
+    const Atlas& atlas_;
+};
+
+}  // namespace
+
+void write_godot(Job& job, Exported& exported) {
+    Resource(job, Version::four, exported).write();
+}
+
+void write_godot3(Job& job, Exported& exported) {
+    Resource(job, Version::three, exported).write();
+}
+
+}  // namespace celmill

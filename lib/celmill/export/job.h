@@ -1,0 +1,74 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "celmill/atlas/atlas.h"
+#include "celmill/base/bytes.h"
+#include "celmill/base/workers.h"
+#include "celmill/device/device_options.h"
+
+namespace celmill {
+
+/// Which width a `meta` line gives.
+enum class MetaSize : std::uint8_t { strip, frame };
+
+constexpr auto choice_names(MetaSize /*tag*/) {
+    return std::to_array<std::string_view>({"strip", "frame"});
+}
+
+struct ExportOptions {
+    AtlasOptions atlas;
+    DeviceOptions device;
+    MetaSize meta_size = MetaSize::strip;
+    std::string project_name = "sprites";
+};
+
+struct NamedBytes {
+    std::string name;
+    Bytes bytes;
+};
+
+/// What a format makes.
+struct Exported {
+    std::vector<NamedBytes> files;    ///< by their paths in the output folder
+    std::vector<NamedBytes> parts;    ///< of the files that all sprites share, by the sprite's name
+    std::vector<std::string> claims;  ///< names that must be unique in the build, such as "the C symbol coin_data"
+    Diagnostics diagnostics;
+
+    void add(std::string path, Bytes bytes) { files.push_back({std::move(path), std::move(bytes)}); }
+};
+
+/// The sprites that one call of a format writes: one, those of an atlas, or all, as the format's scope says.
+class Job {
+public:
+    Job(std::string job_name, std::vector<const Sprite*> job_sprites, ExportOptions job_options, Workers& job_workers)
+        : name(std::move(job_name)),
+          sprites(std::move(job_sprites)),
+          options(std::move(job_options)),
+          workers(job_workers) {}
+
+    std::string name;
+    std::vector<const Sprite*> sprites;
+    ExportOptions options;
+    Workers& workers;
+
+    const Sprite& sprite() const { return *sprites.front(); }
+
+    /// The atlas and its pages are made once, for all the formats that ask.
+    const Atlas& atlas(Diagnostics& diagnostics);
+
+    /// "coin" for an only page; else "coin.0", "coin.1".
+    std::string page_stem(int page) const;
+    std::string page_file(int page) const { return page_stem(page) + ".png"; }
+
+    /// Adds the pages as PNG files in `folder`, and returns the atlas.
+    const Atlas& add_pages(std::string_view folder, Exported& exported);
+
+private:
+    std::optional<Atlas> atlas_;
+    std::vector<Bytes> pages_;
+};
+
+}  // namespace celmill

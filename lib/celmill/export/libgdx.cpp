@@ -1,0 +1,66 @@
+#include <fmt/core.h>
+
+#include "celmill/export/engine.h"
+#include "celmill/export/even_steps.h"
+#include "celmill/export/writers.h"
+
+namespace celmill {
+namespace {
+
+/// The loader trims a line, and takes one with a colon for a field.
+std::string region_name(std::string_view key) {
+    const std::string name(trim(replace_all(printable(key), ":", "_")));
+    return name.empty() ? "_" : name;
+}
+
+/// The old keys in the old order, which every version of the loader reads.
+std::string region(std::string_view name, int index, const Sprite& sprite, const Placement& placement) {
+    const Rect rect = placement.rect;
+    const Size full = sprite.size();
+    std::string text =
+        fmt::format("{}\n  rotate: false\n  xy: {}, {}\n  size: {}, {}\n", name, rect.x, rect.y, rect.w, rect.h);
+    if (const std::optional<Rect> center = rect.size() == full ? nine_slice_center(sprite) : std::nullopt) {
+        text += fmt::format("  split: {}, {}, {}, {}\n", center->x, full.w - center->right(), center->y,
+                            full.h - center->bottom());
+    }
+    // The offset counts from the bottom left.
+    return text + fmt::format("  orig: {}, {}\n  offset: {}, {}\n  index: {}\n", full.w, full.h, placement.offset.x,
+                              full.h - placement.offset.y - rect.h, index);
+}
+
+}  // namespace
+
+void write_libgdx(Job& job, Exported& exported) {
+    const Atlas& atlas = job.add_pages("libgdx", exported);
+    std::vector<std::string> pages;
+    for (int page = 0; page < count_of(atlas.pages); ++page) {
+        const Size size = atlas.pages[page].size;
+        pages.push_back(fmt::format("\n{}\nsize: {}, {}\nformat: RGBA8888\nfilter: Nearest, Nearest\nrepeat: none\n",
+                                    job.page_file(page), size.w, size.h));
+    }
+    Json timing = Json::object();
+    for (std::size_t s = 0; s < job.sprites.size(); ++s) {
+        const Sprite& sprite = *job.sprites[s];
+        const auto add = [&](const std::string& name, int index, int frame) {
+            pages[atlas.placements[s][frame].page] += region(name, index, sprite, atlas.placements[s][frame]);
+        };
+        for (const Animation& animation : sprite.animations) {
+            const std::string name =
+                region_name(animation.name == default_animation ? sprite.name : sprite.name + "/" + animation.name);
+            exported.claims.push_back(fmt::format("the libgdx region '{}'", name));
+            const EvenSteps steps = even_steps(sprite, animation, most_even_steps, "libgdx", exported.diagnostics);
+            for (int i = 0; i < count_of(steps.frames); ++i)
+                add(name, steps.frames.size() == 1 ? -1 : i, steps.frames[i]);
+            timing.add(name, Json::object({{"frameDuration", 1 / steps.fps},
+                                           {"playMode", animation.mode == Mode::once ? "NORMAL" : "LOOP"}}));
+        }
+        for (const int frame : unplayed_frames(sprite)) add(region_name(frame_key(sprite, frame)), -1, frame);
+    }
+    const std::string path = "libgdx/" + file_stem(job.name);
+    exported.add(path + ".atlas", join(pages, ""));
+    // An atlas has no timing at all.
+    exported.add(path + ".json",
+                 Json::object({{"animations", std::move(timing)}, {"geometry", geometry_json(job.sprites)}}).dump());
+}
+
+}  // namespace celmill

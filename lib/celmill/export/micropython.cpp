@@ -1,0 +1,97 @@
+#include <fmt/core.h>
+
+#include "celmill/base/embedded.h"
+#include "celmill/export/device_code.h"
+#include "celmill/export/symbol.h"
+#include "celmill/export/writers.h"
+#include "celmill/sprite/playback.h"
+
+namespace celmill {
+namespace {
+
+/// framebuf's name for a layout. Its HLSB and HMSB mean the opposite of what they seem to.
+std::string_view framebuf_format(Layout layout) {
+    switch (layout) {
+        case Layout::ssd1306: return "MONO_VLSB";
+        case Layout::gfx: return "MONO_HLSB";
+        case Layout::xbm: return "MONO_HMSB";
+        case Layout::gray4: return "GS4_HMSB";
+        case Layout::rgb565:
+        case Layout::rgb565_be: return "RGB565";
+        default:
+            fail("bad-setting", fmt::format("MicroPython's framebuf has no format for the {} layout", name_of(layout)),
+                 "use ssd1306, gfx, xbm, gray4, rgb565 or rgb565-be; or --to bin for the bytes alone");
+    }
+}
+
+std::string tuple(std::span<const int> numbers) {
+    return "(" + join(numbers, ", ") + (numbers.size() == 1 ? ",)" : ")");
+}
+
+/// Literals that follow each other become one constant, which stays in flash when the module is frozen.
+void append_bytes(std::string& text, std::string_view name, ByteView bytes) {
+    constexpr std::size_t per_line = 24;
+    text += fmt::format("{} = (\n", name);
+    for (std::size_t at = 0; at < bytes.size(); at += per_line) {
+        append_hex(text += "    b\"", bytes.substr(at, per_line), "\\x", "");
+        text += "\"\n";
+    }
+    text += ")\n";
+}
+
+}  // namespace
+
+void write_micropython(Job& job, Exported& exported) {
+    const Sprite& sprite = job.sprite();
+    const Layout layout = job.options.device.layout;
+    const std::string_view format = framebuf_format(layout);
+    const DeviceSprite device = convert_for_code(job, exported.diagnostics);
+    const std::string symbol = sprite_symbol(sprite.name, job.options.device.prefix);
+
+    std::vector<std::string> comment = describe_conversion(job, device);
+    comment.push_back(fmt::format("To draw a frame: celmill.draw(display, {}, frame, x, y)", symbol));
+    for (std::string& line : ascii_art(job)) comment.push_back(std::move(line));
+    std::string text;
+    for (const std::string& line : comment) text += line.empty() ? "#\n" : "# " + line + "\n";
+    text += fmt::format(
+        "import framebuf as _framebuf\n\nW = {}\nH = {}\nFRAMES = {}\nFRAME_BYTES = {}\nFORMAT = "
+        "_framebuf.{}\nCOMPRESSED = {}\n",
+        sprite.size().w, sprite.size().h, sprite.frames.size(), frame_bytes(sprite.size(), layout), format,
+        device.compressed ? "True" : "False");
+    if (sprite.pivot) text += fmt::format("PIVOT = ({}, {})\n", sprite.pivot->x, sprite.pivot->y);
+
+    const auto claim = [&](std::string name) {
+        exported.claims.push_back(fmt::format("the Python name {}.{}", symbol, name));
+        return name;
+    };
+    for (const Box& box : sprite.boxes) {
+        text += fmt::format("{} = {}\n", claim(upper_case(identifier_part("box_" + box.name))),
+                            tuple(std::array{box.rect.x, box.rect.y, box.rect.w, box.rect.h}));
+    }
+    text += "\n";
+    for (const Animation& animation : sprite.animations) {
+        std::string name = identifier_part(animation.name);
+        if (name.empty() || is_digit(name[0]) || (is_reserved_word(name) && name != default_animation))
+            name = identifier_part("anim_" + name);
+        const Playback playback(animation);
+        const celmill_anim& anim = playback.anim();
+        text += fmt::format("{} = ({}, {}, {}, {}, {}, {})  # {}\n", claim(name), tuple(animation.frames()),
+                            animation.has_holds() ? tuple(animation.holds()) : "None", anim.rate_steps, anim.rate_ms,
+                            anim.cycle_steps, anim.mode, describe_timing(animation));
+    }
+    append_bytes(text += "\n", "DATA", device.data);
+    if (device.mask.empty()) {
+        text += "MASK = None\n";
+    } else {
+        text += fmt::format("MASK_BYTES = {}\nMASK_FORMAT = _framebuf.{}\n",
+                            frame_bytes(sprite.size(), mask_layout(layout)), framebuf_format(mask_layout(layout)));
+        append_bytes(text, "MASK", device.mask);
+    }
+    exported.add(fmt::format("{}/{}.py", job.options.project_name, symbol), std::move(text));
+}
+
+void gather_micropython(std::span<const NamedBytes> /*parts*/, std::string_view /*project_name*/, Exported& exported) {
+    exported.add("celmill.py", Bytes(embedded::celmill_py));
+}
+
+}  // namespace celmill

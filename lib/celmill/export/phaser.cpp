@@ -1,0 +1,63 @@
+#include "celmill/export/atlas_json.h"
+#include "celmill/export/engine.h"
+#include "celmill/export/writers.h"
+
+namespace celmill {
+namespace {
+
+Json frame_json(const Sprite& sprite, int frame, const Placement& placement) {
+    Json json = Json::object({{"filename", frame_key(sprite, frame)}});
+    add_packer_frame(json, placement, sprite.size());
+    if (sprite.pivot) json.add("pivot", pivot_fractions(*sprite.pivot, sprite.size()));
+    if (const std::optional<Rect> center = nine_slice_center(sprite)) json.add("scale9Borders", rect_json(*center));
+    return json;
+}
+
+Json animation_json(const Job& job, const Sprite& sprite, const Animation& animation, Exported& exported) {
+    const std::vector<Entry> cycle = animation.cycle();
+    Json frames = Json::array();
+    for (const Entry entry : cycle) {
+        Json frame = Json::object({{"key", job.name}, {"frame", frame_key(sprite, entry.frame)}});
+        // Since 3.80 a frame's duration replaces the one that the rate gives.
+        if (animation.has_holds()) frame.add("duration", entry.hold * 1000 / animation.rate.fps());
+        frames.add(std::move(frame));
+    }
+    return Json::object(
+        {{"key", claim_animation_key(sprite, animation, "phaser", exported)},
+         {"frameRate", animation.rate.fps() * count_of(cycle) / static_cast<double>(total_steps(cycle))},
+         {"repeat", animation.mode == Mode::once ? 0 : -1},
+         {"frames", std::move(frames)}});
+}
+
+}  // namespace
+
+void write_phaser(Job& job, Exported& exported) {
+    const Atlas& atlas = job.add_pages("phaser", exported);
+    std::vector<Json> frames(atlas.pages.size(), Json::array());
+    Json animations = Json::array();
+    for (std::size_t s = 0; s < job.sprites.size(); ++s) {
+        const Sprite& sprite = *job.sprites[s];
+        for (int f = 0; f < count_of(sprite.frames); ++f)
+            frames[atlas.placements[s][f].page].add(frame_json(sprite, f, atlas.placements[s][f]));
+        for (const Animation& animation : sprite.animations)
+            animations.add(animation_json(job, sprite, animation, exported));
+    }
+    Json textures = Json::array();
+    for (int page = 0; page < count_of(frames); ++page) {
+        Json texture = Json::object({{"image", job.page_file(page)},
+                                     {"format", "RGBA8888"},
+                                     {"size", size_json(atlas.pages[page].size)},
+                                     {"scale", 1}});
+        texture.add("frames", std::move(frames[page]));
+        textures.add(std::move(texture));
+    }
+    Json root = Json::object();
+    root.add("textures", std::move(textures));
+    root.add("meta", Json::object({{"app", "celmill"}, {"geometry", geometry_json(job.sprites)}}));
+    // Phaser ignores animations inside an atlas.
+    exported.add("phaser/" + file_stem(job.name) + ".json", root.dump());
+    exported.add("phaser/" + file_stem(job.name) + ".anims.json",
+                 Json::object({{"anims", std::move(animations)}}).dump());
+}
+
+}  // namespace celmill

@@ -1,0 +1,189 @@
+#include <algorithm>
+#include <map>
+
+#include <fmt/core.h>
+
+#include "celmill/export/writers.h"
+#include "celmill/image/palette.h"
+
+namespace celmill {
+namespace {
+
+constexpr int tile = 8;
+constexpr int tiles_across = 16;
+constexpr int side = tile * tiles_across;
+
+constexpr std::array palette{rgb(0x000000), rgb(0x1D2B53), rgb(0x7E2553), rgb(0x008751), rgb(0xAB5236), rgb(0x5F574F),
+                             rgb(0xC2C3C7), rgb(0xFFF1E8), rgb(0xFF004D), rgb(0xFFA300), rgb(0xFFEC27), rgb(0x00E436),
+                             rgb(0x29ADFF), rgb(0x83769C), rgb(0xFF77A8), rgb(0xFFCCAA)};
+
+// Times are in seconds, because PICO-8's numbers end at 32767.
+constexpr std::string_view lua_functions = R"(
+-- the sprite number t seconds into an animation
+function sprite_at(sprite,name,t)
+ local anim=sprite.anims[name or "default"]
+ local ends=anim.ends
+ if anim.loop then t=t%ends[#ends] end
+ local i=1
+ while i<#ends and t>=ends[i] do i=i+1 end
+ return anim.frames[i]
+end
+
+function sprite_draw(sprite,name,t,x,y,flip_x,flip_y)
+ palt(0,false)
+ palt(sprite_clear,true)
+ spr(sprite_at(sprite,name,t),x,y,sprite.w,sprite.h,flip_x,flip_y)
+ palt()
+end
+)";
+
+Size tiles_of(const Sprite& sprite) {
+    return {divide_up(sprite.size().w, tile), divide_up(sprite.size().h, tile)};
+}
+
+class Sheet {
+public:
+    /// The sprite number of each frame. Equal frames share one; -1 is for one that found no room.
+    std::vector<int> add(const Sprite& sprite) {
+        std::vector<int> numbers;
+        for (const Frame& frame : sprite.frames) {
+            const auto [known, is_new] = numbers_.try_emplace(digest(frame.pixels), -1);
+            if (is_new) known->second = place(frame.pixels, tiles_of(sprite));
+            numbers.push_back(known->second);
+        }
+        return numbers;
+    }
+
+    Image pixels{{side, side}};
+    std::int64_t tiles_needed = 0;
+    bool overflows = false;
+    bool reaches_map = false;
+
+private:
+    /// spr() does not wrap at the right edge, so a frame needs a whole block of free tiles.
+    int place(ImageView frame, Size tiles) {
+        tiles_needed += tiles.area();
+        for (int y = 0; !overflows && y + tiles.h <= tiles_across; ++y) {
+            for (int x = 0; x + tiles.w <= tiles_across; ++x) {
+                const Rect block = Rect::at({x, y}, tiles);
+                if (std::ranges::any_of(taken_, [&](Rect other) { return !intersection(block, other).empty(); }))
+                    continue;
+                taken_.push_back(block);
+                pixels.paste(frame, {x * tile, y * tile});
+                reaches_map = reaches_map || block.bottom() > tiles_across / 2;
+                return y * tiles_across + x;
+            }
+        }
+        overflows = true;
+        return -1;
+    }
+
+    std::vector<Rect> taken_;
+    std::map<std::uint64_t, int> numbers_;
+};
+
+/// Colour 0 is clear by default, which would make black vanish. So black art takes a colour that nothing uses.
+int choose_clear_colour(Image& sheet, Diagnostics& diagnostics) {
+    std::array<bool, palette.size()> used{};
+    bool exact = true;
+    for (const Rgba pixel : sheet.pixels()) {
+        if (!pixel.opaque()) continue;
+        const int colour = nearest_colour(palette, pixel);
+        used[colour] = true;
+        exact = exact && pixel == palette[colour];
+    }
+    if (!exact)
+        diagnostics.push_back(
+            note("rounded", "the art has colours that PICO-8 lacks; each becomes the nearest of its 16"));
+    const auto spare = std::ranges::find(used, false);
+    if (spare != used.end()) return static_cast<int>(spare - used.begin());
+    diagnostics.push_back(warning("format-limit",
+                                  "the art uses all 16 colours, and one must be clear, so black becomes dark blue",
+                                  "leave one colour unused"));
+    return 0;
+}
+
+/// Bytes past ASCII are other glyphs in a cart's text, so they are written as numbers.
+std::string lua_string(std::string_view text) {
+    std::string quoted = "\"";
+    for (const char c : text) {
+        const bool is_plain = c >= ' ' && c <= '~' && c != '"' && c != '\\';
+        quoted += is_plain ? std::string(1, c) : fmt::format("\\{:03}", static_cast<unsigned char>(c));
+    }
+    return quoted + "\"";
+}
+
+std::string lua_animation(const Animation& animation, std::span<const int> numbers) {
+    constexpr double most_seconds = 32'767;
+    std::vector<int> frames;
+    std::vector<std::string> ends;
+    double seconds = 0;
+    for (const Entry entry : animation.cycle()) {
+        frames.push_back(numbers[entry.frame]);
+        ends.push_back(decimal(seconds += entry.hold / animation.rate.fps(), 5));
+    }
+    if (seconds > most_seconds)
+        fail("too-big",
+             fmt::format("animation '{}' is over PICO-8's limit of {} seconds", animation.name, most_seconds),
+             "raise its rate");
+    return fmt::format("  [{}]={{frames={{{}}},ends={{{}}},loop={}}},\n", lua_string(animation.name), join(frames, ","),
+                       join(ends, ","), animation.mode != Mode::once);
+}
+
+std::string lua_sprite(const Sprite& sprite, std::span<const int> numbers) {
+    std::string lua = fmt::format(" [{}]={{w={},h={},frames={{{}}},", lua_string(sprite.name),
+                                  decimal(sprite.size().w / double{tile}, 3),
+                                  decimal(sprite.size().h / double{tile}, 3), join(numbers, ","));
+    if (sprite.pivot) lua += fmt::format("pivot={{x={},y={}}},", sprite.pivot->x, sprite.pivot->y);
+    std::string boxes;
+    for (const auto& [name, rect] : sprite.boxes)
+        boxes += fmt::format("[{}]={{x={},y={},w={},h={}}},", lua_string(name), rect.x, rect.y, rect.w, rect.h);
+    lua += boxes.empty() ? "anims={\n" : "boxes={" + boxes + "},anims={\n";
+    for (const Animation& animation : sprite.animations) lua += lua_animation(animation, numbers);
+    return lua + " }},\n";
+}
+
+}  // namespace
+
+void write_pico8(Job& job, Exported& exported) {
+    std::vector<const Sprite*> tallest_first = job.sprites;
+    std::ranges::stable_sort(tallest_first, std::greater(),
+                             [](const Sprite* sprite) { return std::pair{tiles_of(*sprite).h, tiles_of(*sprite).w}; });
+    Sheet sheet;
+    std::map<const Sprite*, std::vector<int>> numbers;
+    const Sprite* left_out = nullptr;
+    for (const Sprite* sprite : tallest_first) {
+        numbers[sprite] = sheet.add(*sprite);
+        if (sheet.overflows && left_out == nullptr) left_out = sprite;
+    }
+    if (left_out != nullptr) {
+        throw Error(left_out->about(
+            {.rule = "too-big",
+             .message = fmt::format("the art needs {} tiles of 8x8, and PICO-8's 128x128 sheet has 256; there is no "
+                                    "room for '{}', {} of {}",
+                                    sheet.tiles_needed, left_out->name, plural(count_of(left_out->frames), "frame"),
+                                    to_text(left_out->size())),
+             .hint = "leave art out with --exclude, or shrink it with --scale or --fit"}));
+    }
+    if (sheet.reaches_map)
+        exported.diagnostics.push_back(
+            note("format-limit",
+                 "the art reaches sprites 128 to 255, which share their memory with the lower half of the map"));
+
+    const int clear = choose_clear_colour(sheet.pixels, exported.diagnostics);
+    std::string cart = fmt::format(
+        "pico-8 cartridge // http://www.pico-8.com\nversion 41\n__lua__\n-- made by "
+        "celmill\nsprite_clear={}\nsprites={{\n",
+        clear);
+    for (const Sprite* sprite : job.sprites) cart += lua_sprite(*sprite, numbers[sprite]);
+    cart.append("}\n").append(lua_functions).append("__gfx__\n");
+    for (int y = 0; y < side; ++y, cart += '\n') {
+        for (const Rgba pixel : sheet.pixels.row(y)) {
+            const int colour = pixel.opaque() ? nearest_colour(palette, pixel) : clear;
+            cart += "0123456789abcdef"[pixel.opaque() && colour == clear ? 1 : colour];
+        }
+    }
+    exported.add("pico8/" + file_stem(job.name) + ".p8", std::move(cart));
+}
+
+}  // namespace celmill

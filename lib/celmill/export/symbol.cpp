@@ -1,0 +1,66 @@
+#include "celmill/export/symbol.h"
+
+#include <fmt/core.h>
+
+#include "celmill/base/text.h"
+
+namespace celmill {
+
+std::string identifier_part(std::string_view text) {
+    std::string part;
+    for (const char32_t c : code_points(fold_case(text))) {
+        if (c >= 0x80) {
+            part += fmt::format("u{:04x}", static_cast<std::uint32_t>(c));
+        } else if (const auto ascii = static_cast<char>(c); is_letter(ascii) || is_digit(ascii)) {
+            part += ascii;
+        } else if (!part.empty() && part.back() != '_') {
+            part += '_';
+        }
+    }
+    if (part.ends_with('_')) part.pop_back();
+    return part;
+}
+
+bool is_reserved_word(std::string_view word) {
+    constexpr std::string_view reserved =
+        " alignas alignof and and_eq asm auto bitand bitor bool break case catch char class co_await co_return co_yield"
+        " compl concept const const_cast consteval constexpr constinit continue decltype default delete do double"
+        " dynamic_cast else enum explicit export extern false float for friend goto if inline int long mutable "
+        "namespace"
+        " new noexcept not not_eq nullptr operator or or_eq private protected public register reinterpret_cast requires"
+        " restrict return short signed sizeof static static_assert static_cast struct switch template this thread_local"
+        " throw true try typedef typeid typename typeof typeof_unqual union unsigned using virtual void volatile while"
+        " xor xor_eq"
+        " as assert async await def del elif except finally from global import in is lambda nonlocal pass raise with "
+        "yield ";
+    return reserved.find(" " + std::string(word) + " ") != std::string_view::npos;
+}
+
+std::string sprite_symbol(std::string_view name, std::string_view prefix) {
+    std::string symbol = identifier_part(std::string(prefix).append("_").append(name));
+    if (symbol.empty()) return "sprite";
+    const bool clashes =
+        is_digit(symbol[0]) || is_reserved_word(symbol) || symbol == "celmill" || symbol.starts_with("celmill_");
+    return clashes ? "sprite_" + symbol : symbol;
+}
+
+std::string upper_case(std::string_view ascii) {
+    std::string upper(ascii);
+    for (char& c : upper) {
+        if (c >= 'a' && c <= 'z') c = static_cast<char>(c - 'a' + 'A');
+    }
+    return upper;
+}
+
+std::string quoted_for_comment(std::string_view text) {
+    std::string quoted = "\"";
+    for (const char32_t c : code_points(text)) {
+        const bool is_plain =
+            c >= ' ' && c <= '~' && std::u32string_view(U"*?\\\"").find(c) == std::u32string_view::npos;
+        quoted +=
+            is_plain ? std::string(1, static_cast<char>(c)) : fmt::format("<{:02x}>", static_cast<std::uint32_t>(c));
+    }
+    return quoted + "\"";
+}
+
+}  // namespace celmill

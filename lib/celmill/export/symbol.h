@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace celmill {
+
+/// `text` in lower case. Other ASCII characters become one `_`, never at the ends, and the rest are spelt out as
+/// "u732b". The result may be empty, or start with a digit.
+std::string identifier_part(std::string_view text);
+
+/// Whether C, C++, Python or a standard header has a use of its own for `word`.
+bool is_reserved_word(std::string_view word);
+
+/// A name for the sprite that is valid in C, C++ and Python.
+std::string sprite_symbol(std::string_view name, std::string_view prefix);
+
+std::string upper_case(std::string_view ascii);
+
+/// `text` in quotes, in ASCII, with nothing that could end or continue a comment in any of those languages.
+std::string quoted_for_comment(std::string_view text);
+
+}  // namespace celmill
