@@ -1,0 +1,84 @@
+#include "celmill/qa/cadence.h"
+
+#include <algorithm>
+#include <numeric>
+#include <set>
+
+#include "celmill/sprite/playback.h"
+
+namespace celmill {
+namespace {
+
+constexpr std::int64_t most_turns = 100'000;
+
+/// The cycles until one starts on both a refresh and a whole millisecond, as the first does.
+std::int64_t cycles_in_pattern(const Animation& animation, std::span<const Entry> cycle, int hz) {
+    if (animation.mode == Mode::once) return 1;
+    // Both fall together `beats` times a second.
+    const std::int64_t beats = std::gcd(hz, 1000);
+    const std::int64_t num = animation.rate.num();
+    const std::int64_t cycles = num / std::gcd(num, total_steps(cycle) * animation.rate.den() * beats);
+    const std::int64_t most_seconds = 1'000'000;
+    const std::int64_t seconds = divide_up(total_steps(cycle) * animation.rate.den(), num);
+    return std::max<std::int64_t>(1, std::min({cycles, most_turns / std::ssize(cycle), most_seconds / seconds}));
+}
+
+std::int64_t counted_refreshes(Entry entry, Rate rate, int shortest_hold, const Refresh& refresh) {
+    const std::int64_t exact = std::int64_t{entry.hold} * rate.den() * refresh.hz;
+    if (refresh.player == Player::countdown) return divide_up<std::int64_t>(exact, rate.num());
+    if (refresh.stagger)
+        return divide_nearest<std::int64_t>(std::int64_t{entry.hold} * *refresh.stagger, shortest_hold);
+    return std::max<std::int64_t>(1, divide_nearest<std::int64_t>(exact, rate.num()));
+}
+
+}  // namespace
+
+Cadence::Cadence(const Animation& animation, const Refresh& refresh)
+    : hz_(refresh.hz), repeats_(animation.mode != Mode::once) {
+    const std::vector<Entry> cycle = animation.cycle();
+    const Playback playback(animation);
+    const bool is_exact = refresh.player == Player::exact;
+    const int shortest_hold = std::ranges::min(animation.holds());
+    std::int64_t start = 0;
+    for (std::int64_t left = is_exact ? cycles_in_pattern(animation, cycle, hz_) : 1; left > 0; --left) {
+        for (int i = 0; i < count_of(cycle); ++i) {
+            const std::int64_t end =
+                is_exact ? divide_up<std::int64_t>(playback.start_of(steps_ + cycle[i].hold) * hz_, 1000)
+                         : start + counted_refreshes(cycle[i], animation.rate, shortest_hold, refresh);
+            turns_.push_back({i, cycle[i].frame, steps_, start, end - start});
+            steps_ += cycle[i].hold;
+            start = end;
+        }
+    }
+    // The last entry stays, so it is never skipped.
+    if (!repeats_) turns_.back().refreshes = std::max<std::int64_t>(1, turns_.back().refreshes);
+}
+
+Turn Cadence::at(std::int64_t refresh) const {
+    const std::int64_t repeat = repeats_ ? refresh / refreshes() : 0;
+    Turn turn = *std::prev(std::ranges::upper_bound(turns_, refresh - repeat * refreshes(), {}, &Turn::first_refresh));
+    turn.step += repeat * steps_;
+    turn.first_refresh += repeat * refreshes();
+    return turn;
+}
+
+double Cadence::effective_fps() const {
+    const auto shown = std::ranges::count_if(turns_, [](const Turn& turn) { return turn.refreshes > 0; });
+    return static_cast<double>(shown) * hz_ / static_cast<double>(refreshes());
+}
+
+std::vector<int> Cadence::never_shown() const {
+    std::set<int> frames;
+    for (const Turn& turn : turns_) frames.insert(turn.frame);
+    for (const Turn& turn : turns_) {
+        if (turn.refreshes > 0) frames.erase(turn.frame);
+    }
+    return {frames.begin(), frames.end()};
+}
+
+double asked_fps(const Animation& animation) {
+    const std::vector<Entry> cycle = animation.cycle();
+    return animation.rate.fps() * count_of(cycle) / static_cast<double>(total_steps(cycle));
+}
+
+}  // namespace celmill

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "celmill/base/diagnostic.h"
+#include "celmill/base/workers.h"
+#include "celmill/device/device_options.h"
+#include "celmill/qa/qa_options.h"
+#include "celmill/sprite/sprite.h"
+
+namespace celmill {
+
+/// Runs every rule on the sprite.
+Diagnostics check_sprite(const Sprite& sprite, const QaOptions& options, const DeviceOptions& device, Workers& workers);
+
+struct FlashUse {
+    std::string sprite;
+    std::string file;
+    std::int64_t bytes = 0;
+};
+
+/// The one rule that is about all sprites together.
+Diagnostics check_budget(std::vector<FlashUse> uses, std::int64_t budget);
+
+/// The ids of all those rules.
+std::vector<std::string> check_rule_ids();
+
+}  // namespace celmill

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "celmill/sprite/sprite.h"
+
+namespace celmill {
+
+/// All that `diff` compares of a sprite. It holds no pixels, and nothing of how they were packed.
+struct Fingerprint {
+    explicit Fingerprint(const Sprite& sprite);
+
+    std::string name;
+    Size size;
+    std::vector<std::uint64_t> frames;
+    std::vector<std::string> files;  ///< of each frame
+    std::vector<Animation> animations;
+    std::optional<Point> pivot;
+    std::vector<Box> boxes;
+};
+
+/// A line for each difference: `+` for what was added, `-` removed, `~` changed.
+std::vector<std::string> differences(std::span<const Fingerprint> before, std::span<const Fingerprint> after);
+
+}  // namespace celmill

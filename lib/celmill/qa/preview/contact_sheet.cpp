@@ -1,0 +1,119 @@
+#include <algorithm>
+#include <map>
+
+#include <fmt/core.h>
+
+#include "celmill/base/limits.h"
+#include "celmill/image/png.h"
+#include "celmill/image/transform.h"
+#include "celmill/qa/preview/lettering.h"
+#include "celmill/qa/preview/preview.h"
+#include "celmill/qa/timeline.h"
+#include "celmill/qa/timeline_report.h"
+
+namespace celmill {
+namespace {
+
+constexpr int gap = 12;
+constexpr int row_width = 1'400;
+
+/// A checked ground, on which both light and dark art show.
+Image checked_ground(Size size) {
+    constexpr int square = 8;
+    Image ground(size, rgb(0x62677C));
+    for (int y = 0; y < size.h; y += square) {
+        for (int x = y / square % 2 * square; x < size.w; x += 2 * square)
+            ground.fill({x, y, square, square}, rgb(0x6E7389));
+    }
+    return ground;
+}
+
+/// One animation: its title, and its frames in rows.
+class Panel {
+public:
+    Panel(const Exhibit& exhibit, const Animation& animation)
+        : sprite_(exhibit.sprite),
+          title_(title_of(sprite_, animation) + ": " + summary_of(animation)),
+          stretches_(Timeline(animation, exhibit.qa).stretches()) {
+        constexpr int wanted_side = 96;
+        constexpr int largest_side = 256;
+        const Size size = sprite_.size();
+        const int side = std::max(size.w, size.h);
+        const int zoom = std::max(1, wanted_side / side);
+        shown_ = fitted({size.w * zoom, size.h * zoom}, {largest_side, largest_side});
+        pitch_ = {std::max(shown_.w, lettered_width(times_of(stretches_.back()))),
+                  shown_.h + 2 * letter_pitch.h + gap + gap / 2};
+        for (const Diagnostic& finding : exhibit.findings) {
+            if (!finding.frame || finding.severity == Severity::note) continue;
+            faults_.try_emplace(*finding.frame, finding.rule);
+            pitch_.w = std::max(pitch_.w, lettered_width(finding.rule));
+        }
+        if (!faults_.empty()) pitch_.h += letter_pitch.h;
+        pitch_.w += gap;
+        columns_ = std::clamp(row_width / pitch_.w, 1, count_of(stretches_));
+    }
+
+    Size size() const {
+        return {std::max(columns_ * pitch_.w, lettered_width(title_) + gap),
+                title_height + divide_up(count_of(stretches_), columns_) * pitch_.h};
+    }
+
+    void paint(Image& sheet, Point origin) const {
+        letter(sheet, origin, title_, theme::text);
+        const Image ground = checked_ground(shown_);
+        for (int i = 0; i < count_of(stretches_); ++i) {
+            const int frame = stretches_[i].frame;
+            const Point at{origin.x + i % columns_ * pitch_.w, origin.y + title_height + i / columns_ * pitch_.h};
+            const int below = at.y + shown_.h + gap / 2;
+            if (const auto fault = faults_.find(frame); fault != faults_.end()) {
+                sheet.fill({at.x - 3, at.y - 3, shown_.w + 6, shown_.h + 6}, theme::alarm);
+                letter(sheet, {at.x, below + 2 * letter_pitch.h}, fault->second, theme::alarm);
+            }
+            sheet.paste(ground, at);
+            sheet.draw(resized(sprite_.frames[frame].pixels, shown_), at);
+            letter(sheet, {at.x, below}, fmt::format("frame {}", frame), theme::text);
+            letter(sheet, {at.x, below + letter_pitch.h}, times_of(stretches_[i]), theme::faint_text);
+        }
+    }
+
+private:
+    static constexpr int title_height = letter_pitch.h + gap / 2;
+
+    static std::string times_of(const Stretch& stretch) {
+        return fmt::format("{}-{} ms", stretch.from_ms, stretch.to_ms);
+    }
+
+    const Sprite& sprite_;
+    std::string title_;
+    std::vector<Stretch> stretches_;
+    std::map<int, std::string> faults_;
+    Size shown_;
+    Size pitch_;
+    int columns_ = 1;
+};
+
+}  // namespace
+
+Bytes contact_sheet(Exhibits exhibits) {
+    std::vector<Panel> panels;
+    Size size{0, gap};
+    for (const Exhibit& exhibit : exhibits) {
+        for (const Animation& animation : exhibit.sprite.animations) {
+            const Size own = panels.emplace_back(exhibit, animation).size();
+            size = {std::max(size.w, gap + own.w), size.h + own.h};
+            if (std::max(size.w, size.h) <= limits::image_side && size.area() <= limits::default_pixels) continue;
+            fail("limit",
+                 fmt::format("the contact sheet is over the limit of {} pixels for an image side", limits::image_side),
+                 "narrow it with --sprite or --animation, or write an .html preview");
+        }
+    }
+    Image sheet(size, theme::paper);
+    int y = gap;
+    for (const Panel& panel : panels) {
+        panel.paint(sheet, {gap, y});
+        y += panel.size().h;
+    }
+    return encode_png(sheet);
+}
+
+}  // namespace celmill

@@ -1,0 +1,151 @@
+// Previews as animated GIFs.
+#include <algorithm>
+#include <deque>
+#include <functional>
+#include <numeric>
+#include <set>
+#include <utility>
+
+#include "celmill/base/limits.h"
+#include "celmill/image/gif.h"
+#include "celmill/qa/preview/lettering.h"
+#include "celmill/qa/preview/preview.h"
+#include "celmill/qa/timeline.h"
+#include "celmill/qa/timeline_report.h"
+
+namespace celmill {
+namespace {
+
+/// Shows `picture(i)` from `times[i]` to the next of them. A GIF's frame lasts at least 20 ms, so what would be
+/// shorter is dropped, and the speed stays true.
+Bytes record(Size size, std::span<const std::int64_t> times, int plays,
+             const std::function<Image(std::size_t)>& picture) {
+    constexpr std::int64_t least_hundredths = 2;
+    constexpr std::int64_t most_hundredths = 65'535;
+    const auto hundredths = [&](std::size_t i) { return divide_nearest<std::int64_t>(times[i] - times[0], 10); };
+    std::vector<std::pair<std::size_t, Delay>> kept;
+    std::int64_t clock = 0;
+    for (std::size_t i = 0; i + 1 < times.size(); ++i) {
+        if (hundredths(i + 1) - clock < least_hundredths && i + 2 < times.size()) continue;
+        kept.emplace_back(i, Delay{std::clamp(hundredths(i + 1) - clock, least_hundredths, most_hundredths), 100});
+        clock = hundredths(i + 1);
+    }
+    if (size.area() * count_of(kept) > limits::default_pixels || std::max(size.w, size.h) > limits::image_side) {
+        fail("limit", "the GIF is over the limit of " + std::to_string(limits::default_pixels) + " pixels, or too wide",
+             "narrow it with --sprite, --animation or --screen");
+    }
+    std::vector<Image> images;
+    std::vector<Shown> frames;
+    for (const auto& [index, delay] : kept) frames.push_back({images.emplace_back(picture(index)), delay});
+    return encode_gif(frames, plays).file;
+}
+
+Bytes single_gif(const Exhibit& exhibit) {
+    const Animation& animation = exhibit.sprite.animations[0];
+    const std::vector<Stretch> stretches = Timeline(animation, exhibit.qa).stretches();
+    std::vector<std::int64_t> times{0};
+    for (const Stretch& stretch : stretches) times.push_back(stretch.to_ms);
+    return record(exhibit.sprite.size(), times, animation.mode == Mode::once ? 1 : 0,
+                  [&](std::size_t i) { return Image::copy_of(exhibit.sprite.frames[stretches[i].frame].pixels); });
+}
+
+/// Several animations, each under its name.
+class Wall {
+public:
+    explicit Wall(Exhibits exhibits) {
+        constexpr int gap = 8;
+        constexpr int row_width = 800;
+        Point next{gap, gap};
+        for (const Exhibit& exhibit : exhibits) {
+            for (const Animation& animation : exhibit.sprite.animations) {
+                Tile& tile = tiles_.emplace_back(exhibit, animation);
+                const Size room{std::max(exhibit.sprite.size().w, lettered_width(tile.title)) + gap,
+                                letter_pitch.h + exhibit.sprite.size().h + gap};
+                if (next.x > gap && next.x + room.w > row_width) next = {gap, size_.h};
+                tile.at = next;
+                next.x += room.w;
+                size_ = enclosing(size_, Size{next.x, std::min(next.y + room.h, 2 * limits::image_side)});
+            }
+        }
+    }
+
+    Size size() const { return size_; }
+
+    /// When anything changes, until all start again together, or else the longest ends.
+    std::vector<std::int64_t> times() const {
+        constexpr std::int64_t longest_common_ms = 6'000;
+        std::int64_t longest = 1;
+        std::int64_t common = 1;
+        for (const Tile& tile : tiles_) {
+            const std::int64_t length = tile.timeline.stretches().back().to_ms;
+            longest = std::max(longest, length);
+            if (common <= longest_common_ms) common = std::lcm(common, length);
+        }
+        const std::int64_t end = common <= longest_common_ms ? common : longest;
+        std::set<std::int64_t> times{0, end};
+        std::vector<int> shown(tiles_.size(), -1);
+        const std::int64_t stride = std::max<std::int64_t>(1, end / 60'000);
+        for (std::int64_t ms = 0; ms < end; ms += stride) {
+            for (std::size_t i = 0; i < tiles_.size(); ++i) {
+                const int frame = tiles_[i].timeline.at(static_cast<std::uint32_t>(ms)).frame;
+                if (std::exchange(shown[i], frame) != frame) times.insert(ms);
+            }
+        }
+        return {times.begin(), times.end()};
+    }
+
+    Image at(std::int64_t ms) const {
+        Image image(size_, theme::paper);
+        for (const Tile& tile : tiles_) {
+            letter(image, tile.at, tile.title, theme::faint_text);
+            image.draw(tile.sprite->frames[tile.timeline.at(static_cast<std::uint32_t>(ms)).frame].pixels,
+                       {tile.at.x, tile.at.y + letter_pitch.h});
+        }
+        return image;
+    }
+
+private:
+    struct Tile {
+        Tile(const Exhibit& exhibit, const Animation& animation)
+            : sprite(&exhibit.sprite), title(title_of(exhibit.sprite, animation)), timeline(animation, exhibit.qa) {}
+
+        const Sprite* sprite;
+        std::string title;
+        Timeline timeline;
+        Point at;
+    };
+
+    std::deque<Tile> tiles_;
+    Size size_;
+};
+
+}  // namespace
+
+Bytes preview_gif(Exhibits exhibits) {
+    if (exhibits.size() == 1 && exhibits[0].sprite.animations.size() == 1) return single_gif(exhibits[0]);
+    const Wall wall(exhibits);
+    const std::vector<std::int64_t> times = wall.times();
+    return record(wall.size(), times, 0, [&](std::size_t i) { return wall.at(times[i]); });
+}
+
+Bytes scene_gif(std::span<const Tick> ticks, std::optional<Size> screen, Rgba background) {
+    if (ticks.empty())
+        fail("bad-scene", "the scene has no tick, so there is nothing to render", "add a line such as 'tick 100'");
+    Rect view{0, 0, 1, 1};
+    std::vector<std::int64_t> times;
+    for (const Tick& tick : ticks) {
+        times.push_back(tick.ms);
+        for (const Drawn& drawn : tick.draw) view = enclosing(view, Rect::at(drawn.at, drawn.sprite->size()));
+    }
+    if (screen) view = Rect::at({}, *screen);
+    // A tick shows until the next. The last one lasts as long as it took to come.
+    times.push_back(2 * times.back() - (ticks.size() > 1 ? times[times.size() - 2] : 0));
+    return record(view.size(), times, 0, [&](std::size_t i) {
+        Image image(view.size(), background);
+        for (const Drawn& drawn : ticks[i].draw)
+            image.draw(drawn.sprite->frames[drawn.frame].pixels, {drawn.at.x - view.x, drawn.at.y - view.y});
+        return image;
+    });
+}
+
+}  // namespace celmill

@@ -1,0 +1,126 @@
+// Fills the page in web/ with the sprites' pictures and facts.
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "celmill/base/choice.h"
+#include "celmill/base/embedded.h"
+#include "celmill/base/limits.h"
+#include "celmill/device/device_sprite.h"
+#include "celmill/image/png.h"
+#include "celmill/qa/check_report.h"
+#include "celmill/qa/preview/preview.h"
+#include "celmill/qa/timeline_report.h"
+
+namespace celmill {
+namespace {
+
+std::string data_url(ImageView image) {
+    constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    const Bytes png = encode_png(image);
+    std::string url = "data:image/png;base64,";
+    for (std::size_t at = 0; at < png.size(); at += 3) {
+        const std::size_t count = std::min<std::size_t>(3, png.size() - at);
+        std::uint32_t group = 0;
+        for (std::size_t i = 0; i < count; ++i) group |= std::uint32_t{unsigned_data(png)[at + i]} << (16 - 8 * i);
+        for (std::size_t i = 0; i < 4; ++i) url += i <= count ? digits[group >> (18 - 6 * i) & 63] : '=';
+    }
+    return url;
+}
+
+/// The frames in a block that is about square, since browsers limit an image's sides.
+int block_columns(const Sprite& sprite) {
+    const double square = std::sqrt(static_cast<double>(sprite.frames.size()) * sprite.size().h / sprite.size().w);
+    return std::clamp(static_cast<int>(std::ceil(square)), 1, count_of(sprite.frames));
+}
+
+std::string block_url(const Sprite& sprite) {
+    const Size cell = sprite.size();
+    const int columns = block_columns(sprite);
+    const int rows = divide_up(count_of(sprite.frames), columns);
+    limits::check_pictures("the preview of '" + sprite.name + "'", std::int64_t{columns} * cell.w,
+                           std::int64_t{rows} * cell.h, 1, limits::default_pixels);
+    Image block({columns * cell.w, rows * cell.h});
+    for (int i = 0; i < count_of(sprite.frames); ++i)
+        block.paste(sprite.frames[i].pixels, {i % columns * cell.w, i / columns * cell.h});
+    return data_url(block);
+}
+
+/// The picture that all the frames are still cut from, if there is one.
+const Image* sheet_of(const Sprite& sprite) {
+    const Image* sheet = sprite.frames[0].owner.get();
+    const auto is_cut = [&](const Frame& frame) {
+        return frame.owner.get() == sheet && frame.rect && sheet->bounds().contains(*frame.rect) &&
+               sheet->size() != sprite.size();
+    };
+    return std::ranges::all_of(sprite.frames, is_cut) ? sheet : nullptr;
+}
+
+Json exhibit_json(const Exhibit& exhibit, Workers& workers) {
+    const Sprite& sprite = exhibit.sprite;
+    Json animations = Json::array();
+    for (const Animation& animation : sprite.animations) {
+        Json cycle = Json::array();
+        for (const Entry entry : animation.cycle()) cycle.add(Json::array({entry.frame, entry.hold}));
+        animations.add(Json::object({{"title", title_of(sprite, animation)},
+                                     {"summary", summary_of(animation)},
+                                     {"cycle", std::move(cycle)},
+                                     {"rate", Json::array({animation.rate.num(), animation.rate.den()})},
+                                     {"once", animation.mode == Mode::once}}));
+    }
+    Json files = Json::array();
+    for (const Frame& frame : sprite.frames) files.add(frame.file);
+    Json findings = Json::array();
+    for (const Diagnostic& finding : exhibit.findings) findings.add(finding_json(finding));
+    Json flash;
+    Diagnostics past_a_limit;
+    attempt(past_a_limit, {}, [&] { flash = flash_bytes(sprite, to_device(sprite, exhibit.device, workers)); });
+
+    Json json = Json::object({{"w", sprite.size().w},
+                              {"h", sprite.size().h},
+                              {"columns", block_columns(sprite)},
+                              {"flash", flash},
+                              {"layout", name_of(exhibit.device.layout)}});
+    json.add("colour", block_url(sprite));
+    json.add("oled", block_url(on_oled(sprite, exhibit.device, rgb(0x000000), workers)));
+    json.add("files", std::move(files));
+    json.add("animations", std::move(animations));
+    json.add("findings", std::move(findings));
+    return json;
+}
+
+}  // namespace
+
+std::string preview_page(Exhibits exhibits, const QaOptions& options, Workers& workers) {
+    Json::Array sprites(exhibits.size());
+    workers.for_each(count_of(exhibits), [&](int i) { sprites[i] = exhibit_json(exhibits[i], workers); });
+
+    // The sprites of one atlas share its picture.
+    std::map<const Image*, int> sheet_numbers;
+    Json sheets = Json::array();
+    for (std::size_t i = 0; i < exhibits.size(); ++i) {
+        const Image* sheet = sheet_of(exhibits[i].sprite);
+        if (sheet == nullptr) continue;
+        const auto [entry, is_new] = sheet_numbers.try_emplace(sheet, count_of(sheet_numbers));
+        if (is_new) sheets.add(data_url(*sheet));
+        Json rects = Json::array();
+        for (const Frame& frame : exhibits[i].sprite.frames) rects.add(to_json_list(frame.rect.value_or(Rect{})));
+        sprites[i].add("sheet", entry->second);
+        sprites[i].add("rects", std::move(rects));
+    }
+    const Refresh& refresh = options.refresh;
+    Json data = Json::object({{"hz", options.on_screen ? refresh.hz : 0},
+                              {"player", name_of(refresh.player)},
+                              {"stagger", refresh.stagger.value_or(0)}});
+    data.add("sheets", std::move(sheets));
+    data.add("sprites", std::move(sprites));
+
+    std::string page = replace_all(embedded::preview_html, R"(<link rel="stylesheet" href="preview.css" />)",
+                                   "<style>\n" + std::string(embedded::preview_css) + "</style>");
+    page = replace_all(page, R"(<script type="module" src="preview.js">)",
+                       "<script type=\"module\">\n" + std::string(embedded::preview_js));
+    // With no "<" in it, no name can end the script element. The data goes in last, so nothing in it is replaced.
+    return replace_all(page, R"("the sprites go here")", replace_all(data.dump_line(), "<", "\\u003c"));
+}
+
+}  // namespace celmill

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+
+#include "celmill/base/bytes.h"
+#include "celmill/base/diagnostic.h"
+#include "celmill/base/workers.h"
+#include "celmill/device/device_options.h"
+#include "celmill/qa/qa_options.h"
+#include "celmill/qa/scene.h"
+#include "celmill/sprite/sprite.h"
+
+namespace celmill {
+
+/// A sprite to show, with its own settings and what `check` found in it.
+struct Exhibit {
+    Sprite sprite;
+    QaOptions qa;
+    DeviceOptions device;
+    Diagnostics findings;
+};
+
+using Exhibits = std::span<const Exhibit>;
+
+/// The sprite as a 1-bit screen shows it: lit pixels white, a mask's other pixels black, and the rest `unlit`.
+Sprite on_oled(Sprite sprite, const DeviceOptions& device, Rgba unlit, Workers& workers);
+
+/// Each animation's frames side by side, in `#` and `.`.
+std::string filmstrip(const Exhibit& exhibit, Workers& workers);
+
+/// A PNG of every animation's frames, with their numbers, times and findings.
+Bytes contact_sheet(Exhibits exhibits);
+
+/// One animation as it is, or several side by side.
+Bytes preview_gif(Exhibits exhibits);
+
+/// The ticks on a canvas of `screen`, or on one that holds all that is drawn.
+Bytes scene_gif(std::span<const Tick> ticks, std::optional<Size> screen, Rgba background);
+
+/// A page that needs no other file.
+std::string preview_page(Exhibits exhibits, const QaOptions& options, Workers& workers);
+
+}  // namespace celmill

@@ -1,0 +1,183 @@
+#include "celmill/qa/scene.h"
+
+#include <algorithm>
+#include <map>
+
+#include <fmt/core.h>
+
+#include "celmill/atlas/atlas.h"
+#include "celmill/base/table.h"
+#include "celmill/base/text.h"
+#include "celmill/qa/timeline_report.h"
+#include "celmill/sprite/playback.h"
+
+namespace celmill {
+namespace {
+
+constexpr int most_ids = 1'024;
+constexpr std::int64_t most_draws = 1'000'000;
+
+template <class Item>
+const Item& find_named(std::span<const Item> items, const std::string& name, std::string_view missing) {
+    const auto found = std::ranges::find(items, name, &Item::name);
+    if (found != items.end()) return *found;
+    std::vector<std::string> names;
+    for (const Item& item : items) names.push_back(item.name);
+    fail("bad-scene", fmt::format("{} '{}'", missing, name),
+         names.empty() ? "start the script with an 'art' line" : suggestion(name, names));
+}
+
+class Stage {
+public:
+    /// The pool orders by slot, so each id gets the slot of its rank.
+    Stage(const SceneScript& script, std::span<const Sprite> sprites) : sprites_(sprites) {
+        for (const SceneLine& line : script.lines) {
+            if (line.verb == Verb::spawn) ranks_.try_emplace(line.id);
+        }
+        if (count_of(ranks_) > most_ids)
+            fail("limit", fmt::format("the scene is over the limit of {} ids", most_ids),
+                 "use an id again after 'remove'");
+        for (auto& [id, rank] : ranks_) {
+            rank = count_of(actors_);
+            actors_.push_back({.id = id});
+        }
+        slots_.resize(actors_.size());
+        celmill_pool_init(&pool_, slots_.data(), static_cast<std::uint16_t>(slots_.size()), 0);
+    }
+
+    void carry_out(const SceneLine& line) {
+        switch (line.verb) {
+            case Verb::art: return;
+            case Verb::tick: return tick(line.amount);
+            case Verb::spawn: return spawn(line);
+            case Verb::play: return play(slot_of(line.id), line.animation);
+            case Verb::move: return place(slot_of(line.id), line.at);
+            case Verb::hide: slot_of(line.id).flags = CELMILL_HIDDEN; return;
+            case Verb::show: slot_of(line.id).flags = 0; return;
+            case Verb::remove: return celmill_remove(&slot_of(line.id));
+            case Verb::expect: return expect(slot_of(line.id), line.amount);
+        }
+    }
+
+    std::vector<Tick> take_ticks() { return std::move(ticks_); }
+
+private:
+    Drawn& actor_of(const celmill_slot& slot) { return actors_[&slot - slots_.data()]; }
+
+    celmill_slot& slot_of(int id) {
+        const auto rank = ranks_.find(id);
+        if (rank == ranks_.end() || slots_[rank->second].handler == nullptr)
+            fail("bad-scene", fmt::format("nothing in the scene has id {}", id), "spawn it first");
+        return slots_[rank->second];
+    }
+
+    static void place(celmill_slot& slot, Point at) {
+        slot.x = static_cast<std::int16_t>(at.x);
+        slot.y = static_cast<std::int16_t>(at.y);
+    }
+
+    void spawn(const SceneLine& line) {
+        celmill_slot& slot = slots_[ranks_.at(line.id)];
+        if (slot.handler != nullptr)
+            fail("bad-scene", fmt::format("id {} is in use", line.id), "remove it first, or take another id");
+        slot = {.layer = static_cast<std::int8_t>(line.layer)};
+        actor_of(slot).sprite = &find_named(sprites_, line.name, "the art has no sprite");
+        play(slot, line.animation);
+        place(slot, line.at);
+        slot.handler = celmill_idle;
+    }
+
+    void play(celmill_slot& slot, const std::string& name) {
+        Drawn& actor = actor_of(slot);
+        actor.animation = &find_named<Animation>(actor.sprite->animations, name,
+                                                 fmt::format("'{}' has no animation", actor.sprite->name));
+        celmill_play(&slot.player, &playbacks_.try_emplace(actor.animation, *actor.animation).first->second.anim(),
+                     pool_.now_ms);
+    }
+
+    void expect(celmill_slot& slot, int frame) {
+        const int shown = celmill_frame(&slot.player, pool_.now_ms);
+        if (shown == frame) return;
+        const Drawn& actor = actor_of(slot);
+        fail("expect", fmt::format("at {} ms, id {} ({}) shows frame {}, not {}", now_ms_, actor.id,
+                                   title_of(*actor.sprite, *actor.animation), shown, frame));
+    }
+
+    void tick(int ms) {
+        // The runtime's order takes a pass over the slots for each sprite drawn.
+        if ((draws_ += 1 + std::ssize(slots_) * (1 + std::ssize(slots_) / 256)) > most_draws) {
+            fail("limit", fmt::format("the scene is over the limit of {} sprites drawn", most_draws),
+                 "use fewer ticks or ids");
+        }
+        now_ms_ += ms;
+        celmill_update(&pool_, static_cast<std::uint32_t>(now_ms_));
+        Tick& tick = ticks_.emplace_back(Tick{.ms = now_ms_});
+        for (const celmill_slot* slot = nullptr; (slot = celmill_next(&pool_, slot)) != nullptr;) {
+            Drawn& drawn = tick.draw.emplace_back(actor_of(*slot));
+            std::vector<Rect>& rects = rects_[drawn.sprite];
+            if (rects.empty()) rects = frame_rects(*drawn.sprite);
+            drawn.frame = slot->frame;
+            drawn.rect = rects[slot->frame];
+            drawn.at = {slot->x, slot->y};
+            drawn.layer = int{slot->layer};
+        }
+    }
+
+    std::span<const Sprite> sprites_;
+    std::map<int, int> ranks_;
+    std::vector<Drawn> actors_;
+    std::vector<celmill_slot> slots_;
+    celmill_pool pool_{};
+    std::map<const Animation*, Playback> playbacks_;
+    std::map<const Sprite*, std::vector<Rect>> rects_;
+    std::int64_t now_ms_ = 0;
+    std::int64_t draws_ = 0;
+    std::vector<Tick> ticks_;
+};
+
+}  // namespace
+
+std::vector<Tick> run_scene(const SceneScript& script, std::span<const Sprite> sprites, Diagnostics& diagnostics) {
+    Stage stage(script, sprites);
+    for (const SceneLine& line : script.lines) {
+        if (!attempt(diagnostics, script.place_of(line.number), [&] { stage.carry_out(line); }) &&
+            diagnostics.back().rule == "limit")
+            return {};
+    }
+    return stage.take_ticks();
+}
+
+std::string scene_text(std::span<const Tick> ticks) {
+    std::string text;
+    for (const Tick& tick : ticks) {
+        std::vector<TableRow> rows;
+        for (const Drawn& drawn : tick.draw) {
+            rows.push_back({std::to_string(drawn.id), drawn.sprite->name, drawn.animation->name,
+                            fmt::format("frame {}", drawn.frame), "rect " + to_text(drawn.rect),
+                            fmt::format("at {},{}", drawn.at.x, drawn.at.y), fmt::format("layer {}", drawn.layer)});
+        }
+        text += fmt::format("{} ms\n", tick.ms) + to_table(std::move(rows), "><<<<<<");
+    }
+    return text;
+}
+
+Json scene_json(std::span<const Tick> ticks) {
+    Json items = Json::array();
+    for (const Tick& tick : ticks) {
+        Json draw = Json::array();
+        for (const Drawn& drawn : tick.draw) {
+            draw.add(Json::object({{"id", drawn.id},
+                                   {"sprite", drawn.sprite->name},
+                                   {"animation", drawn.animation->name},
+                                   {"frame", drawn.frame},
+                                   {"rect", to_json_list(drawn.rect)},
+                                   {"x", drawn.at.x},
+                                   {"y", drawn.at.y},
+                                   {"layer", drawn.layer}}));
+        }
+        items.add(Json::object({{"ms", tick.ms}, {"draw", std::move(draw)}}));
+    }
+    return Json::object({{"ticks", std::move(items)}});
+}
+
+}  // namespace celmill

@@ -1,0 +1,168 @@
+#include "celmill/qa/timeline_report.h"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "celmill/atlas/atlas.h"
+#include "celmill/base/choice.h"
+#include "celmill/base/table.h"
+#include "celmill/qa/timeline.h"
+
+namespace celmill {
+namespace {
+
+std::vector<Sample> samples_at(const Timeline& timeline, Times times) {
+    if (times.empty()) return timeline.samples();
+    std::vector<Sample> samples;
+    for (const std::uint32_t ms : times) samples.push_back(timeline.at(ms));
+    return samples;
+}
+
+std::string bar(const Stretch& stretch, std::int64_t length_ms) {
+    constexpr int width = 32;
+    const auto column = [&](std::int64_t ms) { return static_cast<int>(divide_nearest(ms * width, length_ms)); };
+    const int start = std::min(width - 1, column(stretch.from_ms));
+    const int end = std::max(start + 1, column(stretch.to_ms));
+    return repeated("·", start) + repeated("█", end - start) + repeated("·", width - end);
+}
+
+/// "3", "7 or 8", "1 to 3".
+std::string spread_of(const std::set<std::int64_t>& counts) {
+    if (counts.size() == 1) return std::to_string(*counts.begin());
+    return fmt::format("{} {} {}", *counts.begin(), counts.size() == 2 ? "or" : "to", *counts.rbegin());
+}
+
+std::string verdict(const Animation& animation, const Cadence& cadence) {
+    const double asked = asked_fps(animation);
+    const double played = cadence.effective_fps();
+    std::string text = decimal(asked) + " fps";
+    text += std::abs(played - asked) > 0.005 * asked ? " plays at " + decimal(played) : ", as asked";
+    std::set<std::int64_t> counts;
+    for (const Turn& turn : cadence.turns()) counts.insert(turn.refreshes);
+    const bool skips = counts.erase(0) > 0;
+    text += fmt::format("; frames last {} {}", spread_of(counts), *counts.rbegin() == 1 ? "refresh" : "refreshes");
+    if (const std::vector<int> never = cadence.never_shown(); !never.empty())
+        return text + "; never shown: " + join(never, ", ");
+    return skips ? text + "; some are skipped" : text;
+}
+
+std::string players_table(const Animation& animation, Refresh refresh) {
+    std::vector<TableRow> rows;
+    for (const Player player : {Player::exact, Player::countdown, Player::stagger}) {
+        refresh.player = player;
+        rows.push_back({std::string(name_of(player)), verdict(animation, Cadence(animation, refresh))});
+    }
+    return fmt::format("  at {} Hz:\n", refresh.hz) + to_table(std::move(rows), "<<", "    ");
+}
+
+std::string cycle_table(const Sprite& sprite, const Animation& animation, const Timeline& timeline,
+                        std::span<const Rect> rects) {
+    const std::vector<Stretch> stretches = own_stretches(animation);
+    std::vector<TableRow> rows{{"frame", "from", "to ms", "", "rect", "file"}};
+    for (const Stretch& stretch : stretches) {
+        rows.push_back({std::to_string(stretch.frame), std::to_string(stretch.from_ms), std::to_string(stretch.to_ms),
+                        bar(stretch, stretches.back().to_ms), to_text(rects[stretch.frame]),
+                        sprite.frames[stretch.frame].file});
+    }
+    const std::optional<Cadence>& cadence = timeline.cadence();
+    if (!cadence) return to_table(std::move(rows), ">>><<<");
+    std::vector<std::set<std::int64_t>> counts(stretches.size());
+    for (const Turn& turn : cadence->turns()) counts[turn.entry].insert(turn.refreshes);
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+        rows[i].insert(rows[i].begin() + 3, i == 0                         ? "refreshes"
+                                            : *counts[i - 1].rbegin() == 0 ? "never"
+                                                                           : spread_of(counts[i - 1]));
+    }
+    return to_table(std::move(rows), ">>>><<<");
+}
+
+std::string samples_table(const Sprite& sprite, std::span<const Sample> samples, std::span<const Rect> rects) {
+    std::vector<TableRow> rows{{"ms", "step", "frame", "rect", "file"}};
+    for (const auto& [ms, step, frame] : samples) {
+        rows.push_back({std::to_string(ms), std::to_string(step), std::to_string(frame), to_text(rects[frame]),
+                        sprite.frames[frame].file});
+    }
+    return to_table(std::move(rows), ">>><<");
+}
+
+std::string csv_field(std::string_view text) {
+    // A spreadsheet would run a field that starts like a formula.
+    const std::string field = (text.find_first_of("=+-@") == 0 ? "'" : "") + printable(text);
+    return field.find_first_of(",\"") == std::string::npos ? field : "\"" + replace_all(field, "\"", "\"\"") + "\"";
+}
+
+}  // namespace
+
+std::string title_of(const Sprite& sprite, const Animation& animation) {
+    return animation.name == default_animation ? sprite.name : sprite.name + " " + animation.name;
+}
+
+std::string summary_of(const Animation& animation) {
+    return fmt::format("{} at {} fps{}, {}, {} ms", plural(count_of(animation.entries), "frame"),
+                       decimal(asked_fps(animation)), animation.has_holds() ? " on average" : "",
+                       name_of(animation.mode),
+                       decimal(static_cast<double>(total_steps(animation.cycle())) * 1000 / animation.rate.fps(), 1));
+}
+
+std::string to_text(Rect rect) {
+    return fmt::format("{},{} {}", rect.x, rect.y, to_text(rect.size()));
+}
+
+std::string timeline_text(const Sprite& sprite, const QaOptions& options, Times times) {
+    const std::vector<Rect> rects = frame_rects(sprite);
+    std::vector<std::string> blocks;
+    for (const Animation& animation : sprite.animations) {
+        const Timeline timeline(animation, options);
+        std::string& text =
+            blocks.emplace_back(fmt::format("{}: {}\n", printable(title_of(sprite, animation)), summary_of(animation)));
+        text += times.empty() ? cycle_table(sprite, animation, timeline, rects)
+                              : samples_table(sprite, samples_at(timeline, times), rects);
+        if (options.on_screen) text += players_table(animation, options.refresh);
+    }
+    return join(blocks, "\n");
+}
+
+Json::Array timeline_json(const Sprite& sprite, const QaOptions& options, Times times) {
+    const std::vector<Rect> rects = frame_rects(sprite);
+    Json::Array items;
+    for (const Animation& animation : sprite.animations) {
+        const Timeline timeline(animation, options);
+        Json& json = items.emplace_back(Json::object(
+            {{"sprite", sprite.name},
+             {"name", animation.name},
+             {"fps", asked_fps(animation)},
+             {"mode", name_of(animation.mode)},
+             {"cycle_ms", static_cast<double>(total_steps(animation.cycle())) * 1000 / animation.rate.fps()}}));
+        if (const std::optional<Cadence>& cadence = timeline.cadence()) {
+            json.add("hz", options.refresh.hz);
+            json.add("player", name_of(options.refresh.player));
+            json.add("effective_fps", cadence->effective_fps());
+            json.add("never_shown", cadence->never_shown());
+        }
+        Json samples = Json::array();
+        for (const auto& [ms, step, frame] : samples_at(timeline, times)) {
+            samples.add(
+                Json::object({{"ms", ms}, {"step", step}, {"frame", frame}, {"rect", to_json_list(rects[frame])}}));
+        }
+        json.add("samples", std::move(samples));
+    }
+    return items;
+}
+
+std::string timeline_csv(const Sprite& sprite, const QaOptions& options, Times times) {
+    const std::vector<Rect> rects = frame_rects(sprite);
+    std::string text;
+    for (const Animation& animation : sprite.animations) {
+        for (const auto& [ms, step, frame] : samples_at(Timeline(animation, options), times)) {
+            const Rect rect = rects[frame];
+            text += fmt::format("{},{},{},{},{},{},{},{},{},{}\n", csv_field(sprite.name), csv_field(animation.name),
+                                ms, step, frame, rect.x, rect.y, rect.w, rect.h, csv_field(sprite.frames[frame].file));
+        }
+    }
+    return text;
+}
+
+}  // namespace celmill

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "celmill/base/json.h"
+#include "celmill/qa/qa_options.h"
+#include "celmill/sprite/sprite.h"
+
+namespace celmill {
+
+/// The timelines of a sprite's animations. With no `times`, each covers a cycle, or a screen's whole pattern.
+using Times = std::span<const std::uint32_t>;
+
+std::string timeline_text(const Sprite& sprite, const QaOptions& options, Times times);
+
+/// The items for the "animations" list.
+Json::Array timeline_json(const Sprite& sprite, const QaOptions& options, Times times);
+
+inline constexpr std::string_view timeline_csv_header = "sprite,animation,ms,step,frame,x,y,w,h,file\n";
+std::string timeline_csv(const Sprite& sprite, const QaOptions& options, Times times);
+
+/// "hero walk", or "coin" for a default animation.
+std::string title_of(const Sprite& sprite, const Animation& animation);
+
+/// "3 frames at 10 fps, loop, 300 ms".
+std::string summary_of(const Animation& animation);
+
+/// "16,32 16x16".
+std::string to_text(Rect rect);
+
+inline Json to_json_list(Rect rect) {
+    return Json::array({rect.x, rect.y, rect.w, rect.h});
+}
+
+}  // namespace celmill
