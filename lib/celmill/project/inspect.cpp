@@ -1,0 +1,89 @@
+#include "celmill/project/inspect.h"
+
+#include <fmt/core.h>
+
+#include "celmill/base/choice.h"
+#include "celmill/base/path.h"
+#include "celmill/base/table.h"
+#include "celmill/device/ink.h"
+#include "celmill/export/atlas_json.h"
+#include "celmill/qa/timeline_report.h"
+
+namespace celmill {
+namespace {
+
+/// In the order of `CellFrom`.
+constexpr auto cell_sources = std::to_array<std::string_view>(
+    {"the whole picture", "one file for each frame", "from a setting", "from the sidecar", "from the file's name",
+     "from the pixels", "from the file's own frames", "from the atlas file"});
+
+std::string files_text(const Sprite& sprite) {
+    const std::vector<std::string> files = sprite.files();
+    if (files.size() <= 3) return join(files, ", ");
+    return fmt::format("{} to {} ({} files)", files[0], leaf_of(sprite.frames.back().file), files.size());
+}
+
+std::string ink_text(InkChoice choice) {
+    if (choice.ink == Ink::alpha) return "alpha: every opaque pixel is lit";
+    return fmt::format("{}: lit where the brightness is {} {}{}", name_of(choice.ink),
+                       choice.ink == Ink::dark ? "under" : "at least", choice.threshold,
+                       choice.lights_background ? ", which is the whole background; try --ink dark" : "");
+}
+
+/// As `build` lays the sprite out on its own, or on larger pages if that would fail.
+std::vector<Placement> placements_of(const Sprite& sprite, const AtlasOptions& options) {
+    Diagnostics for_a_build;
+    Atlas atlas;
+    if (!attempt(for_a_build, {}, [&] { atlas = lay_out(std::array{&sprite}, options, for_a_build); })) {
+        atlas = lay_out(std::array{&sprite}, {.max_size = limits::image_side, .max_pixels = INT64_MAX}, for_a_build);
+    }
+    return std::move(atlas.placements[0]);
+}
+
+}  // namespace
+
+std::string inspection_text(const Sprite& sprite, const Settings& settings) {
+    const Origin& origin = sprite.origin;
+    std::vector<TableRow> rows{{"files", files_text(sprite)}};
+    if (!origin.passed_over.empty()) rows.push_back({"passed over", join(origin.passed_over, ", ")});
+    rows.push_back({"cell", fmt::format("{}, {}", to_text(origin.grid),
+                                        cell_sources[static_cast<std::size_t>(origin.cell_from)])});
+    if (origin.guess) {
+        rows.push_back({"guess", fmt::format("{}% sure: {}", origin.guess->confidence, origin.guess->reason)});
+        for (const Grid& rival : std::span(origin.guess->candidates).subspan(1))
+            rows.back()[1] += "; or " + to_text(rival);
+    }
+    rows.push_back({"ink", ink_text(choose_ink(sprite, settings.exports.device))});
+    if (sprite.pivot) rows.push_back({"pivot", fmt::format("{},{}", sprite.pivot->x, sprite.pivot->y)});
+    for (const Box& box : sprite.boxes) rows.push_back({"box", box.name + ": " + to_text(box.rect)});
+    for (const Animation& animation : sprite.animations)
+        rows.push_back({"animation", animation.name + ": " + summary_of(animation)});
+    return fmt::format("{}: {} of {}\n", printable(sprite.name), plural(count_of(sprite.frames), "frame"),
+                       to_text(sprite.size())) +
+           to_table(std::move(rows), "<<");
+}
+
+Json inspection_json(const Sprite& sprite, const Settings& settings) {
+    const Origin& origin = sprite.origin;
+    const InkChoice ink = choose_ink(sprite, settings.exports.device);
+    Json json = sprite_json(sprite, placements_of(sprite, settings.exports.atlas));
+    json.add("files", sprite.files());
+    json.add("passed_over", origin.passed_over);
+    json.add("cell_from", name_of(origin.cell_from));
+    json.add("margin", origin.grid.margin);
+    json.add("spacing", origin.grid.spacing);
+    json.add("ink", name_of(ink.ink));
+    if (ink.ink != Ink::alpha) json.add("threshold", ink.threshold);
+    if (!origin.guess) return json;
+    Json candidates = Json::array();
+    for (const Grid& grid : origin.guess->candidates) {
+        candidates.add(
+            Json::object({{"w", grid.cell.w}, {"h", grid.cell.h}, {"margin", grid.margin}, {"spacing", grid.spacing}}));
+    }
+    json.add("guess", Json::object({{"confidence", origin.guess->confidence},
+                                    {"reason", origin.guess->reason},
+                                    {"candidates", std::move(candidates)}}));
+    return json;
+}
+
+}  // namespace celmill

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "celmill/base/workers.h"
+#include "celmill/project/project.h"
+#include "celmill/qa/check_report.h"
+#include "celmill/qa/preview/preview.h"
+
+namespace celmill {
+
+/// Runs QA over a whole project.
+
+/// What reading the art and every rule found, sprite by sprite.
+CheckReport check_project(const Project& project, Workers& workers);
+
+/// The sprites, each with all that `check_project` would find in it. `diagnostics` gets those of reading.
+std::vector<Exhibit> load_exhibits(const Project& project, Workers& workers, bool with_findings,
+                                   Diagnostics& diagnostics);
+
+}  // namespace celmill

@@ -1,0 +1,261 @@
+#include "celmill/project/settings.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "celmill/base/choice.h"
+#include "celmill/export/symbol.h"
+#include "celmill/project/values.h"
+#include "celmill/qa/check.h"
+
+namespace celmill {
+namespace {
+
+using Text = std::string_view;
+
+/// For an integer setting, whose range `apply` has checked.
+int number(Text text) {
+    return static_cast<int>(parse_whole(text, INT32_MIN, INT32_MAX));
+}
+
+std::vector<std::string> rule_ids() {
+    std::vector<std::string> ids = check_rule_ids();
+    ids.insert(ids.end(), pipeline_rules().begin(), pipeline_rules().end());
+    std::ranges::sort(ids);
+    return ids;
+}
+
+void add_format(Settings& settings, Text name) {
+    const Format* format = &find_format(name);
+    const auto has = [&](Text other) { return std::ranges::count(settings.to, other, &Format::name) > 0; };
+    if (!has(format->name)) settings.to.push_back(format);
+    if (has("header") && has("c"))
+        fail("bad-setting", "header and c write the same files",
+             "choose one: c defines the data once, for firmware of several files");
+}
+
+void set_name(Settings& settings, Text name) {
+    const auto is_plain = [](char c) { return is_letter(c) || is_digit(c) || c == '_' || c == '-'; };
+    if (name.empty() || !std::ranges::all_of(name, is_plain) || fold_case(name) == "celmill") {
+        fail("bad-setting", fmt::format("'{}' cannot name the shared files", name),
+             "use letters, digits, _ and -, and not the runtime's name, celmill");
+    }
+    settings.exports.project_name = name;
+}
+
+void set_fps(Settings& settings, Text text) {
+    settings.read.firm.fps = Rate::parse(text);
+    for (NamedAnimation& overruled : settings.read.animations) overruled.fps.reset();
+}
+
+void set_mode(Settings& settings, Text text) {
+    settings.read.firm.mode = parse_choice<Mode>(text);
+    for (NamedAnimation& overruled : settings.read.animations) overruled.mode.reset();
+}
+
+void set_frames(Settings& settings, Text text) {
+    settings.read.firm.frames = parse_frames(text);
+    settings.read.animations.clear();
+}
+
+/// Asking for any part of a refresh asks for a screen's timing.
+Refresh& refresh_of(Settings& settings) {
+    settings.qa.on_screen = true;
+    return settings.qa.refresh;
+}
+
+/// Any device setting says that the art is bound for a device.
+DeviceOptions& device_of(Settings& settings) {
+    settings.qa.one_bit = true;
+    return settings.exports.device;
+}
+
+constexpr int side = limits::image_side;
+
+// clang-format off
+constexpr std::array table{
+    Setting{.name = "to", .topic = Topic::output, .kind = Kind::words, .value = "FORMAT,...",
+            .help = "what to write (default atlas)", .for_a_sprite = false, .choices = format_names,
+            .apply = add_format, .clear = [](Settings& s) { s.to.clear(); }},
+    Setting{.name = "name", .topic = Topic::output, .value = "NAME",
+            .help = "of the files that all sprites share (default sprites)", .for_a_sprite = false, .apply = set_name},
+
+    Setting{.name = "out", .topic = Topic::build, .kind = Kind::path, .value = "OUT",
+            .help = "the folder to write (default out)", .for_a_sprite = false,
+            .apply = [](Settings& s, Text v) { s.out = v; }},
+    Setting{.name = "depfile", .topic = Topic::build, .kind = Kind::path, .value = "FILE",
+            .help = "list the inputs there, for Make or Ninja", .for_a_sprite = false,
+            .apply = [](Settings& s, Text v) { s.depfile = v; }},
+    Setting{.name = "verify", .topic = Topic::build, .kind = Kind::flag,
+            .help = "write nothing, and fail if OUT is stale", .for_a_sprite = false,
+            .apply = [](Settings& s, Text v) { s.verify = parse_flag(v); }},
+    Setting{.name = "watch", .topic = Topic::build, .kind = Kind::flag,
+            .help = "build again whenever the art changes", .for_a_sprite = false,
+            .apply = [](Settings& s, Text v) { s.watch = parse_flag(v); }},
+
+    Setting{.name = "cell", .topic = Topic::reading, .value = "WxH", .help = "the size of a sheet's cells",
+            .apply = [](Settings& s, Text v) { s.read.firm.cell = parse_size(v); }},
+    Setting{.name = "count", .topic = Topic::reading, .kind = Kind::integer, .value = "N",
+            .help = "the frames in a sheet", .low = 1, .high = limits::frames,
+            .apply = [](Settings& s, Text v) { s.read.firm.count = number(v); }},
+    Setting{.name = "margin", .topic = Topic::reading, .kind = Kind::integer, .value = "N",
+            .help = "pixels around a sheet's grid", .high = side,
+            .apply = [](Settings& s, Text v) { s.read.firm.margin = number(v); }},
+    Setting{.name = "spacing", .topic = Topic::reading, .kind = Kind::integer, .value = "N",
+            .help = "pixels between a sheet's cells", .high = side,
+            .apply = [](Settings& s, Text v) { s.read.firm.spacing = number(v); }},
+    Setting{.name = "series", .topic = Topic::reading, .value = "WHEN",
+            .help = "whether numbered files are the frames of one sprite", .choices = names_of<Series>,
+            .apply = [](Settings& s, Text v) { s.read.series = parse_choice<Series>(v); }},
+    Setting{.name = "exclude", .topic = Topic::reading, .kind = Kind::globs, .value = "GLOB",
+            .help = "files and folders to leave out", .for_a_sprite = false,
+            .apply = [](Settings& s, Text v) { s.exclude.push_back(normal_name(v)); }},
+    Setting{.name = "key-color", .topic = Topic::reading, .value = "RRGGBB", .help = "a colour to make clear",
+            .apply = [](Settings& s, Text v) { s.read.key_color = parse_colour(v); }},
+    Setting{.name = "scale", .topic = Topic::reading, .value = "N|1/N", .help = "resize by a whole factor",
+            .apply = [](Settings& s, Text v) { s.read.scale = parse_scale(v); }},
+    Setting{.name = "fit", .topic = Topic::reading, .value = "WxH", .help = "shrink frames to fit, in proportion",
+            .apply = [](Settings& s, Text v) { s.read.fit = parse_size(v); }},
+    Setting{.name = "anchor", .topic = Topic::reading, .value = "PLACE",
+            .help = "where a small frame sits in a larger one (default bottom)", .choices = names_of<Anchor>,
+            .apply = [](Settings& s, Text v) { s.read.anchor = parse_choice<Anchor>(v); }},
+    Setting{.name = "layer", .topic = Topic::reading, .kind = Kind::globs, .value = "GLOB",
+            .help = "the Aseprite layers to draw (default: the visible ones)",
+            .apply = [](Settings& s, Text v) { s.read.layers.emplace_back(v); },
+            .clear = [](Settings& s) { s.read.layers.clear(); }},
+    Setting{.name = "pivot", .topic = Topic::reading, .value = "X,Y", .help = "the point that a game places",
+            .apply = [](Settings& s, Text v) { s.read.firm.pivot = parse_point(v); }},
+    Setting{.name = "max-pixels", .topic = Topic::reading, .value = "N",
+            .help = "the limit on decoded pixels in one file (default 268435456)",
+            .apply = [](Settings& s, Text v) {
+                s.read.max_pixels = s.exports.atlas.max_pixels = parse_whole(v, 1, std::int64_t{1} << 46);
+            }},
+
+    Setting{.name = "fps", .topic = Topic::animation, .value = "RATE",
+            .help = "frames a second, such as 12, 7.5 or 30000/1001 (default 6)", .apply = set_fps},
+    Setting{.name = "mode", .topic = Topic::animation, .value = "MODE",
+            .help = "what happens at the end (default loop)", .choices = names_of<Mode>, .apply = set_mode},
+    Setting{.name = "frames", .topic = Topic::animation, .value = "LIST",
+            .help = "the frames to play, such as 8,9,10 or 8-10", .apply = set_frames},
+
+    Setting{.name = "atlas", .topic = Topic::atlas, .value = "GROUP", .help = "what shares an atlas (default sprite)",
+            .for_a_sprite = false, .choices = names_of<Grouping>,
+            .apply = [](Settings& s, Text v) { s.grouping = parse_choice<Grouping>(v); }},
+    Setting{.name = "pack", .topic = Topic::atlas, .value = "METHOD", .help = "how to lay frames out (default grid)",
+            .choices = names_of<Packing>,
+            .apply = [](Settings& s, Text v) { s.exports.atlas.pack = parse_choice<Packing>(v); }},
+    Setting{.name = "columns", .topic = Topic::atlas, .kind = Kind::integer, .value = "N",
+            .help = "of a grid", .low = 1, .high = side,
+            .apply = [](Settings& s, Text v) { s.exports.atlas.columns = number(v); }},
+    Setting{.name = "max-size", .topic = Topic::atlas, .kind = Kind::integer, .value = "N",
+            .help = "the longest side of a page (default 4096)", .low = 1, .high = side,
+            .apply = [](Settings& s, Text v) { s.exports.atlas.max_size = number(v); }},
+    Setting{.name = "padding", .topic = Topic::atlas, .kind = Kind::integer, .value = "N",
+            .help = "clear pixels between frames", .high = side,
+            .apply = [](Settings& s, Text v) { s.exports.atlas.padding = number(v); }},
+    Setting{.name = "extrude", .topic = Topic::atlas, .kind = Kind::integer, .value = "N",
+            .help = "repeat each frame's edge outwards", .high = side,
+            .apply = [](Settings& s, Text v) { s.exports.atlas.extrude = number(v); }},
+    Setting{.name = "pot", .topic = Topic::atlas, .kind = Kind::flag, .help = "make a page's sides powers of two",
+            .apply = [](Settings& s, Text v) { s.exports.atlas.pot = parse_flag(v); }},
+    Setting{.name = "trim", .topic = Topic::atlas, .kind = Kind::flag, .help = "cut off the clear borders of frames",
+            .apply = [](Settings& s, Text v) { s.exports.atlas.trim = parse_flag(v); }},
+    Setting{.name = "trim-alpha", .topic = Topic::atlas, .kind = Kind::integer, .value = "N",
+            .help = "the least alpha that trimming keeps (default 1)", .low = 1, .high = 255,
+            .apply = [](Settings& s, Text v) { s.exports.atlas.trim_alpha = number(v); }},
+    Setting{.name = "bleed", .topic = Topic::atlas, .kind = Kind::flag,
+            .help = "colour the clear pixels, against dark fringes",
+            .apply = [](Settings& s, Text v) { s.exports.atlas.bleed = parse_flag(v); }},
+    Setting{.name = "premultiply", .topic = Topic::atlas, .kind = Kind::flag, .help = "multiply colours by alpha",
+            .apply = [](Settings& s, Text v) { s.exports.atlas.premultiply = parse_flag(v); }},
+    Setting{.name = "meta-size", .topic = Topic::atlas, .value = "WIDTH",
+            .help = "whose width a meta line gives (default strip)", .choices = names_of<MetaSize>,
+            .apply = [](Settings& s, Text v) { s.exports.meta_size = parse_choice<MetaSize>(v); }},
+
+    Setting{.name = "ink", .topic = Topic::device, .value = "INK", .help = "which pixels are lit (default auto)",
+            .choices = names_of<Ink>, .apply = [](Settings& s, Text v) { device_of(s).ink = parse_choice<Ink>(v); }},
+    Setting{.name = "threshold", .topic = Topic::device, .value = "auto|N",
+            .help = "the least brightness, up to 255, that is bright (default auto)",
+            .apply = [](Settings& s, Text v) {
+                device_of(s).threshold = v == "auto" ? std::nullopt : std::optional<int>(parse_whole(v, 0, 255));
+            }},
+    Setting{.name = "dither", .topic = Topic::device, .value = "METHOD", .help = "how to show tones (default none)",
+            .choices = names_of<Dither>,
+            .apply = [](Settings& s, Text v) { device_of(s).dither = parse_choice<Dither>(v); }},
+    Setting{.name = "layout", .topic = Topic::device, .value = "LAYOUT",
+            .help = "the order of bits and bytes (default ssd1306)", .choices = names_of<Layout>,
+            .apply = [](Settings& s, Text v) { device_of(s).layout = parse_choice<Layout>(v); }},
+    Setting{.name = "outline", .topic = Topic::device, .kind = Kind::flag, .help = "light the edge of each figure",
+            .apply = [](Settings& s, Text v) { device_of(s).outline = parse_flag(v); }},
+    Setting{.name = "mask", .topic = Topic::device, .kind = Kind::flag, .help = "add a mask of the opaque pixels",
+            .apply = [](Settings& s, Text v) { device_of(s).mask = parse_flag(v); }},
+    Setting{.name = "compress", .topic = Topic::device, .kind = Kind::flag, .help = "compress where that is smaller",
+            .apply = [](Settings& s, Text v) { device_of(s).compress = parse_flag(v); }},
+    Setting{.name = "prefix", .topic = Topic::device, .value = "TEXT", .help = "put before every symbol",
+            .apply = [](Settings& s, Text v) { device_of(s).prefix = v; }},
+
+    Setting{.name = "hz", .topic = Topic::qa, .kind = Kind::integer, .value = "N",
+            .help = "the screen's refresh rate (default 60)", .low = 1, .high = limits::fps,
+            .apply = [](Settings& s, Text v) { refresh_of(s).hz = number(v); }},
+    Setting{.name = "player", .topic = Topic::qa, .value = "PLAYER",
+            .help = "how the game keeps time (default exact)", .choices = names_of<Player>,
+            .apply = [](Settings& s, Text v) { refresh_of(s).player = parse_choice<Player>(v); }},
+    Setting{.name = "stagger", .topic = Topic::qa, .kind = Kind::integer, .value = "N",
+            .help = "refreshes to a frame under the stagger player", .low = 1, .high = limits::fps,
+            .apply = [](Settings& s, Text v) { refresh_of(s).stagger = number(v); }},
+    Setting{.name = "screen", .topic = Topic::qa, .value = "WxH", .help = "the size of the device's screen",
+            .apply = [](Settings& s, Text v) { s.qa.screen = parse_size(v); }},
+    Setting{.name = "bus", .topic = Topic::qa, .value = "KIND:HZ", .help = "to the screen, such as i2c:400k or spi:8M",
+            .apply = [](Settings& s, Text v) { s.qa.bus = parse_bus(v); }},
+    Setting{.name = "budget", .topic = Topic::qa, .value = "BYTES", .help = "of flash for all sprites, such as 64K",
+            .for_a_sprite = false, .apply = [](Settings& s, Text v) { s.qa.budget = parse_bytes(v); }},
+
+    Setting{.name = "sprite", .topic = Topic::narrowing, .kind = Kind::globs, .value = "GLOB",
+            .help = "only these sprites", .for_a_sprite = false,
+            .apply = [](Settings& s, Text v) { s.only_sprites.push_back(normal_name(v)); },
+            .clear = [](Settings& s) { s.only_sprites.clear(); }},
+    Setting{.name = "animation", .topic = Topic::narrowing, .kind = Kind::globs, .value = "GLOB",
+            .help = "only these animations", .for_a_sprite = false,
+            .apply = [](Settings& s, Text v) { s.only_animations.emplace_back(v); },
+            .clear = [](Settings& s) { s.only_animations.clear(); }},
+
+    Setting{.name = "jobs", .kind = Kind::integer, .value = "N", .help = "threads (default: one for each core)",
+            .for_a_sprite = false, .low = 1, .high = 1'024, .apply = [](Settings& s, Text v) { s.jobs = number(v); }},
+    Setting{.name = "strict", .kind = Kind::flag, .help = "fail on a warning", .for_a_sprite = false,
+            .apply = [](Settings& s, Text v) { s.strict = parse_flag(v); }},
+    Setting{.name = "allow", .kind = Kind::words, .value = "RULE", .help = "silence a rule", .choices = rule_ids,
+            .apply = [](Settings& s, Text v) { s.allow.push_back(rule_ids()[find_choice(v, rule_ids())]); }},
+    Setting{.name = "quiet", .kind = Kind::flag, .help = "print no notes, progress or totals", .for_a_sprite = false,
+            .apply = [](Settings& s, Text v) { s.quiet = parse_flag(v); }},
+};
+// clang-format on
+
+}  // namespace
+
+std::span<const Setting> settings_table() {
+    return table;
+}
+
+const Setting* find_setting(std::string_view name) {
+    const auto* const found = std::ranges::find(table, name, &Setting::name);
+    return found == table.end() ? nullptr : found;
+}
+
+void apply(const Assignment& assignment, Settings& settings) {
+    const Setting& setting = *assignment.setting;
+    if (setting.clear != nullptr) setting.clear(settings);
+    for (const std::string& value : assignment.values) {
+        if (setting.kind == Kind::integer) parse_whole(value, setting.low, setting.high);
+        if (setting.kind == Kind::path && value.empty())
+            fail("bad-setting", "the path is empty", "write . for the current folder");
+        if (setting.kind != Kind::words) {
+            setting.apply(settings, value);
+            continue;
+        }
+        for (const std::string_view word : words(value, ", ")) setting.apply(settings, word);
+    }
+    if (settings.to.empty()) fail("bad-setting", "no format is named", suggestion("", format_names()));
+}
+
+}  // namespace celmill

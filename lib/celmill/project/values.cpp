@@ -1,0 +1,90 @@
+#include "celmill/project/values.h"
+
+#include <fmt/core.h>
+
+#include "celmill/base/choice.h"
+#include "celmill/base/limits.h"
+
+namespace celmill {
+namespace {
+
+[[noreturn]] void fail_form(std::string_view text, std::string_view what, std::string_view example) {
+    fail("bad-setting", fmt::format("'{}' is not {}", text, what), fmt::format("write it as {}", example));
+}
+
+/// A number with up to three decimals, and then "k" or "m" for one or two factors of `unit`.
+std::optional<std::int64_t> parse_multiple(std::string_view text, std::int64_t unit) {
+    constexpr std::int64_t largest = std::int64_t{1} << 40;
+    const std::int64_t factor = text.ends_with('k') ? unit : text.ends_with('m') ? unit * unit : 1;
+    const std::vector<std::string_view> parts = split(trim(text.substr(0, text.size() - (factor > 1 ? 1 : 0))), '.');
+    const std::optional<std::int64_t> whole = parse_integer(parts[0]);
+    const std::optional<std::int64_t> thousandths =
+        parts.size() == 1 ? 0 : parse_integer((std::string(parts[1]) + "00").substr(0, 3));
+    if (!whole || !thousandths || parts.size() > 2 || *whole < 0 || *whole > largest / factor) return std::nullopt;
+    const std::int64_t value = *whole * factor + *thousandths * factor / 1000;
+    return value > 0 ? std::optional(value) : std::nullopt;
+}
+
+std::string_view without_ending(std::string_view text, std::string_view ending) {
+    return text.ends_with(ending) ? text.substr(0, text.size() - ending.size()) : text;
+}
+
+}  // namespace
+
+std::int64_t parse_whole(std::string_view text, std::int64_t low, std::int64_t high) {
+    const std::optional<std::int64_t> value = parse_integer(trim(text));
+    if (value && *value >= low && *value <= high) return *value;
+    const std::string hint = fmt::format("give a whole number from {} to {}", low, high);
+    if (value && *value > high) fail("limit", fmt::format("{} is over the limit of {}", *value, high), hint);
+    fail("bad-setting", fmt::format("'{}' is {}", text, value ? "too small" : "not a whole number"), hint);
+}
+
+bool parse_flag(std::string_view text) {
+    return find_choice(text, {"false", "true"}) == 1;
+}
+
+Size parse_size(std::string_view text) {
+    const std::string plain = replace_all(replace_all(fold_case(text), "×", "x"), ",", "x");
+    const std::vector<std::string_view> sides = split(plain, 'x');
+    if (sides.size() > 2 || !parse_integer(trim(sides.front())) || !parse_integer(trim(sides.back())))
+        fail_form(text, "a size", "WxH, such as 16x16");
+    const auto side = [](std::string_view number) {
+        return static_cast<int>(parse_whole(number, 1, limits::image_side));
+    };
+    return {side(sides.front()), side(sides.back())};
+}
+
+Point parse_point(std::string_view text) {
+    const std::vector<std::string_view> parts = split(text, ',');
+    if (parts.size() != 2) fail_form(text, "a point", "X,Y in pixels from the top left, such as 8,16");
+    const auto part = [](std::string_view number) {
+        return static_cast<int>(parse_whole(number, -INT16_MAX, INT16_MAX));
+    };
+    return {part(parts[0]), part(parts[1])};
+}
+
+Scale parse_scale(std::string_view text) {
+    constexpr int largest_factor = 1'024;
+    const bool shrinks = text.starts_with("1/");
+    const std::string_view number = text.substr(shrinks ? 2 : 0);
+    if (!parse_integer(trim(number))) fail_form(text, "a whole factor", "2 or 1/2; for any other size, use --fit");
+    const auto factor = static_cast<int>(parse_whole(number, 1, largest_factor));
+    return shrinks ? Scale{.down = factor} : Scale{.up = factor};
+}
+
+Bus parse_bus(std::string_view text) {
+    const std::string plain = fold_case(text);
+    const std::vector<std::string_view> parts = split(plain, ':');
+    const std::optional<std::int64_t> clock = parse_multiple(without_ending(parts.back(), "hz"), 1000);
+    if (parts.size() != 2 || !clock) fail_form(text, "a bus and its clock", "i2c:400k or spi:8M");
+    return {parse_choice<BusKind>(parts[0]), *clock};
+}
+
+std::int64_t parse_bytes(std::string_view text) {
+    const std::string plain = fold_case(text);
+    const std::optional<std::int64_t> bytes = parse_multiple(without_ending(without_ending(plain, "b"), "i"), 1024);
+    if (!bytes) fail_form(text, "a number of bytes", "20000, 64K or 2M");
+    return *bytes;
+}
+
+}  // namespace celmill

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "celmill/qa/qa_options.h"
+#include "celmill/source/read_options.h"
+
+namespace celmill {
+
+/// The values of settings, as people type them. Each throws an `Error` that shows the right form.
+
+std::int64_t parse_whole(std::string_view text, std::int64_t low, std::int64_t high);
+bool parse_flag(std::string_view text);
+
+/// "16x16", or "16" for a square.
+Size parse_size(std::string_view text);
+/// "8,16".
+Point parse_point(std::string_view text);
+/// "2" or "1/2".
+Scale parse_scale(std::string_view text);
+/// "i2c:400k" or "spi:8M".
+Bus parse_bus(std::string_view text);
+/// "64K" or "2M", in units of 1,024.
+std::int64_t parse_bytes(std::string_view text);
+
+}  // namespace celmill
