@@ -1,0 +1,8 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_executable(celmill_tool ${sources})
+add_executable(celmill::tool ALIAS celmill_tool)
+set_target_properties(celmill_tool PROPERTIES OUTPUT_NAME celmill EXPORT_NAME tool)
+target_include_directories(celmill_tool PRIVATE "${PROJECT_SOURCE_DIR}")
+target_link_libraries(celmill_tool PRIVATE celmill_core CLI11::CLI11)
+celmill_set_warnings(celmill_tool)
+celmill_compile_by_folder(celmill_tool "${PROJECT_SOURCE_DIR}")

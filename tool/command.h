@@ -1,0 +1,72 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "celmill/project/project.h"
+
+namespace celmill::tool {
+
+enum class Exit : std::uint8_t { fine, failed, bad_usage };
+
+/// A command line, taken apart.
+struct Invocation {
+    std::vector<std::string> operands;
+    std::map<std::string_view, std::string> options;  ///< the command's own, by name
+    std::vector<Assignment> flags;
+
+    bool has(std::string_view option) const { return options.contains(option); }
+    std::string value_of(std::string_view option) const { return has(option) ? options.at(option) : ""; }
+
+    /// For the operands, or for other `art`.
+    Request request() const { return request_for(operands); }
+    Request request_for(std::vector<std::string> art) const {
+        return {.art = std::move(art), .project_file = value_of("project"), .flags = flags};
+    }
+};
+
+/// A flag, as the parser, the help, the manual and the completions see it.
+struct Option {
+    std::string_view name;
+    std::string_view value;  ///< empty if it takes none
+    std::string_view help;
+    std::vector<std::string> choices;
+    const Setting* setting = nullptr;
+
+    /// "-o" for the output, and nothing for the rest.
+    std::string_view short_form() const { return name == "out" ? "-o" : ""; }
+};
+
+struct Command {
+    std::string_view name;
+    std::string_view operands;
+    std::string_view summary;
+    std::vector<Option> own_options;
+    std::vector<Topic> topics;  ///< of the settings that its help lists
+    std::vector<std::string_view> examples;
+    Exit (*run)(const Invocation&) = nullptr;
+
+    /// Its own options, and those of its topics.
+    std::vector<Option> options() const;
+};
+
+/// Every command, in the order of the help.
+std::vector<Command> commands();
+
+Command build_command();
+Command slice_command();
+Command inspect_command();
+Command timeline_command();
+Command check_command();
+Command preview_command();
+Command scene_command();
+Command diff_command();
+Command init_command();
+Command print_command();
+
+Option option_for(const Setting& setting);
+
+}  // namespace celmill::tool

@@ -1,0 +1,81 @@
+// The only file that sees CLI11.
+#include "tool/command_line.h"
+
+#include <algorithm>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <fmt/core.h>
+
+#include "celmill/base/text.h"
+
+namespace celmill::tool {
+namespace {
+
+/// The settings that shape sprites are taken by every command, so that one set of flags serves a whole pipeline.
+std::vector<Option> accepted_options(const Command& command) {
+    std::vector<Option> options = command.options();
+    for (const Setting& setting : command.topics.empty() ? std::span<const Setting>() : settings_table()) {
+        const bool shapes_sprites = setting.topic == Topic::output || setting.topic == Topic::atlas ||
+                                    setting.topic == Topic::device || setting.topic == Topic::animation;
+        if (shapes_sprites && std::ranges::count(options, setting.name, &Option::name) == 0)
+            options.push_back(option_for(setting));
+    }
+    return options;
+}
+
+[[noreturn]] void fail_unknown_flag(const Command& command, std::span<const Option> options,
+                                    std::string_view argument) {
+    const std::string_view name = trim(split(argument, '=')[0], "-");
+    std::vector<std::string> takers;
+    for (const Command& other : commands()) {
+        if (std::ranges::count(other.options(), name, &Option::name) > 0 && other.name != command.name)
+            takers.emplace_back(other.name);
+    }
+    std::vector<std::string> flags;
+    for (const Option& option : options) flags.push_back("--" + std::string(option.name));
+    const std::optional<std::string> close = closest_word("--" + std::string(name), flags);
+    fail("bad-usage", fmt::format("{} does not take {}", command.name, argument),
+         !takers.empty() ? "it is for " + join(takers, ", ")
+         : close         ? fmt::format("did you mean {}?", *close)
+                         : fmt::format("see 'celmill {} --help'", command.name));
+}
+
+}  // namespace
+
+Invocation parse_arguments(const Command& command, std::span<const std::string> arguments) {
+    const std::vector<Option> options = accepted_options(command);
+    Invocation invocation;
+    CLI::App app;
+    app.set_help_flag();
+    app.allow_extras();
+    app.add_option("operands", invocation.operands);
+    std::vector<CLI::Option*> parsers;
+    for (const Option& option : options) {
+        const std::string names =
+            fmt::format("{}{}--{}", option.short_form(), option.short_form().empty() ? "" : ",", option.name);
+        parsers.push_back((option.value.empty() ? app.add_flag(names) : app.add_option(names))
+                              ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll));
+    }
+    try {
+        app.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));
+    } catch (const CLI::Error& error) {
+        fail("bad-usage", error.what(), fmt::format("see 'celmill {} --help'", command.name));
+    }
+    for (const std::string& extra : app.remaining()) {
+        if (extra != "--") fail_unknown_flag(command, options, extra);
+    }
+    for (std::size_t i = 0; i < options.size(); ++i) {
+        const std::vector<std::string>& values = parsers[i]->results();
+        if (values.empty()) continue;
+        if (options[i].setting != nullptr) {
+            invocation.flags.push_back({options[i].setting, values});
+        } else {
+            invocation.options[options[i].name] = options[i].value.ends_with("...") ? join(values, ",") : values.back();
+        }
+    }
+    return invocation;
+}
+
+}  // namespace celmill::tool

@@ -1,0 +1,44 @@
+#include "celmill/project/inspect.h"
+
+#include "celmill/base/text.h"
+#include "celmill/project/art.h"
+#include "tool/command.h"
+#include "tool/console.h"
+
+namespace celmill::tool {
+namespace {
+
+Exit run_inspect(const Invocation& invocation) {
+    const Project project(invocation.request());
+    Workers workers(project.settings().jobs);
+    Diagnostics diagnostics;
+    if (invocation.has("json")) {
+        Json::Object sprites = map_sprites(project, workers, diagnostics, [](Sprite& sprite, const Settings& settings) {
+            narrow_animations(sprite, settings);
+            return Json::Member(sprite.name, inspection_json(sprite, settings));
+        });
+        print(Json::object({{"version", 1}, {"sprites", std::move(sprites)}}).dump());
+    } else {
+        print(join(map_sprites(project, workers, diagnostics,
+                               [](Sprite& sprite, const Settings& settings) {
+                                   narrow_animations(sprite, settings);
+                                   return inspection_text(sprite, settings);
+                               }),
+                   "\n"));
+    }
+    return report(diagnostics, project.settings());
+}
+
+}  // namespace
+
+Command inspect_command() {
+    return {.name = "inspect",
+            .operands = "[ART...]",
+            .summary = "show what celmill sees in the art, and why",
+            .own_options = {{"json", "", "print JSON"}},
+            .topics = {Topic::reading, Topic::animation, Topic::narrowing, Topic::run},
+            .examples = {"celmill inspect art", "celmill inspect art --sprite 'hero*' --json"},
+            .run = run_inspect};
+}
+
+}  // namespace celmill::tool

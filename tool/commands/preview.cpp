@@ -1,0 +1,88 @@
+#include <thread>
+
+#include <fmt/core.h>
+
+#include "celmill/base/path.h"
+#include "celmill/base/text.h"
+#include "celmill/project/art.h"
+#include "celmill/project/review.h"
+#include "celmill/qa/preview/terminal.h"
+#include "tool/command.h"
+#include "tool/console.h"
+#include "tool/writing.h"
+
+namespace celmill::tool {
+namespace {
+
+/// Redraws in place. It changes nothing of the terminal but the cursor's visibility, and gives that back.
+void play(Exhibits exhibits, Size terminal) {
+    using namespace std::chrono_literals;
+    const TerminalPreview preview(exhibits, terminal, wants_colour(Stream::out));
+    catch_interrupts();
+    const auto start = std::chrono::steady_clock::now();
+    std::vector<std::string> shown;
+    print("\x1b[?25l");
+    for (; !is_interrupted(); std::this_thread::sleep_for(8ms)) {
+        const auto elapsed = std::chrono::floor<std::chrono::milliseconds>(std::chrono::steady_clock::now() - start);
+        std::vector<std::string> lines = preview.lines_at(static_cast<std::uint32_t>(elapsed.count()));
+        if (lines == shown) continue;
+        std::string text = shown.empty() ? "" : fmt::format("\r\x1b[{}A", shown.size());
+        for (const std::string& line : lines) text += line + "\x1b[K\n";
+        print(text);
+        shown = std::move(lines);
+    }
+    print("\r\x1b[K\x1b[?25h");
+}
+
+Exit run_preview(const Invocation& invocation) {
+    const std::string out = invocation.value_of("out");
+    const std::string kind = extension_of(out);
+    if (invocation.has("out") && kind != "html" && kind != "gif" && kind != "png")
+        fail_at(out, "bad-usage", "a preview is an .html, a .gif or a .png file",
+                "or leave -o out to play it in the terminal");
+    const Project project(invocation.request());
+    const Settings& settings = project.settings();
+    Workers workers(settings.jobs);
+    Diagnostics diagnostics;
+    std::vector<Exhibit> exhibits = load_exhibits(project, workers, kind == "html" || kind == "png", diagnostics);
+    // A tester may want to see the very frames that were warned of, so only an error stops the preview.
+    const Exit exit = report(diagnostics, settings);
+    if (has_failure(diagnostics)) return exit;
+
+    const std::optional<Size> terminal = terminal_size(Stream::out);
+    if (out.empty() && !terminal) {
+        for (const Exhibit& exhibit : exhibits) print(filmstrip(exhibit, workers));
+        return exit;
+    }
+    if (kind != "html" && (invocation.has("oled") || (out.empty() && !wants_colour(Stream::out)))) {
+        for (Exhibit& exhibit : exhibits)
+            exhibit.sprite = on_oled(std::move(exhibit.sprite), exhibit.device, rgb(0x000000), workers);
+    }
+    if (out.empty()) {
+        play(exhibits, terminal.value_or(Size{}));
+    } else {
+        write_preview(out,
+                      kind == "html"  ? preview_page(exhibits, settings.qa, workers)
+                      : kind == "gif" ? preview_gif(exhibits)
+                                      : contact_sheet(exhibits),
+                      art_files(project));
+        if (!settings.quiet) print("wrote " + printable(out) + "\n");
+    }
+    return exit;
+}
+
+}  // namespace
+
+Command preview_command() {
+    return {.name = "preview",
+            .operands = "[ART...]",
+            .summary = "play the animations in the terminal, or write a page or a picture",
+            .own_options = {{"out", "FILE", "an .html page, a .gif, or a .png contact sheet"},
+                            {"oled", "", "as a 1-bit screen shows it"}},
+            .topics = {Topic::reading, Topic::animation, Topic::device, Topic::qa, Topic::narrowing, Topic::run},
+            .examples = {"celmill preview art --sprite hero --oled", "celmill preview art -o preview.html",
+                         "celmill preview art --sprite coin -o coin.png"},
+            .run = run_preview};
+}
+
+}  // namespace celmill::tool

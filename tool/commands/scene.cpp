@@ -1,0 +1,84 @@
+#include "celmill/qa/scene.h"
+
+#include "celmill/base/files.h"
+#include "celmill/base/path.h"
+#include "celmill/base/text.h"
+#include "celmill/project/art.h"
+#include "celmill/qa/preview/preview.h"
+#include "tool/command.h"
+#include "tool/console.h"
+#include "tool/writing.h"
+
+namespace celmill::tool {
+namespace {
+
+/// The script's art, with the project file that is beside the script if there is one.
+Request request_for(const Invocation& invocation, const SceneScript& script, Diagnostics& diagnostics) {
+    const std::string folder(parent_of(script.path));
+    Request request = invocation.request_for({});
+    for (const SceneLine& line : script.lines) {
+        if (line.verb != Verb::art) continue;
+        const std::string& path = request.art.emplace_back(join_path(folder, replace_all(line.name, "\\", "/")));
+        if (status_of(path).kind != FileKind::missing) continue;
+        diagnostics.push_back({.rule = "missing-art",
+                               .file = script.place_of(line.number),
+                               .message = "there is no " + path,
+                               .hint = "the path counts from the script's folder"});
+    }
+    if (status_of(join_path(folder, project_file_name)).kind == FileKind::file) request.folder = folder;
+    return request;
+}
+
+/// `--sprite` and `--animation` narrow what is shown; the script still runs whole.
+void narrow(std::vector<Tick>& ticks, const Settings& settings) {
+    for (Tick& tick : ticks)
+        std::erase_if(tick.draw,
+                      [&](const Drawn& drawn) { return !is_selected(*drawn.sprite, *drawn.animation, settings); });
+}
+
+Exit run_scene_script(const Invocation& invocation) {
+    const std::string out = invocation.value_of("out");
+    if (invocation.operands.size() != 1) fail("bad-usage", "scene takes one script", "see 'celmill scene --help'");
+    if (invocation.has("out") && extension_of(out) != "gif")
+        fail_at(out, "bad-usage", "a scene is rendered as a .gif file", "end the name in .gif");
+    Diagnostics diagnostics;
+    const SceneScript script = parse_scene(invocation.operands[0], read_text(invocation.operands[0]), diagnostics);
+    Request request = request_for(invocation, script, diagnostics);
+    if (!diagnostics.empty()) return report(diagnostics);
+
+    const Settings settings = Project(request).settings();
+    for (const char* name : {"sprite", "animation"}) request.flags.push_back({find_setting(name)});
+    const Project project(std::move(request));
+    Workers workers(settings.jobs);
+    const bool oled = invocation.has("oled");
+    const std::vector<Sprite> sprites =
+        map_sprites(project, workers, diagnostics, [&](Sprite& sprite, const Settings& own) {
+            return oled ? on_oled(std::move(sprite), own.exports.device, {}, workers) : std::move(sprite);
+        });
+    if (has_failure(diagnostics)) return report(diagnostics, settings);
+
+    attempt(diagnostics, script.path, [&] {
+        std::vector<Tick> ticks = run_scene(script, sprites, diagnostics);
+        narrow(ticks, settings);
+        print(invocation.has("json") ? scene_json(ticks).dump() : scene_text(ticks));
+        if (out.empty() || std::ranges::count(diagnostics, "bad-scene", &Diagnostic::rule) > 0) return;
+        write_preview(out, scene_gif(ticks, settings.qa.screen, oled ? rgb(0x000000) : Rgba{}), art_files(project));
+    });
+    return report(diagnostics, settings);
+}
+
+}  // namespace
+
+Command scene_command() {
+    return {.name = "scene",
+            .operands = "SCRIPT",
+            .summary = "run a script of sprites, and print each tick's draw list",
+            .own_options = {{"out", "FILE", "render it as a .gif"},
+                            {"json", "", "print JSON"},
+                            {"oled", "", "render it as a 1-bit screen shows it"}},
+            .topics = {Topic::reading, Topic::animation, Topic::qa, Topic::narrowing, Topic::run},
+            .examples = {"celmill scene scene.txt", "celmill scene scene.txt -o scene.gif --screen 128x64 --oled"},
+            .run = run_scene_script};
+}
+
+}  // namespace celmill::tool

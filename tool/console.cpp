@@ -1,0 +1,83 @@
+#include "tool/console.h"
+
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <system_error>
+
+#include <fmt/core.h>
+
+#include "celmill/base/table.h"
+
+namespace celmill::tool {
+namespace {
+
+using namespace std::chrono_literals;
+
+volatile std::sig_atomic_t interrupted = 0;
+
+std::string_view environment(const char* name) {
+    const char* value = std::getenv(name);
+    return value == nullptr ? "" : value;
+}
+
+}  // namespace
+
+bool wants_colour(Stream stream) {
+    return terminal_size(stream) && environment("NO_COLOR").empty() && environment("TERM") != "dumb";
+}
+
+void print(std::string_view text) {
+    if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) return;
+    fail("unwritable", "cannot write the results: " + std::generic_category().message(errno),
+         "check where the output is sent");
+}
+
+void tell(std::string_view text) {
+    static_cast<void>(std::fwrite(text.data(), 1, text.size(), stderr));
+}
+
+Exit report(const Diagnostics& diagnostics, const Settings& settings) {
+    const bool colour = !diagnostics.empty() && wants_colour(Stream::err);
+    for (const Diagnostic& diagnostic : diagnostics) {
+        if (!settings.quiet || diagnostic.severity != Severity::note) tell(to_text(diagnostic, colour));
+    }
+    return has_failure(diagnostics, settings.strict) ? Exit::failed : Exit::fine;
+}
+
+Exit report(const Diagnostics& diagnostics) {
+    const Settings defaults;
+    return report(diagnostics, defaults);
+}
+
+void catch_interrupts() {
+    for (const int number : {SIGINT, SIGTERM})
+        static_cast<void>(std::signal(number, [](int /*number*/) { interrupted = 1; }));
+}
+
+bool is_interrupted() {
+    return interrupted != 0;
+}
+
+ProgressLine::ProgressLine(bool quiet)
+    : next_(std::chrono::steady_clock::now() + 300ms),
+      enabled_(!quiet && terminal_size(Stream::err) && environment("TERM") != "dumb") {}
+
+ProgressLine::~ProgressLine() {
+    if (shown_) tell("\r\x1b[K");
+}
+
+void ProgressLine::update(int done, int total) {
+    constexpr int width = 24;
+    if (!enabled_) return;
+    const std::scoped_lock lock(mutex_);
+    const auto now = std::chrono::steady_clock::now();
+    if (now < next_) return;
+    next_ = now + 100ms;
+    shown_ = true;
+    const int filled = done * width / total;
+    tell(fmt::format("\r{}{} {} of {}", repeated("█", filled), repeated("·", width - filled), done, total));
+}
+
+}  // namespace celmill::tool

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <chrono>
+#include <mutex>
+#include <string>
+#include <string_view>
+
+#include "celmill/base/system.h"
+#include "celmill/project/settings.h"
+#include "tool/command.h"
+
+namespace celmill::tool {
+
+/// Whether the stream is a terminal that should get colour. NO_COLOR turns it off.
+bool wants_colour(Stream stream);
+
+/// Results go to stdout. Throws an `Error` if they cannot, as on a full disk.
+void print(std::string_view text);
+
+/// All else goes to stderr.
+void tell(std::string_view text);
+
+/// Prints the diagnostics, and returns what they make of the run.
+Exit report(const Diagnostics& diagnostics, const Settings& settings);
+Exit report(const Diagnostics& diagnostics);
+
+/// From now on Ctrl-C does not end the program, but makes `is_interrupted` true.
+void catch_interrupts();
+bool is_interrupted();
+
+/// A line on a terminal that counts the work of a long run, and is gone afterwards.
+class ProgressLine {
+public:
+    explicit ProgressLine(bool quiet);
+    ProgressLine(const ProgressLine&) = delete;
+    ProgressLine& operator=(const ProgressLine&) = delete;
+    ~ProgressLine();
+
+    /// Thread-safe.
+    void update(int done, int total);
+
+private:
+    std::mutex mutex_;
+    std::chrono::steady_clock::time_point next_;
+    bool enabled_;
+    bool shown_ = false;
+};
+
+}  // namespace celmill::tool

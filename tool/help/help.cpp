@@ -1,0 +1,63 @@
+#include "tool/help/help.h"
+
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "celmill/base/choice.h"
+#include "celmill/base/table.h"
+
+namespace celmill::tool {
+namespace {
+
+std::string option_lines(const Option& option) {
+    constexpr std::size_t indent = 24;
+    constexpr std::size_t width = 100;
+    std::string text;
+    std::string line = fmt::format("  {:<{}}", spelling_of(option), indent - 3);
+    const std::string description = description_of(option);
+    for (const std::string_view word : words(description)) {
+        if (line.size() + word.size() >= width) text += std::exchange(line, std::string(indent - 1, ' ')) + "\n";
+        line.append(" ").append(word);
+    }
+    return text + line + "\n";
+}
+
+}  // namespace
+
+std::string spelling_of(const Option& option) {
+    return fmt::format("{}{}--{}{}{}", option.short_form(), option.short_form().empty() ? "" : ", ", option.name,
+                       option.value.empty() ? "" : " ", option.value);
+}
+
+std::string description_of(const Option& option) {
+    return std::string(option.help) + (option.choices.empty() ? "" : ": " + join(option.choices, ", "));
+}
+
+std::string overview() {
+    std::vector<TableRow> rows;
+    for (const Command& command : commands()) rows.push_back({std::string(command.name), std::string(command.summary)});
+    return fmt::format(
+        "celmill {}.\n\nUsage: celmill COMMAND [ART...] [FLAGS]\n\n{}\n{}\nExit status: {}.\n\n"
+        "Examples:\n  celmill build art -o out --to atlas,header\n  celmill timeline art\n  celmill check art "
+        "--strict\n\n"
+        "'celmill COMMAND --help' lists its flags.\n",
+        tagline, to_table(std::move(rows), "<<"), about_art, about_exit);
+}
+
+std::string help_for(const Command& command) {
+    std::string text = fmt::format("celmill {}: {}\n\nUsage: celmill {} {} [FLAGS]\n", command.name, command.summary,
+                                   command.name, command.operands);
+    if (command.operands.starts_with("[ART")) text += fmt::format("{}\n", about_art);
+    text += "\nExamples:\n";
+    for (const std::string_view example : command.examples) text += fmt::format("  {}\n", example);
+    std::string_view heading;
+    for (const Option& option : command.options()) {
+        const std::string_view own = option.setting != nullptr ? name_of(option.setting->topic) : "Flags";
+        if (std::exchange(heading, own) != own) text += fmt::format("\n{}:\n", own);
+        text += option_lines(option);
+    }
+    return text;
+}
+
+}  // namespace celmill::tool

@@ -1,0 +1,64 @@
+#include <algorithm>
+#include <new>
+
+#include <fmt/core.h>
+
+#include "celmill/base/embedded.h"
+#include "celmill/base/text.h"
+#include "tool/command_line.h"
+#include "tool/console.h"
+#include "tool/help/help.h"
+
+namespace celmill::tool {
+namespace {
+
+bool asks_for_help(std::string_view argument) {
+    return argument == "--help" || argument == "-h";
+}
+
+Exit dispatch(std::span<const std::string> arguments) {
+    if (arguments.empty()) {
+        tell(overview());
+        return Exit::bad_usage;
+    }
+    const bool help_first = arguments[0] == "help" || asks_for_help(arguments[0]);
+    if (arguments[0] == "--version" || (help_first && arguments.size() == 1)) {
+        print(help_first ? overview() : fmt::format("celmill {}\n", embedded::version));
+        return Exit::fine;
+    }
+    const std::string& name = arguments[help_first ? 1 : 0];
+    std::vector<std::string> names;
+    for (const Command& command : commands()) {
+        names.emplace_back(command.name);
+        if (command.name != name) continue;
+        if (!help_first && std::ranges::none_of(arguments, asks_for_help))
+            return command.run(parse_arguments(command, arguments.subspan(1)));
+        print(help_for(command));
+        return Exit::fine;
+    }
+    fail("bad-usage", fmt::format("there is no command '{}'", name), suggestion(name, names));
+}
+
+Exit run(std::span<const std::string> arguments) {
+    constexpr auto usage_rules = std::to_array<std::string_view>({"bad-usage", "bad-setting"});
+    try {
+        return dispatch(arguments);
+    } catch (const SettingsError& error) {
+        report(error.faults());
+        return Exit::bad_usage;
+    } catch (const Error& error) {
+        report({error.diagnostic()});
+        return std::ranges::count(usage_rules, error.diagnostic().rule) > 0 ? Exit::bad_usage : Exit::failed;
+    } catch (const std::bad_alloc&) {
+        return report({out_of_memory()});
+    }
+}
+
+}  // namespace
+}  // namespace celmill::tool
+
+int main(int argc, char** argv) {
+    celmill::prepare_process();
+    const std::vector<std::string> arguments(argv + std::min(argc, 1), argv + argc);
+    return static_cast<int>(celmill::tool::run(arguments));
+}

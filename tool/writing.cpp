@@ -1,0 +1,54 @@
+#include "tool/writing.h"
+
+#include <fmt/core.h>
+
+#include "celmill/base/files.h"
+#include "celmill/base/text.h"
+#include "tool/console.h"
+
+namespace celmill::tool {
+namespace {
+
+std::string totals(const BuildResult& result, const Settings& settings, std::chrono::steady_clock::duration took) {
+    const std::string out = printable(settings.out);
+    if (!result.succeeded) {
+        return fmt::format("{}, {}{}; {} is unchanged\n", plural(count(result.diagnostics, Severity::error), "error"),
+                           plural(count(result.diagnostics, Severity::warning), "warning"),
+                           has_failure(result.diagnostics) ? "" : " under --strict", out);
+    }
+    std::string changes = result.written > 0 ? fmt::format("{} written", result.written) : "";
+    if (result.removed > 0) changes += fmt::format("{}{} removed", changes.empty() ? "" : ", ", result.removed);
+    return fmt::format("{}, {}: {} in {}, {} ({} ms)\n", plural(result.sprites, "sprite"),
+                       plural(result.frames, "frame"), plural(result.files, "file"), out,
+                       changes.empty() ? "up to date" : changes,
+                       std::chrono::ceil<std::chrono::milliseconds>(took).count());
+}
+
+}  // namespace
+
+Exit write_folder(const Project& project, BuildResult (*write)(const Project&, const Progress&)) {
+    const Settings& settings = project.settings();
+    const auto start = std::chrono::steady_clock::now();
+    BuildResult result;
+    {
+        ProgressLine line(settings.quiet);
+        result = write(project, [&](int done, int total) { line.update(done, total); });
+    }
+    const Exit exit = report(result.diagnostics, settings);
+    if (!settings.quiet)
+        (result.succeeded ? print : tell)(totals(result, settings, std::chrono::steady_clock::now() - start));
+    return exit;
+}
+
+void write_preview(const std::string& path, ByteView bytes, std::span<const std::string> inputs) {
+    const FileStatus target = status_of(path);
+    for (const std::string& input : target.kind == FileKind::file ? inputs : std::span<const std::string>()) {
+        if (status_of(input).stamp.same_file(target.stamp))
+            fail_at(path, "overwrites-art", "it is among the art, and the preview would overwrite it",
+                    "choose a file outside the art with -o");
+    }
+    replace_file(path, bytes);
+    
+}
+
+}  // namespace celmill::tool
