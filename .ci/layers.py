@@ -1,0 +1,47 @@
+"""Fails if an #include goes against the table of layers in docs/architecture.md."""
+
+import re
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+ROW = re.compile(r"^\| `(?:lib/)?(?:celmill/)?(\w+)/` \|[^|]*\|([^|]*)\|([^|]*)\|$", re.MULTILINE)
+INCLUDE = re.compile(r'^#\s*include [<"]([^>"]+)[>"]', re.MULTILINE)
+STANDARD = re.compile(r"[a-z_]+|fmt/core\.h|std(bool|def|int)\.h|avr/pgmspace\.h|emmintrin\.h")
+POSIX_FILE = "system_posix.cpp"
+
+
+def read_table() -> dict[str, tuple[set[str], list[str]]]:
+    """For each layer: the layers that it may use, directly or not, and the outside headers that it may see."""
+    table: dict[str, tuple[set[str], list[str]]] = {}
+    for layer, uses, headers in ROW.findall((ROOT / "docs/architecture.md").read_text()):
+        # A row can name only rows above it, so there is no cycle.
+        below = [table[name][0] for name in re.findall(r"\w+", uses)]
+        table[layer] = ({layer}.union(*below), re.findall(r"`([^`]+)`", headers))
+    return table
+
+
+def layer_of(path: str) -> str:
+    parts = path.removeprefix("lib/").removeprefix("celmill/").split("/")
+    return parts[0] if len(parts) > 1 else "project"
+
+
+def main() -> int:
+    table = read_table()
+    faults = []
+    for file in sorted([*ROOT.glob("lib/**/*.[ch]*"), *ROOT.glob("tool/**/*.[ch]*")]):
+        path = file.relative_to(ROOT).as_posix()
+        layers, headers = table[layer_of(path)]
+        for name in INCLUDE.findall(file.read_text()):
+            if name.startswith(("celmill/", "runtime/", "tool/")):
+                allowed = layer_of(name) in layers
+            else:
+                allowed = bool(STANDARD.fullmatch(name)) or name.startswith(tuple(headers)) or file.name == POSIX_FILE
+            if not allowed:
+                faults.append(f"{path}: the layer '{layer_of(path)}' may not include {name}")
+    print("\n".join(faults) or f"the includes of {len(table)} layers follow docs/architecture.md")
+    return 1 if faults else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

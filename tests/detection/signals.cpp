@@ -1,0 +1,25 @@
+// Prints every candidate grid of each picture with its signals, for fit.py.
+#include <span>
+
+#include <fmt/core.h>
+
+#include "celmill/base/diagnostic.h"
+#include "celmill/base/system.h"
+#include "celmill/image/decode.h"
+#include "celmill/source/detect/signals.h"
+
+int main(int argc, char** argv) {
+    using namespace celmill;
+    Diagnostics faults;
+    for (const char* path : std::span(argv, argc).subspan(1)) {
+        attempt(faults, path, [&] {
+            const Clip clip = decode_picture(read_file(path), INT64_MAX);
+            for (const auto& [grid, signals] : detect::measure_candidates(clip.frames[0], {})) {
+                fmt::print("{}\t{}\t{}\t{}\t{}", path, grid.cell.w, grid.cell.h, grid.margin, grid.spacing);
+                for (const double signal : signals) fmt::print("\t{:.4f}", signal);
+                fmt::print("\n");
+            }
+        });
+    }
+    return faults.empty() ? 0 : 1;
+}
