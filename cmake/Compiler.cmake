@@ -49,6 +49,10 @@ function(celmill_set_warnings target)
     # GCC 12 reports overlaps and overflows inside std::string that cannot happen (its bug 105329).
     list(APPEND flags -Wno-restrict -Wno-stringop-overflow)
   endif()
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+    # Clang 19 reports a call inside libstdc++ 12's own stable_sort.
+    list(APPEND flags -Wno-deprecated-declarations)
+  endif()
   if(CELMILL_WERROR)
     list(APPEND flags -Werror)
   endif()

@@ -26,7 +26,7 @@ void threshold_frame(ImageView frame, InkChoice ink, Bitmap& bitmap) {
     const bool dark = ink.ink == Ink::dark;
     for (int y = 0; y < frame.h(); ++y) {
         std::ranges::transform(frame.row(y), bitmap.row(y),
-                               [=](Rgba pixel) { return pixel.opaque() & ((pixel.luma() >= threshold) != dark); });
+                               [=](Rgba pixel) { return int{pixel.opaque()} & int{(pixel.luma() >= threshold) != dark}; });
     }
 }
 

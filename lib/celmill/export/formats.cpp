@@ -12,7 +12,7 @@ namespace {
 constexpr Capacity no_geometry{.pivot = false, .boxes = false};
 
 // clang-format off
-constexpr std::array table{
+constexpr std::array format_table{
     Format{.name = "atlas", .summary = "pages and their JSON", .scope = Scope::atlas, .write = write_atlas},
     Format{.name = "meta", .summary = "a strip and its 'w h count fps' line",
            .can_hold = {.once = false, .pivot = false, .boxes = false}, .write = write_meta},
@@ -56,17 +56,17 @@ void warn_of_losses(const Format& format, const Sprite& sprite, Diagnostics& dia
 }  // namespace
 
 std::span<const Format> formats() {
-    return table;
+    return format_table;
 }
 
 std::vector<std::string> format_names() {
     std::vector<std::string> names;
-    for (const Format& format : table) names.emplace_back(format.name);
+    for (const Format& format : format_table) names.emplace_back(format.name);
     return names;
 }
 
 const Format& find_format(std::string_view name) {
-    return table[find_choice(name, format_names())];
+    return format_table[find_choice(name, format_names())];
 }
 
 void run_format(const Format& format, Job& job, Exported& exported) {

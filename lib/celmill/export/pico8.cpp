@@ -11,7 +11,7 @@ namespace {
 
 constexpr int tile = 8;
 constexpr int tiles_across = 16;
-constexpr int side = tile * tiles_across;
+constexpr int sheet_side = tile * tiles_across;
 
 constexpr std::array palette{rgb(0x000000), rgb(0x1D2B53), rgb(0x7E2553), rgb(0x008751), rgb(0xAB5236), rgb(0x5F574F),
                              rgb(0xC2C3C7), rgb(0xFFF1E8), rgb(0xFF004D), rgb(0xFFA300), rgb(0xFFEC27), rgb(0x00E436),
@@ -54,7 +54,7 @@ public:
         return numbers;
     }
 
-    Image pixels{{side, side}};
+    Image pixels{{sheet_side, sheet_side}};
     std::int64_t tiles_needed = 0;
     bool overflows = false;
     bool reaches_map = false;
@@ -177,7 +177,7 @@ void write_pico8(Job& job, Exported& exported) {
         clear);
     for (const Sprite* sprite : job.sprites) cart += lua_sprite(*sprite, numbers[sprite]);
     cart.append("}\n").append(lua_functions).append("__gfx__\n");
-    for (int y = 0; y < side; ++y, cart += '\n') {
+    for (int y = 0; y < sheet_side; ++y, cart += '\n') {
         for (const Rgba pixel : sheet.pixels.row(y)) {
             const int colour = pixel.opaque() ? nearest_colour(palette, pixel) : clear;
             cart += "0123456789abcdef"[pixel.opaque() && colour == clear ? 1 : colour];

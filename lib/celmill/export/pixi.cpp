@@ -7,7 +7,7 @@ namespace celmill {
 namespace {
 
 /// Pixi has one JSON for each page.
-struct Sheet {
+struct PixiPage {
     Json frames = Json::object();
     Json animations = Json::object();
     Json timing = Json::object();
@@ -31,7 +31,7 @@ Json frame_json(const Sprite& sprite, const Placement& placement) {
 
 void write_pixi(Job& job, Exported& exported) {
     const Atlas& atlas = job.add_pages("pixi", exported);
-    std::vector<Sheet> sheets(atlas.pages.size());
+    std::vector<PixiPage> sheets(atlas.pages.size());
     for (std::size_t s = 0; s < job.sprites.size(); ++s) {
         const Sprite& sprite = *job.sprites[s];
         const std::vector<Placement>& placements = atlas.placements[s];
@@ -41,7 +41,7 @@ void write_pixi(Job& job, Exported& exported) {
             const EvenSteps steps = even_steps(sprite, animation, most_even_steps, "pixi", exported.diagnostics);
             Json names = Json::array();
             for (const int frame : steps.frames) names.add(frame_key(sprite, frame));
-            Sheet& sheet = sheets[placements[steps.frames[0]].page];
+            PixiPage& sheet = sheets[placements[steps.frames[0]].page];
             const std::string key = claim_animation_key(sprite, animation, "pixi", exported);
             sheet.animations.add(key, std::move(names));
             // Pixi's animations have no rate or mode, so these two wait here for the AnimatedSprite.

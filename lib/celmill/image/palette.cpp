@@ -6,7 +6,7 @@
 namespace celmill {
 namespace {
 
-constexpr std::array channels{&Rgba::r, &Rgba::g, &Rgba::b};
+constexpr std::array rgb_channels{&Rgba::r, &Rgba::g, &Rgba::b};
 
 /// Some of the image's distinct colours, and the channel in which they differ most.
 struct Box {
@@ -15,7 +15,7 @@ struct Box {
     int spread = 0;
 
     explicit Box(std::span<Rgba> members) : colours(members) {
-        for (const auto channel : channels) {
+        for (const auto channel : rgb_channels) {
             const auto [low, high] = std::ranges::minmax(colours, {}, channel);
             if (high.*channel - low.*channel <= spread) continue;
             spread = high.*channel - low.*channel;
@@ -25,7 +25,7 @@ struct Box {
 
     Rgba mean() const {
         Rgba result = rgb(0);
-        for (const auto channel : channels) {
+        for (const auto channel : rgb_channels) {
             std::size_t sum = 0;
             for (const Rgba colour : colours) sum += colour.*channel;
             result.*channel = static_cast<std::uint8_t>(divide_nearest(sum, colours.size()));

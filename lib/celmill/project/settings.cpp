@@ -71,7 +71,7 @@ DeviceOptions& device_of(Settings& settings) {
     return settings.exports.device;
 }
 
-constexpr int side = limits::image_side;
+constexpr int longest_side = limits::image_side;
 
 // clang-format off
 constexpr std::array table{
@@ -100,10 +100,10 @@ constexpr std::array table{
             .help = "the frames in a sheet", .low = 1, .high = limits::frames,
             .apply = [](Settings& s, Text v) { s.read.firm.count = number(v); }},
     Setting{.name = "margin", .topic = Topic::reading, .kind = Kind::integer, .value = "N",
-            .help = "pixels around a sheet's grid", .high = side,
+            .help = "pixels around a sheet's grid", .high = longest_side,
             .apply = [](Settings& s, Text v) { s.read.firm.margin = number(v); }},
     Setting{.name = "spacing", .topic = Topic::reading, .kind = Kind::integer, .value = "N",
-            .help = "pixels between a sheet's cells", .high = side,
+            .help = "pixels between a sheet's cells", .high = longest_side,
             .apply = [](Settings& s, Text v) { s.read.firm.spacing = number(v); }},
     Setting{.name = "series", .topic = Topic::reading, .value = "WHEN",
             .help = "whether numbered files are the frames of one sprite", .choices = names_of<Series>,
@@ -146,16 +146,16 @@ constexpr std::array table{
             .choices = names_of<Packing>,
             .apply = [](Settings& s, Text v) { s.exports.atlas.pack = parse_choice<Packing>(v); }},
     Setting{.name = "columns", .topic = Topic::atlas, .kind = Kind::integer, .value = "N",
-            .help = "of a grid", .low = 1, .high = side,
+            .help = "of a grid", .low = 1, .high = longest_side,
             .apply = [](Settings& s, Text v) { s.exports.atlas.columns = number(v); }},
     Setting{.name = "max-size", .topic = Topic::atlas, .kind = Kind::integer, .value = "N",
-            .help = "the longest side of a page (default 4096)", .low = 1, .high = side,
+            .help = "the longest side of a page (default 4096)", .low = 1, .high = longest_side,
             .apply = [](Settings& s, Text v) { s.exports.atlas.max_size = number(v); }},
     Setting{.name = "padding", .topic = Topic::atlas, .kind = Kind::integer, .value = "N",
-            .help = "clear pixels between frames", .high = side,
+            .help = "clear pixels between frames", .high = longest_side,
             .apply = [](Settings& s, Text v) { s.exports.atlas.padding = number(v); }},
     Setting{.name = "extrude", .topic = Topic::atlas, .kind = Kind::integer, .value = "N",
-            .help = "repeat each frame's edge outwards", .high = side,
+            .help = "repeat each frame's edge outwards", .high = longest_side,
             .apply = [](Settings& s, Text v) { s.exports.atlas.extrude = number(v); }},
     Setting{.name = "pot", .topic = Topic::atlas, .kind = Kind::flag, .help = "make a page's sides powers of two",
             .apply = [](Settings& s, Text v) { s.exports.atlas.pot = parse_flag(v); }},

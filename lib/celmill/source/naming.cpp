@@ -8,7 +8,7 @@
 namespace celmill {
 namespace {
 
-constexpr std::string_view separators = " _-.#";
+constexpr std::string_view name_separators = " _-.#";
 constexpr int least_hint_side = 3;
 
 /// Reads a name from some place onwards.
@@ -73,10 +73,10 @@ std::string without(std::string_view text, std::size_t begin, std::size_t end) {
         before.remove_suffix(1);
         after.remove_prefix(1);
     }
-    if (after.empty() || separators.find(after[0]) != std::string_view::npos) {
-        before = before.substr(0, before.find_last_not_of(separators) + 1);
+    if (after.empty() || name_separators.find(after[0]) != std::string_view::npos) {
+        before = before.substr(0, before.find_last_not_of(name_separators) + 1);
     }
-    return std::string(before).append(before.empty() ? trim(after, separators) : after);
+    return std::string(before).append(before.empty() ? trim(after, name_separators) : after);
 }
 
 void take_hints(Stem& stem) {
@@ -119,9 +119,9 @@ void take_number(Stem& stem) {
     if (!stem.number) return;
 
     const bool f_is_a_word =
-        base.size() == 1 || (base.size() > 1 && separators.find(base[base.size() - 2]) != std::string_view::npos);
+        base.size() == 1 || (base.size() > 1 && name_separators.find(base[base.size() - 2]) != std::string_view::npos);
     if (opening != '\0' || (f_is_a_word && (base.back() | 0x20) == 'f')) base.remove_suffix(1);
-    base = base.substr(0, base.find_last_not_of(separators) + 1);
+    base = base.substr(0, base.find_last_not_of(name_separators) + 1);
     if (Cursor word{base}; word.take("frame") && word.at == base.size()) base = {};
     stem.base = std::string(base).append(density);
 }

@@ -9,7 +9,7 @@
 namespace celmill {
 namespace {
 
-constexpr std::string_view separators = " \t,;|\"";
+constexpr std::string_view field_separators = " \t,;|\"";
 constexpr std::string_view sidecar_hint = "write one line, 'w h count fps', such as '64 28 4 8'";
 
 bool is_numeric(std::string_view word) {
@@ -55,7 +55,7 @@ std::optional<Sidecar> parse_sidecar(std::string_view text) {
     constexpr std::size_t short_file_lines = 5;
     const std::vector<Line> lines = content_lines(text);
     for (const Line& line : std::span(lines).first(lines.size() <= short_file_lines ? lines.size() : 1)) {
-        std::vector<std::string_view> fields = words(line.text, separators);
+        std::vector<std::string_view> fields = words(line.text, field_separators);
         if (!is_meant_as_sidecar(fields)) continue;
         if (const auto size = split(fields[0], 'x'); size.size() == 2) {
             fields[0] = size[1];

@@ -14,8 +14,8 @@
 namespace celmill {
 namespace {
 
-constexpr int gap = 12;
-constexpr int row_width = 1'400;
+constexpr int panel_gap = 12;
+constexpr int panel_width = 1'400;
 
 /// A checked ground, on which both light and dark art show.
 Image checked_ground(Size size) {
@@ -42,19 +42,19 @@ public:
         const int zoom = std::max(1, wanted_side / side);
         shown_ = fitted({size.w * zoom, size.h * zoom}, {largest_side, largest_side});
         pitch_ = {std::max(shown_.w, lettered_width(times_of(stretches_.back()))),
-                  shown_.h + 2 * letter_pitch.h + gap + gap / 2};
+                  shown_.h + 2 * letter_pitch.h + panel_gap + panel_gap / 2};
         for (const Diagnostic& finding : exhibit.findings) {
             if (!finding.frame || finding.severity == Severity::note) continue;
             faults_.try_emplace(*finding.frame, finding.rule);
             pitch_.w = std::max(pitch_.w, lettered_width(finding.rule));
         }
         if (!faults_.empty()) pitch_.h += letter_pitch.h;
-        pitch_.w += gap;
-        columns_ = std::clamp(row_width / pitch_.w, 1, count_of(stretches_));
+        pitch_.w += panel_gap;
+        columns_ = std::clamp(panel_width / pitch_.w, 1, count_of(stretches_));
     }
 
     Size size() const {
-        return {std::max(columns_ * pitch_.w, lettered_width(title_) + gap),
+        return {std::max(columns_ * pitch_.w, lettered_width(title_) + panel_gap),
                 title_height + divide_up(count_of(stretches_), columns_) * pitch_.h};
     }
 
@@ -64,7 +64,7 @@ public:
         for (int i = 0; i < count_of(stretches_); ++i) {
             const int frame = stretches_[i].frame;
             const Point at{origin.x + i % columns_ * pitch_.w, origin.y + title_height + i / columns_ * pitch_.h};
-            const int below = at.y + shown_.h + gap / 2;
+            const int below = at.y + shown_.h + panel_gap / 2;
             if (const auto fault = faults_.find(frame); fault != faults_.end()) {
                 sheet.fill({at.x - 3, at.y - 3, shown_.w + 6, shown_.h + 6}, theme::alarm);
                 letter(sheet, {at.x, below + 2 * letter_pitch.h}, fault->second, theme::alarm);
@@ -77,7 +77,7 @@ public:
     }
 
 private:
-    static constexpr int title_height = letter_pitch.h + gap / 2;
+    static constexpr int title_height = letter_pitch.h + panel_gap / 2;
 
     static std::string times_of(const Stretch& stretch) {
         return fmt::format("{}-{} ms", stretch.from_ms, stretch.to_ms);
@@ -96,11 +96,11 @@ private:
 
 Bytes contact_sheet(Exhibits exhibits) {
     std::vector<Panel> panels;
-    Size size{0, gap};
+    Size size{0, panel_gap};
     for (const Exhibit& exhibit : exhibits) {
         for (const Animation& animation : exhibit.sprite.animations) {
             const Size own = panels.emplace_back(exhibit, animation).size();
-            size = {std::max(size.w, gap + own.w), size.h + own.h};
+            size = {std::max(size.w, panel_gap + own.w), size.h + own.h};
             if (std::max(size.w, size.h) <= limits::image_side && size.area() <= limits::default_pixels) continue;
             fail("limit",
                  fmt::format("the contact sheet is over the limit of {} pixels for an image side", limits::image_side),
@@ -108,9 +108,9 @@ Bytes contact_sheet(Exhibits exhibits) {
         }
     }
     Image sheet(size, theme::paper);
-    int y = gap;
+    int y = panel_gap;
     for (const Panel& panel : panels) {
-        panel.paint(sheet, {gap, y});
+        panel.paint(sheet, {panel_gap, y});
         y += panel.size().h;
     }
     return encode_png(sheet);

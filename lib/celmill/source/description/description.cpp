@@ -13,7 +13,6 @@ char first_character(std::string_view text) {
 }  // namespace
 
 Rect description::read_rect(const Json& object, int lowest_origin) {
-    constexpr int side = limits::image_side;
     return {object.integer_at("x", lowest_origin, side), object.integer_at("y", lowest_origin, side),
             object.integer_at("w", 0, side), object.integer_at("h", 0, side)};
 }

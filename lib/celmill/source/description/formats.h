@@ -1,10 +1,13 @@
 #pragma once
 
 #include "celmill/base/json.h"
+#include "celmill/base/limits.h"
 #include "celmill/source/description/description.h"
 
 /// One reader for each format. Each returns nothing for a document that is not its own.
 namespace celmill::description {
+
+inline constexpr int side = limits::image_side;
 
 std::optional<Description> read_own_atlas(const Json& root, Diagnostics& diagnostics);
 std::optional<Description> read_packer_json(const Json& root, Diagnostics& diagnostics);

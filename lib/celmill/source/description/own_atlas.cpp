@@ -7,7 +7,6 @@
 namespace celmill::description {
 namespace {
 
-constexpr int side = limits::image_side;
 
 Region read_frame(const Json& frame, Size full, int pages) {
     Region region{.page = frame.integer_at("page", 0, pages - 1), .rect = read_rect(frame), .full = full};

@@ -9,7 +9,6 @@
 namespace celmill::description {
 namespace {
 
-constexpr int side = limits::image_side;
 
 bool has_regions(const Json* frames) {
     if (frames == nullptr || !(frames->is_array() || frames->is_object())) return false;
