@@ -1,0 +1,185 @@
+#include "tests/fuzz/targets.h"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "celmill/device/compress.h"
+#include "celmill/device/layout.h"
+#include "celmill/image/decode.h"
+#include "celmill/image/deflate.h"
+#include "celmill/image/gif.h"
+#include "celmill/image/png.h"
+#include "celmill/image/png_format.h"
+#include "celmill/image/stb.h"
+#include "celmill/project/building/manifest.h"
+#include "celmill/project/project_file.h"
+#include "celmill/qa/scene.h"
+#include "celmill/qa/timeline_report.h"
+#include "celmill/source/aseprite/aseprite.h"
+#include "celmill/source/flipper.h"
+#include "celmill/source/load_described.h"
+#include "celmill/source/sidecar.h"
+#include "celmill/sprite/playback.h"
+#include "runtime/celmill.h"
+
+namespace celmill::fuzz {
+namespace {
+
+// Far below the real limit, so that a run spends its time on parsing.
+constexpr std::int64_t max_pixels = 1 << 16;
+
+void require(bool holds, const char* what) {
+    if (!holds) throw std::logic_error(what);
+}
+
+/// Whatever a parser accepts must be fit for the stages after it.
+void use(const Sprite& sprite) {
+    for (const Frame& frame : sprite.frames) require(frame.pixels.size() == sprite.size(), "frames of one size");
+    for (const Animation& animation : sprite.animations) {
+        require(Playback(animation).frame_at(UINT32_MAX) < count_of(sprite.frames), "a frame that exists");
+    }
+    if (sprite.frames.size() < 64) timeline_text(sprite, {}, std::array{0U, 1234U});
+}
+
+/// Mutation breaks checksums, so they are put right and the parser is reached.
+void png_file(ByteView input) {
+    Bytes file(input);
+    for (std::size_t at = png::signature.size(); at + 12 <= file.size();) {
+        const std::size_t length = ByteReader(ByteView(file).substr(at), Endian::big).u32();
+        if (length > file.size() - at - 12) break;
+        Bytes checksum;
+        append_integer(checksum, crc32(ByteView(file).substr(at + 4, length + 4)), 4, Endian::big);
+        file.replace(at + 8 + length, 4, checksum);
+        at += length + 12;
+    }
+    decode_png(file, max_pixels);
+}
+
+/// The input is a header and filtered rows. Our path must read them as stb_image does.
+void png_rows(ByteView input) {
+    ByteReader in(input, Endian::little);
+    const Bytes palette(768, 'p');
+    png::Header header{.size = {1 + in.u8() % 40, 1}, .depth = 1 << in.u8() % 4, .colour = static_cast<png::Colour>(in.u8() % 7)};
+    if (header.colour == png::Colour::indexed) header.palette = palette;
+    const std::size_t length = header.row_bytes(header.size.w) + 1;
+    header.size.h = static_cast<int>(in.rest().size() / length);
+    const Bytes file = png::still_file(header, deflate({unsigned_data(in.rest()), length * header.size.h}, 1));
+    const Clip ours = decode_png(file, max_pixels);
+    require(same_pixels(ours.frames[0], stb::decode(file)), "the pixels of stb_image");
+}
+
+void gif_file(ByteView input) {
+    decode_gif(input, max_pixels);
+}
+
+void still_file(ByteView input) {
+    decode_picture(input, max_pixels);
+}
+
+void aseprite_file(ByteView input) {
+    const ReadOptions options{.max_pixels = max_pixels};
+    Diagnostics diagnostics;
+    use(finish(read_aseprite(input, options, diagnostics), options, diagnostics));
+}
+
+void described_art(ByteView input) {
+    Loading loading{.options_for = [](const std::string&) { return ReadOptions{.max_pixels = max_pixels}; }};
+    const std::string text = decode_text(input);
+    may_be_description(text);
+    std::optional<Description> description = parse_description(text, loading.diagnostics);
+    if (!description) return;
+    static const Frame page = Frame::of(Image({64, 64}, rgb(0x336699)));
+    description->pages.insert(description->pages.end(), description->images.size(), page);
+    const Source source{.name = "atlas", .text = ArtFile{.path = "atlas.json"}, .description = std::make_shared<Description>(std::move(*description))};
+    for (const Sprite& sprite : load_described(source, loading)) use(sprite);
+}
+
+void sidecar_file(ByteView input) {
+    const std::string text = decode_text(input);
+    parse_stem(normal_name(input.substr(0, 255)));
+    if (is_flipper_meta(text)) parse_flipper_meta(text);
+    if (const std::optional<Sidecar> sidecar = parse_sidecar(text)) sidecar->cell_in({40, 14});
+}
+
+void project_file(ByteView input) {
+    const ProjectFile file = parse_project_file("celmill.json", decode_text(input));
+    for (const SpriteEntry& entry : file.entries) {
+        Settings settings;
+        for (const Assignment& assignment : entry.assignments) apply(assignment, settings);
+        settings.read.animations = entry.animations;
+        settings.read.boxes = entry.boxes;
+        settings.read.max_pixels = max_pixels;
+        glob_matches(entry.pattern, "items/coin");
+        Diagnostics diagnostics;
+        use(finish({.sprite = {.frames = std::vector(16, Frame::of(Image({4, 4})))}}, settings.read, diagnostics));
+    }
+}
+
+void scene_script(ByteView input) {
+    const std::vector frames(4, Frame::of(Image({4, 4})));
+    const std::array sprites{Sprite{"coin", frames, {{.entries = {{0}, {1}}}}},
+                             Sprite{"hero", frames, {{"walk", {{0}, {1, 3}}}, {"jump", {{2}, {3}}, Rate(15, 2), Mode::once}}}};
+    Diagnostics diagnostics;
+    scene_text(run_scene(parse_scene("scene.txt", decode_text(input), diagnostics), sprites, diagnostics));
+}
+
+void manifest_file(ByteView input) {
+    Bytes file(input.substr(0, input.size() - std::min<std::size_t>(8, input.size())));
+    append_integer(file, digest(file), 8, Endian::little);
+    if (const std::optional<Manifest> manifest = parse_manifest(file)) require(parse_manifest(serialise(*manifest)).has_value(), "a round trip");
+}
+
+/// The decoder trusts its data, which celmill makes. So the input is frames: compressed, they must draw the same.
+void decompressor(ByteView input) {
+    ByteReader in(input, Endian::little);
+    const Size size{1 + in.u8(), 8 * (1 + in.u8() % 3)};
+    const Point at{in.i16() % 300, in.i16() % 40};
+    const unsigned flags = in.u8() % 16;
+    const std::size_t length = frame_bytes(size, Layout::ssd1306);
+    const auto count = static_cast<std::uint16_t>(in.rest().size() / length);
+    if (count == 0) return;
+    Workers workers(1);
+    const Bytes packed = compress_plane(in.rest().substr(0, count * length), length, workers);
+    // A vector has no byte to spare, so a read past the end is seen.
+    const std::vector<std::uint8_t> plane(packed.begin(), packed.end());
+    const auto drawn = [&](const std::uint8_t* data, celmill_unpacker unpack, std::uint16_t frame) {
+        std::vector<std::uint8_t> buffer(std::size_t{100} * 3, 0x5A);
+        celmill_screen screen{buffer.data(), 100, 21};
+        const celmill_sprite sprite{data, nullptr, unpack, static_cast<std::uint16_t>(size.w), static_cast<std::uint16_t>(size.h), count, CELMILL_LAYOUT_SSD1306};
+        celmill_draw(&screen, &sprite, frame, at.x, at.y, flags);
+        return buffer;
+    };
+    for (std::uint16_t frame = 0; frame < count; ++frame)
+        require(drawn(plane.data(), celmill_unpack, frame) == drawn(unsigned_data(in.rest()), nullptr, frame), "the same picture");
+}
+
+// "json" and "xml" share a function, and differ in the files that they start from.
+constexpr auto table = std::to_array<Target>({
+    {"png", png_file},
+    {"png-rows", png_rows},
+    {"gif", gif_file},
+    {"stills", still_file},
+    {"aseprite", aseprite_file},
+    {"json", described_art},
+    {"xml", described_art},
+    {"sidecar", sidecar_file},
+    {"project", project_file},
+    {"scene", scene_script},
+    {"manifest", manifest_file},
+    {"decompressor", decompressor},
+});
+
+}  // namespace
+
+std::span<const Target> targets() {
+    return table;
+}
+
+void run(std::string_view name, ByteView input) {
+    const auto* const target = std::ranges::find(table, name, &Target::name);
+    require(target != table.end(), "a target of that name");
+    Diagnostics refusal;
+    attempt(refusal, {}, [&] { target->run(input); });
+}
+
+}  // namespace celmill::fuzz

@@ -1,0 +1,76 @@
+"""Runs the fuzz targets, starting from the samples and from what celmill makes of them: run.py [SECONDS [TARGET...]]
+
+A finding is saved in tests/fuzz/findings, where the unit tests replay it.
+"""
+
+import os
+import re
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from PIL import Image
+
+ROOT = Path(__file__).resolve().parents[2]
+WORK = ROOT / "build/fuzz/work"
+sys.path.insert(0, str(ROOT / "tests"))
+
+from support import aseprite  # noqa: E402
+
+
+def read_all(*patterns):
+    return [path.read_bytes() for pattern in patterns for path in sorted(ROOT.glob(pattern))]
+
+
+def make_seeds():
+    made = WORK / "made"
+    formats = "atlas,meta,pixels,aseprite,phaser,pixi,tiled,gif,apng"
+    build = ["build", "--project", "samples/celmill.json", "--exclude", "title.png", "--to", formats, "--pivot", "2,3"]
+    subprocess.run(["build/bin/celmill", *build, "--allow", "format-limit,unmatched-entry", "--quiet", "-o", made], cwd=ROOT, check=True)
+    ball = Image.open(ROOT / "samples/art/ball.png")
+    for mode in ("1", "L", "RGB"):
+        for extension in ("bmp", "tga", "ppm", "jpg"):
+            ball.convert(mode).save(made / f"still{mode}.{extension}")
+    out = made.relative_to(ROOT)
+    sparrow = b'<TextureAtlas imagePath="a.png"><SubTexture name="a_1" x="0" y="0" width="4" height="8" rotated="true" frameX="-1" frameWidth="9"/></TextureAtlas>'
+    flipper = b"Filetype: Flipper Animation\nPassive frames: 2\nActive frames: 1\nFrames order: 0 1 2\nActive cycles: 2\nFrame rate: 2\n"
+    rows = [bytes([7, 3, colour]) + bytes(range(5)) * 40 for colour in (0, 2, 3, 4, 6)]
+    return {
+        "png": read_all("samples/art/*.png", f"{out}/apng/*"),
+        "png-rows": rows,
+        "gif": read_all(f"{out}/gif/*"),
+        "stills": read_all(f"{out}/still*"),
+        "aseprite": [aseprite.showcase(depth) for depth in (8, 16, 32)],
+        "json": read_all(f"{out}/**/ball*.json", f"{out}/**/hero.json"),
+        "xml": [*read_all(f"{out}/tiled/*.tsx"), sparrow, b"run 0 0 8 8 4\nidle_1 = 0 8 8 8\n"],
+        "sidecar": [*read_all(f"{out}/meta/*.txt"), flipper, b"run (32x32)_strip8_1@2x"],
+        "project": [*read_all("samples/celmill.json", "tests/compat/*/celmill.json")],
+        "scene": read_all("samples/scene.txt"),
+        "manifest": read_all(f"{out}/.celmill-manifest"),
+        "decompressor": rows,
+    }
+
+
+def fuzz(target, seeds, seconds):
+    corpus, findings = WORK / target, ROOT / "tests/fuzz/findings"
+    corpus.mkdir(exist_ok=True)
+    findings.mkdir(exist_ok=True)
+    for index, seed in enumerate(seeds):
+        (corpus / f"seed{index}").write_bytes(seed)
+    limits = [f"-max_total_time={seconds}", "-timeout=10", "-rss_limit_mb=1024", "-max_len=8192"]
+    command = [ROOT / "build/fuzz/bin/celmill_fuzz", corpus, *limits, f"-artifact_prefix={findings}/{target}."]
+    result = subprocess.run(command, env={**os.environ, "CELMILL_FUZZ_TARGET": target}, capture_output=True, check=False)
+    log = result.stderr.decode(errors="replace")
+    (WORK / f"{target}.log").write_text(log)
+    done = re.search(r"Done \d+ runs in \d+ second", log)
+    print(f"{target}: {done[0]}s" if done and result.returncode == 0 else f"{target}: FOUND; see {WORK / target}.log", flush=True)
+    return result.returncode == 0
+
+
+if __name__ == "__main__":
+    all_seeds = make_seeds()
+    seconds = int(sys.argv[1]) if len(sys.argv) > 1 else 300
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        passed = list(pool.map(lambda target: fuzz(target, all_seeds[target], seconds), sys.argv[2:] or all_seeds))
+    sys.exit(0 if all(passed) else 1)
