@@ -1,0 +1,128 @@
+"""Each rule finds its defect, and leaves sound art alone."""
+
+import random
+import re
+from xml.etree import ElementTree
+
+import pytest
+from PIL import Image
+from qa import defects
+from support.art import BLACK, BLUE, RED, WHITE, blob, blobs, drawn, save, save_series, sheet, speckled
+from support.tool import ROOT, as_json, celmill, read_json, write
+
+BLANK = Image.new("RGBA", (24, 24))
+
+
+def walker(count=6, step=0):
+    frames = [BLANK.copy() for _ in range(count)]
+    for index, frame in enumerate(frames):
+        frame.paste(blob(0, (10, 10)), (3 + step * index, 8))
+        frame.putpixel((5 + step * index + index % 6, 12), BLUE)
+    return frames
+
+
+def findings(frames, flags="", name="a"):
+    save_series(f"art/{name}", frames)
+    return [(each["rule"], each["frame"]) for each in as_json(f"check art --series on {flags}", status=None)["findings"]]
+
+
+def changed(frames, index, frame):
+    return [*frames[:index], frame, *frames[index + 1 :]]
+
+
+@pytest.mark.parametrize("step", [0, 2])
+def test_sound_animation_has_no_finding(step):
+    assert findings(walker(step=step), "--screen 128x64 --bus i2c:400k --budget 1K") == []
+
+
+def test_blank_frame_points_at_the_frame_and_its_file():
+    assert findings(changed(walker(), 2, BLANK)) == [("blank-frame", 2)]
+    assert celmill("check art").stderr.startswith("art/a_3.png: warning: frame 2 is empty")
+    celmill("check art --strict", status=1)
+    celmill("check art --strict --allow blank-frame")
+
+
+def test_repeated_frame_is_a_note():
+    assert findings(changed(walker(), 3, walker()[2])) == [("repeated-frame", 3)]
+    assert ": note: " in celmill("check art --strict").stderr
+
+
+def test_loop_seam_is_for_loops():
+    assert findings([*walker(), walker()[0]]) == [("loop-seam", 6)]
+    assert findings([], "--mode once") == []
+
+
+@pytest.mark.parametrize("step", [0, 2])
+def test_jitter(step):
+    frames = walker(step=step)
+    assert findings(changed(frames, 3, defects.shifted(frames[3], 0, -3))) == [("jitter", 3)]
+    assert "jumps 3 pixels up and back" in celmill("check art").stderr
+
+
+def test_stray_pixel_but_not_a_spark_that_lasts():
+    frames = walker()
+    frames[4].putpixel((21, 2), WHITE)
+    assert findings(frames) == [("stray-pixel", 4)]
+    frames[5].putpixel((22, 1), WHITE)
+    assert findings(frames) == []
+
+
+def test_cut_through():
+    save("art/a.png", sheet([defects.shifted(frame, 4, 0) for frame in walker()]))
+    assert [each["rule"] for each in as_json("check art --cell 12x24")["findings"]][:1] == ["cut-through"]
+    assert as_json("check art --cell 24x24")["findings"] == []
+
+
+def test_unused_frame():
+    assert findings(walker(), "--frames 0-3") == [("unused-frame", 4)]
+
+
+@pytest.mark.parametrize(("flags", "rules"), [("--fps 90", ["fps-above-refresh"]), ("--fps 24", ["uneven-cadence"]), ("--fps 24 --hz 120", []), ("--fps 8", [])])
+def test_rules_about_the_refresh_rate(flags, rules):
+    assert [rule for rule, _ in findings(walker(), flags)] == rules
+
+
+@pytest.mark.parametrize(("flags", "flashes"), [("--fps 10 --screen 32x16", True), ("--fps 6 --screen 32x16", False), ("--fps 10 --screen 128x64", False), ("--fps 10", False)])
+def test_flash(flags, flashes):
+    assert ("flash" in dict(findings([Image.new("RGBA", (32, 16), colour) for colour in (BLACK, WHITE)], flags))) == flashes
+
+
+def test_lost_in_one_bit():
+    assert findings(walker()) == []
+    assert findings([], "--threshold 255") == [("lost-in-1bit", 0)]
+    assert "turns identical" in celmill("check art --ink alpha").stderr
+    assert findings([drawn("#. .#", RED, WHITE)] * 2, "--threshold 0 --sprite b", name="b")[-1] == ("lost-in-1bit", 0)
+
+
+def test_screen_bus_and_budget():
+    assert findings(walker(), "--screen 16x64") == [("too-big-for-screen", None)]
+    assert "23.3 ms" in celmill("check art --bus i2c:400k --fps 60").stderr
+    assert findings([], "--bus spi:8M --fps 60") == []
+    assert "488 bytes of flash, 88 over" in celmill("check art --budget 400", status=1).stderr
+
+
+def test_tiles_fonts_and_variants_are_not_animations():
+    rng = random.Random(1)
+    tiles = [speckled(rng, (16, 16), [RED, BLUE]) for _ in range(4)]
+    assert findings([*tiles[:2], Image.new("RGBA", (16, 16)), *tiles[2:], tiles[0]], name="floor") == []
+    assert findings(changed(walker(), 2, BLANK), name="font") == []
+
+
+def test_reports_for_machines():
+    save_series("art/a<&>,b", changed(walker(), 2, BLANK))
+    save_series("art/fine", blobs(2))
+    suite = ElementTree.fromstring(celmill("check art --format junit --strict", status=1).stdout)[0]
+    assert (suite.get("tests"), suite.get("failures")) == ("2", "1")
+    assert (suite[0].get("name"), suite[0][0].get("type")) == ("a<&>,b", "blank-frame")
+    assert celmill("check art --format github").stdout.startswith("::warning file=art/a<&>%2Cb_3.png,title=blank-frame::frame 2")
+
+
+def test_bad_files_are_findings_too():
+    write("art/a.png", b"")
+    assert [(each["rule"], each["file"]) for each in as_json("check art", status=1)["findings"]] == [("bad-image", "art/a.png")]
+
+
+def test_every_rule_is_in_the_manual():
+    manual = (ROOT / "docs/qa.md").read_text()
+    rules = read_json(ROOT / "schemas/project.schema.json")["$defs"]["allow"]["items"]["enum"]
+    assert set(rules) <= set(re.findall(r"`([a-z0-9-]+)`", manual))

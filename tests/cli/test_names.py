@@ -1,0 +1,116 @@
+"""Which files make which sprite."""
+
+import os
+import unicodedata
+from pathlib import Path
+
+import pytest
+from PIL import Image
+from support import aseprite
+from support.art import BLUE, RED, all_pixels, blob, blobs, loaded, pixels, save, save_series, sheet
+from support.tool import celmill, inspect, shapes, write
+
+
+@pytest.mark.parametrize("pattern", ["coin_{}", "coin-{:02}", "coin{}", "coin ({})", "coin.{:04}", "coin_f{}", "coin/{}", "coin/frame_{}"])
+def test_series_is_in_numeric_order_and_a_gap_is_a_warning(pattern):
+    frames = [save(f"art/{pattern.format(number)}.png", blob(number)) for number in (1, 2, 10)]
+    assert all_pixels(loaded()["coin"]) == all_pixels(frames)
+    assert celmill("build art --strict", status=1).rules == ["frame-gap"]
+
+
+def test_one_number_twice_is_an_error_that_names_both_files():
+    for name in ("a_1", "a_01", "a_2"):
+        save(f"art/{name}.png", blob(0))
+    result = celmill("build art", status=1)
+    assert result.rules == ["duplicate-number"]
+    assert "a_01.png and a_1.png" in result.stderr
+
+
+@pytest.mark.parametrize(("flag", "place"), [("", (2, 4)), ("--anchor top-left", (0, 0)), ("--anchor right", (4, 2))])
+def test_small_frames_are_padded_with_a_warning(flag, place):
+    save_series("art/a", [blob(0), blob(1), Image.new("RGBA", (4, 4), RED)])
+    assert loaded(f"art {flag}")["a"][2].getbbox() == (*place, place[0] + 4, place[1] + 4)
+    assert "a_3.png: warning: frame 2 of 'a' is 4x4" in celmill("build art").stderr
+
+
+def test_numbers_that_are_not_frames():
+    for name, size in {"p1_stand": 8, "p2_stand": 8, "level_48": 8, "icon_16": 16, "icon_32": 32}.items():
+        save(f"art/{name}.png", blob(size, (size, size)))
+    save("art/Attack1.png", sheet(blobs(4, (16, 16))))
+    save("art/Attack2.png", sheet(blobs(4, (16, 16))))
+    assert {name: shape[2] for name, shape in shapes().items()} == {
+        **dict.fromkeys(["p1_stand", "p2_stand", "level_48", "icon_16", "icon_32"], 1),
+        **dict.fromkeys(["Attack1", "Attack2"], 4),
+    }
+    assert {"icon", "Attack"} < set(shapes("art --series on"))
+
+
+def test_series_off_keeps_files_apart():
+    save_series("art/floor", blobs(2))
+    assert list(shapes("art --series off")) == ["floor_1", "floor_2"]
+
+
+@pytest.mark.parametrize("stem", ["run (8x6)", "run_8x6", "run_strip4", "run_4frames", "run-8X6"])
+def test_name_gives_the_cell_and_loses_the_hint(stem):
+    save(f"art/{stem}.png", sheet(blobs(4, (8, 6))))
+    assert shapes() == {"run": (8, 6, 4)}
+    assert inspect()["run"]["cell_from"] == "name"
+
+
+def test_arduboy_name_gives_margin_and_spacing():
+    frames = blobs(3, (7, 6))
+    save("art/heart_7x6_1.png", sheet(frames, margin=1, spacing=1))
+    assert all_pixels(loaded()["heart"]) == all_pixels(frames)
+
+
+def test_hints_that_cannot_be_cells_are_ignored():
+    save("art/grass_4x1.png", blob(0, (16, 16)))
+    save("art/rock_9x9.png", blob(0, (16, 16)))
+    assert shapes() == {"grass_4x1": (16, 16, 1), "rock_9x9": (16, 16, 1)}
+
+
+def test_files_that_differ_only_in_their_hints_keep_them():
+    save("art/bat_8x8.png", sheet(blobs(2)))
+    save("art/bat_16x16.png", sheet(blobs(2, (16, 16))))
+    assert set(shapes()) == {"bat_8x8", "bat_16x16"}
+
+
+def test_mixed_case_accents_and_other_scripts():
+    for name in ("Coin_1.PNG", "coin_2.png", unicodedata.normalize("NFD", "épée 1.png"), "épée 2.png", "猫/歩く.png"):
+        save(f"art/{name}", blob(0))
+    assert shapes() == {"Coin": (8, 8, 2), "épée": (8, 8, 2), "猫/歩く": (8, 8, 1)}
+
+
+def test_strays_hidden_files_loops_and_the_output_are_not_art():
+    save("art/a.png", blob(0))
+    for name in (".hidden.png", "__MACOSX/._a.png", "Thumbs.db", "a.png.bak", "old/b.png", "readme.md"):
+        write(f"art/{name}", b"\0\1\2 not a picture")
+    os.symlink("..", "art/old/loop")
+    os.symlink(".", "art/self")
+    for _ in range(2):
+        assert celmill("build art -o art/out --exclude old --strict").stdout.startswith("1 sprite,")
+
+
+def test_unread_formats_are_named():
+    save("art/a.png", blob(0))
+    write("art/b.webp", b"RIFF....WEBP")
+    assert celmill("build art").rules == ["unread-file"]
+
+
+def test_one_drawing_shipped_several_ways_is_read_from_the_richest():
+    write("art/hero.aseprite", aseprite.document((1, 1), [(100, [aseprite.layer("a"), aseprite.cel(0, (1, 1), RED)])]))
+    save("art/hero.png", Image.new("RGBA", (1, 1), BLUE))
+    write("art/hero.json", {"frames": {"0": {"frame": {"x": 0, "y": 0, "w": 1, "h": 1}}}, "meta": {"image": "hero.png"}})
+    assert sorted(inspect()["hero"]["passed_over"]) == ["art/hero.json", "art/hero.png"]
+    assert pixels(loaded()["hero"][0]) == pixels(Image.new("RGBA", (1, 1), RED))
+    assert "passed over" in celmill("inspect art").stdout
+
+
+@pytest.mark.parametrize(("names", "formats"), [(["a/b", "a_b"], "atlas"), (["A/x", "a/x"], "atlas"), (["a-b", "a b"], "header")])
+def test_outputs_that_would_collide_are_an_error_that_names_both(names, formats):
+    for name in names:
+        save(f"art/{name}.png", blob(0))
+    result = celmill(f"build art --to {formats}", status=1)
+    assert "name-clash" in result.rules
+    assert all(f"art/{name}.png" in result.stderr for name in names)
+    assert not Path("out").exists()

@@ -1,0 +1,93 @@
+"""Previews in a terminal and as pictures, and what else needs a terminal."""
+
+import os
+import pty
+import signal
+import subprocess
+import termios
+from pathlib import Path
+
+import pytest
+from PIL import Image, ImageSequence
+from support.art import BLACK, WHITE, all_pixels, blob, blobs, drawn, pixels, save, save_series
+from support.tool import CELMILL, SAMPLES, celmill
+
+
+def in_terminal(*arguments, until=None, **environment):
+    """What the terminal gets. Once `until` has been shown, the program is interrupted."""
+    screen, line = pty.openpty()
+    termios.tcsetwinsize(line, (24, 60))
+    before = termios.tcgetattr(line)
+    environment = {**os.environ, "TERM": "xterm", "NO_COLOR": "", **environment}
+    process = subprocess.Popen([CELMILL, *arguments], stdin=line, stdout=line, stderr=line, env=environment)
+    shown = b""
+    while until and until not in shown:
+        shown += os.read(screen, 65536)
+    if until:
+        process.send_signal(signal.SIGINT)
+    os.close(line)
+    try:
+        while chunk := os.read(screen, 65536):
+            shown += chunk
+    except OSError:
+        pass  # Linux ends a terminal's output with an error.
+    assert process.wait(30) == 0
+    assert termios.tcgetattr(screen) == before
+    return shown.decode()
+
+
+def test_piped_preview_is_a_filmstrip():
+    save_series("art/a", [drawn("#. .#"), drawn(".# #.")])
+    assert celmill("preview art").stdout == (
+        "a: 2 frames at 6 fps, loop, 333.3 ms\nframe 0  frame 1\n0 ms     167 ms\n#.       .#\n.#       #.\n\n"
+    )
+
+
+@pytest.mark.parametrize(("environment", "has_colour"), [({}, True), ({"NO_COLOR": "1"}, False)])
+def test_terminal_preview_plays_in_place_and_gives_the_cursor_back(environment, has_colour):
+    shown = in_terminal("preview", str(SAMPLES / "celmill.json"), until=b"frame 1", **environment)
+    assert ("\x1b[38;2;" in shown) == has_colour
+    assert "▀" in shown
+    assert "more do not fit" in shown
+    assert shown.endswith("\x1b[?25h")
+
+
+def test_diagnostics_are_coloured_only_on_a_terminal_that_wants_it():
+    for number in (1, 3):
+        save(f"art/a_{number}.png", blob(number))
+    assert "\x1b[1;33mwarning" in in_terminal("build", "art")
+    assert "\x1b[1" not in in_terminal("build", "art", NO_COLOR="1") + celmill("build art").stderr
+
+
+def test_gif_of_one_animation_is_that_animation():
+    frames = save_series("art/a", blobs(3))
+    celmill("preview art -o a.gif --fps 10")
+    assert all_pixels(ImageSequence.all_frames(Image.open("a.gif"))) == all_pixels(frames)
+    celmill("preview art -o a.gif --oled --ink alpha")
+    assert pixels("a.gif") == pixels(Image.composite(Image.new("RGBA", (8, 8), WHITE), Image.new("RGBA", (8, 8), BLACK), frames[0]))
+
+
+def test_gif_of_several_plays_until_all_start_again():
+    save_series("art/a", blobs(2))
+    save_series("art/b", blobs(3))
+    celmill("preview art -o all.gif --fps 10")
+    assert [frame.info["duration"] for frame in ImageSequence.Iterator(Image.open("all.gif"))] == [100] * 6
+
+
+def test_contact_sheet_shows_every_frame_and_marks_a_faulty_one():
+    frames = save_series("art/a", blobs(4))
+    alarm = (255, 107, 94, 255)
+    celmill("preview art -o a.png")
+    colours = set(Image.open("a.png").convert("RGBA").getdata())
+    assert {frame.getpixel((3, 3)) for frame in frames} <= colours
+    assert alarm not in colours
+    save("art/a_2.png", Image.new("RGBA", (8, 8)))
+    celmill("preview art -o a.png")
+    assert alarm in set(Image.open("a.png").convert("RGBA").getdata())
+
+
+def test_page_needs_no_other_file():
+    celmill("preview -o page.html", SAMPLES / "celmill.json")
+    page = Path("page.html").read_text()
+    assert "data:image/png;base64," in page
+    assert not any(text in page for text in ("http", "preview.js", "preview.css", "the sprites go here"))
