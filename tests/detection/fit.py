@@ -6,115 +6,134 @@
 Every fourth sheet of CORPUS/sheets is held out: nothing here reads it.
 """
 
-import csv
 import random
 import re
 import subprocess
 import sys
 import tempfile
-from collections import defaultdict
+import textwrap
+from collections import defaultdict, namedtuple
 from pathlib import Path
 
 import numpy as np
-import sheets
 from PIL import Image
 
-DETECT = Path(__file__).resolve().parents[2] / "lib/celmill/source/detect"
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+from detection import measure, sheets  # noqa: E402
+from support.tool import ROOT, read_table  # noqa: E402
+
+DETECT = ROOT / "lib/celmill/source/detect"
 # How much one picture of each kind counts. Real sheets are few, and they are what matters.
-WORTH = {"sheets": 4, "packs": 1.5, "remixed": 0.5, "generated": 0.25}
+WORTH = {"sheets": 8, "packs": 3, "remixed": 1, "generated": 0.5}
+PATTERNS = 16
 
-
-def read_table(path):
-    return list(csv.DictReader(path.open(), delimiter="\t"))
-
-
-def grid_of(row):
-    return tuple(int(row[key]) for key in ("cell_w", "cell_h", "margin", "spacing"))
+Picture = namedtuple("Picture", "kind path grid source")
+Case = namedtuple("Case", "picture grids signals right")
 
 
 def real_pictures(corpus):
-    for number, row in enumerate(read_table(corpus / "sheets/truth.tsv"), 1):
+    for number, (path, grid) in enumerate(measure.real(corpus), 1):
         if number % 4:
-            yield "sheets", corpus / "sheets" / row["file"], grid_of(row)
+            yield Picture("sheets", path, grid, path)
     for row in read_table(corpus / "packs/expected.tsv"):
         path = corpus / "packs" / row["pack"] / row["first_file"]
-        if row["from"] in ("single", "series"):
-            yield "packs", path, (*Image.open(path).size, 0, 0)
-        elif row["from"] != "atlas":
-            yield "packs", path, grid_of(row)
+        if row["from"] != "atlas":
+            grid = (*Image.open(path).size, 0, 0) if row["from"] in ("single", "series") else measure.grid_of(row)
+            yield Picture("packs", path, grid, path)
 
 
 def made_pictures(real, folder):
     rng = random.Random(1)
-    sprites = [sheets.cells_of(Image.open(path).convert("RGBA"), grid) for _, path, grid in real]
-    sprites = [frames for frames in sprites if len(frames) > 1]
-    for index in range(2400):
-        kind = "remixed" if index % 2 else "generated"
-        picture, grid = sheets.remixed(rng, rng.choice(sprites)) if index % 2 else sheets.generated(rng)
+    sprites = [(each.path, sheets.cells_of(Image.open(each.path).convert("RGBA"), each.grid)) for each in real]
+    sprites = [(path, frames) for path, frames in sprites if len(frames) > 1]
+    for index in range(10_000):
+        source, frames = rng.choice(sprites) if index % 2 else (None, None)
+        picture, grid = sheets.remixed(rng, frames) if source else sheets.generated(rng)
         picture.save(folder / f"{index}.png", compress_level=1)
-        yield kind, folder / f"{index}.png", grid
+        yield Picture("remixed" if source else "generated", folder / f"{index}.png", grid, source)
 
 
-def measure(program, pictures):
-    """For each picture: its kind, its path, its candidates' grids and signals, and the index of the right one."""
-    lines = subprocess.run([program, *(path for _, path, _ in pictures)], capture_output=True, text=True, check=True).stdout
+def cases_of(program, pictures):
+    lines = subprocess.run([program, *(each.path for each in pictures)], capture_output=True, text=True, check=True)
     found = defaultdict(dict)
-    for path, *numbers in (line.split("\t") for line in lines.splitlines()):
-        found[path][tuple(map(int, numbers[:4]))] = list(map(float, numbers[4:]))
-    for kind, path, grid in pictures:
-        grids = list(found[str(path)])
-        if grid in grids:
-            yield kind, path, grids, np.array(list(found[str(path)].values())), grids.index(grid)
-        elif kind in ("sheets", "packs"):
-            print(f"the right grid is no candidate: {path.name} {grid}")
+    for path, *numbers in (line.split("\t") for line in lines.stdout.splitlines()):
+        found[path][tuple(map(int, numbers[:4]))] = np.array(numbers[4:], np.float32)
+    for picture in pictures:
+        grids = list(found[str(picture.path)])
+        if picture.grid in grids:
+            yield Case(picture, grids, np.array(list(found[str(picture.path)].values())), grids.index(picture.grid))
 
 
-def chances(signals, weights):
-    odds = np.exp(signals @ weights - np.max(signals @ weights))
-    return odds / odds.sum()
+def scores(model, signals):
+    hidden = np.maximum(0, signals @ model["patterns"] + model["offsets"])
+    return signals @ model["weights"] + hidden @ model["worth"], hidden
 
 
-def fit(cases, shrink=0.3):
-    """Maximum likelihood of the right grids, by damped Newton steps."""
-    weights = np.zeros(cases[0][3].shape[1])
-    for _ in range(40):
-        slope, curve = -shrink * weights, shrink * np.eye(len(weights))
-        for kind, _, _, signals, right in cases:
-            chance = chances(signals, weights)
-            apart = signals - chance @ signals
-            slope += WORTH[kind] * apart[right]
-            curve += WORTH[kind] * (apart.T * chance) @ apart
-        weights += 0.5 * np.linalg.solve(curve, slope)
-    return weights
+def slopes(model, batch):
+    """Of the cross entropy of each picture's right grid among its candidates."""
+    signals, lengths = np.vstack([case.signals for case in batch]), [len(case.grids) for case in batch]
+    starts = np.cumsum([0, *lengths[:-1]])
+    score, hidden = scores(model, signals)
+    odds = np.exp(score - np.repeat(np.maximum.reduceat(score, starts), lengths))
+    error = odds / np.repeat(np.add.reduceat(odds, starts), lengths)
+    error[starts + [case.right for case in batch]] -= 1
+    error *= np.repeat([WORTH[case.picture.kind] / len(batch) for case in batch], lengths)
+    back = np.outer(error, model["worth"]) * (hidden > 0)
+    return {"weights": error @ signals, "worth": error @ hidden, "patterns": signals.T @ back, "offsets": back.sum(0)}
 
 
-def report(cases, weights):
-    for kind in WORTH:
-        tally = defaultdict(int)
-        for _, path, grids, signals, right in (case for case in cases if case[0] == kind):
-            chance = chances(signals, weights)
-            outcome = ("right" if chance.argmax() == right else "wrong") + ("" if chance.max() >= 0.9 else ", warned")
-            tally[outcome] += 1
-            if kind in ("sheets", "packs") and outcome != "right":
-                print(f"  {path.name}: {outcome}: {grids[chance.argmax()]} at {chance.max():.2f}, for {grids[right]}")
-        print(kind, dict(sorted(tally.items())))
+def fit(cases, steps=8000, shrink=4e-4):
+    """Adam, with the weights kept small so that no pattern can fit a single file."""
+    rng, count = np.random.default_rng(1), cases[0].signals.shape[1]
+    shapes = {"weights": count, "worth": PATTERNS, "patterns": (count, PATTERNS), "offsets": PATTERNS}
+    model = {name: rng.normal(0, 0.2, shape).astype(np.float32) for name, shape in shapes.items()}
+    mean, spread = defaultdict(float), defaultdict(float)
+    for step in range(steps):
+        for name, slope in slopes(model, [cases[index] for index in rng.integers(len(cases), size=96)]).items():
+            slope += shrink * model[name]
+            mean[name] += 0.1 * (slope - mean[name])
+            spread[name] += 0.01 * (slope**2 - spread[name])
+            model[name] -= 0.02 * (1 - step / steps) * mean[name] / (np.sqrt(spread[name]) + 1e-8)
+    return model
 
 
-def write_weights(weights):
+def write_weights(model):
+    def row(numbers):
+        return ", ".join(f"{round(float(number), 2) + 0:g}" for number in numbers)
+
     names = re.findall(r"^    (\w+),", (DETECT / "signals.h").read_text(), re.MULTILINE)
-    rows = "".join(f"    {f'{weight:.2f},':8}// {name}\n" for weight, name in zip(weights, names))
-    (DETECT / "weights.h").write_text(
-        '#pragma once\n\n#include "celmill/source/detect/signals.h"\n\nnamespace celmill::detect {\n\n'
-        "/// What one unit of each signal adds to the logarithm of a grid's odds. tests/detection/fit.py writes this file.\n"
-        f"// clang-format off\ninline constexpr Signals weights{{\n{rows}}};\n// clang-format on\n\n}}  // namespace celmill::detect\n"
-    )
+    weights = "".join(f"    {row([weight]) + ',':8}// {name}\n" for weight, name in zip(model["weights"], names))
+    patterns = [f"{{{row(head)}, {{{row(tail)}}}}}," for *head, tail in zip(model["worth"], model["offsets"], model["patterns"].T) if abs(head[0]) > 0.01]
+    patterns = "\n".join(textwrap.fill(line, 120, initial_indent="    ", subsequent_indent="     ") for line in patterns)
+    (DETECT / "weights.h").write_text(f"""// Written by tests/detection/fit.py.
+#pragma once
+
+#include "celmill/source/detect/signals.h"
+
+namespace celmill::detect {{
+
+// clang-format off
+// NOLINTBEGIN(modernize-use-std-numbers)
+/// What one unit of each signal adds to the logarithm of a grid's odds, besides the patterns.
+inline constexpr Signals weights{{
+{weights}}};
+
+inline constexpr auto patterns = std::to_array<Pattern>({{
+{patterns}
+}});
+// NOLINTEND(modernize-use-std-numbers)
+// clang-format on
+
+}}  // namespace celmill::detect
+""")
+
+
+def all_cases(program, corpus):
+    with tempfile.TemporaryDirectory() as folder:
+        pictures = list(real_pictures(corpus))
+        return list(cases_of(program, pictures + list(made_pictures(pictures, Path(folder)))))
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        pictures = list(real_pictures(Path(sys.argv[2])))
-        pictures += list(made_pictures(pictures, Path(scratch)))
-        all_cases = list(measure(sys.argv[1], pictures))
-    fitted = fit(all_cases)
-    report(all_cases, fitted)
-    write_weights(fitted)
+    write_weights(fit(all_cases(sys.argv[1], Path(sys.argv[2]))))

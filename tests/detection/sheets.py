@@ -2,6 +2,7 @@
 
 import math
 
+import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 SIDES = [8, 10, 12, 16, 16, 16, 18, 20, 24, 24, 28, 30, 32, 32, 32, 32, 36, 40, 48, 48, 50, 64, 64, 80, 96]
@@ -66,6 +67,56 @@ def tiles(rng, size, count):
         for _ in range(rng.randrange(2, 9)):
             x, y = rng.randrange(size[0]), rng.randrange(size[1])
             ImageDraw.Draw(frames[-1]).rectangle([x, y, x + rng.randrange(size[0] // 2), y + rng.randrange(4)], rng.choice(grounds))
+    is_sparse = rng.random() < 0.5
+    return [items(rng, size, 1)[0] if is_sparse and rng.random() < 0.4 else frame for frame in frames]
+
+
+def masonry(rng):
+    """One picture: a tile of bricks or planks, which repeats within itself."""
+    side = rng.choice([16, 16, 16, 24, 32, 32, 64])
+    base, brick = colour(rng), (rng.choice([5, 7, 8, side]), rng.choice([4, 4, 5, 8]))
+    picture = Image.new("RGBA", (side, side), (*(c // 2 for c in base[:3]), 255))
+    for y in range(0, side, brick[1]):
+        x = -rng.randrange(brick[0])
+        while x < side:
+            length = brick[0] + rng.choice([0, 0, 1, 3])
+            ImageDraw.Draw(picture).rectangle([x, y, x + length - 2, y + brick[1] - 2], (*(c - rng.choice([0, 0, 25]) for c in base[:3]), 255))
+            x += length
+    return picture
+
+
+def lettering(rng):
+    """One picture: a line or two of text in one colour."""
+    lines = ["".join(rng.choice("ABCDEGHIKLMNOPRSTUWY aeilnrst") for _ in range(rng.randrange(4, 11))) for _ in range(rng.choice([1, 1, 2]))]
+    mask = Image.new("L", (80, 32))
+    ImageDraw.Draw(mask).text((0, 0), "\n".join(lines), 255, ImageFont.load_default(), align="center")
+    mask = mask.crop(mask.getbbox())
+    mask = mask.resize((round(mask.width * rng.choice([0.7, 1, 1, 2])), mask.height), Image.NEAREST)
+    picture = Image.new("RGBA", (mask.width + rng.choice([0, 0, 2, -mask.width % 8]), mask.height + rng.choice([0, -mask.height % 8])), rng.choice([(0, 0, 0, 255), 0]))
+    picture.paste(rng.choice([(255, 255, 255, 255), colour(rng)]), (0, 0), mask)
+    return picture
+
+
+def headline(rng):
+    """One picture: a word in large letters that each have the same room."""
+    word, zoom = [rng.choice("ABCDEGHIKLMNOPRSTUVY") for _ in range(rng.randrange(4, 10))], rng.choice([1, 2, 3, 4, 6])
+    pitch = rng.choice([6, 7, 8])
+    mask = Image.new("L", (pitch * len(word), 12))
+    for index, letter in enumerate(word):
+        ImageDraw.Draw(mask).text((pitch * index + pitch // 7, 0), letter, 255, ImageFont.load_default())
+    picture = Image.new("RGBA", mask.size)
+    picture.paste(colour(rng), mask=mask)
+    return picture.resize((mask.width * zoom, 12 * zoom), Image.NEAREST)
+
+
+def cards(rng, size, count):
+    """Figures on plates that touch each other."""
+    plate, edge = colour(rng), colour(rng)
+    frames = []
+    for face in rng.choice([items, figure])(rng, size, count):
+        frames.append(Image.new("RGBA", size))
+        ImageDraw.Draw(frames[-1]).rounded_rectangle([0, 0, size[0] - 1, size[1] - 1], size[0] // 12, plate, edge)
+        frames[-1].alpha_composite(face)
     return frames
 
 
@@ -97,18 +148,21 @@ def panel(rng):
     return picture
 
 
-def lay_out(rng, frames):
+def lay_out(rng, frames, columns=None):
     """The frames as a strip or a block, with the habits of real sheets. Returns the picture and its grid."""
     (w, h), count = frames[0].size, len(frames)
-    columns = rng.choice([count] * 5 + [1] + [math.ceil(count / rng.randrange(2, 5))] * (4 if count > 5 else 0))
+    columns = columns or rng.choice([count] * 5 + [1] + [math.ceil(count / rng.randrange(2, 5))] * (4 if count > 5 else 0))
+    columns = math.isqrt(2 * count) if count > 24 and columns in (1, count) and rng.random() < 0.8 else columns
     rows = math.ceil(count / columns)
     boxes = [frame.getbbox() for frame in frames if frame.getbbox()]
     is_snug = boxes and min(box[0] for box in boxes) == 0 and max(box[2] for box in boxes) == w
     # Only art that reaches the edge of its cell can show where the cell ends and the gap starts.
-    margin, spacing = rng.choice([(0, 0)] * 8 + [(0, 1), (0, 2), (1, 1), (1, 2), (2, 2)]) if is_snug else (0, 0)
+    margin, spacing = rng.choice([(0, 0)] * 8 + [(0, 1), (0, 2), (1, 1), (1, 2), (1, 2), (2, 2)]) if is_snug else (0, 0)
     sheet = Image.new("RGBA", (2 * margin + columns * (w + spacing) - spacing, 2 * margin + rows * (h + spacing) - spacing))
+    extrusion = int((margin, spacing) == (1, 2) and w == h and rows > 1 and rng.random() < 0.8)
     for index, frame in enumerate(frames):
-        sheet.paste(frame, (margin + index % columns * (w + spacing), margin + index // columns * (h + spacing)))
+        frame = Image.fromarray(np.pad(np.array(frame), [(extrusion, extrusion)] * 2 + [(0, 0)], "edge"))
+        sheet.paste(frame, (margin - extrusion + index % columns * (w + spacing), margin - extrusion + index // columns * (h + spacing)))
     for row in range(rows if rows > 2 and columns > 3 and rng.random() < 0.4 else 0):
         if row > 0:
             top = margin + row * (h + spacing)
@@ -120,12 +174,13 @@ def lay_out(rng, frames):
 
 def generated(rng):
     """A picture and its grid: cell width, cell height, margin and spacing."""
-    kind = rng.choice([figure] * 7 + [burst] * 2 + [items] * 2 + [tiles, scenery, scenery, panel, panel, None, None])
-    if kind in (scenery, panel, None):
+    singles = [scenery, scenery, panel, panel, masonry, lettering, headline, None, None]
+    kind = rng.choice([figure] * 7 + [burst] * 2 + [items] * 2 + [tiles, cards] + singles)
+    if kind in singles:
         picture = kind(rng) if kind else figure(rng, cell_size(rng), 1)[0]
         return picture, (*picture.size, 0, 0)
-    size = cell_size(rng) if kind is not tiles else (rng.choice([8, 16, 16, 32]),) * 2
-    frames = kind(rng, size, rng.choice([2, 3, 4, 4, 5, 6, 6, 8, 8, 10, 12, 16]) * (2 if kind is tiles else 1))
+    size = cell_size(rng) if kind is not tiles else (rng.choice([8, 16, 16, 18, 24, 32, 48]),) * 2
+    frames = kind(rng, size, rng.choice([2, 3, 4, 4, 5, 6, 6, 8, 8, 10, 12, 16]) * (rng.choice([2, 6]) if kind is tiles else 1))
     if kind is figure and rng.random() < 0.3:
         frames += figure(rng, size, len(frames)) + figure(rng, size, len(frames))
     return lay_out(rng, frames)
@@ -147,4 +202,16 @@ def remixed(rng, frames):
         boxes = [frame.getchannel("A").getbbox() for frame in frames]
         box = [pick(each[side] for each in boxes) for side, pick in enumerate((min, min, max, max))]
         frames = [frame.crop(box) for frame in frames] if min(box[2] - box[0], box[3] - box[1]) >= 8 else frames
+    if rng.random() < 0.3:
+        w, h = frames[0].size
+        roomy = [side + rng.choice([0, 1, 2, -side % 8, side // 2, side]) for side in (w, h)]
+        roomy = [max(roomy)] * 2 if rng.random() < 0.4 else roomy
+        left, top = (roomy[0] - w) // 2, rng.choice([(roomy[1] - h) // 2, roomy[1] - h])
+        frames = [frame.crop((-left, -top, roomy[0] - left, roomy[1] - top)) for frame in frames]
+    if rng.random() < 0.15 and max(frames[0].size) <= 32:
+        frames = [frame.resize((2 * frame.width, 2 * frame.height), Image.NEAREST) for frame in frames]
+    if rng.random() < 0.15 and len(frames) > 2:
+        # The rows of a character's sheet: the same walk, facing other ways.
+        frames = frames[:4]
+        return lay_out(rng, [frame.transpose(Image.FLIP_LEFT_RIGHT) if row % 2 else frame for row in range(4) for frame in frames], len(frames))
     return lay_out(rng, frames) if len(frames) > 1 else (frames[0], (*frames[0].size, 0, 0))

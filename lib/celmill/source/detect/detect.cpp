@@ -39,7 +39,11 @@ bool is_folder_cell(const Clues& clues, Size cell) {
 }
 
 double score_of(const Candidate& candidate, const Clues& clues) {
-    double score = std::inner_product(candidate.signals.begin(), candidate.signals.end(), detect::weights.begin(), 0.0);
+    const auto weighed = [&](const detect::Signals& weights) {
+        return std::inner_product(weights.begin(), weights.end(), candidate.signals.begin(), 0.0);
+    };
+    double score = weighed(detect::weights);
+    for (const detect::Pattern& pattern : detect::patterns) score += pattern.worth * std::max(0.0, weighed(pattern.weights) + pattern.offset);
     if (is_folder_cell(clues, candidate.grid.cell)) score += folder_bonus;
     return score + candidate.signals[detect::whole] * series_bonus_per_doubling * std::log2(clues.series_length);
 }

@@ -92,9 +92,11 @@ public:
 
     Signals measure(const Ruling& ruling) {
         Signals signals{};
+        measure_finer(ruling, signals);
         measure_inside(ruling, signals);
         if (ruling.count > 1) {
             signals[split] = 1;
+            signals[cells] = std::log(ruling.count);
             measure_boundaries(ruling, signals);
             measure_repeats(ruling, signals);
         }
@@ -149,41 +151,73 @@ private:
         return known->second;
     }
 
+    double peak_at(int pitch) {
+        const auto alike = [&](int shift) { return survey_.likeness(axis_, shift); };
+        const int out_of_step = std::max(1, pitch / 4);
+        return alike(pitch) - (alike(pitch - out_of_step) + alike(pitch + out_of_step)) / 2;
+    }
+
     void measure_repeats(const Ruling& ruling, Signals& signals) {
         const int pitch = ruling.pitch();
         const auto alike = [&](int shift) { return survey_.likeness(axis_, shift); };
-        const int out_of_step = std::max(1, pitch / 4);
         signals[likeness] = alike(pitch);
-        signals[peak] = alike(pitch) - (alike(pitch - out_of_step) + alike(pitch + out_of_step)) / 2;
+        signals[peak] = peak_at(pitch);
         signals[rhythm] = rhythm_at(pitch);
+        signals[seam_rhythm] = repeating_share(lines_.unlike, pitch);
         signals[long_rhythm] = rhythm_at(pitch) * std::log(ruling.count);
         for (int factor = 2; factor <= 4 && 2 * factor <= ruling.count; ++factor) {
             signals[coarser] = std::max(signals[coarser], alike(factor * pitch) - alike(pitch));
         }
     }
 
-    void measure_inside(const Ruling& ruling, Signals& signals) {
+    void measure_finer(const Ruling& ruling, Signals& signals) {
         for (int factor = 2; ruling.pitch() / factor >= least_cell; ++factor) {
-            if (ruling.pitch() % factor == 0)
-                signals[finer] = std::max(signals[finer], rhythm_at(ruling.pitch() / factor));
+            if (ruling.pitch() % factor != 0) continue;
+            const int pitch = ruling.pitch() / factor;
+            signals[finer] = std::max(signals[finer], rhythm_at(pitch));
+            signals[finer_likeness] = std::max(signals[finer_likeness], peak_at(pitch));
+            double within_art = 0;
+            double clean = 0;
+            for (int line = ruling.margin + pitch; line < end_; line += pitch) {
+                if (line <= first_ || (line - ruling.margin) % ruling.pitch() == 0) continue;
+                ++within_art;
+                clean += lines_.joined[line] == 0;
+            }
+            signals[finer_clean] = std::max(signals[finer_clean], ratio(clean, within_art));
         }
+    }
+
+    void measure_inside(const Ruling& ruling, Signals& signals) const {
         double total = 0;
+        double mirrored = 0;
+        double at_edges = 0;
+        double places = 0;
+        double squared_places = 0;
         double middle = 0;
         double apart = 0;
         for (int i = 0; i < ruling.count; ++i) {
             double in_cell = 0;
+            double place = 0;
             double piece = 0;
             double largest_piece = 0;
             for (int offset = 0; offset < ruling.cell; ++offset) {
                 const int ink = lines_.ink[ruling.start(i) + offset];
                 in_cell += ink;
+                place += ink * (offset + 0.5) / ruling.cell;
+                mirrored += std::min(ink, lines_.ink[ruling.start(i) + ruling.cell - 1 - offset]);
                 middle += ink * (1 - 2 * std::abs((2.0 * offset + 1) / ruling.cell - 1));
                 piece = ink == 0 ? 0 : piece + ink;
                 largest_piece = std::max(largest_piece, piece);
             }
             total += in_cell;
+            at_edges += lines_.ink[ruling.start(i)] + lines_.ink[ruling.start(i) + ruling.cell - 1];
+            places += place;
+            squared_places += ratio(place * place, in_cell);
             apart += in_cell - largest_piece;
         }
+        signals[drift] = 4 * std::sqrt(std::max(0.0, ratio(squared_places - ratio(places * places, total), total)));
+        signals[balanced] = ratio(mirrored, total);
+        signals[reach] = std::min(1.5, ratio(at_edges * ruling.cell / 2, total));
         signals[centred] = ratio(middle, total);
         signals[pieces] = ratio(apart, total);
     }
@@ -217,6 +251,10 @@ void measure_cells(const Survey& survey, const Ruling& across, const Ruling& dow
         sum += ink;
         squares += ink * ink;
     }
+    signals[coverage] = ratio(sum, seen * across.cell * down.cell);
+    signals[opaque] = survey.opaque();
+    signals[enlarged] = survey.repeated_share();
+    signals[column] = across.count == 1 && down.count > 1;
     signals[blank] = drawn <= 1 && seen > 1 ? 1 : 1 - ratio(drawn, (to_last_drawn + seen) / 2);
     signals[uneven] = std::min(1.0, std::sqrt(std::max(0.0, ratio(squares * drawn, sum * sum) - 1)));
 }
@@ -242,6 +280,7 @@ void measure_habits(Size picture, const Grid& grid, Signals& signals) {
                                                   {1920, 1080}});
     const Size cell = grid.cell;
     signals[stretched] = std::min(2.0, std::abs(std::log(ratio(cell.w, cell.h))));
+    signals[cell_area] = std::clamp(std::log(static_cast<double>(cell.area()) / 1024) / 2, -2.0, 2.0);
     signals[square] = cell.w == cell.h;
     signals[round_size] = (cell.w % 8 == 0) + (cell.h % 8 == 0);
     signals[gaps] = (grid.margin > 0) + (grid.spacing > 0);

@@ -16,6 +16,7 @@ enum Signal : std::uint8_t {
     touched,     ///< the share of them that cross any
     clean_luck,  ///< how unlikely it is that so many miss the art by chance
     seam,        ///< how much more the colour changes across them than elsewhere
+    seam_rhythm,  ///< how much of the change from line to line repeats with the cells
     // Whether the cells are versions of one thing.
     likeness,     ///< of neighbouring cells
     peak,         ///< how much that drops when they are compared out of step
@@ -23,12 +24,25 @@ enum Signal : std::uint8_t {
     long_rhythm,  ///< the same, counting for more the more cells there are
     coarser,      ///< cells two or three apart are more alike than neighbours: the grid is too fine
     finer,        ///< the rhythm is already there at a fraction of the cell: it is too coarse
-    centred,      ///< the ink is in the middle of the cells
+    finer_likeness,  ///< parts of a cell are alike
+    finer_clean,     ///< lines at a fraction of the cell would miss the art too
+    drift,           ///< how much the art's place differs between cells
+    // Whether a cell looks like one picture.
+    balanced,  ///< its ink is the same from either end
+    reach,     ///< its ink comes up to its edges
+    centred,   ///< its ink is in its middle
     pieces,       ///< empty lines part a cell's own ink
-    split,        ///< the direction has more than one cell
+    cells,  ///< the logarithm of their number
+    split,  ///< the direction has more than one cell
     blank,        ///< the share of empty cells before the last drawn one
     uneven,       ///< how much the cells differ in their amount of ink
+    // What kind of picture it is.
+    coverage,  ///< the share of it that is ink
+    opaque,
+    enlarged,  ///< many lines repeat the one before, so a gutter that does proves nothing
     // What artists usually choose.
+    cell_area,  ///< its logarithm
+    column,     ///< the cells are one below another
     square,
     stretched,  ///< how far from square
     tiny,
@@ -42,6 +56,13 @@ enum Signal : std::uint8_t {
 };
 
 using Signals = std::array<double, signal_count>;
+
+/// Signals that count only together: a unit of the one hidden layer that weighs them.
+struct Pattern {
+    double worth = 0;
+    double offset = 0;
+    Signals weights{};
+};
 
 struct Candidate {
     Grid grid;

@@ -13,6 +13,16 @@ std::uint16_t tone_of(Rgba pixel, Rgba background) {
     return static_cast<std::uint16_t>(is_ink ? 1 << 12 | (pixel.r >> 4) << 8 | (pixel.g >> 4) << 4 | pixel.b >> 4 : 0);
 }
 
+double repeated_share_of(const Lines& lines) {
+    double drawn = 1;
+    double repeated = 0;
+    for (int line = 1; line < lines.length(); ++line) {
+        drawn += lines.ink[line] > 0;
+        repeated += lines.ink[line] > 0 && lines.unlike[line] == 0;
+    }
+    return repeated / drawn;
+}
+
 }  // namespace
 
 Survey::Survey(ImageView picture)
@@ -58,6 +68,7 @@ Survey::Survey(ImageView picture)
         }
         std::tie(rows.joined[y], rows.changed[y], rows.unlike[y]) = std::tuple_cat(totals);
     }
+    repeated_share_ = (repeated_share_of(columns) + repeated_share_of(rows)) / 2;
 }
 
 std::int64_t Survey::ink_in(Rect area) const {

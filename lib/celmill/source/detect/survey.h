@@ -30,6 +30,9 @@ public:
     ImageView picture() const { return picture_; }
     bool opaque() const { return background_.a != 0; }
 
+    /// Of the lines with ink, those that are copies of the one before.
+    double repeated_share() const { return repeated_share_; }
+
     /// `axis` is 0 for x and 1 for y.
     const Lines& lines(int axis) const { return lines_[axis]; }
 
@@ -44,6 +47,7 @@ private:
 
     ImageView picture_;
     Rgba background_;
+    double repeated_share_ = 0;
     std::vector<std::uint16_t> tones_;  ///< each pixel's colour, coarsely; 0 for background
     std::vector<std::uint32_t> ink_sums_;
     std::array<Lines, 2> lines_;
