@@ -74,7 +74,8 @@ def repeated_frame(rng, frames, at):
 
 
 def loop_seam(rng, frames, at):
-    return numbered([*frames, frames[0]])
+    """Where the loop already rests on its first picture, one more copy is no defect."""
+    return frames[0].tobytes() != frames[-1].tobytes() and numbered([*frames, frames[0]])
 
 
 def jitter(rng, frames, at):
@@ -98,10 +99,11 @@ def stray_pixel(rng, frames, at):
 
 
 def cut_through(rng, frames, at):
-    """A strip whose name gives a cell for one frame more or fewer, or half the true one."""
+    """A strip whose name gives a cell for one frame more or fewer, or half the true one, and so parts a figure."""
     (w, h), count = frames[0].size, len(frames)
     wrong = [w * count // other for other in (count - 1, count + 1, count + 2, 2 * count) if w * count % other == 0]
-    wrong = [width for width in wrong if width >= 3]
+    ink = np.array(sheet(frames).getchannel("A")) > 0
+    wrong = [width for width in wrong if width >= 3 and (ink[:, width - 1 : -1 : width] & ink[:, width::width]).any()]
     return wrong and is_cut_out(frames[0]) and {f"a_{rng.choice(wrong)}x{h}": sheet(frames)}
 
 
@@ -117,7 +119,7 @@ def plant(corpus, seed=1):
             for defect in DEFECTS:
                 rule, at = defect.__name__.replace("_", "-"), rng.randrange(1, len(frames) - 1)
                 for stem, picture in (defect(rng, frames, at) or {}).items():
-                    save(f"{folder}/{rule}/{stem}.png", picture, compress_level=1)
+                    save(f"{folder}/{rule}/{Path(name).name}{stem[1:]}.png", picture, compress_level=1)
                     places[rule] = at
             findings = as_json("check", folder, status=None)["findings"]
             for rule, at in places.items():

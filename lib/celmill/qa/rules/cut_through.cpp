@@ -28,11 +28,10 @@ public:
         return joined >= 2 && 4 * same >= joined && 3 * joined >= std::max(broadest_line(frame), broadest_line(next));
     }
 
-    bool has_empty_line(int frame) const {
-        for (int line = 0; line < length(); ++line) {
-            if (ink_in_line(frame, line) == 0) return true;
-        }
-        return false;
+    int empty_lines(int frame) const {
+        int empty = 0;
+        for (int line = 0; line < length(); ++line) empty += ink_in_line(frame, line) == 0;
+        return empty;
     }
 
 private:
@@ -63,21 +62,26 @@ private:
 void find_cut_through(Subject& subject) {
     const Sprite& sprite = subject.sprite;
     const int columns = sprite.origin.columns;
-    if (columns == 0 || sprite.origin.cell_from == CellFrom::atlas || subject.is_named_as_set()) return;
+    if (columns == 0 || sprite.origin.cell_from == CellFrom::atlas || sprite.origin.grid.spacing > 0 || subject.is_named_as_set()) return;
     for (const bool across : {true, false}) {
         const Crossing crossing(subject, across);
         const int stride = across ? 1 : columns;
         int lines = 0;
         std::vector<int> cut;
+        int gaps = 0;
         for (int frame = 0; frame + stride < count_of(sprite.frames); ++frame) {
             const int next = frame + stride;
             if ((across && next % columns == 0) || subject.figure(frame).ink == 0 || subject.figure(next).ink == 0)
                 continue;
             ++lines;
-            if (crossing.cuts(frame, next) && (crossing.has_empty_line(frame) || crossing.has_empty_line(next)))
-                cut.push_back(frame);
+            const int empty = crossing.cuts(frame, next) ? crossing.empty_lines(frame) + crossing.empty_lines(next) : 0;
+            if (empty > 0) cut.push_back(frame);
+            gaps += empty;
         }
-        if (cut.empty() || 4 * count_of(cut) < lines) continue;
+        // Figures that fill their cells touch here and there. In a block, some things may span cells on purpose.
+        constexpr int least_gaps = 4;
+        const bool is_strip = columns == 1 || columns >= count_of(sprite.frames);
+        if (gaps < least_gaps || (is_strip ? 8 : 4) * count_of(cut) < lines) continue;
         subject.report(cut[0],
                        fmt::format("cells of {} cut through the art of '{}' at {} of {} lines, first {} frame {}",
                                    to_text(sprite.origin.grid), sprite.name, cut.size(), lines,

@@ -65,7 +65,7 @@ void find_loop_seam(Subject& subject, const Animation& animation) {
     // A pose that is already held, by its time or by repeating it, does not stutter.
     const int shortest = std::ranges::min(animation.holds());
     if (animation.entries[0].hold >= 2 * shortest || animation.entries[last].hold >= 2 * shortest) return;
-    if (subject.same_picture(frames[0], frames[1]) || subject.same_picture(frames[last - 1], frames[last])) return;
+    if (subject.same_picture(frames[last - 1], frames[last])) return;
     subject.report(frames[last],
                    fmt::format("frame {}, the last of {}, repeats its first, so the loop stutters", frames[last],
                                subject.name_of(animation)),

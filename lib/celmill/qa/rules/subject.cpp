@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <map>
+#include <numeric>
 
 #include <fmt/core.h>
 
@@ -33,11 +35,12 @@ Figure measure_figure(ImageView frame, Rgba background) {
             ++figure.ink;
             sum_x += x;
             sum_y += y;
+            figure.bounds = enclosing(figure.bounds, Rect{x, y, 1, 1});
         }
     }
-    if (figure.ink > 0)
-        figure.centre = {static_cast<int>(divide_nearest(sum_x, figure.ink)),
-                         static_cast<int>(divide_nearest(sum_y, figure.ink))};
+    if (figure.ink == 0) return figure;
+    figure.centre_x = static_cast<double>(sum_x) / static_cast<double>(figure.ink);
+    figure.centre_y = static_cast<double>(sum_y) / static_cast<double>(figure.ink);
     return figure;
 }
 
@@ -59,14 +62,29 @@ bool Subject::is_named_as_set() const {
     constexpr auto marks =
         std::to_array<std::string_view>({"font", "fonts", "glyphs", "digits", "numbers", "icons", "tile", "tiles",
                                          "tileset", "tilesheet", "tilemap", "terrain"});
+    return has_word(marks);
+}
+
+bool Subject::has_word(std::span<const std::string_view> marks) const {
     const std::string name = fold_case(leaf_of(sprite.name));
     return std::ranges::any_of(words(name, " _-.()0123456789"),
                                [&](std::string_view word) { return std::ranges::count(marks, word) > 0; });
 }
 
-/// The share of two figures' ink that coincides once their centres do.
+/// The share of two figures' ink that has the same colours, wherever they are.
+double Subject::shared_colours(int a, int b) const {
+    std::array<double, 512> surplus{};
+    for (const auto& [frame, sign] : {std::pair{a, 1.0}, {b, -1.0}}) {
+        const double share = sign / static_cast<double>(figures_[frame].ink);
+        for (int y = 0; y < sprite.size().h; ++y) {
+            for (const Rgba pixel : pixels(frame).row(y)) surplus[pixel.r / 32 * 64 + pixel.g / 32 * 8 + pixel.b / 32] += is_ink(pixel) ? share : 0;
+        }
+    }
+    return 1 - std::transform_reduce(surplus.begin(), surplus.end(), 0.0, std::plus(), [](double each) { return std::max(0.0, each); });
+}
+
 double Subject::likeness(int a, int b) const {
-    const Point shift{figures_[b].centre.x - figures_[a].centre.x, figures_[b].centre.y - figures_[a].centre.y};
+    const Point shift{static_cast<int>(std::lround(figures_[b].centre_x - figures_[a].centre_x)), static_cast<int>(std::lround(figures_[b].centre_y - figures_[a].centre_y))};
     const Rect overlap = intersection(pixels(a).bounds(), Rect::at({-shift.x, -shift.y}, sprite.size()));
     std::int64_t both = 0;
     for (int y = overlap.y; y < overlap.bottom(); ++y) {
@@ -78,6 +96,7 @@ double Subject::likeness(int a, int b) const {
 
 bool Subject::looks_animated() const {
     constexpr int largest_tile = 64;
+    constexpr std::size_t longest_effect = 24;
     constexpr double least_likeness = 0.4;
     std::vector<int> drawn;
     int filled = 0;
@@ -88,10 +107,15 @@ bool Subject::looks_animated() const {
     // Small squares with nothing clear around them are made to be laid side by side.
     const bool are_tiles = 2 * filled > count_of(figures_) && sprite.size().w == sprite.size().h &&
                            sprite.size().w <= largest_tile && background_.a != 0;
-    if (drawn.size() < 2 || are_tiles || is_named_as_set()) return false;
+    constexpr auto motions = std::to_array<std::string_view>({"anim", "animation", "idle", "walk", "run", "jump", "attack"});
+    if (drawn.size() < 2 || is_named_as_set()) return false;
+    if (has_word(motions)) return true;
+    if (are_tiles) return false;
+    // An effect changes its shape with every frame, but it is short, and keeps its colours.
+    const bool may_be_effect = drawn.size() <= longest_effect;
     std::vector<double> scores;
     for (std::size_t i = 1; i < drawn.size(); i += drawn.size() / sampled_frames + 1)
-        scores.push_back(likeness(drawn[i - 1], drawn[i]));
+        scores.push_back(std::max(likeness(drawn[i - 1], drawn[i]), may_be_effect ? shared_colours(drawn[i - 1], drawn[i]) / 2 : 0));
     std::ranges::sort(scores);
     return scores[scores.size() / 2] >= least_likeness;
 }

@@ -18,7 +18,9 @@ namespace celmill {
 /// What is drawn in a frame.
 struct Figure {
     std::int64_t ink = 0;  ///< the pixels that stand out from the background
-    Point centre;
+    Rect bounds;
+    double centre_x = 0;
+    double centre_y = 0;
     std::uint64_t digest = 0;
 };
 
@@ -37,6 +39,9 @@ public:
     bool is_ink(Rgba pixel) const { return stands_out(pixel, background_); }
     bool same_picture(int a, int b) const { return figures_[a].digest == figures_[b].digest; }
 
+    /// The share of two figures' ink that coincides once their centres do.
+    double likeness(int a, int b) const;
+
     /// Whether the frames follow each other in time. Those of a tile set, a font or a set of variants do not.
     bool is_animated() const { return is_animated_; }
 
@@ -54,7 +59,8 @@ public:
     Diagnostics take_findings() { return std::exchange(findings_, {}); }
 
 private:
-    double likeness(int a, int b) const;
+    bool has_word(std::span<const std::string_view> marks) const;
+    double shared_colours(int a, int b) const;
     bool looks_animated() const;
 
     Rgba background_{};
