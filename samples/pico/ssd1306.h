@@ -1,6 +1,6 @@
 /* The least driver for a 128x64 SSD1306 on I2C. Any other will do, if you can reach its buffer. */
-#ifndef SSD1306_H
-#define SSD1306_H
+#ifndef SSD1306_DRIVER_H
+#define SSD1306_DRIVER_H
 
 #include <stdint.h>
 

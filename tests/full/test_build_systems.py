@@ -1,0 +1,83 @@
+"""Make, Ninja, shells and the operating system, for real."""
+
+import os
+import re
+import shutil
+import time
+from pathlib import Path
+
+import pytest
+from support.art import blob, blobs, save, save_series
+from support.tool import CELMILL, ROOT, celmill, run, tree, write
+
+WITH_TOOL = {**os.environ, "PATH": f"{Path(CELMILL).parent}:{os.environ['PATH']}"}
+
+
+@pytest.mark.parametrize(("program", "file"), [("make", "Makefile"), ("ninja", "build.ninja")])
+def test_recipe_in_the_manual_follows_every_change(program, file):
+    write(file, re.search(f"```{program}\n(.*?)```", (ROOT / "docs/build-systems.md").read_text(), re.DOTALL)[1])
+    save_series("art/my items/coin #1 $ (é)", blobs(2))
+
+    def builds():
+        ran = "sprite" in run(program, env=WITH_TOOL).stdout
+        celmill("build art --to header --verify")
+        time.sleep(0.03)
+        return ran
+
+    assert [builds(), builds()] == [True, False]
+    changes = [
+        lambda: save("art/my items/coin #1 $ (é)_2.png", blob(7)),
+        lambda: save("art/my items/key.png", blob(0)),
+        lambda: os.remove("art/my items/coin #1 $ (é)_1.png"),
+        lambda: save("art/new/gem.png", blob(0)),
+        lambda: shutil.rmtree("art/my items"),
+        lambda: os.utime("art/new/gem.png"),
+    ]
+    for change in changes:
+        change()
+        assert [builds(), builds()] == [True, False]
+    save("art/a;b=c%.png", blob(0))
+    assert builds()
+    save("art/a;b=c%.png", blob(1))
+    assert builds()
+
+
+def test_with_nothing_changed_no_picture_is_opened():
+    save_series("art/coin", blobs(3))
+    save("art/key.png", blob(0))
+    celmill("build art")
+    for opened in (set(), {"art/key.png", "out/key.png"}):
+        run("strace -f -o trace -e trace=openat", CELMILL, "build", "art")
+        assert set(re.findall(r'"([^"]*\.png)"', Path("trace").read_text())) == opened
+        save("art/key.png", blob(1))
+
+
+@pytest.mark.parametrize(("calls", "fault"), [("write", "signal=KILL"), ("rename", "signal=KILL"), ("unlink", "signal=KILL"), ("write", "error=ENOSPC")])
+def test_stopped_at_any_step_each_file_is_whole_and_the_next_run_heals(calls, fault):
+    for name in ("coin", "gem"):
+        save_series(f"art/{name}", blobs(2))
+    old, new, later = "--to atlas,meta", "--to atlas,header --fps 9", "--to bin"
+    for index, flags in enumerate((old, new, later)):
+        celmill(f"build art -o clean{index} {flags}")
+    whole = {*tree("clean0").items(), *tree("clean1").items()}
+    for step in range(1, 99):
+        shutil.rmtree("out", ignore_errors=True)
+        celmill(f"build art {old}")
+        stopped = run(f"strace -o trace -e inject=/^{calls}:{fault}:when={step} {CELMILL} build art --jobs 1 --quiet {new}", status=None)
+        assert {item for item in tree("out").items() if not item[0].startswith(".")} <= whole
+        celmill(f"build art {new if step % 2 else later}")
+        assert tree("out") == tree("clean1" if step % 2 else "clean2")
+        if stopped.returncode == 0:
+            break
+    assert 3 < step < 98
+
+
+def test_man_page_and_completions_work():
+    for what in ("man", "bash", "zsh", "fish"):
+        write(f"celmill.{what}", celmill(f"print {what}").stdout)
+    page = run("man --warnings -l celmill.man")
+    assert ("--dither" in page.stdout, page.stderr) == (True, "")
+    script = "source celmill.bash; COMP_WORDS=(celmill build --to atlas,he); COMP_CWORD=3; _celmill; echo ${COMPREPLY[@]}"
+    assert run("bash -c", script).stdout == "atlas,header\n"
+    assert run("fish -c", "source celmill.fish; complete -C 'celmill build --pack t'").stdout.startswith("tight")
+    run("zsh -n celmill.zsh")

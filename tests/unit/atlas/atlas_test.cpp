@@ -1,0 +1,100 @@
+#include "celmill/atlas/atlas.h"
+
+#include <bit>
+
+#include <gmock/gmock.h>
+
+#include "tests/unit/pictures.h"
+
+namespace celmill::test {
+namespace {
+
+Sprite random_sprite(Random& random) {
+    const Size size{random.between(1, 14), random.between(1, 14)};
+    Sprite sprite;
+    for (int left = random.between(1, 12); left > 0; --left) {
+        Image frame(size);
+        const Size part{random.between(1, size.w), random.between(1, size.h)};
+        frame.paste(random.image(part, std::array{Rgba{}, rgb(0xFF0000), rgba(0, 9, 0, 99)}), {random.between(0, 3), random.between(0, 3)});
+        sprite.frames.push_back(!sprite.frames.empty() && random.between(0, 4) == 0 ? sprite.frames[0] : Frame::of(std::move(frame)));
+    }
+    sprite.animations = {{.entries = entries_of(frame_range(0, random.between(0, count_of(sprite.frames) - 1)))}};
+    return sprite;
+}
+
+Rect with_border(Rect rect, int before, int after) {
+    return {rect.x - before, rect.y - before, rect.w + before + after, rect.h + before + after};
+}
+
+void expect_apart(const Atlas& atlas, const AtlasOptions& options) {
+    std::vector<Placement> seen;
+    const auto slot = [&](const Placement& each) { return with_border(each.rect, options.extrude, options.extrude + options.padding); };
+    for (const std::vector<Placement>& placements : atlas.placements) {
+        for (const Placement& one : placements) {
+            EXPECT_TRUE(Rect::at({}, atlas.pages[one.page].size).contains(with_border(one.rect, options.extrude, options.extrude)));
+            for (const Placement& other : seen) {
+                const bool is_shared = options.pack == Packing::tight && one.rect == other.rect;
+                EXPECT_TRUE(one.page != other.page || is_shared || intersection(slot(one), slot(other)).empty());
+            }
+            seen.push_back(one);
+        }
+    }
+}
+
+void expect_whole(const Atlas& atlas, SpriteList sprites, const AtlasOptions& options) {
+    std::vector<Image> pages;
+    for (const Page& page : atlas.pages) {
+        EXPECT_LE(std::max(page.size.w, page.size.h), options.max_size);
+        EXPECT_TRUE(!options.pot || std::has_single_bit(static_cast<unsigned>(page.size.area())));
+        pages.push_back(paint_page(atlas, count_of(pages), sprites, options));
+    }
+    for (std::size_t s = 0; s < sprites.size(); ++s) {
+        for (std::size_t f = 0; f < sprites[s]->frames.size(); ++f) {
+            const Placement& placement = atlas.placements[s][f];
+            Image frame(sprites[s]->size());
+            frame.paste(pages[placement.page].view().part(placement.rect), placement.offset);
+            clear_hidden_colour(frame.pixels());
+            EXPECT_TRUE(same_pixels(frame, sprites[s]->frames[f].pixels));
+        }
+    }
+}
+
+}  // namespace
+
+TEST(Atlas, WithAnyOptionsFramesKeepApartAndComeBackWhole) {
+    for (unsigned seed = 0; seed < 300 && !HasFailure(); ++seed) {
+        SCOPED_TRACE(seed);
+        Random random(seed);
+        std::vector<Sprite> sprites(random.between(1, 6));
+        std::vector<const Sprite*> list;
+        for (Sprite& sprite : sprites) list.push_back(&(sprite = random_sprite(random)));
+        const AtlasOptions options{.pack = random.coin() ? Packing::grid : Packing::tight,
+                                   .columns = seed % 5 == 0 ? std::optional(1) : std::nullopt,
+                                   .max_size = random.coin() ? 4096 : random.between(32, 70),
+                                   .padding = random.between(0, 3),
+                                   .extrude = random.between(0, 2),
+                                   .pot = random.coin(),
+                                   .trim = random.coin(),
+                                   .bleed = random.coin()};
+        Diagnostics diagnostics;
+        const Atlas atlas = lay_out(list, options, diagnostics);
+        expect_apart(atlas, options);
+        expect_whole(atlas, list, options);
+    }
+}
+
+TEST(Atlas, TightPackingFillsItsPage) {
+    Random random(1);
+    std::vector<Sprite> sprites(600);
+    std::vector<const Sprite*> list;
+    double area = 0;
+    for (Sprite& sprite : sprites) {
+        sprite.frames = {Frame::of(Image({random.between(12, 28), random.between(12, 28)}, rgb(count_of(list))))};
+        area += static_cast<double>(sprite.size().area());
+        list.push_back(&sprite);
+    }
+    Diagnostics diagnostics;
+    EXPECT_GT(area / static_cast<double>(lay_out(list, {.pack = Packing::tight}, diagnostics).pages[0].size.area()), 0.97);
+}
+
+}  // namespace celmill::test

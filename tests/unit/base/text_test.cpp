@@ -1,0 +1,52 @@
+#include "celmill/base/text.h"
+
+#include <gmock/gmock.h>
+
+#include "celmill/base/path.h"
+
+namespace celmill::test {
+
+using namespace std::string_view_literals;
+
+TEST(DecodeText, EveryEncodingGivesTheSameText) {
+    for (const std::string_view bytes : {"\xC3\xA9\n"sv, "\xEF\xBB\xBF\xC3\xA9\r\n"sv, "\xE9\r"sv, "\xFF\xFE\xE9\0\n\0"sv, "\0\xE9\0\n"sv, "\0\0\xFE\xFF\0\0\0\xE9\0\0\0\n"sv})
+        EXPECT_EQ(decode_text(bytes), "é\n");
+}
+
+TEST(DecodeText, JoinsSurrogates) {
+    EXPECT_EQ(decode_text("\xFF\xFE\x3D\xD8\x00\xDE"sv), "\U0001F600");
+}
+
+TEST(ContentLines, KeepsNumbersAndDropsCommentsOutsideQuotes) {
+    const std::vector<Line> lines = content_lines("# title\n\n a#b \"c #d\" // e\n");
+    ASSERT_EQ(lines.size(), 1U);
+    EXPECT_EQ(lines[0].number, 3);
+    EXPECT_EQ(lines[0].text, "a#b \"c #d\"");
+}
+
+TEST(Glob, StarCrossesFoldersAndSetsMatchOneCharacter) {
+    EXPECT_TRUE(glob_matches("ui/*", "ui/icons/a"));
+    EXPECT_TRUE(glob_matches("**/a", "a"));
+    EXPECT_TRUE(glob_matches("?[a-c][!x]", "猫by"));
+    EXPECT_TRUE(glob_matches("run [1]", "run [1]"));
+    EXPECT_FALSE(glob_matches("*a*a*a*a*a*a*a*a*b", std::string(200, 'a')));
+}
+
+TEST(Printable, SpellsOutControlCharacters) {
+    EXPECT_EQ(printable("a\x1b[é\n"), "a\\x1b[é\\x0a");
+    EXPECT_EQ(escape_markup("<a b=\"'&\">"), "&lt;a b=&quot;&#39;&amp;&quot;&gt;");
+}
+
+TEST(Path, ExtensionIsNeverANumber) {
+    EXPECT_EQ(extension_of("a/b.PNG"), "png");
+    EXPECT_EQ(without_extension("walk.001"), "walk.001");
+    EXPECT_EQ(normal_path("a/./b/../../../c/"), "../c");
+}
+
+TEST(Path, StaysInsideOnlyGoingDown) {
+    EXPECT_TRUE(stays_inside("a/b.png"));
+    for (const char* path : {"", "/a", "a/../b", ".."}) EXPECT_FALSE(stays_inside(path)) << path;
+    EXPECT_FALSE(is_within("/art2", "/art"));
+}
+
+}  // namespace celmill::test

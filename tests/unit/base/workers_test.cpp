@@ -1,0 +1,24 @@
+#include "celmill/base/workers.h"
+
+#include <gmock/gmock.h>
+
+#include "tests/unit/pictures.h"
+
+namespace celmill::test {
+
+TEST(Workers, NestedLoopsVisitEachIndexOnce) {
+    Workers workers(4);
+    std::vector<int> visits(600);
+    workers.for_each(3, [&](int outer) { workers.for_each(200, [&](int inner) { ++visits[outer * 200 + inner]; }); });
+    EXPECT_THAT(visits, testing::Each(1));
+}
+
+TEST(Workers, TheLowestFailureWins) {
+    Workers workers(4);
+    const auto fail_from_seven = [](int index) {
+        if (index >= 7) fail(std::to_string(index), {});
+    };
+    for (int run = 0; run < 50; ++run) EXPECT_EQ(rule_of([&] { workers.for_each(100, fail_from_seven); }), "7");
+}
+
+}  // namespace celmill::test

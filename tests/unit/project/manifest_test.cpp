@@ -1,0 +1,23 @@
+#include "celmill/project/building/manifest.h"
+
+#include <gmock/gmock.h>
+
+namespace celmill::test {
+
+TEST(Manifest, ComesBackWholeOrNotAtAll) {
+    const Diagnostic gap{.severity = Severity::warning, .rule = "frame-gap", .frame = 2};
+    const Bytes bytes = serialise({.records = {{.key = 7, .outputs = {{.path = "a/b.png"}}, .diagnostics = {gap}}}});
+    EXPECT_EQ(parse_manifest(bytes).value().records.at(0).diagnostics.at(0), gap);
+    for (std::size_t at = 0; at < bytes.size(); ++at) {
+        Bytes damaged = bytes;
+        damaged[at] ^= 1;
+        EXPECT_FALSE(parse_manifest(damaged));
+        EXPECT_FALSE(parse_manifest(bytes.substr(0, at)));
+    }
+}
+
+TEST(Manifest, CannotNameAFileOutsideItsFolder) {
+    for (const char* path : {"../art/coin.png", "/coin.png"}) EXPECT_FALSE(parse_manifest(serialise({.leftovers = {{.path = path}}})));
+}
+
+}  // namespace celmill::test
