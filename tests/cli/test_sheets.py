@@ -21,6 +21,12 @@ def test_count_alone_finds_a_column_a_block_or_a_row(columns):
     assert shapes("art --count 4") == {"a": (16, 16, 4)}
 
 
+@pytest.mark.parametrize("count", [1, 2])
+def test_count_alone_drops_no_art(count):
+    save("art/a.png", sheet(blobs(4, (16, 16))))
+    assert shapes(f"art --count {count}") == {"a": (64 // count, 16, count)}
+
+
 def test_blank_cells_stay_inside_and_go_at_the_end_unless_played():
     blank = Image.new("RGBA", (8, 8))
     save("art/a_8x8.png", sheet([blob(0), blank, blob(1), blank, blank]))

@@ -158,6 +158,9 @@ def lay_out(rng, frames, columns=None):
     is_snug = boxes and min(box[0] for box in boxes) == 0 and max(box[2] for box in boxes) == w
     # Only art that reaches the edge of its cell can show where the cell ends and the gap starts.
     margin, spacing = rng.choice([(0, 0)] * 8 + [(0, 1), (0, 2), (1, 1), (1, 2), (1, 2), (2, 2)]) if is_snug else (0, 0)
+    # Around a figure, gaps of twice the margin are just a larger cell.
+    if spacing == 2 * margin and frames[0].getchannel("A").getextrema()[0] == 0:
+        margin = spacing = 0
     sheet = Image.new("RGBA", (2 * margin + columns * (w + spacing) - spacing, 2 * margin + rows * (h + spacing) - spacing))
     extrusion = int((margin, spacing) == (1, 2) and w == h and rows > 1 and rng.random() < 0.8)
     for index, frame in enumerate(frames):

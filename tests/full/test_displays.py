@@ -120,3 +120,9 @@ def test_sdl_sample_shows_the_right_frame():
         shots.append(pixels(Image.open("shot.bmp").resize((8, 8), Image.NEAREST)))
     ground = Image.new("RGBA", (8, 8), (32, 32, 48, 255))
     assert shots == all_pixels(Image.alpha_composite(ground, frames[index]) for index in (0, 0, 1, 3, 0))
+
+
+@pytest.mark.parametrize("release", sorted((ROOT / "tests/compat").iterdir()), ids=lambda path: path.name)
+def test_micropython_program_of_a_release_prints_the_same(release):
+    celmill("build --to micropython -o out", release / "celmill.json")
+    assert micropython((release / "program.py").read_text()) == (release / "expected/program.py.txt").read_text()

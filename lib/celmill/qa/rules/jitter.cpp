@@ -45,8 +45,9 @@ int step_aside(const Subject& subject, std::span<const int> frames, int at, bool
     const double way = detours[0].aside < 0 ? -1 : 1;
     if (std::ranges::any_of(detours, [&](Detour each) { return each.aside * way < 0.5; })) return 0;
     // Pixel art bobs by a pixel or two on purpose. Such a move counts only on a path that is otherwise still.
-    const bool is_far = detours[0].aside * way >= 1.95;
-    const auto stands_out = [&](Detour each) { return each.aside * way >= 1.95 && (is_far ? each.aside * way >= 1.25 * each.wander : each.wander == 0); };
+    const double least = std::max(1.95, (paths[2][at] - paths[1][at]) / 50);
+    const bool is_far = detours[0].aside * way >= least;
+    const auto stands_out = [&](Detour each) { return each.aside * way >= least && (is_far ? each.aside * way >= 1.25 * each.wander : each.wander == 0); };
     const Detour steadiest = std::ranges::min(detours, {}, [&](Detour each) { return std::pair{!stands_out(each), each.wander}; });
     return stands_out(steadiest) ? static_cast<int>(std::lround(steadiest.aside)) : 0;
 }
