@@ -33,7 +33,12 @@ def other_units() -> list[Unit]:
     """The samples, and the programs that tests compile."""
     build = ["build", "--project", "samples/celmill.json", "--to", "header", "--quiet", "-o", str(SAMPLE_SPRITES)]
     subprocess.run(["build/bin/celmill", *build], cwd=ROOT, check=True)
-    folders = [f"-isystem{SAMPLE_SPRITES}", "-isystem/usr/include/stb", "-isystem/usr/include/SDL2", f"-I{ROOT}/samples/pico"]
+    folders = [
+        f"-isystem{SAMPLE_SPRITES}",
+        "-isystem/usr/include/stb",
+        "-isystem/usr/include/SDL2",
+        f"-I{ROOT}/samples/pico",
+    ]
     # Only the board file needs the Pico SDK, which is no package.
     files = [*ROOT.glob("samples/*/*.c"), *ROOT.glob("tests/full/programs/*.c"), *ROOT.glob("tests/bench/*.c")]
     units = [(str(file), ["-std=c99", *folders]) for file in files if file.name != "board_pico.c"]
@@ -44,13 +49,20 @@ def other_units() -> list[Unit]:
 def check(unit: Unit) -> str:
     file, flags = unit
     listed = subprocess.run(["gcc", "-MM", *flags, file], capture_output=True, text=True, check=True).stdout
-    inputs = [word for word in shlex.split(listed.replace("\\\n", " "))[1:]] + [str(path) for path in ROOT.glob("*/.clang-tidy")]
-    digest = hashlib.sha1(repr(unit).encode() + b"".join(Path(each).read_bytes() for each in [*inputs, f"{ROOT}/.clang-tidy"]))
+    inputs = list(shlex.split(listed.replace("\\\n", " "))[1:]) + [str(path) for path in ROOT.glob("*/.clang-tidy")]
+    digest = hashlib.sha1(
+        repr(unit).encode() + b"".join(Path(each).read_bytes() for each in [*inputs, f"{ROOT}/.clang-tidy"])
+    )
     mark = PASSED / digest.hexdigest()
     if mark.exists():
         return ""
     config = ROOT / (".clang-tidy" if "-std=c99" not in flags else "samples/.clang-tidy")
-    result = subprocess.run(["clang-tidy-19", "--quiet", f"--config-file={config}", file, "--", *flags], capture_output=True, text=True, check=False)
+    result = subprocess.run(
+        ["clang-tidy-19", "--quiet", f"--config-file={config}", file, "--", *flags],
+        capture_output=True,
+        text=True,
+        check=False,
+    )
     if result.returncode != 0:
         return result.stdout or result.stderr
     mark.touch()

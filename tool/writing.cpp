@@ -48,7 +48,6 @@ void write_preview(const std::string& path, ByteView bytes, std::span<const std:
                     "choose a file outside the art with -o");
     }
     replace_file(path, bytes);
-    
 }
 
 }  // namespace celmill::tool

@@ -119,7 +119,9 @@ _TUPLES = _blit_takes_tuples()
 
 
 def _source(sprite: "Any", plane: bytes, frame: int, size: int, layout: int) -> "Any":
-    pixels = _unpack(sprite, plane, frame) if sprite.COMPRESSED else memoryview(plane)[frame * size : (frame + 1) * size]
+    pixels = (
+        _unpack(sprite, plane, frame) if sprite.COMPRESSED else memoryview(plane)[frame * size : (frame + 1) * size]
+    )
     if _TUPLES:
         return (pixels, sprite.W, sprite.H, layout)
     return framebuf.FrameBuffer(bytearray(pixels), sprite.W, sprite.H, layout)

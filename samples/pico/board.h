@@ -7,6 +7,6 @@
 
 void board_init(void);
 uint32_t board_ms(void);
-void board_i2c_write(uint8_t address, const uint8_t *bytes, size_t count);
+void board_i2c_write(uint8_t address, const uint8_t* bytes, size_t count);
 
 #endif

@@ -18,6 +18,6 @@ uint32_t board_ms(void) {
     return to_ms_since_boot(get_absolute_time());
 }
 
-void board_i2c_write(uint8_t address, const uint8_t *bytes, size_t count) {
+void board_i2c_write(uint8_t address, const uint8_t* bytes, size_t count) {
     i2c_write_blocking(i2c0, address, bytes, count, false);
 }

@@ -15,8 +15,8 @@ static const int8_t sine[32] = {0, 4,  8,  11,  14,  17,  18,  20,  20,  20,  18
                                 0, -4, -8, -11, -14, -17, -18, -20, -20, -20, -18, -17, -14, -11, -8, -4};
 
 /* A ball's first two variables are its speed. */
-static void bounce(celmill_pool *all, celmill_slot *ball) {
-    int8_t *speed = ball->vars.i8;
+static void bounce(celmill_pool* all, celmill_slot* ball) {
+    int8_t* speed = ball->vars.i8;
     (void)all;
     ball->x = (int16_t)(ball->x + speed[0]);
     ball->y = (int16_t)(ball->y + speed[1]);
@@ -24,13 +24,13 @@ static void bounce(celmill_pool *all, celmill_slot *ball) {
     if (ball->y <= 0 || ball->y >= H - ball->h) speed[1] = (int8_t)-speed[1];
 }
 
-static void circle(celmill_pool *all, celmill_slot *flame) {
+static void circle(celmill_pool* all, celmill_slot* flame) {
     const uint32_t angle = (all->now_ms - start_ms) >> 6;
     flame->x = (int16_t)((W - FLAME_W) / 2 + 2 * sine[(angle + 8) & 31]);
     flame->y = (int16_t)((H - FLAME_H) / 2 + sine[angle & 31]);
 }
 
-static void patrol(celmill_pool *all, celmill_slot *hero) {
+static void patrol(celmill_pool* all, celmill_slot* hero) {
     if (hero->player.anim == &hero_jump && !celmill_done(&hero->player, all->now_ms)) return;
     if (celmill_hit(all, hero, CELMILL_DEADLY, CELMILL_PIXELS)) {
         celmill_restart(&hero->player, &hero_jump, all->now_ms);
@@ -42,7 +42,7 @@ static void patrol(celmill_pool *all, celmill_slot *hero) {
 }
 
 static void add_ball(int x, int y, int8_t speed_x, int8_t speed_y) {
-    celmill_slot *ball = celmill_add(&pool, &ball_sprite, NULL, x, y, bounce);
+    celmill_slot* ball = celmill_add(&pool, &ball_sprite, NULL, x, y, bounce);
     if (!ball) return;
     ball->vars.i8[0] = speed_x;
     ball->vars.i8[1] = speed_y;
@@ -60,7 +60,7 @@ void game_start(uint32_t now_ms) {
     celmill_add(&pool, &hero_sprite, &hero_idle, 70, H - HERO_H, patrol);
 }
 
-void game_step(celmill_screen *screen, uint32_t now_ms) {
+void game_step(celmill_screen* screen, uint32_t now_ms) {
     playing = playing || now_ms - start_ms >= TITLE_MS;
     celmill_clear(screen);
     if (!playing) {

@@ -6,6 +6,6 @@
 void game_start(uint32_t now_ms);
 
 /* Moves everything on by one step, and draws it. */
-void game_step(celmill_screen *screen, uint32_t now_ms);
+void game_step(celmill_screen* screen, uint32_t now_ms);
 
 #endif

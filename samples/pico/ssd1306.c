@@ -7,7 +7,7 @@ enum { ADDRESS = 0x3C, COMMANDS = 0x00, DATA = 0x40 };
 /* The byte that announces data lies just before the pixels, so that a frame is one write. */
 static uint8_t message[1 + SSD1306_W * SSD1306_H / 8];
 
-uint8_t *ssd1306_init(void) {
+uint8_t* ssd1306_init(void) {
     static const uint8_t start[] = {
         COMMANDS, 0xAE, /* off */
         0xA8,     0x3F, /* 64 rows */

@@ -69,7 +69,21 @@ def strip_commands(art, workload, out):
         magick.append(["convert", *paths, "-background", "none", "+append", out / f"{name}.png"])
         vips.append(["vips", "arrayjoin", " ".join(map(str, paths)), out / f"{name}.png"])
     for path in sorted(art.iterdir()) if workload == "sheets" else []:
-        magick.append(["convert", path, "-crop", "1024x64", "+repage", "+append", "-crop", "2048x64", "+repage", "-append", out / path.name])
+        magick.append(
+            [
+                "convert",
+                path,
+                "-crop",
+                "1024x64",
+                "+repage",
+                "+append",
+                "-crop",
+                "2048x64",
+                "+repage",
+                "-append",
+                out / path.name,
+            ]
+        )
         vips.append(["vips", "grid", path, out / path.name, "64", "2", "8"])
     return {"ImageMagick": magick, "libvips": vips}
 
@@ -141,7 +155,10 @@ def packing():
         mine = ours(art, *TIGHT, *([] if name == "frames" else ["--series", "off", "--count", "1"]))
         atlas = read_json(mine.out / "sprites.json")
         sources = sorted(pixels(path) for path in art.rglob("*.png"))
-        assert sorted(pixels(frame) for frames in rebuilt(mine.out / "sprites.json").values() for frame in frames) == sources
+        assert (
+            sorted(pixels(frame) for frames in rebuilt(mine.out / "sprites.json").values() for frame in frames)
+            == sources
+        )
         pages = [(page["w"], page["h"]) for page in atlas["pages"]]
         rects = [tuple(frame.values())[:5] for sprite in atlas["sprites"].values() for frame in sprite["frames"]]
         row(name, "celmill", f"{mine.ms:.0f}", 1, " ".join(f"{w}x{h}" for w, h in pages), fill(rects, pages))
@@ -150,14 +167,31 @@ def packing():
         celmill("slice --series off", peer.out, "-o", peer.out / "frames")
         assert sorted(pixels(path) for path in (peer.out / "frames").iterdir()) == sources
         pages = [Image.open(path).size for path in peer.out.glob("*.png")]
-        rects = [(path, *each["frame"].values()) for path in peer.out.glob("*.json") for each in read_json(path)["frames"].values()]
-        row("", "free-tex-packer-core", f"{peer.ms:.0f}", f"{peer.ms / mine.ms:.0f}", " ".join(f"{w}x{h}" for w, h in pages), fill(rects, pages))
+        rects = [
+            (path, *each["frame"].values())
+            for path in peer.out.glob("*.json")
+            for each in read_json(path)["frames"].values()
+        ]
+        row(
+            "",
+            "free-tex-packer-core",
+            f"{peer.ms:.0f}",
+            f"{peer.ms / mine.ms:.0f}",
+            " ".join(f"{w}x{h}" for w, h in pages),
+            fill(rects, pages),
+        )
 
 
 def on_device():
     cost = device.measure(WORK / "device")
-    print(f"\nA masked 16x16 sprite takes {cost['cycles']} cycles, and {cost['cycles_by_pixels']} a pixel at a time:", end=" ")
-    print(f"{cost['cycles_by_pixels'] / cost['cycles']:.1f} times as many. Player and drawing take {cost['flash']} bytes of flash.")
+    print(
+        f"\nA masked 16x16 sprite takes {cost['cycles']} cycles, and {cost['cycles_by_pixels']} a pixel at a time:",
+        end=" ",
+    )
+    print(
+        f"{cost['cycles_by_pixels'] / cost['cycles']:.1f} times as "
+        f"many. Player and drawing take {cost['flash']} bytes of flash."
+    )
 
 
 if __name__ == "__main__":

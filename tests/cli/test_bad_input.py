@@ -26,7 +26,10 @@ def test_empty_and_truncated_files_are_all_named_and_nothing_changes(extension):
     save("art/fine.png", blob(0))
     celmill("build art")
     before, whole = tree("out"), whole_file(extension)
-    names = [write(f"art/{name}.{extension}", whole[:length]) for name, length in (("empty", 0), ("stub", 20), ("half", len(whole) // 2))]
+    names = [
+        write(f"art/{name}.{extension}", whole[:length])
+        for name, length in (("empty", 0), ("stub", 20), ("half", len(whole) // 2))
+    ]
     save("art/fine.png", blob(1))
     result = celmill("build art", status=1)
     assert all(f"{name}: error: " in result.stderr for name in names)
@@ -118,12 +121,23 @@ def png_file(w, h, *chunks):
     def chunk(kind, data):
         return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
 
-    chunks = [(b"IHDR", struct.pack(">IIBBBBB", w, h, 8, 6, 0, 0, 0)), *chunks, (b"IDAT", zlib.compress(b"\0")), (b"IEND", b"")]
+    chunks = [
+        (b"IHDR", struct.pack(">IIBBBBB", w, h, 8, 6, 0, 0, 0)),
+        *chunks,
+        (b"IDAT", zlib.compress(b"\0")),
+        (b"IEND", b""),
+    ]
     return b"\x89PNG\r\n\x1a\n" + b"".join(chunk(*each) for each in chunks)
 
 
 def gif_file(w, h, frames):
-    return b"GIF89a" + struct.pack("<HHBBB", w, h, 0x80, 0, 0) + bytes(6) + b",\0\0\0\0\1\0\1\0\0\2\2\x44\1\0" * frames + b";"
+    return (
+        b"GIF89a"
+        + struct.pack("<HHBBB", w, h, 0x80, 0, 0)
+        + bytes(6)
+        + b",\0\0\0\0\1\0\1\0\0\2\2\x44\1\0" * frames
+        + b";"
+    )
 
 
 def region(w, h):
@@ -147,7 +161,10 @@ HUGE = {
     "page.txt": b"8 8 70000 6",
     "page.data": b"8 8 1 2000",
     "page.json": {"frames": {"a": region(30_000, 30_000)}},
-    "page.xml": '<TextureAtlas><SubTexture x="0" y="0" width="1" height="1" frameWidth="30000" frameHeight="30000"/></TextureAtlas>',
+    "page.xml": (
+        '<TextureAtlas><SubTexture x="0" y="0" width="1" height="1" '
+        'frameWidth="30000" frameHeight="30000"/></TextureAtlas>'
+    ),
     "page.tsx": '<tileset tilewidth="8" tileheight="8" tilecount="70000"><image source="page.png"/></tileset>',
     "page.list": "a 0 0 1 1 30000\nb 0 0 1 1 30000\nc 0 0 1 1 30000\n",
     "deep.json": '{"frames":' + "[" * 100_000,
@@ -179,7 +196,12 @@ def test_text_over_its_limit_is_refused():
 @pytest.mark.release_only
 @pytest.mark.parametrize(
     "flags",
-    ["--scale 1024", "--padding 30000 --max-size 32768 --columns 1 --extrude 9000", "--to meta --frames 0-7," + ",".join(["0-7"] * 600), "--to gif --scale 100 --frames " + ",".join(["0-7"] * 600)],
+    [
+        "--scale 1024",
+        "--padding 30000 --max-size 32768 --columns 1 --extrude 9000",
+        "--to meta --frames 0-7," + ",".join(["0-7"] * 600),
+        "--to gif --scale 100 --frames " + ",".join(["0-7"] * 600),
+    ],
     ids=["scale", "padding", "meta", "gif"],
 )
 def test_setting_that_would_make_a_huge_output_is_refused(flags):
@@ -190,7 +212,9 @@ def test_setting_that_would_make_a_huge_output_is_refused(flags):
 @pytest.mark.release_only
 def test_running_out_of_memory_is_a_message():
     save("art/a.png", blob(0))
-    assert celmill("build art --scale 1024 --max-size 8192 --jobs 1", status=1, **capped(200)).rules == ["out-of-memory"]
+    assert celmill("build art --scale 1024 --max-size 8192 --jobs 1", status=1, **capped(200)).rules == [
+        "out-of-memory"
+    ]
     assert not Path("out").exists()
 
 
@@ -206,7 +230,20 @@ def test_names_inside_files_cannot_lead_out_of_the_output(name):
     assert all(path.startswith("work/out/") and "/." not in path for path in set(tree(".")) - before)
 
 
-@pytest.mark.parametrize("command", ["build", "inspect", "inspect --json", "timeline", "timeline --csv", "check", "check --format github", "preview", "diff other"])
+@pytest.mark.parametrize(
+    "command",
+    [
+        "build",
+        "inspect",
+        "inspect --json",
+        "timeline",
+        "timeline --csv",
+        "check",
+        "check --format github",
+        "preview",
+        "diff other",
+    ],
+)
 def test_control_characters_never_reach_the_terminal(command):
     save("other/a.png", blob(0))
     for number in (1, 3):

@@ -23,7 +23,9 @@ def walker(count=6, step=0):
 
 def findings(frames, flags="", name="a"):
     save_series(f"art/{name}", frames)
-    return [(each["rule"], each["frame"]) for each in as_json(f"check art --series on {flags}", status=None)["findings"]]
+    return [
+        (each["rule"], each["frame"]) for each in as_json(f"check art --series on {flags}", status=None)["findings"]
+    ]
 
 
 def changed(frames, index, frame):
@@ -77,14 +79,27 @@ def test_unused_frame():
     assert findings(walker(), "--frames 0-3") == [("unused-frame", 4)]
 
 
-@pytest.mark.parametrize(("flags", "rules"), [("--fps 90", ["fps-above-refresh"]), ("--fps 24", ["uneven-cadence"]), ("--fps 24 --hz 120", []), ("--fps 8", [])])
+@pytest.mark.parametrize(
+    ("flags", "rules"),
+    [("--fps 90", ["fps-above-refresh"]), ("--fps 24", ["uneven-cadence"]), ("--fps 24 --hz 120", []), ("--fps 8", [])],
+)
 def test_rules_about_the_refresh_rate(flags, rules):
     assert [rule for rule, _ in findings(walker(), flags)] == rules
 
 
-@pytest.mark.parametrize(("flags", "flashes"), [("--fps 10 --screen 32x16", True), ("--fps 6 --screen 32x16", False), ("--fps 10 --screen 128x64", False), ("--fps 10", False)])
+@pytest.mark.parametrize(
+    ("flags", "flashes"),
+    [
+        ("--fps 10 --screen 32x16", True),
+        ("--fps 6 --screen 32x16", False),
+        ("--fps 10 --screen 128x64", False),
+        ("--fps 10", False),
+    ],
+)
 def test_flash(flags, flashes):
-    assert ("flash" in dict(findings([Image.new("RGBA", (32, 16), colour) for colour in (BLACK, WHITE)], flags))) == flashes
+    assert (
+        "flash" in dict(findings([Image.new("RGBA", (32, 16), colour) for colour in (BLACK, WHITE)], flags))
+    ) == flashes
 
 
 def test_lost_in_one_bit():
@@ -114,12 +129,16 @@ def test_reports_for_machines():
     suite = ElementTree.fromstring(celmill("check art --format junit --strict", status=1).stdout)[0]
     assert (suite.get("tests"), suite.get("failures")) == ("2", "1")
     assert (suite[0].get("name"), suite[0][0].get("type")) == ("a<&>,b", "blank-frame")
-    assert celmill("check art --format github").stdout.startswith("::warning file=art/a<&>%2Cb_3.png,title=blank-frame::frame 2")
+    assert celmill("check art --format github").stdout.startswith(
+        "::warning file=art/a<&>%2Cb_3.png,title=blank-frame::frame 2"
+    )
 
 
 def test_bad_files_are_findings_too():
     write("art/a.png", b"")
-    assert [(each["rule"], each["file"]) for each in as_json("check art", status=1)["findings"]] == [("bad-image", "art/a.png")]
+    assert [(each["rule"], each["file"]) for each in as_json("check art", status=1)["findings"]] == [
+        ("bad-image", "art/a.png")
+    ]
 
 
 def test_every_rule_is_in_the_manual():

@@ -48,7 +48,9 @@ def test_aseprite_files_equal_their_exported_sheets(corpus):
     assert paths
     for path in paths:
         folder = shutil.copytree(path.parent, path.parent.name, ignore=shutil.ignore_patterns("*.aseprite"))
-        assert [all_pixels(each) for each in loaded(folder).values()] == [all_pixels(each) for each in loaded(path).values()]
+        assert [all_pixels(each) for each in loaded(folder).values()] == [
+            all_pixels(each) for each in loaded(path).values()
+        ]
 
 
 def test_animated_files_keep_their_frames_and_delays(corpus):
@@ -60,7 +62,9 @@ def test_animated_files_keep_their_frames_and_delays(corpus):
         assert animation.get("durations", [1000 / animation["fps"]] * len(played)) == pytest.approx(played)
 
 
-@pytest.mark.parametrize("pack", ["vita-knight", "dungeon-tileset-ii/frames", "pixel-adventure/Main Characters", "kenney-platformer"])
+@pytest.mark.parametrize(
+    "pack", ["vita-knight", "dungeon-tileset-ii/frames", "pixel-adventure/Main Characters", "kenney-platformer"]
+)
 def test_pack_builds_with_no_flags_and_init_changes_nothing(corpus, pack):
     celmill("build -o before", corpus / "packs" / pack)
     celmill("diff before", corpus / "packs" / pack)

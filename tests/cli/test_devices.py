@@ -43,7 +43,10 @@ def test_one_bit_layouts(layout, expected):
 def test_grey_and_colour_layouts():
     greys = from_rows([[(17 * level,) * 3 + (255,) for level in (1, 2, 3, 4, 15)]])
     assert [device_bytes(greys, f"--layout {layout}") for layout in ("gray4", "gray4-lsb")] == ["1234F0", "21430F"]
-    assert [device_bytes(from_rows([[RED]]), f"--layout {layout}") for layout in ("rgb565", "rgb565-be")] == ["00F8", "F800"]
+    assert [device_bytes(from_rows([[RED]]), f"--layout {layout}") for layout in ("rgb565", "rgb565-be")] == [
+        "00F8",
+        "F800",
+    ]
 
 
 def test_rows_are_padded_and_not_mirrored():
@@ -73,7 +76,11 @@ def test_ink():
 
 def test_alpha_128_is_the_first_opaque():
     picture = from_rows([[(255, 255, 255, 127), (255, 255, 255, 128)]])
-    assert device_bytes(picture, "--mask --layout gfx") == device_bytes(picture, "--mask --layout gfx", "a.mask.bin") == "40"
+    assert (
+        device_bytes(picture, "--mask --layout gfx")
+        == device_bytes(picture, "--mask --layout gfx", "a.mask.bin")
+        == "40"
+    )
 
 
 def test_lit_background_gets_a_hint():
@@ -93,6 +100,17 @@ def test_threshold_is_chosen_once_for_all_frames():
     save_series("art/a", [greys([[10, 90]]), greys([[10, 20]])])
     assert bits() == ["01", "00"]
     assert bits("--threshold 20") == ["01", "01"]
+
+
+def test_threshold_keeps_a_figures_body_and_its_eye():
+    body, shine, eye = [(level, level, level, 255) for level in (170, 255, 120)]
+    save(
+        "art/a.png",
+        from_rows(
+            [[CLEAR, shine, shine, shine, CLEAR], [CLEAR, body, eye, body, CLEAR], [CLEAR, body, body, body, CLEAR]]
+        ),
+    )
+    assert bits("--count 1") == ["01110" + "01010" + "01110"]
 
 
 @pytest.mark.parametrize("dither", ["bayer", "floyd", "atkinson"])
@@ -115,13 +133,21 @@ def test_outline_lights_the_edge_of_a_dark_figure():
 
 
 @pytest.mark.parametrize("compiler", ["gcc -std=c99 -x c", "g++ -std=c++17 -x c++"])
-@pytest.mark.parametrize("flags", ["--to header --mask --compress", "--to c --layout rgb565 --pivot=-1,2", "--to header --layout lvgl"])
+@pytest.mark.parametrize(
+    "flags", ["--to header --mask --compress", "--to c --layout rgb565 --pivot=-1,2", "--to header --layout lvgl"]
+)
 def test_any_name_compiles_with_no_warning(compiler, flags):
     for name in AWKWARD_NAMES:
         save_series(f"art/{name}x" if name == "__" else f"art/{name}", blobs(2))
-    write("celmill.json", {"art": "art", "sprites": {"size": {"animations": {"t": [0], "*/": [1]}, "boxes": {"é!": [0, 0, 1, 1]}}}})
+    write(
+        "celmill.json",
+        {"art": "art", "sprites": {"size": {"animations": {"t": [0], "*/": [1]}, "boxes": {"é!": [0, 0, 1, 1]}}}},
+    )
     celmill(f"build {flags}")
-    uses = "SPRITE_1UP_W + RPM_NEEDLE_W + U00E9_W + U732B_W + SPRITE_CLASS_W + sprite_celmill_sprite.w + time_default.count"
+    uses = (
+        "SPRITE_1UP_W + RPM_NEEDLE_W + U00E9_W + U732B_W + "
+        "SPRITE_CLASS_W + sprite_celmill_sprite.w + time_default.count"
+    )
     write("main.c", f'#include <time.h>\n#include "sprites.h"\nint main(void) {{ return {uses} - 50; }}\n')
     run(f"{compiler} {WARNINGS} -Iout main.c", *Path("out").glob("*.c"))
     run("./a.out")
@@ -130,17 +156,29 @@ def test_any_name_compiles_with_no_warning(compiler, flags):
 def test_c_format_defines_the_data_once():
     celmill(f"build --project {SAMPLES}/celmill.json -o out --to c --prefix game --name art")
     write("one.c", '#include "art.h"\nconst void *one(void) { return game_coin_data; }\n')
-    write("two.cpp", '#include "art/game_coin.h"\nextern "C" const void *one();\nint main() { return one() != game_coin_data; }\n')
+    write(
+        "two.cpp",
+        '#include "art/game_coin.h"\nextern "C" const void *one();\nint main() { return one() != game_coin_data; }\n',
+    )
     run(f"gcc {WARNINGS} -Iout one.c two.cpp out/art.c")
     run("./a.out")
 
 
 def test_header_can_be_read_by_a_person():
     save("art/flag.png", drawn(FLAG))
-    write("celmill.json", {"art": "art", "sprites": {"flag": {"count": 1, "pivot": [5, 9], "boxes": {"hit": [1, 2, 3, 4]}}}})
+    write(
+        "celmill.json",
+        {"art": "art", "sprites": {"flag": {"count": 1, "pivot": [5, 9], "boxes": {"hit": [1, 2, 3, 4]}}}},
+    )
     celmill("build --to header --layout gfx")
     header = Path("out/sprites/flag.h").read_text()
-    said = [*FLAG.split(), "Made by celmill with --layout gfx --ink alpha", "drawBitmap", "FLAG_PIVOT_Y 9", "{1, 2, 3, 4}"]
+    said = [
+        *FLAG.split(),
+        "Made by celmill with --layout gfx --ink alpha",
+        "drawBitmap",
+        "FLAG_PIVOT_Y 9",
+        "{1, 2, 3, 4}",
+    ]
     assert [text for text in said if text not in header] == []
     assert "".join(re.findall(r"\b0x(\w\w),", header)).upper() == ROWS
 

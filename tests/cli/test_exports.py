@@ -83,7 +83,10 @@ def test_animation_stays_on_one_page_or_says_so(packing):
 def test_format_warns_of_what_it_cannot_hold():
     project(pivot="4,8", boxes={"hit": [1, 1, 6, 6]})
     assert celmill("build --to gif").rules == ["format-limit"] * 2
-    celmill("build --to atlas,aseprite,phaser,pixi,tiled,godot,godot3,libgdx,pico8,header,micropython --allow rounded --strict")
+    celmill(
+        "build --to atlas,aseprite,phaser,pixi,tiled,godot,godot3,libgdx,pico8,header,micropython "
+        "--allow rounded --strict"
+    )
     for path, content in tree("out").items():
         if "hero." in path and not path.endswith((".png", ".atlas", ".anims.json")) or path.endswith(".p8"):
             assert b"hit" in content.lower(), path
@@ -93,8 +96,18 @@ def test_format_warns_of_what_it_cannot_hold():
 def test_nine_slice_reaches_the_engines_that_have_one():
     project(boxes={"panel": [0, 0, 8, 8], "panel.center": [1, 2, 3, 4]})
     celmill("build --to phaser,pixi,libgdx")
-    assert read_json("out/pixi/hero.json")["frames"]["hero/0"]["borders"] == {"left": 1, "top": 2, "right": 4, "bottom": 2}
-    assert read_json("out/phaser/hero.json")["textures"][0]["frames"][0]["scale9Borders"] == {"x": 1, "y": 2, "w": 3, "h": 4}
+    assert read_json("out/pixi/hero.json")["frames"]["hero/0"]["borders"] == {
+        "left": 1,
+        "top": 2,
+        "right": 4,
+        "bottom": 2,
+    }
+    assert read_json("out/phaser/hero.json")["textures"][0]["frames"][0]["scale9Borders"] == {
+        "x": 1,
+        "y": 2,
+        "w": 3,
+        "h": 4,
+    }
     assert "split: 1, 4, 2, 2" in Path("out/libgdx/hero.atlas").read_text()
 
 
@@ -102,7 +115,11 @@ def test_rounded_durations_add_up_to_the_cycle():
     project()
     celmill("build --to aseprite,tiled")
     assert [each["duration"] for each in read_json("out/aseprite/hero.json")["frames"]] == [167, 166, 167]
-    assert [each.get("duration") for each in ElementTree.parse("out/tiled/hero.tsx").iter("frame")] == ["167", "166", "167"]
+    assert [each.get("duration") for each in ElementTree.parse("out/tiled/hero.tsx").iter("frame")] == [
+        "167",
+        "166",
+        "167",
+    ]
 
 
 def played(path):
@@ -129,12 +146,21 @@ def test_gif_of_many_colours_is_close_and_says_so():
 def test_godot_4_resource_for_a_folder():
     save_series("art/hero/idle", blobs(2))
     save_series("art/hero/run", blobs(3))
-    write("celmill.json", {"art": "art", "sprites": {"hero/run": {"animations": {"default": {"holds": [1, 3, 1], "fps": 7.5, "mode": "once"}}}}})
+    write(
+        "celmill.json",
+        {
+            "art": "art",
+            "sprites": {"hero/run": {"animations": {"default": {"holds": [1, 3, 1], "fps": 7.5, "mode": "once"}}}},
+        },
+    )
     celmill("build --to godot --atlas folder")
     text = Path("out/godot/hero.tres").read_text()
     assert text.startswith('[gd_resource type="SpriteFrames" load_steps=7 format=3]')
     assert '[ext_resource type="Texture2D" path="hero.png" id="1"]' in text
-    assert re.findall(r'"loop": (\w+),\n"name": &"(\w+)",\n"speed": (.*)', text) == [("true", "idle", "6.0"), ("false", "run", "7.5")]
+    assert re.findall(r'"loop": (\w+),\n"name": &"(\w+)",\n"speed": (.*)', text) == [
+        ("true", "idle", "6.0"),
+        ("false", "run", "7.5"),
+    ]
     assert re.findall(r'"duration": ([\d.]+)', text) == ["1.0", "1.0", "1.0", "3.0", "1.0"]
 
 

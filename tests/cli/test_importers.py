@@ -8,7 +8,23 @@ from pathlib import Path
 import pytest
 from PIL import Image, PngImagePlugin
 from support import aseprite
-from support.art import BLUE, CLEAR, GREEN, RED, WHITE, all_pixels, blob, blobs, drawn, from_rows, loaded, pixels, save, sheet, speckled
+from support.art import (
+    BLUE,
+    CLEAR,
+    GREEN,
+    RED,
+    WHITE,
+    all_pixels,
+    blob,
+    blobs,
+    drawn,
+    from_rows,
+    loaded,
+    pixels,
+    save,
+    sheet,
+    speckled,
+)
 from support.tool import SAMPLES, celmill, frames_at, inspect, shapes, tree, write
 
 
@@ -17,9 +33,14 @@ def animations(*parts):
     return sprite["animations"]
 
 
-@pytest.mark.parametrize(("kind", "mode"), [("BMP", "RGB"), ("BMP", "P"), ("TGA", "RGBA"), ("PPM", "RGB"), ("PPM", "L"), ("PPM", "1"), ("GIF", "P")])
+@pytest.mark.parametrize(
+    ("kind", "mode"),
+    [("BMP", "RGB"), ("BMP", "P"), ("TGA", "RGBA"), ("PPM", "RGB"), ("PPM", "L"), ("PPM", "1"), ("GIF", "P")],
+)
 def test_content_decides_the_format(kind, mode):
-    picture = save("art/a.png", speckled(random.Random(1), (11, 7), [RED, WHITE, BLUE]).convert("RGB").convert(mode), kind)
+    picture = save(
+        "art/a.png", speckled(random.Random(1), (11, 7), [RED, WHITE, BLUE]).convert("RGB").convert(mode), kind
+    )
     assert all_pixels(loaded("art --cell 11x7")["a"]) == [pixels(picture)]
 
 
@@ -54,7 +75,9 @@ def one_pixel_frames(disposal):
 
     def frame(x, index, how, delay):
         codes = 4 | index << 3 | 5 << 6
-        return struct.pack("<4BHBB", 0x21, 0xF9, 4, how << 2, delay, 0, 0) + struct.pack("<B4HBBBHB", 0x2C, x, 0, 1, 1, 0, 2, 2, codes, 0)
+        return struct.pack("<4BHBB", 0x21, 0xF9, 4, how << 2, delay, 0, 0) + struct.pack(
+            "<B4HBBBHB", 0x2C, x, 0, 1, 1, 0, 2, 2, codes, 0
+        )
 
     head = b"GIF89a" + struct.pack("<HHBBB", 2, 1, 0x81, 0, 0) + bytes([0, 0, 0, *RED[:3], *GREEN[:3], *BLUE[:3]])
     return head + frame(1, 1, 1, 0) + frame(1, 2, disposal, 2) + frame(0, 3, 1, 30) + b";"
@@ -88,7 +111,11 @@ def layered():
 
 
 def test_aseprite_layers_and_linked_cels(layered):
-    assert [list(frame.getdata()) for frame in loaded()["hero"]] == [[RED, (0, 0, 255, 128)], [RED, CLEAR], [CLEAR, CLEAR]]
+    assert [list(frame.getdata()) for frame in loaded()["hero"]] == [
+        [RED, (0, 0, 255, 128)],
+        [RED, CLEAR],
+        [CLEAR, CLEAR],
+    ]
     assert list(loaded("art --layer sketch")["hero"][0].getdata()) == [GREEN, GREEN]
     assert list(loaded("art --layer 'gear/*'")["hero"][0].getdata()) == [CLEAR, (0, 0, 255, 128)]
     assert "did you mean 'body'" in celmill("build art --layer bdy", status=1).stderr
@@ -113,9 +140,34 @@ def test_aseprite_tilemap_with_flips():
 
 
 # What each mode makes of 51 over 153, by the W3C's formulas.
-@pytest.mark.parametrize(("mode", "grey"), {1: 31, 2: 173, 3: 92, 4: 51, 5: 153, 6: 191, 7: 0, 8: 61, 9: 116, 10: 102, 11: 143, 14: 153, 15: 51, 16: 204, 17: 102, 18: 255}.items())
+@pytest.mark.parametrize(
+    ("mode", "grey"),
+    {
+        1: 31,
+        2: 173,
+        3: 92,
+        4: 51,
+        5: 153,
+        6: 191,
+        7: 0,
+        8: 61,
+        9: 116,
+        10: 102,
+        11: 143,
+        14: 153,
+        15: 51,
+        16: 204,
+        17: 102,
+        18: 255,
+    }.items(),
+)
 def test_aseprite_blend_modes(mode, grey):
-    chunks = [aseprite.layer("a"), aseprite.layer("b", blend=mode), aseprite.cel(0, (1, 1), [153, 255]), aseprite.cel(1, (1, 1), [51, 255])]
+    chunks = [
+        aseprite.layer("a"),
+        aseprite.layer("b", blend=mode),
+        aseprite.cel(0, (1, 1), [153, 255]),
+        aseprite.cel(1, (1, 1), [51, 255]),
+    ]
     write("art/a.ase", aseprite.document((1, 1), [(100, chunks)], depth=16))
     assert loaded()["a"][0].getpixel((0, 0)) == pytest.approx((grey, grey, grey, 255), abs=1)
 
@@ -131,16 +183,25 @@ def test_atlas_with_trimmed_and_rotated_regions(form):
     page.paste(whole)
     page.paste(part.transpose(Image.ROTATE_270), (8, 0))
     save("art/pack.png", page)
-    turned = {"frame": rect(8, 0, 3, 2), "rotated": True, "spriteSourceSize": rect(4, 5, 3, 2), "sourceSize": {"w": 8, "h": 8}}
+    turned = {
+        "frame": rect(8, 0, 3, 2),
+        "rotated": True,
+        "spriteSourceSize": rect(4, 5, 3, 2),
+        "sourceSize": {"w": 8, "h": 8},
+    }
     regions = {"run_2.png": turned, "run_1.png": {"frame": rect(0, 0, 8, 8)}}
     listed = [{"filename": name, **region} for name, region in regions.items()]
     xml = """<TextureAtlas imagePath="sheet.png"><SubTexture name="run_1.png" x="0" y="0" width="8" height="8"/>
       <SubTexture name="run_2.png" x="8" y="0" width="2" height="3" rotated="true" frameX="-4" frameY="-5"
                   frameWidth="8" frameHeight="8"/></TextureAtlas>"""
-    write("art/pack.xml", xml) if form == "xml" else write("art/pack.json", {"frames": regions if form == "hash" else listed})
+    write("art/pack.xml", xml) if form == "xml" else write(
+        "art/pack.json", {"frames": regions if form == "hash" else listed}
+    )
     untrimmed = Image.new("RGBA", (8, 8))
     untrimmed.paste(part, (4, 5))
-    assert {name: all_pixels(frames) for name, frames in loaded().items()} == {"pack/run": all_pixels([whole, untrimmed])}
+    assert {name: all_pixels(frames) for name, frames in loaded().items()} == {
+        "pack/run": all_pixels([whole, untrimmed])
+    }
 
 
 def test_lists_of_rectangles():
@@ -155,7 +216,9 @@ def test_lists_of_rectangles():
 def test_tag_keeps_its_blank_frames(blank):
     save("art/a.png", sheet([Image.new("RGBA", (8, 8)) if index == blank else blob(index) for index in range(3)]))
     frames = [{"frame": rect(8 * index, 0, 8, 8), "duration": 100} for index in range(3)]
-    write("art/a.json", {"frames": frames, "meta": {"image": "a.png", "frameTags": [{"name": "go", "from": 0, "to": 2}]}})
+    write(
+        "art/a.json", {"frames": frames, "meta": {"image": "a.png", "frameTags": [{"name": "go", "from": 0, "to": 2}]}}
+    )
     celmill("build art --pack tight --trim")
     assert animations("out")["go"]["frames"] == [0, 1, 2]
 
@@ -174,12 +237,18 @@ def test_flipper_folder_gives_order_rate_and_dark_ink():
         save(f"art/dolphin/frame_{number}.png", drawn("#. .#", (0, 0, 0, 255), WHITE))
     write("art/dolphin/meta.txt", "Filetype: Flipper Animation\r\nFrames order: 0 2 2 1\r\nFrame rate: 4\r\n")
     dolphin = inspect()["dolphin"]
-    assert (dolphin["ink"], dolphin["animations"]) == ("dark", {"default": {"frames": [0, 2, 2, 1], "fps": 4, "mode": "loop"}})
+    assert (dolphin["ink"], dolphin["animations"]) == (
+        "dark",
+        {"default": {"frames": [0, 2, 2, 1], "fps": 4, "mode": "loop"}},
+    )
 
 
 def test_pixel_strings_in_both_forms_and_any_key_order():
     write("art/ghost.pixels.json", {"pixel_string": "0110", "h": 2, "w": 2})
-    write("art/more.json", {"dot": {str(n): {"w": 2, "h": 1, "pixel_string": "01" if n == 10 else "10"} for n in (10, *range(1, 10))}})
+    write(
+        "art/more.json",
+        {"dot": {str(n): {"w": 2, "h": 1, "pixel_string": "01" if n == 10 else "10"} for n in (10, *range(1, 10))}},
+    )
     art = loaded()
     assert pixels(art["ghost"][0]) == pixels(drawn(".# #."))
     assert all_pixels(art["dot"]) == all_pixels([drawn("#.")] * 9 + [drawn(".#")])

@@ -34,16 +34,24 @@ def test_only_what_depends_on_a_change_is_touched(art):
     assert stamps() == before
     save("art/coin_2.png", blob(9))
     celmill("build art --to atlas,header")
-    assert {path.name for path, stamp in stamps().items() if stamp != before[path]} == {"coin.png", "coin.h", "sprites.h", ".celmill-manifest"}
+    assert {path.name for path, stamp in stamps().items() if stamp != before[path]} == {
+        "coin.png",
+        "coin.h",
+        "sprites.h",
+        ".celmill-manifest",
+    }
 
 
 def random_edit(rng, flags):
     files = sorted(Path("art").rglob("*.png"))
-    name = f"art/{rng.choice(['', 'items/'])}{rng.choice(['coin_1', 'coin_2', 'coin_4', 'gem_2', 'gem_5', 'key', 'run_8x8'])}.png"
+    stem = rng.choice(["coin_1", "coin_2", "coin_4", "gem_2", "gem_5", "key", "run_8x8"])
+    name = f"art/{rng.choice(['', 'items/'])}{stem}.png"
     outputs = sorted(tree("out"))
     match rng.randrange(9):
         case 0 | 1:
-            save(name, sheet(blobs(rng.randrange(1, 4))) if "run" in name else blob(rng.randrange(99)), compress_level=0)
+            save(
+                name, sheet(blobs(rng.randrange(1, 4))) if "run" in name else blob(rng.randrange(99)), compress_level=0
+            )
         case 2 if len(files) > 2:
             rng.choice(files).unlink()
         case 3:
@@ -55,9 +63,14 @@ def random_edit(rng, flags):
             save(path, blob(rng.randrange(99), Image.open(path).size), compress_level=0)
             os.utime(path, ns=(old.st_atime_ns, old.st_mtime_ns))
         case 5:
-            flags[:] = rng.sample(["--to atlas,header,pixels", "--atlas folder", "--fps 9", "--trim", "--mask", "--series off"], 2)
+            flags[:] = rng.sample(
+                ["--to atlas,header,pixels", "--atlas folder", "--fps 9", "--trim", "--mask", "--series off"], 2
+            )
         case 6:
-            write("celmill.json", {"art": "art", "sprites": {rng.choice(["coin", "items/*"]): {"fps": rng.randrange(1, 9)}}})
+            write(
+                "celmill.json",
+                {"art": "art", "sprites": {rng.choice(["coin", "items/*"]): {"fps": rng.randrange(1, 9)}}},
+            )
         case 7:
             write("art/key.txt", f"8 8 1 {rng.randrange(1, 9)}")
         case 8 if outputs:
@@ -101,7 +114,11 @@ def test_same_bytes_whatever_the_folder_order_locale_or_threads():
             save(f"{folder}/{name}.png", blob(ord(name)))
     for flags in ("--atlas all --pack tight --compress", "--atlas sprite --dither floyd --mask"):
         celmill(f"build one/art -o one/out --to {EVERY_FORMAT} --jobs 1 {flags}")
-        celmill(f"build other --to {EVERY_FORMAT} --jobs 8 {flags}", cwd="two", env={**os.environ, "LC_ALL": "tr_TR.UTF-8", "TZ": "Asia/Tokyo"})
+        celmill(
+            f"build other --to {EVERY_FORMAT} --jobs 8 {flags}",
+            cwd="two",
+            env={**os.environ, "LC_ALL": "tr_TR.UTF-8", "TZ": "Asia/Tokyo"},
+        )
         assert tree("one/out") == tree("two/out")
 
 
@@ -149,7 +166,9 @@ def test_builds_at_once_leave_one_of_them_whole(two_builds):
 def test_full_disk_changes_nothing(art):
     celmill("build art")
     before = tree("out")
-    result = celmill("build art --to header", status=1, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096)))
+    result = celmill(
+        "build art --to header", status=1, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))
+    )
     assert "unwritable" in result.rules
     assert tree("out") == before
 

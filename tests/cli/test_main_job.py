@@ -32,7 +32,9 @@ def test_timeline_gives_steps_frames_and_rectangles(hero):
 def test_compiled_header_keeps_the_same_time(hero):
     celmill(f"build {hero} --to header")
     calls = "".join(f'printf("%d ", celmill_frame_at(&hero_default, {ms}));' for ms in TIMES.split(","))
-    write("main.c", f'#include <stdio.h>\n#include "sprites.h"\nint main(void) {{ {calls} return HERO_FRAMES - 16; }}\n')
+    write(
+        "main.c", f'#include <stdio.h>\n#include "sprites.h"\nint main(void) {{ {calls} return HERO_FRAMES - 16; }}\n'
+    )
     run("gcc -std=c99 -Wall -Wextra -pedantic -Werror -Iout main.c")
     assert run("./a.out").stdout == "8 8 9 10 8 8 "
 
@@ -90,12 +92,23 @@ def test_pixel_strings_come_back_however_they_were_drawn(lit, unlit):
 @pytest.mark.parametrize("seed", range(12))
 def test_slice_after_build_returns_every_frame(seed):
     rng = random.Random(seed)
-    colours = [CLEAR] + [tuple(rng.randrange(1, 256) for _ in range(4)) for _ in range(rng.choice([1, 3, 15, 255, 900]))]
+    colours = [CLEAR] + [
+        tuple(rng.randrange(1, 256) for _ in range(4)) for _ in range(rng.choice([1, 3, 15, 255, 900]))
+    ]
     art = {}
     for name in "abc":
         size = (rng.randrange(1, 30), rng.randrange(1, 30))
         art[name] = save_series(f"art/{name}", [speckled(rng, size, colours) for _ in range(rng.randrange(2, 9))])
-    choices = ["--atlas all", "--pack tight", "--trim", "--padding 2", "--extrude 1", "--pot", "--bleed", "--max-size 64"]
+    choices = [
+        "--atlas all",
+        "--pack tight",
+        "--trim",
+        "--padding 2",
+        "--extrude 1",
+        "--pot",
+        "--bleed",
+        "--max-size 64",
+    ]
     celmill("build art --series on " + " ".join(flag for flag in choices if rng.random() < 0.5))
     celmill("slice out -o frames")
     assert len(tree("frames")) == sum(map(len, art.values()))
@@ -126,7 +139,9 @@ def test_every_json_follows_its_schema():
     celmill(f"build {project} -o out --to atlas,pixels,aseprite,phaser,pixi,libgdx --trim")
     used = set()
     for path in Path("out").rglob("*.json"):
-        used.add(name := path.parent.name if path.parent.name != "out" else "pixels" if "pixels" in path.name else "atlas")
+        used.add(
+            name := path.parent.name if path.parent.name != "out" else "pixels" if "pixels" in path.name else "atlas"
+        )
         validate(read_json(path), name)
     for name, flags in {"inspect": project, "timeline": f"{project} --hz 60", "check": f"{project} --fps 99"}.items():
         validate(as_json(f"{name} {flags}"), name)
@@ -141,5 +156,9 @@ def test_committed_project_schema_is_the_tools_own():
 
 
 def test_samples_give_no_warning():
-    assert celmill("check", SAMPLES / "art", "--strict", "--allow", "repeated-frame", "--exclude", "hero.png").stderr == ""
-    assert celmill(f"check --project {SAMPLES}/celmill.json --strict --screen 128x64 --bus i2c:400k --quiet").stderr == ""
+    assert (
+        celmill("check", SAMPLES / "art", "--strict", "--allow", "repeated-frame", "--exclude", "hero.png").stderr == ""
+    )
+    assert (
+        celmill(f"check --project {SAMPLES}/celmill.json --strict --screen 128x64 --bus i2c:400k --quiet").stderr == ""
+    )

@@ -13,7 +13,12 @@ COMMANDS = ["build", "slice", "inspect", "timeline", "check", "preview", "scene"
 
 
 def shell(line):
-    return run("bash -c", f"{line} 2>&1", status=None, env={**os.environ, "PATH": f"{Path(CELMILL).parent}:{os.environ['PATH']}"})
+    return run(
+        "bash -c",
+        f"{line} 2>&1",
+        status=None,
+        env={**os.environ, "PATH": f"{Path(CELMILL).parent}:{os.environ['PATH']}"},
+    )
 
 
 @pytest.fixture
@@ -27,8 +32,12 @@ def test_commands_in_the_manual_print_what_it_shows(samples, page):
     for block in re.findall(r"```console\n(.*?)```", page.read_text(), re.DOTALL):
         for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE):
             result = shell(command)
-            pattern = re.sub(r"\\\(\d+\\ ms\\\)", r"\\(\\d+ ms\\)", re.escape(shown)).replace("\\.\\.\\.\\\n", "(.*\n)*")
-            assert re.fullmatch(pattern, result.stdout) if shown else result.returncode == 0, f"{command}\n{result.stdout}"
+            pattern = re.sub(r"\\\(\d+\\ ms\\\)", r"\\(\\d+ ms\\)", re.escape(shown)).replace(
+                "\\.\\.\\.\\\n", "(.*\n)*"
+            )
+            assert re.fullmatch(pattern, result.stdout) if shown else result.returncode == 0, (
+                f"{command}\n{result.stdout}"
+            )
 
 
 @pytest.mark.parametrize("command", COMMANDS)
@@ -48,7 +57,9 @@ def test_every_setting_and_format_is_in_the_manual():
     manual = "".join(page.read_text() for page in PAGES)
     settings = read_json(ROOT / "schemas/project.schema.json")["$defs"]
     assert [name for name in settings if not re.search(rf"--{name}\b", manual)] == []
-    assert [name for name in settings["to"]["items"]["enum"] + settings["layout"]["enum"] if f"`{name}`" not in manual] == []
+    assert [
+        name for name in settings["to"]["items"]["enum"] + settings["layout"]["enum"] if f"`{name}`" not in manual
+    ] == []
 
 
 def test_links_in_the_manual_lead_somewhere():
@@ -56,10 +67,14 @@ def test_links_in_the_manual_lead_somewhere():
         for target, anchor in re.findall(r"\]\(([^)#:]*)#?([^):]*)\)", page.read_text()):
             path = page.parent / target if target else page
             assert path.exists(), (page, target)
-            assert not anchor or re.search(f"^#+ {anchor.replace('-', '.')}$", path.read_text(), re.MULTILINE | re.IGNORECASE), anchor
+            assert not anchor or re.search(
+                f"^#+ {anchor.replace('-', '.')}$", path.read_text(), re.MULTILINE | re.IGNORECASE
+            ), anchor
 
 
 @pytest.mark.parametrize("what", ["man", "bash", "zsh", "fish"])
 def test_man_page_and_completions_name_every_command_and_setting(what):
     text = celmill(f"print {what}").stdout.replace("\\-", "-")
-    assert [word for word in [*COMMANDS, *read_json(ROOT / "schemas/project.schema.json")["$defs"]] if word not in text] == []
+    assert [
+        word for word in [*COMMANDS, *read_json(ROOT / "schemas/project.schema.json")["$defs"]] if word not in text
+    ] == []

@@ -11,7 +11,9 @@ from support.art import BLUE, RED, all_pixels, blob, blobs, loaded, pixels, save
 from support.tool import celmill, inspect, shapes, write
 
 
-@pytest.mark.parametrize("pattern", ["coin_{}", "coin-{:02}", "coin{}", "coin ({})", "coin.{:04}", "coin_f{}", "coin/{}", "coin/frame_{}"])
+@pytest.mark.parametrize(
+    "pattern", ["coin_{}", "coin-{:02}", "coin{}", "coin ({})", "coin.{:04}", "coin_f{}", "coin/{}", "coin/frame_{}"]
+)
 def test_series_is_in_numeric_order_and_a_gap_is_a_warning(pattern):
     frames = [save(f"art/{pattern.format(number)}.png", blob(number)) for number in (1, 2, 10)]
     assert all_pixels(loaded()["coin"]) == all_pixels(frames)
@@ -100,13 +102,17 @@ def test_unread_formats_are_named():
 def test_one_drawing_shipped_several_ways_is_read_from_the_richest():
     write("art/hero.aseprite", aseprite.document((1, 1), [(100, [aseprite.layer("a"), aseprite.cel(0, (1, 1), RED)])]))
     save("art/hero.png", Image.new("RGBA", (1, 1), BLUE))
-    write("art/hero.json", {"frames": {"0": {"frame": {"x": 0, "y": 0, "w": 1, "h": 1}}}, "meta": {"image": "hero.png"}})
+    write(
+        "art/hero.json", {"frames": {"0": {"frame": {"x": 0, "y": 0, "w": 1, "h": 1}}}, "meta": {"image": "hero.png"}}
+    )
     assert sorted(inspect()["hero"]["passed_over"]) == ["art/hero.json", "art/hero.png"]
     assert pixels(loaded()["hero"][0]) == pixels(Image.new("RGBA", (1, 1), RED))
     assert "passed over" in celmill("inspect art").stdout
 
 
-@pytest.mark.parametrize(("names", "formats"), [(["a/b", "a_b"], "atlas"), (["A/x", "a/x"], "atlas"), (["a-b", "a b"], "header")])
+@pytest.mark.parametrize(
+    ("names", "formats"), [(["a/b", "a_b"], "atlas"), (["A/x", "a/x"], "atlas"), (["a-b", "a b"], "header")]
+)
 def test_outputs_that_would_collide_are_an_error_that_names_both(names, formats):
     for name in names:
         save(f"art/{name}.png", blob(0))

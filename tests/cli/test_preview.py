@@ -64,7 +64,9 @@ def test_gif_of_one_animation_is_that_animation():
     celmill("preview art -o a.gif --fps 10")
     assert all_pixels(ImageSequence.all_frames(Image.open("a.gif"))) == all_pixels(frames)
     celmill("preview art -o a.gif --oled --ink alpha")
-    assert pixels("a.gif") == pixels(Image.composite(Image.new("RGBA", (8, 8), WHITE), Image.new("RGBA", (8, 8), BLACK), frames[0]))
+    assert pixels("a.gif") == pixels(
+        Image.composite(Image.new("RGBA", (8, 8), WHITE), Image.new("RGBA", (8, 8), BLACK), frames[0])
+    )
 
 
 def test_gif_of_several_plays_until_all_start_again():

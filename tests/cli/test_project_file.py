@@ -5,8 +5,8 @@ import shutil
 from pathlib import Path
 
 import pytest
-from PIL import Image
-from support.art import RED, blob, blobs, save, save_series, sheet
+from detection.measure import save_doubtful
+from support.art import blob, blobs, save, save_series, sheet
 from support.tool import SAMPLES, celmill, frames_at, inspect, read_json, tree, write
 
 
@@ -31,8 +31,14 @@ def test_the_first_that_speaks_wins():
 
 def test_animations_by_list_range_or_row():
     save("game/art/hero_8x8.png", sheet(blobs(8), 4))
-    animations = {"list": [3, 1], "range": {"frames": "6-4", "mode": "pingpong"}, "row": {"row": 1, "holds": [1, 1, 2, 1], "mode": "once"}}
-    write("game/celmill.json", {"art": "art", "out": "made", "fps": 10, "sprites": {"hero": {"animations": animations}}})
+    animations = {
+        "list": [3, 1],
+        "range": {"frames": "6-4", "mode": "pingpong"},
+        "row": {"row": 1, "holds": [1, 1, 2, 1], "mode": "once"},
+    }
+    write(
+        "game/celmill.json", {"art": "art", "out": "made", "fps": 10, "sprites": {"hero": {"animations": animations}}}
+    )
     assert frames_at(range(0, 600, 100), "--project game/celmill.json") == {
         ("hero", "list"): [3, 1, 3, 1, 3, 1],
         ("hero", "range"): [6, 5, 4, 5, 6, 5],
@@ -46,13 +52,18 @@ def test_part_of_the_art_keeps_its_names_and_settings():
     save_series("art/items/coin", blobs(2))
     save("art/hero.png", blob(0))
     write("celmill.json", {"art": "art", "sprites": {"items/coin": {"fps": 9}, "hero": {}}})
-    assert {name: each["animations"]["default"]["fps"] for name, each in inspect("art/items --strict").items()} == {"items/coin": 9}
+    assert {name: each["animations"]["default"]["fps"] for name, each in inspect("art/items --strict").items()} == {
+        "items/coin": 9
+    }
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32"])
 def test_file_as_people_save_it(encoding):
     save_series("art/é", blobs(2))
-    write("celmill.json", '// ours\r\n{\r\n\t"art": ["art",], /* fast */\r\n"sprites": {"é": {"fps": 9,}},}\r\n\r\n'.encode(encoding))
+    write(
+        "celmill.json",
+        '// ours\r\n{\r\n\t"art": ["art",], /* fast */\r\n"sprites": {"é": {"fps": 9,}},}\r\n\r\n'.encode(encoding),
+    )
     assert inspect("--strict")["é"]["animations"]["default"]["fps"] == 9
 
 
@@ -102,7 +113,7 @@ def test_allow_for_one_sprite():
 
 def test_after_init_a_build_is_the_same_and_guesses_nothing():
     shutil.copytree(SAMPLES / "art", "art")
-    save("art/bar.png", Image.new("RGBA", (48, 16), RED))
+    save_doubtful("art/odd/one.png")
     save_series("art/Attack", [sheet(blobs(4, (16, 16)))] * 2)
     flags = "--to atlas,header --mask --fps 7.5 --padding 1 --exclude 'ball*'"
     assert "cell-guess" in celmill(f"build art -o before {flags}").rules

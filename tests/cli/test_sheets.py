@@ -117,10 +117,23 @@ def test_splash_screen_is_one_frame():
 
 
 def test_doubtful_guess_names_its_rivals_and_the_flag():
-    save("art/a.png", Image.new("RGBA", (48, 16), RED))
-    result = celmill("build art --strict", status=1)
+    result = celmill("build --strict", measure.save_doubtful("art/a.png"), status=1)
+    first, second, *_ = (f"{each['w']}x{each['h']}" for each in inspect()["a"]["guess"]["candidates"])
     assert result.rules == ["cell-guess"]
-    assert all(text in result.stderr for text in ("16x16", "one frame of 48x16", "--cell "))
+    assert second in result.stderr.split("it may be")[1]
+    assert f"--cell {first}" in result.stderr
+
+
+def test_doubt_is_settled_by_the_sheets_beside_it():
+    measure.save_doubtful("art/a.png")
+    alone = inspect()["a"]
+    save(f"art/b_{alone['w']}x{alone['h']}.png", sheet(blobs(2, (alone["w"], alone["h"]))))
+    assert inspect()["a"]["guess"]["confidence"] > alone["guess"]["confidence"]
+
+
+def test_plain_bar_is_one_frame():
+    save("art/a.png", Image.new("RGBA", (48, 16), RED))
+    assert shapes() == {"a": (48, 16, 1)}
 
 
 def test_generated_sheets_are_rarely_wrong_in_silence():

@@ -77,21 +77,39 @@ def stage():
     save("game/hero_8x8.png", sheet(blobs(4), 2))
     animations = {"walk": {"frames": "0-1", "fps": 10}, "die": {"frames": "2-3", "fps": 10, "mode": "once"}}
     write("game/celmill.json", {"art": ".", "sprites": {"hero": {"animations": animations}}})
-    return lambda script: write("game/scene.txt", "art hero_8x8.png  # beside the script\n" + script.replace("; ", "\n"))
+    return lambda script: write(
+        "game/scene.txt", "art hero_8x8.png  # beside the script\n" + script.replace("; ", "\n")
+    )
 
 
 def test_scene_draws_by_layer_then_y_then_id(stage):
     spawns = "spawn 9 hero walk 0 5 0; spawn 4 hero walk 1 5 0; spawn 7 hero walk 0 2 0; spawn 1 hero walk 0 0 1"
-    ticks = as_json("scene", stage(f"{spawns}; tick 100; hide 7; move 4 1 6; tick 100; show 7; remove 1; tick 1"))["ticks"]
+    ticks = as_json("scene", stage(f"{spawns}; tick 100; hide 7; move 4 1 6; tick 100; show 7; remove 1; tick 1"))[
+        "ticks"
+    ]
     assert [[drawn["id"] for drawn in tick["draw"]] for tick in ticks] == [[7, 4, 9, 1], [9, 4, 1], [7, 9, 4]]
     assert [tick["ms"] for tick in ticks] == [100, 200, 201]
-    assert ticks[0]["draw"][1] == {"id": 4, "sprite": "hero", "animation": "walk", "frame": 1, "rect": [8, 0, 8, 8], "x": 1, "y": 5, "layer": 0}
+    assert ticks[0]["draw"][1] == {
+        "id": 4,
+        "sprite": "hero",
+        "animation": "walk",
+        "frame": 1,
+        "rect": [8, 0, 8, 8],
+        "x": 1,
+        "y": 5,
+        "layer": 0,
+    }
 
 
 def test_only_another_animation_resets_the_clock(stage):
-    script = "spawn 1 hero walk 0 0; tick 90; play 1 walk; tick 10; expect 1 frame 1; play 1 die; tick 99; expect 1 frame 2"
+    script = (
+        "spawn 1 hero walk 0 0; tick 90; play 1 walk; tick 10; expect 1 frame 1; play 1 die; tick 99; expect 1 frame 2"
+    )
     celmill("scene", stage(f"{script}; tick 5000; expect 1 frame 3"))
-    assert "scene.txt:10: error: at 199 ms, id 1 (hero die) shows frame 2, not 3" in celmill("scene", stage(f"{script}; expect 1 frame 3"), status=1).stderr
+    assert (
+        "scene.txt:10: error: at 199 ms, id 1 (hero die) shows frame 2, not 3"
+        in celmill("scene", stage(f"{script}; expect 1 frame 3"), status=1).stderr
+    )
 
 
 @pytest.mark.parametrize(
@@ -124,7 +142,10 @@ def test_scene_renders_as_a_gif(stage):
 
 def test_diff_ignores_packing():
     celmill(f"build --project {SAMPLES}/celmill.json -o one")
-    celmill(f"build --project {SAMPLES}/celmill.json -o two --atlas all --pack tight --trim --extrude 2 --to atlas,pixels,gif")
+    celmill(
+        f"build --project {SAMPLES}/celmill.json -o two --atlas "
+        "all --pack tight --trim --extrude 2 --to atlas,pixels,gif"
+    )
     assert celmill("diff one two").stdout == "no difference in 5 sprites\n"
 
 
@@ -153,8 +174,15 @@ def test_diff_names_each_change():
 def test_diff_sees_order_holds_pivots_and_boxes():
     save_series("art/a", blobs(2))
     for out, order, size in (("old", [0, 1], 1), ("new", [1, 0], 2)):
-        entry = {"pivot": [size, 0], "boxes": {"hit": [0, 0, size, 1]}, "animations": {"go": {"frames": order, "holds": [size, 3 - size]}}}
+        entry = {
+            "pivot": [size, 0],
+            "boxes": {"hit": [0, 0, size, 1]},
+            "animations": {"go": {"frames": order, "holds": [size, 3 - size]}},
+        }
         write("celmill.json", {"art": "art", "sprites": {"a": entry}})
         celmill(f"build -o {out}")
     said = celmill("diff old new", status=1).stdout
-    assert all(text in said for text in ("had frames of 167,333 ms", "played frames 0,1; now 1,0", "pivot was 1,0", "box 'hit'"))
+    assert all(
+        text in said
+        for text in ("had frames of 167,333 ms", "played frames 0,1; now 1,0", "pivot was 1,0", "box 'hit'")
+    )

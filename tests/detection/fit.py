@@ -12,7 +12,8 @@ import subprocess
 import sys
 import tempfile
 import textwrap
-from collections import defaultdict, namedtuple
+import zlib
+from collections import Counter, defaultdict, namedtuple
 from pathlib import Path
 
 import numpy as np
@@ -26,7 +27,9 @@ from support.tool import ROOT, read_table  # noqa: E402
 DETECT = ROOT / "lib/celmill/source/detect"
 # How much one picture of each kind counts. Real sheets are few, and they are what matters.
 WORTH = {"sheets": 8, "packs": 3, "remixed": 1, "generated": 0.5}
-PATTERNS = 16
+PATTERNS, FITS = 12, 4
+# A fit is surer than it has reason to be of art that it has not seen. Cross-validation chose this.
+CAUTION = 1.25
 
 Picture = namedtuple("Picture", "kind path grid source")
 Case = namedtuple("Case", "picture grids signals right")
@@ -83,9 +86,9 @@ def slopes(model, batch):
     return {"weights": error @ signals, "worth": error @ hidden, "patterns": signals.T @ back, "offsets": back.sum(0)}
 
 
-def fit(cases, steps=8000, shrink=4e-4):
+def fit_once(cases, seed, steps=5000, shrink=4e-4):
     """Adam, with the weights kept small so that no pattern can fit a single file."""
-    rng, count = np.random.default_rng(1), cases[0].signals.shape[1]
+    rng, count = np.random.default_rng(seed), cases[0].signals.shape[1]
     shapes = {"weights": count, "worth": PATTERNS, "patterns": (count, PATTERNS), "offsets": PATTERNS}
     model = {name: rng.normal(0, 0.2, shape).astype(np.float32) for name, shape in shapes.items()}
     mean, spread = defaultdict(float), defaultdict(float)
@@ -98,14 +101,46 @@ def fit(cases, steps=8000, shrink=4e-4):
     return model
 
 
+def fit(cases):
+    """The mean of several fits, as one model."""
+    models = [fit_once(cases, seed) for seed in range(FITS)]
+    joined = {name: np.hstack([model[name] for model in models]) for name in ("worth", "patterns", "offsets")}
+    joined["worth"] /= FITS * CAUTION
+    return joined | {"weights": sum(model["weights"] for model in models) / (FITS * CAUTION)}
+
+
+def cross_validate(cases, parts=3):
+    """Judges each real picture by a fit that has seen neither it nor any sheet made from it."""
+
+    def part_of(case):
+        return zlib.crc32(case.picture.source.name.encode()) % parts if case.picture.source else None
+
+    counts = defaultdict(Counter)
+    for part in range(parts):
+        model = fit([case for case in cases if part_of(case) != part])
+        for case in (case for case in cases if part_of(case) == part):
+            score = scores(model, case.signals)[0]
+            is_sure = np.exp(score - score.max()).sum() <= 1 / 0.9
+            counts[case.picture.kind][
+                ("exact" if score.argmax() == case.right else "wrong") + ("" if is_sure else ", warned")
+            ] += 1
+    print(*(f"{kind}: {dict(sorted(count.items()))}" for kind, count in counts.items()), sep="\n")
+
+
 def write_weights(model):
     def row(numbers):
         return ", ".join(f"{round(float(number), 2) + 0:g}" for number in numbers)
 
     names = re.findall(r"^    (\w+),", (DETECT / "signals.h").read_text(), re.MULTILINE)
     weights = "".join(f"    {row([weight]) + ',':8}// {name}\n" for weight, name in zip(model["weights"], names))
-    patterns = [f"{{{row(head)}, {{{row(tail)}}}}}," for *head, tail in zip(model["worth"], model["offsets"], model["patterns"].T) if abs(head[0]) > 0.01]
-    patterns = "\n".join(textwrap.fill(line, 120, initial_indent="    ", subsequent_indent="     ") for line in patterns)
+    patterns = [
+        f"{{{row(head)}, {{{row(tail)}}}}},"
+        for *head, tail in zip(model["worth"], model["offsets"], model["patterns"].T)
+        if abs(head[0]) > 0.01
+    ]
+    patterns = "\n".join(
+        textwrap.fill(line, 120, initial_indent="    ", subsequent_indent="     ") for line in patterns
+    )
     (DETECT / "weights.h").write_text(f"""// Written by tests/detection/fit.py.
 #pragma once
 
@@ -136,4 +171,6 @@ def all_cases(program, corpus):
 
 
 if __name__ == "__main__":
-    write_weights(fit(all_cases(sys.argv[1], Path(sys.argv[2]))))
+    measured = all_cases(sys.argv[1], Path(sys.argv[2]))
+    write_weights(fit(measured))
+    cross_validate(measured)

@@ -13,7 +13,7 @@ from PIL import Image
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from detection import sheets  # noqa: E402
-from support.tool import celmill, inspect, read_table  # noqa: E402
+from support.tool import celmill, inspect, read_table, write  # noqa: E402
 
 
 def grid_of(row):
@@ -34,13 +34,23 @@ def generated(count):
             yield path, grid
 
 
+def save_doubtful(path):
+    """Saves some picture of which detection is unsure, whatever its weights are."""
+    for candidate, _ in generated(500):
+        if "cell-guess" in celmill("inspect", candidate).rules:
+            return write(path, candidate.read_bytes())
+
+
 def tally(cases):
     """Each picture is read alone."""
     counts = Counter()
     for path, grid in cases:
         result = celmill("inspect --json", path)
         [sprite] = json.loads(result.stdout)["sprites"].values()
-        is_exact, is_warned = (sprite["w"], sprite["h"], sprite["margin"], sprite["spacing"]) == grid, "cell-guess" in result.rules
+        is_exact, is_warned = (
+            (sprite["w"], sprite["h"], sprite["margin"], sprite["spacing"]) == grid,
+            "cell-guess" in result.rules,
+        )
         w, h = Image.open(path).size
         usual = (min(w, h),) * 2 if max(w, h) % min(w, h) == 0 else (w, h)
         counts.update(all=1, exact=int(is_exact), exact_warned=int(is_exact and is_warned))

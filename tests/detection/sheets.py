@@ -66,7 +66,9 @@ def tiles(rng, size, count):
         frames.append(Image.new("RGBA", size, rng.choice(grounds)))
         for _ in range(rng.randrange(2, 9)):
             x, y = rng.randrange(size[0]), rng.randrange(size[1])
-            ImageDraw.Draw(frames[-1]).rectangle([x, y, x + rng.randrange(size[0] // 2), y + rng.randrange(4)], rng.choice(grounds))
+            ImageDraw.Draw(frames[-1]).rectangle(
+                [x, y, x + rng.randrange(size[0] // 2), y + rng.randrange(4)], rng.choice(grounds)
+            )
     is_sparse = rng.random() < 0.5
     return [items(rng, size, 1)[0] if is_sparse and rng.random() < 0.4 else frame for frame in frames]
 
@@ -80,19 +82,28 @@ def masonry(rng):
         x = -rng.randrange(brick[0])
         while x < side:
             length = brick[0] + rng.choice([0, 0, 1, 3])
-            ImageDraw.Draw(picture).rectangle([x, y, x + length - 2, y + brick[1] - 2], (*(c - rng.choice([0, 0, 25]) for c in base[:3]), 255))
+            ImageDraw.Draw(picture).rectangle(
+                [x, y, x + length - 2, y + brick[1] - 2], (*(c - rng.choice([0, 0, 25]) for c in base[:3]), 255)
+            )
             x += length
     return picture
 
 
 def lettering(rng):
     """One picture: a line or two of text in one colour."""
-    lines = ["".join(rng.choice("ABCDEGHIKLMNOPRSTUWY aeilnrst") for _ in range(rng.randrange(4, 11))) for _ in range(rng.choice([1, 1, 2]))]
+    lines = [
+        "".join(rng.choice("ABCDEGHIKLMNOPRSTUWY aeilnrst") for _ in range(rng.randrange(4, 11)))
+        for _ in range(rng.choice([1, 1, 2]))
+    ]
     mask = Image.new("L", (80, 32))
     ImageDraw.Draw(mask).text((0, 0), "\n".join(lines), 255, ImageFont.load_default(), align="center")
     mask = mask.crop(mask.getbbox())
     mask = mask.resize((round(mask.width * rng.choice([0.7, 1, 1, 2])), mask.height), Image.NEAREST)
-    picture = Image.new("RGBA", (mask.width + rng.choice([0, 0, 2, -mask.width % 8]), mask.height + rng.choice([0, -mask.height % 8])), rng.choice([(0, 0, 0, 255), 0]))
+    picture = Image.new(
+        "RGBA",
+        (mask.width + rng.choice([0, 0, 2, -mask.width % 8]), mask.height + rng.choice([0, -mask.height % 8])),
+        rng.choice([(0, 0, 0, 255), 0]),
+    )
     picture.paste(rng.choice([(255, 255, 255, 255), colour(rng)]), (0, 0), mask)
     return picture
 
@@ -139,19 +150,32 @@ def panel(rng):
     picture = Image.new("RGBA", (w, h))
     draw = ImageDraw.Draw(picture)
     if rng.random() < 0.7:
-        draw.rounded_rectangle([0, 0, w - 1, h - 1], rng.randrange(h // 3), colour(rng), colour(rng), rng.randrange(1, 3))
+        draw.rounded_rectangle(
+            [0, 0, w - 1, h - 1], rng.randrange(h // 3), colour(rng), colour(rng), rng.randrange(1, 3)
+        )
+    if rng.random() < 0.4:
+        return picture
+    elif rng.random() < 0.4:
+        fill, fade = colour(rng), rng.choice([0, 0, 1, 2])
+        for y in range(h):
+            draw.line([0, y, w, y], (*(max(0, c - fade * y) for c in fill[:3]), 255))
+        return picture
     word = "".join(rng.choice("ABCDEFGHIKLMNOPRSTUWY") for _ in range(rng.randrange(3, 3 + w // 10)))
     mask = Image.new("L", (8 * len(word), 12))
     ImageDraw.Draw(mask).text((0, 0), word, 255, ImageFont.load_default())
     room = (round(w * rng.uniform(0.6, 0.95)), round(h * 0.7))
-    picture.paste(colour(rng), ((w - room[0]) // 2, (h - room[1]) // 2), mask.crop(mask.getbbox()).resize(room, Image.NEAREST))
+    picture.paste(
+        colour(rng), ((w - room[0]) // 2, (h - room[1]) // 2), mask.crop(mask.getbbox()).resize(room, Image.NEAREST)
+    )
     return picture
 
 
 def lay_out(rng, frames, columns=None):
     """The frames as a strip or a block, with the habits of real sheets. Returns the picture and its grid."""
     (w, h), count = frames[0].size, len(frames)
-    columns = columns or rng.choice([count] * 5 + [1] + [math.ceil(count / rng.randrange(2, 5))] * (4 if count > 5 else 0))
+    columns = columns or rng.choice(
+        [count] * 5 + [1] + [math.ceil(count / rng.randrange(2, 5))] * (4 if count > 5 else 0)
+    )
     columns = math.isqrt(2 * count) if count > 24 and columns in (1, count) and rng.random() < 0.8 else columns
     rows = math.ceil(count / columns)
     boxes = [frame.getbbox() for frame in frames if frame.getbbox()]
@@ -161,17 +185,29 @@ def lay_out(rng, frames, columns=None):
     # Around a figure, gaps of twice the margin are just a larger cell.
     if spacing == 2 * margin and frames[0].getchannel("A").getextrema()[0] == 0:
         margin = spacing = 0
-    sheet = Image.new("RGBA", (2 * margin + columns * (w + spacing) - spacing, 2 * margin + rows * (h + spacing) - spacing))
+    sheet = Image.new(
+        "RGBA", (2 * margin + columns * (w + spacing) - spacing, 2 * margin + rows * (h + spacing) - spacing)
+    )
     extrusion = int((margin, spacing) == (1, 2) and w == h and rows > 1 and rng.random() < 0.8)
     for index, frame in enumerate(frames):
         frame = Image.fromarray(np.pad(np.array(frame), [(extrusion, extrusion)] * 2 + [(0, 0)], "edge"))
-        sheet.paste(frame, (margin - extrusion + index % columns * (w + spacing), margin - extrusion + index // columns * (h + spacing)))
+        sheet.paste(
+            frame,
+            (
+                margin - extrusion + index % columns * (w + spacing),
+                margin - extrusion + index // columns * (h + spacing),
+            ),
+        )
     for row in range(rows if rows > 2 and columns > 3 and rng.random() < 0.4 else 0):
         if row > 0:
             top = margin + row * (h + spacing)
-            sheet.paste((0, 0, 0, 0), (margin + rng.randrange(2, columns + 1) * (w + spacing), top, sheet.width + w, top + h))
+            sheet.paste(
+                (0, 0, 0, 0), (margin + rng.randrange(2, columns + 1) * (w + spacing), top, sheet.width + w, top + h)
+            )
     if rng.random() < 0.12:
-        sheet = Image.alpha_composite(Image.new("RGBA", sheet.size, rng.choice([(255, 0, 255, 255), colour(rng)])), sheet)
+        sheet = Image.alpha_composite(
+            Image.new("RGBA", sheet.size, rng.choice([(255, 0, 255, 255), colour(rng)])), sheet
+        )
     return sheet, (w, h, margin, spacing)
 
 
@@ -183,7 +219,9 @@ def generated(rng):
         picture = kind(rng) if kind else figure(rng, cell_size(rng), 1)[0]
         return picture, (*picture.size, 0, 0)
     size = cell_size(rng) if kind is not tiles else (rng.choice([8, 16, 16, 18, 24, 32, 48]),) * 2
-    frames = kind(rng, size, rng.choice([2, 3, 4, 4, 5, 6, 6, 8, 8, 10, 12, 16]) * (rng.choice([2, 6]) if kind is tiles else 1))
+    frames = kind(
+        rng, size, rng.choice([2, 3, 4, 4, 5, 6, 6, 8, 8, 10, 12, 16]) * (rng.choice([2, 6]) if kind is tiles else 1)
+    )
     if kind is figure and rng.random() < 0.3:
         frames += figure(rng, size, len(frames)) + figure(rng, size, len(frames))
     return lay_out(rng, frames)
@@ -216,5 +254,9 @@ def remixed(rng, frames):
     if rng.random() < 0.15 and len(frames) > 2:
         # The rows of a character's sheet: the same walk, facing other ways.
         frames = frames[:4]
-        return lay_out(rng, [frame.transpose(Image.FLIP_LEFT_RIGHT) if row % 2 else frame for row in range(4) for frame in frames], len(frames))
+        return lay_out(
+            rng,
+            [frame.transpose(Image.FLIP_LEFT_RIGHT) if row % 2 else frame for row in range(4) for frame in frames],
+            len(frames),
+        )
     return lay_out(rng, frames) if len(frames) > 1 else (frames[0], (*frames[0].size, 0, 0))

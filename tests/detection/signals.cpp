@@ -1,4 +1,6 @@
 // Prints every candidate grid of each picture with its signals, for fit.py.
+#include "celmill/source/detect/signals.h"
+
 #include <span>
 
 #include <fmt/core.h>
@@ -6,7 +8,6 @@
 #include "celmill/base/diagnostic.h"
 #include "celmill/base/system.h"
 #include "celmill/image/decode.h"
-#include "celmill/source/detect/signals.h"
 
 int main(int argc, char** argv) {
     using namespace celmill;

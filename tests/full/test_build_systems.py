@@ -52,7 +52,10 @@ def test_with_nothing_changed_no_picture_is_opened():
         save("art/key.png", blob(1))
 
 
-@pytest.mark.parametrize(("calls", "fault"), [("write", "signal=KILL"), ("rename", "signal=KILL"), ("unlink", "signal=KILL"), ("write", "error=ENOSPC")])
+@pytest.mark.parametrize(
+    ("calls", "fault"),
+    [("write", "signal=KILL"), ("rename", "signal=KILL"), ("unlink", "signal=KILL"), ("write", "error=ENOSPC")],
+)
 def test_stopped_at_any_step_each_file_is_whole_and_the_next_run_heals(calls, fault):
     for name in ("coin", "gem"):
         save_series(f"art/{name}", blobs(2))
@@ -63,7 +66,10 @@ def test_stopped_at_any_step_each_file_is_whole_and_the_next_run_heals(calls, fa
     for step in range(1, 99):
         shutil.rmtree("out", ignore_errors=True)
         celmill(f"build art {old}")
-        stopped = run(f"strace -o trace -e inject=/^{calls}:{fault}:when={step} {CELMILL} build art --jobs 1 --quiet {new}", status=None)
+        stopped = run(
+            f"strace -o trace -e inject=/^{calls}:{fault}:when={step} {CELMILL} build art --jobs 1 --quiet {new}",
+            status=None,
+        )
         assert {item for item in tree("out").items() if not item[0].startswith(".")} <= whole
         celmill(f"build art {new if step % 2 else later}")
         assert tree("out") == tree("clean1" if step % 2 else "clean2")
@@ -77,7 +83,9 @@ def test_man_page_and_completions_work():
         write(f"celmill.{what}", celmill(f"print {what}").stdout)
     page = run("man --warnings -l celmill.man")
     assert ("--dither" in page.stdout, page.stderr) == (True, "")
-    script = "source celmill.bash; COMP_WORDS=(celmill build --to atlas,he); COMP_CWORD=3; _celmill; echo ${COMPREPLY[@]}"
+    script = (
+        "source celmill.bash; COMP_WORDS=(celmill build --to atlas,he); COMP_CWORD=3; _celmill; echo ${COMPREPLY[@]}"
+    )
     assert run("bash -c", script).stdout == "atlas,header\n"
     assert run("fish -c", "source celmill.fish; complete -C 'celmill build --pack t'").stdout.startswith("tight")
     run("zsh -n celmill.zsh")

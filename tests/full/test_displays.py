@@ -11,7 +11,20 @@ import pytest
 from luma.core.framebuffer import full_frame
 from luma.oled.device import ssd1306, ssd1322, ssd1327
 from PIL import Image
-from support.art import BLUE, CLEAR, GREEN, RED, WHITE, all_pixels, blobs, from_rows, pixels, save, save_series, speckled
+from support.art import (
+    BLUE,
+    CLEAR,
+    GREEN,
+    RED,
+    WHITE,
+    all_pixels,
+    blobs,
+    from_rows,
+    pixels,
+    save,
+    save_series,
+    speckled,
+)
 from support.device import AWKWARD_NAMES, WARNINGS, bitmap, pages, screen_after
 from support.rp2040 import PROGRAMS
 from support.tool import ROOT, SAMPLES, celmill, run, write
@@ -66,7 +79,11 @@ def test_micropython_draws_one_bit_sprites(flags, firmware):
 
 @pytest.mark.parametrize(
     ("layout", "kind", "expected"),
-    [("gray4", "GS4_HMSB", [15, 4, 9, 7, 2]), ("rgb565", "RGB565", [0xFFFF, 0xF800, 0x07E0, 7, 0x001F]), ("rgb565-be", "RGB565", [0xFFFF, 0x00F8, 0xE007, 7, 0x1F00])],
+    [
+        ("gray4", "GS4_HMSB", [15, 4, 9, 7, 2]),
+        ("rgb565", "RGB565", [0xFFFF, 0xF800, 0x07E0, 7, 0x001F]),
+        ("rgb565-be", "RGB565", [0xFFFF, 0x00F8, 0xE007, 7, 0x1F00]),
+    ],
 )
 def test_micropython_draws_grey_and_colour(layout, kind, expected):
     save("art/a.png", from_rows([[WHITE, RED, GREEN, CLEAR, BLUE]] * 2))
@@ -76,7 +93,10 @@ def test_micropython_draws_grey_and_colour(layout, kind, expected):
 
 def test_micropython_passes_the_shared_vectors():
     shutil.copy(ROOT / "lib/runtime/celmill.py", ".")
-    assert int(run("micropython", shutil.copy(PROGRAMS / "vectors.py", "."), ROOT / "tests/timing_vectors.txt").stdout) > 50
+    assert (
+        int(run("micropython", shutil.copy(PROGRAMS / "vectors.py", "."), ROOT / "tests/timing_vectors.txt").stdout)
+        > 50
+    )
 
 
 def test_micropython_imports_any_name():
@@ -84,15 +104,27 @@ def test_micropython_imports_any_name():
         save_series(f"art/{name}", blobs(2))
     celmill("build art --to micropython")
     names = [path.stem for path in Path("out/sprites").iterdir()]
-    assert micropython(f"from sprites import {', '.join(names)}\nprint({' + '.join(f'{name}.W' for name in names)})") == f"{8 * len(AWKWARD_NAMES)}\n"
+    assert (
+        micropython(f"from sprites import {', '.join(names)}\nprint({' + '.join(f'{name}.W' for name in names)})")
+        == f"{8 * len(AWKWARD_NAMES)}\n"
+    )
 
 
 def test_micropython_sample_runs_on_a_stand_in_display():
     celmill("build --to micropython -o out", SAMPLES / "celmill.json")
     write("out/machine.py", "I2C = Pin = lambda *numbers, **pins: None\n")
-    show = "def show(self):\n        shown.append(bytes(buffer))\n        if len(shown) == 200: print(len(set(shown))); raise SystemExit"
+    show = (
+        "def show(self):\n        shown.append(bytes(buffer))\n        "
+        "if len(shown) == 200: print(len(set(shown))); raise SystemExit"
+    )
     start = "def __init__(self, w, h, bus): super().__init__(buffer, w, h, framebuf.MONO_VLSB)"
-    write("out/ssd1306.py", f"import framebuf\nshown, buffer = [], bytearray(1024)\nclass SSD1306_I2C(framebuf.FrameBuffer):\n    {start}\n    {show}\n")
+    write(
+        "out/ssd1306.py",
+        (
+            "import framebuf\nshown, buffer = [], bytearray(1024)\nclass "
+            f"SSD1306_I2C(framebuf.FrameBuffer):\n    {start}\n    {show}\n"
+        ),
+    )
     assert int(micropython((SAMPLES / "micropython/main.py").read_text())) > 150
 
 
@@ -113,7 +145,12 @@ def test_bytes_equal_those_of_luma_oled(driver, layout):
 def test_sdl_sample_shows_the_right_frame():
     frames = save_series("art/coin", blobs(4))
     celmill("build art --to meta --fps 8")
-    run(f"gcc -std=c99 {WARNINGS} -isystem /usr/include/stb -o player {run('sdl2-config --cflags').stdout}", SAMPLES / "sdl/player.c", "-lSDL2", "-lm")
+    run(
+        f"gcc -std=c99 {WARNINGS} -isystem /usr/include/stb -o player {run('sdl2-config --cflags').stdout}",
+        SAMPLES / "sdl/player.c",
+        "-lSDL2",
+        "-lm",
+    )
     shots = []
     for ms in (0, 124, 125, 400, 500):
         run(f"./player out/meta/coin {ms} shot.bmp", env={**os.environ, "SDL_VIDEODRIVER": "dummy"})

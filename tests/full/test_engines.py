@@ -36,7 +36,10 @@ def plays():
     for name, count in (("hero", 5), ("gem", 3)):
         art[name] = [Image.new("RGBA", SIZE) for _ in range(count)]
         for frame in art[name]:
-            frame.paste(speckled(rng, (rng.randrange(5, 9), rng.randrange(5, 9)), list(COLOURS.values())), (rng.randrange(8), rng.randrange(8)))
+            frame.paste(
+                speckled(rng, (rng.randrange(5, 9), rng.randrange(5, 9)), list(COLOURS.values())),
+                (rng.randrange(8), rng.randrange(8)),
+            )
         save_series(f"art/{name}", art[name])
     hero = {"animations": ANIMATIONS, "boxes": {ODD: [1, 1, 4, 4]}}
     write("celmill.json", {"art": "art", "atlas": "all", "series": "on", "sprites": {"hero": hero}})
@@ -47,7 +50,9 @@ def plays():
         times = [round(lap * each["cycle_ms"] + ms) for lap in (0, 1) for ms in middles]
         due = all_pixels(art[sprite][frame] for frame in frames_at(times, "celmill.json")[sprite, name])
         key = sprite if name == "default" else f"{sprite}/{name}"
-        found.append({"sprite": sprite, "name": name, "key": key, "times": times, "loops": each["mode"] != "once", "due": due})
+        found.append(
+            {"sprite": sprite, "name": name, "key": key, "times": times, "loops": each["mode"] != "once", "due": due}
+        )
     return found
 
 
@@ -61,7 +66,9 @@ def all_due(plays):
 
 
 @pytest.mark.parametrize("engine", ["phaser", "phaser3"])
-@pytest.mark.parametrize(("name", "flags"), [("phaser", PACKINGS[0]), ("phaser", PACKINGS[1] + " --max-size 28"), ("aseprite", PACKINGS[1])])
+@pytest.mark.parametrize(
+    ("name", "flags"), [("phaser", PACKINGS[0]), ("phaser", PACKINGS[1] + " --max-size 28"), ("aseprite", PACKINGS[1])]
+)
 def test_phaser(plays, engine, name, flags):
     celmill(f"build --to {name} {flags}")
     assert rendered("phaser.js", plays, engine=engine, format=name) == all_due(plays)
@@ -79,11 +86,22 @@ def test_tiled(plays, flags):
     celmill(f"build --to tiled {flags}")
     for play in plays:
         tileset = f"out/tiled/{play['sprite']}.tsx"
-        [tile] = [int(each.get("id")) for each in ElementTree.parse(tileset).iter("tile") if each.get("type") == play["name"]]
+        [tile] = [
+            int(each.get("id")) for each in ElementTree.parse(tileset).iter("tile") if each.get("type") == play["name"]
+        ]
         layer = f'<layer width="1" height="1"><data encoding="csv">{tile + 1}</data></layer>'
-        write("map.tmx", f'<map orientation="orthogonal" width="1" height="1" tilewidth="16" tileheight="16"><tileset firstgid="1" source="{tileset}"/>{layer}</map>')
+        write(
+            "map.tmx",
+            (
+                '<map orientation="orthogonal" width="1" height="1" tilewidth="16" '
+                f'tileheight="16"><tileset firstgid="1" source="{tileset}"/>{layer}</map>'
+            ),
+        )
         for ms, due in zip(play["times"], play["due"]):
-            run(f"tmxrasterizer --no-smoothing --advance-animations {ms} map.tmx shot.png", env={**os.environ, "QT_QPA_PLATFORM": "offscreen"})
+            run(
+                f"tmxrasterizer --no-smoothing --advance-animations {ms} map.tmx shot.png",
+                env={**os.environ, "QT_QPA_PLATFORM": "offscreen"},
+            )
             assert pixels("shot.png") == due, (play["key"], ms)
 
 
@@ -93,7 +111,11 @@ def test_godot_3(plays, flags):
     celmill(f"build --to godot3 --pivot 8,16 {flags}")
     write("out/godot3/project.godot", "")
     shutil.copy(PROGRAMS / "frames.gd", "out/godot3")
-    said = run("godot3-server --path out/godot3 -s frames.gd", timeout=60, env={**os.environ, "HOME": os.getcwd(), "LC_ALL": "C.UTF-8"})
+    said = run(
+        "godot3-server --path out/godot3 -s frames.gd",
+        timeout=60,
+        env={**os.environ, "HOME": os.getcwd(), "LC_ALL": "C.UTF-8"},
+    )
     animations = json.loads(re.search("LOADED (.*)", said.stdout)[1])
     assert len(animations) == len(plays)
     for play in plays:
@@ -112,7 +134,11 @@ def test_pico8_cart_in_real_lua(plays):
     sheet = Image.new("RGBA", (128, 128))
     sheet.putdata([COLOURS.get(int(digit, 16), (0, 0, 0, 0)) for digit in digits.replace("\n", "")])
     assert int(re.search(r"sprite_clear=(\d+)", code)[1]) not in COLOURS
-    calls = [f'sprite_draw(sprites.{play["sprite"]}, [=[{play["name"]}]=], {ms / 1000}, 0, 0)' for play in plays for ms in play["times"]]
+    calls = [
+        f"sprite_draw(sprites.{play['sprite']}, [=[{play['name']}]=], {ms / 1000}, 0, 0)"
+        for play in plays
+        for ms in play["times"]
+    ]
     write("cart.lua", "function palt() end function spr(n, x, y, w, h) print(n, w, h) end\n" + code + "\n".join(calls))
     shots = []
     for number, w, h in (map(int, line.split()) for line in run("lua5.4 cart.lua").stdout.splitlines()):
@@ -128,12 +154,18 @@ def test_chromium_decodes_our_animated_files(plays, name, extension):
     files = [(f"out/{name}/{play['key'].replace('/', '_')}.{extension}", f"image/{extension}") for play in plays]
     for play, frames in zip(plays, in_chromium("decoder.js", files), strict=True):
         ends = np.cumsum([ms for _, ms in frames])
-        assert [pixels(from_url(frames[np.searchsorted(ends, ms % ends[-1])][0])) for ms in play["times"]] == play["due"]
+        assert [pixels(from_url(frames[np.searchsorted(ends, ms % ends[-1])][0])) for ms in play["times"]] == play[
+            "due"
+        ]
 
 
 def test_real_gifs_and_apngs_are_composed_as_chromium_does(corpus):
-    paths = sorted(path for path in Path(shutil.copytree(corpus / "animated", "animated")).rglob("*.*") if path.suffix != ".tsv")
-    clips = in_chromium("decoder.js", [(str(path), "image/gif" if path.suffix == ".gif" else "image/png") for path in paths])
+    paths = sorted(
+        path for path in Path(shutil.copytree(corpus / "animated", "animated")).rglob("*.*") if path.suffix != ".tsv"
+    )
+    clips = in_chromium(
+        "decoder.js", [(str(path), "image/gif" if path.suffix == ".gif" else "image/png") for path in paths]
+    )
     assert paths
     for path, theirs in zip(paths, clips, strict=True):
         [ours] = loaded(path).values()

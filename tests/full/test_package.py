@@ -66,7 +66,10 @@ def test_both_packages_hold_the_tool_its_manual_and_one_header(installed):
 def test_one_line_of_cmake_follows_the_art_and_fails_on_a_missing_frame(installed, generator, kind):
     save_series("my art/coin", blobs(2))
     write("game.c", GAME)
-    lines = f'find_package(celmill REQUIRED)\nadd_executable(game game.c)\ncelmill_add_sprites(game ART "my art" TO {kind} CHECK)'
+    lines = (
+        "find_package(celmill REQUIRED)\nadd_executable(game "
+        f'game.c)\ncelmill_add_sprites(game ART "my art" TO {kind} CHECK)'
+    )
     configure(lines, f"-DCMAKE_PREFIX_PATH={installed}", "-G", generator)
     assert "Converting" in build()
     assert "Converting" not in build()
@@ -83,7 +86,11 @@ def test_one_line_of_cmake_follows_the_art_and_fails_on_a_missing_frame(installe
 def test_installed_library_and_the_sdl_sample(installed):
     save_series("art/coin", blobs(2))
     lines = f"add_executable(user {rp2040.PROGRAMS}/library_user.cpp)\ntarget_link_libraries(user celmill::celmill)"
-    configure(f"find_package(celmill 1 REQUIRED)\n{lines}\nadd_subdirectory({SAMPLES}/sdl sdl)", f"-DCMAKE_PREFIX_PATH={installed}", languages="CXX")
+    configure(
+        f"find_package(celmill 1 REQUIRED)\n{lines}\nadd_subdirectory({SAMPLES}/sdl sdl)",
+        f"-DCMAKE_PREFIX_PATH={installed}",
+        languages="CXX",
+    )
     build()
     assert run("build/user").stdout == "coin 1\n"
     assert Path("from_library/coin.png").exists()

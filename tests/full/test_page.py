@@ -21,7 +21,12 @@ def test_frame_at_a_time_is_the_timelines(screen):
 
 def test_search_and_keys_show_the_right_pixels():
     celmill(f"preview {PROJECT} -o page.html")
-    steps = [("fill", "#search", "her wal"), ("texts", ".card span"), ("click", ".card:not([hidden])"), ("press", "Home")]
+    steps = [
+        ("fill", "#search", "her wal"),
+        ("texts", ".card span"),
+        ("click", ".card:not([hidden])"),
+        ("press", "Home"),
+    ]
     steps += [("press", "ArrowRight"), ("press", "ArrowRight"), ("press", "ArrowLeft"), ("picture", "#colour-view")]
     steps += [("picture", "#oled-view"), ("texts", "#flash"), ("press", "o"), ("picture", "#colour-view")]
     names, colour, oled, [flash], onion = in_chromium("preview.js", steps)

@@ -23,14 +23,23 @@ def one_bit(name, files, cell):
     for file in files:
         picture = Image.open(SAMPLES / "art" / file).convert("RGBA")
         lumas = picture.convert("L").getdata()
-        picture.putdata([CLEAR if pixel[3] < 128 else WHITE if luma >= threshold else BLACK for pixel, luma in zip(picture.getdata(), lumas)])
+        picture.putdata(
+            [
+                CLEAR if pixel[3] < 128 else WHITE if luma >= threshold else BLACK
+                for pixel, luma in zip(picture.getdata(), lumas)
+            ]
+        )
         corners = [(x, y) for y in range(0, picture.height, cell[1]) for x in range(0, picture.width, cell[0])]
         frames += [picture.crop((x, y, x + cell[0], y + cell[1])) for x, y in corners]
     return frames
 
 
 def shape(picture, x, y):
-    return {(x + index % picture.width, y + index // picture.width) for index, pixel in enumerate(picture.getdata()) if pixel != CLEAR}
+    return {
+        (x + index % picture.width, y + index // picture.width)
+        for index, pixel in enumerate(picture.getdata())
+        if pixel != CLEAR
+    }
 
 
 def expected_screens(count):
@@ -62,7 +71,9 @@ def expected_screens(count):
         angle = ms // 64 * math.pi / 16
         things = [(0, 5, index, coin[ms // 100 % 6], 26 + 32 * index) for index in range(3)]
         things += [(1, each.y, 3 + index, ball, each.x) for index, each in enumerate(balls)]
-        things.append((0, 25 + round(20 * math.sin(angle)), 5, flame[ms // 125 % 4], 59 + 2 * round(20 * math.cos(angle))))
+        things.append(
+            (0, 25 + round(20 * math.sin(angle)), 5, flame[ms // 125 % 4], 59 + 2 * round(20 * math.cos(angle)))
+        )
         things.append((0, 48, 6, facing(hero[frame], way), x))
         screen = set()
         for _, top, _, picture, left in sorted(things):
@@ -78,7 +89,9 @@ def test_frames_on_the_bus_equal_pictures_made_in_python():
     assert {each["bytes"] for each in writes[::2]} == {"0021007f220007"}
     poses, screens = zip(*expected_screens(300))
     assert set(poses) == {"title", "walk", "jump"}
-    assert [index for index, each in enumerate(writes[1::2]) if each["bytes"] != "40" + pages(screens[index]).hex()] == []
+    assert [
+        index for index, each in enumerate(writes[1::2]) if each["bytes"] != "40" + pages(screens[index]).hex()
+    ] == []
 
 
 def test_runtime_needs_no_library_and_little_flash():
@@ -87,7 +100,10 @@ def test_runtime_needs_no_library_and_little_flash():
 
 def test_only_what_is_called_is_linked():
     celmill("build --to header -o out", PROJECT)
-    write("main.c", '#include "sprites.h"\nvoid show(celmill_screen *s, int x) { celmill_draw(s, &coin_sprite, 0, x, x, 0); }\n')
+    write(
+        "main.c",
+        '#include "sprites.h"\nvoid show(celmill_screen *s, int x) { celmill_draw(s, &coin_sprite, 0, x, x, 0); }\n',
+    )
     run(f"{rp2040.ARM_GCC} -Iout -Wl,-e,show main.c")
     symbols = run("arm-none-eabi-nm a.out").stdout
     assert "coin_data" in symbols
@@ -108,7 +124,10 @@ def test_every_layout_compiles_for_arm_and_avr(layout):
 def test_on_avr_no_sprite_is_in_ram(formats):
     celmill(f"build --to {formats} -o out", PROJECT)
     draw = "celmill_draw(s, n ? &hero_sprite : &title_sprite, celmill_frame_at(&hero_idle, n), n, n, 0)"
-    write("main.c", f'#include "sprites.h"\nvoid show(celmill_screen *s, int n) {{ {draw}; }}\nint main(void) {{ return 0; }}\n')
+    write(
+        "main.c",
+        f'#include "sprites.h"\nvoid show(celmill_screen *s, int n) {{ {draw}; }}\nint main(void) {{ return 0; }}\n',
+    )
     run(f"avr-gcc -mmcu=atmega32u4 -std=c99 -Os {WARNINGS} -Iout main.c", *Path("out").glob("*.c"))
     flash, data, bss = map(int, run("avr-size a.out").stdout.splitlines()[1].split()[:3])
     assert (flash > 2000, data, bss) == (True, 0, 0)

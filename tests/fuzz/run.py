@@ -27,14 +27,24 @@ def make_seeds():
     made = WORK / "made"
     formats = "atlas,meta,pixels,aseprite,phaser,pixi,tiled,gif,apng"
     build = ["build", "--project", "samples/celmill.json", "--exclude", "title.png", "--to", formats, "--pivot", "2,3"]
-    subprocess.run(["build/bin/celmill", *build, "--allow", "format-limit,unmatched-entry", "--quiet", "-o", made], cwd=ROOT, check=True)
+    subprocess.run(
+        ["build/bin/celmill", *build, "--allow", "format-limit,unmatched-entry", "--quiet", "-o", made],
+        cwd=ROOT,
+        check=True,
+    )
     ball = Image.open(ROOT / "samples/art/ball.png")
     for mode in ("1", "L", "RGB"):
         for extension in ("bmp", "tga", "ppm", "jpg"):
             ball.convert(mode).save(made / f"still{mode}.{extension}")
     out = made.relative_to(ROOT)
-    sparrow = b'<TextureAtlas imagePath="a.png"><SubTexture name="a_1" x="0" y="0" width="4" height="8" rotated="true" frameX="-1" frameWidth="9"/></TextureAtlas>'
-    flipper = b"Filetype: Flipper Animation\nPassive frames: 2\nActive frames: 1\nFrames order: 0 1 2\nActive cycles: 2\nFrame rate: 2\n"
+    sparrow = (
+        b'<TextureAtlas imagePath="a.png"><SubTexture name="a_1" x="0" y="0" width="4" '
+        b'height="8" rotated="true" frameX="-1" frameWidth="9"/></TextureAtlas>'
+    )
+    flipper = (
+        b"Filetype: Flipper Animation\nPassive frames: 2\nActive frames: "
+        b"1\nFrames order: 0 1 2\nActive cycles: 2\nFrame rate: 2\n"
+    )
     rows = [bytes([7, 3, colour]) + bytes(range(5)) * 40 for colour in (0, 2, 3, 4, 6)]
     return {
         "png": read_all("samples/art/*.png", f"{out}/apng/*"),
@@ -60,11 +70,16 @@ def fuzz(target, seeds, seconds):
         (corpus / f"seed{index}").write_bytes(seed)
     limits = [f"-max_total_time={seconds}", "-timeout=10", "-rss_limit_mb=1024", "-max_len=8192"]
     command = [ROOT / "build/fuzz/bin/celmill_fuzz", corpus, *limits, f"-artifact_prefix={findings}/{target}."]
-    result = subprocess.run(command, env={**os.environ, "CELMILL_FUZZ_TARGET": target}, capture_output=True, check=False)
+    result = subprocess.run(
+        command, env={**os.environ, "CELMILL_FUZZ_TARGET": target}, capture_output=True, check=False
+    )
     log = result.stderr.decode(errors="replace")
     (WORK / f"{target}.log").write_text(log)
     done = re.search(r"Done \d+ runs in \d+ second", log)
-    print(f"{target}: {done[0]}s" if done and result.returncode == 0 else f"{target}: FOUND; see {WORK / target}.log", flush=True)
+    print(
+        f"{target}: {done[0]}s" if done and result.returncode == 0 else f"{target}: FOUND; see {WORK / target}.log",
+        flush=True,
+    )
     return result.returncode == 0
 
 

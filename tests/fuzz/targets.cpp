@@ -59,7 +59,8 @@ void png_file(ByteView input) {
 void png_rows(ByteView input) {
     ByteReader in(input, Endian::little);
     const Bytes palette(768, 'p');
-    png::Header header{.size = {1 + in.u8() % 40, 1}, .depth = 1 << in.u8() % 4, .colour = static_cast<png::Colour>(in.u8() % 7)};
+    png::Header header{
+        .size = {1 + in.u8() % 40, 1}, .depth = 1 << in.u8() % 4, .colour = static_cast<png::Colour>(in.u8() % 7)};
     if (header.colour == png::Colour::indexed) header.palette = palette;
     const std::size_t length = header.row_bytes(header.size.w) + 1;
     header.size.h = static_cast<int>(in.rest().size() / length);
@@ -90,7 +91,9 @@ void described_art(ByteView input) {
     if (!description) return;
     static const Frame page = Frame::of(Image({64, 64}, rgb(0x336699)));
     description->pages.insert(description->pages.end(), description->images.size(), page);
-    const Source source{.name = "atlas", .text = ArtFile{.path = "atlas.json"}, .description = std::make_shared<Description>(std::move(*description))};
+    const Source source{.name = "atlas",
+                        .text = ArtFile{.path = "atlas.json"},
+                        .description = std::make_shared<Description>(std::move(*description))};
     for (const Sprite& sprite : load_described(source, loading)) use(sprite);
 }
 
@@ -117,8 +120,9 @@ void project_file(ByteView input) {
 
 void scene_script(ByteView input) {
     const std::vector frames(4, Frame::of(Image({4, 4})));
-    const std::array sprites{Sprite{"coin", frames, {{.entries = {{0}, {1}}}}},
-                             Sprite{"hero", frames, {{"walk", {{0}, {1, 3}}}, {"jump", {{2}, {3}}, Rate(15, 2), Mode::once}}}};
+    const std::array sprites{
+        Sprite{"coin", frames, {{.entries = {{0}, {1}}}}},
+        Sprite{"hero", frames, {{"walk", {{0}, {1, 3}}}, {"jump", {{2}, {3}}, Rate(15, 2), Mode::once}}}};
     Diagnostics diagnostics;
     scene_text(run_scene(parse_scene("scene.txt", decode_text(input), diagnostics), sprites, diagnostics));
 }
@@ -126,7 +130,8 @@ void scene_script(ByteView input) {
 void manifest_file(ByteView input) {
     Bytes file(input.substr(0, input.size() - std::min<std::size_t>(8, input.size())));
     append_integer(file, digest(file), 8, Endian::little);
-    if (const std::optional<Manifest> manifest = parse_manifest(file)) require(parse_manifest(serialise(*manifest)).has_value(), "a round trip");
+    if (const std::optional<Manifest> manifest = parse_manifest(file))
+        require(parse_manifest(serialise(*manifest)).has_value(), "a round trip");
 }
 
 /// The decoder trusts its data, which celmill makes. So the input is frames: compressed, they must draw the same.
@@ -145,12 +150,19 @@ void decompressor(ByteView input) {
     const auto drawn = [&](const std::uint8_t* data, celmill_unpacker unpack, std::uint16_t frame) {
         std::vector<std::uint8_t> buffer(std::size_t{100} * 3, 0x5A);
         celmill_screen screen{buffer.data(), 100, 21};
-        const celmill_sprite sprite{data, nullptr, unpack, static_cast<std::uint16_t>(size.w), static_cast<std::uint16_t>(size.h), count, CELMILL_LAYOUT_SSD1306};
+        const celmill_sprite sprite{data,
+                                    nullptr,
+                                    unpack,
+                                    static_cast<std::uint16_t>(size.w),
+                                    static_cast<std::uint16_t>(size.h),
+                                    count,
+                                    CELMILL_LAYOUT_SSD1306};
         celmill_draw(&screen, &sprite, frame, at.x, at.y, flags);
         return buffer;
     };
     for (std::uint16_t frame = 0; frame < count; ++frame)
-        require(drawn(plane.data(), celmill_unpack, frame) == drawn(unsigned_data(in.rest()), nullptr, frame), "the same picture");
+        require(drawn(plane.data(), celmill_unpack, frame) == drawn(unsigned_data(in.rest()), nullptr, frame),
+                "the same picture");
 }
 
 // "json" and "xml" share a function, and differ in the files that they start from.

@@ -29,7 +29,9 @@ def animations(corpus):
     """The frames of every animation of four or more."""
     read = {}
     for row in read_table(corpus / "packs/expected.tsv"):
-        is_set = any(word in f"{row['sprite']} {row['note'].replace('frame number', '')}".lower() for word in NOT_ANIMATED)
+        is_set = any(
+            word in f"{row['sprite']} {row['note'].replace('frame number', '')}".lower() for word in NOT_ANIMATED
+        )
         if row["from"] == "atlas" or int(row["frames"]) < 4 or is_set:
             continue
         pack = corpus / "packs" / row["pack"]
@@ -62,7 +64,9 @@ def duplicate_number(rng, frames, at):
 
 
 def size_mismatch(rng, frames, at):
-    return numbered(frames) | {f"a_{at + 1}": frames[at].crop((0, 0, frames[at].width + rng.choice([-1, 1, 2]), frames[at].height))}
+    return numbered(frames) | {
+        f"a_{at + 1}": frames[at].crop((0, 0, frames[at].width + rng.choice([-1, 1, 2]), frames[at].height))
+    }
 
 
 def blank_frame(rng, frames, at):
@@ -107,7 +111,17 @@ def cut_through(rng, frames, at):
     return wrong and is_cut_out(frames[0]) and {f"a_{rng.choice(wrong)}x{h}": sheet(frames)}
 
 
-DEFECTS = [frame_gap, duplicate_number, size_mismatch, blank_frame, repeated_frame, loop_seam, jitter, stray_pixel, cut_through]
+DEFECTS = [
+    frame_gap,
+    duplicate_number,
+    size_mismatch,
+    blank_frame,
+    repeated_frame,
+    loop_seam,
+    jitter,
+    stray_pixel,
+    cut_through,
+]
 
 
 def plant(corpus, seed=1):
@@ -123,7 +137,9 @@ def plant(corpus, seed=1):
                     places[rule] = at
             findings = as_json("check", folder, status=None)["findings"]
             for rule, at in places.items():
-                frames_named = [each["frame"] for each in findings if each["rule"] == rule and each["sprite"].startswith(rule)]
+                frames_named = [
+                    each["frame"] for each in findings if each["rule"] == rule and each["sprite"].startswith(rule)
+                ]
                 planted[rule] += 1
                 if not (at in frames_named if rule in ("blank-frame", "jitter", "stray-pixel") else frames_named):
                     missed.append((rule, name))

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageDraw
-
 from support.tool import celmill, read_json, words
 
 WHITE, BLACK, CLEAR = (255, 255, 255, 255), (0, 0, 0, 255), (0, 0, 0, 0)
@@ -41,9 +40,13 @@ def speckled(rng, size, colours):
 def sheet(frames, columns=None, margin=0, spacing=0, ground=CLEAR):
     (w, h), columns = frames[0].size, columns or len(frames)
     rows = -(-len(frames) // columns)
-    picture = Image.new("RGBA", (2 * margin + columns * (w + spacing) - spacing, 2 * margin + rows * (h + spacing) - spacing), ground)
+    picture = Image.new(
+        "RGBA", (2 * margin + columns * (w + spacing) - spacing, 2 * margin + rows * (h + spacing) - spacing), ground
+    )
     for index, frame in enumerate(frames):
-        picture.alpha_composite(frame, (margin + index % columns * (w + spacing), margin + index // columns * (h + spacing)))
+        picture.alpha_composite(
+            frame, (margin + index % columns * (w + spacing), margin + index // columns * (h + spacing))
+        )
     return picture
 
 

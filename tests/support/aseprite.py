@@ -38,7 +38,9 @@ def tilemap_cel(layer_index, size, tiles):
 
 def tileset(size, count, pixels):
     packed = zlib.compress(bytes(pixels))
-    return chunk(0x2023, struct.pack("<IIIHH16x", 0, 2, count, *size) + text("") + struct.pack("<I", len(packed)) + packed)
+    return chunk(
+        0x2023, struct.pack("<IIIHH16x", 0, 2, count, *size) + text("") + struct.pack("<I", len(packed)) + packed
+    )
 
 
 def palette(colours):

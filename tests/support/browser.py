@@ -5,7 +5,6 @@ import io
 import json
 
 from PIL import Image
-
 from support.rp2040 import PROGRAMS
 from support.tool import run, write
 

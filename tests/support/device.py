@@ -4,7 +4,25 @@ from support.art import BLACK, CLEAR, WHITE, from_rows
 
 WARNINGS = "-Wall -Wextra -pedantic -Werror"
 
-AWKWARD_NAMES = ["1up", "rpm-needle", "é", "猫", "class", "int", "import", "celmill", "time", "size", "a*/b", "x/*y", 'say "hi"', "two\nlines", "why??/not", "end\\", "__"]
+AWKWARD_NAMES = [
+    "1up",
+    "rpm-needle",
+    "é",
+    "猫",
+    "class",
+    "int",
+    "import",
+    "celmill",
+    "time",
+    "size",
+    "a*/b",
+    "x/*y",
+    'say "hi"',
+    "two\nlines",
+    "why??/not",
+    "end\\",
+    "__",
+]
 
 
 def bitmap(rng, size):

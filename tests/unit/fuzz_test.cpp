@@ -9,13 +9,16 @@ namespace celmill::test {
 TEST(FuzzTargets, TakeOrRefuseTheSamples) {
     for (const fuzz::Target& target : fuzz::targets()) {
         for (const char* file : {"art/ball.png", "art/flame.txt", "celmill.json", "scene.txt"})
-            EXPECT_NO_THROW(fuzz::run(target.name, read_file(CELMILL_ROOT "/samples/" + std::string(file)))) << target.name << " " << file;
+            EXPECT_NO_THROW(fuzz::run(target.name, read_file(CELMILL_ROOT "/samples/" + std::string(file))))
+                << target.name << " " << file;
     }
 }
 
 TEST(FuzzTargets, EveryPastFindingIsHarmless) {
     const std::string folder = CELMILL_ROOT "/tests/fuzz/findings/";
-    for (const FolderEntry& file : list_folder(folder)) EXPECT_NO_THROW(fuzz::run(file.name.substr(0, file.name.find('.')), read_file(folder + file.name))) << file.name;
+    for (const FolderEntry& file : list_folder(folder))
+        EXPECT_NO_THROW(fuzz::run(file.name.substr(0, file.name.find('.')), read_file(folder + file.name)))
+            << file.name;
 }
 
 }  // namespace celmill::test

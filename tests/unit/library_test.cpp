@@ -7,7 +7,8 @@
 namespace celmill::test {
 
 TEST(Library, LoadsArtAndSamplesATimeline) {
-    const LoadedArt art = load_art({.project_file = CELMILL_ROOT "/samples/celmill.json", .settings = {{"sprite", "hero"}, {"animation", "walk"}}});
+    const LoadedArt art = load_art({.project_file = CELMILL_ROOT "/samples/celmill.json",
+                                    .settings = {{"sprite", "hero"}, {"animation", "walk"}}});
     ASSERT_TRUE(art.succeeded);
     const SpriteData& hero = art.sprites.at(0);
     EXPECT_EQ(hero.frames.at(9).size(), 16U * 16 * 4);

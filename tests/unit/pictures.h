@@ -14,7 +14,8 @@ inline Image drawn(std::initializer_list<std::string_view> rows) {
     Image image({count_of(*rows.begin()), count_of(rows)});
     int y = 0;
     for (const std::string_view row : rows) {
-        for (int x = 0; x < image.w(); ++x) image.at(x, y) = row[x] == '#' ? rgb(0xFFFFFF) : row[x] == 'o' ? rgb(0) : Rgba{};
+        for (int x = 0; x < image.w(); ++x)
+            image.at(x, y) = row[x] == '#' ? rgb(0xFFFFFF) : row[x] == 'o' ? rgb(0) : Rgba{};
         ++y;
     }
     return image;
@@ -33,7 +34,8 @@ public:
     Image image(Size size, std::span<const Rgba> colours) {
         Image image(size);
         Rgba colour = colours[0];
-        for (Rgba& pixel : image.pixels()) pixel = colour = coin() ? colour : colours[between(0, count_of(colours) - 1)];
+        for (Rgba& pixel : image.pixels())
+            pixel = colour = coin() ? colour : colours[between(0, count_of(colours) - 1)];
         return image;
     }
 

@@ -1,6 +1,7 @@
 #include "celmill/device/ink.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 namespace celmill {
@@ -29,13 +30,51 @@ bool is_silhouette(const Sprite& sprite) {
     return !has_two_colours && any_pixel(sprite, [](Rgba pixel) { return !pixel.opaque(); });
 }
 
-Histogram brightness_of(const Sprite& sprite) {
-    // Whole frames from all along a long clip tell as much as every pixel.
+/// Whole frames from all along a long clip tell as much as every pixel.
+std::vector<ImageView> some_frames(const Sprite& sprite) {
     constexpr std::int64_t enough_pixels = 1 << 20;
     const auto step = static_cast<std::size_t>(sprite.size().area() * count_of(sprite.frames) / enough_pixels | 1);
+    std::vector<ImageView> frames;
+    for (std::size_t i = 0; i < sprite.frames.size(); i += step) frames.push_back(sprite.frames[i].pixels);
+    return frames;
+}
+
+/// The threshold that keeps most of a figure's lines, its outer edge among them, and draws fewest where it has none.
+std::optional<int> clearest_split(const Sprite& sprite, Ink ink) {
+    constexpr int least_visible = 64;
+    std::array<std::int64_t, 256> worth{};
+    for (int step = 1; step < 256; ++step) worth[step] = std::lround(16 * (std::sqrt(step) - 2));
+    const auto tone = [=](Rgba pixel) {
+        return !pixel.opaque() ? 0 : ink == Ink::dark ? 255 - pixel.luma() : pixel.luma();
+    };
+    // Two neighbours count for every threshold between their tones: a running sum of these changes.
+    std::array<std::int64_t, 257> scores{};
+    const auto add = [&](Rgba a, Rgba b) {
+        if (a == b) return;
+        const auto [low, high] = std::minmax({tone(a), tone(b)});
+        if (a.opaque() != b.opaque() && high < least_visible) return;
+        scores[low + 1] += worth[high - low];
+        scores[high + 1] -= worth[high - low];
+    };
+    for (const ImageView frame : some_frames(sprite)) {
+        for (int y = 0; y < frame.h(); ++y) {
+            for (int x = 0; x < frame.w(); ++x) {
+                if (x > 0) add(frame.at(x - 1, y), frame.at(x, y));
+                if (y > 0) add(frame.at(x, y - 1), frame.at(x, y));
+            }
+        }
+    }
+    std::partial_sum(scores.begin(), scores.end(), scores.begin());
+    const auto first = static_cast<int>(std::ranges::max_element(scores) - scores.begin());
+    if (scores[first] <= 0) return std::nullopt;
+    int last = first;
+    while (scores[last + 1] == scores[first]) ++last;
+    return ink == Ink::dark ? 256 - divide_up(first + last, 2) : divide_up(first + last, 2);
+}
+
+Histogram brightness_of(const Sprite& sprite) {
     Histogram histogram{};
-    for (std::size_t i = 0; i < sprite.frames.size(); i += step) {
-        const ImageView pixels = sprite.frames[i].pixels;
+    for (const ImageView pixels : some_frames(sprite)) {
         for (int y = 0; y < pixels.h(); ++y) {
             for (const Rgba pixel : pixels.row(y)) histogram[pixel.luma()] += pixel.opaque() ? 1 : 0;
         }
@@ -74,6 +113,10 @@ int automatic_threshold(const Sprite& sprite, Ink ink, Dither dither) {
     for (int y = 0; y < first.h() && !is_figure; ++y) is_figure = !std::ranges::all_of(first.row(y), &Rgba::opaque);
     // A dithered picture keeps its own tones.
     if (!is_figure && dither != Dither::none) return middle_grey;
+    if (const std::optional<int> clearest =
+            is_figure && dither == Dither::none ? clearest_split(sprite, ink) : std::nullopt)
+        return *clearest;
+
     // A figure whose highlights alone are lit cannot be made out, so much of it must be.
     constexpr double least_lit_of_a_figure = 0.45;
     const Histogram histogram = brightness_of(sprite);

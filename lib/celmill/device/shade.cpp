@@ -25,8 +25,9 @@ void threshold_frame(ImageView frame, InkChoice ink, Bitmap& bitmap) {
     const int threshold = ink.ink == Ink::alpha ? 0 : ink.threshold;
     const bool dark = ink.ink == Ink::dark;
     for (int y = 0; y < frame.h(); ++y) {
-        std::ranges::transform(frame.row(y), bitmap.row(y),
-                               [=](Rgba pixel) { return int{pixel.opaque()} & int{(pixel.luma() >= threshold) != dark}; });
+        std::ranges::transform(frame.row(y), bitmap.row(y), [=](Rgba pixel) {
+            return int{pixel.opaque()} & int{(pixel.luma() >= threshold) != dark};
+        });
     }
 }
 

@@ -66,7 +66,10 @@ public:
         }
         if (defined_apart_) header_.append("\n").append(close_c_linkage);
         if (layout_ == Layout::lvgl) write_lvgl_images();
-        header_ += fmt::format("\n/* For a build system that watches only the common header. */\n#ifdef CELMILL_INCLUDE_ALL\n#include \"../{}.h\"\n#endif\n\n#endif\n", job_.options.project_name);
+        header_ += fmt::format(
+            "\n/* For a build system that watches only the common header. */\n#ifdef CELMILL_INCLUDE_ALL\n#include "
+            "\"../{}.h\"\n#endif\n\n#endif\n",
+            job_.options.project_name);
 
         // The digest makes the common header change with any sprite, so a build system need watch only that.
         const std::string path = fmt::format("{}/{}.h", job_.options.project_name, symbol_);

@@ -40,8 +40,8 @@ std::string verdict(const Animation& animation, const Cadence& cadence) {
     const double played = cadence.effective_fps();
     std::string text = decimal(asked) + " fps";
     // A `once` animation ends on a whole refresh, which says nothing of its rate.
-const double slack = animation.mode == Mode::once ? 1.0 / static_cast<double>(cadence.refreshes()) : 0.005;
-text += std::abs(played - asked) > slack * asked ? " plays at " + decimal(played) : ", as asked";
+    const double slack = animation.mode == Mode::once ? 1.0 / static_cast<double>(cadence.refreshes()) : 0.005;
+    text += std::abs(played - asked) > slack * asked ? " plays at " + decimal(played) : ", as asked";
     std::set<std::int64_t> counts;
     for (const Turn& turn : cadence.turns()) counts.insert(turn.refreshes);
     const bool skips = counts.erase(0) > 0;

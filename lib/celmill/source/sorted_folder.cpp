@@ -48,9 +48,10 @@ public:
             attempt(diagnostics_, text.first->path, [&] { add_other(*text.first, text.second); });
         std::erase_if(sorted_.descriptions, [&](DescriptionFile& file) {
             // An export that has lost its picture is no fault while its Aseprite file is there.
-Diagnostics unheard;
-const bool is_export = std::ranges::count(pictures_beside(file.file.leaf), FileType::aseprite, &Candidate::type) > 0;
-return !attempt(is_export ? unheard : diagnostics_, file.file.path, [&] { find_pages(file); });
+            Diagnostics unheard;
+            const bool is_export =
+                std::ranges::count(pictures_beside(file.file.leaf), FileType::aseprite, &Candidate::type) > 0;
+            return !attempt(is_export ? unheard : diagnostics_, file.file.path, [&] { find_pages(file); });
         });
         pass_over_poorer_files();
         return std::move(sorted_);

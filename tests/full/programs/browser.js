@@ -6,7 +6,12 @@ import { chromium } from "playwright-core";
 const { default: drive } = await import(`./${process.argv[2]}`);
 const browser = await chromium.launch({
   executablePath: "/usr/bin/chromium",
-  args: ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--enable-unsafe-swiftshader"],
+  args: [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--enable-unsafe-swiftshader",
+  ],
 });
 try {
   const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });

@@ -1,10 +1,13 @@
 // For each [key, times]: the pixels that Phaser renders at each time.
 export default async function drive(page, input) {
-  await page.addScriptTag({ path: new URL(`../../node_modules/${input.engine}/dist/phaser.min.js`, import.meta.url).pathname });
+  await page.addScriptTag({
+    path: new URL(`../../node_modules/${input.engine}/dist/phaser.min.js`, import.meta.url).pathname,
+  });
   return page.evaluate(async ({ format, size, plays }) => {
     const scene = await new Promise((resolve) => {
       function preload() {
-        if (format === "aseprite") return this.load.aseprite("sprites", "out/aseprite/sprites.png", "out/aseprite/sprites.json");
+        if (format === "aseprite")
+          return this.load.aseprite("sprites", "out/aseprite/sprites.png", "out/aseprite/sprites.json");
         this.load.multiatlas("sprites", "out/phaser/sprites.json", "out/phaser");
         this.load.animation("anims", "out/phaser/sprites.anims.json");
       }
@@ -12,7 +15,15 @@ export default async function drive(page, input) {
         resolve(this);
       }
       const [width, height] = size;
-      new Phaser.Game({ type: Phaser.WEBGL, width, height, transparent: true, pixelArt: true, audio: { noAudio: true }, scene: { preload, create } });
+      new Phaser.Game({
+        type: Phaser.WEBGL,
+        width,
+        height,
+        transparent: true,
+        pixelArt: true,
+        audio: { noAudio: true },
+        scene: { preload, create },
+      });
     });
     if (format === "aseprite") scene.anims.createFromAseprite("sprites");
     const shots = [];

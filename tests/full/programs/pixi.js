@@ -8,7 +8,11 @@ export default async function drive(page, input) {
     const shots = [];
     for (const { key, times } of plays) {
       const sheet = [first, ...first.linkedSheets].find(({ animations }) => key in animations);
-      const sprite = new PIXI.AnimatedSprite({ textures: sheet.animations[key], autoUpdate: false, ...sheet.data.timing[key] });
+      const sprite = new PIXI.AnimatedSprite({
+        textures: sheet.animations[key],
+        autoUpdate: false,
+        ...sheet.data.timing[key],
+      });
       const target = new PIXI.Container({ children: [sprite] });
       sprite.anchor.set(0);
       sprite.play();

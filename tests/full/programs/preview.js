@@ -1,7 +1,8 @@
 // Uses the preview page as a person would. Each step is an action and its arguments; those that read give a result.
 export default async function drive(page, steps) {
   await page.goto("http://localhost/page.html");
-  const drawn = () => page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+  const drawn = () =>
+    page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
   const actions = {
     fill: (selector, text) => page.fill(selector, String(text)),
     choose: (selector, value) => page.selectOption(selector, value).then(() => undefined),
@@ -13,7 +14,9 @@ export default async function drive(page, steps) {
     shot: (path) => page.screenshot({ path }).then(() => undefined),
   };
   const results = [];
-  await page.waitForFunction(() => document.querySelector(".card canvas").dataset.frame && document.querySelector("#sheet").width !== 300);
+  await page.waitForFunction(
+    () => document.querySelector(".card canvas").dataset.frame && document.querySelector("#sheet").width !== 300,
+  );
   for (const [action, ...values] of steps) {
     const result = await actions[action](...values);
     if (result !== undefined) results.push(result);

@@ -27,7 +27,14 @@ for line in open(sys.argv[1]):
     mode, steps, ms, frames, holds, *samples = line.split()
     frames, holds = [tuple(map(int, text.split(","))) for text in (frames, holds)]
     cycle = sum(holds) + (sum(holds[1:-1]) if mode == "pingpong" else 0)
-    anim = (frames, holds if max(holds) > 1 else None, int(steps), int(ms), cycle, ["loop", "once", "pingpong"].index(mode))
+    anim = (
+        frames,
+        holds if max(holds) > 1 else None,
+        int(steps),
+        int(ms),
+        cycle,
+        ["loop", "once", "pingpong"].index(mode),
+    )
     Clock.now = start = PERIOD - 150
     player = celmill.Player(anim)
     for at, frame in sorted(tuple(map(int, sample.split("="))) for sample in samples):

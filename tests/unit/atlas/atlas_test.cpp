@@ -15,8 +15,10 @@ Sprite random_sprite(Random& random) {
     for (int left = random.between(1, 12); left > 0; --left) {
         Image frame(size);
         const Size part{random.between(1, size.w), random.between(1, size.h)};
-        frame.paste(random.image(part, std::array{Rgba{}, rgb(0xFF0000), rgba(0, 9, 0, 99)}), {random.between(0, 3), random.between(0, 3)});
-        sprite.frames.push_back(!sprite.frames.empty() && random.between(0, 4) == 0 ? sprite.frames[0] : Frame::of(std::move(frame)));
+        frame.paste(random.image(part, std::array{Rgba{}, rgb(0xFF0000), rgba(0, 9, 0, 99)}),
+                    {random.between(0, 3), random.between(0, 3)});
+        sprite.frames.push_back(!sprite.frames.empty() && random.between(0, 4) == 0 ? sprite.frames[0]
+                                                                                    : Frame::of(std::move(frame)));
     }
     sprite.animations = {{.entries = entries_of(frame_range(0, random.between(0, count_of(sprite.frames) - 1)))}};
     return sprite;
@@ -28,10 +30,13 @@ Rect with_border(Rect rect, int before, int after) {
 
 void expect_apart(const Atlas& atlas, const AtlasOptions& options) {
     std::vector<Placement> seen;
-    const auto slot = [&](const Placement& each) { return with_border(each.rect, options.extrude, options.extrude + options.padding); };
+    const auto slot = [&](const Placement& each) {
+        return with_border(each.rect, options.extrude, options.extrude + options.padding);
+    };
     for (const std::vector<Placement>& placements : atlas.placements) {
         for (const Placement& one : placements) {
-            EXPECT_TRUE(Rect::at({}, atlas.pages[one.page].size).contains(with_border(one.rect, options.extrude, options.extrude)));
+            EXPECT_TRUE(Rect::at({}, atlas.pages[one.page].size)
+                            .contains(with_border(one.rect, options.extrude, options.extrude)));
             for (const Placement& other : seen) {
                 const bool is_shared = options.pack == Packing::tight && one.rect == other.rect;
                 EXPECT_TRUE(one.page != other.page || is_shared || intersection(slot(one), slot(other)).empty());
@@ -94,7 +99,8 @@ TEST(Atlas, TightPackingFillsItsPage) {
         list.push_back(&sprite);
     }
     Diagnostics diagnostics;
-    EXPECT_GT(area / static_cast<double>(lay_out(list, {.pack = Packing::tight}, diagnostics).pages[0].size.area()), 0.97);
+    EXPECT_GT(area / static_cast<double>(lay_out(list, {.pack = Packing::tight}, diagnostics).pages[0].size.area()),
+              0.97);
 }
 
 }  // namespace celmill::test

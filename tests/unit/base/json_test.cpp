@@ -16,7 +16,9 @@ TEST(Json, CommentMarksInsideStringsAreText) {
 }
 
 TEST(Json, DepthHasALimit) {
-    const auto nested = [](std::size_t depth) { return rule_of([=] { Json::parse(std::string(depth, '[') + std::string(depth, ']')); }); };
+    const auto nested = [](std::size_t depth) {
+        return rule_of([=] { Json::parse(std::string(depth, '[') + std::string(depth, ']')); });
+    };
     EXPECT_EQ(nested(64), "");
     EXPECT_EQ(nested(65), "limit");
 }

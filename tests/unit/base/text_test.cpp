@@ -9,7 +9,8 @@ namespace celmill::test {
 using namespace std::string_view_literals;
 
 TEST(DecodeText, EveryEncodingGivesTheSameText) {
-    for (const std::string_view bytes : {"\xC3\xA9\n"sv, "\xEF\xBB\xBF\xC3\xA9\r\n"sv, "\xE9\r"sv, "\xFF\xFE\xE9\0\n\0"sv, "\0\xE9\0\n"sv, "\0\0\xFE\xFF\0\0\0\xE9\0\0\0\n"sv})
+    for (const std::string_view bytes : {"\xC3\xA9\n"sv, "\xEF\xBB\xBF\xC3\xA9\r\n"sv, "\xE9\r"sv,
+                                         "\xFF\xFE\xE9\0\n\0"sv, "\0\xE9\0\n"sv, "\0\0\xFE\xFF\0\0\0\xE9\0\0\0\n"sv})
         EXPECT_EQ(decode_text(bytes), "é\n");
 }
 

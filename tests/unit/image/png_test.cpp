@@ -28,7 +28,9 @@ TEST(PngDecode, TunedPathEqualsStbImageForEveryFormatAndFilter) {
         const std::size_t length = header.row_bytes(header.size.w) + 1;
         std::vector<std::uint8_t> rows(length * header.size.h);
         for (std::size_t i = 0; i < rows.size(); ++i)
-            rows[i] = static_cast<std::uint8_t>(i % length == 0 ? random.between(0, 4) : random.between(1, one_in) == 1 ? random.bits() : 0);
+            rows[i] = static_cast<std::uint8_t>(i % length == 0                  ? random.between(0, 4)
+                                                : random.between(1, one_in) == 1 ? random.bits()
+                                                                                 : 0);
         const Bytes file = png::still_file(header, deflate(rows, 1));
         ASSERT_TRUE(same_pixels(decode_png(file, INT64_MAX).frames[0], stb::decode(file))) << run;
     }
@@ -46,7 +48,9 @@ TEST(PngEncode, LosesNothingAndIsIndexedUpTo256Colours) {
             }
             const Bytes file = encode_png(image);
             EXPECT_TRUE(same_pixels(stb::decode(file), image)) << count;
-            EXPECT_EQ(static_cast<Colour>(file[25]), count <= 256 ? Colour::indexed : is_opaque ? Colour::rgb : Colour::rgba);
+            EXPECT_EQ(static_cast<Colour>(file[25]), count <= 256 ? Colour::indexed
+                                                     : is_opaque  ? Colour::rgb
+                                                                  : Colour::rgba);
         }
     }
 }

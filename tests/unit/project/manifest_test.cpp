@@ -17,7 +17,8 @@ TEST(Manifest, ComesBackWholeOrNotAtAll) {
 }
 
 TEST(Manifest, CannotNameAFileOutsideItsFolder) {
-    for (const char* path : {"../art/coin.png", "/coin.png"}) EXPECT_FALSE(parse_manifest(serialise({.leftovers = {{.path = path}}})));
+    for (const char* path : {"../art/coin.png", "/coin.png"})
+        EXPECT_FALSE(parse_manifest(serialise({.leftovers = {{.path = path}}})));
 }
 
 }  // namespace celmill::test

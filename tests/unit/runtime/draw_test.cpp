@@ -15,12 +15,17 @@ using Buffer = std::vector<std::uint8_t>;
 struct Firmware {
     Firmware(const Sprite& from, bool masked, bool compressed) {
         Workers workers(1);
-        const DeviceSprite device = to_device(from, {.ink = Ink::light, .threshold = 128, .mask = masked, .compress = compressed}, workers);
+        const DeviceSprite device =
+            to_device(from, {.ink = Ink::light, .threshold = 128, .mask = masked, .compress = compressed}, workers);
         data.assign(device.data.begin(), device.data.end());
         mask.assign(device.mask.begin(), device.mask.end());
-        sprite = {data.data(), masked ? mask.data() : nullptr, device.compressed ? celmill_unpack : nullptr,
-                  static_cast<std::uint16_t>(from.size().w), static_cast<std::uint16_t>(from.size().h),
-                  static_cast<std::uint16_t>(from.frames.size()), CELMILL_LAYOUT_SSD1306};
+        sprite = {data.data(),
+                  masked ? mask.data() : nullptr,
+                  device.compressed ? celmill_unpack : nullptr,
+                  static_cast<std::uint16_t>(from.size().w),
+                  static_cast<std::uint16_t>(from.size().h),
+                  static_cast<std::uint16_t>(from.frames.size()),
+                  CELMILL_LAYOUT_SSD1306};
     }
 
     Buffer data;
@@ -81,8 +86,10 @@ TEST(RuntimeDraw, EqualsAPixelByPixelReference) {
         compressed += firmware.sprite.unpack != nullptr;
         for (unsigned flags = 0; flags < 24; ++flags) {
             const Size screen{random.between(1, 50), random.between(1, 40)};
-            const Point at{random.between(-sprite.size().w - 1, screen.w + 1), random.between(-sprite.size().h - 1, screen.h + 1)};
-            ASSERT_TRUE(draws_right(random, sprite, firmware, screen, at, flags < 16 ? flags : 0)) << seed << " " << flags;
+            const Point at{random.between(-sprite.size().w - 1, screen.w + 1),
+                           random.between(-sprite.size().h - 1, screen.h + 1)};
+            ASSERT_TRUE(draws_right(random, sprite, firmware, screen, at, flags < 16 ? flags : 0))
+                << seed << " " << flags;
         }
     }
     EXPECT_GT(compressed, 50);
@@ -100,7 +107,8 @@ TEST(RuntimeDraw, FlipsAnOddHeightAtEveryRow) {
     Random random(2);
     const Sprite sprite = random_clip(random, {3, 11});
     const Firmware firmware(sprite, true, false);
-    for (int y = -12; y <= 65; ++y) EXPECT_TRUE(draws_right(random, sprite, firmware, {128, 64}, {5, y}, CELMILL_FLIP_Y)) << y;
+    for (int y = -12; y <= 65; ++y)
+        EXPECT_TRUE(draws_right(random, sprite, firmware, {128, 64}, {5, y}, CELMILL_FLIP_Y)) << y;
 }
 
 TEST(RuntimeDraw, RefusesAnotherLayoutOrAMissingFrame) {

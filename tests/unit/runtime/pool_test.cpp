@@ -8,7 +8,9 @@ class RuntimePool : public testing::Test {
 protected:
     RuntimePool() { celmill_pool_init(&pool, slots.data(), CELMILL_POOL_SIZE, 0); }
 
-    celmill_slot* add(int x, int y, celmill_handler handler = nullptr) { return celmill_add(&pool, &corner, nullptr, x, y, handler); }
+    celmill_slot* add(int x, int y, celmill_handler handler = nullptr) {
+        return celmill_add(&pool, &corner, nullptr, x, y, handler);
+    }
 
     /// 2x2 with a mask: the top left pixel is lit, and the top right one is dark.
     static constexpr std::array<std::uint8_t, 4> planes{1, 0, 1, 1};
@@ -28,7 +30,8 @@ TEST_F(RuntimePool, ReportsBeingFullAndUsesAFreedSlotAfresh) {
 
 TEST_F(RuntimePool, UpdateCallsHandlersWhichMayRemoveSlots) {
     const Playback blink({.entries = {{0}, {1}}, .rate = Rate(10)});
-    celmill_add(&pool, &corner, &blink.anim(), 0, 0, [](celmill_pool* all, celmill_slot*) { celmill_remove(&all->slots[1]); });
+    celmill_add(&pool, &corner, &blink.anim(), 0, 0,
+                [](celmill_pool* all, celmill_slot*) { celmill_remove(&all->slots[1]); });
     for (int i = 0; i < 2; ++i) add(0, 0, [](celmill_pool*, celmill_slot* slot) { ++slot->x; });
     celmill_update(&pool, 100);
     EXPECT_EQ(slots[0].frame, 1);

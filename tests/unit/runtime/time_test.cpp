@@ -13,11 +13,15 @@ TEST(RuntimeTime, PassesTheSharedVectors) {
     for (const Line& line : content_lines(read_text(CELMILL_ROOT "/tests/timing_vectors.txt"))) {
         const std::vector<std::string_view> fields = words(line.text, " =");
         const auto number = [&](std::size_t field) { return parse_integer(fields[field]).value(); };
-        Animation animation{.entries = entries_of(parse_frames(fields[3])), .rate = Rate(1000 * number(1), number(2)), .mode = parse_choice<Mode>(fields[0])};
-        for (std::size_t i = 0; i < animation.entries.size(); ++i) animation.entries[i].hold = parse_frames(fields[4])[i];
+        Animation animation{.entries = entries_of(parse_frames(fields[3])),
+                            .rate = Rate(1000 * number(1), number(2)),
+                            .mode = parse_choice<Mode>(fields[0])};
+        for (std::size_t i = 0; i < animation.entries.size(); ++i)
+            animation.entries[i].hold = parse_frames(fields[4])[i];
         const Playback playback(animation);
         for (std::size_t field = 5; field < fields.size(); field += 2, ++checked)
-            EXPECT_EQ(celmill_frame_at(&playback.anim(), static_cast<std::uint32_t>(number(field))), number(field + 1)) << line.text << " at " << number(field);
+            EXPECT_EQ(celmill_frame_at(&playback.anim(), static_cast<std::uint32_t>(number(field))), number(field + 1))
+                << line.text << " at " << number(field);
     }
     EXPECT_GT(checked, 50);
 }

@@ -7,7 +7,8 @@ namespace celmill::test {
 TEST(Stem, OnlyTheLastNumberCanBeAFrame) {
     EXPECT_EQ(parse_stem("p1_walk03").base, "p1_walk");
     EXPECT_EQ(parse_stem("p1_walk03").number, 3);
-    for (const char* name : {"p1_stand", "grass_4x1", "coin (a1)", "99999999999999999999"}) EXPECT_FALSE(parse_stem(name).number) << name;
+    for (const char* name : {"p1_stand", "grass_4x1", "coin (a1)", "99999999999999999999"})
+        EXPECT_FALSE(parse_stem(name).number) << name;
 }
 
 TEST(Stem, LetterFIsDroppedOnlyAsAWord) {

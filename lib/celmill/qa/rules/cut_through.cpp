@@ -62,7 +62,9 @@ private:
 void find_cut_through(Subject& subject) {
     const Sprite& sprite = subject.sprite;
     const int columns = sprite.origin.columns;
-    if (columns == 0 || sprite.origin.cell_from == CellFrom::atlas || sprite.origin.grid.spacing > 0 || subject.is_named_as_set()) return;
+    if (columns == 0 || sprite.origin.cell_from == CellFrom::atlas || sprite.origin.grid.spacing > 0 ||
+        subject.is_named_as_set())
+        return;
     for (const bool across : {true, false}) {
         const Crossing crossing(subject, across);
         const int stride = across ? 1 : columns;

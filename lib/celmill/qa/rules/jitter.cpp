@@ -25,7 +25,8 @@ Detour detour_at(Path path, int at) {
     const double midway = (path[at - 1] + path[at + 1]) / 2;
     Detour detour{.aside = std::exchange(path[at], midway) - midway};
     Path moves;
-    for (int i = std::max(0, at - nearby); i < std::min(count_of(path) - 1, at + nearby); ++i) moves.push_back(path[i + 1] - path[i]);
+    for (int i = std::max(0, at - nearby); i < std::min(count_of(path) - 1, at + nearby); ++i)
+        moves.push_back(path[i + 1] - path[i]);
     std::ranges::sort(moves);
     const double usual = (moves[moves.size() / 2] + moves[(moves.size() - 1) / 2]) / 2;
     detour.wander = std::max(usual - moves.front(), moves.back() - usual);
@@ -47,8 +48,11 @@ int step_aside(const Subject& subject, std::span<const int> frames, int at, bool
     // Pixel art bobs by a pixel or two on purpose. Such a move counts only on a path that is otherwise still.
     const double least = std::max(1.95, (paths[2][at] - paths[1][at]) / 50);
     const bool is_far = detours[0].aside * way >= least;
-    const auto stands_out = [&](Detour each) { return each.aside * way >= least && (is_far ? each.aside * way >= 1.25 * each.wander : each.wander == 0); };
-    const Detour steadiest = std::ranges::min(detours, {}, [&](Detour each) { return std::pair{!stands_out(each), each.wander}; });
+    const auto stands_out = [&](Detour each) {
+        return each.aside * way >= least && (is_far ? each.aside * way >= 1.25 * each.wander : each.wander == 0);
+    };
+    const Detour steadiest =
+        std::ranges::min(detours, {}, [&](Detour each) { return std::pair{!stands_out(each), each.wander}; });
     return stands_out(steadiest) ? static_cast<int>(std::lround(steadiest.aside)) : 0;
 }
 
@@ -72,7 +76,8 @@ void follow_sequence(Subject& subject, const Animation& animation, std::span<con
     constexpr double least_likeness = 0.25;
     const int count = count_of(frames);
     const auto are_close = [&](int a, int b) {
-        return std::hypot(subject.figure(a).centre_x - subject.figure(b).centre_x, subject.figure(a).centre_y - subject.figure(b).centre_y) < 1;
+        return std::hypot(subject.figure(a).centre_x - subject.figure(b).centre_x,
+                          subject.figure(a).centre_y - subject.figure(b).centre_y) < 1;
     };
     for (int at = 0; count >= 3 && at < count; ++at) {
         const auto [around, place] = surroundings_of(frames, at);
@@ -82,11 +87,15 @@ void follow_sequence(Subject& subject, const Animation& animation, std::span<con
         if (is_end && (animation.mode != Mode::loop || !are_close(around[place - 1], around[place + 1]))) continue;
         const Point aside{step_aside(subject, around, place, true), step_aside(subject, around, place, false)};
         if (aside == Point{}) continue;
-        if (std::min(subject.likeness(frames[at], around[place - 1]), subject.likeness(frames[at], around[place + 1])) < least_likeness) continue;
+        if (std::min(subject.likeness(frames[at], around[place - 1]), subject.likeness(frames[at], around[place + 1])) <
+            least_likeness)
+            continue;
         std::vector<std::string> ways;
         if (aside.x != 0) ways.push_back(plural(std::abs(aside.x), "pixel") + (aside.x < 0 ? " left" : " right"));
         if (aside.y != 0) ways.push_back(plural(std::abs(aside.y), "pixel") + (aside.y < 0 ? " up" : " down"));
-        subject.report(frames[at], fmt::format("frame {} of {} jumps {} and back", frames[at], subject.name_of(animation), join(ways, " and ")),
+        subject.report(frames[at],
+                       fmt::format("frame {} of {} jumps {} and back", frames[at], subject.name_of(animation),
+                                   join(ways, " and ")),
                        "move it into line with its neighbours");
     }
 }

@@ -77,14 +77,17 @@ double Subject::shared_colours(int a, int b) const {
     for (const auto& [frame, sign] : {std::pair{a, 1.0}, {b, -1.0}}) {
         const double share = sign / static_cast<double>(figures_[frame].ink);
         for (int y = 0; y < sprite.size().h; ++y) {
-            for (const Rgba pixel : pixels(frame).row(y)) surplus[pixel.r / 32 * 64 + pixel.g / 32 * 8 + pixel.b / 32] += is_ink(pixel) ? share : 0;
+            for (const Rgba pixel : pixels(frame).row(y))
+                surplus[pixel.r / 32 * 64 + pixel.g / 32 * 8 + pixel.b / 32] += is_ink(pixel) ? share : 0;
         }
     }
-    return 1 - std::transform_reduce(surplus.begin(), surplus.end(), 0.0, std::plus(), [](double each) { return std::max(0.0, each); });
+    return 1 - std::transform_reduce(surplus.begin(), surplus.end(), 0.0, std::plus(),
+                                     [](double each) { return std::max(0.0, each); });
 }
 
 double Subject::likeness(int a, int b) const {
-    const Point shift{static_cast<int>(std::lround(figures_[b].centre_x - figures_[a].centre_x)), static_cast<int>(std::lround(figures_[b].centre_y - figures_[a].centre_y))};
+    const Point shift{static_cast<int>(std::lround(figures_[b].centre_x - figures_[a].centre_x)),
+                      static_cast<int>(std::lround(figures_[b].centre_y - figures_[a].centre_y))};
     const Rect overlap = intersection(pixels(a).bounds(), Rect::at({-shift.x, -shift.y}, sprite.size()));
     std::int64_t both = 0;
     for (int y = overlap.y; y < overlap.bottom(); ++y) {
@@ -107,7 +110,8 @@ bool Subject::looks_animated() const {
     // Small squares with nothing clear around them are made to be laid side by side.
     const bool are_tiles = 2 * filled > count_of(figures_) && sprite.size().w == sprite.size().h &&
                            sprite.size().w <= largest_tile && background_.a != 0;
-    constexpr auto motions = std::to_array<std::string_view>({"anim", "animation", "idle", "walk", "run", "jump", "attack"});
+    constexpr auto motions =
+        std::to_array<std::string_view>({"anim", "animation", "idle", "walk", "run", "jump", "attack"});
     if (drawn.size() < 2 || is_named_as_set()) return false;
     if (has_word(motions)) return true;
     if (are_tiles) return false;
@@ -115,7 +119,8 @@ bool Subject::looks_animated() const {
     const bool may_be_effect = drawn.size() <= longest_effect;
     std::vector<double> scores;
     for (std::size_t i = 1; i < drawn.size(); i += drawn.size() / sampled_frames + 1)
-        scores.push_back(std::max(likeness(drawn[i - 1], drawn[i]), may_be_effect ? shared_colours(drawn[i - 1], drawn[i]) / 2 : 0));
+        scores.push_back(
+            std::max(likeness(drawn[i - 1], drawn[i]), may_be_effect ? shared_colours(drawn[i - 1], drawn[i]) / 2 : 0));
     std::ranges::sort(scores);
     return scores[scores.size() / 2] >= least_likeness;
 }

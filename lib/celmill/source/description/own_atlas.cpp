@@ -7,7 +7,6 @@
 namespace celmill::description {
 namespace {
 
-
 Region read_frame(const Json& frame, Size full, int pages) {
     Region region{.page = frame.integer_at("page", 0, pages - 1), .rect = read_rect(frame), .full = full};
     if (frame.find("dx") != nullptr) region.offset = {frame.integer_at("dx", 0, side), frame.integer_at("dy", 0, side)};

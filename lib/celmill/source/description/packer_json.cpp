@@ -9,7 +9,6 @@
 namespace celmill::description {
 namespace {
 
-
 bool has_regions(const Json* frames) {
     if (frames == nullptr || !(frames->is_array() || frames->is_object())) return false;
     const auto is_region = [](const Json& entry) {

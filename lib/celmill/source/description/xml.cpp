@@ -8,7 +8,6 @@
 namespace celmill::description {
 namespace {
 
-
 int number(pugi::xml_node node, const char* name, int low, int high, std::optional<int> fallback = {}) {
     const std::string_view text = trim(node.attribute(name).value());
     if (text.empty() && fallback) return *fallback;

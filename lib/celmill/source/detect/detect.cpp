@@ -17,7 +17,7 @@ constexpr int sure_percent = 90;
 constexpr std::size_t most_candidates = 4;
 
 // In the units of the weights, where 1 makes a grid e times as likely.
-constexpr double folder_bonus = 3;
+constexpr double folder_bonus = 2;
 constexpr double series_bonus_per_doubling = 1.5;
 
 struct Scored {
@@ -43,7 +43,8 @@ double score_of(const Candidate& candidate, const Clues& clues) {
         return std::inner_product(weights.begin(), weights.end(), candidate.signals.begin(), 0.0);
     };
     double score = weighed(detect::weights);
-    for (const detect::Pattern& pattern : detect::patterns) score += pattern.worth * std::max(0.0, weighed(pattern.weights) + pattern.offset);
+    for (const detect::Pattern& pattern : detect::patterns)
+        score += pattern.worth * std::max(0.0, weighed(pattern.weights) + pattern.offset);
     if (is_folder_cell(clues, candidate.grid.cell)) score += folder_bonus;
     return score + candidate.signals[detect::whole] * series_bonus_per_doubling * std::log2(clues.series_length);
 }

@@ -12,18 +12,18 @@ namespace celmill::detect {
 /// What speaks for or against a grid. Those up to `split` are added up over the two directions.
 enum Signal : std::uint8_t {
     // Where the lines between cells fall.
-    cut,         ///< how much art they cross, against a line drawn at random
-    touched,     ///< the share of them that cross any
-    clean_luck,  ///< how unlikely it is that so many miss the art by chance
-    seam,        ///< how much more the colour changes across them than elsewhere
+    cut,          ///< how much art they cross, against a line drawn at random
+    touched,      ///< the share of them that cross any
+    clean_luck,   ///< how unlikely it is that so many miss the art by chance
+    seam,         ///< how much more the colour changes across them than elsewhere
     seam_rhythm,  ///< how much of the change from line to line repeats with the cells
     // Whether the cells are versions of one thing.
-    likeness,     ///< of neighbouring cells
-    peak,         ///< how much that drops when they are compared out of step
-    rhythm,       ///< how much of the amount of ink per line repeats with the cells
-    long_rhythm,  ///< the same, counting for more the more cells there are
-    coarser,      ///< cells two or three apart are more alike than neighbours: the grid is too fine
-    finer,        ///< the rhythm is already there at a fraction of the cell: it is too coarse
+    likeness,        ///< of neighbouring cells
+    peak,            ///< how much that drops when they are compared out of step
+    rhythm,          ///< how much of the amount of ink per line repeats with the cells
+    long_rhythm,     ///< the same, counting for more the more cells there are
+    coarser,         ///< cells two or three apart are more alike than neighbours: the grid is too fine
+    finer,           ///< the rhythm is already there at a fraction of the cell: it is too coarse
     finer_likeness,  ///< parts of a cell are alike
     finer_clean,     ///< lines at a fraction of the cell would miss the art too
     drift,           ///< how much the art's place differs between cells
@@ -31,11 +31,11 @@ enum Signal : std::uint8_t {
     balanced,  ///< its ink is the same from either end
     reach,     ///< its ink comes up to its edges
     centred,   ///< its ink is in its middle
-    pieces,       ///< empty lines part a cell's own ink
-    cells,  ///< the logarithm of their number
-    split,  ///< the direction has more than one cell
-    blank,        ///< the share of empty cells before the last drawn one
-    uneven,       ///< how much the cells differ in their amount of ink
+    pieces,    ///< empty lines part a cell's own ink
+    cells,     ///< the logarithm of their number
+    split,     ///< the direction has more than one cell
+    blank,     ///< the share of empty cells before the last drawn one
+    uneven,    ///< how much the cells differ in their amount of ink
     // What kind of picture it is.
     coverage,  ///< the share of it that is ink
     opaque,

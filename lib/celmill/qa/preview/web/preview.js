@@ -134,18 +134,25 @@ const inView = new Set();
 let selected = null;
 
 const watcher = new IntersectionObserver(
-  (changes) => changes.forEach(({ target, isIntersecting }) => inView[isIntersecting ? "add" : "delete"](cards.get(target))),
+  (changes) =>
+    changes.forEach(({ target, isIntersecting }) => inView[isIntersecting ? "add" : "delete"](cards.get(target))),
   { root: element("cards"), rootMargin: "200px" },
 );
 
 function addCard(sprite, animation) {
   const played = new Set(animation.cycle.map(([frame]) => frame));
-  const findings = sprite.findings.filter(({ frame, rule }) => frame === null || played.has(frame) || rule === "unused-frame");
+  const findings = sprite.findings.filter(
+    ({ frame, rule }) => frame === null || played.has(frame) || rule === "unused-frame",
+  );
   const faults = findings.filter(({ severity }) => severity !== "note");
   const button = create("button", "", "card");
   const canvas = create("canvas");
   button.title = animation.title;
-  button.append(canvas, create("span", animation.title), create("small", `${sprite.w}x${sprite.h}, ${animation.summary.split(" at ")[0]}`));
+  button.append(
+    canvas,
+    create("span", animation.title),
+    create("small", `${sprite.w}x${sprite.h}, ${animation.summary.split(" at ")[0]}`),
+  );
   if (faults.length) button.append(create("b", faults.length));
   const words = [animation.title, ...findings.map(({ rule }) => rule)].join(" ").toLowerCase();
   const card = { sprite, animation, findings, faults, button, canvas, words, shown: null };
@@ -209,7 +216,8 @@ function layOutDetail() {
   const played = timeline.countsSteps ? "" : `; this player takes ${length} ms`;
   element("title").textContent = animation.title;
   element("summary").textContent = `${sprite.w}x${sprite.h}, ${animation.summary}${played}`;
-  element("flash").textContent = `OLED; ${sprite.flash === null ? "too big" : `${sprite.flash} bytes of flash`} as ${sprite.layout}`;
+  element("flash").textContent =
+    `OLED; ${sprite.flash === null ? "too big" : `${sprite.flash} bytes of flash`} as ${sprite.layout}`;
   element("scrub").max = length - 1;
   element("findings").replaceChildren(...findings.map(findingItem));
   element("stretches").replaceChildren();
@@ -223,7 +231,8 @@ function layOutDetail() {
     element("stretches").append(block);
   });
   const room = ((element("detail").clientWidth - 72) / 2) * (element("zoom").value / 3);
-  for (const id of ["colour-view", "oled-view"]) setZoom(element(id), sprite, zoomToFit(sprite.w, sprite.h, room, room));
+  for (const id of ["colour-view", "oled-view"])
+    setZoom(element(id), sprite, zoomToFit(sprite.w, sprite.h, room, room));
   shownEntry = null;
 }
 
@@ -259,7 +268,12 @@ function drawDetail() {
 
   const frameOf = (offset) => animation.cycle.at((entry + offset) % animation.cycle.length)[0];
   const frame = frameOf(0);
-  const ghosts = element("onion").checked ? [[frameOf(-1), 0.35], [frameOf(1), 0.2]] : [];
+  const ghosts = element("onion").checked
+    ? [
+        [frameOf(-1), 0.35],
+        [frameOf(1), 0.2],
+      ]
+    : [];
   drawFrames(element("colour-view"), sprite, sprite.colour, [...ghosts, [frame, 1]]);
   drawFrames(element("oled-view"), sprite, sprite.oled, [[frame, 1]]);
   drawSheet(sprite, frame);
@@ -312,7 +326,8 @@ const keys = {
 
 function onKey(event) {
   const { target, key } = event;
-  const isTyping = target.matches("select, input:not([type=checkbox], #scrub)") || (key === " " && target.matches("[type=checkbox]"));
+  const isTyping =
+    target.matches("select, input:not([type=checkbox], #scrub)") || (key === " " && target.matches("[type=checkbox]"));
   if (key === "Escape") target.blur();
   if (isTyping || event.ctrlKey || event.metaKey || event.altKey || !Object.hasOwn(keys, key)) return;
   event.preventDefault();
