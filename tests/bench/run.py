@@ -70,19 +70,7 @@ def strip_commands(art, workload, out):
         vips.append(["vips", "arrayjoin", " ".join(map(str, paths)), out / f"{name}.png"])
     for path in sorted(art.iterdir()) if workload == "sheets" else []:
         magick.append(
-            [
-                "convert",
-                path,
-                "-crop",
-                "1024x64",
-                "+repage",
-                "+append",
-                "-crop",
-                "2048x64",
-                "+repage",
-                "-append",
-                out / path.name,
-            ]
+            ["montage", path, *"-crop 1024x64 +repage -tile 2x -geometry +0+0 -background none".split(), out / path.name]
         )
         vips.append(["vips", "grid", path, out / path.name, "64", "2", "8"])
     return {"ImageMagick": magick, "libvips": vips}

@@ -74,6 +74,13 @@ def test_faulty_sidecar_names_itself(text):
     assert celmill("build art", status=1).stderr.startswith("art/knight.txt: error: ")
 
 
+@pytest.mark.parametrize(("name", "text"), [("knight.txt", ""), ("meta.txt", "\n"), ("knight.json", ""), ("knight.json", "```\n{}\n```")])
+def test_spoilt_file_beside_a_picture_is_not_passed_in_silence(name, text):
+    save("art/knight.png", blob(0))
+    write(f"art/{name}", text)
+    assert celmill("build art --strict", status=1).stderr.startswith(f"art/{name}: ")
+
+
 def test_licence_beside_a_picture_is_left_alone():
     save("art/knight.png", blob(0))
     write("art/knight.txt", "Licence: CC0 1.0\nDrawn in 2024, version 2\n")

@@ -132,6 +132,10 @@ def test_bad_line_gives_its_number_and_what_was_expected(stage, line, said):
     assert said in result.stderr
 
 
+def test_empty_script_does_not_pass():
+    assert celmill("scene", write("scene.txt", "# nothing\n"), status=1).rules == ["bad-scene"]
+
+
 def test_scene_renders_as_a_gif(stage):
     celmill("scene -o scene.gif --screen 20x10", stage("spawn 1 hero walk 3 1; tick 50; tick 100"))
     gif, expected = Image.open("scene.gif"), Image.new("RGBA", (20, 10))

@@ -29,7 +29,7 @@ DETECT = ROOT / "lib/celmill/source/detect"
 WORTH = {"sheets": 8, "packs": 3, "remixed": 1, "generated": 0.5}
 PATTERNS, FITS = 12, 4
 # A fit is surer than it has reason to be of art that it has not seen. Cross-validation chose this.
-CAUTION = 1.25
+CAUTION = 1.35
 
 Picture = namedtuple("Picture", "kind path grid source")
 Case = namedtuple("Case", "picture grids signals right")

@@ -13,6 +13,13 @@
 namespace celmill {
 namespace {
 
+/// The place of the quote that closes the string which starts at `open`.
+std::size_t end_of_string(std::string_view text, std::size_t open) {
+    std::size_t at = open + 1;
+    while (at < text.size() && text[at] != '"') at += text[at] == '\\' ? 2 : 1;
+    return at;
+}
+
 /// Blanks what people add to JSON by hand: comments, trailing commas and no-break spaces. Positions stay as they are.
 std::string strict_json(std::string_view text) {
     std::string strict(text);
@@ -35,10 +42,7 @@ std::string strict_json(std::string_view text) {
         } else if (rest[0] != ' ' && rest[0] != '\n' && rest[0] != '\t') {
             if ((rest[0] == ']' || rest[0] == '}') && open_comma != std::string::npos) strict[open_comma] = ' ';
             open_comma = rest[0] == ',' ? i : std::string::npos;
-            if (rest[0] != '"') continue;
-            for (++i; i < strict.size() && strict[i] != '"'; ++i) {
-                if (strict[i] == '\\') ++i;
-            }
+            if (rest[0] == '"') i = end_of_string(strict, i);
         }
     }
     return strict;

@@ -71,7 +71,7 @@ Bytes encode_against(ByteView key, ByteView frames, Workers& workers) {
     workers.for_each(count_of(changes), [&](int frame) {
         Bytes difference(key);
         std::ranges::transform(key, frames.substr(frame * key.size(), key.size()), difference.begin(),
-                               std::bit_xor<char>());
+                               [](char a, char b) { return static_cast<char>(a ^ b); });
         changes[frame] = encode_runs(difference);
     });
     Bytes body = encode_runs(key);

@@ -71,7 +71,7 @@ private:
         double fps = animation.rate.fps();
         if (is_four_) {
             for (const Entry entry : animation.cycle())
-                frames.push_back(fmt::format("{{\"duration\": {}.0, \"texture\": SubResource({})}}", entry.hold,
+                frames.push_back(fmt::format(R"({{"duration": {}.0, "texture": SubResource({})}})", entry.hold,
                                              id(first_id + entry.frame)));
         } else {
             const EvenSteps steps = even_steps(sprite, animation, most_even_steps, folder_, exported_.diagnostics);

@@ -72,7 +72,7 @@ void write_micropython(Job& job, Exported& exported) {
     for (const Animation& animation : sprite.animations) {
         std::string name = identifier_part(animation.name);
         if (name.empty() || is_digit(name[0]) || (is_reserved_word(name) && name != default_animation))
-            name = identifier_part("anim_" + name);
+            name = identifier_part("anim_" + animation.name);
         const Playback playback(animation);
         const celmill_anim& anim = playback.anim();
         text += fmt::format("{} = ({}, {}, {}, {}, {}, {})  # {}\n", claim(name), tuple(animation.frames()),

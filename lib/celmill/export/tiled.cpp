@@ -14,7 +14,7 @@ std::map<int, const Animation*> assign_tiles(Sprite& sprite) {
         const int first = animation.entries[0].frame;
         if (by_frame.try_emplace(first, &animation).second) continue;
         by_frame[count_of(sprite.frames)] = &animation;
-        sprite.frames.push_back(Frame(sprite.frames[first]));
+        sprite.frames.push_back(sprite.frames[first]);
     }
     return by_frame;
 }

@@ -105,7 +105,8 @@ private:
 
     void tick(int ms) {
         // The runtime's order takes a pass over the slots for each sprite drawn.
-        if ((draws_ += 1 + std::ssize(slots_) * (1 + std::ssize(slots_) / 256)) > most_draws) {
+        draws_ += 1 + std::ssize(slots_) * (1 + std::ssize(slots_) / 256);
+        if (draws_ > most_draws) {
             fail("limit", fmt::format("the scene is over the limit of {} sprites drawn", most_draws),
                  "use fewer ticks or ids");
         }

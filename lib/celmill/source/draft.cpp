@@ -115,7 +115,8 @@ void add_tags(Draft& draft, std::span<const Tag> tags, Diagnostics& diagnostics)
             draft, name, tag.reversed ? frame_range(tag.last, tag.first) : frame_range(tag.first, tag.last), {});
         if (tag.pingpong) animation.mode = Mode::pingpong;
         limit_passes(animation, tag.passes, draft.sprite, diagnostics);
-        if ((entries += count_of(animation.entries)) > most_entries) {
+        entries += count_of(animation.entries);
+        if (entries > most_entries) {
             fail("limit", fmt::format("the tags are over the limit of {} frames in all", most_entries),
                  "split the sprite");
         }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 #include <unordered_map>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -87,7 +88,8 @@ private:
     void add_other(const ArtFile& file, std::string_view start) {
         const std::string extension = extension_of(file.leaf);
         const bool has_picture = !pictures_beside(file.leaf).empty();
-        if (fold_case(file.leaf) == "meta.txt" && is_flipper_meta(start)) {
+        const bool is_meta = fold_case(file.leaf) == "meta.txt";
+        if (is_meta && is_flipper_meta(start)) {
             sorted_.flipper_meta = file;
             return;
         }
@@ -98,8 +100,11 @@ private:
                 sorted_.descriptions.push_back({file, std::move(*description)});
                 return;
             }
-            if (is_markup && has_picture && trim(start).empty())
-                fail("bad-json", "the file is empty", "export it again, or delete it");
+            if (is_markup && has_picture && trim(start).find_first_of("{[</#") != 0)
+                fail("bad-json", trim(start).empty() ? "the file is empty" : "the file does not start as JSON or XML does", "export it again, or delete it");
+        }
+        if (extension == "txt" && (has_picture || is_meta) && trim(start).empty()) {
+            diagnostics_.push_back(warning("unread-file", "the file is empty, so it says nothing of the frames beside it", "export it again, or delete it"));
         }
         if (Candidate* sheet = extension == "txt" || extension == "data" ? still_beside(file.leaf) : nullptr) {
             sheet->sidecars.push_back(file);
@@ -126,9 +131,8 @@ private:
         const bool one_page = file.description.images.size() == 1;
         const Candidate* twin = one_page ? still_beside(file.file.leaf) : nullptr;
         // Packs rename their files and leave "sheet.png" inside, even where another atlas owns that name.
-        if (status.kind == FileKind::file &&
-            !(twin != nullptr && !file.description.is_ours && stem_key(leaf_of(spelt)) != stem_key(file.file.leaf) &&
-              is_described_by_another(leaf_of(spelt), file))) {
+        const bool names_anothers = twin != nullptr && !file.description.is_ours && stem_key(leaf_of(spelt)) != stem_key(file.file.leaf) && is_described_by_another(leaf_of(spelt), file);
+        if (status.kind == FileKind::file && !names_anothers) {
             return {.path = path, .leaf = normal_name(leaf_of(spelt)), .stamp = status.stamp};
         }
         const Candidate* found = twin != nullptr ? twin : still_beside(normal_name(leaf_of(spelt)));
@@ -158,43 +162,36 @@ private:
             file.pages.push_back({.file = find_page(file, stated)});
     }
 
+    /// Keeps the richest of the files that share a stem, and empties the path of each text that is passed over.
+    void keep_richest(std::vector<Candidate>& rivals, std::span<DescriptionFile* const> texts) {
+        // A sidecar makes a sheet as rich as an animated file.
+        const auto rank = [](const Candidate& each) { return std::pair{each.sidecars.empty() ? each.type : FileType::aseprite, each.type}; };
+        std::ranges::stable_sort(rivals, {}, rank);
+        const bool text_wins = !texts.empty() && rivals[0].type != FileType::aseprite;
+        Picture best{.file = *rivals[0].file, .sidecars = std::move(rivals[0].sidecars)};
+        Picture& richest = text_wins ? texts[0]->pages[0] : best;
+        for (const Candidate& rival : std::span(rivals).subspan(text_wins ? 0 : 1)) {
+            if (text_wins && rival.file->stamp.same_file(richest.file.stamp)) continue;
+            // Two files of one type are two drawings, which differ only in the case of their names.
+            if (text_wins ? rival.type == FileType::png : rival.type == rivals[0].type && rival.type != FileType::other_picture) {
+                sorted_.pictures.push_back({.file = *rival.file});
+            } else {
+                richest.passed_over.push_back(rival.file->path);
+            }
+        }
+        for (DescriptionFile* text : texts.subspan(text_wins ? 1 : 0)) richest.passed_over.push_back(std::exchange(text->file.path, {}));
+        if (!text_wins) sorted_.pictures.push_back(std::move(best));
+    }
+
     void pass_over_poorer_files() {
-        std::unordered_map<std::string, std::vector<DescriptionFile*>> described;
+        std::vector<std::vector<DescriptionFile*>> texts(stems_.size());
         for (DescriptionFile& file : sorted_.descriptions) {
-            if (!file.pages.empty()) described[stem_key(file.file.leaf)].push_back(&file);
+            const auto stem = stem_index_.find(stem_key(file.file.leaf));
+            if (stem != stem_index_.end() && !file.pages.empty()) texts[stem->second].push_back(&file);
+            if (repeats_pixel_strings(file)) file.file.path.clear();
         }
-        std::set<const DescriptionFile*> passed;
-        for (std::vector<Candidate>& rivals : stems_) {
-            // A sidecar makes a sheet as rich as an animated file.
-            const auto rank = [](const Candidate& each) {
-                return std::pair{each.sidecars.empty() ? each.type : FileType::aseprite, each.type};
-            };
-            std::ranges::stable_sort(rivals, {}, rank);
-            const auto texts = described.empty() ? described.end() : described.find(stem_key(rivals[0].file->leaf));
-            const bool text_wins = texts != described.end() && rivals[0].type != FileType::aseprite;
-            Picture best{.file = *rivals[0].file, .sidecars = std::move(rivals[0].sidecars)};
-            Picture& richest = text_wins ? texts->second[0]->pages[0] : best;
-            for (const Candidate& rival : std::span(rivals).subspan(text_wins ? 0 : 1)) {
-                if (rival.file->stamp.same_file(richest.file.stamp) && text_wins) continue;
-                // Two files of one type are two drawings, which differ only in the case of their names.
-                if (text_wins ? rival.type == FileType::png
-                              : rival.type == rivals[0].type && rival.type != FileType::other_picture) {
-                    sorted_.pictures.push_back({.file = *rival.file});
-                } else {
-                    richest.passed_over.push_back(rival.file->path);
-                }
-            }
-            for (const DescriptionFile* text : texts == described.end()
-                                                   ? std::span<DescriptionFile*>()
-                                                   : std::span(texts->second).subspan(text_wins ? 1 : 0)) {
-                richest.passed_over.push_back(text->file.path);
-                passed.insert(text);
-            }
-            if (!text_wins) sorted_.pictures.push_back(std::move(best));
-        }
-        for (DescriptionFile& file : sorted_.descriptions) {
-            if (passed.contains(&file) || repeats_pixel_strings(file)) file.file.path.clear();
-        }
+        sorted_.pictures.reserve(stems_.size());
+        for (std::size_t i = 0; i < stems_.size(); ++i) keep_richest(stems_[i], texts[i]);
         std::erase_if(sorted_.descriptions, [](const DescriptionFile& file) { return file.file.path.empty(); });
     }
 

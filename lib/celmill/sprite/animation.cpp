@@ -173,7 +173,7 @@ std::vector<int> durations(std::span<const Entry> entries, Rate rate, int units)
     std::int64_t start = 0;
     for (const Entry entry : entries) {
         steps += entry.hold;
-        const std::int64_t end = divide_nearest<std::int64_t>(steps * rate.den() * units, rate.num());
+        const auto end = divide_nearest<std::int64_t>(steps * rate.den() * units, rate.num());
         lengths.push_back(static_cast<int>(end - start));
         start = end;
     }

@@ -27,7 +27,7 @@ Animation read_animation(const std::string& name, const Json& json) {
     if (const Json* holds = json.find("holds")) {
         const Json::Array& steps = holds->items("holds");
         if (steps.size() != animation.entries.size())
-            fail("bad-json", "\"holds\" and \"frames\" differ in length", "build the atlas again");
+            fail("bad-json", R"("holds" and "frames" differ in length)", "build the atlas again");
         for (std::size_t i = 0; i < steps.size(); ++i)
             animation.entries[i].hold = steps[i].integer("holds", 1, longest_hold);
     }
