@@ -70,7 +70,12 @@ def strip_commands(art, workload, out):
         vips.append(["vips", "arrayjoin", " ".join(map(str, paths)), out / f"{name}.png"])
     for path in sorted(art.iterdir()) if workload == "sheets" else []:
         magick.append(
-            ["montage", path, *"-crop 1024x64 +repage -tile 2x -geometry +0+0 -background none".split(), out / path.name]
+            [
+                "montage",
+                path,
+                *"-crop 1024x64 +repage -tile 2x -geometry +0+0 -background none".split(),
+                out / path.name,
+            ]
         )
         vips.append(["vips", "grid", path, out / path.name, "64", "2", "8"])
     return {"ImageMagick": magick, "libvips": vips}

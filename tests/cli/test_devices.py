@@ -7,7 +7,21 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image
-from support.art import BLACK, CLEAR, FLAG, RED, WHITE, blob, blobs, drawn, from_rows, save, save_series
+from support.art import (
+    BLACK,
+    CLEAR,
+    FLAG,
+    RED,
+    WHITE,
+    all_pixels,
+    blob,
+    blobs,
+    drawn,
+    from_rows,
+    loaded,
+    save,
+    save_series,
+)
 from support.device import AWKWARD_NAMES, WARNINGS
 from support.tool import SAMPLES, celmill, inspect, read_json, run, tree, write
 
@@ -72,6 +86,18 @@ def test_arduboy_mask_has_no_header_and_sizes_have_a_limit():
 def test_ink():
     save("art/a.png", from_rows([[CLEAR, BLACK, WHITE]]))
     assert [bits(f"--ink {ink}")[0] for ink in ("light", "dark", "alpha", "auto")] == ["001", "010", "011", "001"]
+
+
+@pytest.mark.parametrize(("ink", "threshold"), [("light", 0), ("light", 128), ("dark", 77), ("dark", 255)])
+def test_threshold_is_on_pillows_luma(ink, threshold):
+    picture = save("art/a.png", Image.fromarray(np.random.default_rng(1).integers(0, 256, (99, 37, 4), np.uint8)))
+    lit = (np.array(picture)[..., 3] >= 128) & ((np.array(picture.convert("L")) >= threshold) == (ink == "light"))
+    assert bits(f"--count 1 --ink {ink} --threshold {threshold}") == ["".join(map(str, lit.ravel().astype(int)))]
+
+
+def test_long_clip_keeps_every_frame():
+    frames = save_series("art/a", [*blobs(33, (256, 256)), blob(0)])
+    assert all_pixels(loaded()["a"][:33]) == all_pixels(frames[:33])
 
 
 def test_alpha_128_is_the_first_opaque():

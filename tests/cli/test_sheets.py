@@ -74,7 +74,9 @@ def test_faulty_sidecar_names_itself(text):
     assert celmill("build art", status=1).stderr.startswith("art/knight.txt: error: ")
 
 
-@pytest.mark.parametrize(("name", "text"), [("knight.txt", ""), ("meta.txt", "\n"), ("knight.json", ""), ("knight.json", "```\n{}\n```")])
+@pytest.mark.parametrize(
+    ("name", "text"), [("knight.txt", ""), ("meta.txt", "\n"), ("knight.json", ""), ("knight.json", "```\n{}\n```")]
+)
 def test_spoilt_file_beside_a_picture_is_not_passed_in_silence(name, text):
     save("art/knight.png", blob(0))
     write(f"art/{name}", text)
@@ -100,7 +102,9 @@ LAYOUTS = {
 def test_detection_is_sure_of_plain_sheets(name):
     options = dict(LAYOUTS[name])
     size, count = options.pop("size"), options.pop("count")
-    save("art/a.png", sheet(blobs(count, size), **options))
+    # Each stands on the floor of its cell. Clear on all sides, it might be a smaller cell with gutters.
+    frames = [frame.crop((0, -1, size[0], size[1] - 1)) for frame in blobs(count, size)]
+    save("art/a.png", sheet(frames, **options))
     assert shapes("art --strict") == {"a": (*size, count)}
     assert "% sure: " in celmill("inspect art").stdout
 

@@ -43,7 +43,8 @@ Exit run_scene_script(const Invocation& invocation) {
         fail_at(out, "bad-usage", "a scene is rendered as a .gif file", "end the name in .gif");
     Diagnostics diagnostics;
     const SceneScript script = parse_scene(invocation.operands[0], read_text(invocation.operands[0]), diagnostics);
-    if (script.lines.empty() && diagnostics.empty()) fail_at(script.path, "bad-scene", "the script has no command", "see 'celmill scene --help'");
+    if (script.lines.empty() && diagnostics.empty())
+        fail_at(script.path, "bad-scene", "the script has no command", "see 'celmill scene --help'");
     Request request = request_for(invocation, script, diagnostics);
     if (!diagnostics.empty()) return report(diagnostics);
 

@@ -103,7 +103,14 @@ Atlas lay_out(SpriteList sprites, const AtlasOptions& options, Diagnostics& diag
 }
 
 Image paint_page(const Atlas& atlas, int page, SpriteList sprites, const AtlasOptions& options) {
-    Image image(atlas.pages[page].size);
+    const Size size = atlas.pages[page].size;
+    std::int64_t covered = 0;
+    for (const std::vector<Placement>& placements : atlas.placements) {
+        for (const Placement& placement : placements)
+            covered += placement.page == page ? placement.rect.size().area() : 0;
+    }
+    // A grid's frames never overlap, so a full one needs no clearing.
+    Image image = options.pack == Packing::grid && covered == size.area() ? Image::unfilled(size) : Image(size);
     for (std::size_t s = 0; s < sprites.size(); ++s) {
         for (std::size_t f = 0; f < sprites[s]->frames.size(); ++f) {
             const Placement& placement = atlas.placements[s][f];

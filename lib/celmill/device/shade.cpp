@@ -2,6 +2,10 @@
 
 #include <algorithm>
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 namespace celmill {
 namespace {
 
@@ -20,14 +24,39 @@ Tones tones_of(InkChoice ink) {
     return tones;
 }
 
-/// The usual case, written so that it vectorises.
+/// Does what `threshold_frame` does to a row, 16 pixels at a time. Returns how many it has done.
+int threshold_blocks([[maybe_unused]] std::span<const Rgba> row, [[maybe_unused]] int threshold,
+                     [[maybe_unused]] bool dark, [[maybe_unused]] std::uint8_t* out) {
+    int x = 0;
+#ifdef __SSE2__
+    const auto lit = [&](int at) {
+        const __m128i pixels = _mm_loadu_si128(reinterpret_cast<const __m128i*>(&row[at]));
+        // The sum of Rgba::luma. Green's weight is halved to fit 16 bits, so green itself is doubled.
+        const __m128i red_and_blue =
+            _mm_madd_epi16(_mm_and_si128(pixels, _mm_set1_epi32(0xFF00FF)), _mm_set1_epi32(7471 << 16 | 19595));
+        const __m128i green =
+            _mm_madd_epi16(_mm_and_si128(_mm_srli_epi32(pixels, 7), _mm_set1_epi32(0x1FE)), _mm_set1_epi32(38470 / 2));
+        const __m128i bright =
+            _mm_cmpgt_epi32(_mm_add_epi32(red_and_blue, green), _mm_set1_epi32(threshold * 65536 - 32769));
+        return _mm_srli_epi32(_mm_and_si128(pixels, _mm_xor_si128(bright, _mm_set1_epi32(dark ? -1 : 0))), 31);
+    };
+    for (; x + 16 <= count_of(row); x += 16) {
+        _mm_storeu_si128(
+            reinterpret_cast<__m128i*>(out + x),
+            _mm_packus_epi16(_mm_packs_epi32(lit(x), lit(x + 4)), _mm_packs_epi32(lit(x + 8), lit(x + 12))));
+    }
+#endif
+    return x;
+}
+
+/// The usual case.
 void threshold_frame(ImageView frame, InkChoice ink, Bitmap& bitmap) {
     const int threshold = ink.ink == Ink::alpha ? 0 : ink.threshold;
     const bool dark = ink.ink == Ink::dark;
     for (int y = 0; y < frame.h(); ++y) {
-        std::ranges::transform(frame.row(y), bitmap.row(y), [=](Rgba pixel) {
-            return int{pixel.opaque()} & int{(pixel.luma() >= threshold) != dark};
-        });
+        const int done = threshold_blocks(frame.row(y), threshold, dark, bitmap.row(y));
+        std::ranges::transform(frame.row(y).subspan(done), bitmap.row(y) + done,
+                               [=](Rgba pixel) { return pixel.opaque() && (pixel.luma() >= threshold) != dark; });
     }
 }
 

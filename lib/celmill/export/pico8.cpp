@@ -95,7 +95,8 @@ int choose_clear_colour(Image& sheet, Diagnostics& diagnostics) {
     if (!exact)
         diagnostics.push_back(
             note("rounded", "the art has colours that PICO-8 lacks; each becomes the nearest of its 16"));
-    if (const auto spare = std::ranges::find(used, false) - used.begin(); spare < count_of(used)) return static_cast<int>(spare);
+    if (const auto spare = std::ranges::find(used, false) - used.begin(); spare < count_of(used))
+        return static_cast<int>(spare);
     diagnostics.push_back(warning("format-limit",
                                   "the art uses all 16 colours, and one must be clear, so black becomes dark blue",
                                   "leave one colour unused"));

@@ -41,7 +41,7 @@ Rgba parse_colour(std::string_view text) {
 }
 
 Image::Image(Size size, Rgba colour) : Image(unfilled(size)) {
-    std::ranges::fill(pixels(), colour);
+    for (Rgba& pixel : pixels()) store(pixel, colour.bits());
 }
 
 Image Image::unfilled(Size size) {
@@ -113,8 +113,7 @@ Rect content_bounds(ImageView image, int least_alpha) {
 }
 
 void clear_hidden_colour(std::span<Rgba> pixels) {
-    constexpr std::uint32_t alpha_bits = rgba(0, 0, 0, 255).bits();
-    for (Rgba& pixel : pixels) pixel = std::bit_cast<Rgba>((pixel.bits() & alpha_bits) != 0 ? pixel.bits() : 0U);
+    for (Rgba& pixel : pixels) store(pixel, visible_bits(pixel.bits()));
 }
 
 }  // namespace celmill

@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <memory>
 #include <span>
 #include <string_view>
@@ -34,6 +35,17 @@ constexpr Rgba rgba(int r, int g, int b, int a = 255) {
 /// An opaque colour from 0xRRGGBB.
 constexpr Rgba rgb(int hex) {
     return rgba(hex >> 16 & 0xFF, hex >> 8 & 0xFF, hex & 0xFF);
+}
+
+// Loops over pixels vectorise well only as whole words, which these two are for.
+
+/// A pixel's bits, or zeros if its alpha is 0.
+constexpr std::uint32_t visible_bits(std::uint32_t bits) {
+    return (bits & rgb(0).bits()) != 0 ? bits : 0;
+}
+
+inline void store(Rgba& pixel, std::uint32_t bits) {
+    std::memcpy(&pixel, &bits, sizeof bits);
 }
 
 /// From "RRGGBB" or "#RRGGBB". Throws an `Error` for anything else.

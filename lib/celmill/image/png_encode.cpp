@@ -13,9 +13,9 @@ namespace {
 
 using png::Colour;
 
-// Higher levels cost several times as long for a few percent.
-constexpr int indexed_level = 4;
-constexpr int truecolour_level = 4;
+// Higher levels take much longer, and save a few percent.
+constexpr int indexed_level = 2;
+constexpr int truecolour_level = 1;
 
 template <int depth>
 void pack_indexes(const std::uint8_t* __restrict indexes, std::uint8_t* __restrict out, std::size_t bytes) {

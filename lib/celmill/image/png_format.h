@@ -33,8 +33,9 @@ Bytes start_file(const Header& header);
 /// A whole file around one zlib stream of filtered rows.
 Bytes still_file(const Header& header, ByteView packed);
 
-/// Undoes `filter` on `row`, in place. `above` is the row before it, already unfiltered; zeros for the first.
-/// `step` is the bytes in a pixel, from 1 to 4. Both rows must have 16 readable bytes after their end.
-void unfilter(Filter filter, std::uint8_t* row, const std::uint8_t* above, std::size_t length, int step);
+/// Undoes the filters of some rows, in place, and returns how many: at least one, and at most `rows_left`.
+/// Each row is `length` bytes, after its filter's number. The one before `row` is already unfiltered; zeros for the
+/// first. `step` is the bytes in a pixel, from 1 to 4. The last row must have 16 readable bytes after its end.
+int unfilter(std::uint8_t* row, std::size_t length, int step, int rows_left);
 
 }  // namespace celmill::png

@@ -49,7 +49,13 @@ public:
 
     void expand(const std::uint8_t* __restrict in, std::span<Rgba> out) const {
         switch (header_.colour) {
-            case Colour::rgba: std::memcpy(out.data(), in, out.size_bytes()); return clear_hidden_colour(out);
+            case Colour::rgba:
+                for (std::size_t x = 0; x < out.size(); ++x) {
+                    std::uint32_t bits = 0;
+                    std::memcpy(&bits, in + 4 * x, 4);
+                    store(out[x], visible_bits(bits));
+                }
+                return;
             case Colour::grey_alpha:
                 for (std::size_t x = 0; x < out.size(); ++x) out[x] = {in[2 * x], in[2 * x], in[2 * x], in[2 * x + 1]};
                 return clear_hidden_colour(out);
@@ -59,7 +65,8 @@ public:
                 return;
             default:
                 if (!is_plain_grey()) return look_up(in, out);
-                for (std::size_t x = 0; x < out.size(); ++x) out[x] = {in[x], in[x], in[x], 255};
+                for (std::size_t x = 0; x < out.size(); ++x)
+                    store(out[x], in[x] * rgba(1, 1, 1, 0).bits() | rgb(0).bits());
         }
     }
 
@@ -109,8 +116,8 @@ Image decode_pixels(const Header& header, ByteView packed) {
     const RowExpander expander(header);
     const int step = divide_up(header.bits_per_pixel(), 8);
     std::uint8_t* row = filtered + 1;
-    for (int y = 0; y < image.h(); ++y, row += length + 1) {
-        unfilter(static_cast<Filter>(row[-1]), row, row - length - 1, length, step);
+    for (int y = 0, unfiltered = 0; y < image.h(); ++y, row += length + 1) {
+        if (y == unfiltered) unfiltered += unfilter(row, length, step, image.h() - y);
         expander.expand(row, image.row(y));
     }
     return image;

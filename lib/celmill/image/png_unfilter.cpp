@@ -50,6 +50,87 @@ __m128i select(__m128i condition, __m128i yes, __m128i no) {
     return _mm_or_si128(_mm_and_si128(condition, yes), _mm_andnot_si128(condition, no));
 }
 
+/// `paeth`, in 16-bit lanes.
+__m128i paeth_lanes(__m128i left, __m128i up, __m128i corner) {
+    const __m128i balance = _mm_sub_epi16(_mm_sub_epi16(_mm_mullo_epi16(corner, _mm_set1_epi16(3)), up), left);
+    const __m128i low = _mm_min_epi16(left, up);
+    const __m128i high = _mm_max_epi16(left, up);
+    const __m128i low_or_corner = select(_mm_cmpgt_epi16(high, balance), corner, low);
+    return select(_mm_cmpgt_epi16(balance, low), low_or_corner, high);
+}
+
+constexpr int band_rows = 8;
+
+/// Turns 8 by 8 bytes about their diagonal.
+void transpose(std::array<std::uint8_t, 64>& tile) {
+    for (int round = 0; round < 3; ++round) {
+        const std::array<std::uint8_t, 64> from = tile;
+        for (std::size_t half = 0; half < 2; ++half) {
+            const auto top = load<__m128i>(&from[16 * half]);
+            const auto bottom = load<__m128i>(&from[32 + 16 * half]);
+            _mm_storeu_si128(reinterpret_cast<__m128i*>(&tile[32 * half]), _mm_unpacklo_epi8(top, bottom));
+            _mm_storeu_si128(reinterpret_cast<__m128i*>(&tile[32 * half + 16]), _mm_unpackhi_epi8(top, bottom));
+        }
+    }
+}
+
+/// Eight rows of one-byte pixels at once, a lane for each. Every row runs one pixel behind the one above it, so its
+/// three neighbours are ready when it needs them.
+void unfilter_band(std::uint8_t* first, std::size_t length) {
+    const std::size_t stride = length + 1;
+    std::array<std::int16_t, band_rows> numbers{};
+    for (int lane = 0; lane < band_rows; ++lane) numbers[lane] = first[lane * stride - 1];
+    const __m128i filters = _mm_loadu_si128(reinterpret_cast<const __m128i*>(numbers.data()));
+    const auto lanes_of = [&](Filter filter) {
+        return _mm_cmpeq_epi16(filters, _mm_set1_epi16(static_cast<std::int16_t>(filter)));
+    };
+    const __m128i zero = _mm_setzero_si128();
+    __m128i left = zero;
+    __m128i corner = zero;
+    for (std::size_t start = 0; start < length + band_rows - 1; start += band_rows) {
+        // What lies before a row is read as zeros. What lies outside it is not written.
+        std::array<std::uint8_t, 64> tile{};
+        const auto row_of = [&](std::size_t lane) { return first + lane * stride + start - lane; };
+        for (std::size_t lane = 0; lane < band_rows; ++lane) {
+            const std::uint64_t bytes =
+                load<std::uint64_t>(row_of(lane)) & (start == 0 ? UINT64_MAX << 8 * lane : UINT64_MAX);
+            std::memcpy(&tile[8 * lane], &bytes, 8);
+        }
+        transpose(tile);
+        for (std::size_t x = 0; x < band_rows; ++x) {
+            auto* const column = reinterpret_cast<__m128i*>(&tile[8 * x]);
+            const __m128i up = _mm_insert_epi16(_mm_slli_si128(left, 2), (first - stride)[start + x], 0);
+            const __m128i plain =
+                _mm_or_si128(_mm_and_si128(left, lanes_of(Filter::sub)), _mm_and_si128(up, lanes_of(Filter::up)));
+            const __m128i predicted =
+                _mm_or_si128(plain, _mm_and_si128(paeth_lanes(left, up, corner), lanes_of(Filter::paeth)));
+            left = _mm_add_epi8(_mm_unpacklo_epi8(_mm_loadl_epi64(column), zero), predicted);
+            corner = up;
+            _mm_storel_epi64(column, _mm_packus_epi16(left, left));
+        }
+        transpose(tile);
+        for (std::size_t lane = 0; lane < band_rows; ++lane) {
+            if (start > 0 && start + band_rows <= length) {
+                std::memcpy(row_of(lane), &tile[8 * lane], 8);
+                continue;
+            }
+            for (std::size_t x = start == 0 ? lane : 0; x < band_rows && start + x < length + lane; ++x)
+                row_of(lane)[x] = tile[8 * lane + x];
+        }
+    }
+}
+
+/// A band pays where Paeth is used, and knows every filter but the average.
+bool suits_a_band(const std::uint8_t* first, std::size_t length) {
+    int paeth_rows = 0;
+    for (std::size_t lane = 0; lane < band_rows; ++lane) {
+        const auto filter = static_cast<Filter>(first[lane * (length + 1) - 1]);
+        if (filter == Filter::average || filter > Filter::paeth) return false;
+        paeth_rows += filter == Filter::paeth;
+    }
+    return paeth_rows >= 2;
+}
+
 void unfilter_paeth_rgba(std::uint8_t* row, const std::uint8_t* above, std::size_t length) {
     const __m128i zero = _mm_setzero_si128();
     const auto widen = [&](const std::uint8_t* pixel) {
@@ -58,8 +139,7 @@ void unfilter_paeth_rgba(std::uint8_t* row, const std::uint8_t* above, std::size
     __m128i left = zero;
     __m128i corner = zero;
     for (std::size_t i = 0; i < length;) {
-        // Once a pixel equals the one above it, Paeth predicts "up", so a run of zeros is a copy. Sprites are mostly
-        // that.
+        // Once a pixel equals the one above it, Paeth predicts "up", so a run of zeros is a copy.
         const bool no_change = _mm_movemask_epi8(_mm_cmpeq_epi8(load<__m128i>(row + i), zero)) == 0xFFFF;
         if (no_change && i + 16 <= length && _mm_movemask_epi8(_mm_cmpeq_epi8(left, corner)) == 0xFFFF) {
             std::memcpy(row + i, above + i, 16);
@@ -69,11 +149,7 @@ void unfilter_paeth_rgba(std::uint8_t* row, const std::uint8_t* above, std::size
         }
         for (const std::size_t end = std::min(i + 16, length); i < end; i += 4) {
             const __m128i up = widen(above + i);
-            const __m128i balance = _mm_sub_epi16(_mm_sub_epi16(_mm_mullo_epi16(corner, _mm_set1_epi16(3)), up), left);
-            const __m128i low = _mm_min_epi16(left, up);
-            const __m128i high = _mm_max_epi16(left, up);
-            const __m128i low_or_corner = select(_mm_cmpgt_epi16(high, balance), corner, low);
-            left = _mm_add_epi8(widen(row + i), select(_mm_cmpgt_epi16(balance, low), low_or_corner, high));
+            left = _mm_add_epi8(widen(row + i), paeth_lanes(left, up, corner));
             corner = up;
             const int pixel = _mm_cvtsi128_si32(_mm_packus_epi16(left, left));
             std::memcpy(row + i, &pixel, 4);
@@ -124,9 +200,16 @@ void unfilter_row(Filter filter, std::uint8_t* row, const std::uint8_t* above, s
 
 }  // namespace
 
-void unfilter(Filter filter, std::uint8_t* row, const std::uint8_t* above, std::size_t length, int step) {
+int unfilter(std::uint8_t* row, std::size_t length, int step, [[maybe_unused]] int rows_left) {
+#ifdef __SSE2__
+    if (step == 1 && rows_left >= band_rows && suits_a_band(row, length)) {
+        unfilter_band(row, length);
+        return band_rows;
+    }
+#endif
     constexpr std::array by_step{unfilter_row<1>, unfilter_row<2>, unfilter_row<3>, unfilter_row<4>};
-    by_step[step - 1](filter, row, above, length);
+    by_step[step - 1](static_cast<Filter>(row[-1]), row, row - length - 1, length);
+    return 1;
 }
 
 }  // namespace celmill::png

@@ -34,12 +34,32 @@ public:
 
     /// Returns whether all could be read.
     bool read_all(Loading& loading) {
-        loading.workers->for_each(size(), [this](int index) { draft(index); });
+        const std::shared_ptr<Image> block = block_for_all();
+        loading.workers->for_each(size(), [&](int index) {
+            if (Draft* read = draft(index); read != nullptr && block) move_into(block, index, read->sprite.frames[0]);
+        });
         for (Diagnostics& report : reports_) append(loading.diagnostics, std::move(report));
         return std::ranges::all_of(drafts_, [](const std::optional<Draft>& each) { return each.has_value(); });
     }
 
 private:
+    /// Room for all of a long clip's frames, one below another. One allocation takes far fewer page faults than many.
+    std::shared_ptr<Image> block_for_all() {
+        constexpr std::int64_t least_pixels = 1 << 21;
+        const Size each = draft(0) != nullptr ? draft(0)->sprite.size() : Size{};
+        const std::int64_t pixels = each.area() * size();
+        if (pixels < least_pixels || pixels > limits::default_pixels) return nullptr;
+        return std::make_shared<Image>(Image::unfilled({each.w, each.h * size()}));
+    }
+
+    void move_into(const std::shared_ptr<Image>& block, int index, Frame& frame) const {
+        const Size each{block->w(), block->h() / size()};
+        if (frame.pixels.size() != each) return;
+        block->paste(frame.pixels, {0, index * each.h});
+        frame.pixels = block->view().part(Rect::at({0, index * each.h}, each));
+        frame.owner = block;
+    }
+
     const Source& source_;
     const ReadOptions& options_;
     std::vector<std::optional<Draft>> drafts_;

@@ -101,10 +101,14 @@ private:
                 return;
             }
             if (is_markup && has_picture && trim(start).find_first_of("{[</#") != 0)
-                fail("bad-json", trim(start).empty() ? "the file is empty" : "the file does not start as JSON or XML does", "export it again, or delete it");
+                fail("bad-json",
+                     trim(start).empty() ? "the file is empty" : "the file does not start as JSON or XML does",
+                     "export it again, or delete it");
         }
         if (extension == "txt" && (has_picture || is_meta) && trim(start).empty()) {
-            diagnostics_.push_back(warning("unread-file", "the file is empty, so it says nothing of the frames beside it", "export it again, or delete it"));
+            diagnostics_.push_back(warning("unread-file",
+                                           "the file is empty, so it says nothing of the frames beside it",
+                                           "export it again, or delete it"));
         }
         if (Candidate* sheet = extension == "txt" || extension == "data" ? still_beside(file.leaf) : nullptr) {
             sheet->sidecars.push_back(file);
@@ -131,7 +135,9 @@ private:
         const bool one_page = file.description.images.size() == 1;
         const Candidate* twin = one_page ? still_beside(file.file.leaf) : nullptr;
         // Packs rename their files and leave "sheet.png" inside, even where another atlas owns that name.
-        const bool names_anothers = twin != nullptr && !file.description.is_ours && stem_key(leaf_of(spelt)) != stem_key(file.file.leaf) && is_described_by_another(leaf_of(spelt), file);
+        const bool names_anothers = twin != nullptr && !file.description.is_ours &&
+                                    stem_key(leaf_of(spelt)) != stem_key(file.file.leaf) &&
+                                    is_described_by_another(leaf_of(spelt), file);
         if (status.kind == FileKind::file && !names_anothers) {
             return {.path = path, .leaf = normal_name(leaf_of(spelt)), .stamp = status.stamp};
         }
@@ -165,7 +171,9 @@ private:
     /// Keeps the richest of the files that share a stem, and empties the path of each text that is passed over.
     void keep_richest(std::vector<Candidate>& rivals, std::span<DescriptionFile* const> texts) {
         // A sidecar makes a sheet as rich as an animated file.
-        const auto rank = [](const Candidate& each) { return std::pair{each.sidecars.empty() ? each.type : FileType::aseprite, each.type}; };
+        const auto rank = [](const Candidate& each) {
+            return std::pair{each.sidecars.empty() ? each.type : FileType::aseprite, each.type};
+        };
         std::ranges::stable_sort(rivals, {}, rank);
         const bool text_wins = !texts.empty() && rivals[0].type != FileType::aseprite;
         Picture best{.file = *rivals[0].file, .sidecars = std::move(rivals[0].sidecars)};
@@ -173,13 +181,15 @@ private:
         for (const Candidate& rival : std::span(rivals).subspan(text_wins ? 0 : 1)) {
             if (text_wins && rival.file->stamp.same_file(richest.file.stamp)) continue;
             // Two files of one type are two drawings, which differ only in the case of their names.
-            if (text_wins ? rival.type == FileType::png : rival.type == rivals[0].type && rival.type != FileType::other_picture) {
+            if (text_wins ? rival.type == FileType::png
+                          : rival.type == rivals[0].type && rival.type != FileType::other_picture) {
                 sorted_.pictures.push_back({.file = *rival.file});
             } else {
                 richest.passed_over.push_back(rival.file->path);
             }
         }
-        for (DescriptionFile* text : texts.subspan(text_wins ? 1 : 0)) richest.passed_over.push_back(std::exchange(text->file.path, {}));
+        for (DescriptionFile* text : texts.subspan(text_wins ? 1 : 0))
+            richest.passed_over.push_back(std::exchange(text->file.path, {}));
         if (!text_wins) sorted_.pictures.push_back(std::move(best));
     }
 

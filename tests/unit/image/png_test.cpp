@@ -14,10 +14,11 @@ using png::Colour;
 TEST(PngDecode, TunedPathEqualsStbImageForEveryFormatAndFilter) {
     Random random(1);
     constexpr std::array colours{Colour::grey, Colour::indexed, Colour::grey_alpha, Colour::rgb, Colour::rgba};
+    constexpr std::array filters{0, 1, 2, 4, 3};
     Bytes palette(768, '\0');
     for (char& byte : palette) byte = static_cast<char>(random.bits());
     for (int run = 0; run < 500; ++run) {
-        png::Header header{.size = {random.between(1, 70), random.between(1, 9)}, .colour = colours[run % 5]};
+        png::Header header{.size = {random.between(1, 70), random.between(1, 30)}, .colour = colours[run % 5]};
         if (run % 5 < 2) header.depth = 1 << random.between(0, 3);
         if (header.colour == Colour::indexed) header.palette = palette;
         const std::array clear_colours{Bytes(2, '\0'), palette.substr(0, 2), Bytes(), Bytes(6, '\0'), Bytes()};
@@ -28,7 +29,7 @@ TEST(PngDecode, TunedPathEqualsStbImageForEveryFormatAndFilter) {
         const std::size_t length = header.row_bytes(header.size.w) + 1;
         std::vector<std::uint8_t> rows(length * header.size.h);
         for (std::size_t i = 0; i < rows.size(); ++i)
-            rows[i] = static_cast<std::uint8_t>(i % length == 0                  ? random.between(0, 4)
+            rows[i] = static_cast<std::uint8_t>(i % length == 0 ? filters[random.between(0, 3 + run % 2)]
                                                 : random.between(1, one_in) == 1 ? random.bits()
                                                                                  : 0);
         const Bytes file = png::still_file(header, deflate(rows, 1));

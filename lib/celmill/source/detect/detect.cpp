@@ -15,6 +15,7 @@ using detect::Candidate;
 
 constexpr int sure_percent = 90;
 constexpr std::size_t most_candidates = 4;
+constexpr int long_series = 4;
 
 // In the units of the weights, where 1 makes a grid e times as likely.
 constexpr double folder_bonus = 2;
@@ -38,13 +39,28 @@ bool is_folder_cell(const Clues& clues, Size cell) {
     return std::ranges::find(clues.folder_cells, cell) != clues.folder_cells.end();
 }
 
+/// One signal's weight in every pattern. Added up that way round, the sums vectorise.
+using ByPattern = std::array<float, detect::patterns.size()>;
+
+constexpr auto weights_by_signal = [] {
+    std::array<ByPattern, detect::signal_count> turned{};
+    for (std::size_t p = 0; p < detect::patterns.size(); ++p) {
+        for (std::size_t s = 0; s < turned.size(); ++s)
+            turned[s][p] = static_cast<float>(detect::patterns[p].weights[s]);
+    }
+    return turned;
+}();
+
 double score_of(const Candidate& candidate, const Clues& clues) {
-    const auto weighed = [&](const detect::Signals& weights) {
-        return std::inner_product(weights.begin(), weights.end(), candidate.signals.begin(), 0.0);
-    };
-    double score = weighed(detect::weights);
-    for (const detect::Pattern& pattern : detect::patterns)
-        score += pattern.worth * std::max(0.0, weighed(pattern.weights) + pattern.offset);
+    double score = 0;
+    ByPattern sums{};
+    for (std::size_t s = 0; s < detect::signal_count; ++s) {
+        score += detect::weights[s] * candidate.signals[s];
+        const auto signal = static_cast<float>(candidate.signals[s]);
+        for (std::size_t p = 0; p < sums.size(); ++p) sums[p] += weights_by_signal[s][p] * signal;
+    }
+    for (std::size_t p = 0; p < sums.size(); ++p)
+        score += detect::patterns[p].worth * std::max(0.0, sums[p] + detect::patterns[p].offset);
     if (is_folder_cell(clues, candidate.grid.cell)) score += folder_bonus;
     return score + candidate.signals[detect::whole] * series_bonus_per_doubling * std::log2(clues.series_length);
 }
@@ -74,7 +90,9 @@ std::string reason_for(const Candidate& candidate, const Clues& clues) {
 }  // namespace
 
 std::optional<Guess> detect_grid(ImageView picture, const Clues& clues) {
-    const std::vector<Candidate> candidates = detect::measure_candidates(picture, clues.folder_cells);
+    // A long series is seldom made of sheets, and one plain grid is enough to show that it is.
+    const detect::Search search = clues.series_length >= long_series ? detect::Search::quick : detect::Search::thorough;
+    const std::vector<Candidate> candidates = detect::measure_candidates(picture, clues.folder_cells, search);
     std::vector<Scored> ranked;
     for (const Candidate& candidate : candidates) {
         if (agrees(picture, candidate.grid, clues)) ranked.push_back({&candidate, score_of(candidate, clues)});

@@ -294,7 +294,10 @@ void measure_habits(Size picture, const Grid& grid, Signals& signals) {
 
 class Judge {
 public:
-    explicit Judge(ImageView picture) : survey_(picture), directions_{Direction(survey_, 0), Direction(survey_, 1)} {}
+    Judge(ImageView picture, Search search)
+        : survey_(picture, search == Search::quick ? 1 << 13 : 1 << 17),
+          directions_{Direction(survey_, 0), Direction(survey_, 1)},
+          is_quick_(search == Search::quick) {}
 
     void add_exact_grids(int margin, int spacing) {
         const std::vector<Ruling> downs = rulings_of(survey_.lines(1), margin, spacing);
@@ -302,7 +305,8 @@ public:
         for (const Ruling& across : rulings_of(survey_.lines(0), margin, spacing)) {
             for (const Ruling& down : downs) {
                 const bool is_one_cell = across.count == 1 && down.count == 1;
-                if (!is_one_cell || margin + spacing == 0) add(across, down);
+                const bool is_tiny = std::min(across.cell, down.cell) < 2 * least_cell;
+                if (is_one_cell ? margin + spacing == 0 : !is_quick_ || !is_tiny) add(across, down);
             }
         }
     }
@@ -339,16 +343,17 @@ private:
 
     Survey survey_;
     std::array<Direction, 2> directions_;
+    bool is_quick_;
     std::map<std::array<int, 4>, Signals> measured_;
     std::vector<Candidate> candidates_;
 };
 
 }  // namespace
 
-std::vector<Candidate> measure_candidates(ImageView picture, std::span<const Size> also) {
-    Judge judge(picture);
+std::vector<Candidate> measure_candidates(ImageView picture, std::span<const Size> also, Search search) {
+    Judge judge(picture, search);
     judge.add_exact_grids(0, 0);
-    for (int gap = 1; gap <= widest_gap; ++gap) {
+    for (int gap = 1; gap <= widest_gap && search == Search::thorough; ++gap) {
         // The margins that tools make: none, as wide as the spacing, half of it, or one pixel.
         std::vector<int> margins{0, gap, gap % 2 == 0 ? gap / 2 : 0, 1, 2};
         std::ranges::sort(margins);

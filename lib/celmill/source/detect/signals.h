@@ -69,8 +69,12 @@ struct Candidate {
     Signals signals{};
 };
 
+/// A quick search leaves out grids with gaps or tiny cells, and compares fewer pixels.
+enum class Search : std::uint8_t { thorough, quick };
+
 /// Every grid that the picture's size and gutters allow, the whole picture first. `also` are cells to try even
 /// where they leave blank pixels over.
-std::vector<Candidate> measure_candidates(ImageView picture, std::span<const Size> also);
+std::vector<Candidate> measure_candidates(ImageView picture, std::span<const Size> also,
+                                          Search search = Search::thorough);
 
 }  // namespace celmill::detect

@@ -5,9 +5,6 @@
 namespace celmill::detect {
 namespace {
 
-// Likeness looks at evenly spread rows or runs of columns, about this many pixels in all.
-constexpr std::int64_t likeness_sample = 1 << 17;
-
 std::uint16_t tone_of(Rgba pixel, Rgba background) {
     const bool is_ink = stands_out(pixel, background);
     return static_cast<std::uint16_t>(is_ink ? 1 << 12 | (pixel.r >> 4) << 8 | (pixel.g >> 4) << 4 | pixel.b >> 4 : 0);
@@ -25,8 +22,12 @@ double repeated_share_of(const Lines& lines) {
 
 }  // namespace
 
-Survey::Survey(ImageView picture)
-    : picture_(picture), background_(background_of(picture)), tones_(picture.size().area()), ink_sums_(tones_.size()) {
+Survey::Survey(ImageView picture, int likeness_sample)
+    : picture_(picture),
+      likeness_sample_(likeness_sample),
+      background_(background_of(picture)),
+      tones_(picture.size().area()),
+      ink_sums_(tones_.size()) {
     const int w = picture.w();
     for (const int axis : {0, 1}) {
         const std::vector<int> zeros(axis == 0 ? w : picture.h());
@@ -82,7 +83,7 @@ double Survey::likeness(int axis, int shift) {
     const Size overlap{picture_.w() - (axis == 0 ? shift : 0), picture_.h() - (axis == 1 ? shift : 0)};
     if (overlap.w < 1 || overlap.h < 1) return 0;
     // An odd step does not fall in with the pitch of a grid.
-    const int step = static_cast<int>(overlap.area() / likeness_sample) | 1;
+    const int step = static_cast<int>(overlap.area() / likeness_sample_) | 1;
     std::int64_t either = 0;
     std::int64_t both = 0;
     std::int64_t same = 0;

@@ -24,8 +24,8 @@ struct Lines {
 /// A picture, measured once so that any number of grids can be judged cheaply.
 class Survey {
 public:
-    /// Borrows `picture`.
-    explicit Survey(ImageView picture);
+    /// Borrows `picture`. Likeness looks at evenly spread rows, about `likeness_sample` pixels in all.
+    Survey(ImageView picture, int likeness_sample);
 
     ImageView picture() const { return picture_; }
     bool opaque() const { return background_.a != 0; }
@@ -46,6 +46,7 @@ private:
     std::uint32_t ink_before(int x, int y) const { return x == 0 || y == 0 ? 0 : ink_sums_[index(x - 1, y - 1)]; }
 
     ImageView picture_;
+    int likeness_sample_;
     Rgba background_;
     double repeated_share_ = 0;
     std::vector<std::uint16_t> tones_;  ///< each pixel's colour, coarsely; 0 for background
