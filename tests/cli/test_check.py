@@ -116,6 +116,20 @@ def test_screen_bus_and_budget():
     assert "488 bytes of flash, 88 over" in celmill("check art --budget 400", status=1).stderr
 
 
+def test_budget_stops_a_build_even_from_its_manifest():
+    save_series("art/a", walker())
+    celmill("build art --to header --budget 500")
+    save_series("art/b", walker())
+    assert celmill("build art --to header --budget 500", status=1).rules == ["flash-budget"]
+
+
+def test_leap_that_stays_is_no_jitter():
+    assert (
+        findings([defects.shifted(frame, 9 * (index > 0), 0) for index, frame in enumerate(walker(4))], "--mode once")
+        == []
+    )
+
+
 def test_tiles_fonts_and_variants_are_not_animations():
     rng = random.Random(1)
     tiles = [speckled(rng, (16, 16), [RED, BLUE]) for _ in range(4)]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from support import rp2040
-from support.art import blob, blobs, save, save_series
+from support.art import blobs, drawn, save, save_series
 from support.tool import ROOT, SAMPLES, run, tree, write
 
 GAME = '#include <stdio.h>\n#include "sprites.h"\nint main(void) { printf("%d", COIN_FRAMES); return 0; }\n'
@@ -64,7 +64,7 @@ def test_both_packages_hold_the_tool_its_manual_and_one_header(installed):
 
 @pytest.mark.parametrize(("generator", "kind"), [("Ninja", "header"), ("Unix Makefiles", "c")])
 def test_one_line_of_cmake_follows_the_art_and_fails_on_a_missing_frame(installed, generator, kind):
-    save_series("my art/coin", blobs(2))
+    save_series("my art/coin", [drawn("#. .."), drawn("## ..")])
     write("game.c", GAME)
     lines = (
         "find_package(celmill REQUIRED)\nadd_executable(game "
@@ -73,7 +73,7 @@ def test_one_line_of_cmake_follows_the_art_and_fails_on_a_missing_frame(installe
     configure(lines, f"-DCMAKE_PREFIX_PATH={installed}", "-G", generator)
     assert "Converting" in build()
     assert "Converting" not in build()
-    save("my art/coin_3.png", blob(2))
+    save("my art/coin_3.png", drawn("## #."))
     build()
     assert run("build/game").stdout == "3"
     os.remove("my art/coin_2.png")

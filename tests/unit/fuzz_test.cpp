@@ -1,24 +1,22 @@
 #include <gmock/gmock.h>
 
-#include "celmill/base/files.h"
 #include "celmill/base/system.h"
 #include "tests/fuzz/targets.h"
 
 namespace celmill::test {
 
-TEST(FuzzTargets, TakeOrRefuseTheSamples) {
-    for (const fuzz::Target& target : fuzz::targets()) {
-        for (const char* file : {"art/ball.png", "art/flame.txt", "celmill.json", "scene.txt"})
-            EXPECT_NO_THROW(fuzz::run(target.name, read_file(CELMILL_ROOT "/samples/" + std::string(file))))
-                << target.name << " " << file;
+TEST(FuzzTargets, TakeOrRefuseTheSamplesAndEveryPastFinding) {
+    const std::string root = CELMILL_ROOT;
+    std::vector<std::string> files{"/samples/art/ball.png", "/samples/art/flame.txt", "/samples/celmill.json",
+                                   "/samples/scene.txt"};
+    if (status_of(root + "/tests/fuzz/findings").kind == FileKind::folder) {
+        for (const FolderEntry& file : list_folder(root + "/tests/fuzz/findings"))
+            files.push_back("/tests/fuzz/findings/" + file.name);
     }
-}
-
-TEST(FuzzTargets, EveryPastFindingIsHarmless) {
-    const std::string folder = CELMILL_ROOT "/tests/fuzz/findings/";
-    for (const FolderEntry& file : list_folder(folder))
-        EXPECT_NO_THROW(fuzz::run(file.name.substr(0, file.name.find('.')), read_file(folder + file.name)))
-            << file.name;
+    for (const fuzz::Target& target : fuzz::targets()) {
+        for (const std::string& file : files)
+            EXPECT_NO_THROW(fuzz::run(target.name, read_file(root + file))) << target.name << file;
+    }
 }
 
 }  // namespace celmill::test

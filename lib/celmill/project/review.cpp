@@ -2,7 +2,6 @@
 
 #include <map>
 
-#include "celmill/device/device_sprite.h"
 #include "celmill/project/art.h"
 #include "celmill/qa/check.h"
 
@@ -24,8 +23,7 @@ CheckReport check_project(const Project& project, Workers& workers) {
     const std::optional<std::int64_t> budget = project.settings().qa.budget;
     CheckReport report{.strict = project.settings().strict};
     auto checked = map_sprites(project, workers, report.findings, [&](Sprite& sprite, const Settings& settings) {
-        FlashUse use{sprite.name, sprite.origin.file,
-                     budget ? flash_bytes(sprite, to_device(sprite, settings.exports.device, workers)) : 0};
+        FlashUse use = budget ? flash_use(sprite, settings.exports.device, workers) : FlashUse{sprite.name};
         return std::pair{std::move(use), check_narrowed(sprite, settings, workers)};
     });
     std::vector<FlashUse> uses;

@@ -194,6 +194,8 @@ constexpr std::array table{
             .apply = [](Settings& s, Text v) { device_of(s).compress = parse_flag(v); }},
     Setting{.name = "prefix", .topic = Topic::device, .value = "TEXT", .help = "put before every symbol",
             .apply = [](Settings& s, Text v) { device_of(s).prefix = v; }},
+    Setting{.name = "budget", .topic = Topic::device, .value = "BYTES", .help = "fail if all sprites take more flash, such as 64K", .for_a_sprite = false,
+            .apply = [](Settings& s, Text v) { s.qa.budget = parse_bytes(v); }},
 
     Setting{.name = "hz", .topic = Topic::qa, .kind = Kind::integer, .value = "N",
             .help = "the screen's refresh rate (default 60)", .low = 1, .high = limits::fps,
@@ -208,8 +210,6 @@ constexpr std::array table{
             .apply = [](Settings& s, Text v) { s.qa.screen = parse_size(v); }},
     Setting{.name = "bus", .topic = Topic::qa, .value = "KIND:HZ", .help = "to the screen, such as i2c:400k or spi:8M",
             .apply = [](Settings& s, Text v) { s.qa.bus = parse_bus(v); }},
-    Setting{.name = "budget", .topic = Topic::qa, .value = "BYTES", .help = "of flash for all sprites, such as 64K",
-            .for_a_sprite = false, .apply = [](Settings& s, Text v) { s.qa.budget = parse_bytes(v); }},
 
     Setting{.name = "sprite", .topic = Topic::narrowing, .kind = Kind::globs, .value = "GLOB",
             .help = "only these sprites", .for_a_sprite = false,

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "celmill/base/text.h"
+#include "celmill/device/device_sprite.h"
 #include "celmill/qa/rules/rules.h"
 
 namespace celmill {
@@ -57,6 +58,10 @@ Diagnostics check_sprite(const Sprite& sprite, const QaOptions& options, const D
         }
     }
     return findings;
+}
+
+FlashUse flash_use(const Sprite& sprite, const DeviceOptions& device, Workers& workers) {
+    return {sprite.name, sprite.origin.file, flash_bytes(sprite, to_device(sprite, device, workers))};
 }
 
 Diagnostics check_budget(std::vector<FlashUse> uses, std::int64_t budget) {

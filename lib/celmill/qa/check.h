@@ -22,6 +22,8 @@ struct FlashUse {
     std::int64_t bytes = 0;
 };
 
+FlashUse flash_use(const Sprite& sprite, const DeviceOptions& device, Workers& workers);
+
 /// The one rule that is about all sprites together.
 Diagnostics check_budget(std::vector<FlashUse> uses, std::int64_t budget);
 

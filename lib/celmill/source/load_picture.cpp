@@ -24,7 +24,10 @@ std::vector<Size> neighbours_cells(const Neighbourhood& neighbourhood, const std
             attempt(reported_when_loaded, file.path, [&] {
                 const Clip clip = decode_picture(read_file(file.path), max_pixels);
                 const std::optional<Guess> guess = detect_grid(clip.frames[0]);
-                if (guess && !is_doubtful(*guess) && guess->candidates[0].cell != clip.frames[0].size()) {
+                if (!guess || is_doubtful(*guess)) return;
+                if (guess->candidates[0].cell == clip.frames[0].size()) {
+                    ++neighbourhood.found_stills;
+                } else {
                     neighbourhood.found_cells.emplace_back(file.path, guess->candidates[0].cell);
                 }
             });
@@ -134,6 +137,7 @@ private:
             loading_.asked_neighbours = true;
             const std::vector<Size> cells = neighbours_cells(neighbourhood, picture_.file.path, options_.max_pixels);
             clues.folder_cells = cells;
+            clues.among_stills = neighbourhood.found_stills >= 3 && neighbourhood.found_cells.empty();
             found = detect_grid(sheet_, clues);
         }
         if (!found)

@@ -30,6 +30,7 @@ struct Neighbourhood {
 
     mutable std::once_flag examined;
     mutable std::vector<std::pair<std::string, Size>> found_cells;  ///< by path; filled when first needed
+    mutable int found_stills = 0;
 };
 
 /// Files that are read together: one picture, a run of numbered pictures, or a text file and its pages.

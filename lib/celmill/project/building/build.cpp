@@ -71,20 +71,26 @@ std::vector<Record> make_all(const Maker& maker, const Art& art, Workers& worker
 }
 
 /// Counts what the records hold, and reports what is wrong with them.
-void review(const Project& project, const Art& art, std::span<const Record> records, BuildResult& result) {
+void review(const Project& project, Purpose purpose, const Art& art, std::span<const Record> records,
+            BuildResult& result) {
     Diagnostics& diagnostics = result.diagnostics;
     std::vector<Naming> names;
+    std::vector<FlashUse> flash;
     for (const Record& record : records) {
+        flash.insert(flash.end(), record.flash.begin(), record.flash.end());
         diagnostics.insert(diagnostics.end(), record.diagnostics.begin(), record.diagnostics.end());
         names.insert(names.end(), record.sprites.begin(), record.sprites.end());
         result.frames += record.frames;
         result.files += count_of(record.outputs);
     }
     result.sprites = count_of(names);
+    const Settings& settings = project.settings();
+    if (settings.qa.budget && purpose != Purpose::slice)
+        append(diagnostics, check_budget(std::move(flash), *settings.qa.budget));
     project.sift(diagnostics);
     check_names(project, art, std::move(names), diagnostics);
     if (std::ranges::count(diagnostics, "name-clash", &Diagnostic::rule) == 0)
-        check_collisions(records, project.settings().out, diagnostics);
+        check_collisions(records, settings.out, diagnostics);
     project.sift(diagnostics);
 }
 
@@ -111,7 +117,7 @@ void run_stages(const Project& project, Purpose purpose, std::span<const Format*
     OutFolder out(settings.out, purpose, project.art(), art);
     Workers workers(settings.jobs);
     std::vector<Record> records = make_all(Maker(project, formats, out, workers), art, workers, progress);
-    review(project, art, records, result);
+    review(project, purpose, art, records, result);
     if (purpose == Purpose::verify && !has_failure(diagnostics)) append(diagnostics, out.staleness(records));
     if (purpose == Purpose::verify || has_failure(diagnostics, settings.strict)) return;
 

@@ -152,6 +152,11 @@ void Maker::write_all(std::span<const Placed> sprites, Record& record) const {
     for (const Placed& placed : sprites) {
         record.sprites.push_back({placed.sprite.name, placed.sprite.origin.file});
         record.frames += count_of(placed.sprite.frames);
+        if (!project_.settings().qa.budget) continue;
+        attempt(record.diagnostics, placed.sprite.origin.file, [&] {
+            record.flash.push_back(
+                flash_use(placed.sprite, project_.settings_for(placed.sprite).exports.device, workers_));
+        });
     }
 }
 

@@ -18,10 +18,11 @@ template <class Archive, class T>
 void fields(Archive& archive, T& value) {
     if constexpr (Is<T, Manifest>) archive(value.records, value.leftovers);
     if constexpr (Is<T, Record>)
-        archive(value.key, value.neighbours, value.apart, value.frames, value.sprites, value.claims, value.outputs,
-                value.parts, value.diagnostics);
+        archive(value.key, value.neighbours, value.apart, value.frames, value.sprites, value.flash, value.claims,
+                value.outputs, value.parts, value.diagnostics);
     if constexpr (Is<T, Output>) archive(value.path, value.digest, value.stamp, value.file);
     if constexpr (Is<T, Stamp>) archive(value.size, value.modified_ns, value.changed_ns, value.device, value.inode);
+    if constexpr (Is<T, FlashUse>) archive(value.sprite, value.file, value.bytes);
     if constexpr (Is<T, Naming>) archive(value.name, value.file);
     if constexpr (Is<T, Part>) archive(value.format, value.content.name, value.content.bytes);
     if constexpr (Is<T, Diagnostic>)

@@ -7,6 +7,7 @@
 
 #include "celmill/base/system.h"
 #include "celmill/project/art.h"
+#include "celmill/qa/check.h"
 
 namespace celmill {
 
@@ -31,6 +32,7 @@ struct Record {
     bool apart = false;            ///< its pictures proved to be no series, and have records of their own
     int frames = 0;
     std::vector<Naming> sprites;
+    std::vector<FlashUse> flash;  ///< of each sprite, if there is a budget
     std::vector<Naming> claims;
     std::vector<Output> outputs;
     std::vector<Part> parts;

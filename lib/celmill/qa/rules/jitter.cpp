@@ -18,18 +18,27 @@ using Path = std::vector<double>;
 struct Detour {
     double aside = 0;
     double wander = 0;
+    bool comes_back = false;  ///< a figure that leaps and stays there does not
 };
 
-Detour detour_at(Path path, int at) {
-    constexpr int nearby = 3;
-    const double midway = (path[at - 1] + path[at + 1]) / 2;
-    Detour detour{.aside = std::exchange(path[at], midway) - midway};
+double median_of(Path values) {
+    if (values.empty()) return 0;
+    std::ranges::sort(values);
+    return (values[values.size() / 2] + values[(values.size() - 1) / 2]) / 2;
+}
+
+Detour detour_at(const Path& path, int at) {
+    const double even_move = (path[at + 1] - path[at - 1]) / 2;
+    Detour detour{.aside = path[at] - path[at - 1] - even_move};
     Path moves;
-    for (int i = std::max(0, at - nearby); i < std::min(count_of(path) - 1, at + nearby); ++i)
-        moves.push_back(path[i + 1] - path[i]);
-    std::ranges::sort(moves);
-    const double usual = (moves[moves.size() / 2] + moves[(moves.size() - 1) / 2]) / 2;
-    detour.wander = std::max(usual - moves.front(), moves.back() - usual);
+    for (int i = 1; i < count_of(path); ++i) {
+        if (i != at && i != at + 1) moves.push_back(path[i] - path[i - 1]);
+    }
+    const double travel = std::clamp(median_of(moves), std::min(0.0, even_move), std::max(0.0, even_move));
+    detour.comes_back = std::abs(even_move - travel) <= 0.7 * std::abs(detour.aside);
+    moves.insert(moves.end(), 2, even_move);
+    const double usual = median_of(moves);
+    for (const double move : moves) detour.wander = std::max(detour.wander, std::abs(move - usual));
     return detour;
 }
 
@@ -49,7 +58,8 @@ int step_aside(const Subject& subject, std::span<const int> frames, int at, bool
     const double least = std::max(1.95, (paths[2][at] - paths[1][at]) / 50);
     const bool is_far = detours[0].aside * way >= least;
     const auto stands_out = [&](Detour each) {
-        return each.aside * way >= least && (is_far ? each.aside * way >= 1.25 * each.wander : each.wander == 0);
+        return each.comes_back && each.aside * way >= least &&
+               (is_far ? each.aside * way >= 1.25 * each.wander : each.wander == 0);
     };
     const Detour steadiest =
         std::ranges::min(detours, {}, [&](Detour each) { return std::pair{!stands_out(each), each.wander}; });
@@ -72,8 +82,12 @@ Surroundings surroundings_of(std::span<const int> frames, int at) {
     return around;
 }
 
-void follow_sequence(Subject& subject, const Animation& animation, std::span<const int> frames) {
-    constexpr double least_likeness = 0.25;
+struct Jump {
+    int frame = 0;
+    Point aside;
+};
+
+void follow_sequence(const Subject& subject, Mode mode, std::span<const int> frames, std::vector<Jump>& jumps) {
     const int count = count_of(frames);
     const auto are_close = [&](int a, int b) {
         return std::hypot(subject.figure(a).centre_x - subject.figure(b).centre_x,
@@ -84,26 +98,33 @@ void follow_sequence(Subject& subject, const Animation& animation, std::span<con
         if (std::ranges::any_of(around, [&](int frame) { return subject.figure(frame).ink == 0; })) continue;
         // A figure that travels jumps back as its loop restarts, which is no fault.
         const bool is_end = at == 0 || at == count - 1;
-        if (is_end && (animation.mode != Mode::loop || !are_close(around[place - 1], around[place + 1]))) continue;
+        if (is_end && (mode != Mode::loop || !are_close(around[place - 1], around[place + 1]))) continue;
         const Point aside{step_aside(subject, around, place, true), step_aside(subject, around, place, false)};
         if (aside == Point{}) continue;
-        if (std::min(subject.likeness(frames[at], around[place - 1]), subject.likeness(frames[at], around[place + 1])) <
-            least_likeness)
-            continue;
-        std::vector<std::string> ways;
-        if (aside.x != 0) ways.push_back(plural(std::abs(aside.x), "pixel") + (aside.x < 0 ? " left" : " right"));
-        if (aside.y != 0) ways.push_back(plural(std::abs(aside.y), "pixel") + (aside.y < 0 ? " up" : " down"));
-        subject.report(frames[at],
-                       fmt::format("frame {} of {} jumps {} and back", frames[at], subject.name_of(animation),
-                                   join(ways, " and ")),
-                       "move it into line with its neighbours");
+        // A new pose moves the edges too, so the frame must be much like both its neighbours.
+        const auto [less, more] = std::minmax(
+            {subject.likeness(frames[at], around[place - 1]), subject.likeness(frames[at], around[place + 1])});
+        if (less >= 0.45 && more >= 0.7) jumps.push_back({frames[at], aside});
     }
 }
 
 }  // namespace
 
 void find_jitter(Subject& subject, const Animation& animation) {
-    for (const std::vector<int>& frames : subject.sequences(animation)) follow_sequence(subject, animation, frames);
+    const std::vector<std::vector<int>> sequences = subject.sequences(animation);
+    std::vector<Jump> jumps;
+    for (const std::vector<int>& frames : sequences) follow_sequence(subject, animation.mode, frames, jumps);
+    // What happens in row after row of a sheet is how the figure moves.
+    if (sequences.size() > 1 && jumps.size() > 2) return;
+    for (const auto& [frame, aside] : jumps) {
+        std::vector<std::string> ways;
+        if (aside.x != 0) ways.push_back(plural(std::abs(aside.x), "pixel") + (aside.x < 0 ? " left" : " right"));
+        if (aside.y != 0) ways.push_back(plural(std::abs(aside.y), "pixel") + (aside.y < 0 ? " up" : " down"));
+        subject.report(
+            frame,
+            fmt::format("frame {} of {} jumps {} and back", frame, subject.name_of(animation), join(ways, " and ")),
+            "move it into line with its neighbours");
+    }
 }
 
 }  // namespace celmill

@@ -62,6 +62,7 @@ double score_of(const Candidate& candidate, const Clues& clues) {
     for (std::size_t p = 0; p < sums.size(); ++p)
         score += detect::patterns[p].worth * std::max(0.0, sums[p] + detect::patterns[p].offset);
     if (is_folder_cell(clues, candidate.grid.cell)) score += folder_bonus;
+    if (clues.among_stills) score += candidate.signals[detect::whole] * folder_bonus;
     return score + candidate.signals[detect::whole] * series_bonus_per_doubling * std::log2(clues.series_length);
 }
 
@@ -71,6 +72,7 @@ std::string reason_for(const Candidate& candidate, const Clues& clues) {
     std::vector<std::string> reasons;
     if (directions == 0) {
         reasons.emplace_back("no grid fits the art better than none");
+        if (clues.among_stills) reasons.emplace_back("the pictures beside it are no sheets");
     } else {
         if (signals[detect::snug_gaps] > 0.5) {
             reasons.emplace_back("gutters part the cells");

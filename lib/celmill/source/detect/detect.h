@@ -10,7 +10,8 @@ namespace celmill {
 /// What is known of a picture besides its pixels.
 struct Clues {
     std::span<const Size> folder_cells;  ///< the cells of the sheets beside it
-    std::optional<int> margin;           ///< these three rule out the grids that disagree
+    bool among_stills = false;  ///< several pictures beside it are surely one frame, and none is surely a sheet
+    std::optional<int> margin;  ///< these three rule out the grids that disagree
     std::optional<int> spacing;
     std::optional<int> count;
     int series_length = 1;  ///< the more numbered files like it there are, the likelier that it is one frame

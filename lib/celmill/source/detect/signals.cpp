@@ -234,8 +234,8 @@ private:
 };
 
 void measure_cells(const Survey& survey, const Ruling& across, const Ruling& down, Signals& signals) {
-    // A few thousand cells tell as much as a million.
-    const int step = across.count * down.count / 2048 | 1;
+    // A few hundred cells tell as much as a million.
+    const int step = across.count * down.count / 512 | 1;
     double seen = 0;
     double to_last_drawn = 0;
     double drawn = 0;
@@ -299,11 +299,19 @@ public:
           directions_{Direction(survey_, 0), Direction(survey_, 1)},
           is_quick_(search == Search::quick) {}
 
+    /// A picture of one colour has nothing to cut.
+    bool add_whole_if_plain() {
+        const auto is_plain = [&](int axis) { return std::ranges::max(survey_.lines(axis).unlike) == 0; };
+        return is_plain(0) && is_plain(1) && add({survey_.picture().w(), 1}, {survey_.picture().h(), 1});
+    }
+
     void add_exact_grids(int margin, int spacing) {
         const std::vector<Ruling> downs = rulings_of(survey_.lines(1), margin, spacing);
         if (downs.empty()) return;
         for (const Ruling& across : rulings_of(survey_.lines(0), margin, spacing)) {
+            if (!may_hold(0, across)) continue;
             for (const Ruling& down : downs) {
+                if (!may_hold(1, down)) continue;
                 const bool is_one_cell = across.count == 1 && down.count == 1;
                 const bool is_tiny = std::min(across.cell, down.cell) < 2 * least_cell;
                 if (is_one_cell ? margin + spacing == 0 : !is_quick_ || !is_tiny) add(across, down);
@@ -323,6 +331,13 @@ public:
     std::vector<Candidate> take() { return std::move(candidates_); }
 
 private:
+    /// Sparse art has room for thousands of fine grids with gaps, which nothing in it speaks for.
+    bool may_hold(int axis, const Ruling& ruling) const {
+        constexpr int many_cells = 8;
+        if (ruling.margin + ruling.spacing == 0 || ruling.count < many_cells) return true;
+        return ruling.spacing > 0 ? directions_[axis].snugness(ruling) > 0.1 : ruling.cell >= 4 * ruling.margin;
+    }
+
     const Signals& along(int axis, const Ruling& ruling) {
         const auto [known, is_new] = measured_.try_emplace({axis, ruling.cell, ruling.margin, ruling.spacing});
         if (is_new) known->second = directions_[axis].measure(ruling);
@@ -352,6 +367,7 @@ private:
 
 std::vector<Candidate> measure_candidates(ImageView picture, std::span<const Size> also, Search search) {
     Judge judge(picture, search);
+    if (judge.add_whole_if_plain()) return judge.take();
     judge.add_exact_grids(0, 0);
     for (int gap = 1; gap <= widest_gap && search == Search::thorough; ++gap) {
         // The margins that tools make: none, as wide as the spacing, half of it, or one pixel.
