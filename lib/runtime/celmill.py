@@ -20,7 +20,8 @@ if TYPE_CHECKING:
     Anim = tuple[tuple[int, ...], tuple[int, ...] | None, int, int, int, int]
 
 LOOP, ONCE, PINGPONG = 0, 1, 2
-SET, CLEAR, OPAQUE = 0, 1, 3
+SET, CLEAR, XOR, OPAQUE = 0, 1, 2, 3
+FLIP_X, FLIP_Y = 4, 8
 
 
 def _advance(anim: "Anim", step: int) -> int:
@@ -118,13 +119,29 @@ def _blit_takes_tuples() -> bool:
 _TUPLES = _blit_takes_tuples()
 
 
-def _source(sprite: "Any", plane: bytes, frame: int, size: int, layout: int) -> "Any":
-    pixels = (
-        _unpack(sprite, plane, frame) if sprite.COMPRESSED else memoryview(plane)[frame * size : (frame + 1) * size]
-    )
-    if _TUPLES:
-        return (pixels, sprite.W, sprite.H, layout)
-    return framebuf.FrameBuffer(bytearray(pixels), sprite.W, sprite.H, layout)
+def _blank(w: int, h: int, layout: int) -> "Any":
+    bits = 16 if layout == framebuf.RGB565 else 4 if layout == framebuf.GS4_HMSB else 1
+    return framebuf.FrameBuffer(bytearray((w + 7) // 8 * ((h + 7) // 8) * 8 * bits), w, h, layout)
+
+
+def _flipped(image: "Any", w: int, h: int, layout: int, across: int, down: int) -> "Any":
+    """blit cannot flip, so this moves a column, or a row, at a time. One of across and down is 1."""
+    result, line = _blank(w, h, layout), _blank(1 if across else w, 1 if down else h, layout)
+    last = (w if across else h) - 1
+    for at in range(last + 1):
+        line.blit(image, -at * across, -at * down)
+        result.blit(line, (last - at) * across, (last - at) * down)
+    return result
+
+
+def _source(sprite: "Any", plane: bytes, frame: int, size: int, layout: int, flags: int) -> "Any":
+    w, h = sprite.W, sprite.H
+    start = frame * size
+    pixels = _unpack(sprite, plane, frame) if sprite.COMPRESSED else memoryview(plane)[start : start + size]
+    image = (pixels, w, h, layout) if _TUPLES else framebuf.FrameBuffer(bytearray(pixels), w, h, layout)
+    if flags & FLIP_X:
+        image = _flipped(image, w, h, layout, 1, 0)
+    return _flipped(image, w, h, layout, 0, 1) if flags & FLIP_Y else image
 
 
 def _palette(unlit: int, lit: int) -> "Any":
@@ -138,20 +155,27 @@ def _palette(unlit: int, lit: int) -> "Any":
 _ERASE = _palette(1, 0)
 
 
-def draw(screen: "Any", sprite: "Any", frame: int, x: int, y: int, mode: int = SET) -> None:
+def draw(screen: "Any", sprite: "Any", frame: int, x: int, y: int, flags: int = SET) -> None:
     """Draws a frame of a generated module on a FrameBuffer, such as an SSD1306 driver, clipped to it.
 
-    SET draws the pixels that are not black, after darkening the mask's shape if there is one. CLEAR darkens the
-    lit pixels of a 1-bit sprite. OPAQUE replaces the whole rectangle.
+    flags is one mode, and any flips. SET draws the pixels that are not black, after darkening the mask's shape if
+    there is one. OPAQUE replaces the whole rectangle. CLEAR darkens, and XOR inverts, what a 1-bit sprite lights.
     """
+    mode = flags & 3
     if not 0 <= frame < sprite.FRAMES:
         raise IndexError("the sprite has no such frame")
-    if mode not in (SET, CLEAR, OPAQUE) or (mode == CLEAR and sprite.FORMAT in (framebuf.GS4_HMSB, framebuf.RGB565)):
-        raise ValueError("framebuf cannot draw this sprite in that mode")
+    if mode in (CLEAR, XOR) and sprite.FORMAT in (framebuf.GS4_HMSB, framebuf.RGB565):
+        raise ValueError("CLEAR and XOR are for 1-bit sprites")
     if mode == SET and sprite.MASK:
-        screen.blit(_source(sprite, sprite.MASK, frame, sprite.MASK_BYTES, sprite.MASK_FORMAT), x, y, 1, _ERASE)
-    image = _source(sprite, sprite.DATA, frame, sprite.FRAME_BYTES, sprite.FORMAT)
-    if mode == CLEAR:
+        screen.blit(_source(sprite, sprite.MASK, frame, sprite.MASK_BYTES, sprite.MASK_FORMAT, flags), x, y, 1, _ERASE)
+    image = _source(sprite, sprite.DATA, frame, sprite.FRAME_BYTES, sprite.FORMAT, flags)
+    if mode == XOR:
+        over_dark = _blank(sprite.W, sprite.H, sprite.FORMAT)
+        over_dark.blit(image, 0, 0)
+        over_dark.blit(screen, -x, -y, 1, _ERASE)
+        screen.blit(image, x, y, 1, _ERASE)
+        screen.blit(over_dark, x, y, 0)
+    elif mode == CLEAR:
         screen.blit(image, x, y, 1, _ERASE)
     else:
         screen.blit(image, x, y, -1 if mode == OPAQUE else 0)

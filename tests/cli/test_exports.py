@@ -114,11 +114,11 @@ def test_nine_slice_reaches_the_engines_that_have_one():
 def test_rounded_durations_add_up_to_the_cycle():
     project()
     celmill("build --to aseprite,tiled")
-    assert [each["duration"] for each in read_json("out/aseprite/hero.json")["frames"]] == [167, 166, 167]
+    assert [each["duration"] for each in read_json("out/aseprite/hero.json")["frames"]] == [167, 167, 166]
     assert [each.get("duration") for each in ElementTree.parse("out/tiled/hero.tsx").iter("frame")] == [
         "167",
-        "166",
         "167",
+        "166",
     ]
 
 
@@ -131,7 +131,7 @@ def test_pillow_reads_the_gif_and_the_apng():
     project(fps=30, mode="pingpong")
     celmill("build --to gif,apng --strict")
     frames = all_pixels(blob(seed) for seed in (0, 1, 2, 1))
-    assert played("out/gif/hero.gif") == (frames, [30, 40, 30, 30])
+    assert played("out/gif/hero.gif") == (frames, [30, 30, 40, 30])
     assert played("out/apng/hero.png") == (frames, pytest.approx([1000 / 30] * 4))
     assert celmill("build --to gif --fps 60").rules == celmill("build --to apng --fps 120").rules == ["rounded"]
     assert played("out/apng/hero.png")[1] == [11] * 4

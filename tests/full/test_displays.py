@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import pytest
 from luma.core.framebuffer import full_frame
 from luma.oled.device import ssd1306, ssd1322, ssd1327
-from PIL import Image
+from PIL import Image, ImageOps
 from support.art import (
     BLUE,
     CLEAR,
@@ -69,11 +69,13 @@ def test_micropython_draws_one_bit_sprites(flags, firmware):
     frames = save_series("art/a", [bitmap(rng, (21, 11))] * 3 + [bitmap(rng, (21, 11))])
     celmill(f"build art --series on --to micropython {flags}")
     assert ("COMPRESSED = True" in Path("out/sprites/a.py").read_text()) == ("--compress" in flags)
-    modes = {0: "set", 1: "clear", 3: "opaque"}
-    draws = [(rng.randrange(4), rng.randrange(-22, 25), rng.randrange(-12, 17), mode) for mode in [*modes] * 8]
+    modes = ["set", "clear", "xor", "opaque"]
+    draws = [(rng.randrange(4), rng.randrange(-22, 25), rng.randrange(-12, 17), mode) for mode in [*range(16)] * 3]
     ground = {(x, y) for x in range(12) for y in range(16)}
     for (frame, left, top, mode), shown in zip(draws, screens(draws, ground=1, firmware=firmware), strict=True):
-        lit = screen_after(ground, frames[frame], left, top, modes[mode], "--mask" in flags)
+        picture = ImageOps.mirror(frames[frame]) if mode & 4 else frames[frame]
+        picture = ImageOps.flip(picture) if mode & 8 else picture
+        lit = screen_after(ground, picture, left, top, modes[mode & 3], "--mask" in flags)
         assert shown == [int((x, y) in lit) for y in range(16) for x in range(24)]
 
 
@@ -88,7 +90,8 @@ def test_micropython_draws_one_bit_sprites(flags, firmware):
 def test_micropython_draws_grey_and_colour(layout, kind, expected):
     save("art/a.png", from_rows([[WHITE, RED, GREEN, CLEAR, BLUE]] * 2))
     celmill(f"build art --to micropython --mask --layout {layout}")
-    assert screens([(0, 0, 0)], kind, ground=7)[0][24:29] == expected
+    plain, flipped = screens([(0, 0, 0), (0, 0, 0, 4)], kind, ground=7)
+    assert plain[24:29] == flipped[24:29][::-1] == expected
 
 
 def test_micropython_passes_the_shared_vectors():

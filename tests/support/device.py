@@ -35,7 +35,9 @@ def screen_after(screen, picture, x, y, mode="set", masked=True):
     screen = set(screen)
     for index, pixel in enumerate(picture.getdata()):
         place = (x + index % picture.width, y + index // picture.width)
-        if pixel == WHITE and mode != "clear":
+        if pixel == WHITE and mode == "xor":
+            screen ^= {place}
+        elif pixel == WHITE and mode != "clear":
             screen.add(place)
         elif pixel == WHITE or mode == "opaque" or (mode == "set" and masked and pixel == BLACK):
             screen.discard(place)

@@ -14,7 +14,7 @@ void write_gif(Job& job, Exported& exported) {
     bool exact = true;
     for (const Animation& animation : sprite.animations) {
         const std::vector<Entry> cycle = animation.cycle();
-        const std::vector<int> lengths = durations(cycle, animation.rate, 100);
+        const std::vector<int> lengths = hundredths(cycle, animation.rate);
         std::vector<Shown> frames;
         for (std::size_t i = 0; i < cycle.size(); ++i) {
             for (int left = std::max(lengths[i], least_hundredths); left > 0; left -= most_hundredths) {

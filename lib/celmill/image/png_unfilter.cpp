@@ -79,7 +79,7 @@ void transpose(std::array<std::uint8_t, 64>& tile) {
 void unfilter_band(std::uint8_t* first, std::size_t length) {
     const std::size_t stride = length + 1;
     std::array<std::int16_t, band_rows> numbers{};
-    for (int lane = 0; lane < band_rows; ++lane) numbers[lane] = first[lane * stride - 1];
+    for (int lane = 0; lane < band_rows; ++lane) numbers[lane] = (first - 1)[lane * stride];
     const __m128i filters = _mm_loadu_si128(reinterpret_cast<const __m128i*>(numbers.data()));
     const auto lanes_of = [&](Filter filter) {
         return _mm_cmpeq_epi16(filters, _mm_set1_epi16(static_cast<std::int16_t>(filter)));
@@ -124,7 +124,7 @@ void unfilter_band(std::uint8_t* first, std::size_t length) {
 bool suits_a_band(const std::uint8_t* first, std::size_t length) {
     int paeth_rows = 0;
     for (std::size_t lane = 0; lane < band_rows; ++lane) {
-        const auto filter = static_cast<Filter>(first[lane * (length + 1) - 1]);
+        const auto filter = static_cast<Filter>((first - 1)[lane * (length + 1)]);
         if (filter == Filter::average || filter > Filter::paeth) return false;
         paeth_rows += filter == Filter::paeth;
     }

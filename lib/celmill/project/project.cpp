@@ -87,8 +87,7 @@ void Project::choose_art(const Request& request) {
         covers = covers && is_inside && status_of(path).kind != FileKind::missing &&
                  !is_within(asked, canonical_path(stated.out));
     }
-    // Its own art keeps the names that the file knows it by. Other art has nothing to do with a file that was not asked
-    // for.
+    // Its own art keeps the names that the file knows it by. For other art, it counts only if asked for.
     if (covers) art_ = file_.art;
     if (!covers && request.project_file.empty()) file_ = {};
     if (!covers || std::ranges::is_permutation(part_, roots)) part_.clear();

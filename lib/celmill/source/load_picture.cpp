@@ -209,8 +209,7 @@ std::optional<Grid> hinted_grid(const Hint& hint, ImageView sheet, const Stated&
     for (const int gap : {hint.gap.value_or(0), 0}) {
         const Grid grid{*hint.cell, firm.margin.value_or(gap), firm.spacing.value_or(gap)};
         const Size shape = grid_shape(sheet.size(), grid);
-        // A gap is believed only if the picture has room for its margins and little more. Otherwise it is just a
-        // number.
+        // A gap is believed only if the picture has room for its margins and little more.
         const auto spare = [&](int cells, int cell, int length) { return length - gap - cells * (cell + gap); };
         const auto is_snug = [&](int left) { return left >= 0 && left <= gap; };
         const bool gap_holds = gap == 0 || (is_snug(spare(shape.w, grid.cell.w, sheet.w())) &&

@@ -41,6 +41,21 @@ std::optional<Animation> exactly_timed(std::span<const int> frames, std::span<co
     return animation;
 }
 
+/// Rounds the running total, not each entry, so errors do not add up. `bias` is added before each inner division.
+std::vector<int> lengths_in(int units_per_second, int bias, std::span<const Entry> entries, Rate rate) {
+    std::vector<int> lengths;
+    std::int64_t steps = 0;
+    std::int64_t start = 0;
+    for (const Entry& entry : entries) {
+        steps += entry.hold;
+        const std::int64_t end =
+            (steps * rate.den() * units_per_second + (&entry == &entries.back() ? rate.num() / 2 : bias)) / rate.num();
+        lengths.push_back(static_cast<int>(std::max<std::int64_t>(1, end - start)));
+        start = end;
+    }
+    return lengths;
+}
+
 }  // namespace
 
 Rate::Rate(std::int64_t num, std::int64_t den) {
@@ -167,17 +182,12 @@ std::int64_t total_steps(std::span<const Entry> entries) {
                            [](std::int64_t sum, Entry entry) { return sum + entry.hold; });
 }
 
-std::vector<int> durations(std::span<const Entry> entries, Rate rate, int units) {
-    std::vector<int> lengths;
-    std::int64_t steps = 0;
-    std::int64_t start = 0;
-    for (const Entry entry : entries) {
-        steps += entry.hold;
-        const auto end = divide_nearest<std::int64_t>(steps * rate.den() * units, rate.num());
-        lengths.push_back(static_cast<int>(end - start));
-        start = end;
-    }
-    return lengths;
+std::vector<int> durations(std::span<const Entry> entries, Rate rate) {
+    return lengths_in(1000, rate.num() - 1, entries, rate);
+}
+
+std::vector<int> hundredths(std::span<const Entry> entries, Rate rate) {
+    return lengths_in(100, 0, entries, rate);
 }
 
 std::vector<int> unrolled(std::span<const Entry> entries) {

@@ -86,9 +86,12 @@ bool stop_after(Animation& animation, int passes);
 
 std::int64_t total_steps(std::span<const Entry> entries);
 
-/// How long each entry lasts in whole `units` of a second (1000 for ms). The running total is rounded, not each
-/// entry, so the durations add up to the rounded whole.
-std::vector<int> durations(std::span<const Entry> entries, Rate rate, int units = 1000);
+/// How long each entry lasts in whole milliseconds. Each starts where a timeline has it, and together they last
+/// the rounded whole.
+std::vector<int> durations(std::span<const Entry> entries, Rate rate);
+
+/// The same in hundredths of a second. No entry starts late.
+std::vector<int> hundredths(std::span<const Entry> entries, Rate rate);
 
 /// Each entry's frame, once for every step that it is held.
 std::vector<int> unrolled(std::span<const Entry> entries);

@@ -16,5 +16,6 @@ celmill.draw(screen, coin, 1, 9, 2, celmill.OPAQUE)
 celmill.draw(screen, hero, 9, 2, 0)
 celmill.draw(screen, flame, 1, 20, 1, celmill.SET)
 celmill.draw(screen, coin, 2, 19, 6, celmill.CLEAR)
+celmill.draw(screen, flame, 0, -3, 6, celmill.XOR | celmill.FLIP_X | celmill.FLIP_Y)
 for y in range(16):
     print("".join(".#"[screen.pixel(x, y)] for x in range(32)))
