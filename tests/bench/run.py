@@ -40,10 +40,11 @@ def art_of(workload, scale=1):
     return art
 
 
-def timed(commands, out=None, runs=5):
-    """The best of some runs, each into an empty `out`. Peak memory comes from one more, under GNU time."""
+def race(*entrants, rounds=7):
+    """Each entrant is its commands and the folder to empty before them. They take turns, so that a slow spell of the
+    machine hits them alike, and each keeps its best time. Peak memory comes from one more run, under GNU time."""
 
-    def once(prefix=()):
+    def once(commands, out, prefix=()):
         if out:
             shutil.rmtree(out, ignore_errors=True)
             out.mkdir(parents=True)
@@ -52,14 +53,17 @@ def timed(commands, out=None, runs=5):
             subprocess.run([*prefix, *command], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
         return (time.perf_counter() - start) * 1000
 
-    ms = min(once() for _ in range(runs))
-    (peaks := WORK / "peaks").write_text("")
-    once(["/usr/bin/time", "-f%M", "-a", "-o", peaks])
-    return Result(ms, max(map(int, peaks.read_text().split())) / 1024, out)
+    def peak(commands, out):
+        (peaks := WORK / "peaks").write_text("")
+        once(commands, out, ["/usr/bin/time", "-f%M", "-a", "-o", peaks])
+        return max(map(int, peaks.read_text().split())) / 1024
+
+    times = zip(*([once(*entrant) for entrant in entrants] for _ in range(rounds)))
+    return [Result(min(each), peak(*entrant), entrant[1]) for each, entrant in zip(times, entrants)]
 
 
-def ours(art, *flags, runs=15):
-    return timed([[CELMILL, "build", art, "-o", WORK / "celmill", *flags]], WORK / "celmill", runs)
+def ours(art, *flags):
+    return [[CELMILL, "build", art, "-o", WORK / "celmill", *flags]], WORK / "celmill"
 
 
 def strip_commands(art, workload, out):
@@ -111,11 +115,14 @@ def strips():
     heading("workload", "tool", "ms", "times celmill's", "PNG bytes", "peak MiB")
     for workload, (flags, job) in WORKLOADS.items():
         art, out = art_of(workload), WORK / "peer"
-        mine = ours(art, *flags)
+        mine, pillow = race(
+            ours(art, *flags), ([[sys.executable, HERE / "pillow_baseline.py", job, art, out]], out), rounds=15
+        )
         row(workload, "celmill", f"{mine.ms:.0f}", 1, png_bytes(mine.out) or "", f"{mine.mib:.0f}")
-        peers = {"Pillow": [[sys.executable, HERE / "pillow_baseline.py", job, art, out]]}
-        for name, commands in (peers if job == "header" else peers | strip_commands(art, workload, out)).items():
-            peer = timed(commands, out, 5 if name == "Pillow" else 1)
+        for name, commands in (
+            {"Pillow": None} | ({} if job == "header" else strip_commands(art, workload, out))
+        ).items():
+            [peer] = race((commands, out), rounds=1) if commands else [pillow]
             if job == "header":
                 assert header_bits(mine.out / "sprites/clip.h", True) == header_bits(out / "clip.h", False)
             else:
@@ -126,11 +133,11 @@ def strips():
 def growth():
     heading("at ten times the art", "times as long", "peak MiB")
     for name, flags in [*((name, flags) for name, (flags, _) in WORKLOADS.items()), ("frames", TIGHT)]:
-        small, large = (ours(art_of(name, scale), *flags, runs=5) for scale in (1, 10))
+        small, large = race(*(ours(art_of(name, scale), *flags) for scale in (1, 10)))
         row(name + (", packed tight" if flags is TIGHT else ""), f"{large.ms / small.ms:.1f}", f"{large.mib:.0f}")
     art = art_of("frames")
-    idle = timed([[CELMILL, "build", art, "-o", ours(art, runs=1).out]], runs=15)
-    find = timed([["find", art, "-printf", "%s %T@\n"]], runs=15)
+    race(ours(art), rounds=1)
+    idle, find = race((ours(art)[0], None), ([["find", art, "-printf", "%s %T@\n"]], None), rounds=15)
     print(f"\nWith nothing changed, frames takes {idle.ms:.1f} ms: {idle.ms / find.ms:.1f} times as long as find.")
 
 
@@ -145,7 +152,10 @@ def packing():
         # Both tools get the same single frames.
         celmill("slice --quiet", pack, "-o", arts.setdefault(pack.name, WORK / pack.name))
     for name, art in arts.items():
-        mine = ours(art, *TIGHT, *([] if name == "frames" else ["--series", "off", "--count", "1"]))
+        flags = TIGHT if name == "frames" else [*TIGHT, "--series", "off", "--count", "1"]
+        mine, peer = race(
+            ours(art, *flags), ([["node", HERE / "free_tex_packer.js", art, WORK / "peer"]], WORK / "peer")
+        )
         atlas = read_json(mine.out / "sprites.json")
         sources = sorted(pixels(path) for path in art.rglob("*.png"))
         assert (
@@ -156,7 +166,6 @@ def packing():
         rects = [tuple(frame.values())[:5] for sprite in atlas["sprites"].values() for frame in sprite["frames"]]
         row(name, "celmill", f"{mine.ms:.0f}", 1, " ".join(f"{w}x{h}" for w, h in pages), fill(rects, pages))
 
-        peer = timed([["node", HERE / "free_tex_packer.js", art, WORK / "peer"]], WORK / "peer", 1)
         celmill("slice --series off", peer.out, "-o", peer.out / "frames")
         assert sorted(pixels(path) for path in (peer.out / "frames").iterdir()) == sources
         pages = [Image.open(path).size for path in peer.out.glob("*.png")]

@@ -18,7 +18,6 @@ from support.art import (
     blobs,
     drawn,
     from_rows,
-    loaded,
     save,
     save_series,
 )
@@ -95,9 +94,21 @@ def test_threshold_is_on_pillows_luma(ink, threshold):
     assert bits(f"--count 1 --ink {ink} --threshold {threshold}") == ["".join(map(str, lit.ravel().astype(int)))]
 
 
-def test_long_clip_keeps_every_frame():
-    frames = save_series("art/a", [*blobs(33, (256, 256)), blob(0)])
-    assert all_pixels(loaded()["a"][:33]) == all_pixels(frames[:33])
+@pytest.mark.parametrize("odd_frame", [blob(99, (256, 256)), blob(0)], ids=["even", "padded"])
+@pytest.mark.parametrize("flags", ["", "--dither bayer --outline", "--layout rgb565", "--dither floyd", "--fit 99x99"])
+def test_long_clip_is_the_same_decoded_frame_by_frame(flags, odd_frame):
+    """With a second format, all its frames are held at once."""
+    frames = blobs(33, (256, 256))
+    save_series("art/a", [*frames[:9], odd_frame, *frames[9:]])
+    alone, both = (celmill(f"build art -o {formats} --to {formats} {flags}") for formats in ("bin", "bin,atlas"))
+    assert (tree("bin")["a.bin"], alone.stderr) == (tree("bin,atlas")["a.bin"], both.stderr)
+
+
+def test_long_clip_reports_every_damaged_frame():
+    save_series("art/a", blobs(33, (256, 256)))
+    for number in (5, 9):
+        write(f"art/a_{number}.png", b"")
+    assert celmill("build art --to header", status=1).rules == ["bad-image"] * 2
 
 
 def test_alpha_128_is_the_first_opaque():

@@ -40,7 +40,7 @@ DeviceSprite to_device(const Sprite& sprite, const DeviceOptions& options, Worke
     if (layout == Layout::arduboy) device.data = arduboy_header(sprite);
     const auto write = frame_writer(device.data, sprite, layout);
     if (layout >= Layout::rgb565) {
-        workers.for_each(count, [&](int frame) { write(frame, pack_colour(sprite.frames[frame].pixels, layout)); });
+        workers.for_each(count, [&](int frame) { write(frame, pack_colour(sprite.frame(frame).pixels, layout)); });
     } else {
         DeviceOptions shading = options;
         // Grey levels need no threshold; one that is given shifts the middle grey.
@@ -53,7 +53,7 @@ DeviceSprite to_device(const Sprite& sprite, const DeviceOptions& options, Worke
     if (options.mask) {
         const auto write_mask = frame_writer(device.mask, sprite, mask_layout(layout));
         workers.for_each(count, [&](int frame) {
-            write_mask(frame, pack(mask_of(sprite.frames[frame].pixels), mask_layout(layout)));
+            write_mask(frame, pack(mask_of(sprite.frame(frame).pixels), mask_layout(layout)));
         });
     }
     device.raw_bytes = device.bytes();
@@ -64,6 +64,10 @@ DeviceSprite to_device(const Sprite& sprite, const DeviceOptions& options, Worke
     };
     DeviceSprite smaller{device.ink, compress(device.data), compress(device.mask), true, device.raw_bytes};
     return std::move(smaller.bytes() < device.bytes() ? smaller : device);
+}
+
+bool takes_one_pass(const DeviceOptions& options) {
+    return !options.mask && options.dither != Dither::floyd && options.dither != Dither::atkinson;
 }
 
 std::int64_t flash_bytes(const Sprite& sprite, const DeviceSprite& device) {

@@ -13,12 +13,13 @@ constexpr int middle_grey = 128;
 
 template <class Predicate>
 bool any_pixel(const Sprite& sprite, Predicate predicate) {
-    return std::ranges::any_of(sprite.frames, [&](const Frame& frame) {
+    for (int index = 0; index < count_of(sprite.frames); ++index) {
+        const Frame frame = sprite.frame(index);
         for (int y = 0; y < frame.pixels.h(); ++y) {
             if (std::ranges::any_of(frame.pixels.row(y), predicate)) return true;
         }
-        return false;
-    });
+    }
+    return false;
 }
 
 bool is_silhouette(const Sprite& sprite) {
@@ -31,11 +32,11 @@ bool is_silhouette(const Sprite& sprite) {
 }
 
 /// Whole frames from all along a long clip tell as much as every pixel.
-std::vector<ImageView> some_frames(const Sprite& sprite) {
+std::vector<Frame> some_frames(const Sprite& sprite) {
     constexpr std::int64_t enough_pixels = 1 << 20;
-    const auto step = static_cast<std::size_t>(sprite.size().area() * count_of(sprite.frames) / enough_pixels | 1);
-    std::vector<ImageView> frames;
-    for (std::size_t i = 0; i < sprite.frames.size(); i += step) frames.push_back(sprite.frames[i].pixels);
+    const auto step = static_cast<int>(sprite.size().area() * count_of(sprite.frames) / enough_pixels | 1);
+    std::vector<Frame> frames;
+    for (int index = 0; index < count_of(sprite.frames); index += step) frames.push_back(sprite.frame(index));
     return frames;
 }
 
@@ -56,7 +57,8 @@ std::optional<int> clearest_split(const Sprite& sprite, Ink ink) {
         scores[low + 1] += worth[high - low];
         scores[high + 1] -= worth[high - low];
     };
-    for (const ImageView frame : some_frames(sprite)) {
+    for (const Frame& sampled : some_frames(sprite)) {
+        const ImageView frame = sampled.pixels;
         for (int y = 0; y < frame.h(); ++y) {
             for (int x = 0; x < frame.w(); ++x) {
                 if (x > 0) add(frame.at(x - 1, y), frame.at(x, y));
@@ -74,7 +76,8 @@ std::optional<int> clearest_split(const Sprite& sprite, Ink ink) {
 
 Histogram brightness_of(const Sprite& sprite) {
     Histogram histogram{};
-    for (const ImageView pixels : some_frames(sprite)) {
+    for (const Frame& sampled : some_frames(sprite)) {
+        const ImageView pixels = sampled.pixels;
         for (int y = 0; y < pixels.h(); ++y) {
             for (const Rgba pixel : pixels.row(y)) histogram[pixel.luma()] += pixel.opaque() ? 1 : 0;
         }

@@ -145,7 +145,8 @@ void shade_frames(const Sprite& sprite, const DeviceOptions& options, InkChoice 
     if (options.dither == Dither::floyd) diffused = diffuse(sprite, tones, top, floyd_steinberg);
     if (options.dither == Dither::atkinson) diffused = diffuse(sprite, tones, top, atkinson);
     workers.for_each(count_of(sprite.frames), [&](int index) {
-        const ImageView frame = sprite.frames[index].pixels;
+        const Frame decoded = sprite.frame(index);
+        const ImageView frame = decoded.pixels;
         Bitmap bitmap = diffused.empty() ? Bitmap(frame.size()) : std::move(diffused[index]);
         if (options.dither == Dither::none && top == 1) {
             threshold_frame(frame, ink, bitmap);

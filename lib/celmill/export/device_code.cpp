@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "celmill/base/table.h"
 #include "celmill/export/symbol.h"
 
 namespace celmill {
@@ -77,23 +78,30 @@ std::string describe_timing(const Animation& animation) {
                        name_of(animation.mode));
 }
 
-void append_hex(std::string& text, ByteView bytes, std::string_view before, std::string_view after) {
-    constexpr std::string_view digits = "0123456789abcdef";
-    // A clip is megabytes of this, so each byte is one 8-byte store.
-    std::array<char, 8> item{};
-    before.copy(item.data(), before.size());
-    after.copy(item.data() + before.size() + 2, after.size());
-    const std::size_t length = before.size() + 2 + after.size();
-    const std::size_t start = text.size();
-    text.resize(start + bytes.size() * length + item.size());
-    char* out = &text[start];
-    for (const char byte : bytes) {
-        std::memcpy(out, item.data(), item.size());
-        out[before.size()] = digits[byte >> 4 & 15];
-        out[before.size() + 1] = digits[byte & 15];
-        out += length;
+void append_hex_lines(std::string& text, ByteView bytes, const HexStyle& style) {
+    static constexpr auto pairs = [] {
+        constexpr std::string_view digits = "0123456789abcdef";
+        std::array<std::array<char, 2>, 256> all{};
+        for (std::size_t byte = 0; byte < all.size(); ++byte) all[byte] = {digits[byte / 16], digits[byte % 16]};
+        return all;
+    }();
+    // A clip is megabytes of this, so each line is a copy of one pattern with its digits filled in.
+    const std::string item = fmt::format("{}00{}", style.before, style.after);
+    const auto line_of = [&](std::size_t count) {
+        return fmt::format("{}{}{}", style.line_start, repeated(item, static_cast<int>(count)), style.line_end);
+    };
+    const std::string full_line = line_of(style.per_line);
+    const std::size_t first_digit = style.line_start.size() + style.before.size();
+    const std::size_t pitch = item.size();
+    for (; !bytes.empty(); bytes.remove_prefix(std::min(style.per_line, bytes.size()))) {
+        const std::size_t start = text.size();
+        bytes.size() < style.per_line ? text += line_of(bytes.size()) : text += full_line;
+        char* out = &text[start + first_digit];
+        for (const char byte : bytes.substr(0, style.per_line)) {
+            std::memcpy(out, pairs[static_cast<std::uint8_t>(byte)].data(), 2);
+            out += pitch;
+        }
     }
-    text.resize(text.size() - item.size());
 }
 
 }  // namespace celmill

@@ -18,7 +18,15 @@ std::vector<std::string> ascii_art(Job& job);
 /// "8 fps, loop".
 std::string describe_timing(const Animation& animation);
 
-/// Appends each byte as `before`, two hex digits and `after`.
-void append_hex(std::string& text, ByteView bytes, std::string_view before, std::string_view after);
+/// How a language spells bytes: what stands around each line, and around each byte's two hex digits.
+struct HexStyle {
+    std::size_t per_line = 0;
+    std::string_view line_start;
+    std::string_view before;
+    std::string_view after;
+    std::string_view line_end;
+};
+
+void append_hex_lines(std::string& text, ByteView bytes, const HexStyle& style);
 
 }  // namespace celmill

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "celmill/base/embedded.h"
+#include "celmill/base/system.h"
 #include "celmill/export/device_code.h"
 #include "celmill/export/symbol.h"
 #include "celmill/export/writers.h"
@@ -53,8 +54,11 @@ public:
         write_preamble();
         write_macros();
         if (defined_apart_) header_.append("\n").append(open_c_linkage);
+        // The planes' bytes are quicker to digest than their text.
+        const std::uint64_t first_digest = digest(header_, digest(device_.data, digest(device_.mask)));
         write_plane("data", device_.data, layout_, layout_ == Layout::arduboy ? 2 : 0);
         if (!device_.mask.empty()) write_plane("mask", device_.mask, mask_layout(layout_), 0);
+        const std::size_t after_planes = header_.size();
         define("celmill_sprite", "sprite", "") +=
             fmt::format("{{\n    {0}_data, {2}, {3}, {1}_W, {1}_H, {1}_FRAMES, CELMILL_LAYOUT_{4}}};\n", symbol_,
                         macro_, device_.mask.empty() ? "NULL" : symbol_ + "_mask",
@@ -74,7 +78,9 @@ public:
         // The digest makes the common header change with any sprite, so a build system need watch only that.
         const std::string path = fmt::format("{}/{}.h", job_.options.project_name, symbol_);
         exported_.parts.push_back(
-            {sprite_.name, fmt::format("#include \"{}\" /* {:08x} */\n", path, digest(header_) >> 32) + source_});
+            {sprite_.name, fmt::format("#include \"{}\" /* {:08x} */\n", path,
+                                       digest(ByteView(header_).substr(after_planes), first_digest) >> 32) +
+                               source_});
         exported_.add(path, std::move(header_));
     }
 
@@ -148,11 +154,9 @@ private:
         std::string& text = define("uint8_t", suffix, defined_apart_ ? fmt::format("[{}]", plane.size()) : "[]") +=
             "{\n";
         text.reserve(text.size() + plane.size() * 6 + sprite_.frames.size() * 16 + 4096);
+        advise_large(text.data(), text.capacity());
         const auto write_lines = [&](ByteView bytes) {
-            for (std::size_t at = 0; at < bytes.size(); at += per_line) {
-                append_hex(text += "    ", bytes.substr(at, per_line), "0x", ",");
-                text += '\n';
-            }
+            append_hex_lines(text, bytes, {per_line, "    ", "0x", ",", "\n"});
         };
         write_lines(plane.substr(0, header_bytes));
         const std::size_t length = device_.compressed ? plane.size() : frame_bytes(sprite_.size(), layout);

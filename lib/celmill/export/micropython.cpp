@@ -30,12 +30,8 @@ std::string tuple(std::span<const int> numbers) {
 
 /// Literals that follow each other become one constant, which stays in flash when the module is frozen.
 void append_bytes(std::string& text, std::string_view name, ByteView bytes) {
-    constexpr std::size_t per_line = 24;
     text += fmt::format("{} = (\n", name);
-    for (std::size_t at = 0; at < bytes.size(); at += per_line) {
-        append_hex(text += "    b\"", bytes.substr(at, per_line), "\\x", "");
-        text += "\"\n";
-    }
+    append_hex_lines(text, bytes, {24, "    b\"", "\\x", "", "\"\n"});
     text += ")\n";
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdlib>
 #include <cstring>
 
@@ -61,61 +62,62 @@ __m128i paeth_lanes(__m128i left, __m128i up, __m128i corner) {
 
 constexpr int band_rows = 8;
 
-/// Turns 8 by 8 bytes about their diagonal.
-void transpose(std::array<std::uint8_t, 64>& tile) {
-    for (int round = 0; round < 3; ++round) {
-        const std::array<std::uint8_t, 64> from = tile;
-        for (std::size_t half = 0; half < 2; ++half) {
-            const auto top = load<__m128i>(&from[16 * half]);
-            const auto bottom = load<__m128i>(&from[32 + 16 * half]);
-            _mm_storeu_si128(reinterpret_cast<__m128i*>(&tile[32 * half]), _mm_unpacklo_epi8(top, bottom));
-            _mm_storeu_si128(reinterpret_cast<__m128i*>(&tile[32 * half + 16]), _mm_unpackhi_epi8(top, bottom));
-        }
+/// 8 by 8 bytes, two lines to a register.
+struct Tile {
+    __m128i a, b, c, d;
+
+    Tile shuffled() const {
+        return {_mm_unpacklo_epi8(a, c), _mm_unpackhi_epi8(a, c), _mm_unpacklo_epi8(b, d), _mm_unpackhi_epi8(b, d)};
     }
-}
+    Tile transposed() const { return shuffled().shuffled().shuffled(); }
+};
 
 /// Eight rows of one-byte pixels at once, a lane for each. Every row runs one pixel behind the one above it, so its
 /// three neighbours are ready when it needs them.
 void unfilter_band(std::uint8_t* first, std::size_t length) {
-    const std::size_t stride = length + 1;
-    std::array<std::int16_t, band_rows> numbers{};
-    for (int lane = 0; lane < band_rows; ++lane) numbers[lane] = (first - 1)[lane * stride];
-    const __m128i filters = _mm_loadu_si128(reinterpret_cast<const __m128i*>(numbers.data()));
     const auto lanes_of = [&](Filter filter) {
-        return _mm_cmpeq_epi16(filters, _mm_set1_epi16(static_cast<std::int16_t>(filter)));
+        std::array<std::int16_t, band_rows> lanes{};
+        for (std::size_t lane = 0; lane < band_rows; ++lane)
+            lanes[lane] = static_cast<Filter>((first - 1)[lane * (length + 1)]) == filter ? -1 : 0;
+        return std::bit_cast<__m128i>(lanes);
     };
+    const __m128i uses_left = lanes_of(Filter::sub);
+    const __m128i uses_up = lanes_of(Filter::up);
+    const __m128i uses_paeth = lanes_of(Filter::paeth);
     const __m128i zero = _mm_setzero_si128();
+    const std::uint8_t* above = first - length - 1;
     __m128i left = zero;
     __m128i corner = zero;
+    const auto next_column = [&](__m128i filtered) {
+        const __m128i up = _mm_or_si128(_mm_slli_si128(left, 2), _mm_cvtsi32_si128(*above++));
+        const __m128i plain =
+            _mm_add_epi8(filtered, _mm_or_si128(_mm_and_si128(left, uses_left), _mm_and_si128(up, uses_up)));
+        left = _mm_add_epi8(plain, _mm_and_si128(paeth_lanes(left, up, corner), uses_paeth));
+        corner = up;
+        return left;
+    };
+    const auto next_two = [&](__m128i columns) {
+        const __m128i earlier = next_column(_mm_unpacklo_epi8(columns, zero));
+        return _mm_packus_epi16(earlier, next_column(_mm_unpackhi_epi8(columns, zero)));
+    };
     for (std::size_t start = 0; start < length + band_rows - 1; start += band_rows) {
         // What lies before a row is read as zeros. What lies outside it is not written.
-        std::array<std::uint8_t, 64> tile{};
-        const auto row_of = [&](std::size_t lane) { return first + lane * stride + start - lane; };
-        for (std::size_t lane = 0; lane < band_rows; ++lane) {
-            const std::uint64_t bytes =
-                load<std::uint64_t>(row_of(lane)) & (start == 0 ? UINT64_MAX << 8 * lane : UINT64_MAX);
-            std::memcpy(&tile[8 * lane], &bytes, 8);
+        const auto row_of = [&](std::size_t lane) { return first + lane * length + start; };
+        const auto bytes_of = [&](std::size_t lane) {
+            return static_cast<long long>(load<std::uint64_t>(row_of(lane)) & UINT64_MAX
+                                                                                  << (start == 0 ? 8 * lane : 0));
+        };
+        const auto two_rows = [&](std::size_t lane) { return _mm_set_epi64x(bytes_of(lane + 1), bytes_of(lane)); };
+        const Tile in = Tile{two_rows(0), two_rows(2), two_rows(4), two_rows(6)}.transposed();
+        const auto out = std::bit_cast<std::array<std::uint8_t, 64>>(
+            Tile{next_two(in.a), next_two(in.b), next_two(in.c), next_two(in.d)}.transposed());
+        if (start > 0 && start + band_rows <= length) {
+            for (std::size_t lane = 0; lane < band_rows; ++lane) std::memcpy(row_of(lane), &out[8 * lane], 8);
+            continue;
         }
-        transpose(tile);
-        for (std::size_t x = 0; x < band_rows; ++x) {
-            auto* const column = reinterpret_cast<__m128i*>(&tile[8 * x]);
-            const __m128i up = _mm_insert_epi16(_mm_slli_si128(left, 2), (first - stride)[start + x], 0);
-            const __m128i plain =
-                _mm_or_si128(_mm_and_si128(left, lanes_of(Filter::sub)), _mm_and_si128(up, lanes_of(Filter::up)));
-            const __m128i predicted =
-                _mm_or_si128(plain, _mm_and_si128(paeth_lanes(left, up, corner), lanes_of(Filter::paeth)));
-            left = _mm_add_epi8(_mm_unpacklo_epi8(_mm_loadl_epi64(column), zero), predicted);
-            corner = up;
-            _mm_storel_epi64(column, _mm_packus_epi16(left, left));
-        }
-        transpose(tile);
         for (std::size_t lane = 0; lane < band_rows; ++lane) {
-            if (start > 0 && start + band_rows <= length) {
-                std::memcpy(row_of(lane), &tile[8 * lane], 8);
-                continue;
-            }
             for (std::size_t x = start == 0 ? lane : 0; x < band_rows && start + x < length + lane; ++x)
-                row_of(lane)[x] = tile[8 * lane + x];
+                row_of(lane)[x] = out[8 * lane + x];
         }
     }
 }

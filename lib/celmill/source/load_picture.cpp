@@ -118,7 +118,8 @@ private:
         // The pixels tell a row from a column or a block. Where they are unclear, or hold more frames, it is a strip.
         const std::optional<Grid> strip = strip_grid(sheet_.size(), count, margin().value_or(0), spacing().value_or(0));
         if (strip && count == 1) return *strip;
-        const std::optional<Guess> found = detect_grid(sheet_, {.margin = margin(), .spacing = spacing(), .count = count});
+        const std::optional<Guess> found =
+            detect_grid(sheet_, {.margin = margin(), .spacing = spacing(), .count = count});
         const std::optional<Guess> unaided = found ? detect_grid(sheet_) : std::nullopt;
         if (found && unaided && found->candidates[0] == unaided->candidates[0]) {
             const Grid& grid = found->candidates[0];

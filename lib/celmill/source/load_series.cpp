@@ -5,6 +5,8 @@
 #include <fmt/core.h>
 
 #include "celmill/base/files.h"
+#include "celmill/base/system.h"
+#include "celmill/image/decode.h"
 #include "celmill/source/detect/detect.h"
 #include "celmill/source/flipper.h"
 #include "celmill/source/grid.h"
@@ -34,32 +36,12 @@ public:
 
     /// Returns whether all could be read.
     bool read_all(Loading& loading) {
-        const std::shared_ptr<Image> block = block_for_all();
-        loading.workers->for_each(size(), [&](int index) {
-            if (Draft* read = draft(index); read != nullptr && block) move_into(block, index, read->sprite.frames[0]);
-        });
+        loading.workers->for_each(size(), [this](int index) { draft(index); });
         for (Diagnostics& report : reports_) append(loading.diagnostics, std::move(report));
         return std::ranges::all_of(drafts_, [](const std::optional<Draft>& each) { return each.has_value(); });
     }
 
 private:
-    /// Room for all of a long clip's frames, one below another. One allocation takes far fewer page faults than many.
-    std::shared_ptr<Image> block_for_all() {
-        constexpr std::int64_t least_pixels = 1 << 21;
-        const Size each = draft(0) != nullptr ? draft(0)->sprite.size() : Size{};
-        const std::int64_t pixels = each.area() * size();
-        if (pixels < least_pixels || pixels > limits::default_pixels) return nullptr;
-        return std::make_shared<Image>(Image::unfilled({each.w, each.h * size()}));
-    }
-
-    void move_into(const std::shared_ptr<Image>& block, int index, Frame& frame) const {
-        const Size each{block->w(), block->h() / size()};
-        if (frame.pixels.size() != each) return;
-        block->paste(frame.pixels, {0, index * each.h});
-        frame.pixels = block->view().part(Rect::at({0, index * each.h}, each));
-        frame.owner = block;
-    }
-
     const Source& source_;
     const ReadOptions& options_;
     std::vector<std::optional<Draft>> drafts_;
@@ -123,6 +105,34 @@ Series series_setting(const Source& source, const ReadOptions& options, const Lo
     const ReadOptions own =
         loading.options_for(name_alone(source.pictures[0], source.neighbourhood->folder_name, true, true));
     return own.series == Series::automatic && own.firm.cell != options.firm.cell ? Series::off : own.series;
+}
+
+/// The clip with only its first frame decoded, if it is long and its frames are used just as they are stored.
+std::optional<Sprite> streamed(Run& run, const Source& source, const ReadOptions& options) {
+    constexpr std::int64_t least_pixels = 1 << 21;
+    const bool is_prepared = options.key_color || options.fit || options.scale.up != options.scale.down ||
+                             options.firm.cell || options.firm.count;
+    const Draft* first = is_prepared || source.text ? nullptr : run.draft(0);
+    if (first == nullptr || first->sprite.origin.cell_from == CellFrom::file ||
+        first->sprite.size().area() * run.size() < least_pixels)
+        return std::nullopt;
+
+    const Size size = first->sprite.size();
+    Draft draft{.sprite = {.name = source.name,
+                           .frames = first->sprite.frames,
+                           .origin = {.file = source.path(), .cell_from = CellFrom::series}}};
+    for (int i = 1; i < run.size(); ++i) {
+        if (run.stem(i).number != run.stem(i - 1).number.value_or(0) + 1) return std::nullopt;
+        draft.sprite.frames.push_back({.pixels = {nullptr, size, 0}, .file = source.pictures[i].file.path});
+    }
+    draft.sprite.decode = [paths = draft.sprite.files(), size, max_pixels = options.max_pixels](int index) {
+        Clip clip = decode_picture(read_file(paths[index]), max_pixels);
+        if (clip.frames.size() != 1 || clip.frames[0].size() != size)
+            fail_at(paths[index], "size-mismatch", "it is unlike the first frame");
+        return std::move(clip.frames[0]);
+    };
+    Diagnostics none_for_equal_frames;
+    return finish(std::move(draft), options, none_for_equal_frames);
 }
 
 void apply_flipper_meta(Draft& draft, const std::string& path, std::span<const Numbered> kept) {
@@ -190,6 +200,8 @@ Loaded load_series(const Source& source, Loading& loading) {
         (setting == Series::automatic && !is_series(run, source, options, loading.diagnostics)))
         return {.apart = true};
     limits::check_frames("the series", run.size());
+    if (std::optional<Sprite> clip = loading.may_stream ? streamed(run, source, options) : std::nullopt)
+        return {.sprites = {std::move(*clip)}};
     if (!run.read_all(loading)) return {};
 
     std::vector<Numbered> members;

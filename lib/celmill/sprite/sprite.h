@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -83,6 +84,12 @@ struct Sprite {
     std::optional<Point> pivot;
     std::vector<Box> boxes;
     Origin origin;
+    /// Set for a long clip that is only being turned into device bytes. Its frames after the first then have a size
+    /// but no pixels: this decodes one, and throws an `Error` if it is damaged or unlike the first.
+    std::function<Image(int index)> decode;
+
+    /// A frame with its pixels, even if `decode` is set.
+    Frame frame(int index) const { return decode && index > 0 ? Frame::of(decode(index)) : frames[index]; }
 
     Size size() const { return frames.front().pixels.size(); }
 

@@ -27,8 +27,8 @@ TEST(TimedAnimation, TakesTheLongestStepThatIsExact) {
 }
 
 TEST(TimedAnimation, RoundsToMillisecondsWhenNoStepFits) {
-    const Animation animation = timed_animation(std::array{0, 1}, std::array{Delay{10, 97}, Delay{10, 89}});
-    EXPECT_THAT(durations(animation.entries, animation.rate), ElementsAre(103, 112));
+    const Animation animation = timed_animation(std::array{0, 1}, std::array{Delay{7, 97}, Delay{8, 89}});
+    EXPECT_THAT(durations(animation.entries, animation.rate), ElementsAre(72, 90));
 }
 
 TEST(Playback, EqualsWideArithmeticAtAnyTime) {

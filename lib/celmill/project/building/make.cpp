@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "celmill/base/text.h"
+#include "celmill/device/device_sprite.h"
 
 namespace celmill {
 namespace {
@@ -73,14 +74,27 @@ std::vector<Record> Maker::make(std::span<const Source* const> unit) const {
     const std::uint64_t neighbours = neighbours_digest(unit);
     std::optional<Record> record = out_.reuse(key, neighbours);
     if (!record) {
-        record = Record{.key = key};
-        write_all(load_all(unit, *record), *record);
+        record = make_afresh(unit, key);
         if (record->neighbours != 0) record->neighbours = neighbours;
     }
     if (record->apart) return make_apart(*unit[0], std::move(*record));
     std::vector<Record> records;
     records.push_back(std::move(*record));
     return records;
+}
+
+Record Maker::make_afresh(std::span<const Source* const> unit, std::uint64_t key) const {
+    const bool may_stream = formats_.size() == 1 && formats_[0]->for_device && !project_.settings().qa.budget &&
+                            takes_one_pass(project_.settings_for(unit[0]->name).exports.device);
+    Record record{.key = key};
+    const std::vector<Placed> sprites = load_all(unit, record, may_stream);
+    write_all(sprites, record);
+    if (sprites.empty() || !sprites[0].sprite.decode || !record.outputs.empty() || !record.parts.empty()) return record;
+
+    // Some frame was unfit. Reading them all reports every fault, and pads what is only of another size.
+    record = {.key = key};
+    write_all(load_all(unit, record), record);
+    return record;
 }
 
 std::vector<Record> Maker::make_apart(const Source& run, Record record) const {
@@ -93,8 +107,9 @@ std::vector<Record> Maker::make_apart(const Source& run, Record record) const {
     return records;
 }
 
-std::vector<Maker::Placed> Maker::load_all(std::span<const Source* const> sources, Record& record) const {
-    std::vector<Loading> loadings(sources.size(), {.workers = &workers_});
+std::vector<Maker::Placed> Maker::load_all(std::span<const Source* const> sources, Record& record,
+                                           bool may_stream) const {
+    std::vector<Loading> loadings(sources.size(), {.workers = &workers_, .may_stream = may_stream});
     std::vector<Loaded> loaded(sources.size());
     workers_.for_each(count_of(sources), [&](int i) { loaded[i] = load_source(project_, *sources[i], loadings[i]); });
     std::vector<Placed> sprites;
