@@ -70,15 +70,23 @@ void extrude(Image& page, Rect rect, int width) {
 }  // namespace
 
 Atlas lay_out(SpriteList sprites, const AtlasOptions& options, Diagnostics& diagnostics) {
+    Workers alone(1);
+    return lay_out(sprites, options, diagnostics, alone);
+}
+
+Atlas lay_out(SpriteList sprites, const AtlasOptions& options, Diagnostics& diagnostics, Workers& workers) {
     const auto max_size = static_cast<unsigned>(options.max_size);
     const packing::Room room{
         .side = static_cast<int>(options.pot ? std::bit_floor(max_size) : max_size) + options.padding,
         .border = 2 * options.extrude + options.padding,
         .padding = options.padding,
-        .pot = options.pot};
-    packing::KeptParts kept;
-    for (const Sprite* sprite : sprites)
-        check_fits(*sprite, kept.emplace_back(kept_parts(*sprite, options)), room, options);
+        .pot = options.pot,
+        .workers = &workers};
+    packing::KeptParts kept(sprites.size());
+    workers.for_each(count_of(sprites), [&](int s) {
+        kept[s] = kept_parts(*sprites[s], options);
+        check_fits(*sprites[s], kept[s], room, options);
+    });
 
     Atlas atlas = options.pack == Packing::grid ? packing::pack_grid(sprites, kept, room, options.columns)
                                                 : packing::pack_tight(sprites, kept, room);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "celmill/base/limits.h"
+#include "celmill/base/workers.h"
 #include "celmill/sprite/sprite.h"
 
 namespace celmill {
@@ -52,6 +53,9 @@ using SpriteList = std::span<const Sprite* const>;
 
 /// Finds every frame a place. An animation stays on one page if it can; if not, there is a warning.
 /// Throws an `Error` if a frame is larger than a page.
+Atlas lay_out(SpriteList sprites, const AtlasOptions& options, Diagnostics& diagnostics, Workers& workers);
+
+/// The same, on the caller's thread alone.
 Atlas lay_out(SpriteList sprites, const AtlasOptions& options, Diagnostics& diagnostics);
 
 /// The pixels of one page of what `lay_out` gave for these sprites and options.

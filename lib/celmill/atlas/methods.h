@@ -11,6 +11,7 @@ struct Room {
     int border = 0;  ///< what a slot adds to each side's length
     int padding = 0;
     bool pot = false;
+    Workers* workers = nullptr;  ///< for trying several widths at once
 
     Size slot(Size kept) const { return {kept.w + border, kept.h + border}; }
 };

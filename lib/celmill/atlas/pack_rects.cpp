@@ -144,9 +144,12 @@ std::optional<Packed> pack_rects(std::span<const Size> sizes, const Room& room, 
     std::iota(order.rbegin(), order.rend(), 0);
     std::ranges::stable_sort(order, {}, [&](int rect) { return sizes[rect]; });
 
+    const std::vector<int> widths = widths_to_try(room, area, sizes[order.back()].w, count_of(sizes), effort);
+    std::vector<std::optional<Packed>> tries(widths.size());
+    room.workers->for_each(count_of(widths),
+                           [&](int i) { tries[i] = Skyline(sizes, order, widths[i]).pack(room.side); });
     std::optional<Packed> best;
-    for (const int width : widths_to_try(room, area, sizes[order.back()].w, count_of(sizes), effort)) {
-        std::optional<Packed> packed = Skyline(sizes, order, width).pack(room.side);
+    for (std::optional<Packed>& packed : tries) {
         if (packed && (!best || cost_of(packed->size, room) < cost_of(best->size, room))) best = std::move(packed);
     }
     return best;

@@ -26,6 +26,25 @@ Json animation_json(const Animation& animation) {
     return json;
 }
 
+std::string atlas_text(const Job& job, const Atlas& atlas) {
+    Json pages = Json::array();
+    for (int i = 0; i < count_of(atlas.pages); ++i) {
+        const Page& page = atlas.pages[i];
+        Json json = Json::object({{"image", job.page_file(i)}, {"w", page.size.w}, {"h", page.size.h}});
+        if (page.columns > 0) json.add("columns", page.columns);
+        pages.add(std::move(json));
+    }
+    Json sprites = Json::object();
+    for (std::size_t i = 0; i < job.sprites.size(); ++i)
+        sprites.add(job.sprites[i]->name, sprite_json(*job.sprites[i], atlas.placements[i]));
+
+    Json root = Json::object({{"version", 1}});
+    if (job.options.atlas.premultiply) root.add("premultiplied", true);
+    root.add("pages", std::move(pages));
+    root.add("sprites", std::move(sprites));
+    return root.dump();
+}
+
 }  // namespace
 
 Json rect_json(Rect rect) {
@@ -57,23 +76,14 @@ Json sprite_json(const Sprite& sprite, std::span<const Placement> placements) {
 }
 
 void write_atlas(Job& job, Exported& exported) {
-    const Atlas& atlas = job.add_pages({}, exported);
-    Json pages = Json::array();
-    for (int i = 0; i < count_of(atlas.pages); ++i) {
-        const Page& page = atlas.pages[i];
-        Json json = Json::object({{"image", job.page_file(i)}, {"w", page.size.w}, {"h", page.size.h}});
-        if (page.columns > 0) json.add("columns", page.columns);
-        pages.add(std::move(json));
-    }
-    Json sprites = Json::object();
-    for (std::size_t i = 0; i < job.sprites.size(); ++i)
-        sprites.add(job.sprites[i]->name, sprite_json(*job.sprites[i], atlas.placements[i]));
-
-    Json root = Json::object({{"version", 1}});
-    if (job.options.atlas.premultiply) root.add("premultiplied", true);
-    root.add("pages", std::move(pages));
-    root.add("sprites", std::move(sprites));
-    exported.add(file_stem(job.name) + ".json", root.dump());
+    const Atlas& atlas = job.atlas(exported.diagnostics);
+    std::string text;
+    // A large page takes one core a while, so the text is made beside it.
+    job.workers.for_each(2, [&](int task) {
+        if (task == 0) job.add_pages({}, exported);
+        if (task == 1) text = atlas_text(job, atlas);
+    });
+    exported.add(file_stem(job.name) + ".json", std::move(text));
 }
 
 }  // namespace celmill

@@ -6,7 +6,7 @@
 namespace celmill {
 
 const Atlas& Job::atlas(Diagnostics& diagnostics) {
-    if (!atlas_) atlas_ = lay_out(sprites, options.atlas, diagnostics);
+    if (!atlas_) atlas_ = lay_out(sprites, options.atlas, diagnostics, workers);
     return *atlas_;
 }
 
