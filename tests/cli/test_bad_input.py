@@ -210,6 +210,16 @@ def test_setting_that_would_make_a_huge_output_is_refused(flags):
 
 
 @pytest.mark.release_only
+@pytest.mark.parametrize(
+    "command", ["build --to meta", "build --to gif", "build --to apng", "preview -o a.gif", "preview -o a.png"]
+)
+def test_many_tags_on_a_large_frame_are_refused(command):
+    tags = aseprite.tags(*((str(index), 0, 0, 0, 0) for index in range(5000)))
+    write("art/a.ase", aseprite.document((2000, 2000), [(100, [tags])]))
+    assert "limit of" in celmill(f"{command} art", status=1, **capped(1024)).stderr
+
+
+@pytest.mark.release_only
 def test_running_out_of_memory_is_a_message():
     save("art/a.png", blob(0))
     assert celmill("build art --scale 1024 --max-size 8192 --jobs 1", status=1, **capped(200)).rules == [

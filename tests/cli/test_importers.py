@@ -254,6 +254,28 @@ def test_pixel_strings_in_both_forms_and_any_key_order():
     assert all_pixels(art["dot"]) == all_pixels([drawn("#.")] * 9 + [drawn(".#")])
 
 
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("Frames order: 0 7\nFrame rate: 4", "frame_7"),
+        ("Frames order: 0 x\nFrame rate: 4", "'x'"),
+        ("Frames order: 0", "frame rate"),
+    ],
+)
+def test_faulty_flipper_meta_names_itself(text, said):
+    save("art/frame_0.png", blob(0))
+    write("art/meta.txt", f"Filetype: Flipper Animation\n{text}")
+    result = celmill("build art", status=1)
+    assert result.stderr.startswith("art/meta.txt: error: ")
+    assert said in result.stderr
+
+
+@pytest.mark.parametrize("name", ["aseprite", "phaser", "pixi"])
+def test_pivot_of_another_tools_atlas_is_kept(name):
+    celmill(f"build {SAMPLES}/art/flame.png --to {name} --pivot 3,13")
+    assert [each["pivot"] for each in inspect(f"out/{name}").values()] == [{"x": 3, "y": 13}]
+
+
 @pytest.mark.parametrize("name", ["aseprite", "phaser", "pixi", "tiled", "apng", "gif"])
 def test_our_own_exports_read_back(name):
     frames = all_pixels(loaded(SAMPLES / "art/flame.png")["flame"])

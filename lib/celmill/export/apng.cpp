@@ -43,7 +43,6 @@ void write_apng(Job& job, Exported& exported) {
                                     animation.name, sprite.name),
                         "lower its rate")));
         }
-        limits::check_pixels("the APNG", sprite.size().area() * count_of(frames), job.options.atlas.max_pixels);
         exported.add("apng/" + file_stem(sprite, animation) + ".png",
                      encode_apng(frames, animation.mode == Mode::once ? 1 : 0));
     }

@@ -15,7 +15,7 @@ constexpr Capacity no_geometry{.pivot = false, .boxes = false};
 constexpr std::array format_table{
     Format{.name = "atlas", .summary = "pages and their JSON", .scope = Scope::atlas, .write = write_atlas},
     Format{.name = "meta", .summary = "a strip and its 'w h count fps' line",
-           .can_hold = {.once = false, .pivot = false, .boxes = false}, .write = write_meta},
+           .can_hold = {.once = false, .pivot = false, .boxes = false}, .copies_frames = true, .write = write_meta},
     Format{.name = "pixels", .summary = "1-bit pixel strings",
            .for_device = true, .write = write_pixels, .gather = gather_pixels},
     Format{.name = "header", .summary = "C headers and the runtime",
@@ -34,8 +34,10 @@ constexpr std::array format_table{
     Format{.name = "godot3", .summary = "Godot 3 SpriteFrames", .scope = Scope::atlas, .write = write_godot3},
     Format{.name = "libgdx", .summary = "a libGDX atlas and its timing", .scope = Scope::atlas, .write = write_libgdx},
     Format{.name = "pico8", .summary = "a PICO-8 cart", .scope = Scope::all, .write = write_pico8},
-    Format{.name = "gif", .summary = "a GIF of each animation", .can_hold = no_geometry, .write = write_gif},
-    Format{.name = "apng", .summary = "an animated PNG of each animation", .can_hold = no_geometry, .write = write_apng},
+    Format{.name = "gif", .summary = "a GIF of each animation", .can_hold = no_geometry,
+           .copies_frames = true, .write = write_gif},
+    Format{.name = "apng", .summary = "an animated PNG of each animation", .can_hold = no_geometry,
+           .copies_frames = true, .write = write_apng},
 };
 // clang-format on
 
@@ -51,6 +53,15 @@ void warn_of_losses(const Format& format, const Sprite& sprite, Diagnostics& dia
     }
     if (!format.can_hold.pivot && sprite.pivot) lose("the pivot");
     if (!format.can_hold.boxes && !sprite.boxes.empty()) lose("the boxes");
+}
+
+/// A small file can list one large frame any number of times.
+void check_copies(const Format& format, const Job& job) {
+    std::int64_t pixels = 0;
+    for (const Animation& animation : job.sprite().animations) {
+        pixels += job.sprite().size().area() * count_of(animation.cycle());
+        limits::check_pixels(fmt::format("'{}' as {}", job.name, format.name), pixels, job.options.atlas.max_pixels);
+    }
 }
 
 }  // namespace
@@ -77,6 +88,7 @@ void run_format(const Format& format, Job& job, Exported& exported) {
                          job.options.atlas.max_size, format.name),
              "raise --max-size, or use --pack tight --trim");
     }
+    if (format.copies_frames) check_copies(format, job);
     format.write(job, exported);
 }
 

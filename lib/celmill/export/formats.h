@@ -24,6 +24,7 @@ struct Format {
     Scope scope = Scope::sprite;
     Capacity can_hold;
     bool for_device = false;
+    bool copies_frames = false;  ///< it writes a picture for each entry of each animation
     void (*write)(Job& job, Exported& exported) = nullptr;
 
     /// Makes the files that all sprites share from the parts that `write` gave, which come sorted by name.

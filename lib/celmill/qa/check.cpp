@@ -27,7 +27,7 @@ constexpr std::array rules{
     Rule{.id = "repeated-frame", .severity = Severity::note, .of_motion = find_repeated_frames},
     Rule{.id = "loop-seam", .of_motion = find_loop_seam},
     Rule{.id = "jitter", .of_motion = find_jitter},
-    Rule{.id = "stray-pixel", .of_motion = find_stray_pixels},
+    Rule{.id = "stray-pixel", .of_sprite = find_stray_pixels},
     Rule{.id = "unused-frame", .severity = Severity::note, .of_sprite = find_unused_frames},
     Rule{.id = "fps-above-refresh", .of_animation = find_fps_above_refresh},
     Rule{.id = "uneven-cadence", .of_animation = find_uneven_cadence},

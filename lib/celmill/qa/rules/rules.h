@@ -13,7 +13,7 @@ void find_unused_frames(Subject& subject);
 
 void find_cut_through(Subject& subject);
 void find_jitter(Subject& subject, const Animation& animation);
-void find_stray_pixels(Subject& subject, const Animation& animation);
+void find_stray_pixels(Subject& subject);
 
 void find_fps_above_refresh(Subject& subject, const Animation& animation);
 void find_uneven_cadence(Subject& subject, const Animation& animation);

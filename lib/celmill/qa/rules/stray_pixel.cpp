@@ -38,33 +38,43 @@ std::vector<Point> specks_of(const Subject& subject, int frame) {
     return specks;
 }
 
-}  // namespace
+using Specks = std::vector<std::vector<Point>>;
 
-void find_stray_pixels(Subject& subject, const Animation& animation) {
+/// The frames of a sequence that have a speck which their neighbours lack, and where it is.
+std::map<int, Point> strays_in(const Subject& subject, const Specks& specks, std::span<const int> frames) {
     constexpr int least_figure = 3 * largest_speck;
     constexpr std::size_t most_strays = 2;
-    for (const std::vector<int>& frames : subject.sequences(animation)) {
-        const int count = count_of(frames);
-        std::vector<std::vector<Point>> specks(count);
-        subject.workers.for_each(count, [&](int i) { specks[i] = specks_of(subject, frames[i]); });
-        std::map<int, Point> strays;
-        for (int i = 0; count > 1 && i < count; ++i) {
-            const int before = (i + count - 1) % count;
-            const int after = (i + 1) % count;
-            // Sparks and dust come in numbers, or last for more than a frame.
-            if (specks[i].size() > most_strays || !specks[before].empty() || !specks[after].empty()) continue;
-            const auto is_new = [&](Point at) {
-                return ink_around(subject, frames[before], at, 0) + ink_around(subject, frames[after], at, 0) == 0;
-            };
-            const auto stray = std::ranges::find_if(specks[i], is_new);
-            if (stray != specks[i].end() && subject.figure(frames[i]).ink >= least_figure)
-                strays.emplace(frames[i], *stray);
-        }
-        for (const auto& [frame, at] : strays) {
-            subject.report(frame,
-                           fmt::format("frame {} of {} has a speck at {},{} that its neighbours lack", frame,
-                                       subject.name_of(animation), at.x, at.y),
-                           "erase it");
+    const int count = count_of(frames);
+    std::map<int, Point> strays;
+    for (int i = 0; count > 1 && i < count; ++i) {
+        const int frame = frames[i];
+        const int before = frames[(i + count - 1) % count];
+        const int after = frames[(i + 1) % count];
+        // Sparks and dust come in numbers, or last for more than a frame.
+        if (specks[frame].size() > most_strays || !specks[before].empty() || !specks[after].empty()) continue;
+        const auto is_new = [&](Point at) {
+            return ink_around(subject, before, at, 0) + ink_around(subject, after, at, 0) == 0;
+        };
+        const auto stray = std::ranges::find_if(specks[frame], is_new);
+        if (stray != specks[frame].end() && subject.figure(frame).ink >= least_figure) strays.emplace(frame, *stray);
+    }
+    return strays;
+}
+
+}  // namespace
+
+void find_stray_pixels(Subject& subject) {
+    if (!subject.is_animated()) return;
+    Specks specks(subject.sprite.frames.size());
+    subject.workers.for_each(count_of(specks), [&](int frame) { specks[frame] = specks_of(subject, frame); });
+    for (const Animation& animation : subject.sprite.animations) {
+        for (const std::vector<int>& frames : subject.sequences(animation)) {
+            for (const auto& [frame, at] : strays_in(subject, specks, frames)) {
+                subject.report(frame,
+                               fmt::format("frame {} of {} has a speck at {},{} that its neighbours lack", frame,
+                                           subject.name_of(animation), at.x, at.y),
+                               "erase it");
+            }
         }
     }
 }
