@@ -59,7 +59,7 @@ public:
         for (const Exhibit& exhibit : exhibits) {
             for (const Animation& animation : exhibit.sprite.animations) {
                 Tile& tile = tiles_.emplace_back(exhibit, animation);
-                const Size room{std::max(exhibit.sprite.size().w, lettered_width(tile.title)) + gap,
+                const Size room{std::max(exhibit.sprite.size().w, lettered_width(tile.title) + 2 * gap) + gap,
                                 letter_pitch.h + exhibit.sprite.size().h + gap};
                 if (next.x > gap && next.x + room.w > row_width) next = {gap, size_.h};
                 tile.at = next;
