@@ -13,7 +13,6 @@ from support.art import (
     FLAG,
     RED,
     WHITE,
-    all_pixels,
     blob,
     blobs,
     drawn,
