@@ -16,7 +16,12 @@ Exit run_check(const Invocation& invocation) {
     const CheckReport checked = check_project(project, workers);
     if (format == ReportFormat::text) report(checked.findings, settings);
     if (format != ReportFormat::text || !settings.quiet) print(to_text(checked, format));
-    return has_failure(checked.findings, settings.strict) ? Exit::failed : Exit::fine;
+    if (!has_failure(checked.findings, settings.strict)) return Exit::fine;
+    if (!has_failure(checked.findings))
+        tell(
+            "warnings fail under --strict; accept one with --allow RULE, or for one sprite with \"allow\" in "
+            "celmill.json\n");
+    return Exit::failed;
 }
 
 }  // namespace
