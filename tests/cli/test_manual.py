@@ -3,22 +3,16 @@
 import os
 import re
 import shutil
-from pathlib import Path
 
 import pytest
-from support.tool import CELMILL, ROOT, SAMPLES, celmill, read_json, run
+from support.tool import ROOT, SAMPLES, WITH_TOOL, celmill, read_json, run
 
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
 COMMANDS = ["build", "slice", "inspect", "timeline", "check", "preview", "scene", "diff", "init", "print"]
 
 
 def shell(line):
-    return run(
-        "bash -c",
-        f"{line} 2>&1",
-        status=None,
-        env={**os.environ, "PATH": f"{Path(CELMILL).parent}:{os.environ['PATH']}"},
-    )
+    return run("bash -c", f"{line} 2>&1", status=None, env=WITH_TOOL)
 
 
 @pytest.fixture

@@ -8,9 +8,7 @@ from pathlib import Path
 
 import pytest
 from support.art import blob, blobs, save, save_series
-from support.tool import CELMILL, ROOT, celmill, run, tree, write
-
-WITH_TOOL = {**os.environ, "PATH": f"{Path(CELMILL).parent}:{os.environ['PATH']}"}
+from support.tool import CELMILL, ROOT, WITH_TOOL, celmill, run, tree, write
 
 
 @pytest.mark.parametrize(("program", "file"), [("make", "Makefile"), ("ninja", "build.ninja")])

@@ -11,6 +11,7 @@ from PIL import Image
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
+from detection.measure import grid_of  # noqa: E402
 from detection.sheets import cells_of  # noqa: E402
 from support.art import save, sheet  # noqa: E402
 from support.tool import as_json, inspect, read_table  # noqa: E402
@@ -40,8 +41,7 @@ def animations(corpus):
             files = [file for file in read[pack][str(pack / row["first_file"])] if file.endswith(".png")]
             frames = [Image.open(file).convert("RGBA") for file in files]
         else:
-            grid = [int(row[key]) for key in ("cell_w", "cell_h", "margin", "spacing")]
-            frames = cells_of(Image.open(pack / row["first_file"]).convert("RGBA"), grid)
+            frames = cells_of(Image.open(pack / row["first_file"]).convert("RGBA"), grid_of(row))
         if len(frames) >= 4 and len({frame.size for frame in frames}) == 1:
             yield f"{row['pack']}/{row['sprite']}", frames[:16]
 

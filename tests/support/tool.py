@@ -11,6 +11,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 CELMILL = os.environ.get("CELMILL", str(ROOT / "build/bin/celmill"))
 SAMPLES = ROOT / "samples"
+WITH_TOOL = {**os.environ, "PATH": f"{Path(CELMILL).parent}:{os.environ['PATH']}"}
 
 
 def words(parts):

@@ -19,6 +19,10 @@ void fail_at(std::string_view file, std::string_view rule, std::string message, 
         {.rule = std::string(rule), .file = std::string(file), .message = std::move(message), .hint = std::move(hint)});
 }
 
+void fail_at(std::string_view file, const Error& error) {
+    fail_at(file, error.diagnostic().rule, error.diagnostic().message, error.diagnostic().hint);
+}
+
 Diagnostic out_of_memory() {
     return {.rule = "out-of-memory",
             .message = "ran out of memory",

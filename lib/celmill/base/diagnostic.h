@@ -43,6 +43,9 @@ private:
 [[noreturn]] void fail(std::string_view rule, std::string message, std::string hint = {});
 [[noreturn]] void fail_at(std::string_view file, std::string_view rule, std::string message, std::string hint = {});
 
+/// Throws the same fault again, as one of `file`.
+[[noreturn]] void fail_at(std::string_view file, const Error& error);
+
 Diagnostic out_of_memory();
 Diagnostic warning(std::string_view rule, std::string message, std::string hint = {});
 Diagnostic note(std::string_view rule, std::string message, std::string hint = {});

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "celmill/base/bytes.h"
@@ -12,6 +13,9 @@
 /// Failures throw an `Error` that names the path.
 namespace celmill {
 
+/// The same for every path that leads to one file: its device and its inode.
+using FileIdentity = std::pair<std::uint64_t, std::uint64_t>;
+
 /// Changes whenever a file's content may have. No program can set `changed_ns` back, as it can `modified_ns`.
 struct Stamp {
     std::int64_t size = 0;
@@ -20,7 +24,8 @@ struct Stamp {
     std::uint64_t device = 0;
     std::uint64_t inode = 0;
 
-    bool same_file(const Stamp& other) const { return device == other.device && inode == other.inode; }
+    FileIdentity identity() const { return {device, inode}; }
+    bool same_file(const Stamp& other) const { return identity() == other.identity(); }
     bool operator==(const Stamp&) const = default;
 };
 

@@ -12,7 +12,7 @@ std::string frame_key(const Sprite& sprite, int frame) {
 
 std::string claim_animation_key(const Sprite& sprite, const Animation& animation, std::string_view format,
                                 Exported& exported) {
-    std::string key = animation.name == default_animation ? sprite.name : sprite.name + "/" + animation.name;
+    std::string key = full_name(sprite, animation, '/');
     exported.claims.push_back(fmt::format("the {} animation '{}'", format, key));
     return key;
 }

@@ -45,8 +45,7 @@ void write_libgdx(Job& job, Exported& exported) {
             pages[atlas.placements[s][frame].page] += region(name, index, sprite, atlas.placements[s][frame]);
         };
         for (const Animation& animation : sprite.animations) {
-            const std::string name =
-                region_name(animation.name == default_animation ? sprite.name : sprite.name + "/" + animation.name);
+            const std::string name = region_name(full_name(sprite, animation, '/'));
             exported.claims.push_back(fmt::format("the libgdx region '{}'", name));
             const EvenSteps steps = even_steps(sprite, animation, most_even_steps, "libgdx", exported.diagnostics);
             for (int i = 0; i < count_of(steps.frames); ++i)

@@ -14,19 +14,17 @@ Json frame_json(const Sprite& sprite, int frame, const Placement& placement) {
 }
 
 Json animation_json(const Job& job, const Sprite& sprite, const Animation& animation, Exported& exported) {
-    const std::vector<Entry> cycle = animation.cycle();
     Json frames = Json::array();
-    for (const Entry entry : cycle) {
+    for (const Entry entry : animation.cycle()) {
         Json frame = Json::object({{"key", job.name}, {"frame", frame_key(sprite, entry.frame)}});
         // Since 3.80 a frame's duration replaces the one that the rate gives.
         if (animation.has_holds()) frame.add("duration", entry.hold * 1000 / animation.rate.fps());
         frames.add(std::move(frame));
     }
-    return Json::object(
-        {{"key", claim_animation_key(sprite, animation, "phaser", exported)},
-         {"frameRate", animation.rate.fps() * count_of(cycle) / static_cast<double>(total_steps(cycle))},
-         {"repeat", animation.mode == Mode::once ? 0 : -1},
-         {"frames", std::move(frames)}});
+    return Json::object({{"key", claim_animation_key(sprite, animation, "phaser", exported)},
+                         {"frameRate", asked_fps(animation)},
+                         {"repeat", animation.mode == Mode::once ? 0 : -1},
+                         {"frames", std::move(frames)}});
 }
 
 }  // namespace

@@ -91,6 +91,13 @@ bool is_blank(ImageView image) {
     return true;
 }
 
+bool is_all(ImageView area, Rgba colour) {
+    for (int y = 0; y < area.h(); ++y) {
+        if (std::ranges::count(area.row(y), colour) != area.w()) return false;
+    }
+    return true;
+}
+
 std::uint64_t digest(ImageView image) {
     std::uint64_t value = image.w();
     for (int y = 0; y < image.h(); ++y) {

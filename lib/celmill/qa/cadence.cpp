@@ -76,9 +76,4 @@ std::vector<int> Cadence::never_shown() const {
     return {frames.begin(), frames.end()};
 }
 
-double asked_fps(const Animation& animation) {
-    const std::vector<Entry> cycle = animation.cycle();
-    return animation.rate.fps() * count_of(cycle) / static_cast<double>(total_steps(cycle));
-}
-
 }  // namespace celmill

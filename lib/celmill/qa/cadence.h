@@ -39,9 +39,6 @@ private:
     bool repeats_;
 };
 
-/// The entries in a second, as the artist timed them.
-double asked_fps(const Animation& animation);
-
 /// How long the entry lasts, as the artist timed it.
 inline double seconds_of(Entry entry, Rate rate) {
     return entry.hold / rate.fps();

@@ -40,11 +40,11 @@ std::string junit_report(const CheckReport& report) {
         }
         const auto failure = std::ranges::find_if(
             findings, [&](const Diagnostic& finding) { return is_failure(finding, report.strict); });
-        body += fmt::format(R"(    <testcase classname="celmill" name="{}">)", escape_markup(printable(name)));
+        body += fmt::format(R"(    <testcase classname="celmill" name="{}">)", escape_markup(name));
         if (failure != findings.end()) {
             ++failures;
             body += fmt::format(R"(<failure type="{}" message="{}">{}</failure>)", failure->rule,
-                                escape_markup(printable(failure->message)), lines);
+                                escape_markup(failure->message), lines);
         } else if (!lines.empty()) {
             body += fmt::format("<system-out>{}</system-out>", lines);
         }

@@ -90,6 +90,10 @@ std::string samples_table(const Sprite& sprite, std::span<const Sample> samples,
     return to_table(std::move(rows), ">>><<");
 }
 
+double cycle_ms(const Animation& animation) {
+    return static_cast<double>(total_steps(animation.cycle())) * 1000 / animation.rate.fps();
+}
+
 std::string csv_field(std::string_view text) {
     // A spreadsheet would run a field that starts like a formula.
     const std::string field = (text.find_first_of("=+-@") == 0 ? "'" : "") + printable(text);
@@ -99,14 +103,13 @@ std::string csv_field(std::string_view text) {
 }  // namespace
 
 std::string title_of(const Sprite& sprite, const Animation& animation) {
-    return animation.name == default_animation ? sprite.name : sprite.name + " " + animation.name;
+    return full_name(sprite, animation, ' ');
 }
 
 std::string summary_of(const Animation& animation) {
     return fmt::format("{} at {} fps{}, {}, {} ms", plural(count_of(animation.entries), "frame"),
                        decimal(asked_fps(animation)), animation.has_holds() ? " on average" : "",
-                       name_of(animation.mode),
-                       decimal(static_cast<double>(total_steps(animation.cycle())) * 1000 / animation.rate.fps(), 1));
+                       name_of(animation.mode), decimal(cycle_ms(animation), 1));
 }
 
 std::string to_text(Rect rect) {
@@ -132,12 +135,11 @@ Json::Array timeline_json(const Sprite& sprite, const QaOptions& options, Times 
     Json::Array items;
     for (const Animation& animation : sprite.animations) {
         const Timeline timeline(animation, options);
-        Json& json = items.emplace_back(Json::object(
-            {{"sprite", sprite.name},
-             {"name", animation.name},
-             {"fps", asked_fps(animation)},
-             {"mode", name_of(animation.mode)},
-             {"cycle_ms", static_cast<double>(total_steps(animation.cycle())) * 1000 / animation.rate.fps()}}));
+        Json& json = items.emplace_back(Json::object({{"sprite", sprite.name},
+                                                      {"name", animation.name},
+                                                      {"fps", asked_fps(animation)},
+                                                      {"mode", name_of(animation.mode)},
+                                                      {"cycle_ms", cycle_ms(animation)}}));
         if (const std::optional<Cadence>& cadence = timeline.cadence()) {
             json.add("hz", options.refresh.hz);
             json.add("player", name_of(options.refresh.player));

@@ -61,7 +61,7 @@ private:
     }
 
     void enter(const std::string& path, const std::string& name, const Stamp& stamp) {
-        if (!visited_.emplace(stamp.device, stamp.inode).second) return;
+        if (!visited_.emplace(stamp.identity()).second) return;
         std::vector<FolderEntry> entries;
         if (!attempt(diagnostics_, path, [&] { entries = list_folder(path); })) return;
         std::ranges::sort(entries, {}, &FolderEntry::name);
@@ -108,8 +108,7 @@ private:
             const FileStatus status = status_of(beside);
             const std::string beside_leaf = normal_name(leaf_of(beside));
             if (status.kind != FileKind::file || is_excluded({}, beside_leaf)) continue;
-            files.try_emplace(beside_leaf,
-                              ArtFile{.path = beside, .leaf = beside_leaf, .stamp = status.stamp, .companion = true});
+            files.try_emplace(beside_leaf, ArtFile{.path = beside, .leaf = beside_leaf, .stamp = status.stamp});
         }
     }
 
@@ -119,7 +118,7 @@ private:
     std::vector<ArtFolder> folders_;
     std::vector<Link> linked_folders_;
     std::map<std::string, std::map<std::string, ArtFile>> requested_;
-    std::set<std::pair<std::uint64_t, std::uint64_t>> visited_;
+    std::set<FileIdentity> visited_;
 };
 
 }  // namespace

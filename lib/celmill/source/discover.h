@@ -17,7 +17,6 @@ struct ArtFile {
     std::string leaf;  ///< the file's name, as `normal_name` spells it
     Stamp stamp;
     bool requested = false;  ///< named by the user, so it is a fault if it is not art
-    bool companion = false;  ///< listed only because it may describe a requested file
 };
 
 /// Of its path and its stamp.

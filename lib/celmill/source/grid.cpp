@@ -18,13 +18,6 @@ int cells_along(int length, int cell, int margin, int spacing) {
     return std::max(0, (without_far_margin - (ends_at_a_cell ? 0 : margin)) / pitch);
 }
 
-bool is_all(ImageView area, Rgba colour) {
-    for (int y = 0; y < area.h(); ++y) {
-        if (std::ranges::count(area.row(y), colour) != area.w()) return false;
-    }
-    return true;
-}
-
 /// The pixels on the right and below that are in no cell or margin, and that hold art.
 Size art_left_over(ImageView sheet, const Grid& grid) {
     const Size shape = grid_shape(sheet.size(), grid);

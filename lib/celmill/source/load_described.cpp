@@ -24,6 +24,11 @@ std::string downward_name(std::string_view stated) {
     return parts.empty() ? "_" : join(parts, "/");
 }
 
+/// Some packers state a full size that is a pixel too small for what they kept.
+Size unpacked_size(const Region& region) {
+    return enclosing(region.full, Size{region.offset.x + region.rect.w, region.offset.y + region.rect.h});
+}
+
 class Unpacker {
 public:
     Unpacker(const Source& source, Loading& loading)
@@ -79,9 +84,7 @@ private:
         }
         Frame frame = stored.empty() ? Frame{.file = page.file} : page.cut(stored);
         if (region.turned) frame = frame.with(turned_left(frame.pixels));
-        // Some packers state a full size that is a pixel too small for what they kept.
-        const Size full =
-            enclosing(region.full, Size{region.offset.x + region.rect.w, region.offset.y + region.rect.h});
+        const Size full = unpacked_size(region);
         if (frame.pixels.size() == full && region.offset == Point{}) return frame;
         Image whole(region.full.area() > 0 && full.w - region.full.w <= 1 && full.h - region.full.h <= 1 ? region.full
                                                                                                          : full);
@@ -91,8 +94,7 @@ private:
 
     void add(const std::string& name, const DescribedSprite& described) {
         for (const Region& region : described.frames) {
-            const Size full =
-                enclosing(region.full, Size{region.offset.x + region.rect.w, region.offset.y + region.rect.h});
+            const Size full = unpacked_size(region);
             limits::check_pictures("a frame", full.w, full.h, 1, options_.max_pixels);
             limits::check_pixels("the atlas, unpacked,", frame_pixels_ += full.area(), options_.max_pixels);
         }

@@ -193,7 +193,7 @@ std::optional<std::pair<Sidecar, std::string>> read_sidecar(const Picture& pictu
         try {
             sidecar = parse_sidecar(read_text(file.path));
         } catch (const Error& error) {
-            fail_at(file.path, error.diagnostic().rule, error.diagnostic().message, error.diagnostic().hint);
+            fail_at(file.path, error);
         }
         if (sidecar) return std::pair{*sidecar, file.path};
         if (must_be_one)

@@ -150,7 +150,7 @@ void apply_flipper_meta(Draft& draft, const std::string& path, std::span<const N
             }
         }
     } catch (const Error& error) {
-        fail_at(path, error.diagnostic().rule, error.diagnostic().message, error.diagnostic().hint);
+        fail_at(path, error);
     }
     draft.sprite.origin.others.push_back(path);
     draft.sprite.origin.dark_ink = true;

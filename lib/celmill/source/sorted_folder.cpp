@@ -226,17 +226,16 @@ private:
 
 std::vector<SortedFolder> sort_folders(std::span<const ArtFolder> folders, Diagnostics& diagnostics) {
     std::vector<SortedFolder> sorted;
-    std::set<std::pair<std::uint64_t, std::uint64_t>> pages;
+    std::set<FileIdentity> pages;
     for (const ArtFolder& folder : folders) {
         for (const DescriptionFile& file : sorted.emplace_back(Sorter(folder, diagnostics).sort()).descriptions) {
-            for (const Picture& page : file.pages) pages.emplace(page.file.stamp.device, page.file.stamp.inode);
+            for (const Picture& page : file.pages) pages.emplace(page.file.stamp.identity());
         }
     }
     // A page may lie in another folder than the file that describes it.
     for (SortedFolder& folder : sorted) {
-        std::erase_if(folder.pictures, [&](const Picture& picture) {
-            return pages.contains({picture.file.stamp.device, picture.file.stamp.inode});
-        });
+        std::erase_if(folder.pictures,
+                      [&](const Picture& picture) { return pages.contains(picture.file.stamp.identity()); });
     }
     return sorted;
 }

@@ -182,6 +182,11 @@ std::int64_t total_steps(std::span<const Entry> entries) {
                            [](std::int64_t sum, Entry entry) { return sum + entry.hold; });
 }
 
+double asked_fps(const Animation& animation) {
+    const std::vector<Entry> cycle = animation.cycle();
+    return animation.rate.fps() * count_of(cycle) / static_cast<double>(total_steps(cycle));
+}
+
 std::vector<int> durations(std::span<const Entry> entries, Rate rate) {
     return lengths_in(1000, rate.num() - 1, entries, rate);
 }

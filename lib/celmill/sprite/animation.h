@@ -86,6 +86,9 @@ bool stop_after(Animation& animation, int passes);
 
 std::int64_t total_steps(std::span<const Entry> entries);
 
+/// The entries in a second, as the artist timed them.
+double asked_fps(const Animation& animation);
+
 /// How long each entry lasts in whole milliseconds. Each starts where a timeline has it, and together they last
 /// the rounded whole.
 std::vector<int> durations(std::span<const Entry> entries, Rate rate);

@@ -53,6 +53,10 @@ std::vector<int> unplayed_frames(const Sprite& sprite) {
     return frames;
 }
 
+std::string full_name(const Sprite& sprite, const Animation& animation, char separator) {
+    return animation.name == default_animation ? sprite.name : sprite.name + separator + animation.name;
+}
+
 std::string file_stem(std::string_view name) {
     constexpr std::u32string_view refused = U"/\\:*?\"<>|";
     std::string stem;
@@ -65,7 +69,7 @@ std::string file_stem(std::string_view name) {
 }
 
 std::string file_stem(const Sprite& sprite, const Animation& animation) {
-    return file_stem(animation.name == default_animation ? sprite.name : sprite.name + "_" + animation.name);
+    return file_stem(full_name(sprite, animation, '_'));
 }
 
 }  // namespace celmill

@@ -103,6 +103,9 @@ struct Sprite {
 /// The frames that no animation plays.
 std::vector<int> unplayed_frames(const Sprite& sprite);
 
+/// The sprite's name, `separator` and the animation's; or the sprite's alone for the default animation.
+std::string full_name(const Sprite& sprite, const Animation& animation, char separator);
+
 /// A sprite's name as one part of a path: `/` becomes `_`, as does whatever a file system may refuse.
 std::string file_stem(std::string_view name);
 

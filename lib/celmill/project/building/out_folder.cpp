@@ -59,11 +59,11 @@ OutFolder::OutFolder(std::string path, Purpose purpose, std::span<const std::str
     // A manifest marks its folder as no place to look for art.
     keeps_manifest_ = purpose != Purpose::slice && !holds_art;
     for (const ArtFolder& folder : art.folders) {
-        for (const ArtFile& file : folder.files) inputs_.emplace(file.stamp.device, file.stamp.inode);
+        for (const ArtFile& file : folder.files) inputs_.emplace(file.stamp.identity());
     }
     for (const Source& source : art.sources) {
         for (const Picture& page : source.description ? std::span(source.pictures) : std::span<const Picture>())
-            inputs_.emplace(page.file.stamp.device, page.file.stamp.inode);
+            inputs_.emplace(page.file.stamp.identity());
     }
     take_lock();
     if (keeps_manifest_) read_manifest();
@@ -119,7 +119,7 @@ std::optional<Record> OutFolder::reuse(std::uint64_t key, std::uint64_t neighbou
 }
 
 void OutFolder::guard_art(const std::string& path, const Stamp& stamp) const {
-    if (inputs_.contains({stamp.device, stamp.inode})) {
+    if (inputs_.contains(stamp.identity())) {
         fail_at(full(path), "overwrites-art", "it is an input, and an output would overwrite it",
                 std::string(other_folder_hint));
     }
@@ -172,8 +172,7 @@ std::vector<Output> OutFolder::stale_outputs(std::span<const Record> records) co
     const std::string canonical = canonical_path(path_);
     for (auto [path, output] : last_outputs_) {
         // A file that someone has since changed, or made their art, is theirs.
-        if (made.contains(path) || !is_intact(full(path), output) ||
-            inputs_.contains({output.stamp.device, output.stamp.inode}))
+        if (made.contains(path) || !is_intact(full(path), output) || inputs_.contains(output.stamp.identity()))
             continue;
         if (is_within(canonical_path(full(path)), canonical)) stale.push_back(std::move(output));
     }

@@ -57,7 +57,7 @@ private:
     std::vector<std::string> created_;
     std::optional<FolderLock> lock_;
 
-    std::set<std::pair<std::uint64_t, std::uint64_t>> inputs_;
+    std::set<FileIdentity> inputs_;
     bool among_art_ = false;
     bool keeps_manifest_ = false;
     bool manifest_is_damaged_ = false;

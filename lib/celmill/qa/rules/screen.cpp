@@ -34,13 +34,6 @@ Swing swing_between(ImageView from, ImageView to, Size screen) {
     return {4 * brighter >= view, 4 * darker >= view};
 }
 
-bool is_one_colour(ImageView frame) {
-    for (int y = 0; y < frame.h(); ++y) {
-        if (std::ranges::count(frame.row(y), frame.at(0, 0)) != frame.w()) return false;
-    }
-    return true;
-}
-
 }  // namespace
 
 void find_flashes(Subject& subject, const Animation& animation) {
@@ -93,7 +86,8 @@ void find_losses_in_one_bit(Subject& subject) {
     std::set<int> solid;
     for (int frame = 0; frame < count_of(bitmaps); ++frame) {
         const std::int64_t lit = std::ranges::count(bitmaps[frame].levels, 1);
-        if ((lit > 0 && lit < sprite.size().area()) || is_one_colour(subject.pixels(frame))) continue;
+        const ImageView pixels = subject.pixels(frame);
+        if ((lit > 0 && lit < sprite.size().area()) || is_all(pixels, pixels.at(0, 0))) continue;
         (lit == 0 ? blank : solid).insert(frame);
     }
     std::set<int> frozen;

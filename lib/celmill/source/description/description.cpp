@@ -12,6 +12,10 @@ char first_character(std::string_view text) {
 
 }  // namespace
 
+Point description::read_point(const Json& object) {
+    return {object.integer_at("x", -side, side), object.integer_at("y", -side, side)};
+}
+
 Rect description::read_rect(const Json& object, int lowest_origin) {
     return {object.integer_at("x", lowest_origin, side), object.integer_at("y", lowest_origin, side),
             object.integer_at("w", 0, side), object.integer_at("h", 0, side)};

@@ -18,6 +18,9 @@ std::optional<Description> read_rect_list(std::string_view text);
 /// Whether the first line that says anything is a name and a rectangle.
 bool starts_as_rect_list(std::string_view text);
 
+/// From the keys x and y, which may be negative.
+Point read_point(const Json& object);
+
 /// From the keys x, y, w and h.
 Rect read_rect(const Json& object, int lowest_origin = 0);
 

@@ -40,8 +40,7 @@ DescribedSprite read_sprite(const std::string& name, const Json& json, int pages
     for (const Json& frame : json.at("frames").items("frames")) sprite.frames.push_back(read_frame(frame, full, pages));
     for (const auto& [key, animation] : json.at("animations").members("animations"))
         sprite.animations.push_back(read_animation(key, animation));
-    if (const Json* pivot = json.find("pivot"))
-        sprite.pivot = Point{pivot->integer_at("x", -side, side), pivot->integer_at("y", -side, side)};
+    if (const Json* pivot = json.find("pivot")) sprite.pivot = read_point(*pivot);
     if (const Json* boxes = json.find("boxes")) {
         for (const auto& [key, box] : boxes->members("boxes"))
             sprite.boxes.push_back({normal_name(key), read_rect(box, -side)});

@@ -24,8 +24,7 @@ Region read_region(std::string name, const Json& json, int page) {
     if (const Json* rotated = json.find("rotated")) region.turned = rotated->boolean("rotated");
     if (const Json* size = json.find("sourceSize"))
         region.full = {size->integer_at("w", 1, side), size->integer_at("h", 1, side)};
-    if (const Json* place = json.find("spriteSourceSize"))
-        region.offset = {place->integer_at("x", -side, side), place->integer_at("y", -side, side)};
+    if (const Json* place = json.find("spriteSourceSize")) region.offset = read_point(*place);
     if (const Json* duration = json.find("duration"))
         region.delay = Delay{std::max(1, duration->integer("duration", 0, 1'000'000)), 1000};
     if (const Json* pivot = json.find("pivot") != nullptr ? json.find("pivot") : json.find("anchor")) {
@@ -74,8 +73,7 @@ Slice read_slice(const Json& json) {
     for (const Json& stated : json.at("keys").items("keys")) {
         SliceKey& key = slice.keys.emplace_back(SliceKey{.bounds = read_rect(stated.at("bounds"), -side)});
         if (const Json* center = stated.find("center")) key.center = read_rect(*center, -side);
-        if (const Json* pivot = stated.find("pivot"))
-            key.pivot = Point{pivot->integer_at("x", -side, side), pivot->integer_at("y", -side, side)};
+        if (const Json* pivot = stated.find("pivot")) key.pivot = read_point(*pivot);
     }
     return slice;
 }
