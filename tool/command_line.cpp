@@ -36,7 +36,7 @@ std::vector<Option> accepted_options(const Command& command) {
     std::vector<std::string> flags;
     for (const Option& option : options) flags.push_back("--" + std::string(option.name));
     const std::optional<std::string> close = closest_word("--" + std::string(name), flags);
-    fail("bad-usage", fmt::format("{} does not take {}", command.name, argument),
+    fail(Rule::bad_usage, fmt::format("{} does not take {}", command.name, argument),
          !takers.empty() ? "it is for " + join(takers, ", ")
          : close         ? fmt::format("did you mean {}?", *close)
                          : fmt::format("see 'celmill {} --help'", command.name));
@@ -61,7 +61,7 @@ Invocation parse_arguments(const Command& command, std::span<const std::string> 
     try {
         app.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));
     } catch (const CLI::Error& error) {
-        fail("bad-usage", error.what(), fmt::format("see 'celmill {} --help'", command.name));
+        fail(Rule::bad_usage, error.what(), fmt::format("see 'celmill {} --help'", command.name));
     }
     for (const std::string& extra : app.remaining()) {
         if (extra != "--") fail_unknown_flag(command, options, extra);

@@ -30,7 +30,7 @@ bool wants_colour(Stream stream) {
 
 void print(std::string_view text) {
     if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) return;
-    fail("unwritable", "cannot write the results: " + std::generic_category().message(errno),
+    fail(Rule::unwritable, "cannot write the results: " + std::generic_category().message(errno),
          "check where the output is sent");
 }
 

@@ -36,11 +36,10 @@ Exit dispatch(std::span<const std::string> arguments) {
         print(help_for(command));
         return Exit::fine;
     }
-    fail("bad-usage", fmt::format("there is no command '{}'", name), suggestion(name, names));
+    fail(Rule::bad_usage, fmt::format("there is no command '{}'", name), suggestion(name, names));
 }
 
 Exit run(std::span<const std::string> arguments) {
-    constexpr auto usage_rules = std::to_array<std::string_view>({"bad-usage", "bad-setting"});
     try {
         return dispatch(arguments);
     } catch (const SettingsError& error) {
@@ -48,7 +47,7 @@ Exit run(std::span<const std::string> arguments) {
         return Exit::bad_usage;
     } catch (const Error& error) {
         report({error.diagnostic()});
-        return std::ranges::count(usage_rules, error.diagnostic().rule) > 0 ? Exit::bad_usage : Exit::failed;
+        return is_usage_fault(error.diagnostic().rule) ? Exit::bad_usage : Exit::failed;
     } catch (const std::bad_alloc&) {
         return report({out_of_memory()});
     }

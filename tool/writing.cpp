@@ -44,7 +44,7 @@ void write_preview(const std::string& path, ByteView bytes, std::span<const std:
     const FileStatus target = status_of(path);
     for (const std::string& input : target.kind == FileKind::file ? inputs : std::span<const std::string>()) {
         if (status_of(input).stamp.same_file(target.stamp))
-            fail_at(path, "overwrites-art", "it is among the art, and the preview would overwrite it",
+            fail_at(path, Rule::overwrites_art, "it is among the art, and the preview would overwrite it",
                     "choose a file outside the art with -o");
     }
     replace_file(path, bytes);

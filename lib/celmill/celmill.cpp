@@ -13,7 +13,7 @@ Project open_project(const Options& options) {
     for (const auto& [name, value] : options.settings) {
         const Setting* setting = find_setting(name);
         if (setting == nullptr)
-            fail("bad-setting", "there is no setting '" + name + "'", "use the name of a flag, without its dashes");
+            fail(Rule::bad_setting, "there is no setting '" + name + "'", "use the name of a flag, without its dashes");
         if (request.flags.empty() || request.flags.back().setting != setting) request.flags.push_back({setting});
         request.flags.back().values.push_back(value);
     }
@@ -23,7 +23,7 @@ Project open_project(const Options& options) {
 void add_messages(const Diagnostics& diagnostics, Outcome& outcome) {
     for (const Diagnostic& each : diagnostics)
         outcome.messages.push_back(
-            {std::string(name_of(each.severity)), each.rule, each.file, each.message, each.hint});
+            {std::string(name_of(each.severity)), std::string(id_of(each.rule)), each.file, each.message, each.hint});
 }
 
 SpriteData to_data(Sprite& sprite, const Settings& settings) {

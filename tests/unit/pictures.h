@@ -46,7 +46,7 @@ private:
 /// The rule of the `Error` that `work` throws, or nothing if it throws none.
 inline std::string rule_of(const std::function<void()>& work) {
     Diagnostics faults;
-    return attempt(faults, {}, work) ? "" : faults[0].rule;
+    return attempt(faults, {}, work) ? "" : std::string(id_of(faults[0].rule));
 }
 
 }  // namespace celmill::test

@@ -10,7 +10,7 @@ namespace {
 
 Exit run_diff(const Invocation& invocation) {
     if (invocation.operands.size() != 2)
-        fail("bad-usage", "diff takes two folders or files", "write 'celmill diff OLD NEW'");
+        fail(Rule::bad_usage, "diff takes two folders or files", "write 'celmill diff OLD NEW'");
     std::array<std::vector<Fingerprint>, 2> sides;
     Diagnostics diagnostics;
     Settings settings;
@@ -25,7 +25,7 @@ Exit run_diff(const Invocation& invocation) {
     }
     // What only one side has is a difference, not a fault.
     if (!sides[0].empty() || !sides[1].empty())
-        std::erase_if(diagnostics, [](const Diagnostic& each) { return each.rule == "no-match"; });
+        std::erase_if(diagnostics, [](const Diagnostic& each) { return each.rule == Rule::no_match; });
     const Exit exit = report(diagnostics, settings);
     if (has_failure(diagnostics)) return exit;
     const std::vector<std::string> lines = differences(sides[0], sides[1]);

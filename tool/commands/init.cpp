@@ -12,7 +12,7 @@ Exit run_init(const Invocation& invocation) {
     const std::string path =
         invocation.has("project") ? invocation.value_of("project") : std::string(project_file_name);
     if (status_of(path).kind != FileKind::missing)
-        fail_at(path, "exists", "it is already there, and init would overwrite it",
+        fail_at(path, Rule::exists, "it is already there, and init would overwrite it",
                 "move it away first, or name another with --project");
     Request request{.art = invocation.operands, .ignores_project_file = true, .flags = invocation.flags};
     if (request.art.empty()) request.art = {status_of("art").kind == FileKind::folder ? "art" : "."};
@@ -22,7 +22,7 @@ Exit run_init(const Invocation& invocation) {
     Diagnostics diagnostics;
     const Json file = initial_project_file(project, path, workers, diagnostics);
     for (Diagnostic& diagnostic : diagnostics) {
-        if (diagnostic.rule == "cell-guess")
+        if (diagnostic.rule == Rule::cell_guess)
             diagnostic.hint = "that is now written in " + path + "; correct it there if it is wrong";
     }
     if (report(diagnostics, project.settings()) != Exit::fine) return Exit::failed;

@@ -38,7 +38,7 @@ Exit run_preview(const Invocation& invocation) {
     const std::string out = invocation.value_of("out");
     const std::string kind = extension_of(out);
     if (invocation.has("out") && kind != "html" && kind != "gif" && kind != "png")
-        fail_at(out, "bad-usage", "a preview is an .html, a .gif or a .png file",
+        fail_at(out, Rule::bad_usage, "a preview is an .html, a .gif or a .png file",
                 "or leave -o out to play it in the terminal");
     const Project project(invocation.request());
     const Settings& settings = project.settings();

@@ -20,7 +20,7 @@ Request request_for(const Invocation& invocation, const SceneScript& script, Dia
         if (line.verb != Verb::art) continue;
         const std::string& path = request.art.emplace_back(join_path(folder, replace_all(line.name, "\\", "/")));
         if (status_of(path).kind != FileKind::missing) continue;
-        diagnostics.push_back({.rule = "missing-art",
+        diagnostics.push_back({.rule = Rule::missing_art,
                                .file = script.place_of(line.number),
                                .message = "there is no " + path,
                                .hint = "the path counts from the script's folder"});
@@ -38,13 +38,13 @@ void narrow(std::vector<Tick>& ticks, const Settings& settings) {
 
 Exit run_scene_script(const Invocation& invocation) {
     const std::string out = invocation.value_of("out");
-    if (invocation.operands.size() != 1) fail("bad-usage", "scene takes one script", "see 'celmill scene --help'");
+    if (invocation.operands.size() != 1) fail(Rule::bad_usage, "scene takes one script", "see 'celmill scene --help'");
     if (invocation.has("out") && extension_of(out) != "gif")
-        fail_at(out, "bad-usage", "a scene is rendered as a .gif file", "end the name in .gif");
+        fail_at(out, Rule::bad_usage, "a scene is rendered as a .gif file", "end the name in .gif");
     Diagnostics diagnostics;
     const SceneScript script = parse_scene(invocation.operands[0], read_text(invocation.operands[0]), diagnostics);
     if (script.lines.empty() && diagnostics.empty())
-        fail_at(script.path, "bad-scene", "the script has no command", "see 'celmill scene --help'");
+        fail_at(script.path, Rule::bad_scene, "the script has no command", "see 'celmill scene --help'");
     Request request = request_for(invocation, script, diagnostics);
     if (!diagnostics.empty()) return report(diagnostics);
 
@@ -63,7 +63,7 @@ Exit run_scene_script(const Invocation& invocation) {
         std::vector<Tick> ticks = run_scene(script, sprites, diagnostics);
         narrow(ticks, settings);
         print(invocation.has("json") ? scene_json(ticks).dump() : scene_text(ticks));
-        if (out.empty() || std::ranges::count(diagnostics, "bad-scene", &Diagnostic::rule) > 0) return;
+        if (out.empty() || std::ranges::count(diagnostics, Rule::bad_scene, &Diagnostic::rule) > 0) return;
         write_preview(out, scene_gif(ticks, settings.qa.screen, oled ? rgb(0x000000) : Rgba{}), art_files(project));
     });
     return report(diagnostics, settings);

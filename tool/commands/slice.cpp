@@ -6,7 +6,7 @@ namespace {
 
 Exit run_slice(const Invocation& invocation) {
     // Not the project's "out": frames do not belong in a build.
-    if (!invocation.has("out")) fail("bad-usage", "slice needs a folder for the frames", "add -o frames");
+    if (!invocation.has("out")) fail(Rule::bad_usage, "slice needs a folder for the frames", "add -o frames");
     Request request = invocation.request();
     request.flags.push_back({find_setting("out"), {invocation.value_of("out")}});
     request.flags.push_back({find_setting("verify"), {"false"}});

@@ -15,7 +15,7 @@ std::vector<std::uint32_t> times_of(const Invocation& invocation) {
     for (const std::string_view word : split(list, ',')) {
         const std::optional<std::int64_t> ms = parse_integer(trim(word));
         if (!ms || *ms < 0 || *ms > UINT32_MAX)
-            fail("bad-usage", "--at: '" + std::string(word) + "' is not a time",
+            fail(Rule::bad_usage, "--at: '" + std::string(word) + "' is not a time",
                  "give whole milliseconds up to 4294967295, such as 0,100,250");
         times.push_back(static_cast<std::uint32_t>(*ms));
     }
@@ -24,7 +24,7 @@ std::vector<std::uint32_t> times_of(const Invocation& invocation) {
 
 Exit run_timeline(const Invocation& invocation) {
     if (invocation.has("json") && invocation.has("csv"))
-        fail("bad-usage", "--json and --csv are both given", "choose one");
+        fail(Rule::bad_usage, "--json and --csv are both given", "choose one");
     const std::vector<std::uint32_t> times = times_of(invocation);
     const Project project(invocation.request());
     Workers workers(project.settings().jobs);

@@ -33,7 +33,7 @@ void check_fits(const Sprite& sprite, std::span<const Rect> parts, const packing
         const Size slot = room.slot(part.size());
         if (slot.w <= room.side && slot.h <= room.side) continue;
         throw Error(
-            sprite.about({.rule = "too-big",
+            sprite.about({.rule = Rule::too_big,
                           .message = fmt::format(
                               "a frame of '{}' needs {}, and a page may be {} pixels a side", sprite.name,
                               to_text(Size{slot.w - room.padding, slot.h - room.padding}), room.side - room.padding),
@@ -48,7 +48,7 @@ void warn_of_split_animations(const Sprite& sprite, std::span<const Placement> p
         if (std::ranges::all_of(animation.entries, [&](Entry entry) { return placements[entry.frame].page == page; }))
             continue;
         diagnostics.push_back(sprite.about(
-            warning("split-animation",
+            warning(Rule::split_animation,
                     fmt::format("animation '{}' of '{}' is spread over several pages", animation.name, sprite.name),
                     "some loaders look on one page only; raise --max-size, or use --trim")));
     }

@@ -31,7 +31,7 @@ int choose_columns(SpriteList sprites, Size slot, const Room& room, std::optiona
     for (const Sprite* sprite : sprites) frames += count_of(sprite->frames);
     if (stated && std::min(*stated, frames) > most) {
         throw Error(
-            sprites[0]->about({.rule = "too-big",
+            sprites[0]->about({.rule = Rule::too_big,
                                .message = fmt::format("{} columns of '{}' do not fit a page of {} pixels; {} do",
                                                       *stated, sprites[0]->name, room.side - room.padding, most),
                                .hint = "lower --columns, or raise --max-size"}));

@@ -32,7 +32,7 @@ std::uint64_t ByteReader::integer(std::size_t width) {
 }
 
 void fail_damaged(std::string fault) {
-    fail("bad-image", std::move(fault), "save or copy the file again, or leave it out with --exclude");
+    fail(Rule::bad_image, std::move(fault), "save or copy the file again, or leave it out with --exclude");
 }
 
 }  // namespace celmill

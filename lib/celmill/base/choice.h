@@ -31,7 +31,7 @@ inline std::size_t find_choice(std::string_view word, const std::vector<std::str
     for (std::size_t i = 0; i < names.size(); ++i) {
         if (names[i] == folded) return i;
     }
-    fail("bad-setting", "'" + std::string(word) + "' is not one of the choices", suggestion(word, names));
+    fail(Rule::bad_setting, "'" + std::string(word) + "' is not one of the choices", suggestion(word, names));
 }
 
 template <Choice Enum>

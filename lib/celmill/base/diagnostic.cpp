@@ -10,13 +10,12 @@
 
 namespace celmill {
 
-void fail(std::string_view rule, std::string message, std::string hint) {
+void fail(Rule rule, std::string message, std::string hint) {
     fail_at({}, rule, std::move(message), std::move(hint));
 }
 
-void fail_at(std::string_view file, std::string_view rule, std::string message, std::string hint) {
-    throw Error(
-        {.rule = std::string(rule), .file = std::string(file), .message = std::move(message), .hint = std::move(hint)});
+void fail_at(std::string_view file, Rule rule, std::string message, std::string hint) {
+    throw Error({.rule = rule, .file = std::string(file), .message = std::move(message), .hint = std::move(hint)});
 }
 
 void fail_at(std::string_view file, const Error& error) {
@@ -24,21 +23,17 @@ void fail_at(std::string_view file, const Error& error) {
 }
 
 Diagnostic out_of_memory() {
-    return {.rule = "out-of-memory",
+    return {.rule = Rule::out_of_memory,
             .message = "ran out of memory",
             .hint = "use fewer --jobs, smaller art, or --atlas sprite"};
 }
 
-Diagnostic warning(std::string_view rule, std::string message, std::string hint) {
-    return {.severity = Severity::warning,
-            .rule = std::string(rule),
-            .message = std::move(message),
-            .hint = std::move(hint)};
+Diagnostic warning(Rule rule, std::string message, std::string hint) {
+    return {.severity = Severity::warning, .rule = rule, .message = std::move(message), .hint = std::move(hint)};
 }
 
-Diagnostic note(std::string_view rule, std::string message, std::string hint) {
-    return {
-        .severity = Severity::note, .rule = std::string(rule), .message = std::move(message), .hint = std::move(hint)};
+Diagnostic note(Rule rule, std::string message, std::string hint) {
+    return {.severity = Severity::note, .rule = rule, .message = std::move(message), .hint = std::move(hint)};
 }
 
 bool attempt(Diagnostics& diagnostics, std::string_view file, const std::function<void()>& work) {
@@ -84,29 +79,9 @@ std::string to_text(const Diagnostic& diagnostic, bool colour) {
     }
     std::string text =
         fmt::format("{}: {}: {} [{}]\n", diagnostic.file.empty() ? "celmill" : printable(diagnostic.file), severity,
-                    printable(diagnostic.message), diagnostic.rule);
+                    printable(diagnostic.message), id_of(diagnostic.rule));
     if (!diagnostic.hint.empty()) text += fmt::format("  hint: {}\n", printable(diagnostic.hint));
     return text;
-}
-
-std::span<const std::string_view> pipeline_rules() {
-    static constexpr auto rules = std::to_array<std::string_view>({
-        "atlas-image",
-        "cell-guess",
-        "compressed",
-        "duplicate-number",
-        "format-limit",
-        "frame-gap",
-        "ignored-setting",
-        "lit-background",
-        "partly-read",
-        "rounded",
-        "size-mismatch",
-        "split-animation",
-        "unmatched-entry",
-        "unread-file",
-    });
-    return rules;
 }
 
 }  // namespace celmill

@@ -9,6 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include "celmill/base/rule.h"
+
 namespace celmill {
 
 enum class Severity : std::uint8_t { note, warning, error };
@@ -16,7 +18,7 @@ enum class Severity : std::uint8_t { note, warning, error };
 /// Something to tell the user: where, what, and what to do about it.
 struct Diagnostic {
     Severity severity = Severity::error;
-    std::string rule;
+    Rule rule{};
     std::string file;  ///< may end in ":line"
     std::string sprite;
     std::optional<int> frame;
@@ -40,15 +42,15 @@ private:
 };
 
 /// Throws an `Error` whose file the nearest `attempt` fills in.
-[[noreturn]] void fail(std::string_view rule, std::string message, std::string hint = {});
-[[noreturn]] void fail_at(std::string_view file, std::string_view rule, std::string message, std::string hint = {});
+[[noreturn]] void fail(Rule rule, std::string message, std::string hint = {});
+[[noreturn]] void fail_at(std::string_view file, Rule rule, std::string message, std::string hint = {});
 
 /// Throws the same fault again, as one of `file`.
 [[noreturn]] void fail_at(std::string_view file, const Error& error);
 
 Diagnostic out_of_memory();
-Diagnostic warning(std::string_view rule, std::string message, std::string hint = {});
-Diagnostic note(std::string_view rule, std::string message, std::string hint = {});
+Diagnostic warning(Rule rule, std::string message, std::string hint = {});
+Diagnostic note(Rule rule, std::string message, std::string hint = {});
 
 /// Runs `work`, and returns whether it finished. An `Error`, or memory running out, is added to `diagnostics`.
 /// Whatever was added meanwhile without a file of its own gets `file`.
@@ -67,8 +69,5 @@ std::string_view name_of(Severity severity);
 
 /// "path: warning: message [rule]", and a line for the hint. Control characters are escaped.
 std::string to_text(const Diagnostic& diagnostic, bool colour = false);
-
-/// The rules of reading and writing that do not stop the work, so that users may allow them.
-std::span<const std::string_view> pipeline_rules();
 
 }  // namespace celmill

@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 
 void check_written(const std::string& path, std::string_view action, std::error_code error) {
     if (!error) return;
-    fail_at(path, "unwritable", fmt::format("cannot {}: {}", action, error.message()),
+    fail_at(path, Rule::unwritable, fmt::format("cannot {}: {}", action, error.message()),
             "check the path, its permissions and the free space, or choose another with -o");
 }
 
@@ -25,7 +25,7 @@ void check_written(const std::string& path, std::string_view action, std::error_
 
 std::string read_text(const std::string& path) {
     if (status_of(path).stamp.size > limits::text_bytes) {
-        fail_at(path, "limit",
+        fail_at(path, Rule::limit,
                 fmt::format("the file is over the limit of {} MiB for a text input", limits::text_bytes >> 20),
                 "split it, or leave it out with --exclude");
     }
@@ -34,7 +34,7 @@ std::string read_text(const std::string& path) {
 
 void replace_file(const std::string& path, ByteView bytes) {
     if (status_of(path).kind == FileKind::other) {
-        fail_at(path, "unwritable", "it is a device or a pipe, not a file", "name an ordinary file");
+        fail_at(path, Rule::unwritable, "it is a device or a pipe, not a file", "name an ordinary file");
     }
     create_folders(std::string(parent_of(path)));
     const std::string draft = join_path(parent_of(path), fmt::format(".celmill-{:08x}", std::random_device()()));

@@ -55,13 +55,13 @@ const Json* Json::find(std::string_view key) const {
 
 void Json::fail_kind(std::string_view what, std::string_view expected) const {
     const std::string found = is_array() ? "a list" : is_object() ? "an object" : dump_line().substr(0, 40);
-    fail("bad-json", fmt::format("\"{}\" must be {}, not {}", what, expected, found),
+    fail(Rule::bad_json, fmt::format("\"{}\" must be {}, not {}", what, expected, found),
          "correct it, or export the file again");
 }
 
 const Json& Json::at(std::string_view key) const {
     if (const Json* member = find(key)) return *member;
-    fail("bad-json", fmt::format("the key \"{}\" is missing", key), "add it, or export the file again");
+    fail(Rule::bad_json, fmt::format("the key \"{}\" is missing", key), "add it, or export the file again");
 }
 
 bool Json::boolean(std::string_view what) const {

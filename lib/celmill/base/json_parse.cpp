@@ -81,7 +81,7 @@ public:
         const auto line = 1 + std::ranges::count(text_.substr(0, position > 0 ? position - 1 : 0), '\n');
         std::string_view cause = error.what();
         if (const std::size_t dash = cause.find(" - "); dash != std::string_view::npos) cause.remove_prefix(dash + 3);
-        fail("bad-json", fmt::format("line {} is not valid JSON: {}", line, cause.substr(0, 160)),
+        fail(Rule::bad_json, fmt::format("line {} is not valid JSON: {}", line, cause.substr(0, 160)),
              "look there for a missing comma, bracket or straight double quote");
     }
 
@@ -99,7 +99,7 @@ private:
 
     bool open(Json container) {
         if (open_.size() >= limits::json_depth) {
-            fail("limit", fmt::format("the JSON is nested deeper than the limit of {} levels", limits::json_depth),
+            fail(Rule::limit, fmt::format("the JSON is nested deeper than the limit of {} levels", limits::json_depth),
                  "leave the file out with --exclude");
         }
         open_.push_back(std::move(container));

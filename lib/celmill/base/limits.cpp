@@ -9,10 +9,12 @@ namespace celmill::limits {
 void check_pictures(std::string_view what, std::int64_t w, std::int64_t h, std::int64_t count,
                     std::int64_t max_pixels) {
     if (w < 1 || h < 1) {
-        fail("bad-image", fmt::format("{} is {}x{}, so it has no pixels", what, w, h), "save it again from its editor");
+        fail(Rule::bad_image, fmt::format("{} is {}x{}, so it has no pixels", what, w, h),
+             "save it again from its editor");
     }
     if (w > image_side || h > image_side) {
-        fail("limit", fmt::format("{} is {}x{}, over the limit of {} pixels for an image side", what, w, h, image_side),
+        fail(Rule::limit,
+             fmt::format("{} is {}x{}, over the limit of {} pixels for an image side", what, w, h, image_side),
              "make it smaller, or split it");
     }
     check_frames(what, count);
@@ -21,13 +23,13 @@ void check_pictures(std::string_view what, std::int64_t w, std::int64_t h, std::
 
 void check_pixels(std::string_view what, std::int64_t pixels, std::int64_t max_pixels) {
     if (pixels <= max_pixels) return;
-    fail("limit", fmt::format("{} has {} pixels, over the limit of {} decoded pixels", what, pixels, max_pixels),
+    fail(Rule::limit, fmt::format("{} has {} pixels, over the limit of {} decoded pixels", what, pixels, max_pixels),
          "make it smaller, or raise --max-pixels");
 }
 
 void check_frames(std::string_view what, std::int64_t count) {
     if (count <= frames) return;
-    fail("limit", fmt::format("{} has {} frames, over the limit of {} frames in a sprite", what, count, frames),
+    fail(Rule::limit, fmt::format("{} has {} frames, over the limit of {} frames in a sprite", what, count, frames),
          "split it into several sprites");
 }
 

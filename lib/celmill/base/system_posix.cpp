@@ -24,12 +24,12 @@ namespace celmill {
 namespace {
 
 [[noreturn]] void fail_to_read(const std::string& path) {
-    fail_at(path, "unreadable", "cannot read it: " + std::generic_category().message(errno),
+    fail_at(path, Rule::unreadable, "cannot read it: " + std::generic_category().message(errno),
             "check the path and its permissions");
 }
 
 [[noreturn]] void fail_to_write(const std::string& path) {
-    fail_at(path, "unwritable", "cannot write it: " + std::generic_category().message(errno),
+    fail_at(path, Rule::unwritable, "cannot write it: " + std::generic_category().message(errno),
             "check the folder's permissions and free space, or choose another with -o");
 }
 

@@ -152,7 +152,7 @@ InkChoice choose_ink(const Sprite& sprite, const DeviceOptions& options) {
 }
 
 Diagnostic lit_background_note(const Sprite& sprite) {
-    return sprite.about(note("lit-background",
+    return sprite.about(note(Rule::lit_background,
                              "bright pixels are lit, which lights the whole background of '" + sprite.name + "'",
                              "if the drawing is the dark part, use --ink dark; --ink light says that it is meant"));
 }

@@ -38,7 +38,7 @@ void write_apng(Job& job, Exported& exported) {
         }
         if (slowed) {
             exported.diagnostics.push_back(sprite.about(
-                warning("rounded",
+                warning(Rule::rounded,
                         fmt::format("browsers play an APNG at most at 90 fps, so '{}' of '{}' is slowed to that",
                                     animation.name, sprite.name),
                         "lower its rate")));

@@ -11,7 +11,7 @@ void write_bin(Job& job, Exported& exported) {
     DeviceOptions options = job.options.device;
     if (std::exchange(options.compress, false)) {
         exported.diagnostics.push_back(sprite.about(
-            note("ignored-setting", "a bin file is always plain; --compress is for header, c and micropython")));
+            note(Rule::ignored_setting, "a bin file is always plain; --compress is for header, c and micropython")));
     }
     DeviceSprite device = to_device(sprite, options, job.workers);
     if (device.ink.lights_background) exported.diagnostics.push_back(lit_background_note(sprite));

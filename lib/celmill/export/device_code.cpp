@@ -16,13 +16,13 @@ DeviceSprite convert_for_code(Job& job, Diagnostics& diagnostics) {
     if (device.ink.lights_background) diagnostics.push_back(lit_background_note(sprite));
     if (options.compress && options.layout != Layout::ssd1306) {
         diagnostics.push_back(
-            sprite.about(warning("ignored-setting",
+            sprite.about(warning(Rule::ignored_setting,
                                  fmt::format("'{}' is not compressed: a driver of the {} layout reads plain bytes",
                                              sprite.name, name_of(options.layout)),
                                  "use --layout ssd1306, or drop --compress")));
     } else if (options.compress) {
         diagnostics.push_back(sprite.about(note(
-            "compressed",
+            Rule::compressed,
             device.compressed
                 ? fmt::format("'{}': {} bytes compressed to {}", sprite.name, device.raw_bytes, device.bytes())
                 : fmt::format("'{}': {} bytes, left plain since that is smaller", sprite.name, device.raw_bytes))));

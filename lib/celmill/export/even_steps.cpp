@@ -16,7 +16,7 @@ EvenSteps even_steps(const Sprite& sprite, const Animation& animation, int most_
                                         [](int divisor, Entry entry) { return std::gcd(divisor, entry.hold); });
     if (total / unit > most) {
         diagnostics.push_back(sprite.about(
-            warning("rounded",
+            warning(Rule::rounded,
                     fmt::format("{} shows every frame equally long, so the durations of '{}' in '{}' are rounded",
                                 format, animation.name, sprite.name),
                     "make them small multiples of one step, or use a format with durations")));

@@ -44,7 +44,7 @@ constexpr std::array format_table{
 void warn_of_losses(const Format& format, const Sprite& sprite, Diagnostics& diagnostics) {
     const auto lose = [&](std::string_view what) {
         diagnostics.push_back(sprite.about(
-            warning("format-limit", fmt::format("{} cannot hold {} of '{}'", format.name, what, sprite.name),
+            warning(Rule::format_limit, fmt::format("{} cannot hold {} of '{}'", format.name, what, sprite.name),
                     "the atlas JSON has it; --allow format-limit accepts the loss")));
     };
     for (const Animation& animation : sprite.animations) {
@@ -83,7 +83,7 @@ const Format& find_format(std::string_view name) {
 void run_format(const Format& format, Job& job, Exported& exported) {
     for (const Sprite* sprite : job.sprites) warn_of_losses(format, *sprite, exported.diagnostics);
     if (const std::size_t pages = format.can_hold.pages ? 1 : job.atlas(exported.diagnostics).pages.size(); pages > 1) {
-        fail("too-big",
+        fail(Rule::too_big,
              fmt::format("'{}' needs {} pages of {} pixels, and {} holds one", job.name, pages,
                          job.options.atlas.max_size, format.name),
              "raise --max-size, or use --pack tight --trim");

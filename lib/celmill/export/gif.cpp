@@ -24,7 +24,7 @@ void write_gif(Job& job, Exported& exported) {
         }
         if (animation.rate.fps() > 50.0 * std::ranges::min(animation.holds())) {
             exported.diagnostics.push_back(
-                sprite.about(warning("rounded",
+                sprite.about(warning(Rule::rounded,
                                      fmt::format("a GIF plays at most 50 fps, so '{}' of '{}' is slowed to that",
                                                  animation.name, sprite.name),
                                      "lower its rate, or use --to apng")));
@@ -36,7 +36,7 @@ void write_gif(Job& job, Exported& exported) {
     }
     if (!exact) {
         exported.diagnostics.push_back(sprite.about(warning(
-            "format-limit",
+            Rule::format_limit,
             fmt::format("a GIF holds 255 colours a frame and no partial alpha, so '{}' is approximated", sprite.name),
             "--to apng loses nothing")));
     }

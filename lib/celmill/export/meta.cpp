@@ -16,7 +16,7 @@ int whole_rate(double fps, const Sprite& sprite, const Animation& animation, Dia
     // Frames of 83 ms are how an editor spells 12 fps, so so small a change is only a note.
     const auto make = error < 0.005 ? note : warning;
     diagnostics.push_back(
-        sprite.about(make("rounded",
+        sprite.about(make(Rule::rounded,
                           fmt::format("meta holds a whole rate, so {} fps of '{}' in '{}' is rounded to {}",
                                       decimal(fps, 3), animation.name, sprite.name, whole),
                           "set a whole --fps, or use the atlas JSON, which is exact")));

@@ -19,7 +19,8 @@ std::string_view framebuf_format(Layout layout) {
         case Layout::rgb565:
         case Layout::rgb565_be: return "RGB565";
         default:
-            fail("bad-setting", fmt::format("MicroPython's framebuf has no format for the {} layout", name_of(layout)),
+            fail(Rule::bad_setting,
+                 fmt::format("MicroPython's framebuf has no format for the {} layout", name_of(layout)),
                  "use ssd1306, gfx, xbm, gray4, rgb565 or rgb565-be; or --to bin for the bytes alone");
     }
 }

@@ -94,10 +94,10 @@ int choose_clear_colour(Image& sheet, Diagnostics& diagnostics) {
     }
     if (!exact)
         diagnostics.push_back(
-            note("rounded", "the art has colours that PICO-8 lacks; each becomes the nearest of its 16"));
+            note(Rule::rounded, "the art has colours that PICO-8 lacks; each becomes the nearest of its 16"));
     if (const auto spare = std::ranges::find(used, false) - used.begin(); spare < count_of(used))
         return static_cast<int>(spare);
-    diagnostics.push_back(warning("format-limit",
+    diagnostics.push_back(warning(Rule::format_limit,
                                   "the art uses all 16 colours, and one must be clear, so black becomes dark blue",
                                   "leave one colour unused"));
     return 0;
@@ -123,7 +123,7 @@ std::string lua_animation(const Animation& animation, std::span<const int> numbe
         ends.push_back(decimal(seconds += entry.hold / animation.rate.fps(), 5));
     }
     if (seconds > most_seconds)
-        fail("too-big",
+        fail(Rule::too_big,
              fmt::format("animation '{}' is over PICO-8's limit of {} seconds", animation.name, most_seconds),
              "raise its rate");
     return fmt::format("  [{}]={{frames={{{}}},ends={{{}}},loop={}}},\n", lua_string(animation.name), join(frames, ","),
@@ -158,7 +158,7 @@ void write_pico8(Job& job, Exported& exported) {
     }
     if (left_out != nullptr) {
         throw Error(left_out->about(
-            {.rule = "too-big",
+            {.rule = Rule::too_big,
              .message = fmt::format("the art needs {} tiles of 8x8, and PICO-8's 128x128 sheet has 256; there is no "
                                     "room for '{}', {} of {}",
                                     sheet.tiles_needed, left_out->name, plural(count_of(left_out->frames), "frame"),
@@ -167,7 +167,7 @@ void write_pico8(Job& job, Exported& exported) {
     }
     if (sheet.reaches_map)
         exported.diagnostics.push_back(
-            note("format-limit",
+            note(Rule::format_limit,
                  "the art reaches sprites 128 to 255, which share their memory with the lower half of the map"));
 
     const int clear = choose_clear_colour(sheet.pixels, exported.diagnostics);

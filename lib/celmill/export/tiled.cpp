@@ -53,7 +53,7 @@ void write_tiled(Job& job, Exported& exported) {
     Job grid(job.name, {&sprite}, options, job.workers);
     Diagnostics of_splitting;
     if (const std::size_t pages = grid.atlas(of_splitting).pages.size(); pages > 1) {
-        fail("too-big",
+        fail(Rule::too_big,
              fmt::format("'{}' needs {} pages of {} pixels, and a Tiled tileset has one", sprite.name, pages,
                          options.atlas.max_size),
              "raise --max-size");

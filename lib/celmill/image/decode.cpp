@@ -50,7 +50,7 @@ bool is_turned_by_exif(ByteView jpeg) {
 
 Image decode_jpeg(ByteView file, std::int64_t max_pixels) {
     if (is_turned_by_exif(file)) {
-        fail("bad-image", "the JPEG asks viewers to turn or mirror it, so its pixels are not what the artist saw",
+        fail(Rule::bad_image, "the JPEG asks viewers to turn or mirror it, so its pixels are not what the artist saw",
              "save it again upright, or as a PNG");
     }
     return stb::decode(file, max_pixels);
@@ -82,9 +82,10 @@ Clip decode_picture(ByteView file, std::int64_t max_pixels) {
     if (may_be_tga(file)) return decode_still<stb::decode>(file, max_pixels);
     if (file.empty()) fail_damaged("the file is empty");
     if (file.starts_with("version https://git-lfs")) {
-        fail("bad-image", "the file is a Git LFS pointer, not the picture", "fetch the picture with 'git lfs pull'");
+        fail(Rule::bad_image, "the file is a Git LFS pointer, not the picture",
+             "fetch the picture with 'git lfs pull'");
     }
-    fail("bad-image", "the file is not a PNG, GIF, Aseprite, BMP, TGA, JPEG or PNM picture",
+    fail(Rule::bad_image, "the file is not a PNG, GIF, Aseprite, BMP, TGA, JPEG or PNM picture",
          "save it as one of those, or leave it out with --exclude");
 }
 

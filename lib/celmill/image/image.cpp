@@ -35,7 +35,7 @@ void for_each_overlapping_row(Image& image, ImageView source, Point at, Combine 
 Rgba parse_colour(std::string_view text) {
     const std::string_view digits = text.substr(text.starts_with('#') ? 1 : 0);
     if (digits.size() != 6 || digits.find_first_not_of("0123456789abcdefABCDEF") != std::string_view::npos) {
-        fail("bad-setting", "'" + std::string(text) + "' is not a colour", "write six hex digits, such as ff00ff");
+        fail(Rule::bad_setting, "'" + std::string(text) + "' is not a colour", "write six hex digits, such as ff00ff");
     }
     return rgb(std::stoi(std::string(digits), nullptr, 16));
 }

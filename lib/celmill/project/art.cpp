@@ -29,7 +29,7 @@ void check_entries(const Project& project, const Art& art, std::span<const Namin
         if (known.contains(entry.pattern) ||
             std::ranges::any_of(names, [&](const std::string& name) { return glob_matches(entry.pattern, name); }))
             continue;
-        diagnostics.push_back(warning("unmatched-entry",
+        diagnostics.push_back(warning(Rule::unmatched_entry,
                                       fmt::format("the entry \"{}\" matches no sprite", entry.pattern),
                                       suggestion(entry.pattern, names)));
         diagnostics.back().file = project.file().path;
@@ -97,7 +97,7 @@ Loaded load_source(const Project& project, const Source& source, Loading& loadin
 void check_names(const Project& project, const Art& art, std::vector<Naming> names, Diagnostics& diagnostics) {
     const bool has_faults = has_failure(diagnostics);
     if (names.empty() && !has_faults) {
-        diagnostics.push_back({.rule = "missing-art",
+        diagnostics.push_back({.rule = Rule::missing_art,
                                .file = project.art()[0],
                                .message = "there is no art in it",
                                .hint = "name a folder of PNG, GIF or Aseprite files; check --exclude"});
@@ -106,7 +106,7 @@ void check_names(const Project& project, const Art& art, std::vector<Naming> nam
     for (std::size_t i = 1; i < names.size(); ++i) {
         if (names[i].name != names[i - 1].name) continue;
         diagnostics.push_back(
-            {.rule = "name-clash",
+            {.rule = Rule::name_clash,
              .file = names[i].file,
              .sprite = names[i].name,
              .message = fmt::format("it and {} both make the sprite '{}'", names[i - 1].file, names[i].name),
@@ -134,7 +134,7 @@ Diagnostics visit_sprites(const Project& project, Workers& workers,
         const bool has_sprite =
             std::ranges::any_of(names, [&](const std::string& name) { return is_wanted(settings.only_sprites, name); });
         diagnostics.push_back(
-            {.rule = "no-match",
+            {.rule = Rule::no_match,
              .message = fmt::format("nothing matches {} {}", has_sprite ? "--animation" : "--sprite",
                                     join(has_sprite ? settings.only_animations : settings.only_sprites, " or ")),
              .hint = has_sprite || settings.only_sprites.empty() ? "'celmill inspect' lists what there is"

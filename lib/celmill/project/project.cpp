@@ -68,7 +68,7 @@ void Project::choose_art(const Request& request) {
     if (art_.empty()) art_ = file_.art;
     if (art_.empty()) {
         fail_at(
-            file_.path, "bad-usage", "no art is named",
+            file_.path, Rule::bad_usage, "no art is named",
             file_.path.empty()
                 ? "name a folder or a file, as in 'celmill build art', or write a celmill.json with 'celmill init art'"
                 : R"(add "art": ["art"], or name a folder)");
@@ -126,7 +126,7 @@ void Project::sift(Diagnostics& diagnostics) const {
     std::set<std::tuple<std::string, std::string, std::string>> said;
     Diagnostics kept;
     for (Diagnostic& diagnostic : diagnostics) {
-        const std::vector<std::string> allow =
+        const std::vector<Rule> allow =
             diagnostic.sprite.empty() ? settings_.allow : settings_for(diagnostic.sprite).allow;
         if (std::ranges::count(allow, diagnostic.rule) > 0) continue;
         if (said.emplace(diagnostic.file, diagnostic.sprite, diagnostic.message).second)

@@ -17,7 +17,7 @@ namespace {
 std::string as_typed(const Json& json) {
     if (json.is_text()) return json.text({});
     if (json.is_null() || json.is_object())
-        fail("bad-setting", fmt::format("{} is not a value for it", json.is_null() ? "null" : "an object"),
+        fail(Rule::bad_setting, fmt::format("{} is not a value for it", json.is_null() ? "null" : "an object"),
              "write it as you would after the flag, in quotes");
     if (!json.is_array()) return json.dump_line();
     std::vector<std::string> items;
@@ -33,13 +33,13 @@ std::vector<std::string> as_list(const Json& json) {
 }
 
 [[noreturn]] void fail_unknown_key(std::string_view key, const std::vector<std::string>& known) {
-    fail("bad-setting", "there is no such key", suggestion(key, known));
+    fail(Rule::bad_setting, "there is no such key", suggestion(key, known));
 }
 
 Rect parse_box(const Json& json) {
     const bool is_list = json.is_array() && json.items({}).size() == 4;
     if (!is_list && !json.is_object())
-        fail("bad-setting", "it is not a box", R"(write {"x": 2, "y": 4, "w": 12, "h": 12} or [2, 4, 12, 12])");
+        fail(Rule::bad_setting, "it is not a box", R"(write {"x": 2, "y": 4, "w": 12, "h": 12} or [2, 4, 12, 12])");
     const auto part = [&](std::size_t index, std::string_view key, int low) {
         return (is_list ? json.items({})[index] : json.at(key)).integer(key, low, INT16_MAX);
     };
@@ -57,7 +57,7 @@ public:
             // A later version may have other keys, so this comes before any complaint about them.
             if (const Json* version = root.find("version");
                 version != nullptr && version->number("version") != project_file_version) {
-                fail("bad-setting",
+                fail(Rule::bad_setting,
                      fmt::format("it is of version {}, and this celmill reads version {}", version->dump_line(),
                                  project_file_version),
                      "install a newer celmill, or correct \"version\"");
@@ -76,7 +76,8 @@ private:
             keys_.push_back(member.first);
             Diagnostics fault;
             attempt(fault, file_.path, [&] {
-                if (!seen.insert(member.first).second) fail("bad-setting", "the key is there twice", "merge the two");
+                if (!seen.insert(member.first).second)
+                    fail(Rule::bad_setting, "the key is there twice", "merge the two");
                 read_member(member.first, member.second);
             });
             if (!fault.empty()) fault[0].message = fmt::format("\"{}\": {}", join(keys_, "."), fault[0].message);
@@ -109,7 +110,7 @@ private:
         } else if (key == "sprites") {
             each_key(value, [this](const std::string& pattern, const Json& entry) { read_entry(pattern, entry); });
         } else if (key == "animations" || key == "boxes") {
-            fail("bad-setting", "it belongs to a sprite",
+            fail(Rule::bad_setting, "it belongs to a sprite",
                  R"(put it in an entry, as in "sprites": {"hero": {...}}; "*" matches every sprite)");
         } else {
             file_.top.push_back(read_setting(key, value, {"version", "art", "sprites"}));
@@ -129,13 +130,14 @@ private:
                 });
             } else if (!entry.assignments.emplace_back(read_setting(key, value, {"animations", "boxes"}))
                             .setting->for_a_sprite) {
-                fail("bad-setting", "it holds for the whole project", "move it to the top of the file");
+                fail(Rule::bad_setting, "it holds for the whole project", "move it to the top of the file");
             }
         });
     }
 
     NamedAnimation read_animation(const std::string& name, const Json& json) {
-        if (name.empty()) fail("bad-setting", "an animation needs a name", "call it \"default\" if it is the only one");
+        if (name.empty())
+            fail(Rule::bad_setting, "an animation needs a name", "call it \"default\" if it is the only one");
         if (!json.is_object()) return {.name = name, .frames = parse_frames(as_typed(json))};
         NamedAnimation animation{.name = name};
         each_key(json, [&](const std::string& key, const Json& value) {
@@ -154,7 +156,8 @@ private:
                 fail_unknown_key(key, {"frames", "row", "holds", "fps", "mode"});
             }
         });
-        if (animation.row && !animation.frames.empty()) fail("bad-setting", "it has both a row and frames", "keep one");
+        if (animation.row && !animation.frames.empty())
+            fail(Rule::bad_setting, "it has both a row and frames", "keep one");
         return animation;
     }
 

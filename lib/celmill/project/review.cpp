@@ -13,7 +13,7 @@ Diagnostics check_narrowed(Sprite& sprite, const Settings& settings, Workers& wo
     Diagnostics findings = check_sprite(sprite, settings.qa, settings.exports.device, workers);
     // The animations that were left out may play those frames.
     if (!settings.only_animations.empty())
-        std::erase_if(findings, [](const Diagnostic& finding) { return finding.rule == "unused-frame"; });
+        std::erase_if(findings, [](const Diagnostic& finding) { return finding.rule == Rule::unused_frame; });
     return findings;
 }
 

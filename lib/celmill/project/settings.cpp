@@ -7,7 +7,6 @@
 #include "celmill/base/choice.h"
 #include "celmill/export/symbol.h"
 #include "celmill/project/values.h"
-#include "celmill/qa/check.h"
 
 namespace celmill {
 namespace {
@@ -19,26 +18,19 @@ int number(Text text) {
     return static_cast<int>(parse_whole(text, INT32_MIN, INT32_MAX));
 }
 
-std::vector<std::string> rule_ids() {
-    std::vector<std::string> ids = check_rule_ids();
-    ids.insert(ids.end(), pipeline_rules().begin(), pipeline_rules().end());
-    std::ranges::sort(ids);
-    return ids;
-}
-
 void add_format(Settings& settings, Text name) {
     const Format* format = &find_format(name);
     const auto has = [&](Text other) { return std::ranges::count(settings.to, other, &Format::name) > 0; };
     if (!has(format->name)) settings.to.push_back(format);
     if (has("header") && has("c"))
-        fail("bad-setting", "header and c write the same files",
+        fail(Rule::bad_setting, "header and c write the same files",
              "choose one: c defines the data once, for firmware of several files");
 }
 
 void set_name(Settings& settings, Text name) {
     const auto is_plain = [](char c) { return is_letter(c) || is_digit(c) || c == '_' || c == '-'; };
     if (name.empty() || !std::ranges::all_of(name, is_plain) || fold_case(name) == "celmill") {
-        fail("bad-setting", fmt::format("'{}' cannot name the shared files", name),
+        fail(Rule::bad_setting, fmt::format("'{}' cannot name the shared files", name),
              "use letters, digits, _ and -, and not the runtime's name, celmill");
     }
     settings.exports.project_name = name;
@@ -224,8 +216,8 @@ constexpr std::array table{
             .for_a_sprite = false, .low = 1, .high = 1'024, .apply = [](Settings& s, Text v) { s.jobs = number(v); }},
     Setting{.name = "strict", .kind = Kind::flag, .help = "fail on a warning", .for_a_sprite = false,
             .apply = [](Settings& s, Text v) { s.strict = parse_flag(v); }},
-    Setting{.name = "allow", .kind = Kind::words, .value = "RULE", .help = "silence a rule", .choices = rule_ids,
-            .apply = [](Settings& s, Text v) { s.allow.push_back(rule_ids()[find_choice(v, rule_ids())]); }},
+    Setting{.name = "allow", .kind = Kind::words, .value = "RULE", .help = "silence a rule", .choices = allowable_rule_ids,
+            .apply = [](Settings& s, Text v) { s.allow.push_back(parse_allowable_rule(v)); }},
     Setting{.name = "quiet", .kind = Kind::flag, .help = "print no notes, progress or totals", .for_a_sprite = false,
             .apply = [](Settings& s, Text v) { s.quiet = parse_flag(v); }},
 };
@@ -248,14 +240,14 @@ void apply(const Assignment& assignment, Settings& settings) {
     for (const std::string& value : assignment.values) {
         if (setting.kind == Kind::integer) parse_whole(value, setting.low, setting.high);
         if (setting.kind == Kind::path && value.empty())
-            fail("bad-setting", "the path is empty", "write . for the current folder");
+            fail(Rule::bad_setting, "the path is empty", "write . for the current folder");
         if (setting.kind != Kind::words) {
             setting.apply(settings, value);
             continue;
         }
         for (const std::string_view word : words(value, ", ")) setting.apply(settings, word);
     }
-    if (settings.to.empty()) fail("bad-setting", "no format is named", suggestion("", format_names()));
+    if (settings.to.empty()) fail(Rule::bad_setting, "no format is named", suggestion("", format_names()));
 }
 
 }  // namespace celmill

@@ -30,7 +30,7 @@ struct Settings {
     std::vector<std::string> exclude;
     std::vector<std::string> only_sprites;
     std::vector<std::string> only_animations;
-    std::vector<std::string> allow;
+    std::vector<Rule> allow;
     std::string out = "out";
     std::string depfile;
     int jobs = 0;

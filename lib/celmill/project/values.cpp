@@ -9,7 +9,7 @@ namespace celmill {
 namespace {
 
 [[noreturn]] void fail_form(std::string_view text, std::string_view what, std::string_view example) {
-    fail("bad-setting", fmt::format("'{}' is not {}", text, what), fmt::format("write it as {}", example));
+    fail(Rule::bad_setting, fmt::format("'{}' is not {}", text, what), fmt::format("write it as {}", example));
 }
 
 /// A number with up to three decimals, and then "k" or "m" for one or two factors of `unit`.
@@ -35,8 +35,8 @@ std::int64_t parse_whole(std::string_view text, std::int64_t low, std::int64_t h
     const std::optional<std::int64_t> value = parse_integer(trim(text));
     if (value && *value >= low && *value <= high) return *value;
     const std::string hint = fmt::format("give a whole number from {} to {}", low, high);
-    if (value && *value > high) fail("limit", fmt::format("{} is over the limit of {}", *value, high), hint);
-    fail("bad-setting", fmt::format("'{}' is {}", text, value ? "too small" : "not a whole number"), hint);
+    if (value && *value > high) fail(Rule::limit, fmt::format("{} is over the limit of {}", *value, high), hint);
+    fail(Rule::bad_setting, fmt::format("'{}' is {}", text, value ? "too small" : "not a whole number"), hint);
 }
 
 bool parse_flag(std::string_view text) {

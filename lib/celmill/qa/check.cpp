@@ -12,32 +12,30 @@
 namespace celmill {
 namespace {
 
-/// A rule has one of the three functions.
-struct Rule {
-    std::string_view id;
+/// A check has one of the three functions.
+struct Check {
+    Rule rule{};
     Severity severity = Severity::warning;
     void (*of_sprite)(Subject&) = nullptr;
     void (*of_animation)(Subject&, const Animation&) = nullptr;
     void (*of_motion)(Subject&, const Animation&) = nullptr;  ///< not for tile sets, fonts and variants
 };
 
-constexpr std::array rules{
-    Rule{.id = "cut-through", .of_sprite = find_cut_through},
-    Rule{.id = "blank-frame", .of_motion = find_blank_frames},
-    Rule{.id = "repeated-frame", .severity = Severity::note, .of_motion = find_repeated_frames},
-    Rule{.id = "loop-seam", .of_motion = find_loop_seam},
-    Rule{.id = "jitter", .of_motion = find_jitter},
-    Rule{.id = "stray-pixel", .of_sprite = find_stray_pixels},
-    Rule{.id = "unused-frame", .severity = Severity::note, .of_sprite = find_unused_frames},
-    Rule{.id = "fps-above-refresh", .of_animation = find_fps_above_refresh},
-    Rule{.id = "uneven-cadence", .of_animation = find_uneven_cadence},
-    Rule{.id = "flash", .of_animation = find_flashes},
-    Rule{.id = "lost-in-1bit", .of_sprite = find_losses_in_one_bit},
-    Rule{.id = "too-big-for-screen", .of_sprite = find_too_big_for_screen},
-    Rule{.id = "bus-too-slow", .of_animation = find_bus_too_slow},
+constexpr std::array checks{
+    Check{.rule = Rule::cut_through, .of_sprite = find_cut_through},
+    Check{.rule = Rule::blank_frame, .of_motion = find_blank_frames},
+    Check{.rule = Rule::repeated_frame, .severity = Severity::note, .of_motion = find_repeated_frames},
+    Check{.rule = Rule::loop_seam, .of_motion = find_loop_seam},
+    Check{.rule = Rule::jitter, .of_motion = find_jitter},
+    Check{.rule = Rule::stray_pixel, .of_sprite = find_stray_pixels},
+    Check{.rule = Rule::unused_frame, .severity = Severity::note, .of_sprite = find_unused_frames},
+    Check{.rule = Rule::fps_above_refresh, .of_animation = find_fps_above_refresh},
+    Check{.rule = Rule::uneven_cadence, .of_animation = find_uneven_cadence},
+    Check{.rule = Rule::flash, .of_animation = find_flashes},
+    Check{.rule = Rule::lost_in_1bit, .of_sprite = find_losses_in_one_bit},
+    Check{.rule = Rule::too_big_for_screen, .of_sprite = find_too_big_for_screen},
+    Check{.rule = Rule::bus_too_slow, .of_animation = find_bus_too_slow},
 };
-
-constexpr std::string_view budget_rule = "flash-budget";
 
 }  // namespace
 
@@ -45,15 +43,15 @@ Diagnostics check_sprite(const Sprite& sprite, const QaOptions& options, const D
                          Workers& workers) {
     Subject subject(sprite, options, device, workers);
     Diagnostics findings;
-    for (const Rule& rule : rules) {
-        if (rule.of_sprite != nullptr) rule.of_sprite(subject);
+    for (const Check& check : checks) {
+        if (check.of_sprite != nullptr) check.of_sprite(subject);
         for (const Animation& animation : sprite.animations) {
-            if (rule.of_animation != nullptr) rule.of_animation(subject, animation);
-            if (rule.of_motion != nullptr && subject.is_animated()) rule.of_motion(subject, animation);
+            if (check.of_animation != nullptr) check.of_animation(subject, animation);
+            if (check.of_motion != nullptr && subject.is_animated()) check.of_motion(subject, animation);
         }
         for (Diagnostic& finding : subject.take_findings()) {
-            finding.rule = rule.id;
-            finding.severity = rule.severity;
+            finding.rule = check.rule;
+            finding.severity = check.severity;
             findings.push_back(std::move(finding));
         }
     }
@@ -73,18 +71,12 @@ Diagnostics check_budget(std::vector<FlashUse> uses, std::int64_t budget) {
     std::vector<std::string> largest;
     for (const FlashUse& use : std::span(uses).first(std::min(uses.size(), most_named)))
         largest.push_back(fmt::format("'{}' ({})", use.sprite, use.bytes));
-    return {{.rule = std::string(budget_rule),
+    return {{.rule = Rule::flash_budget,
              .file = uses[0].file,
              .sprite = uses[0].sprite,
              .message = fmt::format("the sprites take {} bytes of flash, {} over the budget of {}; largest: {}", total,
                                     total - budget, budget, join(largest, ", ")),
              .hint = "try --compress or --fit, or leave art out with --exclude"}};
-}
-
-std::vector<std::string> check_rule_ids() {
-    std::vector<std::string> ids{std::string(budget_rule)};
-    for (const Rule& rule : rules) ids.emplace_back(rule.id);
-    return ids;
 }
 
 }  // namespace celmill

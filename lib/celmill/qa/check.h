@@ -27,7 +27,4 @@ FlashUse flash_use(const Sprite& sprite, const DeviceOptions& device, Workers& w
 /// The one rule that is about all sprites together.
 Diagnostics check_budget(std::vector<FlashUse> uses, std::int64_t budget);
 
-/// The ids of all those rules.
-std::vector<std::string> check_rule_ids();
-
 }  // namespace celmill

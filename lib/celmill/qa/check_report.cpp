@@ -43,7 +43,7 @@ std::string junit_report(const CheckReport& report) {
         body += fmt::format(R"(    <testcase classname="celmill" name="{}">)", escape_markup(name));
         if (failure != findings.end()) {
             ++failures;
-            body += fmt::format(R"(<failure type="{}" message="{}">{}</failure>)", failure->rule,
+            body += fmt::format(R"(<failure type="{}" message="{}">{}</failure>)", id_of(failure->rule),
                                 escape_markup(failure->message), lines);
         } else if (!lines.empty()) {
             body += fmt::format("<system-out>{}</system-out>", lines);
@@ -67,7 +67,7 @@ std::string github_report(const CheckReport& report) {
         const std::string_view level = is_failure(finding, report.strict)      ? "error"
                                        : finding.severity == Severity::warning ? "warning"
                                                                                : "notice";
-        text += fmt::format("::{} file={},title={}::{}{}\n", level, property(finding.file), finding.rule,
+        text += fmt::format("::{} file={},title={}::{}{}\n", level, property(finding.file), id_of(finding.rule),
                             message(finding.message), finding.hint.empty() ? "" : "%0Ahint: " + message(finding.hint));
     }
     return text;
@@ -85,7 +85,7 @@ std::string to_text(const CheckReport& report, ReportFormat format) {
 }
 
 Json finding_json(const Diagnostic& finding) {
-    return Json::object({{"rule", finding.rule},
+    return Json::object({{"rule", id_of(finding.rule)},
                          {"severity", name_of(finding.severity)},
                          {"sprite", finding.sprite},
                          {"file", finding.file},

@@ -23,7 +23,7 @@ const Item& find_named(std::span<const Item> items, const std::string& name, std
     if (found != items.end()) return *found;
     std::vector<std::string> names;
     for (const Item& item : items) names.push_back(item.name);
-    fail("bad-scene", fmt::format("{} '{}'", missing, name),
+    fail(Rule::bad_scene, fmt::format("{} '{}'", missing, name),
          names.empty() ? "start the script with an 'art' line" : suggestion(name, names));
 }
 
@@ -35,7 +35,7 @@ public:
             if (line.verb == Verb::spawn) ranks_.try_emplace(line.id);
         }
         if (count_of(ranks_) > most_ids)
-            fail("limit", fmt::format("the scene is over the limit of {} ids", most_ids),
+            fail(Rule::limit, fmt::format("the scene is over the limit of {} ids", most_ids),
                  "use an id again after 'remove'");
         for (auto& [id, rank] : ranks_) {
             rank = count_of(actors_);
@@ -67,7 +67,7 @@ private:
     celmill_slot& slot_of(int id) {
         const auto rank = ranks_.find(id);
         if (rank == ranks_.end() || slots_[rank->second].handler == nullptr)
-            fail("bad-scene", fmt::format("nothing in the scene has id {}", id), "spawn it first");
+            fail(Rule::bad_scene, fmt::format("nothing in the scene has id {}", id), "spawn it first");
         return slots_[rank->second];
     }
 
@@ -79,7 +79,7 @@ private:
     void spawn(const SceneLine& line) {
         celmill_slot& slot = slots_[ranks_.at(line.id)];
         if (slot.handler != nullptr)
-            fail("bad-scene", fmt::format("id {} is in use", line.id), "remove it first, or take another id");
+            fail(Rule::bad_scene, fmt::format("id {} is in use", line.id), "remove it first, or take another id");
         slot = {.layer = static_cast<std::int8_t>(line.layer)};
         actor_of(slot).sprite = &find_named(sprites_, line.name, "the art has no sprite");
         play(slot, line.animation);
@@ -99,15 +99,15 @@ private:
         const int shown = celmill_frame(&slot.player, pool_.now_ms);
         if (shown == frame) return;
         const Drawn& actor = actor_of(slot);
-        fail("expect", fmt::format("at {} ms, id {} ({}) shows frame {}, not {}", now_ms_, actor.id,
-                                   title_of(*actor.sprite, *actor.animation), shown, frame));
+        fail(Rule::expect, fmt::format("at {} ms, id {} ({}) shows frame {}, not {}", now_ms_, actor.id,
+                                       title_of(*actor.sprite, *actor.animation), shown, frame));
     }
 
     void tick(int ms) {
         // The runtime's order takes a pass over the slots for each sprite drawn.
         draws_ += 1 + std::ssize(slots_) * (1 + std::ssize(slots_) / 256);
         if (draws_ > most_draws) {
-            fail("limit", fmt::format("the scene is over the limit of {} sprites drawn", most_draws),
+            fail(Rule::limit, fmt::format("the scene is over the limit of {} sprites drawn", most_draws),
                  "use fewer ticks or ids");
         }
         now_ms_ += ms;
@@ -142,7 +142,7 @@ std::vector<Tick> run_scene(const SceneScript& script, std::span<const Sprite> s
     Stage stage(script, sprites);
     for (const SceneLine& line : script.lines) {
         if (!attempt(diagnostics, script.place_of(line.number), [&] { stage.carry_out(line); }) &&
-            diagnostics.back().rule == "limit")
+            diagnostics.back().rule == Rule::limit)
             return {};
     }
     return stage.take_ticks();

@@ -21,7 +21,7 @@ std::vector<std::string_view> fields_of(std::string_view line) {
     std::vector<std::string_view> fields;
     const std::vector<std::string_view> pieces = split(line, '"');
     if (pieces.size() % 2 == 0)
-        fail("bad-scene", "a quote is not closed", "put a name with spaces between two double quotes");
+        fail(Rule::bad_scene, "a quote is not closed", "put a name with spaces between two double quotes");
     for (std::size_t i = 0; i < pieces.size(); ++i) {
         const std::vector<std::string_view> own = i % 2 == 1 ? std::vector{pieces[i]} : words(pieces[i]);
         fields.insert(fields.end(), own.begin(), own.end());
@@ -33,7 +33,7 @@ void fill_field(SceneLine& line, std::string_view slot, std::string_view field, 
     const auto number = [&](int low, int high) {
         const std::optional<std::int64_t> value = parse_integer(field);
         if (!value || *value < low || *value > high)
-            fail("bad-scene",
+            fail(Rule::bad_scene,
                  fmt::format("expected {}, a whole number from {} to {}, not '{}'", slot, low, high, field), hint);
         return static_cast<int>(*value);
     };
@@ -47,7 +47,7 @@ void fill_field(SceneLine& line, std::string_view slot, std::string_view field, 
     if (slot == "MS") line.amount = number(0, INT32_MAX);
     if (slot == "FRAME") line.amount = number(0, limits::frames);
     if (slot == "frame" && fold_case(field) != slot)
-        fail("bad-scene", fmt::format("expected the word 'frame', not '{}'", field), hint);
+        fail(Rule::bad_scene, fmt::format("expected the word 'frame', not '{}'", field), hint);
 }
 
 SceneLine parse_line(const Line& text) {
@@ -56,7 +56,7 @@ SceneLine parse_line(const Line& text) {
     for (const std::string_view form : forms) verbs.emplace_back(words(form)[0]);
     const auto verb = std::ranges::find(verbs, fold_case(fields[0]));
     if (verb == verbs.end())
-        fail("bad-scene", fmt::format("expected a command, not '{}'", fields[0]), suggestion(fields[0], verbs));
+        fail(Rule::bad_scene, fmt::format("expected a command, not '{}'", fields[0]), suggestion(fields[0], verbs));
 
     SceneLine line{.number = text.number, .verb = static_cast<Verb>(verb - verbs.begin())};
     // A path is the rest of its line, so it needs no quotes.
@@ -67,9 +67,9 @@ SceneLine parse_line(const Line& text) {
     const std::size_t least = slots.size() - (form.ends_with(']') ? 1 : 0);
     const std::string hint = fmt::format("write '{}'", form);
     if (fields.size() < least)
-        fail("bad-scene", fmt::format("expected {} after '{}'", slots[fields.size()], fields.back()), hint);
+        fail(Rule::bad_scene, fmt::format("expected {} after '{}'", slots[fields.size()], fields.back()), hint);
     if (fields.size() > slots.size())
-        fail("bad-scene", fmt::format("expected the end of the line, not '{}'", fields[slots.size()]),
+        fail(Rule::bad_scene, fmt::format("expected the end of the line, not '{}'", fields[slots.size()]),
              hint + "; a name with spaces goes in double quotes");
     for (std::size_t i = 1; i < fields.size(); ++i) fill_field(line, slots[i], fields[i], hint);
     return line;

@@ -26,7 +26,7 @@ public:
         } else if (status.kind == FileKind::file) {
             add_requested_file(root, status.stamp);
         } else {
-            fail("missing-art",
+            fail(Rule::missing_art,
                  status.kind == FileKind::missing ? "there is no such file or folder"
                                                   : "it is not an ordinary file or folder",
                  "check the path; art is a folder, a picture or an atlas file");
@@ -80,7 +80,7 @@ private:
                 (entry.is_link ? linked_folders_ : below)
                     .push_back({entry_path, join_path(name, leaf), entry.status.stamp});
             } else if (names_a_picture(type_by_extension(leaf))) {
-                diagnostics_.push_back({.rule = "missing-art",
+                diagnostics_.push_back({.rule = Rule::missing_art,
                                         .file = entry_path,
                                         .message = "it is a broken link, or not an ordinary file",
                                         .hint = "restore the picture, or leave it out with --exclude"});

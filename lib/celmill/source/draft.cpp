@@ -32,14 +32,14 @@ Animation animate(const Draft& draft, std::string_view name, std::span<const int
 void limit_passes(Animation& animation, int passes, const Sprite& sprite, Diagnostics& diagnostics) {
     if (stop_after(animation, passes)) return;
     diagnostics.push_back(sprite.about(
-        note("partly-read", fmt::format("'{}' plays {} times, which is read as a loop", animation.name, passes))));
+        note(Rule::partly_read, fmt::format("'{}' plays {} times, which is read as a loop", animation.name, passes))));
 }
 
 std::vector<int> frames_of_row(const Sprite& sprite, const NamedAnimation& named, int row) {
     const int columns = sprite.origin.columns > 0 ? sprite.origin.columns : count_of(sprite.frames);
     const int rows = divide_up(count_of(sprite.frames), columns);
     if (row >= rows) {
-        fail("bad-frame",
+        fail(Rule::bad_frame,
              fmt::format("animation '{}' plays row {}, but the sheet has {}", named.name, row, plural(rows, "row")),
              "rows count from 0");
     }
@@ -70,7 +70,7 @@ void add_named(Draft& draft, const NamedAnimation& named, const ReadOptions& opt
     overrule(*own, first_of(named.fps, options.firm.fps), first_of(named.mode, options.firm.mode));
     if (named.holds.empty()) return;
     if (named.holds.size() != own->entries.size()) {
-        fail("bad-frame",
+        fail(Rule::bad_frame,
              fmt::format("animation '{}' has {} for {}", named.name, plural(count_of(named.holds), "hold"),
                          plural(count_of(own->entries), "frame")),
              "give one hold for each frame");
@@ -117,7 +117,7 @@ void add_tags(Draft& draft, std::span<const Tag> tags, Diagnostics& diagnostics)
         limit_passes(animation, tag.passes, draft.sprite, diagnostics);
         entries += count_of(animation.entries);
         if (entries > most_entries) {
-            fail("limit", fmt::format("the tags are over the limit of {} frames in all", most_entries),
+            fail(Rule::limit, fmt::format("the tags are over the limit of {} frames in all", most_entries),
                  "split the sprite");
         }
         animations.push_back(std::move(animation));

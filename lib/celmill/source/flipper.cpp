@@ -28,7 +28,7 @@ std::vector<int> numbers(Fields& fields, const std::string& key) {
     for (const std::string_view word : words(fields[key], " \t,")) {
         const std::optional<std::int64_t> value = parse_integer(word);
         if (!value || *value < 0 || *value > limits::frames) {
-            fail("bad-sidecar",
+            fail(Rule::bad_sidecar,
                  fmt::format("'{}' has '{}', which is not a number within the limit of {}", key, word, limits::frames),
                  "correct that line");
         }
@@ -47,7 +47,7 @@ std::vector<Animation> parse_flipper_meta(std::string_view text) {
     Fields fields = read_fields(text);
     for (const char* key : {"frames order", "frame rate"}) {
         if (fields[key].empty())
-            fail("bad-sidecar", fmt::format("the line '{}:' is missing or empty", key),
+            fail(Rule::bad_sidecar, fmt::format("the line '{}:' is missing or empty", key),
                  "add it, as the Flipper needs it too");
     }
     const Rate rate = Rate::parse(fields["frame rate"]);

@@ -58,7 +58,7 @@ std::vector<int> fitting_lengths(int length, int cell, const Grid& grid) {
     for (const int w : fitting_lengths(sheet.w(), grid.cell.w, grid)) {
         for (const int h : fitting_lengths(sheet.h(), grid.cell.h, grid)) fitting.push_back(to_text(Size{w, h}));
     }
-    fail("bad-grid",
+    fail(Rule::bad_grid,
          fmt::format("{} does not divide into cells of {}: {}", to_text(sheet.size()), to_text(grid), fault),
          fmt::format("{}set --cell, or --margin and --spacing if the sheet has gaps",
                      fitting.empty() ? "" : join(fitting, " and ") + " would fit; "));

@@ -76,7 +76,7 @@ private:
         const Rect stored =
             region.turned ? Rect{region.rect.x, region.rect.y, region.rect.h, region.rect.w} : region.rect;
         if (!page.pixels.bounds().contains(stored)) {
-            fail("bad-grid",
+            fail(Rule::bad_grid,
                  fmt::format("{} at {},{} lies outside {}, which is {}",
                              region.name.empty() ? "a frame" : "'" + region.name + "'", stored.x, stored.y,
                              leaf_of(page.file), to_text(page.pixels.size())),
@@ -123,7 +123,8 @@ private:
             if (region.delay) draft.delays.push_back(*region.delay);
             if (!sprite.pivot) sprite.pivot = region.pivot;
         }
-        if (sprite.frames.empty()) fail("bad-frame", fmt::format("'{}' has no frames", name), "give it at least one");
+        if (sprite.frames.empty())
+            fail(Rule::bad_frame, fmt::format("'{}' has no frames", name), "give it at least one");
         if (draft.delays.size() != sprite.frames.size()) draft.delays.clear();
         for (Frame& frame : sprite.frames) {
             if (options.key_color) frame = frame.with(keyed(frame.pixels, *options.key_color));

@@ -52,7 +52,7 @@ Diagnostic cell_guess(const Guess& guess, Size picture) {
     for (const Grid& grid : guess.candidates)
         choices.push_back(grid.cell == picture ? "one frame of " + to_text(picture) : to_text(grid));
     const std::string rivals = choices.size() > 1 ? "; it may be " + join(std::span(choices).subspan(1), " or ") : "";
-    return warning("cell-guess",
+    return warning(Rule::cell_guess,
                    fmt::format("the cell is a guess: {} ({}% sure){}", choices[0], guess.confidence, rivals),
                    fmt::format("settle it with {}, with the size in the file's name, or with 'celmill init'",
                                flags_for(guess.candidates[0])));
@@ -126,7 +126,7 @@ private:
             if (!strip || count_to_last_drawn(sheet_, cell_rects(sheet_, grid)) <= count) return grid;
         }
         if (strip) return *strip;
-        fail("bad-grid", fmt::format("{} does not divide into {}", to_text(sheet_.size()), plural(count, "frame")),
+        fail(Rule::bad_grid, fmt::format("{} does not divide into {}", to_text(sheet_.size()), plural(count, "frame")),
              "correct --count, or give --cell too");
     }
 
@@ -142,7 +142,7 @@ private:
             found = detect_grid(sheet_, clues);
         }
         if (!found)
-            fail("bad-grid", fmt::format("no grid with that margin and spacing fits {}", to_text(sheet_.size())),
+            fail(Rule::bad_grid, fmt::format("no grid with that margin and spacing fits {}", to_text(sheet_.size())),
                  "give --cell too");
         if (is_doubtful(*found)) loading_.diagnostics.push_back(draft_.sprite.about(cell_guess(*found, sheet_.size())));
         const Grid grid = found->candidates[0];
@@ -197,7 +197,7 @@ std::optional<std::pair<Sidecar, std::string>> read_sidecar(const Picture& pictu
         }
         if (sidecar) return std::pair{*sidecar, file.path};
         if (must_be_one)
-            fail_at(file.path, "bad-sidecar", "it has no line of 'w h count fps'",
+            fail_at(file.path, Rule::bad_sidecar, "it has no line of 'w h count fps'",
                     "write one, such as '64 28 4 8', or delete the file");
     }
     return std::nullopt;
@@ -225,7 +225,7 @@ void cut_sheet(Draft& draft, const Grid& grid, std::optional<int> count, const R
     const Frame sheet = sprite.frames[0];
     std::vector<Rect> cells = cell_rects(sheet.pixels, grid);
     if (count > count_of(cells)) {
-        fail("bad-grid",
+        fail(Rule::bad_grid,
              fmt::format("{} frames are stated, but {} has {} of {}", *count, to_text(sheet.pixels.size()),
                          plural(count_of(cells), "cell"), to_text(grid.cell)),
              "correct the count or the cell");

@@ -90,7 +90,7 @@ bool is_series(Run& run, const Source& source, const ReadOptions& options, Diagn
         return false;
     if (first_guess && last_guess) {
         diagnostics.push_back(
-            warning("cell-guess",
+            warning(Rule::cell_guess,
                     fmt::format("the {} files of '{}' are read as its frames, but each may be a sheet of {}",
                                 run.size(), source.name, to_text(first_guess->candidates[0])),
                     "settle it with --series on or --series off"));
@@ -128,7 +128,7 @@ std::optional<Sprite> streamed(Run& run, const Source& source, const ReadOptions
     draft.sprite.decode = [paths = draft.sprite.files(), size, max_pixels = options.max_pixels](int index) {
         Clip clip = decode_picture(read_file(paths[index]), max_pixels);
         if (clip.frames.size() != 1 || clip.frames[0].size() != size)
-            fail_at(paths[index], "size-mismatch", "it is unlike the first frame");
+            fail_at(paths[index], Rule::size_mismatch, "it is unlike the first frame");
         return std::move(clip.frames[0]);
     };
     Diagnostics none_for_equal_frames;
@@ -143,7 +143,7 @@ void apply_flipper_meta(Draft& draft, const std::string& path, std::span<const N
             for (Entry& entry : animation.entries) {
                 const auto file = std::ranges::lower_bound(kept, entry.frame, {}, &Numbered::number);
                 if (file == kept.end() || file->number != entry.frame) {
-                    fail("bad-frame", fmt::format("it plays frame_{}, which is not in the folder", entry.frame),
+                    fail(Rule::bad_frame, fmt::format("it plays frame_{}, which is not in the folder", entry.frame),
                          "add the file, or correct 'Frames order'");
                 }
                 entry.frame = static_cast<int>(file - kept.begin());
@@ -166,7 +166,7 @@ std::vector<int> check_numbering(std::span<const Numbered> run, const std::strin
         Diagnostic fault{.file = member.file, .sprite = sprite, .frame = count_of(kept)};
         if (member.number == before.number) {
             fault.frame = count_of(kept) - 1;
-            fault.rule = "duplicate-number";
+            fault.rule = Rule::duplicate_number;
             fault.message =
                 fmt::format("{} and {} are both number {} of '{}'", before.name, member.name, member.number, sprite);
             fault.hint = "rename or remove one, or use --series off";
@@ -177,7 +177,7 @@ std::vector<int> check_numbering(std::span<const Numbered> run, const std::strin
                                             ? fmt::format("number {} is", before.number + 1)
                                             : fmt::format("numbers {} to {} are", before.number + 1, member.number - 1);
             fault.severity = Severity::warning;
-            fault.rule = "frame-gap";
+            fault.rule = Rule::frame_gap;
             fault.message =
                 fmt::format("{} missing from '{}', between {} and {}", missing, sprite, before.name, member.name);
             fault.hint = "add what is missing, or renumber; if these are not frames, use --series off";

@@ -21,7 +21,7 @@ Diagnostic size_mismatch(const Sprite& sprite, Size padded) {
     const auto odd =
         std::ranges::find_if(sprite.frames, [&](const Frame& frame) { return frame.pixels.size() != usual; });
     const auto index = static_cast<int>(odd - sprite.frames.begin());
-    return sprite.about(warning("size-mismatch",
+    return sprite.about(warning(Rule::size_mismatch,
                                 fmt::format("frame {} of '{}' is {}, not {}; all frames are padded to {}", index,
                                             sprite.name, to_text(odd->pixels.size()), to_text(usual), to_text(padded)),
                                 "export them at one size, or choose where they sit with --anchor"),

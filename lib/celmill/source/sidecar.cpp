@@ -28,11 +28,11 @@ int whole_field(std::string_view field, std::string_view name, int most, int lin
     const bool is_whole = field.find_first_not_of(".0", dot) == std::string_view::npos && field.size() - dot <= 3;
     const std::optional<std::int64_t> value = parse_integer(field.substr(0, dot));
     if (!is_whole || !value || *value < 1) {
-        fail("bad-sidecar", fmt::format("line {}: {} must be a whole number above 0, not '{}'", line, name, field),
+        fail(Rule::bad_sidecar, fmt::format("line {}: {} must be a whole number above 0, not '{}'", line, name, field),
              std::string(sidecar_hint));
     }
     if (*value > most)
-        fail("limit", fmt::format("line {}: {} is {}, over the limit of {}", line, name, *value, most),
+        fail(Rule::limit, fmt::format("line {}: {} is {}, over the limit of {}", line, name, *value, most),
              std::string(sidecar_hint));
     return static_cast<int>(*value);
 }
@@ -45,7 +45,7 @@ Size Sidecar::cell_in(Size picture) const {
         size.h % count == 0 && (size.w % count != 0 ? size.h > size.w : size.h == size.w * count);
     if (stands_upright) return {size.w, size.h / count};
     if (size.w % count == 0) return {size.w / count, size.h};
-    fail("bad-grid",
+    fail(Rule::bad_grid,
          fmt::format("the sidecar says {} frames, but {} does not divide into that many", count, to_text(size)),
          "correct the count, or give one frame's size as w and h");
 }
@@ -62,7 +62,8 @@ std::optional<Sidecar> parse_sidecar(std::string_view text) {
             fields.insert(fields.begin(), size[0]);
         }
         if (fields.size() != 4) {
-            fail("bad-sidecar", fmt::format("line {} has {} values, and a sidecar has 4", line.number, fields.size()),
+            fail(Rule::bad_sidecar,
+                 fmt::format("line {} has {} values, and a sidecar has 4", line.number, fields.size()),
                  std::string(sidecar_hint));
         }
         return Sidecar{.size = {whole_field(fields[0], "w", limits::image_side, line.number),

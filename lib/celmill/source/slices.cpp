@@ -27,9 +27,10 @@ void add_slices(std::span<const Slice> slices, std::optional<Point>& pivot, std:
         }
         if (key->pivot && !pivot) pivot = in_frame(*key->pivot);
         if (std::ranges::count(slice.keys, *key) != std::ssize(slice.keys)) {
-            diagnostics.push_back(warning(
-                "partly-read", fmt::format("slice '{}' moves from frame to frame; only its first place is kept", name),
-                "a box belongs to the whole sprite; make one slice for each place"));
+            diagnostics.push_back(
+                warning(Rule::partly_read,
+                        fmt::format("slice '{}' moves from frame to frame; only its first place is kept", name),
+                        "a box belongs to the whole sprite; make one slice for each place"));
         }
     }
 }

@@ -101,23 +101,23 @@ private:
                 return;
             }
             if (is_markup && has_picture && trim(start).find_first_of("{[</#") != 0)
-                fail("bad-json",
+                fail(Rule::bad_json,
                      trim(start).empty() ? "the file is empty" : "the file does not start as JSON or XML does",
                      "export it again, or delete it");
         }
         if (extension == "txt" && (has_picture || is_meta) && trim(start).empty()) {
-            diagnostics_.push_back(warning("unread-file",
+            diagnostics_.push_back(warning(Rule::unread_file,
                                            "the file is empty, so it says nothing of the frames beside it",
                                            "export it again, or delete it"));
         }
         if (Candidate* sheet = extension == "txt" || extension == "data" ? still_beside(file.leaf) : nullptr) {
             sheet->sidecars.push_back(file);
         } else if (file.requested) {
-            fail("bad-image", "the file is not a picture, an atlas, a tileset or pixel strings",
+            fail(Rule::bad_image, "the file is not a picture, an atlas, a tileset or pixel strings",
                  "name a PNG, GIF or Aseprite file, or a folder");
         } else if (const FileType type = type_by_extension(file.leaf); !has_picture && type < FileType::backup) {
             const auto make = type == FileType::unread_picture ? warning : note;
-            diagnostics_.push_back(make("unread-file", fmt::format("celmill does not read .{} files", extension),
+            diagnostics_.push_back(make(Rule::unread_file, fmt::format("celmill does not read .{} files", extension),
                                         "export it as PNG, or leave it out with --exclude"));
         }
     }
@@ -151,14 +151,14 @@ private:
                 page = {.path = beside, .leaf = normal_name(leaf_of(beside)), .stamp = png.stamp};
         }
         if (!page) {
-            fail("missing-art",
+            fail(Rule::missing_art,
                  stated.empty() ? "it lists rectangles, but not the picture that they are in"
                                 : fmt::format("its picture '{}' is not there", stated),
                  "put the picture beside it under the same name, or leave the file out with --exclude");
         }
         if (!stated.empty() && fold_case(leaf_of(spelt)) != fold_case(page->leaf)) {
             diagnostics_.push_back(
-                note("atlas-image", fmt::format("it names '{}', but '{}' beside it is read", stated, page->leaf)));
+                note(Rule::atlas_image, fmt::format("it names '{}', but '{}' beside it is read", stated, page->leaf)));
         }
         return *page;
     }

@@ -59,13 +59,13 @@ std::vector<int> lengths_in(int units_per_second, int bias, std::span<const Entr
 }  // namespace
 
 Rate::Rate(std::int64_t num, std::int64_t den) {
-    if (num <= 0 || den <= 0) fail("bad-rate", "the rate must be above 0 fps", std::string(rate_hint));
+    if (num <= 0 || den <= 0) fail(Rule::bad_rate, "the rate must be above 0 fps", std::string(rate_hint));
     const std::int64_t divisor = std::gcd(num, den);
     num /= divisor;
     den /= divisor;
-    if (den > largest_denominator) fail("bad-rate", "the rate has more than 6 decimals", std::string(rate_hint));
+    if (den > largest_denominator) fail(Rule::bad_rate, "the rate has more than 6 decimals", std::string(rate_hint));
     if (num > den * limits::fps) {
-        fail("limit", fmt::format("the rate is over the limit of {} fps", limits::fps),
+        fail(Rule::limit, fmt::format("the rate is over the limit of {} fps", limits::fps),
              "give frames per second, not a time");
     }
     num_ = static_cast<int>(num);
@@ -87,7 +87,7 @@ Rate Rate::parse(std::string_view text) {
                   : std::nullopt;
         den = parse_integer("1" + std::string(decimals.size(), '0'));
     }
-    if (!num || !den) fail("bad-rate", fmt::format("'{}' is not a rate", text), std::string(rate_hint));
+    if (!num || !den) fail(Rule::bad_rate, fmt::format("'{}' is not a rate", text), std::string(rate_hint));
     return Rate(*num, *den);
 }
 
@@ -134,11 +134,11 @@ std::vector<int> parse_frames(std::string_view text) {
         const auto first = parse_integer(trim(ends.front()));
         const auto last = parse_integer(trim(ends.back()));
         if (ends.size() > 2 || !first || !last) {
-            fail("bad-setting", fmt::format("'{}' is not a list of frames", text),
+            fail(Rule::bad_setting, fmt::format("'{}' is not a list of frames", text),
                  "write 8,9,10 or 8-10; frames count from 0");
         }
         if (std::max(*first, *last) >= limits::frames) {
-            fail("limit",
+            fail(Rule::limit,
                  fmt::format("frame {} is over the limit of {} frames in a sprite", std::max(*first, *last),
                              limits::frames),
                  "frames count from 0");
@@ -203,11 +203,11 @@ std::vector<int> unrolled(std::span<const Entry> entries) {
 
 void validate(const Animation& animation, int frame_count) {
     const std::string what = fmt::format("animation '{}'", animation.name);
-    if (animation.entries.empty()) fail("bad-frame", what + " has no frames", "list at least one");
+    if (animation.entries.empty()) fail(Rule::bad_frame, what + " has no frames", "list at least one");
     limits::check_frames(what, count_of(animation.entries));
     for (const Entry entry : animation.entries) {
         if (entry.frame < 0 || entry.frame >= frame_count) {
-            fail("bad-frame",
+            fail(Rule::bad_frame,
                  fmt::format("{} plays frame {}, but the sprite has {}", what, entry.frame,
                              plural(frame_count, "frame")),
                  fmt::format("use frames 0 to {}; if there should be more, check the cell with 'celmill inspect'",
@@ -216,7 +216,8 @@ void validate(const Animation& animation, int frame_count) {
     }
     const std::int64_t steps = total_steps(animation.entries);
     if (steps > most_steps || steps * animation.rate.den() > longest_seconds * animation.rate.num()) {
-        fail("limit", fmt::format("{} is over the limit of {} seconds or {} steps", what, longest_seconds, most_steps),
+        fail(Rule::limit,
+             fmt::format("{} is over the limit of {} seconds or {} steps", what, longest_seconds, most_steps),
              "raise its rate, or shorten its holds");
     }
 }

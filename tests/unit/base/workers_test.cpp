@@ -16,9 +16,9 @@ TEST(Workers, NestedLoopsVisitEachIndexOnce) {
 TEST(Workers, TheLowestFailureWins) {
     Workers workers(4);
     const auto fail_from_seven = [](int index) {
-        if (index >= 7) fail(std::to_string(index), {});
+        if (index >= 7) fail(index == 7 ? Rule::limit : Rule::stale, {});
     };
-    for (int run = 0; run < 50; ++run) EXPECT_EQ(rule_of([&] { workers.for_each(100, fail_from_seven); }), "7");
+    for (int run = 0; run < 50; ++run) EXPECT_EQ(rule_of([&] { workers.for_each(100, fail_from_seven); }), "limit");
 }
 
 }  // namespace celmill::test

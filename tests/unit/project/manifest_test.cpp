@@ -5,7 +5,7 @@
 namespace celmill::test {
 
 TEST(Manifest, ComesBackWholeOrNotAtAll) {
-    const Diagnostic gap{.severity = Severity::warning, .rule = "frame-gap", .frame = 2};
+    const Diagnostic gap{.severity = Severity::warning, .rule = Rule::frame_gap, .frame = 2};
     const Bytes bytes = serialise({.records = {{.key = 7, .outputs = {{.path = "a/b.png"}}, .diagnostics = {gap}}}});
     EXPECT_EQ(parse_manifest(bytes).value().records.at(0).diagnostics.at(0), gap);
     for (std::size_t at = 0; at < bytes.size(); ++at) {

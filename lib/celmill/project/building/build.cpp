@@ -38,7 +38,7 @@ void check_collisions(std::span<const Record> records, const std::string& out, D
     std::set<std::pair<std::string_view, std::string_view>> reported;
     const auto report = [&](const std::string& first, const std::string& second, const std::string& what) {
         if (!reported.emplace(first, second).second) return;
-        diagnostics.push_back({.rule = "name-clash",
+        diagnostics.push_back({.rule = Rule::name_clash,
                                .file = second,
                                .message = first == second ? fmt::format("two of its names would both make {}", what)
                                                           : fmt::format("it and {} would both make {}", first, what),
@@ -89,7 +89,7 @@ void review(const Project& project, Purpose purpose, const Art& art, std::span<c
         append(diagnostics, check_budget(std::move(flash), *settings.qa.budget));
     project.sift(diagnostics);
     check_names(project, art, std::move(names), diagnostics);
-    if (std::ranges::count(diagnostics, "name-clash", &Diagnostic::rule) == 0)
+    if (std::ranges::count(diagnostics, Rule::name_clash, &Diagnostic::rule) == 0)
         check_collisions(records, settings.out, diagnostics);
     project.sift(diagnostics);
 }
@@ -100,7 +100,7 @@ void write_depfile(const Project& project, const Art& art) {
     for (const Source& source : art.sources) {
         if (std::ranges::none_of(source.files(), [&](const ArtFile* file) { return file->stamp.same_file(stamp); }))
             continue;
-        fail_at(settings.depfile, "overwrites-art", "it is an input, and the depfile would overwrite it",
+        fail_at(settings.depfile, Rule::overwrites_art, "it is an input, and the depfile would overwrite it",
                 "name another file");
     }
     replace_file(settings.depfile, depfile_text(join_path(settings.out, manifest_name), project, art));

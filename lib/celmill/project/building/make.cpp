@@ -181,7 +181,7 @@ ExportOptions Maker::options_for(const std::string& name, std::span<const Sprite
     for (const Sprite* sprite : sprites.subspan(1)) {
         if (project_.settings_for(*sprite).exports.atlas == options.atlas) continue;
         diagnostics.push_back(sprite->about(
-            warning("ignored-setting",
+            warning(Rule::ignored_setting,
                     fmt::format("'{}' and '{}' differ in their atlas settings, so the atlas '{}' takes the project's",
                                 sprites[0]->name, sprite->name, name),
                     "give all its sprites the same, or use --atlas sprite")));

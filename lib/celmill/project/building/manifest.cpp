@@ -7,7 +7,7 @@
 namespace celmill {
 namespace {
 
-constexpr std::string_view signature = "celmill manifest 1\n";
+constexpr std::string_view signature = "celmill manifest 2\n";
 constexpr int checksum_bytes = 8;
 
 template <class T, class Plain>
@@ -65,6 +65,7 @@ struct Loader {
     void load(std::optional<int>& number) {
         if (const int value = reader.i32(); value >= 0) number = value;
     }
+    void load(Rule& rule) { rule = std::min(static_cast<Rule>(reader.u8()), last_rule); }
     void load(Severity& severity) { severity = std::min(static_cast<Severity>(reader.u8()), Severity::error); }
 
     template <class T>

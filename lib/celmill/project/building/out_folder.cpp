@@ -51,7 +51,7 @@ OutFolder::OutFolder(std::string path, Purpose purpose, std::span<const std::str
     for (const std::string& root : roots) {
         const std::string place = canonical_path(root);
         if (place == canonical)
-            fail_at(path_, "overwrites-art", "the output folder is the art folder, so outputs could overwrite art",
+            fail_at(path_, Rule::overwrites_art, "the output folder is the art folder, so outputs could overwrite art",
                     std::string(other_folder_hint));
         holds_art = holds_art || is_within(place, canonical);
         among_art_ = among_art_ || holds_art || is_within(canonical, place);
@@ -120,7 +120,7 @@ std::optional<Record> OutFolder::reuse(std::uint64_t key, std::uint64_t neighbou
 
 void OutFolder::guard_art(const std::string& path, const Stamp& stamp) const {
     if (inputs_.contains(stamp.identity())) {
-        fail_at(full(path), "overwrites-art", "it is an input, and an output would overwrite it",
+        fail_at(full(path), Rule::overwrites_art, "it is an input, and an output would overwrite it",
                 std::string(other_folder_hint));
     }
 }
@@ -131,7 +131,7 @@ Output OutFolder::add(const std::string& path, ByteView bytes, const std::string
     const FileStatus status = status_of(target);
     constexpr std::size_t longest_name = 255;
     if (leaf_of(path).size() > longest_name)
-        fail("limit", fmt::format("the name of {} is over the limit of {} bytes", path, longest_name),
+        fail(Rule::limit, fmt::format("the name of {} is over the limit of {} bytes", path, longest_name),
              "shorten the names of the art and its folders");
     if (status.kind == FileKind::file) {
         guard_art(path, status.stamp);
@@ -140,11 +140,11 @@ Output OutFolder::add(const std::string& path, ByteView bytes, const std::string
             return output;
         const bool is_ours = last_outputs_.contains(path) || manifest_is_damaged_;
         if (among_art_ && !is_ours && purpose_ != Purpose::verify && names_a_picture(type_by_extension(path))) {
-            fail_at(target, "overwrites-art", "an output would overwrite this picture, which lies among the art",
+            fail_at(target, Rule::overwrites_art, "an output would overwrite this picture, which lies among the art",
                     "delete it if it is an old output, or " + std::string(other_folder_hint));
         }
     } else if (status.kind != FileKind::missing) {
-        fail_at(target, "unwritable", "an output belongs here, but it is not an ordinary file",
+        fail_at(target, Rule::unwritable, "an output belongs here, but it is not an ordinary file",
                 "move it away, or " + std::string(other_folder_hint));
     }
     std::string draft = purpose_ == Purpose::verify ? "" : stage(bytes, target);
@@ -232,7 +232,7 @@ void OutFolder::commit(std::vector<Record> records) {
 Diagnostics OutFolder::staleness(std::span<const Record> records) const {
     Diagnostics found;
     const auto report = [&](const std::string& path, std::string message) {
-        found.push_back({.rule = "stale", .file = full(path), .message = std::move(message)});
+        found.push_back({.rule = Rule::stale, .file = full(path), .message = std::move(message)});
     };
     for (const auto& [path, draft] : staged_)
         report(path, status_of(full(path)).kind == FileKind::missing ? "it is missing"

@@ -45,8 +45,8 @@ public:
                   shown_.h + 2 * letter_pitch.h + panel_gap + panel_gap / 2};
         for (const Diagnostic& finding : exhibit.findings) {
             if (!finding.frame || finding.severity == Severity::note) continue;
-            faults_.try_emplace(*finding.frame, finding.rule);
-            pitch_.w = std::max(pitch_.w, lettered_width(finding.rule));
+            faults_.try_emplace(*finding.frame, id_of(finding.rule));
+            pitch_.w = std::max(pitch_.w, lettered_width(id_of(finding.rule)));
         }
         if (!faults_.empty()) pitch_.h += letter_pitch.h;
         pitch_.w += panel_gap;
@@ -102,7 +102,7 @@ Bytes contact_sheet(Exhibits exhibits) {
             const Size own = panels.emplace_back(exhibit, animation).size();
             size = {std::max(size.w, panel_gap + own.w), size.h + own.h};
             if (std::max(size.w, size.h) <= limits::image_side && size.area() <= limits::default_pixels) continue;
-            fail("limit",
+            fail(Rule::limit,
                  fmt::format("the contact sheet is over the limit of {} pixels for an image side", limits::image_side),
                  "narrow it with --sprite or --animation, or write an .html preview");
         }

@@ -31,7 +31,8 @@ Bytes record(Size size, std::span<const std::int64_t> times, int plays,
         clock = hundredths(i + 1);
     }
     if (size.area() * count_of(kept) > limits::default_pixels || std::max(size.w, size.h) > limits::image_side) {
-        fail("limit", "the GIF is over the limit of " + std::to_string(limits::default_pixels) + " pixels, or too wide",
+        fail(Rule::limit,
+             "the GIF is over the limit of " + std::to_string(limits::default_pixels) + " pixels, or too wide",
              "narrow it with --sprite, --animation or --screen");
     }
     std::vector<Image> images;
@@ -130,7 +131,7 @@ Bytes preview_gif(Exhibits exhibits) {
 
 Bytes scene_gif(std::span<const Tick> ticks, std::optional<Size> screen, Rgba background) {
     if (ticks.empty())
-        fail("bad-scene", "the scene has no tick, so there is nothing to render", "add a line such as 'tick 100'");
+        fail(Rule::bad_scene, "the scene has no tick, so there is nothing to render", "add a line such as 'tick 100'");
     Rect view{0, 0, 1, 1};
     std::vector<std::int64_t> times;
     for (const Tick& tick : ticks) {

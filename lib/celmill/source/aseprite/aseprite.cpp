@@ -26,7 +26,7 @@ std::vector<bool> choose_layers(std::span<const Layer> layers, std::span<const s
         chosen.push_back(!layer.is_reference && (picked || inherited));
     }
     if (!patterns.empty() && std::ranges::find(chosen, true) == chosen.end()) {
-        fail("bad-setting", fmt::format("no layer matches '{}'", join(patterns, "' or '")),
+        fail(Rule::bad_setting, fmt::format("no layer matches '{}'", join(patterns, "' or '")),
              suggestion(patterns[0], paths));
     }
     return chosen;
@@ -95,7 +95,7 @@ private:
         const auto set = std::ranges::find(document_.tilesets, layer.tileset,
                                            [](const Tileset& each) { return std::optional(each.id); });
         if (set == document_.tilesets.end() || set->packed.empty()) {
-            fail("bad-image", fmt::format("the tiles of layer '{}' are not in the file", layer.name),
+            fail(Rule::bad_image, fmt::format("the tiles of layer '{}' are not in the file", layer.name),
                  "embed the tileset, or export the sprite as a sheet");
         }
         const Size tile = set->tile;

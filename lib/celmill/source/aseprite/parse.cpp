@@ -131,12 +131,12 @@ private:
         if (has_layer_opacity_ && !read.is_background) read.opacity = opacity;
         if (type == 2) read.tileset = in.u32();
         if (type > 2 || read.blend_mode >= blend_mode_count) {
-            fail("bad-image",
+            fail(Rule::bad_image,
                  fmt::format("layer '{}' is of a type or has a blend mode that celmill does not know", read.name),
                  "export the sprite as a sheet or a GIF");
         }
         if (depth > deepest_group)
-            fail("limit", fmt::format("its groups are nested deeper than the limit of {}", deepest_group),
+            fail(Rule::limit, fmt::format("its groups are nested deeper than the limit of {}", deepest_group),
                  "flatten them");
         if (depth > open_groups_.size())
             fail_damaged(fmt::format("the file is corrupt: layer '{}' is inside no group", read.name));

@@ -19,7 +19,7 @@ Animation read_animation(const std::string& name, const Json& json) {
         animation.entries.push_back({frame.integer("frames", 0, limits::frames)});
     if (const Json* rate = json.find("rate")) {
         const Json::Array& terms = rate->items("rate");
-        if (terms.size() != 2) fail("bad-json", "\"rate\" must be two numbers", "build the atlas again");
+        if (terms.size() != 2) fail(Rule::bad_json, "\"rate\" must be two numbers", "build the atlas again");
         animation.rate = Rate(terms[0].integer("rate", 0, INT32_MAX), terms[1].integer("rate", 1, INT32_MAX));
     } else {
         animation.rate = Rate::parse(decimal(json.at("fps").number("fps"), 6));
@@ -27,7 +27,7 @@ Animation read_animation(const std::string& name, const Json& json) {
     if (const Json* holds = json.find("holds")) {
         const Json::Array& steps = holds->items("holds");
         if (steps.size() != animation.entries.size())
-            fail("bad-json", R"("holds" and "frames" differ in length)", "build the atlas again");
+            fail(Rule::bad_json, R"("holds" and "frames" differ in length)", "build the atlas again");
         for (std::size_t i = 0; i < steps.size(); ++i)
             animation.entries[i].hold = steps[i].integer("holds", 1, longest_hold);
     }
@@ -53,7 +53,7 @@ DescribedSprite read_sprite(const std::string& name, const Json& json, int pages
 std::optional<Description> read_own_atlas(const Json& root, Diagnostics& /*diagnostics*/) {
     if (root.find("pages") == nullptr || root.find("sprites") == nullptr) return std::nullopt;
     if (const int version = root.integer_at("version", 1, INT32_MAX); version > 1) {
-        fail("bad-json", fmt::format("the atlas has version {}, and this celmill reads version 1", version),
+        fail(Rule::bad_json, fmt::format("the atlas has version {}, and this celmill reads version 1", version),
              "upgrade celmill");
     }
     Description atlas{.is_ours = true};

@@ -22,7 +22,7 @@ Region add_page(const Json& json, std::string_view what, Description& descriptio
     const Size size{json.integer_at("w", 1, limits::image_side), json.integer_at("h", 1, limits::image_side)};
     const std::string& bits = json.at("pixel_string").text("pixel_string");
     if (std::ssize(bits) != size.area() || bits.find_first_not_of("01") != std::string::npos) {
-        fail("bad-json",
+        fail(Rule::bad_json,
              fmt::format("{} is {}, so its pixel_string must be {} digits, each 0 or 1; it has {} characters", what,
                          to_text(size), size.area(), bits.size()),
              "correct the string or the size");
@@ -43,12 +43,13 @@ void add_sprite(const std::string& name, const Json& json, Description& descript
         const std::optional<std::int64_t> number = parse_integer(key);
         const std::string what = fmt::format("frame \"{}\" of '{}'", key, name);
         if (!number || *number < 0 || frames.contains(*number))
-            fail("bad-json", what + " has a key that is no number, or is there twice", "number the frames from \"1\"");
+            fail(Rule::bad_json, what + " has a key that is no number, or is there twice",
+                 "number the frames from \"1\"");
         frames[*number] = add_page(picture, what, description);
     }
     if (frames.empty()) return;
     if (frames.rbegin()->first - frames.begin()->first >= std::ssize(frames)) {
-        diagnostics.push_back(warning("frame-gap", fmt::format("the frame numbers of '{}' have a gap", name),
+        diagnostics.push_back(warning(Rule::frame_gap, fmt::format("the frame numbers of '{}' have a gap", name),
                                       "add the missing frame, or number them without one"));
     }
     for (auto& [number, region] : frames) sprite.frames.push_back(std::move(region));

@@ -60,10 +60,10 @@ std::optional<Description> read_rect_list(std::string_view text) {
     for (const Line& line : rows_of(text)) {
         const std::optional<Row> row = read_row(line.text);
         if (!row)
-            fail("bad-list", fmt::format("line {} is not 'name x y w h' or 'name x y w h count'", line.number),
+            fail(Rule::bad_list, fmt::format("line {} is not 'name x y w h' or 'name x y w h count'", line.number),
                  "correct it, or start it with #");
         if (std::ranges::max(row->numbers) > limits::image_side) {
-            fail("limit",
+            fail(Rule::limit,
                  fmt::format("line {} is over the limit of {} pixels for an image side", line.number,
                              limits::image_side),
                  "correct it");

@@ -14,7 +14,7 @@ int number(pugi::xml_node node, const char* name, int low, int high, std::option
     const std::optional<std::int64_t> value =
         parse_integer(text.ends_with(".0") ? text.substr(0, text.size() - 2) : text);
     if (!value || *value < low || *value > high) {
-        fail("bad-xml",
+        fail(Rule::bad_xml,
              fmt::format("'{}' of <{}> must be a whole number within the limit of {} to {}, not '{}'", name,
                          node.name(), low, high, text),
              "correct it, or export the file again");
@@ -38,7 +38,7 @@ Description read_texture_atlas(pugi::xml_node root) {
              .offset = {-number(node, "frameX", -side, side, 0), -number(node, "frameY", -side, side, 0)}});
     }
     if (atlas.regions.empty())
-        fail("bad-xml", "the atlas has no <SubTexture>", "export it again, or leave it out with --exclude");
+        fail(Rule::bad_xml, "the atlas has no <SubTexture>", "export it again, or leave it out with --exclude");
     return atlas;
 }
 
@@ -65,7 +65,7 @@ std::optional<Animation> read_tile_animation(pugi::xml_node tile) {
 std::optional<Description> read_tileset(pugi::xml_node root, Diagnostics& diagnostics) {
     const pugi::xml_node image = root.child("image");
     if (!image) {
-        diagnostics.push_back(warning("unread-file",
+        diagnostics.push_back(warning(Rule::unread_file,
                                       "the tileset is a collection of separate images, so its animations are not read",
                                       "the images are read by their own names; list the animations in celmill.json"));
         return std::nullopt;
@@ -93,7 +93,7 @@ std::optional<Description> read_xml(std::string_view text, Diagnostics& diagnost
     const pugi::xml_parse_result result =
         document.load_buffer(text.data(), text.size(), pugi::parse_default, pugi::encoding_utf8);
     if (!result) {
-        fail("bad-xml",
+        fail(Rule::bad_xml,
              fmt::format("line {} is not valid XML: {}", 1 + std::ranges::count(text.substr(0, result.offset), '\n'),
                          result.description()),
              "correct it, or export the file again");
