@@ -29,7 +29,8 @@ void add_messages(const Diagnostics& diagnostics, Outcome& outcome) {
 SpriteData to_data(Sprite& sprite, const Settings& settings) {
     narrow_animations(sprite, settings);
     SpriteData data{.name = sprite.name, .w = sprite.size().w, .h = sprite.size().h};
-    for (const Frame& frame : sprite.frames) {
+    for (int index = 0; index < sprite.frames.count(); ++index) {
+        const Frame frame = sprite.frames.at(index);
         std::vector<std::uint8_t>& bytes = data.frames.emplace_back();
         for (int y = 0; y < data.h; ++y) {
             for (const Rgba pixel : frame.pixels.row(y))

@@ -34,11 +34,12 @@ void require(bool holds, const char* what) {
 
 /// Whatever a parser accepts must be fit for the stages after it.
 void use(const Sprite& sprite) {
-    for (const Frame& frame : sprite.frames) require(frame.pixels.size() == sprite.size(), "frames of one size");
+    for (int i = 0; i < sprite.frames.count(); ++i)
+        require(sprite.frames.at(i).pixels.size() == sprite.size(), "frames of one size");
     for (const Animation& animation : sprite.animations) {
-        require(Playback(animation).frame_at(UINT32_MAX) < count_of(sprite.frames), "a frame that exists");
+        require(Playback(animation).frame_at(UINT32_MAX) < sprite.frames.count(), "a frame that exists");
     }
-    if (sprite.frames.size() < 64) timeline_text(sprite, {}, std::array{0U, 1234U});
+    if (sprite.frames.count() < 64) timeline_text(sprite, {}, std::array{0U, 1234U});
 }
 
 /// Mutation breaks checksums, so they are put right and the parser is reached.
@@ -89,7 +90,7 @@ void described_art(ByteView input) {
     may_be_description(text);
     std::optional<Description> description = parse_description(text, loading.diagnostics);
     if (!description) return;
-    static const Frame page = Frame::of(Image({64, 64}, rgb(0x336699)));
+    static const DraftFrame page = DraftFrame::of(Image({64, 64}, rgb(0x336699)));
     description->pages.insert(description->pages.end(), description->images.size(), page);
     const Source source{.name = "atlas",
                         .text = ArtFile{.path = "atlas.json"},
@@ -114,12 +115,12 @@ void project_file(ByteView input) {
         settings.read.max_pixels = max_pixels;
         glob_matches(entry.pattern, "items/coin");
         Diagnostics diagnostics;
-        use(finish({.sprite = {.frames = std::vector(16, Frame::of(Image({4, 4})))}}, settings.read, diagnostics));
+        use(finish({.frames = std::vector(16, DraftFrame::of(Image({4, 4})))}, settings.read, diagnostics));
     }
 }
 
 void scene_script(ByteView input) {
-    const std::vector frames(4, Frame::of(Image({4, 4})));
+    const Frames frames(std::vector(4, Frame::of(Image({4, 4}))));
     const std::array sprites{
         Sprite{"coin", frames, {{.entries = {{0}, {1}}}}},
         Sprite{"hero", frames, {{"walk", {{0}, {1, 3}}}, {"jump", {{2}, {3}}, Rate(15, 2), Mode::once}}}};

@@ -12,11 +12,11 @@ namespace celmill {
 namespace {
 
 std::vector<Rect> kept_parts(const Sprite& sprite, const AtlasOptions& options) {
-    std::vector<Rect> parts(sprite.frames.size(), Rect::at({}, sprite.size()));
+    std::vector<Rect> parts(sprite.frames.count(), Rect::at({}, sprite.size()));
     if (!options.trim) return parts;
     Rect all;
-    for (std::size_t i = 0; i < parts.size(); ++i) {
-        parts[i] = content_bounds(sprite.frames[i].pixels, options.trim_alpha);
+    for (int i = 0; i < count_of(parts); ++i) {
+        parts[i] = content_bounds(sprite.frames.at(i).pixels, options.trim_alpha);
         all = enclosing(all, parts[i]);
     }
     for (Rect& part : parts) {
@@ -120,10 +120,10 @@ Image paint_page(const Atlas& atlas, int page, SpriteList sprites, const AtlasOp
     // A grid's frames never overlap, so a full one needs no clearing.
     Image image = options.pack == Packing::grid && covered == size.area() ? Image::unfilled(size) : Image(size);
     for (std::size_t s = 0; s < sprites.size(); ++s) {
-        for (std::size_t f = 0; f < sprites[s]->frames.size(); ++f) {
+        for (int f = 0; f < sprites[s]->frames.count(); ++f) {
             const Placement& placement = atlas.placements[s][f];
             if (placement.page != page) continue;
-            image.paste(sprites[s]->frames[f].pixels.part(Rect::at(placement.offset, placement.rect.size())),
+            image.paste(sprites[s]->frames.at(f).pixels.part(Rect::at(placement.offset, placement.rect.size())),
                         placement.rect.origin());
             if (options.extrude > 0) extrude(image, placement.rect, options.extrude);
         }
@@ -139,10 +139,10 @@ Image paint_page(const Atlas& atlas, int page, SpriteList sprites, const AtlasOp
 
 std::vector<Rect> frame_rects(const Sprite& sprite) {
     std::vector<Rect> rects;
-    for (const Frame& frame : sprite.frames) {
+    for (const FrameOrigin& frame : sprite.origin.frames) {
         if (frame.rect) rects.push_back(*frame.rect);
     }
-    if (rects.size() == sprite.frames.size()) return rects;
+    if (count_of(rects) == sprite.frames.count()) return rects;
 
     AtlasOptions options{.max_pixels = INT64_MAX};
     options.max_size = std::max({options.max_size, sprite.size().w, sprite.size().h});

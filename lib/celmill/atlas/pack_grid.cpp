@@ -10,7 +10,7 @@ namespace {
 /// The lengths of the runs of frames that should share a page of `capacity`: the whole sprite if it fits, else
 /// the stretches that no animation crosses.
 std::vector<int> runs_of(const Sprite& sprite, int capacity) {
-    const int count = count_of(sprite.frames);
+    const int count = sprite.frames.count();
     if (count <= capacity) return {count};
     std::vector<int> reach(count);
     for (const Animation& animation : sprite.animations) {
@@ -28,7 +28,7 @@ std::vector<int> runs_of(const Sprite& sprite, int capacity) {
 int choose_columns(SpriteList sprites, Size slot, const Room& room, std::optional<int> stated) {
     const int most = room.side / slot.w;
     int frames = 0;
-    for (const Sprite* sprite : sprites) frames += count_of(sprite->frames);
+    for (const Sprite* sprite : sprites) frames += sprite->frames.count();
     if (stated && std::min(*stated, frames) > most) {
         throw Error(
             sprites[0]->about({.rule = Rule::too_big,

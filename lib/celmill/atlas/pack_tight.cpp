@@ -11,13 +11,15 @@ namespace {
 /// Numbers pictures so that equal ones get the same number.
 class Distinct {
 public:
-    int number_of(ImageView picture) {
+    int number_of(const Frame& frame) {
+        const ImageView picture = frame.pixels;
         std::vector<int>& alike = by_digest_[digest(picture)];
         for (const int number : alike) {
             if (same_pixels(pictures_[number], picture)) return number;
         }
         alike.push_back(count_of(pictures_));
         pictures_.push_back(picture);
+        owners_.push_back(frame);
         return alike.back();
     }
 
@@ -25,12 +27,13 @@ public:
 
 private:
     std::vector<ImageView> pictures_;
+    std::vector<Frame> owners_;
     std::unordered_map<std::uint64_t, std::vector<int>> by_digest_;
 };
 
 /// The sprite's frames, in sets that no animation crosses.
 std::vector<std::vector<int>> animated_together(const Sprite& sprite) {
-    std::vector<int> leader(sprite.frames.size());
+    std::vector<int> leader(sprite.frames.count());
     std::iota(leader.begin(), leader.end(), 0);
     const auto find = [&](int frame) {
         while (leader[frame] != frame) frame = leader[frame] = leader[leader[frame]];
@@ -53,8 +56,8 @@ Atlas pack_tight(SpriteList sprites, const KeptParts& kept, const Room& room) {
     std::vector<std::vector<int>> rect_of(sprites.size());
     Atlas atlas;
     for (std::size_t s = 0; s < sprites.size(); ++s) {
-        for (std::size_t f = 0; f < kept[s].size(); ++f)
-            rect_of[s].push_back(distinct.number_of(sprites[s]->frames[f].pixels.part(kept[s][f])));
+        for (int f = 0; f < count_of(kept[s]); ++f)
+            rect_of[s].push_back(distinct.number_of(sprites[s]->frames.at(f).part(kept[s][f])));
         atlas.placements.emplace_back(kept[s].size());
     }
     std::vector<Size> sizes;

@@ -12,11 +12,11 @@ static_assert(static_cast<int>(Layout::rgb565_be) == CELMILL_LAYOUT_RGB565_BE);
 
 Bytes arduboy_header(const Sprite& sprite) {
     const Size size{sprite.size().w, divide_up(sprite.size().h, 8) * 8};
-    if (size.w > 255 || size.h > 255 || sprite.frames.size() > 256) {
+    if (size.w > 255 || size.h > 255 || sprite.frames.count() > 256) {
         throw Error(sprite.about(
             {.rule = Rule::too_big,
              .message = fmt::format("'{}' has {} of {}; the limit of Arduboy2's Sprites is 256 of 255x248", sprite.name,
-                                    plural(count_of(sprite.frames), "frame"), to_text(sprite.size())),
+                                    plural(sprite.frames.count(), "frame"), to_text(sprite.size())),
              .hint = "shrink it with --fit, split it, or use --layout ssd1306"}));
     }
     return {static_cast<char>(size.w), static_cast<char>(size.h)};
@@ -25,7 +25,7 @@ Bytes arduboy_header(const Sprite& sprite) {
 /// Room for every frame after `plane`'s header, and a function that any thread may call to fill one.
 auto frame_writer(Bytes& plane, const Sprite& sprite, Layout layout) {
     const std::size_t start = plane.size();
-    plane.resize(start + frame_bytes(sprite.size(), layout) * sprite.frames.size());
+    plane.resize(start + frame_bytes(sprite.size(), layout) * sprite.frames.count());
     return [out = plane.data() + start](int frame, ByteView bytes) {
         bytes.copy(out + frame * bytes.size(), bytes.size());
     };
@@ -35,12 +35,12 @@ auto frame_writer(Bytes& plane, const Sprite& sprite, Layout layout) {
 
 DeviceSprite to_device(const Sprite& sprite, const DeviceOptions& options, Workers& workers) {
     const Layout layout = options.layout;
-    const int count = count_of(sprite.frames);
+    const int count = sprite.frames.count();
     DeviceSprite device;
     if (layout == Layout::arduboy) device.data = arduboy_header(sprite);
     const auto write = frame_writer(device.data, sprite, layout);
     if (layout >= Layout::rgb565) {
-        workers.for_each(count, [&](int frame) { write(frame, pack_colour(sprite.frame(frame).pixels, layout)); });
+        workers.for_each(count, [&](int frame) { write(frame, pack_colour(sprite.frames.at(frame).pixels, layout)); });
     } else {
         DeviceOptions shading = options;
         // Grey levels need no threshold; one that is given shifts the middle grey.
@@ -53,7 +53,7 @@ DeviceSprite to_device(const Sprite& sprite, const DeviceOptions& options, Worke
     if (options.mask) {
         const auto write_mask = frame_writer(device.mask, sprite, mask_layout(layout));
         workers.for_each(count, [&](int frame) {
-            write_mask(frame, pack(mask_of(sprite.frame(frame).pixels), mask_layout(layout)));
+            write_mask(frame, pack(mask_of(sprite.frames.at(frame).pixels), mask_layout(layout)));
         });
     }
     device.raw_bytes = device.bytes();
@@ -64,10 +64,6 @@ DeviceSprite to_device(const Sprite& sprite, const DeviceOptions& options, Worke
     };
     DeviceSprite smaller{device.ink, compress(device.data), compress(device.mask), true, device.raw_bytes};
     return std::move(smaller.bytes() < device.bytes() ? smaller : device);
-}
-
-bool takes_one_pass(const DeviceOptions& options) {
-    return !options.mask && options.dither != Dither::floyd && options.dither != Dither::atkinson;
 }
 
 std::int64_t flash_bytes(const Sprite& sprite, const DeviceSprite& device) {

@@ -19,9 +19,6 @@ struct DeviceSprite {
 /// Throws an `Error` if the sprite is past a limit of the layout's consumer.
 DeviceSprite to_device(const Sprite& sprite, const DeviceOptions& options, Workers& workers);
 
-/// Whether frames are converted one by one, and each only once, so that `Sprite::decode` can supply them.
-bool takes_one_pass(const DeviceOptions& options);
-
 /// What the sprite takes in a 32-bit firmware image: its pixels, its animations and their structs.
 std::int64_t flash_bytes(const Sprite& sprite, const DeviceSprite& device);
 

@@ -13,8 +13,8 @@ constexpr int middle_grey = 128;
 
 template <class Predicate>
 bool any_pixel(const Sprite& sprite, Predicate predicate) {
-    for (int index = 0; index < count_of(sprite.frames); ++index) {
-        const Frame frame = sprite.frame(index);
+    for (int index = 0; index < sprite.frames.count(); ++index) {
+        const Frame frame = sprite.frames.at(index);
         for (int y = 0; y < frame.pixels.h(); ++y) {
             if (std::ranges::any_of(frame.pixels.row(y), predicate)) return true;
         }
@@ -34,9 +34,9 @@ bool is_silhouette(const Sprite& sprite) {
 /// Whole frames from all along a long clip tell as much as every pixel.
 std::vector<Frame> some_frames(const Sprite& sprite) {
     constexpr std::int64_t enough_pixels = 1 << 20;
-    const auto step = static_cast<int>(sprite.size().area() * count_of(sprite.frames) / enough_pixels | 1);
+    const auto step = static_cast<int>(sprite.size().area() * sprite.frames.count() / enough_pixels | 1);
     std::vector<Frame> frames;
-    for (int index = 0; index < count_of(sprite.frames); index += step) frames.push_back(sprite.frame(index));
+    for (int index = 0; index < sprite.frames.count(); index += step) frames.push_back(sprite.frames.at(index));
     return frames;
 }
 
@@ -111,7 +111,8 @@ std::optional<int> best_split(const Histogram& histogram, Ink ink, double least_
 }
 
 int automatic_threshold(const Sprite& sprite, Ink ink, Dither dither) {
-    const ImageView first = sprite.frames[0].pixels;
+    const Frame first_frame = sprite.frames.at(0);
+    const ImageView first = first_frame.pixels;
     bool is_figure = false;
     for (int y = 0; y < first.h() && !is_figure; ++y) is_figure = !std::ranges::all_of(first.row(y), &Rgba::opaque);
     // A dithered picture keeps its own tones.
@@ -147,7 +148,7 @@ InkChoice choose_ink(const Sprite& sprite, const DeviceOptions& options) {
     InkChoice choice{.ink = !is_automatic ? options.ink : is_silhouette(sprite) ? Ink::alpha : Ink::light};
     if (choice.ink == Ink::alpha) return choice;
     choice.threshold = options.threshold ? *options.threshold : automatic_threshold(sprite, choice.ink, options.dither);
-    choice.lights_background = is_automatic && lights_border(sprite.frames[0].pixels, choice.threshold);
+    choice.lights_background = is_automatic && lights_border(sprite.frames.at(0).pixels, choice.threshold);
     return choice;
 }
 

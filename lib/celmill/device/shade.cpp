@@ -94,15 +94,16 @@ std::vector<Bitmap> diffuse(const Sprite& sprite, const Tones& tones, int top, s
     constexpr int reach = 2;
     const Size size = sprite.size();
     const std::size_t stride = size.w + 2 * reach;
-    std::vector<Bitmap> bitmaps(sprite.frames.size(), Bitmap(size));
+    std::vector<Bitmap> bitmaps(sprite.frames.count(), Bitmap(size));
     std::vector<std::vector<std::int16_t>> errors(bitmaps.size(), std::vector<std::int16_t>((reach + 1) * stride));
     std::vector<Tones> decided(size.w);
     for (int y = 0; y < size.h; ++y) {
         for (Tones& column : decided) column.fill(undecided);
         for (std::size_t f = 0; f < bitmaps.size(); ++f) {
+            const Frame frame = sprite.frames.at(static_cast<int>(f));
             const auto error_row = [&](int down) { return &errors[f][(y + down) % (reach + 1) * stride + reach]; };
             for (int x = 0; x < size.w; ++x) {
-                const Rgba pixel = sprite.frames[f].pixels.at(x, y);
+                const Rgba pixel = frame.pixels.at(x, y);
                 if (!pixel.opaque()) continue;
                 const int tone = tones[pixel.luma()];
                 const int wanted = std::clamp(tone + error_row(0)[x] / 16, -128, 383);
@@ -144,8 +145,8 @@ void shade_frames(const Sprite& sprite, const DeviceOptions& options, InkChoice 
     std::vector<Bitmap> diffused;
     if (options.dither == Dither::floyd) diffused = diffuse(sprite, tones, top, floyd_steinberg);
     if (options.dither == Dither::atkinson) diffused = diffuse(sprite, tones, top, atkinson);
-    workers.for_each(count_of(sprite.frames), [&](int index) {
-        const Frame decoded = sprite.frame(index);
+    workers.for_each(sprite.frames.count(), [&](int index) {
+        const Frame decoded = sprite.frames.at(index);
         const ImageView frame = decoded.pixels;
         Bitmap bitmap = diffused.empty() ? Bitmap(frame.size()) : std::move(diffused[index]);
         if (options.dither == Dither::none && top == 1) {
@@ -159,7 +160,7 @@ void shade_frames(const Sprite& sprite, const DeviceOptions& options, InkChoice 
 }
 
 std::vector<Bitmap> one_bit_frames(const Sprite& sprite, const DeviceOptions& options, Workers& workers) {
-    std::vector<Bitmap> bitmaps(sprite.frames.size());
+    std::vector<Bitmap> bitmaps(sprite.frames.count());
     shade_frames(sprite, options, choose_ink(sprite, options), 1, workers,
                  [&](int frame, const Bitmap& bitmap) { bitmaps[frame] = bitmap; });
     return bitmaps;

@@ -25,6 +25,7 @@ Delay delay_of(Entry entry, Rate rate, int ms) {
 void write_apng(Job& job, Exported& exported) {
     constexpr Delay shortest_played{11, 1000};
     const Sprite& sprite = job.sprite();
+    const Frames held = sprite.frames.held(job.workers);
     for (const Animation& animation : sprite.animations) {
         const std::vector<Entry> cycle = animation.cycle();
         const std::vector<int> lengths = durations(cycle, animation.rate);
@@ -33,7 +34,7 @@ void write_apng(Job& job, Exported& exported) {
         for (std::size_t i = 0; i < cycle.size(); ++i) {
             const Delay delay = delay_of(cycle[i], animation.rate, lengths[i]);
             const bool too_short = as_browsers_play(delay) != delay;
-            frames.push_back({sprite.frames[cycle[i].frame].pixels, too_short ? shortest_played : delay});
+            frames.push_back({held.at(cycle[i].frame).pixels, too_short ? shortest_played : delay});
             slowed = slowed || too_short;
         }
         if (slowed) {

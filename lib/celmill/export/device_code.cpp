@@ -43,7 +43,7 @@ std::vector<std::string> describe_conversion(const Job& job, const DeviceSprite&
     if (options.mask) settings += " --mask";
     if (device.compressed) settings += " --compress";
     return {fmt::format("{}: {} of {}, {} bytes.", quoted_for_comment(sprite.name),
-                        plural(count_of(sprite.frames), "frame"), to_text(sprite.size()), device.bytes()),
+                        plural(sprite.frames.count(), "frame"), to_text(sprite.size()), device.bytes()),
             settings + ". Do not edit."};
 }
 
@@ -53,7 +53,7 @@ std::vector<std::string> ascii_art(Job& job) {
     constexpr int line_width = 108;
     const Sprite& sprite = job.sprite();
     const Size size = sprite.size();
-    const int count = count_of(sprite.frames);
+    const int count = sprite.frames.count();
     if (!is_one_bit(job.options.device.layout) || size.w > largest_side || size.h > largest_side || count > most_frames)
         return {};
 

@@ -11,6 +11,7 @@ void write_gif(Job& job, Exported& exported) {
     constexpr int least_hundredths = 2;
     constexpr int most_hundredths = 65'535;
     const Sprite& sprite = job.sprite();
+    const Frames held = sprite.frames.held(job.workers);
     bool exact = true;
     for (const Animation& animation : sprite.animations) {
         const std::vector<Entry> cycle = animation.cycle();
@@ -19,7 +20,7 @@ void write_gif(Job& job, Exported& exported) {
         for (std::size_t i = 0; i < cycle.size(); ++i) {
             for (int left = std::max(lengths[i], least_hundredths); left > 0; left -= most_hundredths) {
                 frames.push_back(
-                    {sprite.frames[cycle[i].frame].pixels, {std::clamp(left, least_hundredths, most_hundredths), 100}});
+                    {held.at(cycle[i].frame).pixels, {std::clamp(left, least_hundredths, most_hundredths), 100}});
             }
         }
         if (animation.rate.fps() > 50.0 * std::ranges::min(animation.holds())) {

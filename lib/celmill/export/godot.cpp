@@ -26,10 +26,10 @@ public:
         int first_id = 1;
         for (std::size_t s = 0; s < job_.sprites.size(); ++s) {
             const Sprite& sprite = *job_.sprites[s];
-            for (int f = 0; f < count_of(sprite.frames); ++f)
+            for (int f = 0; f < sprite.frames.count(); ++f)
                 textures += texture(first_id + f, atlas_.placements[s][f], sprite.size());
             for (const Animation& each : sprite.animations) animations.push_back(animation(sprite, each, first_id));
-            first_id += count_of(sprite.frames);
+            first_id += sprite.frames.count();
         }
         std::string text = fmt::format("[gd_resource type=\"SpriteFrames\" load_steps={} format={}]\n\n",
                                        count_of(atlas_.pages) + first_id, is_four_ ? 3 : 2);

@@ -114,7 +114,7 @@ private:
         };
         macro("W", sprite_.size().w);
         macro("H", sprite_.size().h);
-        macro("FRAMES", count_of(sprite_.frames));
+        macro("FRAMES", sprite_.frames.count());
         macro("FRAME_BYTES", static_cast<std::int64_t>(frame_bytes(sprite_.size(), layout_)));
         if (!device_.mask.empty())
             macro("MASK_BYTES", static_cast<std::int64_t>(frame_bytes(sprite_.size(), mask_layout(layout_))));
@@ -153,7 +153,7 @@ private:
         constexpr std::size_t per_line = 16;
         std::string& text = define("uint8_t", suffix, defined_apart_ ? fmt::format("[{}]", plane.size()) : "[]") +=
             "{\n";
-        text.reserve(text.size() + plane.size() * 6 + sprite_.frames.size() * 16 + 4096);
+        text.reserve(text.size() + plane.size() * 6 + static_cast<std::size_t>(sprite_.frames.count()) * 16 + 4096);
         advise_large(text.data(), text.capacity());
         const auto write_lines = [&](ByteView bytes) {
             append_hex_lines(text, bytes, {per_line, "    ", "0x", ",", "\n"});
@@ -188,7 +188,7 @@ private:
     void write_lvgl_images() {
         header_ += fmt::format("\n#ifdef LV_IMAGE_HEADER_MAGIC\nstatic const lv_image_dsc_t {}[] CELMILL_UNUSED = {{\n",
                                claim("images"));
-        for (int frame = 0; frame < count_of(sprite_.frames); ++frame) {
+        for (int frame = 0; frame < sprite_.frames.count(); ++frame) {
             header_ += fmt::format(
                 "    {{.header = {{.magic = LV_IMAGE_HEADER_MAGIC, .cf = LV_COLOR_FORMAT_I1, .w = {1}_W, .h = {1}_H, "
                 ".stride = {2}}},\n"

@@ -36,7 +36,7 @@ void write_meta(Job& job, Exported& exported) {
         limits::check_pictures(fmt::format("the meta strip of '{}'", sprite.name), std::int64_t{cell.w} * count, cell.h,
                                1, job.options.atlas.max_pixels);
         Image strip = Image::unfilled({cell.w * count, cell.h});
-        for (int i = 0; i < count; ++i) strip.paste(sprite.frames[steps.frames[i]].pixels, {i * cell.w, 0});
+        for (int i = 0; i < count; ++i) strip.paste(sprite.frames.at(steps.frames[i]).pixels, {i * cell.w, 0});
 
         const std::string path = "meta/" + file_stem(sprite, animation);
         const int width = job.options.meta_size == MetaSize::strip ? strip.w() : cell.w;

@@ -53,7 +53,7 @@ void write_micropython(Job& job, Exported& exported) {
     text += fmt::format(
         "import framebuf as _framebuf\n\nW = {}\nH = {}\nFRAMES = {}\nFRAME_BYTES = {}\nFORMAT = "
         "_framebuf.{}\nCOMPRESSED = {}\n",
-        sprite.size().w, sprite.size().h, sprite.frames.size(), frame_bytes(sprite.size(), layout), format,
+        sprite.size().w, sprite.size().h, sprite.frames.count(), frame_bytes(sprite.size(), layout), format,
         device.compressed ? "True" : "False");
     if (sprite.pivot) text += fmt::format("PIVOT = ({}, {})\n", sprite.pivot->x, sprite.pivot->y);
 

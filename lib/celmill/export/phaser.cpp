@@ -35,7 +35,7 @@ void write_phaser(Job& job, Exported& exported) {
     Json animations = Json::array();
     for (std::size_t s = 0; s < job.sprites.size(); ++s) {
         const Sprite& sprite = *job.sprites[s];
-        for (int f = 0; f < count_of(sprite.frames); ++f)
+        for (int f = 0; f < sprite.frames.count(); ++f)
             frames[atlas.placements[s][f].page].add(frame_json(sprite, f, atlas.placements[s][f]));
         for (const Animation& animation : sprite.animations)
             animations.add(animation_json(job, sprite, animation, exported));

@@ -46,7 +46,8 @@ public:
     /// The sprite number of each frame. Equal frames share one; -1 is for one that found no room.
     std::vector<int> add(const Sprite& sprite) {
         std::vector<int> numbers;
-        for (const Frame& frame : sprite.frames) {
+        for (int index = 0; index < sprite.frames.count(); ++index) {
+            const Frame frame = sprite.frames.at(index);
             const auto [known, is_new] = numbers_.try_emplace(digest(frame.pixels), -1);
             if (is_new) known->second = place(frame.pixels, tiles_of(sprite));
             numbers.push_back(known->second);
@@ -161,7 +162,7 @@ void write_pico8(Job& job, Exported& exported) {
             {.rule = Rule::too_big,
              .message = fmt::format("the art needs {} tiles of 8x8, and PICO-8's 128x128 sheet has 256; there is no "
                                     "room for '{}', {} of {}",
-                                    sheet.tiles_needed, left_out->name, plural(count_of(left_out->frames), "frame"),
+                                    sheet.tiles_needed, left_out->name, plural(left_out->frames.count(), "frame"),
                                     to_text(left_out->size())),
              .hint = "leave art out with --exclude, or shrink it with --scale or --fit"}));
     }

@@ -10,7 +10,7 @@ void write_pixels(Job& job, Exported& exported) {
     const Sprite& sprite = job.sprite();
     const InkChoice ink = choose_ink(sprite, job.options.device);
     if (ink.lights_background) exported.diagnostics.push_back(lit_background_note(sprite));
-    std::vector<std::string> frames(sprite.frames.size());
+    std::vector<std::string> frames(sprite.frames.count());
     shade_frames(sprite, job.options.device, ink, 1, job.workers, [&](int frame, const Bitmap& bitmap) {
         std::string bits(bitmap.levels.size(), '0');
         std::ranges::transform(bitmap.levels, bits.begin(),

@@ -10,12 +10,14 @@ namespace {
 /// A tile holds one animation. Each takes the tile of its first frame if that is free, or else a copy of it.
 std::map<int, const Animation*> assign_tiles(Sprite& sprite) {
     std::map<int, const Animation*> by_frame;
+    std::vector<int> tiles = frame_range(0, sprite.frames.count() - 1);
     for (const Animation& animation : sprite.animations) {
         const int first = animation.entries[0].frame;
         if (by_frame.try_emplace(first, &animation).second) continue;
-        by_frame[count_of(sprite.frames)] = &animation;
-        sprite.frames.push_back(sprite.frames[first]);
+        by_frame[count_of(tiles)] = &animation;
+        tiles.push_back(first);
     }
+    sprite.frames = sprite.frames.selected(std::move(tiles));
     return by_frame;
 }
 

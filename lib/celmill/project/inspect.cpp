@@ -20,7 +20,7 @@ constexpr auto cell_sources = std::to_array<std::string_view>(
 std::string files_text(const Sprite& sprite) {
     const std::vector<std::string> files = sprite.files();
     if (files.size() <= 3) return join(files, ", ");
-    return fmt::format("{} to {} ({} files)", files[0], leaf_of(sprite.frames.back().file), files.size());
+    return fmt::format("{} to {} ({} files)", files[0], leaf_of(sprite.origin.frames.back().file), files.size());
 }
 
 std::string ink_text(InkChoice choice) {
@@ -58,7 +58,7 @@ std::string inspection_text(const Sprite& sprite, const Settings& settings) {
     for (const Box& box : sprite.boxes) rows.push_back({"box", box.name + ": " + to_text(box.rect)});
     for (const Animation& animation : sprite.animations)
         rows.push_back({"animation", animation.name + ": " + summary_of(animation)});
-    return fmt::format("{}: {} of {}\n", printable(sprite.name), plural(count_of(sprite.frames), "frame"),
+    return fmt::format("{}: {} of {}\n", printable(sprite.name), plural(sprite.frames.count(), "frame"),
                        to_text(sprite.size())) +
            to_table(std::move(rows), "<<");
 }

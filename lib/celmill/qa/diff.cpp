@@ -88,9 +88,10 @@ void compare_geometry(const Fingerprint& before, const Fingerprint& after, Lines
 
 Fingerprint::Fingerprint(const Sprite& sprite)
     : name(sprite.name), size(sprite.size()), animations(sprite.animations), pivot(sprite.pivot), boxes(sprite.boxes) {
-    for (const Frame& frame : sprite.frames) {
+    for (int index = 0; index < sprite.frames.count(); ++index) {
+        const Frame frame = sprite.frames.at(index);
         frames.push_back(digest(frame.pixels));
-        files.push_back(frame.file);
+        files.push_back(sprite.origin.frames[index].file);
     }
 }
 

@@ -67,7 +67,7 @@ std::string cycle_table(const Sprite& sprite, const Animation& animation, const 
     for (const Stretch& stretch : stretches) {
         rows.push_back({std::to_string(stretch.frame), std::to_string(stretch.from_ms), std::to_string(stretch.to_ms),
                         bar(stretch, stretches.back().to_ms), to_text(rects[stretch.frame]),
-                        sprite.frames[stretch.frame].file});
+                        sprite.origin.frames[stretch.frame].file});
     }
     const std::optional<Cadence>& cadence = timeline.cadence();
     if (!cadence) return to_table(std::move(rows), ">>><<<");
@@ -85,7 +85,7 @@ std::string samples_table(const Sprite& sprite, std::span<const Sample> samples,
     std::vector<TableRow> rows{{"ms", "step", "frame", "rect", "file"}};
     for (const auto& [ms, step, frame] : samples) {
         rows.push_back({std::to_string(ms), std::to_string(step), std::to_string(frame), to_text(rects[frame]),
-                        sprite.frames[frame].file});
+                        sprite.origin.frames[frame].file});
     }
     return to_table(std::move(rows), ">>><<");
 }
@@ -162,8 +162,9 @@ std::string timeline_csv(const Sprite& sprite, const QaOptions& options, Times t
     for (const Animation& animation : sprite.animations) {
         for (const auto& [ms, step, frame] : samples_at(Timeline(animation, options), times)) {
             const Rect rect = rects[frame];
-            text += fmt::format("{},{},{},{},{},{},{},{},{},{}\n", csv_field(sprite.name), csv_field(animation.name),
-                                ms, step, frame, rect.x, rect.y, rect.w, rect.h, csv_field(sprite.frames[frame].file));
+            text +=
+                fmt::format("{},{},{},{},{},{},{},{},{},{}\n", csv_field(sprite.name), csv_field(animation.name), ms,
+                            step, frame, rect.x, rect.y, rect.w, rect.h, csv_field(sprite.origin.frames[frame].file));
         }
     }
     return text;

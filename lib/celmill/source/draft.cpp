@@ -10,7 +10,7 @@ namespace celmill {
 namespace {
 
 std::vector<int> all_frames(const Draft& draft) {
-    return frame_range(0, count_of(draft.sprite.frames) - 1);
+    return frame_range(0, count_of(draft.frames) - 1);
 }
 
 /// Plays `frames` as the art times them; where it does not, at the fallback rate.
@@ -18,7 +18,7 @@ Animation animate(const Draft& draft, std::string_view name, std::span<const int
     Animation animation{.name = std::string(name),
                         .entries = entries_of(frames),
                         .rate = first_of(draft.rate, fallback.fps).value_or(Rate())};
-    validate(animation, count_of(draft.sprite.frames));
+    validate(animation, count_of(draft.frames));
     if (!draft.delays.empty()) {
         std::vector<Delay> delays;
         for (const int frame : frames) delays.push_back(draft.delays[frame]);
@@ -35,16 +35,17 @@ void limit_passes(Animation& animation, int passes, const Sprite& sprite, Diagno
         note(Rule::partly_read, fmt::format("'{}' plays {} times, which is read as a loop", animation.name, passes))));
 }
 
-std::vector<int> frames_of_row(const Sprite& sprite, const NamedAnimation& named, int row) {
-    const int columns = sprite.origin.columns > 0 ? sprite.origin.columns : count_of(sprite.frames);
-    const int rows = divide_up(count_of(sprite.frames), columns);
+std::vector<int> frames_of_row(const Draft& draft, const NamedAnimation& named, int row) {
+    const Sprite& sprite = draft.sprite;
+    const int columns = sprite.origin.columns > 0 ? sprite.origin.columns : count_of(draft.frames);
+    const int rows = divide_up(count_of(draft.frames), columns);
     if (row >= rows) {
         fail(Rule::bad_frame,
              fmt::format("animation '{}' plays row {}, but the sheet has {}", named.name, row, plural(rows, "row")),
              "rows count from 0");
     }
-    int last = std::min((row + 1) * columns, count_of(sprite.frames)) - 1;
-    while (last > row * columns && is_blank(sprite.frames[last].pixels)) --last;
+    int last = std::min((row + 1) * columns, count_of(draft.frames)) - 1;
+    while (last > row * columns && is_blank(draft.frames[last].pixels)) --last;
     return frame_range(row * columns, last);
 }
 
@@ -61,7 +62,7 @@ void add_named(Draft& draft, const NamedAnimation& named, const ReadOptions& opt
     std::vector<Animation>& animations = draft.sprite.animations;
     auto own = std::ranges::find(animations, named.name, &Animation::name);
     if (own == animations.end() || named.row || !named.frames.empty()) {
-        const std::vector<int> frames = named.row              ? frames_of_row(draft.sprite, named, *named.row)
+        const std::vector<int> frames = named.row              ? frames_of_row(draft, named, *named.row)
                                         : named.frames.empty() ? all_frames(draft)
                                                                : named.frames;
         if (own == animations.end()) own = animations.emplace(own);
@@ -98,7 +99,7 @@ void choose_animations(Draft& draft, const ReadOptions& options, Diagnostics& di
         overrule(animation, options.firm.fps, options.firm.mode);
     }
     for (const NamedAnimation& named : options.animations) add_named(draft, named, options);
-    for (const Animation& animation : sprite.animations) validate(animation, count_of(sprite.frames));
+    for (const Animation& animation : sprite.animations) validate(animation, count_of(draft.frames));
 }
 
 }  // namespace
@@ -136,11 +137,15 @@ int frames_needed(const ReadOptions& options) {
 
 Sprite finish(Draft draft, const ReadOptions& options, Diagnostics& diagnostics) {
     Sprite& sprite = draft.sprite;
-    limits::check_frames("the sprite", count_of(sprite.frames));
-    pad_frames(sprite, options, diagnostics);
-    if (sprite.origin.grid.cell.w == 0) sprite.origin.grid.cell = sprite.size();
+    limits::check_frames("the sprite", count_of(draft.frames));
+    for (const DraftFrame& frame : draft.frames) sprite.origin.frames.push_back({frame.file, frame.rect});
+    pad_frames(draft, options, diagnostics);
+    if (sprite.origin.grid.cell.w == 0) sprite.origin.grid.cell = draft.size();
     choose_animations(draft, options, diagnostics);
-    scale_frames(sprite, options);
+    scale_frames(draft, options);
+    std::vector<Frame> frames;
+    for (DraftFrame& frame : draft.frames) frames.push_back({frame.pixels, std::move(frame.owner)});
+    sprite.frames = Frames(std::move(frames));
 
     sprite.pivot = first_of(options.firm.pivot, sprite.pivot, options.fallback.pivot);
     for (const Box& box : options.boxes) {

@@ -7,13 +7,38 @@
 
 namespace celmill {
 
+/// Pixels, and where they came from. Copies share the pixels.
+struct DraftFrame {
+    ImageView pixels;
+    std::shared_ptr<const Image> owner;
+    std::string file;
+    std::optional<Rect> rect;
+
+    static DraftFrame of(Image image) {
+        Frame frame = Frame::of(std::move(image));
+        return {.pixels = frame.pixels, .owner = std::move(frame.owner)};
+    }
+
+    /// The part `area` of this frame, which is taken to be a sheet.
+    DraftFrame cut(Rect area) const { return {pixels.part(area), owner, file, area}; }
+
+    /// The same frame with other pixels.
+    DraftFrame with(Image image) const {
+        Frame frame = Frame::of(std::move(image));
+        return {frame.pixels, std::move(frame.owner), file, rect};
+    }
+};
+
 /// A sprite as its art gives it, before the settings have their say. Its frames may differ in size, and it may
 /// have no animation yet.
 struct Draft {
     Sprite sprite;
+    std::vector<DraftFrame> frames;
     std::vector<Delay> delays;  ///< one for each frame, if the art times them
     std::optional<Rate> rate;   ///< if the art gives one for all
     int plays = 0;              ///< of an animation of all the frames; 0 is for ever
+
+    Size size() const { return frames.front().pixels.size(); }
 };
 
 /// A run of frames that Aseprite plays, as its files and its JSON both state it.

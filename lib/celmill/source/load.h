@@ -14,7 +14,6 @@ struct Loading {
     std::function<ReadOptions(const std::string& name)> options_for;
     Workers* workers = nullptr;
 
-    bool may_stream = false;  ///< a long series may come with `Sprite::decode` instead of its pixels
     Diagnostics diagnostics;
     bool asked_neighbours = false;  ///< the result depends on the pixels of the neighbourhood's sheets
 };

@@ -50,16 +50,16 @@ public:
 
 private:
     bool read_pages() {
-        for (Frame& page : pages_) page.file = source_.path();
+        for (DraftFrame& page : pages_) page.file = source_.path();
         ReadOptions plain{.key_color = description_.key_color, .max_pixels = options_.max_pixels};
         bool all_read = true;
         for (const Picture& picture : source_.pictures) {
-            all_read = attempt(loading_.diagnostics, picture.file.path,
-                               [&] {
-                                   pages_.push_back(
-                                       read_picture(picture.file.path, plain, loading_.diagnostics).sprite.frames[0]);
-                               }) &&
-                       all_read;
+            all_read =
+                attempt(loading_.diagnostics, picture.file.path,
+                        [&] {
+                            pages_.push_back(read_picture(picture.file.path, plain, loading_.diagnostics).frames[0]);
+                        }) &&
+                all_read;
             if (!all_read) continue;
             // A list of pages can name one picture any number of times.
             limits::check_pixels("the atlas", page_pixels_ += pages_.back().pixels.size().area(), options_.max_pixels);
@@ -71,8 +71,8 @@ private:
         return all_read;
     }
 
-    Frame cut(const Region& region) const {
-        const Frame& page = pages_[region.page];
+    DraftFrame cut(const Region& region) const {
+        const DraftFrame& page = pages_[region.page];
         const Rect stored =
             region.turned ? Rect{region.rect.x, region.rect.y, region.rect.h, region.rect.w} : region.rect;
         if (!page.pixels.bounds().contains(stored)) {
@@ -82,7 +82,7 @@ private:
                              leaf_of(page.file), to_text(page.pixels.size())),
                  "export the picture and this file together again");
         }
-        Frame frame = stored.empty() ? Frame{.file = page.file} : page.cut(stored);
+        DraftFrame frame = stored.empty() ? DraftFrame{.file = page.file} : page.cut(stored);
         if (region.turned) frame = frame.with(turned_left(frame.pixels));
         const Size full = unpacked_size(region);
         if (frame.pixels.size() == full && region.offset == Point{}) return frame;
@@ -112,21 +112,21 @@ private:
                          .cell_from = CellFrom::atlas,
                          .columns = described.columns};
         if (described.grid) {
-            sprite.frames = {pages_[0]};
+            draft.frames = {pages_[0]};
             const Stated& firm = options.firm;
             const Grid grid{firm.cell.value_or(described.grid->cell), firm.margin.value_or(described.grid->margin),
                             firm.spacing.value_or(described.grid->spacing)};
             cut_sheet(draft, grid, firm.cell ? firm.count : first_of(firm.count, described.count), options);
         }
         for (const Region& region : described.frames) {
-            sprite.frames.push_back(cut(region));
+            draft.frames.push_back(cut(region));
             if (region.delay) draft.delays.push_back(*region.delay);
             if (!sprite.pivot) sprite.pivot = region.pivot;
         }
-        if (sprite.frames.empty())
+        if (draft.frames.empty())
             fail(Rule::bad_frame, fmt::format("'{}' has no frames", name), "give it at least one");
-        if (draft.delays.size() != sprite.frames.size()) draft.delays.clear();
-        for (Frame& frame : sprite.frames) {
+        if (draft.delays.size() != draft.frames.size()) draft.delays.clear();
+        for (DraftFrame& frame : draft.frames) {
             if (options.key_color) frame = frame.with(keyed(frame.pixels, *options.key_color));
         }
         draft.rate = described.tags.empty() ? std::nullopt : options.fallback.fps;
@@ -134,7 +134,7 @@ private:
         // celmill's own atlas gives every sprite a default animation, which says nothing of whether it is one.
         const bool is_plain =
             described.animations.size() == 1 &&
-            described.animations[0] == Animation{.entries = entries_of(frame_range(0, count_of(sprite.frames) - 1))};
+            described.animations[0] == Animation{.entries = entries_of(frame_range(0, count_of(draft.frames) - 1))};
         Sprite finished = finish(std::move(draft), options, loading_.diagnostics);
         finished.origin.timed = finished.origin.timed && !is_plain;
         return finished;
@@ -181,7 +181,7 @@ private:
     const Description& description_;
     Loading& loading_;
     ReadOptions options_;
-    std::vector<Frame> pages_;
+    std::vector<DraftFrame> pages_;
     std::vector<Sprite> sprites_;
     std::int64_t page_pixels_ = 0;
     std::int64_t frame_pixels_ = 0;

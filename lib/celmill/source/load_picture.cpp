@@ -66,7 +66,7 @@ public:
           picture_(source.pictures[0]),
           draft_(draft),
           origin_(draft.sprite.origin),
-          sheet_(draft.sprite.frames[0].pixels),
+          sheet_(draft.frames[0].pixels),
           options_(options),
           loading_(loading) {}
 
@@ -169,14 +169,14 @@ Draft read_picture(const std::string& path, const ReadOptions& options, Diagnost
         draft.sprite.origin.cell_from = CellFrom::file;
     } else {
         Clip clip = decode_picture(file, options.max_pixels);
-        for (Image& image : clip.frames) draft.sprite.frames.push_back(Frame::of(std::move(image)));
+        for (Image& image : clip.frames) draft.frames.push_back(DraftFrame::of(std::move(image)));
         if (clip.frames.size() > 1) {
             draft.delays = std::move(clip.delays);
             draft.plays = clip.plays;
             draft.sprite.origin.cell_from = CellFrom::file;
         }
     }
-    for (Frame& frame : draft.sprite.frames) {
+    for (DraftFrame& frame : draft.frames) {
         frame.file = path;
         if (options.key_color) frame = frame.with(keyed(frame.pixels, *options.key_color));
     }
@@ -222,7 +222,7 @@ std::optional<Grid> hinted_grid(const Hint& hint, ImageView sheet, const Stated&
 
 void cut_sheet(Draft& draft, const Grid& grid, std::optional<int> count, const ReadOptions& options) {
     Sprite& sprite = draft.sprite;
-    const Frame sheet = sprite.frames[0];
+    const DraftFrame sheet = draft.frames[0];
     std::vector<Rect> cells = cell_rects(sheet.pixels, grid);
     if (count > count_of(cells)) {
         fail(Rule::bad_grid,
@@ -235,8 +235,8 @@ void cut_sheet(Draft& draft, const Grid& grid, std::optional<int> count, const R
         for (const Entry entry : animation.entries) needed = std::max(needed, entry.frame + 1);
     }
     cells.resize(count ? *count : std::clamp(needed, count_to_last_drawn(sheet.pixels, cells), count_of(cells)));
-    sprite.frames.clear();
-    for (const Rect cell : cells) sprite.frames.push_back(sheet.cut(cell));
+    draft.frames.clear();
+    for (const Rect cell : cells) draft.frames.push_back(sheet.cut(cell));
     sprite.origin.grid = grid;
     sprite.origin.columns = std::min(count_of(cells), grid_shape(sheet.pixels.size(), grid).w);
     // A still Aseprite document has one duration, which says nothing of its cells.
@@ -250,8 +250,8 @@ Sprite load_picture(const Source& source, Loading& loading) {
 
     // Only now is it known whether the hint in the name holds, and so what the sprite is called.
     const Hint& hint = picture.stem.hint;
-    const std::optional<Grid> hinted = hinted_grid(hint, draft.sprite.frames[0].pixels, {});
-    const bool is_one_cell = hinted && hinted->cell == draft.sprite.size();
+    const std::optional<Grid> hinted = hinted_grid(hint, draft.frames[0].pixels, {});
+    const bool is_one_cell = hinted && hinted->cell == draft.size();
     const std::string name = name_alone(picture, source.neighbourhood->folder_name,
                                         hinted || options.firm.cell || options.firm.margin || options.firm.spacing,
                                         hinted && hint.gap == hinted->margin && !is_one_cell);
@@ -260,7 +260,7 @@ Sprite load_picture(const Source& source, Loading& loading) {
         draft = read_picture(picture.file.path, options, loading.diagnostics = {});
     }
     draft.sprite.name = name;
-    if (draft.sprite.frames.size() == 1) SheetReader(source, draft, options, loading).cut();
+    if (draft.frames.size() == 1) SheetReader(source, draft, options, loading).cut();
     return finish(std::move(draft), options, loading.diagnostics);
 }
 

@@ -6,7 +6,6 @@
 
 #include "celmill/base/files.h"
 #include "celmill/base/system.h"
-#include "celmill/image/decode.h"
 #include "celmill/source/detect/detect.h"
 #include "celmill/source/flipper.h"
 #include "celmill/source/grid.h"
@@ -59,8 +58,8 @@ bool is_series(Run& run, const Source& source, const ReadOptions& options, Diagn
     const Draft* first_draft = run.draft(0);
     const int end = run.size() - 1;
     if (first_draft == nullptr) return true;
-    if (first_draft->sprite.frames.size() > 1) return false;
-    const ImageView first = first_draft->sprite.frames[0].pixels;
+    if (first_draft->frames.size() > 1) return false;
+    const ImageView first = first_draft->frames[0].pixels;
     const Stated& firm = options.firm;
     if (firm.cell)
         return !has_several_cells(first, Grid{*firm.cell, firm.margin.value_or(0), firm.spacing.value_or(0)});
@@ -69,7 +68,7 @@ bool is_series(Run& run, const Source& source, const ReadOptions& options, Diagn
 
     const Draft* last_draft = run.draft(end);
     if (last_draft == nullptr) return true;
-    const ImageView last = last_draft->sprite.frames[0].pixels;
+    const ImageView last = last_draft->frames[0].pixels;
     if (numbers_are_sizes(run.stem(0).number.value_or(0), first.size(), run.stem(end).number.value_or(0), last.size()))
         return false;
 
@@ -105,34 +104,6 @@ Series series_setting(const Source& source, const ReadOptions& options, const Lo
     const ReadOptions own =
         loading.options_for(name_alone(source.pictures[0], source.neighbourhood->folder_name, true, true));
     return own.series == Series::automatic && own.firm.cell != options.firm.cell ? Series::off : own.series;
-}
-
-/// The clip with only its first frame decoded, if it is long and its frames are used just as they are stored.
-std::optional<Sprite> streamed(Run& run, const Source& source, const ReadOptions& options) {
-    constexpr std::int64_t least_pixels = 1 << 21;
-    const bool is_prepared = options.key_color || options.fit || options.scale.up != options.scale.down ||
-                             options.firm.cell || options.firm.count;
-    const Draft* first = is_prepared || source.text ? nullptr : run.draft(0);
-    if (first == nullptr || first->sprite.origin.cell_from == CellFrom::file ||
-        first->sprite.size().area() * run.size() < least_pixels)
-        return std::nullopt;
-
-    const Size size = first->sprite.size();
-    Draft draft{.sprite = {.name = source.name,
-                           .frames = first->sprite.frames,
-                           .origin = {.file = source.path(), .cell_from = CellFrom::series}}};
-    for (int i = 1; i < run.size(); ++i) {
-        if (run.stem(i).number != run.stem(i - 1).number.value_or(0) + 1) return std::nullopt;
-        draft.sprite.frames.push_back({.pixels = {nullptr, size, 0}, .file = source.pictures[i].file.path});
-    }
-    draft.sprite.decode = [paths = draft.sprite.files(), size, max_pixels = options.max_pixels](int index) {
-        Clip clip = decode_picture(read_file(paths[index]), max_pixels);
-        if (clip.frames.size() != 1 || clip.frames[0].size() != size)
-            fail_at(paths[index], Rule::size_mismatch, "it is unlike the first frame");
-        return std::move(clip.frames[0]);
-    };
-    Diagnostics none_for_equal_frames;
-    return finish(std::move(draft), options, none_for_equal_frames);
 }
 
 void apply_flipper_meta(Draft& draft, const std::string& path, std::span<const Numbered> kept) {
@@ -200,29 +171,26 @@ Loaded load_series(const Source& source, Loading& loading) {
         (setting == Series::automatic && !is_series(run, source, options, loading.diagnostics)))
         return {.apart = true};
     limits::check_frames("the series", run.size());
-    if (std::optional<Sprite> clip = loading.may_stream ? streamed(run, source, options) : std::nullopt)
-        return {.sprites = {std::move(*clip)}};
     if (!run.read_all(loading)) return {};
 
     std::vector<Numbered> members;
     for (const Picture& picture : source.pictures)
         members.push_back({picture.stem.number.value_or(0), picture.file.leaf, picture.file.path});
     for (int i = 0; setting == Series::automatic && i < run.size(); ++i) {
-        if (run.draft(i)->sprite.frames.size() == 1) continue;
+        if (run.draft(i)->frames.size() == 1) continue;
         loading.diagnostics.clear();
         return {.apart = true};
     }
     Draft draft{.sprite = {.name = source.name, .origin = {.file = source.path(), .cell_from = CellFrom::series}}};
-    std::vector<Frame>& frames = draft.sprite.frames;
+    std::vector<DraftFrame>& frames = draft.frames;
     std::vector<Numbered> kept;
     for (const int index : check_numbering(members, source.name, loading.diagnostics)) {
         Draft& member = *run.draft(index);
-        const Grid grid{options.firm.cell.value_or(member.sprite.size()), options.firm.margin.value_or(0),
+        const Grid grid{options.firm.cell.value_or(member.size()), options.firm.margin.value_or(0),
                         options.firm.spacing.value_or(0)};
-        if (options.firm.cell && member.sprite.frames.size() == 1 &&
-            has_several_cells(member.sprite.frames[0].pixels, grid))
+        if (options.firm.cell && member.frames.size() == 1 && has_several_cells(member.frames[0].pixels, grid))
             cut_sheet(member, grid, {}, {});
-        std::ranges::move(member.sprite.frames, std::back_inserter(frames));
+        std::ranges::move(member.frames, std::back_inserter(frames));
         if (source.text) kept.push_back(members[index]);
     }
     if (options.firm.count < count_of(frames) && options.firm.count) frames.resize(*options.firm.count);

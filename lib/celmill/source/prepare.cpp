@@ -11,21 +11,22 @@
 namespace celmill {
 namespace {
 
-Diagnostic size_mismatch(const Sprite& sprite, Size padded) {
+Diagnostic size_mismatch(const Draft& draft, Size padded) {
     std::map<Size, int> counts;
-    for (const Frame& frame : sprite.frames) ++counts[frame.pixels.size()];
-    Size usual = sprite.size();
+    for (const DraftFrame& frame : draft.frames) ++counts[frame.pixels.size()];
+    Size usual = draft.size();
     for (const auto& [size, count] : counts) {
         if (count > counts[usual]) usual = size;
     }
     const auto odd =
-        std::ranges::find_if(sprite.frames, [&](const Frame& frame) { return frame.pixels.size() != usual; });
-    const auto index = static_cast<int>(odd - sprite.frames.begin());
-    return sprite.about(warning(Rule::size_mismatch,
-                                fmt::format("frame {} of '{}' is {}, not {}; all frames are padded to {}", index,
-                                            sprite.name, to_text(odd->pixels.size()), to_text(usual), to_text(padded)),
-                                "export them at one size, or choose where they sit with --anchor"),
-                        index);
+        std::ranges::find_if(draft.frames, [&](const DraftFrame& frame) { return frame.pixels.size() != usual; });
+    const auto index = static_cast<int>(odd - draft.frames.begin());
+    return draft.sprite.about(
+        warning(Rule::size_mismatch,
+                fmt::format("frame {} of '{}' is {}, not {}; all frames are padded to {}", index, draft.sprite.name,
+                            to_text(odd->pixels.size()), to_text(usual), to_text(padded)),
+                "export them at one size, or choose where they sit with --anchor"),
+        index);
 }
 
 Point rescaled(Point point, Size from, Size to) {
@@ -38,15 +39,16 @@ Point rescaled(Point point, Size from, Size to) {
 
 }  // namespace
 
-void pad_frames(Sprite& sprite, const ReadOptions& options, Diagnostics& diagnostics) {
+void pad_frames(Draft& draft, const ReadOptions& options, Diagnostics& diagnostics) {
     Size largest;
-    for (const Frame& frame : sprite.frames) largest = enclosing(largest, frame.pixels.size());
-    if (std::ranges::all_of(sprite.frames, [&](const Frame& frame) { return frame.pixels.size() == largest; })) return;
-    limits::check_pictures("the padded sprite", largest.w, largest.h, count_of(sprite.frames), options.max_pixels);
-    diagnostics.push_back(size_mismatch(sprite, largest));
+    for (const DraftFrame& frame : draft.frames) largest = enclosing(largest, frame.pixels.size());
+    if (std::ranges::all_of(draft.frames, [&](const DraftFrame& frame) { return frame.pixels.size() == largest; }))
+        return;
+    limits::check_pictures("the padded sprite", largest.w, largest.h, count_of(draft.frames), options.max_pixels);
+    diagnostics.push_back(size_mismatch(draft, largest));
 
     const auto anchor = static_cast<int>(options.anchor);
-    for (Frame& frame : sprite.frames) {
+    for (DraftFrame& frame : draft.frames) {
         const Size size = frame.pixels.size();
         if (size == largest) continue;
         Image padded(largest);
@@ -55,19 +57,19 @@ void pad_frames(Sprite& sprite, const ReadOptions& options, Diagnostics& diagnos
     }
 }
 
-void scale_frames(Sprite& sprite, const ReadOptions& options) {
-    const Size before = sprite.size();
+void scale_frames(Draft& draft, const ReadOptions& options) {
+    const Size before = draft.size();
     const auto [up, down] = options.scale;
     const Size scaled{divide_up(before.w * up, down), divide_up(before.h * up, down)};
     const Size after = options.fit ? fitted(scaled, *options.fit) : scaled;
     if (after == before) return;
-    limits::check_pictures("the scaled sprite", after.w, after.h, count_of(sprite.frames), options.max_pixels);
+    limits::check_pictures("the scaled sprite", after.w, after.h, count_of(draft.frames), options.max_pixels);
 
-    for (Frame& frame : sprite.frames) {
+    for (DraftFrame& frame : draft.frames) {
         frame = frame.with(down > 1 && after == scaled ? decimated(frame.pixels, down) : resized(frame.pixels, after));
     }
-    if (sprite.pivot) sprite.pivot = rescaled(*sprite.pivot, before, after);
-    for (Box& box : sprite.boxes) {
+    if (draft.sprite.pivot) draft.sprite.pivot = rescaled(*draft.sprite.pivot, before, after);
+    for (Box& box : draft.sprite.boxes) {
         const Point start = rescaled(box.rect.origin(), before, after);
         const Point end = rescaled({box.rect.right(), box.rect.bottom()}, before, after);
         box.rect = Rect::at(start, {std::clamp(end.x - start.x, 1, limits::image_side),

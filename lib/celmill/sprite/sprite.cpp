@@ -6,18 +6,6 @@
 
 namespace celmill {
 
-Frame Frame::of(Image image, std::string file) {
-    auto owner = std::make_shared<const Image>(std::move(image));
-    const ImageView pixels = owner->view();
-    return {.pixels = pixels, .owner = std::move(owner), .file = std::move(file)};
-}
-
-Frame Frame::with(Image image) const {
-    Frame frame = of(std::move(image), file);
-    frame.rect = rect;
-    return frame;
-}
-
 std::string to_text(const Grid& grid) {
     std::string text = to_text(grid.cell);
     if (grid.margin != 0) text += fmt::format(", margin {}", grid.margin);
@@ -31,7 +19,7 @@ std::vector<std::string> Sprite::files() const {
     const auto add = [&](const std::string& file) {
         if (seen.insert(file).second) files.push_back(file);
     };
-    for (const Frame& frame : frames) add(frame.file);
+    for (const FrameOrigin& frame : origin.frames) add(frame.file);
     for (const std::string& file : origin.others) add(file);
     return files;
 }
@@ -39,12 +27,13 @@ std::vector<std::string> Sprite::files() const {
 Diagnostic Sprite::about(Diagnostic diagnostic, std::optional<int> frame) const {
     diagnostic.sprite = name;
     diagnostic.frame = frame;
-    if (diagnostic.file.empty()) diagnostic.file = frame ? frames[*frame].file : origin.file;
+    if (diagnostic.file.empty())
+        diagnostic.file = frame && *frame < count_of(origin.frames) ? origin.frames[*frame].file : origin.file;
     return diagnostic;
 }
 
 std::vector<int> unplayed_frames(const Sprite& sprite) {
-    std::vector<bool> played(sprite.frames.size());
+    std::vector<bool> played(sprite.frames.count());
     for (const Animation& animation : sprite.animations) {
         for (const Entry entry : animation.entries) played[entry.frame] = true;
     }

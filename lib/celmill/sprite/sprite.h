@@ -1,32 +1,13 @@
 #pragma once
 
-#include <functional>
-#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "celmill/image/image.h"
+#include "celmill/image/frames.h"
 #include "celmill/sprite/animation.h"
 
 namespace celmill {
-
-/// Pixels, and where they came from. Copies share the pixels.
-struct Frame {
-    ImageView pixels;
-    std::shared_ptr<const Image> owner;  ///< keeps `pixels` alive
-    std::string file;
-    std::optional<Rect> rect;  ///< its place in a sheet or an atlas
-
-    /// A frame that is all of `image`.
-    static Frame of(Image image, std::string file = {});
-
-    /// The part `area` of this frame, which is taken to be a sheet.
-    Frame cut(Rect area) const { return {pixels.part(area), owner, file, area}; }
-
-    /// The same frame with other pixels.
-    Frame with(Image image) const;
-};
 
 /// A named rectangle in a frame: a hitbox, or the centre of a 9-slice.
 struct Box {
@@ -63,9 +44,16 @@ struct Guess {
     std::vector<Grid> candidates;  ///< the choice, then its rivals
 };
 
+/// Where one frame came from.
+struct FrameOrigin {
+    std::string file;
+    std::optional<Rect> rect;  ///< its place in a sheet or an atlas
+};
+
 /// How a sprite was read.
 struct Origin {
     std::string file;                 ///< the one to name in a message about the whole sprite
+    std::vector<FrameOrigin> frames;  ///< one for each frame
     std::vector<std::string> others;  ///< what else was read, besides the frames' files
     std::vector<std::string> passed_over;
     CellFrom cell_from = CellFrom::single;
@@ -79,19 +67,13 @@ struct Origin {
 /// Frames of one size, and the animations that play them.
 struct Sprite {
     std::string name;
-    std::vector<Frame> frames;
+    Frames frames;
     std::vector<Animation> animations;
     std::optional<Point> pivot;
     std::vector<Box> boxes;
     Origin origin;
-    /// Set for a long clip that is only being turned into device bytes. Its frames after the first then have a size
-    /// but no pixels: this decodes one, and throws an `Error` if it is damaged or unlike the first.
-    std::function<Image(int index)> decode;
 
-    /// A frame with its pixels, even if `decode` is set.
-    Frame frame(int index) const { return decode && index > 0 ? Frame::of(decode(index)) : frames[index]; }
-
-    Size size() const { return frames.front().pixels.size(); }
+    Size size() const { return frames.size(); }
 
     /// Every file that it was read from, each once.
     std::vector<std::string> files() const;

@@ -11,16 +11,16 @@ namespace {
 
 Sprite random_sprite(Random& random) {
     const Size size{random.between(1, 14), random.between(1, 14)};
-    Sprite sprite;
+    std::vector<Frame> frames;
     for (int left = random.between(1, 12); left > 0; --left) {
         Image frame(size);
         const Size part{random.between(1, size.w), random.between(1, size.h)};
         frame.paste(random.image(part, std::array{Rgba{}, rgb(0xFF0000), rgba(0, 9, 0, 99)}),
                     {random.between(0, 3), random.between(0, 3)});
-        sprite.frames.push_back(!sprite.frames.empty() && random.between(0, 4) == 0 ? sprite.frames[0]
-                                                                                    : Frame::of(std::move(frame)));
+        frames.push_back(!frames.empty() && random.between(0, 4) == 0 ? frames[0] : Frame::of(std::move(frame)));
     }
-    sprite.animations = {{.entries = entries_of(frame_range(0, random.between(0, count_of(sprite.frames) - 1)))}};
+    Sprite sprite{.frames = Frames(frames)};
+    sprite.animations = {{.entries = entries_of(frame_range(0, random.between(0, sprite.frames.count() - 1)))}};
     return sprite;
 }
 
@@ -54,12 +54,12 @@ void expect_whole(const Atlas& atlas, SpriteList sprites, const AtlasOptions& op
         pages.push_back(paint_page(atlas, count_of(pages), sprites, options));
     }
     for (std::size_t s = 0; s < sprites.size(); ++s) {
-        for (std::size_t f = 0; f < sprites[s]->frames.size(); ++f) {
+        for (int f = 0; f < sprites[s]->frames.count(); ++f) {
             const Placement& placement = atlas.placements[s][f];
             Image frame(sprites[s]->size());
             frame.paste(pages[placement.page].view().part(placement.rect), placement.offset);
             clear_hidden_colour(frame.pixels());
-            EXPECT_TRUE(same_pixels(frame, sprites[s]->frames[f].pixels));
+            EXPECT_TRUE(same_pixels(frame, sprites[s]->frames.at(f).pixels));
         }
     }
 }
@@ -94,7 +94,8 @@ TEST(Atlas, TightPackingFillsItsPage) {
     std::vector<const Sprite*> list;
     double area = 0;
     for (Sprite& sprite : sprites) {
-        sprite.frames = {Frame::of(Image({random.between(12, 28), random.between(12, 28)}, rgb(count_of(list))))};
+        sprite.frames =
+            Frames({Frame::of(Image({random.between(12, 28), random.between(12, 28)}, rgb(count_of(list))))});
         area += static_cast<double>(sprite.size().area());
         list.push_back(&sprite);
     }

@@ -24,7 +24,7 @@ struct Firmware {
                   device.compressed ? celmill_unpack : nullptr,
                   static_cast<std::uint16_t>(from.size().w),
                   static_cast<std::uint16_t>(from.size().h),
-                  static_cast<std::uint16_t>(from.frames.size()),
+                  static_cast<std::uint16_t>(from.frames.count()),
                   CELMILL_LAYOUT_SSD1306};
     }
 
@@ -54,24 +54,24 @@ void draw_by_pixels(const celmill_screen& screen, ImageView frame, bool masked, 
 Sprite random_clip(Random& random, Size size) {
     constexpr std::array colours{Rgba{}, rgb(0), rgb(0xFFFFFF)};
     const Image scene = random.image(size, colours);
-    Sprite sprite;
+    std::vector<Frame> frames;
     for (int left = random.between(1, 6); left > 0; --left) {
         Image frame = Image::copy_of(scene);
         frame.paste(random.image({5, 5}, colours), {random.between(-2, size.w), random.between(-2, size.h)});
-        sprite.frames.push_back(Frame::of(std::move(frame)));
+        frames.push_back(Frame::of(std::move(frame)));
     }
-    return sprite;
+    return {.frames = Frames(frames)};
 }
 
 bool draws_right(Random& random, const Sprite& sprite, const Firmware& firmware, Size size, Point at, unsigned flags) {
     Buffer ours(static_cast<std::size_t>(size.w) * divide_up(size.h, 8));
     for (std::uint8_t& byte : ours) byte = static_cast<std::uint8_t>(random.bits());
     Buffer expected = ours;
-    const int frame = random.between(0, count_of(sprite.frames) - 1);
+    const int frame = random.between(0, sprite.frames.count() - 1);
     celmill_screen screen{ours.data(), static_cast<std::uint16_t>(size.w), static_cast<std::uint16_t>(size.h)};
     celmill_draw(&screen, &firmware.sprite, static_cast<std::uint16_t>(frame), at.x, at.y, flags);
     screen.buffer = expected.data();
-    draw_by_pixels(screen, sprite.frames[frame].pixels, !firmware.mask.empty(), at, flags);
+    draw_by_pixels(screen, sprite.frames.at(frame).pixels, !firmware.mask.empty(), at, flags);
     return ours == expected;
 }
 
@@ -112,7 +112,7 @@ TEST(RuntimeDraw, FlipsAnOddHeightAtEveryRow) {
 }
 
 TEST(RuntimeDraw, RefusesAnotherLayoutOrAMissingFrame) {
-    Firmware firmware({.frames = {Frame::of(drawn({"#"}))}}, false, false);
+    Firmware firmware({.frames = Frames({Frame::of(drawn({"#"}))})}, false, false);
     std::uint8_t byte = 0;
     celmill_screen screen{&byte, 1, 8};
     celmill_draw(&screen, &firmware.sprite, 1, 0, 0, 0);

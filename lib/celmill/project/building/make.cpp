@@ -84,15 +84,7 @@ std::vector<Record> Maker::make(std::span<const Source* const> unit) const {
 }
 
 Record Maker::make_afresh(std::span<const Source* const> unit, std::uint64_t key) const {
-    const bool may_stream = formats_.size() == 1 && formats_[0]->for_device && !project_.settings().qa.budget &&
-                            takes_one_pass(project_.settings_for(unit[0]->name).exports.device);
     Record record{.key = key};
-    const std::vector<Placed> sprites = load_all(unit, record, may_stream);
-    write_all(sprites, record);
-    if (sprites.empty() || !sprites[0].sprite.decode || !record.outputs.empty() || !record.parts.empty()) return record;
-
-    // Some frame was unfit. Reading them all reports every fault, and pads what is only of another size.
-    record = {.key = key};
     write_all(load_all(unit, record), record);
     return record;
 }
@@ -107,9 +99,8 @@ std::vector<Record> Maker::make_apart(const Source& run, Record record) const {
     return records;
 }
 
-std::vector<Maker::Placed> Maker::load_all(std::span<const Source* const> sources, Record& record,
-                                           bool may_stream) const {
-    std::vector<Loading> loadings(sources.size(), {.workers = &workers_, .may_stream = may_stream});
+std::vector<Maker::Placed> Maker::load_all(std::span<const Source* const> sources, Record& record) const {
+    std::vector<Loading> loadings(sources.size(), {.workers = &workers_});
     std::vector<Loaded> loaded(sources.size());
     workers_.for_each(count_of(sources), [&](int i) { loaded[i] = load_source(project_, *sources[i], loadings[i]); });
     std::vector<Placed> sprites;
@@ -166,7 +157,7 @@ void Maker::write_all(std::span<const Placed> sprites, Record& record) const {
     }
     for (const Placed& placed : sprites) {
         record.sprites.push_back({placed.sprite.name, placed.sprite.origin.file});
-        record.frames += count_of(placed.sprite.frames);
+        record.frames += placed.sprite.frames.count();
         if (!project_.settings().qa.budget) continue;
         attempt(record.diagnostics, placed.sprite.origin.file, [&] {
             record.flash.push_back(

@@ -30,7 +30,7 @@ private:
 
     std::vector<Record> make_apart(const Source& run, Record record) const;
     Record make_afresh(std::span<const Source* const> unit, std::uint64_t key) const;
-    std::vector<Placed> load_all(std::span<const Source* const> sources, Record& record, bool may_stream = false) const;
+    std::vector<Placed> load_all(std::span<const Source* const> sources, Record& record) const;
     void write_all(std::span<const Placed> sprites, Record& record) const;
     ExportOptions options_for(const std::string& name, std::span<const Sprite* const> sprites,
                               Diagnostics& diagnostics) const;

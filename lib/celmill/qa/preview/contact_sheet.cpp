@@ -70,7 +70,7 @@ public:
                 letter(sheet, {at.x, below + 2 * letter_pitch.h}, fault->second, theme::alarm);
             }
             sheet.paste(ground, at);
-            sheet.draw(resized(sprite_.frames[frame].pixels, shown_), at);
+            sheet.draw(resized(sprite_.frames.at(frame).pixels, shown_), at);
             letter(sheet, {at.x, below}, fmt::format("frame {}", frame), theme::text);
             letter(sheet, {at.x, below + letter_pitch.h}, times_of(stretches_[i]), theme::faint_text);
         }

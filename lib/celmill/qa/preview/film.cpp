@@ -47,7 +47,7 @@ Bytes single_gif(const Exhibit& exhibit) {
     std::vector<std::int64_t> times{0};
     for (const Stretch& stretch : stretches) times.push_back(stretch.to_ms);
     return record(exhibit.sprite.size(), times, animation.mode == Mode::once ? 1 : 0,
-                  [&](std::size_t i) { return Image::copy_of(exhibit.sprite.frames[stretches[i].frame].pixels); });
+                  [&](std::size_t i) { return Image::copy_of(exhibit.sprite.frames.at(stretches[i].frame).pixels); });
 }
 
 /// Several animations, each under its name.
@@ -99,7 +99,7 @@ public:
         Image image(size_, theme::paper);
         for (const Tile& tile : tiles_) {
             letter(image, tile.at, tile.title, theme::faint_text);
-            image.draw(tile.sprite->frames[tile.timeline.at(static_cast<std::uint32_t>(ms)).frame].pixels,
+            image.draw(tile.sprite->frames.at(tile.timeline.at(static_cast<std::uint32_t>(ms)).frame).pixels,
                        {tile.at.x, tile.at.y + letter_pitch.h});
         }
         return image;
@@ -144,7 +144,7 @@ Bytes scene_gif(std::span<const Tick> ticks, std::optional<Size> screen, Rgba ba
     return record(view.size(), times, 0, [&](std::size_t i) {
         Image image(view.size(), background);
         for (const Drawn& drawn : ticks[i].draw)
-            image.draw(drawn.sprite->frames[drawn.frame].pixels, {drawn.at.x - view.x, drawn.at.y - view.y});
+            image.draw(drawn.sprite->frames.at(drawn.frame).pixels, {drawn.at.x - view.x, drawn.at.y - view.y});
         return image;
     });
 }

@@ -13,13 +13,15 @@ namespace celmill {
 
 Sprite on_oled(Sprite sprite, const DeviceOptions& device, Rgba unlit, Workers& workers) {
     const std::vector<Bitmap> bitmaps = one_bit_frames(sprite, device, workers);
-    for (std::size_t i = 0; i < bitmaps.size(); ++i) {
-        Frame& frame = sprite.frames[i];
+    std::vector<Frame> frames;
+    for (int i = 0; i < count_of(bitmaps); ++i) {
+        const Frame frame = sprite.frames.at(i);
         Image image(sprite.size(), unlit);
         if (device.mask) image.draw(to_image(mask_of(frame.pixels), rgb(0x000000), {}), {});
         image.draw(to_image(bitmaps[i], rgb(0xFFFFFF), {}), {});
-        frame = frame.with(std::move(image));
+        frames.push_back(Frame::of(std::move(image)));
     }
+    sprite.frames = Frames(std::move(frames));
     return sprite;
 }
 

@@ -30,30 +30,31 @@ std::string data_url(ImageView image) {
 
 /// The frames in a block that is about square, since browsers limit an image's sides.
 int block_columns(const Sprite& sprite) {
-    const double square = std::sqrt(static_cast<double>(sprite.frames.size()) * sprite.size().h / sprite.size().w);
-    return std::clamp(static_cast<int>(std::ceil(square)), 1, count_of(sprite.frames));
+    const double square = std::sqrt(static_cast<double>(sprite.frames.count()) * sprite.size().h / sprite.size().w);
+    return std::clamp(static_cast<int>(std::ceil(square)), 1, sprite.frames.count());
 }
 
 std::string block_url(const Sprite& sprite) {
     const Size cell = sprite.size();
     const int columns = block_columns(sprite);
-    const int rows = divide_up(count_of(sprite.frames), columns);
+    const int rows = divide_up(sprite.frames.count(), columns);
     limits::check_pictures("the preview of '" + sprite.name + "'", std::int64_t{columns} * cell.w,
                            std::int64_t{rows} * cell.h, 1, limits::default_pixels);
     Image block({columns * cell.w, rows * cell.h});
-    for (int i = 0; i < count_of(sprite.frames); ++i)
-        block.paste(sprite.frames[i].pixels, {i % columns * cell.w, i / columns * cell.h});
+    for (int i = 0; i < sprite.frames.count(); ++i)
+        block.paste(sprite.frames.at(i).pixels, {i % columns * cell.w, i / columns * cell.h});
     return data_url(block);
 }
 
 /// The picture that all the frames are still cut from, if there is one.
-const Image* sheet_of(const Sprite& sprite) {
-    const Image* sheet = sprite.frames[0].owner.get();
-    const auto is_cut = [&](const Frame& frame) {
-        return frame.owner.get() == sheet && frame.rect && sheet->bounds().contains(*frame.rect) &&
-               sheet->size() != sprite.size();
-    };
-    return std::ranges::all_of(sprite.frames, is_cut) ? sheet : nullptr;
+std::shared_ptr<const Image> sheet_of(const Sprite& sprite) {
+    std::shared_ptr<const Image> sheet = sprite.frames.at(0).owner;
+    if (sheet->size() == sprite.size()) return nullptr;
+    for (int i = 0; i < sprite.frames.count(); ++i) {
+        const std::optional<Rect>& rect = sprite.origin.frames[i].rect;
+        if (!rect || !sheet->bounds().contains(*rect) || sprite.frames.at(i).owner != sheet) return nullptr;
+    }
+    return sheet;
 }
 
 Json exhibit_json(const Exhibit& exhibit, Workers& workers) {
@@ -69,7 +70,7 @@ Json exhibit_json(const Exhibit& exhibit, Workers& workers) {
                                      {"once", animation.mode == Mode::once}}));
     }
     Json files = Json::array();
-    for (const Frame& frame : sprite.frames) files.add(frame.file);
+    for (const FrameOrigin& frame : sprite.origin.frames) files.add(frame.file);
     Json findings = Json::array();
     for (const Diagnostic& finding : exhibit.findings) findings.add(finding_json(finding));
     Json flash;
@@ -96,15 +97,16 @@ std::string preview_page(Exhibits exhibits, const QaOptions& options, Workers& w
     workers.for_each(count_of(exhibits), [&](int i) { sprites[i] = exhibit_json(exhibits[i], workers); });
 
     // The sprites of one atlas share its picture.
-    std::map<const Image*, int> sheet_numbers;
+    std::map<std::shared_ptr<const Image>, int> sheet_numbers;
     Json sheets = Json::array();
     for (std::size_t i = 0; i < exhibits.size(); ++i) {
-        const Image* sheet = sheet_of(exhibits[i].sprite);
+        const std::shared_ptr<const Image> sheet = sheet_of(exhibits[i].sprite);
         if (sheet == nullptr) continue;
         const auto [entry, is_new] = sheet_numbers.try_emplace(sheet, count_of(sheet_numbers));
         if (is_new) sheets.add(data_url(*sheet));
         Json rects = Json::array();
-        for (const Frame& frame : exhibits[i].sprite.frames) rects.add(to_json_list(frame.rect.value_or(Rect{})));
+        for (const FrameOrigin& frame : exhibits[i].sprite.origin.frames)
+            rects.add(to_json_list(frame.rect.value_or(Rect{})));
         sprites[i].add("sheet", entry->second);
         sprites[i].add("rects", std::move(rects));
     }

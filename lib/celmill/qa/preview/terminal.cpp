@@ -92,7 +92,7 @@ std::vector<std::string> TerminalPreview::lines_at(std::uint32_t ms) const {
             used[y] = tile.place.x + width;
         };
         const int frame = tile.timeline.at(ms).frame;
-        const Image image = resized(tile.sprite->frames[frame].pixels, tile.shown);
+        const Image image = resized(tile.sprite->frames.at(frame).pixels, tile.shown);
         put(0, fitted_to(tile.title, tile.place.w), tile.place.w);
         put(1, fitted_to(fmt::format("frame {}", frame), tile.place.w), tile.place.w);
         for (int row = 0; row < tile.place.h - caption_rows; ++row)

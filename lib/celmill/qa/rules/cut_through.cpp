@@ -71,7 +71,7 @@ void find_cut_through(Subject& subject) {
         int lines = 0;
         std::vector<int> cut;
         int gaps = 0;
-        for (int frame = 0; frame + stride < count_of(sprite.frames); ++frame) {
+        for (int frame = 0; frame + stride < sprite.frames.count(); ++frame) {
             const int next = frame + stride;
             if ((across && next % columns == 0) || subject.figure(frame).ink == 0 || subject.figure(next).ink == 0)
                 continue;
@@ -82,7 +82,7 @@ void find_cut_through(Subject& subject) {
         }
         // Figures that fill their cells touch here and there. In a block, some things may span cells on purpose.
         constexpr int least_gaps = 4;
-        const bool is_strip = columns == 1 || columns >= count_of(sprite.frames);
+        const bool is_strip = columns == 1 || columns >= sprite.frames.count();
         if (gaps < least_gaps || (is_strip ? 8 : 4) * count_of(cut) < lines) continue;
         subject.report(cut[0],
                        fmt::format("cells of {} cut through the art of '{}' at {} of {} lines, first {} frame {}",

@@ -65,7 +65,7 @@ std::map<int, Point> strays_in(const Subject& subject, const Specks& specks, std
 
 void find_stray_pixels(Subject& subject) {
     if (!subject.is_animated()) return;
-    Specks specks(subject.sprite.frames.size());
+    Specks specks(subject.sprite.frames.count());
     subject.workers.for_each(count_of(specks), [&](int frame) { specks[frame] = specks_of(subject, frame); });
     for (const Animation& animation : subject.sprite.animations) {
         for (const std::vector<int>& frames : subject.sequences(animation)) {

@@ -19,8 +19,8 @@ constexpr int sampled_frames = 32;
 
 Rgba usual_background(const Sprite& sprite) {
     std::map<std::uint32_t, int> votes;
-    const std::size_t step = sprite.frames.size() / sampled_frames + 1;
-    for (std::size_t i = 0; i < sprite.frames.size(); i += step) ++votes[background_of(sprite.frames[i].pixels).bits()];
+    const int step = sprite.frames.count() / sampled_frames + 1;
+    for (int i = 0; i < sprite.frames.count(); i += step) ++votes[background_of(sprite.frames.at(i).pixels).bits()];
     return std::bit_cast<Rgba>(
         std::ranges::max_element(votes, {}, [](const auto& vote) { return vote.second; })->first);
 }
@@ -52,9 +52,12 @@ Subject::Subject(const Sprite& checked, const QaOptions& qa_options, const Devic
       device(device_options),
       workers(pool),
       background_(usual_background(checked)),
-      figures_(checked.frames.size()) {
-    workers.for_each(count_of(figures_),
-                     [this](int frame) { figures_[frame] = measure_figure(pixels(frame), background_); });
+      frames_(checked.frames.count()),
+      figures_(checked.frames.count()) {
+    workers.for_each(count_of(figures_), [this](int frame) {
+        frames_[frame] = sprite.frames.at(frame);
+        figures_[frame] = measure_figure(pixels(frame), background_);
+    });
     is_animated_ = sprite.origin.timed || looks_animated();
 }
 
@@ -127,8 +130,8 @@ bool Subject::looks_animated() const {
 
 std::vector<std::vector<int>> Subject::sequences(const Animation& animation) const {
     const int columns = sprite.origin.columns;
-    if (sprite.origin.timed || columns < 2 || columns >= count_of(sprite.frames)) return {animation.frames()};
-    std::vector<std::vector<int>> rows(divide_up(count_of(sprite.frames), columns));
+    if (sprite.origin.timed || columns < 2 || columns >= sprite.frames.count()) return {animation.frames()};
+    std::vector<std::vector<int>> rows(divide_up(sprite.frames.count(), columns));
     for (const int frame : animation.frames()) rows[frame / columns].push_back(frame);
     for (std::vector<int>& row : rows) {
         while (!row.empty() && figures_[row.back()].ink == 0) row.pop_back();

@@ -34,7 +34,7 @@ public:
     const DeviceOptions& device;
     Workers& workers;
 
-    ImageView pixels(int frame) const { return sprite.frames[frame].pixels; }
+    ImageView pixels(int frame) const { return frames_[frame].pixels; }
     const Figure& figure(int frame) const { return figures_[frame]; }
     bool is_ink(Rgba pixel) const { return stands_out(pixel, background_); }
     bool same_picture(int a, int b) const { return figures_[a].digest == figures_[b].digest; }
@@ -64,6 +64,7 @@ private:
     bool looks_animated() const;
 
     Rgba background_{};
+    std::vector<Frame> frames_;
     std::vector<Figure> figures_;
     bool is_animated_ = false;
     Diagnostics findings_;

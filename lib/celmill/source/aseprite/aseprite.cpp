@@ -163,7 +163,7 @@ Draft read_aseprite(ByteView file, const ReadOptions& options, Diagnostics& diag
     aseprite::Painter painter(document, options);
     Draft draft{.sprite = {.pivot = document.pivot, .boxes = document.boxes}};
     for (const aseprite::Moment& frame : document.frames) {
-        draft.sprite.frames.push_back(Frame::of(painter.paint(frame)));
+        draft.frames.push_back(DraftFrame::of(painter.paint(frame)));
         draft.delays.push_back({frame.duration_ms, 1000});
     }
     add_tags(draft, document.tags, diagnostics);

@@ -40,7 +40,7 @@ struct DescribedSprite {
 /// What an atlas, a tileset or a pixel-string file says.
 struct Description {
     std::vector<std::string> images;  ///< each page's file as stated; an empty one is unstated
-    std::vector<Frame> pages;         ///< instead of `images`, if the pixels are in the text itself
+    std::vector<DraftFrame> pages;    ///< instead of `images`, if the pixels are in the text itself
     std::vector<DescribedSprite> sprites;
     std::vector<Region> regions;  ///< to be read as if they were files
     bool is_ours = false;         ///< its sprites' names are whole, not to be put in a folder of the file's name

@@ -31,7 +31,7 @@ Region add_page(const Json& json, std::string_view what, Description& descriptio
     std::ranges::transform(bits, image.pixels().begin(), [](char bit) { return bit == '1' ? rgb(0xFFFFFF) : Rgba{}; });
     Region region = Region::untrimmed({}, image.bounds());
     region.page = count_of(description.pages);
-    description.pages.push_back(Frame::of(std::move(image)));
+    description.pages.push_back(DraftFrame::of(std::move(image)));
     return region;
 }
 
