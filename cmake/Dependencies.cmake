@@ -20,10 +20,11 @@ function(celmill_require package version repository tag)
   FetchContent_MakeAvailable(${package})
 endfunction()
 
-# A C library that distributions ship with no CMake package. It becomes the target celmill_<name>.
-# With no LIBRARY it is a header alone. SOURCES are the patterns to compile if it has to be fetched.
+# A library that distributions ship with no CMake package, or with differing ones. It becomes the target celmill_<name>.
+# With no LIBRARY it is a header alone. If it has to be fetched, FOLDER is where its repository keeps it, and SOURCES
+# are the patterns to compile.
 function(celmill_require_c name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "HEADER;LIBRARY;REPOSITORY;TAG" "SOURCES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "HEADER;LIBRARY;REPOSITORY;TAG;FOLDER" "SOURCES")
   find_path(CELMILL_${name}_INCLUDE_DIR ${arg_HEADER} PATH_SUFFIXES ${name})
   if(arg_LIBRARY)
     find_library(CELMILL_${name}_LIBRARY ${arg_LIBRARY})
@@ -37,7 +38,7 @@ function(celmill_require_c name)
   message(STATUS "${name} is not installed; fetching ${arg_TAG}")
   FetchContent_Declare(${name} GIT_REPOSITORY ${arg_REPOSITORY} GIT_TAG ${arg_TAG} SOURCE_SUBDIR not-their-cmake)
   FetchContent_MakeAvailable(${name})
-  set(root "${${name}_SOURCE_DIR}")
+  set(root "${${name}_SOURCE_DIR}/${arg_FOLDER}")
   target_include_directories(celmill_${name} SYSTEM INTERFACE "${root}")
   if(arg_SOURCES)
     list(TRANSFORM arg_SOURCES PREPEND "${root}/")
@@ -61,6 +62,7 @@ celmill_require_c(stb HEADER stb_image.h
 celmill_require_c(xxhash HEADER xxhash.h REPOSITORY https://github.com/Cyan4973/xxHash.git TAG v0.8.1)
 celmill_require_c(deflate HEADER libdeflate.h LIBRARY deflate
   REPOSITORY https://github.com/ebiggers/libdeflate.git TAG v1.14 SOURCES lib/*.c lib/*/*.c)
+celmill_require_c(utf8cpp HEADER utf8.h REPOSITORY https://github.com/nemtrif/utfcpp.git TAG v3.2.3 FOLDER source)
 celmill_require_c(utf8proc HEADER utf8proc.h LIBRARY utf8proc
   REPOSITORY https://github.com/JuliaStrings/utf8proc.git TAG v2.8.0 SOURCES utf8proc.c)
 celmill_require_c(gif HEADER gif_lib.h LIBRARY gif REPOSITORY https://git.code.sf.net/p/giflib/code TAG 5.2.2

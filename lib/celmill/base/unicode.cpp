@@ -1,11 +1,12 @@
 // The parts of text.h that know about encodings and Unicode properties.
 
 #include <algorithm>
-#include <array>
 #include <cstdlib>
+#include <iterator>
 #include <memory>
 
 #include <fmt/core.h>
+#include <utf8.h>
 #include <utf8proc.h>
 
 #include "celmill/base/bytes.h"
@@ -22,17 +23,13 @@ bool is_ascii(std::string_view text) {
     return std::ranges::all_of(text, [](char c) { return static_cast<unsigned char>(c) < 0x80; });
 }
 
+/// A byte that is not UTF-8 is read as Latin-1.
 template <class Visit>
 void for_each_code_point(std::string_view text, Visit visit) {
-    while (!text.empty()) {
-        utf8proc_int32_t code_point = 0;
-        utf8proc_ssize_t length = utf8proc_iterate(unsigned_data(text), std::ssize(text), &code_point);
-        if (length < 1) {
-            code_point = unsigned_data(text)[0];
-            length = 1;
-        }
-        visit(static_cast<char32_t>(code_point));
-        text.remove_prefix(length);
+    for (std::string_view::iterator at = text.begin(); at != text.end();) {
+        const std::string_view::iterator invalid = utf8::find_invalid(at, text.end());
+        while (at != invalid) visit(static_cast<char32_t>(utf8::unchecked::next(at)));
+        if (at != text.end()) visit(char32_t{static_cast<unsigned char>(*at++)});
     }
 }
 
@@ -43,18 +40,20 @@ std::string valid_utf8(std::string_view text) {
     return valid;
 }
 
+/// UTF-16 or UTF-32. Bytes that are neither, such as a binary file's, end at their first fault.
 std::string from_wide(std::string_view bytes, std::size_t unit_bytes, Endian endian) {
+    std::u32string units;
+    for (ByteReader reader(bytes, endian); reader.rest().size() >= unit_bytes;)
+        units.push_back(static_cast<char32_t>(reader.integer(unit_bytes)));
     std::string text;
-    char32_t high_surrogate = 0;
-    for (ByteReader reader(bytes, endian); reader.rest().size() >= unit_bytes;) {
-        const auto unit = static_cast<char32_t>(reader.integer(unit_bytes));
-        if (unit >= 0xD800 && unit < 0xDC00) {
-            high_surrogate = unit;
-            continue;
+    try {
+        if (unit_bytes == 2) {
+            utf8::utf16to8(units.begin(), units.end(), std::back_inserter(text));
+        } else {
+            utf8::utf32to8(units.begin(), units.end(), std::back_inserter(text));
         }
-        const bool completes_pair = high_surrogate != 0 && unit >= 0xDC00 && unit < 0xE000;
-        append_utf8(text, completes_pair ? 0x10000 + ((high_surrogate - 0xD800) << 10) + (unit - 0xDC00) : unit);
-        high_surrogate = 0;
+    } catch (const utf8::exception&) {
+        append_utf8(text, replacement_character);
     }
     return text;
 }
@@ -113,9 +112,7 @@ std::u32string code_points(std::string_view text) {
 
 void append_utf8(std::string& text, char32_t code_point) {
     if (code_point > 0x10FFFF || (code_point >= 0xD800 && code_point < 0xE000)) code_point = replacement_character;
-    std::array<utf8proc_uint8_t, 4> bytes{};
-    const utf8proc_ssize_t length = utf8proc_encode_char(static_cast<utf8proc_int32_t>(code_point), bytes.data());
-    text.append(reinterpret_cast<const char*>(bytes.data()), length);
+    utf8::append(code_point, std::back_inserter(text));
 }
 
 bool is_control(char32_t code_point) {

@@ -18,6 +18,29 @@ TEST(DecodeText, JoinsSurrogates) {
     EXPECT_EQ(decode_text("\xFF\xFE\x3D\xD8\x00\xDE"sv), "\U0001F600");
 }
 
+TEST(DecodeText, ReadsLatin1BesideUtf8) {
+    EXPECT_EQ(decode_text("\xE9 \xC3\xA9 \xC3"), "é é Ã");
+}
+
+TEST(DecodeText, WideTextEndsAtItsFirstFault) {
+    for (const std::string_view bytes :
+         {"a\0\x3D\xD8"sv, "a\0\x3D\xD8z\0"sv, "a\0\x00\xDE"sv, "\xFF\xFE\0\0a\0\0\0\xFF\xFF\xFF\xFF"sv})
+        EXPECT_EQ(decode_text(bytes), "a\uFFFD");
+}
+
+TEST(DecodeText, AnyBytesGiveValidText) {
+    constexpr std::string_view awkward = "\0\0\0a\x80\xC3\xD8\xDC\xED\xF4\xFE\xFF"sv;
+    std::mt19937 random(1);
+    for (int round = 0; round < 5000; ++round) {
+        std::vector<char> bytes(random() % 12);
+        for (char& byte : bytes) byte = awkward[random() % awkward.size()];
+        const std::string text = decode_text({bytes.data(), bytes.size()});
+        std::string again;
+        for (const char32_t c : code_points(text)) append_utf8(again, c);
+        ASSERT_EQ(again, text);
+    }
+}
+
 TEST(ContentLines, KeepsNumbersAndDropsCommentsOutsideQuotes) {
     const std::vector<Line> lines = content_lines("# title\n\n a#b \"c #d\" // e\n");
     ASSERT_EQ(lines.size(), 1U);
