@@ -60,7 +60,7 @@ def slice_of(name, bounds, center, pivot):
 
 def document(size, frames, depth=32, flags=1, stated_frames=None):
     """Each frame is its duration in ms and its chunks."""
-    body = b""
+    body = bytearray()
     for duration, chunks in frames:
         data = b"".join(chunks)
         body += struct.pack("<IHHH2xI", len(data) + 16, 0xF1FA, len(chunks), duration, len(chunks)) + data
