@@ -1,6 +1,7 @@
 #include "celmill/project/init.h"
 
 #include "celmill/base/files.h"
+#include "celmill/base/json.h"
 #include "celmill/base/text.h"
 #include "tool/command.h"
 #include "tool/console.h"
@@ -26,7 +27,7 @@ Exit run_init(const Invocation& invocation) {
             diagnostic.hint = "that is now written in " + path + "; correct it there if it is wrong";
     }
     if (report(diagnostics, project.settings()) != Exit::fine) return Exit::failed;
-    replace_file(path, file.dump());
+    replace_file(path, to_text(file));
     if (!project.settings().quiet) print("wrote " + printable(path) + "; 'celmill build' now needs no arguments\n");
     return Exit::fine;
 }

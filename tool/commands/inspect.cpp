@@ -1,5 +1,6 @@
 #include "celmill/project/inspect.h"
 
+#include "celmill/base/json.h"
 #include "celmill/base/text.h"
 #include "celmill/project/art.h"
 #include "tool/command.h"
@@ -13,11 +14,13 @@ Exit run_inspect(const Invocation& invocation) {
     Workers workers(project.settings().jobs);
     Diagnostics diagnostics;
     if (invocation.has("json")) {
-        Json::Object sprites = map_sprites(project, workers, diagnostics, [](Sprite& sprite, const Settings& settings) {
+        auto inspected = map_sprites(project, workers, diagnostics, [](Sprite& sprite, const Settings& settings) {
             narrow_animations(sprite, settings);
-            return Json::Member(sprite.name, inspection_json(sprite, settings));
+            return std::pair(sprite.name, inspection_json(sprite, settings));
         });
-        print(Json::object({{"version", 1}, {"sprites", std::move(sprites)}}).dump());
+        Json sprites = Json::object();
+        for (auto& [name, sprite] : inspected) add_member(sprites, name, std::move(sprite));
+        print(to_text(Json::object({{"version", 1}, {"sprites", std::move(sprites)}})));
     } else {
         print(join(map_sprites(project, workers, diagnostics,
                                [](Sprite& sprite, const Settings& settings) {

@@ -1,6 +1,7 @@
 #include "celmill/qa/scene.h"
 
 #include "celmill/base/files.h"
+#include "celmill/base/json.h"
 #include "celmill/base/path.h"
 #include "celmill/base/text.h"
 #include "celmill/project/art.h"
@@ -62,7 +63,7 @@ Exit run_scene_script(const Invocation& invocation) {
     attempt(diagnostics, script.path, [&] {
         std::vector<Tick> ticks = run_scene(script, sprites, diagnostics);
         narrow(ticks, settings);
-        print(invocation.has("json") ? scene_json(ticks).dump() : scene_text(ticks));
+        print(invocation.has("json") ? to_text(scene_json(ticks)) : scene_text(ticks));
         if (out.empty() || std::ranges::count(diagnostics, Rule::bad_scene, &Diagnostic::rule) > 0) return;
         write_preview(out, scene_gif(ticks, settings.qa.screen, oled ? rgb(0x000000) : Rgba{}), art_files(project));
     });

@@ -1,3 +1,4 @@
+#include "celmill/base/json.h"
 #include "celmill/base/text.h"
 #include "celmill/project/art.h"
 #include "celmill/project/values.h"
@@ -36,10 +37,9 @@ Exit run_timeline(const Invocation& invocation) {
         });
     };
     if (invocation.has("json")) {
-        Json::Array animations;
-        for (Json::Array& items : for_each_sprite(timeline_json))
-            std::ranges::move(items, std::back_inserter(animations));
-        print(Json::object({{"animations", std::move(animations)}}).dump());
+        Json::array_t animations;
+        for (Json& items : for_each_sprite(timeline_json)) std::ranges::move(items, std::back_inserter(animations));
+        print(to_text(Json::object({{"animations", std::move(animations)}})));
     } else if (invocation.has("csv")) {
         print(std::string(timeline_csv_header) + join(for_each_sprite(timeline_csv), ""));
     } else {

@@ -9,167 +9,120 @@
 #include "celmill/base/text.h"
 
 namespace celmill {
+namespace {
 
-Json::Json() = default;
-Json::Json(const Json&) = default;
-Json::Json(Json&&) noexcept = default;
-Json& Json::operator=(const Json&) = default;
-Json& Json::operator=(Json&&) noexcept = default;
-Json::~Json() = default;
-
-Json::Json(bool value) : value_(value) {}
-Json::Json(int value) : value_(std::int64_t{value}) {}
-Json::Json(std::int64_t value) : value_(value) {}
-Json::Json(double value) : value_(value) {}
-Json::Json(const char* value) : value_(std::string(value)) {}
-Json::Json(std::string_view value) : value_(std::string(value)) {}
-Json::Json(std::string value) : value_(std::move(value)) {}
-Json::Json(Array value) : value_(std::move(value)) {}
-Json::Json(Object value) : value_(std::move(value)) {}
-Json::Json(const std::vector<int>& numbers) : value_(Array(numbers.begin(), numbers.end())) {}
-Json::Json(const std::vector<std::string>& texts) : value_(Array(texts.begin(), texts.end())) {}
-
-Json Json::object(std::initializer_list<Member> members) {
-    return Object(members);
+/// JSON allows raw control characters from U+007F up, but a terminal would act on them.
+std::string dump_printable(const Json& json, int indent) {
+    std::string text = json.dump(indent, ' ', false, Json::error_handler_t::replace);
+    if (std::ranges::all_of(text, [](unsigned char c) { return c < 0x7F; })) return text;
+    std::string escaped;
+    for (const char32_t c : code_points(text)) {
+        if (c != '\n' && is_control(c)) {
+            escaped += fmt::format("\\u{:04x}", static_cast<std::uint32_t>(c));
+        } else {
+            append_utf8(escaped, c);
+        }
+    }
+    return escaped;
 }
 
-Json Json::array(std::initializer_list<Json> items) {
-    return Array(items);
+[[noreturn]] void fail_json_type(const Json& json, std::string_view what, std::string_view expected) {
+    const std::string found = json.is_array() ? "a list" : json.is_object() ? "an object" : to_line(json).substr(0, 40);
+    fail(Rule::bad_json, fmt::format("\"{}\" must be {}, not {}", what, expected, found),
+         "correct it, or export the file again");
 }
 
-void Json::add(std::string_view key, Json value) {
-    std::get<Object>(value_).emplace_back(key, std::move(value));
+}  // namespace
+
+std::string to_text(const Json& json) {
+    return dump_printable(json, 2) + '\n';
 }
 
-void Json::add(Json item) {
-    std::get<Array>(value_).push_back(std::move(item));
+std::string to_line(const Json& json) {
+    return dump_printable(json, -1);
 }
 
-const Json* Json::find(std::string_view key) const {
-    if (!is_object()) return nullptr;
-    for (const auto& [name, value] : std::get<Object>(value_)) {
+std::string json_string(std::string_view text) {
+    return to_line(Json(text));
+}
+
+Json json_number(double value) {
+    const std::string text = decimal(value, 6);
+    return Json::parse(text, nullptr, false);
+}
+
+void add_member(Json& object, std::string_view key, Json value) {
+    auto& members = static_cast<Json::object_t::Container&>(object.get_ref<Json::object_t&>());
+    if (members.size() == members.capacity()) {
+        // The keys are const, so a vector that grew by itself would copy every value.
+        Json::object_t::Container grown;
+        grown.reserve(std::max<std::size_t>(4, 2 * members.size()));
+        for (auto& [name, member] : members) grown.emplace_back(name, std::move(member));
+        members.swap(grown);
+    }
+    members.emplace_back(key, std::move(value));
+}
+
+const Json* find_member(const Json& json, std::string_view key) {
+    if (!json.is_object()) return nullptr;
+    for (const auto& [name, value] : json.get_ref<const Json::object_t&>()) {
         if (name == key) return &value;
     }
     return nullptr;
 }
 
-void Json::fail_kind(std::string_view what, std::string_view expected) const {
-    const std::string found = is_array() ? "a list" : is_object() ? "an object" : dump_line().substr(0, 40);
-    fail(Rule::bad_json, fmt::format("\"{}\" must be {}, not {}", what, expected, found),
-         "correct it, or export the file again");
-}
-
-const Json& Json::at(std::string_view key) const {
-    if (const Json* member = find(key)) return *member;
+const Json& member_at(const Json& json, std::string_view key) {
+    if (const Json* member = find_member(json, key)) return *member;
     fail(Rule::bad_json, fmt::format("the key \"{}\" is missing", key), "add it, or export the file again");
 }
 
-bool Json::boolean(std::string_view what) const {
-    if (!is_bool()) fail_kind(what, "true or false");
-    return std::get<bool>(value_);
+int integer_at(const Json& json, std::string_view key, int low, int high) {
+    return as_integer(member_at(json, key), key, low, high);
 }
 
-double Json::number(std::string_view what) const {
-    if (const auto* whole = std::get_if<std::int64_t>(&value_)) return static_cast<double>(*whole);
-    if (const auto* real = std::get_if<double>(&value_)) return *real;
-    fail_kind(what, "a number");
+const std::string& string_at(const Json& json, std::string_view key) {
+    return as_string(member_at(json, key), key);
 }
 
-int Json::integer(std::string_view what, int low, int high) const {
-    const double value = number(what);
+const Json::array_t& array_at(const Json& json, std::string_view key) {
+    return as_array(member_at(json, key), key);
+}
+
+const Json::object_t& object_at(const Json& json, std::string_view key) {
+    return as_object(member_at(json, key), key);
+}
+
+bool as_bool(const Json& json, std::string_view what) {
+    if (!json.is_boolean()) fail_json_type(json, what, "true or false");
+    return json.get<bool>();
+}
+
+double as_number(const Json& json, std::string_view what) {
+    if (!json.is_number()) fail_json_type(json, what, "a number");
+    return json.get<double>();
+}
+
+int as_integer(const Json& json, std::string_view what, int low, int high) {
+    const double value = as_number(json, what);
     if (value != std::floor(value) || value < low || value > high) {
-        fail_kind(what, fmt::format("a whole number within the limit of {} to {}", low, high));
+        fail_json_type(json, what, fmt::format("a whole number within the limit of {} to {}", low, high));
     }
     return static_cast<int>(value);
 }
 
-const std::string& Json::text(std::string_view what) const {
-    if (!is_text()) fail_kind(what, "a string");
-    return std::get<std::string>(value_);
+const std::string& as_string(const Json& json, std::string_view what) {
+    if (!json.is_string()) fail_json_type(json, what, "a string");
+    return json.get_ref<const std::string&>();
 }
 
-const Json::Array& Json::items(std::string_view what) const {
-    if (!is_array()) fail_kind(what, "a list");
-    return std::get<Array>(value_);
+const Json::array_t& as_array(const Json& json, std::string_view what) {
+    if (!json.is_array()) fail_json_type(json, what, "a list");
+    return json.get_ref<const Json::array_t&>();
 }
 
-const Json::Object& Json::members(std::string_view what) const {
-    if (!is_object()) fail_kind(what, "an object");
-    return std::get<Object>(value_);
-}
-
-bool Json::fits_a_line() const {
-    const auto is_flat = [](const Json& value) { return !value.is_object() && value.fits_a_line(); };
-    if (const auto* array = std::get_if<Array>(&value_)) return std::ranges::all_of(*array, is_flat);
-    if (const auto* object = std::get_if<Object>(&value_))
-        return std::ranges::all_of(*object, is_flat, &Member::second);
-    return true;
-}
-
-void Json::write(std::string& out, int indent, bool one_line) const {
-    one_line = one_line || (indent > 0 && fits_a_line());
-    const auto write_all = [&](const auto& container, std::string_view brackets, std::string_view gap, auto write_one) {
-        out += brackets[0];
-        for (const auto& element : container) {
-            const bool first = &element == container.data();
-            if (!first) out += ',';
-            if (one_line) {
-                out += first ? gap : " ";
-            } else {
-                out.append("\n").append(indent + 2, ' ');
-            }
-            write_one(element);
-        }
-        if (!container.empty()) out += one_line ? std::string(gap) : "\n" + std::string(indent, ' ');
-        out += brackets[1];
-    };
-    if (const auto* array = std::get_if<Array>(&value_)) {
-        write_all(*array, "[]", "", [&](const Json& item) { item.write(out, indent + 2, one_line); });
-    } else if (const auto* object = std::get_if<Object>(&value_)) {
-        write_all(*object, "{}", " ", [&](const Member& member) {
-            out.append(json_string(member.first)).append(": ");
-            member.second.write(out, indent + 2, one_line);
-        });
-    } else if (const auto* whole = std::get_if<std::int64_t>(&value_)) {
-        out += std::to_string(*whole);
-    } else if (const auto* real = std::get_if<double>(&value_)) {
-        out += decimal(*real, 6);
-    } else if (const auto* truth = std::get_if<bool>(&value_)) {
-        out += *truth ? "true" : "false";
-    } else {
-        out += is_null() ? "null" : json_string(std::get<std::string>(value_));
-    }
-}
-
-std::string Json::dump() const {
-    std::string out;
-    write(out, 0, false);
-    out += '\n';
-    return out;
-}
-
-std::string Json::dump_line() const {
-    std::string out;
-    write(out, 0, true);
-    return out;
-}
-
-std::string json_string(std::string_view text) {
-    std::string quoted = "\"";
-    if (std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; })) {
-        quoted += text;
-    } else {
-        for (const char32_t c : code_points(text)) {
-            if (c == '"' || c == '\\') quoted += '\\';
-            if (is_control(c)) {
-                quoted += fmt::format("\\u{:04x}", static_cast<std::uint32_t>(c));
-            } else {
-                append_utf8(quoted, c);
-            }
-        }
-    }
-    quoted += '"';
-    return quoted;
+const Json::object_t& as_object(const Json& json, std::string_view what) {
+    if (!json.is_object()) fail_json_type(json, what, "an object");
+    return json.get_ref<const Json::object_t&>();
 }
 
 }  // namespace celmill

@@ -1,10 +1,6 @@
-// The only file that sees nlohmann/json.
-
 #include <algorithm>
-#include <limits>
 
 #include <fmt/core.h>
-#include <nlohmann/json.hpp>
 
 #include "celmill/base/diagnostic.h"
 #include "celmill/base/json.h"
@@ -48,36 +44,31 @@ std::string strict_json(std::string_view text) {
     return strict;
 }
 
-}  // namespace
-
-/// Takes the parser's events, so that the depth limit holds while it reads and not after.
-class Json::Builder final : public nlohmann::json_sax<nlohmann::json> {
+/// Takes the parser's events, so that the depth limit holds while it reads and not after, repeated keys stay,
+/// and no key is searched for.
+class JsonBuilder final : public nlohmann::json_sax<Json> {
 public:
-    explicit Builder(std::string_view text) : text_(text) {}
+    explicit JsonBuilder(std::string_view text) : text_(text) {}
 
     Json take() { return std::move(root_); }
 
-    bool null() override { return put({}); }
+    bool null() override { return put(nullptr); }
     bool boolean(bool value) override { return put(value); }
-    bool number_integer(number_integer_t value) override { return put(std::int64_t{value}); }
-    bool number_unsigned(number_unsigned_t value) override {
-        constexpr number_unsigned_t largest = std::numeric_limits<std::int64_t>::max();
-        return put(static_cast<std::int64_t>(std::min(value, largest)));
-    }
+    bool number_integer(number_integer_t value) override { return put(value); }
+    bool number_unsigned(number_unsigned_t value) override { return put(value); }
     bool number_float(number_float_t value, const string_t& /*spelling*/) override { return put(value); }
     bool string(string_t& value) override { return put(std::move(value)); }
     bool binary(binary_t& /*value*/) override { return false; }
-    bool start_object(std::size_t /*size*/) override { return open(Object{}); }
-    bool start_array(std::size_t /*size*/) override { return open(Array{}); }
+    bool start_object(std::size_t /*size*/) override { return open(Json::object()); }
+    bool start_array(std::size_t /*size*/) override { return open(Json::array()); }
     bool end_object() override { return close(); }
     bool end_array() override { return close(); }
     bool key(string_t& name) override {
-        open_.back().add(name, {});
+        add_member(open_.back(), name, nullptr);
         return true;
     }
 
-    bool parse_error(std::size_t position, const std::string& /*token*/,
-                     const nlohmann::json::exception& error) override {
+    bool parse_error(std::size_t position, const std::string& /*token*/, const Json::exception& error) override {
         const auto line = 1 + std::ranges::count(text_.substr(0, position > 0 ? position - 1 : 0), '\n');
         std::string_view cause = error.what();
         if (const std::size_t dash = cause.find(" - "); dash != std::string_view::npos) cause.remove_prefix(dash + 3);
@@ -89,10 +80,10 @@ private:
     bool put(Json value) {
         if (open_.empty()) {
             root_ = std::move(value);
-        } else if (auto* object = std::get_if<Object>(&open_.back().value_)) {
+        } else if (auto* object = open_.back().get_ptr<Json::object_t*>()) {
             object->back().second = std::move(value);
         } else {
-            open_.back().add(std::move(value));
+            open_.back().push_back(std::move(value));
         }
         return true;
     }
@@ -117,10 +108,12 @@ private:
     Json root_;
 };
 
-Json Json::parse(std::string_view text) {
+}  // namespace
+
+Json parse_json(std::string_view text) {
     const std::string strict = strict_json(text);
-    Builder builder(strict);
-    nlohmann::json::sax_parse(strict, &builder);
+    JsonBuilder builder(strict);
+    Json::sax_parse(strict, &builder);
     return builder.take();
 }
 

@@ -1,3 +1,4 @@
+#include "celmill/base/json.h"
 #include "celmill/export/atlas_json.h"
 #include "celmill/export/engine.h"
 #include "celmill/export/writers.h"
@@ -9,10 +10,10 @@ namespace {
 void add_slices(Json& slices, const Job& job, const Sprite& sprite, int first, int end) {
     const auto add = [&](const std::string& name, Json key) {
         Json keys = Json::array({std::move(key)});
-        if (&sprite != job.sprites.back()) keys.add(Json::object({{"frame", end}, {"bounds", rect_json({})}}));
-        slices.add(Json::object({{"name", job.sprites.size() == 1 ? name : sprite.name + "/" + name},
-                                 {"color", "#0000ffff"},
-                                 {"keys", std::move(keys)}}));
+        if (&sprite != job.sprites.back()) keys.push_back(Json::object({{"frame", end}, {"bounds", rect_json({})}}));
+        slices.push_back(Json::object({{"name", job.sprites.size() == 1 ? name : sprite.name + "/" + name},
+                                       {"color", "#0000ffff"},
+                                       {"keys", std::move(keys)}}));
     };
     if (sprite.pivot) {
         add("pivot", Json::object({{"frame", first},
@@ -38,8 +39,8 @@ void write_aseprite(Job& job, Exported& exported) {
         const auto add_frame = [&](int frame, int duration) {
             Json json = Json::object({{"filename", std::to_string(position++)}});
             add_packer_frame(json, atlas.placements[s][frame], sprite.size());
-            json.add("duration", duration);
-            frames.add(std::move(json));
+            json["duration"] = duration;
+            frames.push_back(std::move(json));
         };
         // A tag is one unbroken range, and a duration belongs to a frame, so each animation gets a run of its own.
         for (const Animation& animation : sprite.animations) {
@@ -49,8 +50,8 @@ void write_aseprite(Job& job, Exported& exported) {
                                      {"from", position},
                                      {"to", position + count_of(cycle) - 1},
                                      {"direction", "forward"}});
-            if (animation.mode == Mode::once) tag.add("repeat", "1");
-            tags.add(std::move(tag));
+            if (animation.mode == Mode::once) tag["repeat"] = "1";
+            tags.push_back(std::move(tag));
             for (std::size_t i = 0; i < cycle.size(); ++i) add_frame(cycle[i].frame, lengths[i]);
         }
         for (const int frame : unplayed_frames(sprite)) add_frame(frame, 100);
@@ -61,10 +62,10 @@ void write_aseprite(Job& job, Exported& exported) {
                               {"format", "RGBA8888"},
                               {"size", size_json(atlas.pages[0].size)},
                               {"scale", "1"}});
-    meta.add("frameTags", std::move(tags));
-    meta.add("slices", std::move(slices));
+    meta["frameTags"] = std::move(tags);
+    meta["slices"] = std::move(slices);
     exported.add("aseprite/" + file_stem(job.name) + ".json",
-                 Json::object({{"frames", std::move(frames)}, {"meta", std::move(meta)}}).dump());
+                 to_text(Json::object({{"frames", std::move(frames)}, {"meta", std::move(meta)}})));
 }
 
 }  // namespace celmill

@@ -1,5 +1,6 @@
 #include "celmill/export/atlas_json.h"
 
+#include "celmill/base/json.h"
 #include "celmill/export/writers.h"
 
 namespace celmill {
@@ -9,19 +10,20 @@ Json frame_json(const Placement& placement, Size full) {
     const Rect rect = placement.rect;
     Json json = Json::object({{"page", placement.page}, {"x", rect.x}, {"y", rect.y}, {"w", rect.w}, {"h", rect.h}});
     if (rect.size() != full) {
-        json.add("dx", placement.offset.x);
-        json.add("dy", placement.offset.y);
+        json["dx"] = placement.offset.x;
+        json["dy"] = placement.offset.y;
     }
     return json;
 }
 
 Json animation_json(const Animation& animation) {
-    Json json = Json::object(
-        {{"frames", animation.frames()}, {"fps", animation.rate.fps()}, {"mode", name_of(animation.mode)}});
+    Json json = Json::object({{"frames", animation.frames()},
+                              {"fps", json_number(animation.rate.fps())},
+                              {"mode", name_of(animation.mode)}});
     if (!animation.rate.is_whole() || animation.has_holds()) {
-        json.add("rate", Json::array({animation.rate.num(), animation.rate.den()}));
-        json.add("holds", animation.holds());
-        json.add("durations", durations(animation.entries, animation.rate));
+        json["rate"] = Json::array({animation.rate.num(), animation.rate.den()});
+        json["holds"] = animation.holds();
+        json["durations"] = durations(animation.entries, animation.rate);
     }
     return json;
 }
@@ -31,18 +33,18 @@ std::string atlas_text(const Job& job, const Atlas& atlas) {
     for (int i = 0; i < count_of(atlas.pages); ++i) {
         const Page& page = atlas.pages[i];
         Json json = Json::object({{"image", job.page_file(i)}, {"w", page.size.w}, {"h", page.size.h}});
-        if (page.columns > 0) json.add("columns", page.columns);
-        pages.add(std::move(json));
+        if (page.columns > 0) json["columns"] = page.columns;
+        pages.push_back(std::move(json));
     }
     Json sprites = Json::object();
     for (std::size_t i = 0; i < job.sprites.size(); ++i)
-        sprites.add(job.sprites[i]->name, sprite_json(*job.sprites[i], atlas.placements[i]));
+        add_member(sprites, job.sprites[i]->name, sprite_json(*job.sprites[i], atlas.placements[i]));
 
     Json root = Json::object({{"version", 1}});
-    if (job.options.atlas.premultiply) root.add("premultiplied", true);
-    root.add("pages", std::move(pages));
-    root.add("sprites", std::move(sprites));
-    return root.dump();
+    if (job.options.atlas.premultiply) root["premultiplied"] = true;
+    root["pages"] = std::move(pages);
+    root["sprites"] = std::move(sprites);
+    return to_text(root);
 }
 
 }  // namespace
@@ -56,21 +58,22 @@ Json size_json(Size size) {
 }
 
 void add_geometry(Json& json, const Sprite& sprite) {
-    if (sprite.pivot) json.add("pivot", Json::object({{"x", sprite.pivot->x}, {"y", sprite.pivot->y}}));
+    if (sprite.pivot) json["pivot"] = Json::object({{"x", sprite.pivot->x}, {"y", sprite.pivot->y}});
     if (sprite.boxes.empty()) return;
     Json boxes = Json::object();
-    for (const Box& box : sprite.boxes) boxes.add(box.name, rect_json(box.rect));
-    json.add("boxes", std::move(boxes));
+    for (const Box& box : sprite.boxes) add_member(boxes, box.name, rect_json(box.rect));
+    json["boxes"] = std::move(boxes);
 }
 
 Json sprite_json(const Sprite& sprite, std::span<const Placement> placements) {
     Json frames = Json::array();
-    for (const Placement& placement : placements) frames.add(frame_json(placement, sprite.size()));
+    for (const Placement& placement : placements) frames.push_back(frame_json(placement, sprite.size()));
     Json animations = Json::object();
-    for (const Animation& animation : sprite.animations) animations.add(animation.name, animation_json(animation));
+    for (const Animation& animation : sprite.animations)
+        add_member(animations, animation.name, animation_json(animation));
     Json json = size_json(sprite.size());
-    json.add("frames", std::move(frames));
-    json.add("animations", std::move(animations));
+    json["frames"] = std::move(frames);
+    json["animations"] = std::move(animations);
     add_geometry(json, sprite);
     return json;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "celmill/atlas/atlas.h"
-#include "celmill/base/json.h"
+#include "celmill/base/json_fwd.h"
 
 namespace celmill {
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "celmill/base/json.h"
 #include "celmill/export/atlas_json.h"
 
 namespace celmill {
@@ -18,15 +19,16 @@ std::string claim_animation_key(const Sprite& sprite, const Animation& animation
 }
 
 void add_packer_frame(Json& json, const Placement& placement, Size full) {
-    json.add("frame", rect_json(placement.rect));
-    json.add("rotated", false);
-    json.add("trimmed", placement.rect.size() != full);
-    json.add("spriteSourceSize", rect_json(Rect::at(placement.offset, placement.rect.size())));
-    json.add("sourceSize", size_json(full));
+    json["frame"] = rect_json(placement.rect);
+    json["rotated"] = false;
+    json["trimmed"] = placement.rect.size() != full;
+    json["spriteSourceSize"] = rect_json(Rect::at(placement.offset, placement.rect.size()));
+    json["sourceSize"] = size_json(full);
 }
 
 Json pivot_fractions(Point pivot, Size size) {
-    return Json::object({{"x", static_cast<double>(pivot.x) / size.w}, {"y", static_cast<double>(pivot.y) / size.h}});
+    return Json::object({{"x", json_number(static_cast<double>(pivot.x) / size.w)},
+                         {"y", json_number(static_cast<double>(pivot.y) / size.h)}});
 }
 
 std::optional<Rect> nine_slice_center(const Sprite& sprite) {
@@ -41,7 +43,7 @@ Json geometry_json(SpriteList sprites) {
     for (const Sprite* sprite : sprites) {
         Json own = Json::object();
         add_geometry(own, *sprite);
-        if (sprite->pivot || !sprite->boxes.empty()) all.add(sprite->name, std::move(own));
+        if (sprite->pivot || !sprite->boxes.empty()) add_member(all, sprite->name, std::move(own));
     }
     return all;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "celmill/base/json.h"
+#include "celmill/base/json_fwd.h"
 #include "celmill/export/job.h"
 
 /// What the formats for game engines share.

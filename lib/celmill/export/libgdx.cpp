@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "celmill/base/json.h"
 #include "celmill/export/engine.h"
 #include "celmill/export/even_steps.h"
 #include "celmill/export/writers.h"
@@ -50,8 +51,9 @@ void write_libgdx(Job& job, Exported& exported) {
             const EvenSteps steps = even_steps(sprite, animation, most_even_steps, "libgdx", exported.diagnostics);
             for (int i = 0; i < count_of(steps.frames); ++i)
                 add(name, steps.frames.size() == 1 ? -1 : i, steps.frames[i]);
-            timing.add(name, Json::object({{"frameDuration", 1 / steps.fps},
-                                           {"playMode", animation.mode == Mode::once ? "NORMAL" : "LOOP"}}));
+            add_member(timing, name,
+                       Json::object({{"frameDuration", json_number(1 / steps.fps)},
+                                     {"playMode", animation.mode == Mode::once ? "NORMAL" : "LOOP"}}));
         }
         for (const int frame : unplayed_frames(sprite)) add(region_name(frame_key(sprite, frame)), -1, frame);
     }
@@ -59,7 +61,7 @@ void write_libgdx(Job& job, Exported& exported) {
     exported.add(path + ".atlas", join(pages, ""));
     // An atlas has no timing at all.
     exported.add(path + ".json",
-                 Json::object({{"animations", std::move(timing)}, {"geometry", geometry_json(job.sprites)}}).dump());
+                 to_text(Json::object({{"animations", std::move(timing)}, {"geometry", geometry_json(job.sprites)}})));
 }
 
 }  // namespace celmill

@@ -1,3 +1,4 @@
+#include "celmill/base/json.h"
 #include "celmill/export/atlas_json.h"
 #include "celmill/export/engine.h"
 #include "celmill/export/writers.h"
@@ -8,8 +9,8 @@ namespace {
 Json frame_json(const Sprite& sprite, int frame, const Placement& placement) {
     Json json = Json::object({{"filename", frame_key(sprite, frame)}});
     add_packer_frame(json, placement, sprite.size());
-    if (sprite.pivot) json.add("pivot", pivot_fractions(*sprite.pivot, sprite.size()));
-    if (const std::optional<Rect> center = nine_slice_center(sprite)) json.add("scale9Borders", rect_json(*center));
+    if (sprite.pivot) json["pivot"] = pivot_fractions(*sprite.pivot, sprite.size());
+    if (const std::optional<Rect> center = nine_slice_center(sprite)) json["scale9Borders"] = rect_json(*center);
     return json;
 }
 
@@ -18,11 +19,11 @@ Json animation_json(const Job& job, const Sprite& sprite, const Animation& anima
     for (const Entry entry : animation.cycle()) {
         Json frame = Json::object({{"key", job.name}, {"frame", frame_key(sprite, entry.frame)}});
         // Since 3.80 a frame's duration replaces the one that the rate gives.
-        if (animation.has_holds()) frame.add("duration", entry.hold * 1000 / animation.rate.fps());
-        frames.add(std::move(frame));
+        if (animation.has_holds()) frame["duration"] = json_number(entry.hold * 1000 / animation.rate.fps());
+        frames.push_back(std::move(frame));
     }
     return Json::object({{"key", claim_animation_key(sprite, animation, "phaser", exported)},
-                         {"frameRate", asked_fps(animation)},
+                         {"frameRate", json_number(asked_fps(animation))},
                          {"repeat", animation.mode == Mode::once ? 0 : -1},
                          {"frames", std::move(frames)}});
 }
@@ -36,9 +37,9 @@ void write_phaser(Job& job, Exported& exported) {
     for (std::size_t s = 0; s < job.sprites.size(); ++s) {
         const Sprite& sprite = *job.sprites[s];
         for (int f = 0; f < sprite.frames.count(); ++f)
-            frames[atlas.placements[s][f].page].add(frame_json(sprite, f, atlas.placements[s][f]));
+            frames[atlas.placements[s][f].page].push_back(frame_json(sprite, f, atlas.placements[s][f]));
         for (const Animation& animation : sprite.animations)
-            animations.add(animation_json(job, sprite, animation, exported));
+            animations.push_back(animation_json(job, sprite, animation, exported));
     }
     Json textures = Json::array();
     for (int page = 0; page < count_of(frames); ++page) {
@@ -46,16 +47,16 @@ void write_phaser(Job& job, Exported& exported) {
                                      {"format", "RGBA8888"},
                                      {"size", size_json(atlas.pages[page].size)},
                                      {"scale", 1}});
-        texture.add("frames", std::move(frames[page]));
-        textures.add(std::move(texture));
+        texture["frames"] = std::move(frames[page]);
+        textures.push_back(std::move(texture));
     }
     Json root = Json::object();
-    root.add("textures", std::move(textures));
-    root.add("meta", Json::object({{"app", "celmill"}, {"geometry", geometry_json(job.sprites)}}));
+    root["textures"] = std::move(textures);
+    root["meta"] = Json::object({{"app", "celmill"}, {"geometry", geometry_json(job.sprites)}});
     // Phaser ignores animations inside an atlas.
-    exported.add("phaser/" + file_stem(job.name) + ".json", root.dump());
+    exported.add("phaser/" + file_stem(job.name) + ".json", to_text(root));
     exported.add("phaser/" + file_stem(job.name) + ".anims.json",
-                 Json::object({{"anims", std::move(animations)}}).dump());
+                 to_text(Json::object({{"anims", std::move(animations)}})));
 }
 
 }  // namespace celmill

@@ -1,3 +1,4 @@
+#include "celmill/base/json.h"
 #include "celmill/export/atlas_json.h"
 #include "celmill/export/engine.h"
 #include "celmill/export/even_steps.h"
@@ -17,12 +18,12 @@ Json frame_json(const Sprite& sprite, const Placement& placement) {
     const Size size = sprite.size();
     Json json = Json::object();
     add_packer_frame(json, placement, size);
-    if (sprite.pivot) json.add("anchor", pivot_fractions(*sprite.pivot, size));
+    if (sprite.pivot) json["anchor"] = pivot_fractions(*sprite.pivot, size);
     if (const std::optional<Rect> center = nine_slice_center(sprite)) {
-        json.add("borders", Json::object({{"left", center->x},
-                                          {"top", center->y},
-                                          {"right", size.w - center->right()},
-                                          {"bottom", size.h - center->bottom()}}));
+        json["borders"] = Json::object({{"left", center->x},
+                                        {"top", center->y},
+                                        {"right", size.w - center->right()},
+                                        {"bottom", size.h - center->bottom()}});
     }
     return json;
 }
@@ -36,17 +37,18 @@ void write_pixi(Job& job, Exported& exported) {
         const Sprite& sprite = *job.sprites[s];
         const std::vector<Placement>& placements = atlas.placements[s];
         for (int f = 0; f < count_of(placements); ++f)
-            sheets[placements[f].page].frames.add(frame_key(sprite, f), frame_json(sprite, placements[f]));
+            add_member(sheets[placements[f].page].frames, frame_key(sprite, f), frame_json(sprite, placements[f]));
         for (const Animation& animation : sprite.animations) {
             const EvenSteps steps = even_steps(sprite, animation, most_even_steps, "pixi", exported.diagnostics);
             Json names = Json::array();
-            for (const int frame : steps.frames) names.add(frame_key(sprite, frame));
+            for (const int frame : steps.frames) names.push_back(frame_key(sprite, frame));
             PixiPage& sheet = sheets[placements[steps.frames[0]].page];
             const std::string key = claim_animation_key(sprite, animation, "pixi", exported);
-            sheet.animations.add(key, std::move(names));
+            add_member(sheet.animations, key, std::move(names));
             // Pixi's animations have no rate or mode, so these two wait here for the AnimatedSprite.
-            sheet.timing.add(
-                key, Json::object({{"animationSpeed", steps.fps / 60}, {"loop", animation.mode != Mode::once}}));
+            add_member(sheet.timing, key,
+                       Json::object(
+                           {{"animationSpeed", json_number(steps.fps / 60)}, {"loop", animation.mode != Mode::once}}));
         }
     }
     for (int page = 0; page < count_of(sheets); ++page) {
@@ -57,17 +59,17 @@ void write_pixi(Job& job, Exported& exported) {
                                   {"scale", 1}});
         if (page == 0) {
             Json others = Json::array();
-            for (int other = 1; other < count_of(sheets); ++other) others.add(job.page_stem(other) + ".json");
-            if (sheets.size() > 1) meta.add("related_multi_packs", std::move(others));
-            meta.add("geometry", geometry_json(job.sprites));
+            for (int other = 1; other < count_of(sheets); ++other) others.push_back(job.page_stem(other) + ".json");
+            if (sheets.size() > 1) meta["related_multi_packs"] = std::move(others);
+            meta["geometry"] = geometry_json(job.sprites);
         }
         Json root = Json::object();
-        root.add("frames", std::move(sheets[page].frames));
-        root.add("animations", std::move(sheets[page].animations));
-        root.add("timing", std::move(sheets[page].timing));
-        root.add("meta", std::move(meta));
+        root["frames"] = std::move(sheets[page].frames);
+        root["animations"] = std::move(sheets[page].animations);
+        root["timing"] = std::move(sheets[page].timing);
+        root["meta"] = std::move(meta);
         // The first page keeps the atlas's own name, so loading code stays the same when the art outgrows a page.
-        exported.add("pixi/" + (page == 0 ? file_stem(job.name) : job.page_stem(page)) + ".json", root.dump());
+        exported.add("pixi/" + (page == 0 ? file_stem(job.name) : job.page_stem(page)) + ".json", to_text(root));
     }
 }
 

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "celmill/base/files.h"
+#include "celmill/base/json.h"
 #include "celmill/base/path.h"
 #include "celmill/base/text.h"
 #include "celmill/project/art.h"
@@ -22,7 +23,7 @@ Json value_json(const Assignment& flag, const std::string& folder) {
     if (setting.kind == Kind::words) {
         Json list = Json::array();
         const std::string all = fold_case(join(flag.values, ","));
-        for (const std::string_view word : words(all, ", ")) list.add(word);
+        for (const std::string_view word : words(all, ", ")) list.push_back(word);
         return list;
     }
     const std::optional<std::int64_t> number = parse_integer(last);
@@ -33,7 +34,7 @@ using Entries = std::map<std::string, Json>;
 
 void state(Entries& entries, const std::string& name, std::string_view key, Json value) {
     Json& entry = entries.try_emplace(name, Json::object()).first->second;
-    if (entry.find(key) == nullptr) entry.add(key, std::move(value));
+    if (find_member(entry, key) == nullptr) add_member(entry, key, std::move(value));
 }
 
 void state_guesses(const Sprite& sprite, const Source& source, Entries& entries) {
@@ -58,7 +59,7 @@ Json initial_project_file(const Project& project, const std::string& path, Worke
 
     const std::string folder(parent_of(path));
     Json art = Json::array();
-    for (const std::string& root : project.art()) art.add(relative_path(root, folder));
+    for (const std::string& root : project.art()) art.push_back(relative_path(root, folder));
     Json file = Json::object({{"version", project_file_version}, {"art", std::move(art)}});
     for (const Assignment& flag : project.flags()) {
         const Setting& setting = *flag.setting;
@@ -66,10 +67,13 @@ Json initial_project_file(const Project& project, const std::string& path, Worke
         // A flag overrules the art, and so does an entry. The top of the file does not.
         const bool overrules = setting.for_a_sprite && (setting.topic == Topic::reading ||
                                                         setting.topic == Topic::animation || setting.name == "ink");
-        overrules ? state(entries, "*", setting.name, value_json(flag, folder))
-                  : file.add(setting.name, value_json(flag, folder));
+        if (overrules) {
+            state(entries, "*", setting.name, value_json(flag, folder));
+        } else {
+            add_member(file, setting.name, value_json(flag, folder));
+        }
     }
-    file.add("sprites", Json::Object(entries.begin(), entries.end()));
+    file["sprites"] = Json::object_t(entries.begin(), entries.end());
     return file;
 }
 

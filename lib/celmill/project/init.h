@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "celmill/base/json.h"
+#include "celmill/base/json_fwd.h"
 #include "celmill/base/workers.h"
 #include "celmill/project/project.h"
 

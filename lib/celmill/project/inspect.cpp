@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "celmill/base/choice.h"
+#include "celmill/base/json.h"
 #include "celmill/base/path.h"
 #include "celmill/base/table.h"
 #include "celmill/device/ink.h"
@@ -67,22 +68,22 @@ Json inspection_json(const Sprite& sprite, const Settings& settings) {
     const Origin& origin = sprite.origin;
     const InkChoice ink = choose_ink(sprite, settings.exports.device);
     Json json = sprite_json(sprite, placements_of(sprite, settings.exports.atlas));
-    json.add("files", sprite.files());
-    json.add("passed_over", origin.passed_over);
-    json.add("cell_from", name_of(origin.cell_from));
-    json.add("margin", origin.grid.margin);
-    json.add("spacing", origin.grid.spacing);
-    json.add("ink", name_of(ink.ink));
-    if (ink.ink != Ink::alpha) json.add("threshold", ink.threshold);
+    json["files"] = sprite.files();
+    json["passed_over"] = origin.passed_over;
+    json["cell_from"] = name_of(origin.cell_from);
+    json["margin"] = origin.grid.margin;
+    json["spacing"] = origin.grid.spacing;
+    json["ink"] = name_of(ink.ink);
+    if (ink.ink != Ink::alpha) json["threshold"] = ink.threshold;
     if (!origin.guess) return json;
     Json candidates = Json::array();
     for (const Grid& grid : origin.guess->candidates) {
-        candidates.add(
+        candidates.push_back(
             Json::object({{"w", grid.cell.w}, {"h", grid.cell.h}, {"margin", grid.margin}, {"spacing", grid.spacing}}));
     }
-    json.add("guess", Json::object({{"confidence", origin.guess->confidence},
-                                    {"reason", origin.guess->reason},
-                                    {"candidates", std::move(candidates)}}));
+    json["guess"] = Json::object({{"confidence", origin.guess->confidence},
+                                  {"reason", origin.guess->reason},
+                                  {"candidates", std::move(candidates)}});
     return json;
 }
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "celmill/base/json.h"
+#include "celmill/base/json_fwd.h"
 #include "celmill/project/settings.h"
 
 namespace celmill {

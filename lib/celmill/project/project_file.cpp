@@ -8,6 +8,7 @@
 
 #include "celmill/base/choice.h"
 #include "celmill/base/files.h"
+#include "celmill/base/json.h"
 #include "celmill/base/path.h"
 
 namespace celmill {
@@ -15,20 +16,21 @@ namespace {
 
 /// A value as it would be typed after a flag. A list of numbers, such as frames, is joined with commas.
 std::string as_typed(const Json& json) {
-    if (json.is_text()) return json.text({});
+    if (json.is_string()) return as_string(json, {});
     if (json.is_null() || json.is_object())
         fail(Rule::bad_setting, fmt::format("{} is not a value for it", json.is_null() ? "null" : "an object"),
              "write it as you would after the flag, in quotes");
-    if (!json.is_array()) return json.dump_line();
+    if (json.is_number_float()) return decimal(as_number(json, {}), 6);
+    if (!json.is_array()) return to_line(json);
     std::vector<std::string> items;
-    for (const Json& item : json.items({})) items.push_back(as_typed(item));
+    for (const Json& item : as_array(json, {})) items.push_back(as_typed(item));
     return join(items, ",");
 }
 
 std::vector<std::string> as_list(const Json& json) {
-    if (!json.is_array()) return {json.text("it")};
+    if (!json.is_array()) return {as_string(json, "it")};
     std::vector<std::string> items;
-    for (const Json& item : json.items({})) items.push_back(item.text("each item"));
+    for (const Json& item : as_array(json, {})) items.push_back(as_string(item, "each item"));
     return items;
 }
 
@@ -37,11 +39,11 @@ std::vector<std::string> as_list(const Json& json) {
 }
 
 Rect parse_box(const Json& json) {
-    const bool is_list = json.is_array() && json.items({}).size() == 4;
+    const bool is_list = json.is_array() && as_array(json, {}).size() == 4;
     if (!is_list && !json.is_object())
         fail(Rule::bad_setting, "it is not a box", R"(write {"x": 2, "y": 4, "w": 12, "h": 12} or [2, 4, 12, 12])");
     const auto part = [&](std::size_t index, std::string_view key, int low) {
-        return (is_list ? json.items({})[index] : json.at(key)).integer(key, low, INT16_MAX);
+        return as_integer(is_list ? as_array(json, {})[index] : member_at(json, key), key, low, INT16_MAX);
     };
     return {part(0, "x", -INT16_MAX), part(1, "y", -INT16_MAX), part(2, "w", 1), part(3, "h", 1)};
 }
@@ -53,12 +55,12 @@ public:
     ProjectFile read(std::string_view text) {
         file_.digest = digest(text);
         attempt(faults_, file_.path, [&] {
-            const Json root = Json::parse(text);
+            const Json root = parse_json(text);
             // A later version may have other keys, so this comes before any complaint about them.
-            if (const Json* version = root.find("version");
-                version != nullptr && version->number("version") != project_file_version) {
+            if (const Json* version = find_member(root, "version");
+                version != nullptr && as_number(*version, "version") != project_file_version) {
                 fail(Rule::bad_setting,
-                     fmt::format("it is of version {}, and this celmill reads version {}", version->dump_line(),
+                     fmt::format("it is of version {}, and this celmill reads version {}", to_line(*version),
                                  project_file_version),
                      "install a newer celmill, or correct \"version\"");
             }
@@ -72,7 +74,7 @@ private:
     /// Reads each member on its own, so that one fault does not hide the next, and puts the key before each.
     void each_key(const Json& object, const std::function<void(const std::string&, const Json&)>& read_member) {
         std::set<std::string_view> seen;
-        for (const Json::Member& member : object.members(keys_.empty() ? "the file" : "it")) {
+        for (const auto& member : as_object(object, keys_.empty() ? "the file" : "it")) {
             keys_.push_back(member.first);
             Diagnostics fault;
             attempt(fault, file_.path, [&] {
@@ -97,7 +99,7 @@ private:
             fail_unknown_key(key, other_keys);
         }
         Assignment assignment{setting, setting->is_list() ? as_list(value) : std::vector{as_typed(value)}};
-        if (setting->kind == Kind::path) assignment.values[0] = beside(value.text("it"));
+        if (setting->kind == Kind::path) assignment.values[0] = beside(as_string(value, "it"));
         Settings scratch;
         apply(assignment, scratch);
         return assignment;
@@ -144,10 +146,10 @@ private:
             if (key == "frames") {
                 animation.frames = parse_frames(as_typed(value));
             } else if (key == "row") {
-                animation.row = value.integer("it", 0, limits::frames);
+                animation.row = as_integer(value, "it", 0, limits::frames);
             } else if (key == "holds") {
-                for (const Json& hold : value.items("it"))
-                    animation.holds.push_back(hold.integer("each hold", 1, longest_hold));
+                for (const Json& hold : as_array(value, "it"))
+                    animation.holds.push_back(as_integer(hold, "each hold", 1, longest_hold));
             } else if (key == "fps") {
                 animation.fps = Rate::parse(as_typed(value));
             } else if (key == "mode") {

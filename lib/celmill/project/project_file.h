@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "celmill/base/json.h"
+#include "celmill/base/json_fwd.h"
 #include "celmill/project/project.h"
 
 namespace celmill {

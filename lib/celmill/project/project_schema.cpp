@@ -1,4 +1,5 @@
 #include "celmill/base/choice.h"
+#include "celmill/base/json.h"
 #include "celmill/project/project_file.h"
 
 namespace celmill {
@@ -9,18 +10,18 @@ Json setting_schema(const Setting& setting) {
     const Json item =
         setting.choices != nullptr ? Json::object({{"enum", setting.choices()}}) : Json::object({{"type", "string"}});
     if (setting.is_list()) {
-        schema.add("type", Json::array({"array", "string"}));
-        schema.add("items", item);
+        schema["type"] = Json::array({"array", "string"});
+        schema["items"] = item;
     } else if (setting.choices != nullptr) {
-        schema.add("enum", setting.choices());
+        schema["enum"] = setting.choices();
     } else if (setting.kind == Kind::integer) {
-        schema.add("type", "integer");
-        schema.add("minimum", setting.low);
-        schema.add("maximum", setting.high);
+        schema["type"] = "integer";
+        schema["minimum"] = setting.low;
+        schema["maximum"] = setting.high;
     } else {
-        schema.add("type", setting.kind == Kind::flag   ? "boolean"
-                           : setting.kind == Kind::path ? "string"
-                                                        : Json::array({"string", "number", "array"}));
+        schema["type"] = setting.kind == Kind::flag   ? Json("boolean")
+                         : setting.kind == Kind::path ? Json("string")
+                                                      : Json::array({"string", "number", "array"});
     }
     return schema;
 }
@@ -53,18 +54,18 @@ Json closed_object(Json properties) {
 Json project_schema() {
     Json top = Json::object({{"$schema", Json::object({{"type", "string"}})},
                              {"version", Json::object({{"const", project_file_version}})}});
-    top.add("art", setting_schema({.kind = Kind::globs, .help = "folders and files, relative to this file"}));
-    Json entry = Json::object({{"animations", Json::parse(animations_schema)}, {"boxes", Json::parse(boxes_schema)}});
+    top["art"] = setting_schema({.kind = Kind::globs, .help = "folders and files, relative to this file"});
+    Json entry = Json::object({{"animations", parse_json(animations_schema)}, {"boxes", parse_json(boxes_schema)}});
     Json definitions = Json::object();
     for (const Setting& setting : settings_table()) {
         const Json reference = Json::object({{"$ref", "#/$defs/" + std::string(setting.name)}});
-        definitions.add(setting.name, setting_schema(setting));
-        top.add(setting.name, reference);
-        if (setting.for_a_sprite) entry.add(setting.name, reference);
+        add_member(definitions, setting.name, setting_schema(setting));
+        add_member(top, setting.name, reference);
+        if (setting.for_a_sprite) add_member(entry, setting.name, reference);
     }
-    top.add("sprites", Json::object({{"description", "settings for the sprites that a name or a glob matches"},
-                                     {"type", "object"},
-                                     {"additionalProperties", closed_object(std::move(entry))}}));
+    top["sprites"] = Json::object({{"description", "settings for the sprites that a name or a glob matches"},
+                                   {"type", "object"},
+                                   {"additionalProperties", closed_object(std::move(entry))}});
     return Json::object({{"$schema", "https://json-schema.org/draft/2020-12/schema"},
                          {"title", "celmill.json"},
                          {"type", "object"},

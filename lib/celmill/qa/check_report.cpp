@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "celmill/base/geometry.h"
+#include "celmill/base/json.h"
 #include "celmill/base/text.h"
 
 namespace celmill {
@@ -20,8 +21,8 @@ std::string totals_of(const CheckReport& report) {
 
 std::string json_report(const CheckReport& report) {
     Json findings = Json::array();
-    for (const Diagnostic& finding : report.findings) findings.add(finding_json(finding));
-    return Json::object({{"findings", std::move(findings)}}).dump();
+    for (const Diagnostic& finding : report.findings) findings.push_back(finding_json(finding));
+    return to_text(Json::object({{"findings", std::move(findings)}}));
 }
 
 /// A test case for each sprite, or for each file that gave none.

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "celmill/base/diagnostic.h"
-#include "celmill/base/json.h"
+#include "celmill/base/json_fwd.h"
 
 namespace celmill {
 

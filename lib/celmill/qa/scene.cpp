@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "celmill/atlas/atlas.h"
+#include "celmill/base/json.h"
 #include "celmill/base/table.h"
 #include "celmill/base/text.h"
 #include "celmill/qa/timeline_report.h"
@@ -167,16 +168,16 @@ Json scene_json(std::span<const Tick> ticks) {
     for (const Tick& tick : ticks) {
         Json draw = Json::array();
         for (const Drawn& drawn : tick.draw) {
-            draw.add(Json::object({{"id", drawn.id},
-                                   {"sprite", drawn.sprite->name},
-                                   {"animation", drawn.animation->name},
-                                   {"frame", drawn.frame},
-                                   {"rect", to_json_list(drawn.rect)},
-                                   {"x", drawn.at.x},
-                                   {"y", drawn.at.y},
-                                   {"layer", drawn.layer}}));
+            draw.push_back(Json::object({{"id", drawn.id},
+                                         {"sprite", drawn.sprite->name},
+                                         {"animation", drawn.animation->name},
+                                         {"frame", drawn.frame},
+                                         {"rect", to_json_list(drawn.rect)},
+                                         {"x", drawn.at.x},
+                                         {"y", drawn.at.y},
+                                         {"layer", drawn.layer}}));
         }
-        items.add(Json::object({{"ms", tick.ms}, {"draw", std::move(draw)}}));
+        items.push_back(Json::object({{"ms", tick.ms}, {"draw", std::move(draw)}}));
     }
     return Json::object({{"ticks", std::move(items)}});
 }

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "celmill/base/json.h"
+#include "celmill/base/json_fwd.h"
 #include "celmill/qa/scene_script.h"
 #include "celmill/sprite/sprite.h"
 

@@ -8,6 +8,7 @@
 
 #include "celmill/atlas/atlas.h"
 #include "celmill/base/choice.h"
+#include "celmill/base/json.h"
 #include "celmill/base/table.h"
 #include "celmill/qa/timeline.h"
 
@@ -130,28 +131,32 @@ std::string timeline_text(const Sprite& sprite, const QaOptions& options, Times 
     return join(blocks, "\n");
 }
 
-Json::Array timeline_json(const Sprite& sprite, const QaOptions& options, Times times) {
+Json to_json_list(Rect rect) {
+    return Json::array({rect.x, rect.y, rect.w, rect.h});
+}
+
+Json timeline_json(const Sprite& sprite, const QaOptions& options, Times times) {
     const std::vector<Rect> rects = frame_rects(sprite);
-    Json::Array items;
+    Json::array_t items;
     for (const Animation& animation : sprite.animations) {
         const Timeline timeline(animation, options);
         Json& json = items.emplace_back(Json::object({{"sprite", sprite.name},
                                                       {"name", animation.name},
-                                                      {"fps", asked_fps(animation)},
+                                                      {"fps", json_number(asked_fps(animation))},
                                                       {"mode", name_of(animation.mode)},
-                                                      {"cycle_ms", cycle_ms(animation)}}));
+                                                      {"cycle_ms", json_number(cycle_ms(animation))}}));
         if (const std::optional<Cadence>& cadence = timeline.cadence()) {
-            json.add("hz", options.refresh.hz);
-            json.add("player", name_of(options.refresh.player));
-            json.add("effective_fps", cadence->effective_fps());
-            json.add("never_shown", cadence->never_shown());
+            json["hz"] = json_number(options.refresh.hz);
+            json["player"] = name_of(options.refresh.player);
+            json["effective_fps"] = json_number(cadence->effective_fps());
+            json["never_shown"] = cadence->never_shown();
         }
         Json samples = Json::array();
         for (const auto& [ms, step, frame] : samples_at(timeline, times)) {
-            samples.add(
+            samples.push_back(
                 Json::object({{"ms", ms}, {"step", step}, {"frame", frame}, {"rect", to_json_list(rects[frame])}}));
         }
-        json.add("samples", std::move(samples));
+        json["samples"] = std::move(samples);
     }
     return items;
 }

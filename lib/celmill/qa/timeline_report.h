@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "celmill/base/json.h"
+#include "celmill/base/json_fwd.h"
 #include "celmill/qa/qa_options.h"
 #include "celmill/sprite/sprite.h"
 
@@ -17,7 +17,7 @@ using Times = std::span<const std::uint32_t>;
 std::string timeline_text(const Sprite& sprite, const QaOptions& options, Times times);
 
 /// The items for the "animations" list.
-Json::Array timeline_json(const Sprite& sprite, const QaOptions& options, Times times);
+Json timeline_json(const Sprite& sprite, const QaOptions& options, Times times);
 
 inline constexpr std::string_view timeline_csv_header = "sprite,animation,ms,step,frame,x,y,w,h,file\n";
 std::string timeline_csv(const Sprite& sprite, const QaOptions& options, Times times);
@@ -31,8 +31,6 @@ std::string summary_of(const Animation& animation);
 /// "16,32 16x16".
 std::string to_text(Rect rect);
 
-inline Json to_json_list(Rect rect) {
-    return Json::array({rect.x, rect.y, rect.w, rect.h});
-}
+Json to_json_list(Rect rect);
 
 }  // namespace celmill

@@ -7,25 +7,33 @@
 namespace celmill::test {
 
 TEST(Json, KeepsTheOrderOfKeysAndAnyText) {
-    const std::string text = R"({ "z": [1, 2.5, null, true], "a": "\"\\\u001b猫" })";
-    EXPECT_EQ(Json::parse(text).dump_line(), text);
+    const std::string text = R"({"z":[1,2.5,null,true],"a":"\"\\\u001b\u009b猫","z":0})";
+    EXPECT_EQ(to_line(parse_json(text)), text);
 }
 
 TEST(Json, CommentMarksInsideStringsAreText) {
-    EXPECT_EQ(Json::parse(R"(["a//b,]", /* c */ "#",])").dump_line(), R"(["a//b,]", "#"])");
+    EXPECT_EQ(to_line(parse_json(R"(["a//b,]", /* c */ "#",])")), R"(["a//b,]","#"])");
+}
+
+TEST(Json, WholeNumbersPrintWithNoPoint) {
+    EXPECT_EQ(to_line(Json::array({json_number(6), json_number(1.0 / 3), json_number(-0.5)})), "[6,0.333333,-0.5]");
+}
+
+TEST(Json, InvalidUtf8IsReplaced) {
+    EXPECT_EQ(json_string("a\xFF"), "\"a\uFFFD\"");
 }
 
 TEST(Json, DepthHasALimit) {
     const auto nested = [](std::size_t depth) {
-        return rule_of([=] { Json::parse(std::string(depth, '[') + std::string(depth, ']')); });
+        return rule_of([=] { parse_json(std::string(depth, '[') + std::string(depth, ']')); });
     };
     EXPECT_EQ(nested(64), "");
     EXPECT_EQ(nested(65), "limit");
 }
 
 TEST(Json, WrongKindOrRangeIsAnError) {
-    const Json json = Json::parse(R"({"a": 1.5, "b": 18446744073709551615})");
-    for (const char* key : {"a", "b", "c"}) EXPECT_EQ(rule_of([&] { json.integer_at(key, 0, 9); }), "bad-json");
+    const Json json = parse_json(R"({"a": 1.5, "b": 18446744073709551615})");
+    for (const char* key : {"a", "b", "c"}) EXPECT_EQ(rule_of([&] { integer_at(json, key, 0, 9); }), "bad-json");
 }
 
 }  // namespace celmill::test

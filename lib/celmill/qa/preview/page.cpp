@@ -5,6 +5,7 @@
 
 #include "celmill/base/choice.h"
 #include "celmill/base/embedded.h"
+#include "celmill/base/json.h"
 #include "celmill/base/limits.h"
 #include "celmill/device/device_sprite.h"
 #include "celmill/image/png.h"
@@ -62,17 +63,17 @@ Json exhibit_json(const Exhibit& exhibit, Workers& workers) {
     Json animations = Json::array();
     for (const Animation& animation : sprite.animations) {
         Json cycle = Json::array();
-        for (const Entry entry : animation.cycle()) cycle.add(Json::array({entry.frame, entry.hold}));
-        animations.add(Json::object({{"title", title_of(sprite, animation)},
-                                     {"summary", summary_of(animation)},
-                                     {"cycle", std::move(cycle)},
-                                     {"rate", Json::array({animation.rate.num(), animation.rate.den()})},
-                                     {"once", animation.mode == Mode::once}}));
+        for (const Entry entry : animation.cycle()) cycle.push_back(Json::array({entry.frame, entry.hold}));
+        animations.push_back(Json::object({{"title", title_of(sprite, animation)},
+                                           {"summary", summary_of(animation)},
+                                           {"cycle", std::move(cycle)},
+                                           {"rate", Json::array({animation.rate.num(), animation.rate.den()})},
+                                           {"once", animation.mode == Mode::once}}));
     }
     Json files = Json::array();
-    for (const FrameOrigin& frame : sprite.origin.frames) files.add(frame.file);
+    for (const FrameOrigin& frame : sprite.origin.frames) files.push_back(frame.file);
     Json findings = Json::array();
-    for (const Diagnostic& finding : exhibit.findings) findings.add(finding_json(finding));
+    for (const Diagnostic& finding : exhibit.findings) findings.push_back(finding_json(finding));
     Json flash;
     Diagnostics past_a_limit;
     attempt(past_a_limit, {}, [&] { flash = flash_bytes(sprite, to_device(sprite, exhibit.device, workers)); });
@@ -82,18 +83,18 @@ Json exhibit_json(const Exhibit& exhibit, Workers& workers) {
                               {"columns", block_columns(sprite)},
                               {"flash", flash},
                               {"layout", name_of(exhibit.device.layout)}});
-    json.add("colour", block_url(sprite));
-    json.add("oled", block_url(on_oled(sprite, exhibit.device, rgb(0x000000), workers)));
-    json.add("files", std::move(files));
-    json.add("animations", std::move(animations));
-    json.add("findings", std::move(findings));
+    json["colour"] = block_url(sprite);
+    json["oled"] = block_url(on_oled(sprite, exhibit.device, rgb(0x000000), workers));
+    json["files"] = std::move(files);
+    json["animations"] = std::move(animations);
+    json["findings"] = std::move(findings);
     return json;
 }
 
 }  // namespace
 
 std::string preview_page(Exhibits exhibits, const QaOptions& options, Workers& workers) {
-    Json::Array sprites(exhibits.size());
+    Json::array_t sprites(exhibits.size());
     workers.for_each(count_of(exhibits), [&](int i) { sprites[i] = exhibit_json(exhibits[i], workers); });
 
     // The sprites of one atlas share its picture.
@@ -103,26 +104,26 @@ std::string preview_page(Exhibits exhibits, const QaOptions& options, Workers& w
         const std::shared_ptr<const Image> sheet = sheet_of(exhibits[i].sprite);
         if (sheet == nullptr) continue;
         const auto [entry, is_new] = sheet_numbers.try_emplace(sheet, count_of(sheet_numbers));
-        if (is_new) sheets.add(data_url(*sheet));
+        if (is_new) sheets.push_back(data_url(*sheet));
         Json rects = Json::array();
         for (const FrameOrigin& frame : exhibits[i].sprite.origin.frames)
-            rects.add(to_json_list(frame.rect.value_or(Rect{})));
-        sprites[i].add("sheet", entry->second);
-        sprites[i].add("rects", std::move(rects));
+            rects.push_back(to_json_list(frame.rect.value_or(Rect{})));
+        sprites[i]["sheet"] = entry->second;
+        sprites[i]["rects"] = std::move(rects);
     }
     const Refresh& refresh = options.refresh;
     Json data = Json::object({{"hz", options.on_screen ? refresh.hz : 0},
                               {"player", name_of(refresh.player)},
                               {"stagger", refresh.stagger.value_or(0)}});
-    data.add("sheets", std::move(sheets));
-    data.add("sprites", std::move(sprites));
+    data["sheets"] = std::move(sheets);
+    data["sprites"] = std::move(sprites);
 
     std::string page = replace_all(embedded::preview_html, R"(<link rel="stylesheet" href="preview.css" />)",
                                    "<style>\n" + std::string(embedded::preview_css) + "</style>");
     page = replace_all(page, R"(<script type="module" src="preview.js">)",
                        "<script type=\"module\">\n" + std::string(embedded::preview_js));
     // With no "<" in it, no name can end the script element. The data goes in last, so nothing in it is replaced.
-    return replace_all(page, R"("the sprites go here")", replace_all(data.dump_line(), "<", "\\u003c"));
+    return replace_all(page, R"("the sprites go here")", replace_all(to_line(data), "<", "\\u003c"));
 }
 
 }  // namespace celmill

@@ -1,5 +1,6 @@
 #include "celmill/source/description/description.h"
 
+#include "celmill/base/json.h"
 #include "celmill/source/description/formats.h"
 
 namespace celmill {
@@ -13,19 +14,19 @@ char first_character(std::string_view text) {
 }  // namespace
 
 Point description::read_point(const Json& object) {
-    return {object.integer_at("x", -side, side), object.integer_at("y", -side, side)};
+    return {integer_at(object, "x", -side, side), integer_at(object, "y", -side, side)};
 }
 
 Rect description::read_rect(const Json& object, int lowest_origin) {
-    return {object.integer_at("x", lowest_origin, side), object.integer_at("y", lowest_origin, side),
-            object.integer_at("w", 0, side), object.integer_at("h", 0, side)};
+    return {integer_at(object, "x", lowest_origin, side), integer_at(object, "y", lowest_origin, side),
+            integer_at(object, "w", 0, side), integer_at(object, "h", 0, side)};
 }
 
 std::optional<Description> parse_description(std::string_view text, Diagnostics& diagnostics) {
     const char first = first_character(text);
     if (first == '<') return description::read_xml(text, diagnostics);
     if (first != '{' && first != '[' && first != '/') return description::read_rect_list(text);
-    const Json root = Json::parse(text);
+    const Json root = parse_json(text);
     for (const auto read :
          {description::read_own_atlas, description::read_packer_json, description::read_pixel_strings}) {
         if (std::optional<Description> found = read(root, diagnostics)) return found;

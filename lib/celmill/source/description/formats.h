@@ -1,6 +1,6 @@
 #pragma once
 
-#include "celmill/base/json.h"
+#include "celmill/base/json_fwd.h"
 #include "celmill/base/limits.h"
 #include "celmill/source/description/description.h"
 

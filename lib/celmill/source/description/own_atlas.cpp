@@ -2,47 +2,49 @@
 
 #include <fmt/core.h>
 
+#include "celmill/base/json.h"
 #include "celmill/source/description/formats.h"
 
 namespace celmill::description {
 namespace {
 
 Region read_frame(const Json& frame, Size full, int pages) {
-    Region region{.page = frame.integer_at("page", 0, pages - 1), .rect = read_rect(frame), .full = full};
-    if (frame.find("dx") != nullptr) region.offset = {frame.integer_at("dx", 0, side), frame.integer_at("dy", 0, side)};
+    Region region{.page = integer_at(frame, "page", 0, pages - 1), .rect = read_rect(frame), .full = full};
+    if (find_member(frame, "dx") != nullptr)
+        region.offset = {integer_at(frame, "dx", 0, side), integer_at(frame, "dy", 0, side)};
     return region;
 }
 
 Animation read_animation(const std::string& name, const Json& json) {
-    Animation animation{.name = normal_name(name), .mode = parse_choice<Mode>(json.at("mode").text("mode"))};
-    for (const Json& frame : json.at("frames").items("frames"))
-        animation.entries.push_back({frame.integer("frames", 0, limits::frames)});
-    if (const Json* rate = json.find("rate")) {
-        const Json::Array& terms = rate->items("rate");
+    Animation animation{.name = normal_name(name), .mode = parse_choice<Mode>(string_at(json, "mode"))};
+    for (const Json& frame : array_at(json, "frames"))
+        animation.entries.push_back({as_integer(frame, "frames", 0, limits::frames)});
+    if (const Json* rate = find_member(json, "rate")) {
+        const Json::array_t& terms = as_array(*rate, "rate");
         if (terms.size() != 2) fail(Rule::bad_json, "\"rate\" must be two numbers", "build the atlas again");
-        animation.rate = Rate(terms[0].integer("rate", 0, INT32_MAX), terms[1].integer("rate", 1, INT32_MAX));
+        animation.rate = Rate(as_integer(terms[0], "rate", 0, INT32_MAX), as_integer(terms[1], "rate", 1, INT32_MAX));
     } else {
-        animation.rate = Rate::parse(decimal(json.at("fps").number("fps"), 6));
+        animation.rate = Rate::parse(decimal(as_number(member_at(json, "fps"), "fps"), 6));
     }
-    if (const Json* holds = json.find("holds")) {
-        const Json::Array& steps = holds->items("holds");
+    if (const Json* holds = find_member(json, "holds")) {
+        const Json::array_t& steps = as_array(*holds, "holds");
         if (steps.size() != animation.entries.size())
             fail(Rule::bad_json, R"("holds" and "frames" differ in length)", "build the atlas again");
         for (std::size_t i = 0; i < steps.size(); ++i)
-            animation.entries[i].hold = steps[i].integer("holds", 1, longest_hold);
+            animation.entries[i].hold = as_integer(steps[i], "holds", 1, longest_hold);
     }
     return animation;
 }
 
 DescribedSprite read_sprite(const std::string& name, const Json& json, int pages) {
     DescribedSprite sprite{.name = name};
-    const Size full{json.integer_at("w", 1, side), json.integer_at("h", 1, side)};
-    for (const Json& frame : json.at("frames").items("frames")) sprite.frames.push_back(read_frame(frame, full, pages));
-    for (const auto& [key, animation] : json.at("animations").members("animations"))
+    const Size full{integer_at(json, "w", 1, side), integer_at(json, "h", 1, side)};
+    for (const Json& frame : array_at(json, "frames")) sprite.frames.push_back(read_frame(frame, full, pages));
+    for (const auto& [key, animation] : object_at(json, "animations"))
         sprite.animations.push_back(read_animation(key, animation));
-    if (const Json* pivot = json.find("pivot")) sprite.pivot = read_point(*pivot);
-    if (const Json* boxes = json.find("boxes")) {
-        for (const auto& [key, box] : boxes->members("boxes"))
+    if (const Json* pivot = find_member(json, "pivot")) sprite.pivot = read_point(*pivot);
+    if (const Json* boxes = find_member(json, "boxes")) {
+        for (const auto& [key, box] : as_object(*boxes, "boxes"))
             sprite.boxes.push_back({normal_name(key), read_rect(box, -side)});
     }
     return sprite;
@@ -51,20 +53,21 @@ DescribedSprite read_sprite(const std::string& name, const Json& json, int pages
 }  // namespace
 
 std::optional<Description> read_own_atlas(const Json& root, Diagnostics& /*diagnostics*/) {
-    if (root.find("pages") == nullptr || root.find("sprites") == nullptr) return std::nullopt;
-    if (const int version = root.integer_at("version", 1, INT32_MAX); version > 1) {
+    if (find_member(root, "pages") == nullptr || find_member(root, "sprites") == nullptr) return std::nullopt;
+    if (const int version = integer_at(root, "version", 1, INT32_MAX); version > 1) {
         fail(Rule::bad_json, fmt::format("the atlas has version {}, and this celmill reads version 1", version),
              "upgrade celmill");
     }
     Description atlas{.is_ours = true};
-    const Json::Array& pages = root.at("pages").items("pages");
-    for (const Json& page : pages) atlas.images.push_back(page.at("image").text("image"));
-    for (const auto& [name, sprite] : root.at("sprites").members("sprites"))
+    const Json::array_t& pages = array_at(root, "pages");
+    for (const Json& page : pages) atlas.images.push_back(string_at(page, "image"));
+    for (const auto& [name, sprite] : object_at(root, "sprites"))
         atlas.sprites.push_back(read_sprite(name, sprite, count_of(pages)));
-    if (const Json* premultiplied = root.find("premultiplied"))
-        atlas.premultiplied = premultiplied->boolean("premultiplied");
-    if (const Json* columns = atlas.sprites.size() == 1 && !pages.empty() ? pages[0].find("columns") : nullptr) {
-        atlas.sprites[0].columns = columns->integer("columns", 1, side);
+    if (const Json* premultiplied = find_member(root, "premultiplied"))
+        atlas.premultiplied = as_bool(*premultiplied, "premultiplied");
+    if (const Json* columns =
+            atlas.sprites.size() == 1 && !pages.empty() ? find_member(pages[0], "columns") : nullptr) {
+        atlas.sprites[0].columns = as_integer(*columns, "columns", 1, side);
     }
     return atlas;
 }

@@ -4,23 +4,25 @@
 
 #include <fmt/core.h>
 
+#include "celmill/base/json.h"
 #include "celmill/source/description/formats.h"
 
 namespace celmill::description {
 namespace {
 
 bool is_picture(const Json& json) {
-    return json.find("pixel_string") != nullptr;
+    return find_member(json, "pixel_string") != nullptr;
 }
 
 bool is_sprite(const Json& json) {
-    return json.is_object() && std::ranges::any_of(json.members("sprite"), is_picture, &Json::Member::second);
+    return json.is_object() &&
+           std::ranges::any_of(as_object(json, "sprite"), is_picture, &Json::object_t::value_type::second);
 }
 
 /// Lit pixels become white, and the rest clear.
 Region add_page(const Json& json, std::string_view what, Description& description) {
-    const Size size{json.integer_at("w", 1, limits::image_side), json.integer_at("h", 1, limits::image_side)};
-    const std::string& bits = json.at("pixel_string").text("pixel_string");
+    const Size size{integer_at(json, "w", 1, limits::image_side), integer_at(json, "h", 1, limits::image_side)};
+    const std::string& bits = string_at(json, "pixel_string");
     if (std::ssize(bits) != size.area() || bits.find_first_not_of("01") != std::string::npos) {
         fail(Rule::bad_json,
              fmt::format("{} is {}, so its pixel_string must be {} digits, each 0 or 1; it has {} characters", what,
@@ -39,7 +41,8 @@ void add_sprite(const std::string& name, const Json& json, Description& descript
     DescribedSprite sprite{.name = name};
     std::map<std::int64_t, Region> frames;
     if (is_picture(json)) frames[1] = add_page(json, name.empty() ? "the picture" : "'" + name + "'", description);
-    for (const auto& [key, picture] : is_picture(json) ? Json::Object() : json.members(name)) {
+    const Json::object_t none;
+    for (const auto& [key, picture] : is_picture(json) ? none : as_object(json, name)) {
         const std::optional<std::int64_t> number = parse_integer(key);
         const std::string what = fmt::format("frame \"{}\" of '{}'", key, name);
         if (!number || *number < 0 || frames.contains(*number))
@@ -61,11 +64,11 @@ void add_sprite(const std::string& name, const Json& json, Description& descript
 std::optional<Description> read_pixel_strings(const Json& root, Diagnostics& diagnostics) {
     if (!root.is_object()) return std::nullopt;
     Description description{.is_ours = true};
-    const Json::Object& members = root.members("the file");
-    const bool keys_are_frames = is_sprite(root) && parse_integer(members[0].first).has_value();
+    const Json::object_t& members = as_object(root, "the file");
+    const bool keys_are_frames = is_sprite(root) && parse_integer(members.front().first).has_value();
     if (is_picture(root) || keys_are_frames) {
         add_sprite({}, root, description, diagnostics);
-    } else if (is_sprite(root) || std::ranges::any_of(members, is_sprite, &Json::Member::second)) {
+    } else if (is_sprite(root) || std::ranges::any_of(members, is_sprite, &Json::object_t::value_type::second)) {
         for (const auto& [name, sprite] : members) add_sprite(name, sprite, description, diagnostics);
     } else {
         return std::nullopt;
