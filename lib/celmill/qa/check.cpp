@@ -16,9 +16,9 @@ namespace {
 struct Check {
     Rule rule{};
     Severity severity = Severity::warning;
-    void (*of_sprite)(Subject&) = nullptr;
-    void (*of_animation)(Subject&, const Animation&) = nullptr;
-    void (*of_motion)(Subject&, const Animation&) = nullptr;  ///< not for tile sets, fonts and variants
+    void (*of_sprite)(CheckedSprite&) = nullptr;
+    void (*of_animation)(CheckedSprite&, const Animation&) = nullptr;
+    void (*of_motion)(CheckedSprite&, const Animation&) = nullptr;  ///< not for tile sets, fonts and variants
 };
 
 constexpr std::array checks{
@@ -41,15 +41,15 @@ constexpr std::array checks{
 
 Diagnostics check_sprite(const Sprite& sprite, const QaOptions& options, const DeviceOptions& device,
                          Workers& workers) {
-    Subject subject(sprite, options, device, workers);
+    CheckedSprite checked(sprite, options, device, workers);
     Diagnostics findings;
     for (const Check& check : checks) {
-        if (check.of_sprite != nullptr) check.of_sprite(subject);
+        if (check.of_sprite != nullptr) check.of_sprite(checked);
         for (const Animation& animation : sprite.animations) {
-            if (check.of_animation != nullptr) check.of_animation(subject, animation);
-            if (check.of_motion != nullptr && subject.is_animated()) check.of_motion(subject, animation);
+            if (check.of_animation != nullptr) check.of_animation(checked, animation);
+            if (check.of_motion != nullptr && checked.is_animated()) check.of_motion(checked, animation);
         }
-        for (Diagnostic& finding : subject.take_findings()) {
+        for (Diagnostic& finding : checked.take_findings()) {
             finding.rule = check.rule;
             finding.severity = check.severity;
             findings.push_back(std::move(finding));

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "celmill/base/bytes.h"
 #include "celmill/device/shade.h"
 #include "celmill/qa/rules/rules.h"
 #include "celmill/qa/timeline.h"
@@ -12,13 +13,13 @@ namespace celmill {
 namespace {
 
 /// Whether a large part of the screen gets brighter between two frames, and whether one gets darker.
-struct Swing {
+struct BrightnessChange {
     bool up = false;
     bool down = false;
 };
 
 /// The levels are WCAG's: a tenth of full brightness, over a quarter of the view.
-Swing swing_between(ImageView from, ImageView to, Size screen) {
+BrightnessChange change_between(ImageView from, ImageView to, Size screen) {
     constexpr int least_change = 255 * 255 / 10;
     const auto light = [](Rgba pixel) { return pixel.luma() * pixel.luma() * pixel.a / 255; };
     std::int64_t brighter = 0;
@@ -34,70 +35,104 @@ Swing swing_between(ImageView from, ImageView to, Size screen) {
     return {4 * brighter >= view, 4 * darker >= view};
 }
 
+/// The change into each place of the cycle from the one before it. Frames are decoded a batch at a time, in order.
+std::vector<BrightnessChange> changes_of(const CheckedSprite& checked, std::span<const Stretch> cycle, Size screen) {
+    constexpr std::int64_t batch_pixels = 1 << 20;
+    const Frames& frames = checked.sprite.frames;
+    const auto batch_size = static_cast<int>(std::max<std::int64_t>(2, batch_pixels / frames.size().area()));
+    std::vector<BrightnessChange> changes(cycle.size());
+    const Frame first = frames.at(cycle[0].frame);
+    Frame previous = first;
+    for (int start = 1; start < count_of(cycle); start += batch_size) {
+        const int count = std::min(batch_size, count_of(cycle) - start);
+        std::vector<Frame> batch(count + 1, previous);
+        checked.workers.for_each(count, [&](int i) { batch[i + 1] = frames.at(cycle[start + i].frame); });
+        checked.workers.for_each(
+            count, [&](int i) { changes[start + i] = change_between(batch[i].pixels, batch[i + 1].pixels, screen); });
+        previous = batch.back();
+    }
+    changes[0] = change_between(previous.pixels, first.pixels, screen);
+    return changes;
+}
+
+/// What the rule keeps of a frame in one bit.
+struct BitmapSummary {
+    std::int64_t lit = 0;
+    std::uint64_t digest = 0;
+};
+
+std::vector<BitmapSummary> summarise_bitmaps(const CheckedSprite& checked) {
+    const Sprite& sprite = checked.sprite;
+    std::vector<BitmapSummary> summaries(sprite.frames.count());
+    shade_frames(sprite, checked.device, choose_ink(sprite, checked.device), 1, checked.workers,
+                 [&](int frame, const Bitmap& bitmap) {
+                     summaries[frame] = {
+                         std::ranges::count(bitmap.levels, 1),
+                         digest({reinterpret_cast<const char*>(bitmap.levels.data()), bitmap.levels.size()})};
+                 });
+    return summaries;
+}
+
 }  // namespace
 
-void find_flashes(Subject& subject, const Animation& animation) {
+void find_flashes(CheckedSprite& checked, const Animation& animation) {
     constexpr std::size_t most_reversals = 6;
-    const std::optional<Size> screen = subject.options.screen;
-    if (!screen || 4 * subject.sprite.size().area() < screen->area()) return;
+    const std::optional<Size> screen = checked.options.screen;
+    if (!screen || 4 * checked.sprite.size().area() < screen->area()) return;
     const std::vector<Stretch> cycle = own_stretches(animation);
     const int count = count_of(cycle);
-    std::vector<Swing> swings(count);
-    subject.workers.for_each(count, [&](int i) {
-        swings[i] = swing_between(subject.pixels(cycle[(i + count - 1) % count].frame), subject.pixels(cycle[i].frame),
-                                  *screen);
-    });
+    const std::vector<BrightnessChange> changes = changes_of(checked, cycle, *screen);
 
     std::vector<Stretch> reversals;
     bool is_bright = false;
     const std::int64_t length = cycle.back().to_ms;
     const std::int64_t passes = animation.mode == Mode::once ? 1 : 2 + 1000 / length;
-    for (std::int64_t turn = 1; turn < passes * count; ++turn) {
-        const Swing swing = swings[turn % count];
-        if (!(reversals.empty() ? swing.up || swing.down : is_bright ? swing.down : swing.up)) continue;
-        is_bright = reversals.empty() ? swing.up : !is_bright;
-        const std::int64_t ms = turn / count * length + cycle[turn % count].from_ms;
-        reversals.push_back({cycle[turn % count].frame, ms});
+    for (std::int64_t place = 1; place < passes * count; ++place) {
+        const BrightnessChange change = changes[place % count];
+        if (!(reversals.empty() ? change.up || change.down : is_bright ? change.down : change.up)) continue;
+        is_bright = reversals.empty() ? change.up : !is_bright;
+        const std::int64_t ms = place / count * length + cycle[place % count].from_ms;
+        reversals.push_back({cycle[place % count].frame, ms});
         if (reversals.size() <= most_reversals) continue;
         const Stretch& first = reversals[reversals.size() - 1 - most_reversals];
         // Times are rounded to whole milliseconds, so a second may measure one less.
         if (ms - first.from_ms >= 999) continue;
-        subject.report(
+        checked.report(
             first.frame,
             fmt::format("from frame {}, {} flashes a large part of the screen more than three times a second",
-                        first.frame, subject.name_of(animation)),
+                        first.frame, checked.name_of(animation)),
             "that can cause seizures: slow it, shrink it, or lower its contrast");
         return;
     }
 }
 
-void find_losses_in_one_bit(Subject& subject) {
-    if (!subject.options.one_bit) return;
-    const Sprite& sprite = subject.sprite;
-    const std::vector<Bitmap> bitmaps = one_bit_frames(sprite, subject.device, subject.workers);
-    const auto report = [&](const std::set<int>& frames, std::string_view fate) {
+void find_losses_in_one_bit(CheckedSprite& checked) {
+    if (!checked.options.one_bit) return;
+    const Sprite& sprite = checked.sprite;
+    const std::vector<BitmapSummary> bitmaps = summarise_bitmaps(checked);
+    const auto report = [&](const std::set<int>& frames, std::string_view outcome) {
         if (frames.empty()) return;
         const std::string others = frames.size() > 1 ? fmt::format(", and so do {} more", frames.size() - 1) : "";
-        subject.report(*frames.begin(),
-                       fmt::format("in 1 bit, frame {} of '{}' {}{}", *frames.begin(), sprite.name, fate, others),
+        checked.report(*frames.begin(),
+                       fmt::format("in 1 bit, frame {} of '{}' {}{}", *frames.begin(), sprite.name, outcome, others),
                        "try another --threshold, --ink or --dither; 'celmill preview --oled' shows the result");
     };
     std::set<int> blank;
     std::set<int> solid;
     for (int frame = 0; frame < count_of(bitmaps); ++frame) {
-        const std::int64_t lit = std::ranges::count(bitmaps[frame].levels, 1);
-        const ImageView pixels = subject.pixels(frame);
-        if ((lit > 0 && lit < sprite.size().area()) || is_all(pixels, pixels.at(0, 0))) continue;
+        const std::int64_t lit = bitmaps[frame].lit;
+        if ((lit > 0 && lit < sprite.size().area()) || checked.figure(frame).is_flat) continue;
         (lit == 0 ? blank : solid).insert(frame);
     }
     std::set<int> frozen;
     for (const Animation& animation :
-         subject.is_animated() ? std::span(sprite.animations) : std::span<const Animation>()) {
+         checked.is_animated() ? std::span(sprite.animations) : std::span<const Animation>()) {
         for (int i = 1; i < count_of(animation.entries); ++i) {
             const int before = animation.entries[i - 1].frame;
             const int frame = animation.entries[i].frame;
             if (blank.contains(frame) || solid.contains(frame)) continue;
-            if (bitmaps[frame] == bitmaps[before] && !subject.same_picture(frame, before)) frozen.insert(frame);
+            if (bitmaps[frame].digest == bitmaps[before].digest && !checked.same_picture(frame, before))
+                frozen.insert(frame);
         }
     }
     report(blank, "turns blank");
@@ -105,12 +140,12 @@ void find_losses_in_one_bit(Subject& subject) {
     report(frozen, "turns identical to the one before");
 }
 
-void find_too_big_for_screen(Subject& subject) {
-    const std::optional<Size> screen = subject.options.screen;
-    const Size size = subject.sprite.size();
+void find_too_big_for_screen(CheckedSprite& checked) {
+    const std::optional<Size> screen = checked.options.screen;
+    const Size size = checked.sprite.size();
     if (!screen || enclosing(size, *screen) == *screen) return;
-    subject.report(
-        {}, fmt::format("'{}' is {}, and the screen is {}", subject.sprite.name, to_text(size), to_text(*screen)),
+    checked.report(
+        {}, fmt::format("'{}' is {}, and the screen is {}", checked.sprite.name, to_text(size), to_text(*screen)),
         fmt::format("shrink it with --fit {}; if it scrolls, allow this rule for it", to_text(*screen)));
 }
 

@@ -18,8 +18,8 @@ Entry shortest_entry(const Animation& animation) {
 
 }  // namespace
 
-void find_fps_above_refresh(Subject& subject, const Animation& animation) {
-    const Refresh& refresh = subject.options.refresh;
+void find_fps_above_refresh(CheckedSprite& checked, const Animation& animation) {
+    const Refresh& refresh = checked.options.refresh;
     const Entry shortest = shortest_entry(animation);
     if (animation.entries.size() < 2 ||
         std::int64_t{shortest.hold} * animation.rate.den() * refresh.hz >= animation.rate.num())
@@ -28,14 +28,14 @@ void find_fps_above_refresh(Subject& subject, const Animation& animation) {
     const std::string effect = refresh.player != Player::exact ? "it plays slowly"
                                : never.empty()                 ? "frames are skipped"
                                                                : fmt::format("frame {} is never shown", never[0]);
-    subject.report(never.empty() ? shortest.frame : never[0],
-                   fmt::format("{} asks for {} fps of a {} Hz screen, so {}", subject.name_of(animation),
+    checked.report(never.empty() ? shortest.frame : never[0],
+                   fmt::format("{} asks for {} fps of a {} Hz screen, so {}", checked.name_of(animation),
                                decimal(1 / seconds_of(shortest, animation.rate)), refresh.hz, effect),
                    "lower its rate; 'celmill timeline --hz' shows each frame's fate");
 }
 
-void find_uneven_cadence(Subject& subject, const Animation& animation) {
-    const Refresh& refresh = subject.options.refresh;
+void find_uneven_cadence(CheckedSprite& checked, const Animation& animation) {
+    const Refresh& refresh = checked.options.refresh;
     // The other players give an entry the same refreshes every time.
     if (animation.entries.size() < 2 || refresh.player != Player::exact) return;
     for (const Entry entry : animation.entries) {
@@ -43,30 +43,30 @@ void find_uneven_cadence(Subject& subject, const Animation& animation) {
         const double fewer = std::floor(refreshes);
         // The eye catches a frame that lasts half as long again as the last one, if it happens often.
         if (fewer < 1 || fewer > 2 || refreshes - fewer < 0.15 || refreshes - fewer > 0.85) continue;
-        subject.report(
+        checked.report(
             entry.frame,
             fmt::format("at {} fps on a {} Hz screen, frames of {} last {} or {} refreshes, which shows as judder",
-                        decimal(refresh.hz / refreshes), refresh.hz, subject.name_of(animation), fewer, fewer + 1),
+                        decimal(refresh.hz / refreshes), refresh.hz, checked.name_of(animation), fewer, fewer + 1),
             fmt::format("{} or {} fps would be even", decimal(refresh.hz / (fewer + 1)), decimal(refresh.hz / fewer)));
         return;
     }
 }
 
-void find_bus_too_slow(Subject& subject, const Animation& animation) {
-    if (!subject.options.bus || animation.entries.size() < 2) return;
-    const Bus bus = *subject.options.bus;
-    const Size screen = subject.options.screen.value_or(Size{128, 64});
+void find_bus_too_slow(CheckedSprite& checked, const Animation& animation) {
+    if (!checked.options.bus || animation.entries.size() < 2) return;
+    const Bus bus = *checked.options.bus;
+    const Size screen = checked.options.screen.value_or(Size{128, 64});
     const auto bytes = static_cast<double>(
-        frame_bytes(screen, is_one_bit(subject.device.layout) ? Layout::ssd1306 : subject.device.layout));
+        frame_bytes(screen, is_one_bit(checked.device.layout) ? Layout::ssd1306 : checked.device.layout));
     // Six bytes set the window. I2C adds an address and a control byte to each write, and a ninth clock to each byte.
     const double seconds =
         (bus.kind == BusKind::i2c ? (bytes + 10) * 9 : (bytes + 6) * 8) / static_cast<double>(bus.clock_hz);
     const Entry shortest = shortest_entry(animation);
     if (seconds_of(shortest, animation.rate) >= seconds) return;
-    subject.report(
+    checked.report(
         shortest.frame,
         fmt::format("{} asks for {} fps, but a {} screen takes {} ms to send over {} at {} kHz: at most {} fps",
-                    subject.name_of(animation), decimal(1 / seconds_of(shortest, animation.rate)), to_text(screen),
+                    checked.name_of(animation), decimal(1 / seconds_of(shortest, animation.rate)), to_text(screen),
                     decimal(seconds * 1000, 1), name_of(bus.kind), decimal(static_cast<double>(bus.clock_hz) / 1000),
                     decimal(std::floor(10 / seconds) / 10)),
         "lower its rate, or raise the bus clock");

@@ -1,0 +1,87 @@
+#include "celmill/qa/rules/figure.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <functional>
+#include <numeric>
+
+#include "celmill/image/background.h"
+
+namespace celmill {
+namespace {
+
+int drawn_around(ImageView frame, Rgba background, Point at, int radius) {
+    const Rect area = intersection(frame.bounds(), {at.x - radius, at.y - radius, 2 * radius + 1, 2 * radius + 1});
+    int drawn = 0;
+    for (int y = area.y; y < area.bottom(); ++y) {
+        for (int x = area.x; x < area.right(); ++x) drawn += stands_out(frame.at(x, y), background);
+    }
+    return drawn;
+}
+
+/// `at` is drawn, and the pixel to its left is not.
+bool starts_speck(ImageView frame, Rgba background, Point at) {
+    constexpr int clear_radius = 3;
+    if (at.y > 0 && stands_out(frame.at(at.x, at.y - 1), background)) return false;
+    const int drawn = drawn_around(frame, background, at, 1);
+    return drawn <= largest_speck && drawn_around(frame, background, at, clear_radius) == drawn;
+}
+
+}  // namespace
+
+Figure measure_figure(ImageView frame, Rgba background) {
+    Figure figure{.digest = digest(frame), .is_flat = is_all(frame, frame.at(0, 0))};
+    const auto is_drawn = [=](Rgba pixel) { return stands_out(pixel, background); };
+    std::int64_t sum_x = 0;
+    std::int64_t sum_y = 0;
+    for (int y = 0; y < frame.h(); ++y) {
+        const std::span<const Rgba> row = frame.row(y);
+        for (auto start = std::ranges::find_if(row, is_drawn); start != row.end();) {
+            const auto end = std::find_if_not(start, row.end(), is_drawn);
+            const Rect run{static_cast<int>(start - row.begin()), y, static_cast<int>(end - start), 1};
+            figure.area += run.w;
+            sum_x += std::int64_t{run.x + run.right() - 1} * run.w / 2;
+            sum_y += std::int64_t{y} * run.w;
+            figure.bounds = enclosing(figure.bounds, run);
+            if (count_of(figure.specks) < most_specks && starts_speck(frame, background, {run.x, y}))
+                figure.specks.push_back({run.x, y});
+            start = std::find_if(end, row.end(), is_drawn);
+        }
+    }
+    if (figure.area == 0) return figure;
+    figure.centre_x = static_cast<double>(sum_x) / static_cast<double>(figure.area);
+    figure.centre_y = static_cast<double>(sum_y) / static_cast<double>(figure.area);
+    return figure;
+}
+
+double likeness(FigureView a, FigureView b, Rgba background) {
+    const Point shift{static_cast<int>(std::lround(b.figure.centre_x - a.figure.centre_x)),
+                      static_cast<int>(std::lround(b.figure.centre_y - a.figure.centre_y))};
+    const Rect overlap = intersection(a.figure.bounds, Rect::at({-shift.x, -shift.y}, b.pixels.size()));
+    std::int64_t both = 0;
+    for (int y = overlap.y; y < overlap.bottom(); ++y) {
+        for (int x = overlap.x; x < overlap.right(); ++x)
+            both += stands_out(a.pixels.at(x, y), background) &&
+                    stands_out(b.pixels.at(x + shift.x, y + shift.y), background);
+    }
+    return static_cast<double>(both) / static_cast<double>(a.figure.area + b.figure.area - both);
+}
+
+double shared_colours(FigureView a, FigureView b, Rgba background) {
+    std::array<double, 512> surplus{};
+    const auto add = [&](FigureView view, double sign) {
+        const double share = sign / static_cast<double>(view.figure.area);
+        for (int y = 0; y < view.pixels.h(); ++y) {
+            for (const Rgba pixel : view.pixels.row(y))
+                surplus[pixel.r / 32 * 64 + pixel.g / 32 * 8 + pixel.b / 32] +=
+                    stands_out(pixel, background) ? share : 0;
+        }
+    };
+    add(a, 1);
+    add(b, -1);
+    return 1 - std::transform_reduce(surplus.begin(), surplus.end(), 0.0, std::plus(),
+                                     [](double each) { return std::max(0.0, each); });
+}
+
+}  // namespace celmill
