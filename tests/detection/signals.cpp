@@ -7,15 +7,15 @@
 
 #include "celmill/base/diagnostic.h"
 #include "celmill/base/system.h"
-#include "celmill/image/decode.h"
+#include "celmill/image/png.h"
 
 int main(int argc, char** argv) {
     using namespace celmill;
     Diagnostics faults;
     for (const char* path : std::span(argv, argc).subspan(1)) {
         attempt(faults, path, [&] {
-            const Clip clip = decode_picture(read_file(path), INT64_MAX);
-            for (const auto& [grid, signals] : detect::measure_candidates(clip.frames[0], {})) {
+            const Image picture = open_png(read_file(path), INT64_MAX).decode(0);
+            for (const auto& [grid, signals] : detect::measure_candidates(picture, {})) {
                 fmt::print("{}\t{}\t{}\t{}\t{}", path, grid.cell.w, grid.cell.h, grid.margin, grid.spacing);
                 for (const double signal : signals) fmt::print("\t{:.4f}", signal);
                 fmt::print("\n");

@@ -42,6 +42,10 @@ void use(const Sprite& sprite) {
     if (sprite.frames.count() < 64) timeline_text(sprite, {}, std::array{0U, 1234U});
 }
 
+void use(const Clip& clip) {
+    for (int i = clip.count - 1; i >= 0; --i) require(clip.decode(i).size() == clip.size, "the size that was stated");
+}
+
 /// Mutation breaks checksums, so they are put right and the parser is reached.
 void png_file(ByteView input) {
     Bytes file(input);
@@ -53,7 +57,7 @@ void png_file(ByteView input) {
         file.replace(at + 8 + length, 4, checksum);
         at += length + 12;
     }
-    decode_png(file, max_pixels);
+    use(open_png(file, max_pixels));
 }
 
 /// The input is a header and filtered rows. Our path must read them as stb_image does.
@@ -66,22 +70,21 @@ void png_rows(ByteView input) {
     const std::size_t length = header.row_bytes(header.size.w) + 1;
     header.size.h = static_cast<int>(in.rest().size() / length);
     const Bytes file = png::still_file(header, deflate({unsigned_data(in.rest()), length * header.size.h}, 1));
-    const Clip ours = decode_png(file, max_pixels);
-    require(same_pixels(ours.frames[0], stb::decode(file)), "the pixels of stb_image");
+    const Clip ours = open_png(file, max_pixels);
+    require(same_pixels(ours.decode(0), stb::decode(file)), "the pixels of stb_image");
 }
 
 void gif_file(ByteView input) {
-    decode_gif(input, max_pixels);
+    use(open_gif(Bytes(input), max_pixels));
 }
 
 void still_file(ByteView input) {
-    decode_picture(input, max_pixels);
+    use(open_picture(Bytes(input), max_pixels));
 }
 
 void aseprite_file(ByteView input) {
-    const ReadOptions options{.max_pixels = max_pixels};
     Diagnostics diagnostics;
-    use(finish(read_aseprite(input, options, diagnostics), options, diagnostics));
+    use(open_aseprite(Bytes(input), {}, max_pixels, diagnostics).clip);
 }
 
 void described_art(ByteView input) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "celmill/image/image.h"
@@ -20,40 +21,21 @@ constexpr Delay as_browsers_play(Delay stored) {
     return stored.num * 100 <= stored.den ? Delay{1, 10} : stored;
 }
 
-/// What an image file holds: one picture, or the composed frames of an animation.
+/// An opened image file: one picture, or the composed frames of an animation. Copies share the file's bytes.
 struct Clip {
-    std::vector<Image> frames;
+    Size size;
+    int count = 1;
     std::vector<Delay> delays;  ///< one for each frame of an animation
     int plays = 0;              ///< 0 is for ever
+
+    /// For any thread, any index and any number of times. Throws an `Error` if the pixel data is damaged.
+    std::function<Image(int index)> decode;
 };
 
 /// One frame of an animation to encode.
 struct Shown {
     ImageView image;
     Delay delay;
-};
-
-/// The picture that the frames of a GIF or an APNG are drawn on, one after another.
-class Canvas {
-public:
-    /// What happens to a frame's area before the next frame is drawn.
-    enum class Disposal : std::uint8_t { keep, clear, restore };
-    enum class Blend : std::uint8_t { replace, over };
-
-    explicit Canvas(Size size) : image_(size) {}
-
-    /// Draws `patch`, and returns the picture that then shows.
-    Image show(ImageView patch, Point at, Blend blend, Disposal disposal) {
-        const Image before = disposal == Disposal::restore ? Image::copy_of(image_) : Image();
-        blend == Blend::over ? image_.draw(patch, at) : image_.paste(patch, at);
-        Image shown = Image::copy_of(image_);
-        if (disposal == Disposal::clear) image_.fill(Rect::at(at, patch.size()), {});
-        if (disposal == Disposal::restore) image_.paste(before, {});
-        return shown;
-    }
-
-private:
-    Image image_;
 };
 
 }  // namespace celmill

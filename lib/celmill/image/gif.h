@@ -7,8 +7,10 @@
 
 namespace celmill {
 
-/// Composes the frames as a browser shows them, with the delays that it plays.
-Clip decode_gif(ByteView file, std::int64_t max_pixels);
+bool is_gif(ByteView start);
+
+/// The frames are composed as a browser shows them, and have the delays that it plays.
+Clip open_gif(Bytes file, std::int64_t max_pixels);
 
 struct EncodedGif {
     Bytes file;

@@ -5,6 +5,7 @@
 #include <gif_lib.h>
 
 #include "celmill/base/limits.h"
+#include "celmill/image/compose.h"
 #include "celmill/image/gif.h"
 
 namespace celmill {
@@ -29,6 +30,10 @@ public:
     const GraphicsControlBlock& control() const { return control_; }
     int plays() const { return plays_; }
 
+    /// What is still to be read. Between frames, any reader of the same file can go on from there.
+    ByteView rest() const { return rest_; }
+    void go_to(ByteView rest) { rest_ = rest; }
+
     /// Moves to the next frame, whose pixels must then be read or skipped.
     bool next_frame() {
         control_ = no_control;
@@ -46,20 +51,22 @@ public:
         return false;
     }
 
-    void skip_pixels() {
+    /// Returns whether they are surely all opaque.
+    bool skip_pixels() {
         int code_size = 0;
         GifByteType* block = nullptr;
         check(DGifGetCode(gif_.get(), &code_size, &block));
         while (block != nullptr) check(DGifGetCodeNext(gif_.get(), &block));
+        // An index past the end of the palette is clear.
+        return control_.TransparentColor == NO_TRANSPARENT_COLOR && palette().BitsPerPixel >= code_size;
     }
 
     Image read_pixels() {
-        const ColorMapObject* map = gif_->Image.ColorMap != nullptr ? gif_->Image.ColorMap : gif_->SColorMap;
-        if (map == nullptr) fail_damaged("the file is corrupt: a frame has no palette");
+        const ColorMapObject& map = palette();
         std::array<Rgba, 256> colours{};
-        for (int i = 0; i < std::min(map->ColorCount, 256); ++i) {
+        for (int i = 0; i < std::min(map.ColorCount, 256); ++i) {
             if (i != control_.TransparentColor)
-                colours[i] = rgba(map->Colors[i].Red, map->Colors[i].Green, map->Colors[i].Blue);
+                colours[i] = rgba(map.Colors[i].Red, map.Colors[i].Green, map.Colors[i].Blue);
         }
         Image image = Image::unfilled(area().size());
         std::vector<GifPixelType> indexes(image.w());
@@ -88,6 +95,12 @@ private:
         const std::size_t given = rest.copy(reinterpret_cast<char*>(out), wanted);
         rest.remove_prefix(given);
         return static_cast<int>(given);
+    }
+
+    const ColorMapObject& palette() const {
+        const ColorMapObject* map = gif_->Image.ColorMap != nullptr ? gif_->Image.ColorMap : gif_->SColorMap;
+        if (map == nullptr) fail_damaged("the file is corrupt: a frame has no palette");
+        return *map;
     }
 
     [[noreturn]] void fail_with(int error) const {
@@ -125,44 +138,45 @@ private:
     int plays_ = 1;
 };
 
-/// The size of the composed frames, found without decoding any, once all of them are known to be within the limits.
-Size checked_size(ByteView file, std::int64_t max_pixels) {
-    GifReader reader(file);
-    Size size = reader.screen();
-    int frames = 0;
-    std::int64_t stored_pixels = 0;
-    while (reader.next_frame()) {
-        const Rect area = reader.area();
-        // Browsers make room for a first frame that is larger than the stated screen.
-        if (++frames == 1) size = enclosing(size, Size{area.right(), area.bottom()});
-        limits::check_pictures("a frame", area.w, area.h, 1, max_pixels);
-        limits::check_pictures("the animation", size.w, size.h, frames, max_pixels);
-        limits::check_pixels("the animation", stored_pixels += area.size().area(), max_pixels);
-        reader.skip_pixels();
-    }
-    if (frames == 0) fail_damaged("the file is truncated: it has no frames");
-    return size;
-}
-
-Canvas::Disposal disposal_of(int mode) {
+Patch::Disposal disposal_of(int mode) {
     constexpr int old_restore_code = 4;
-    if (mode == DISPOSE_PREVIOUS || mode == old_restore_code) return Canvas::Disposal::restore;
-    return mode == DISPOSE_BACKGROUND ? Canvas::Disposal::clear : Canvas::Disposal::keep;
+    if (mode == DISPOSE_PREVIOUS || mode == old_restore_code) return Patch::Disposal::restore;
+    return mode == DISPOSE_BACKGROUND ? Patch::Disposal::clear : Patch::Disposal::keep;
 }
 
 }  // namespace
 
-Clip decode_gif(ByteView file, std::int64_t max_pixels) {
-    Canvas canvas(checked_size(file, max_pixels));
-    GifReader reader(file);
-    Clip clip;
-    while (reader.next_frame()) {
-        const GraphicsControlBlock& control = reader.control();
-        clip.frames.push_back(canvas.show(reader.read_pixels(), reader.area().origin(), Canvas::Blend::over,
-                                          disposal_of(control.DisposalMode)));
-        clip.delays.push_back(as_browsers_play({control.DelayTime, 100}));
+bool is_gif(ByteView start) {
+    return start.starts_with("GIF87a") || start.starts_with("GIF89a");
+}
+
+Clip open_gif(Bytes file, std::int64_t max_pixels) {
+    const auto bytes = std::make_shared<const Bytes>(std::move(file));
+    GifReader reader(*bytes);
+    Clip clip{.size = reader.screen(), .count = 0};
+    std::vector<Patch> patches;
+    std::vector<ByteView> starts;
+    std::int64_t stored_pixels = 0;
+    for (ByteView start = reader.rest(); reader.next_frame(); start = reader.rest()) {
+        const Rect area = reader.area();
+        // Browsers make room for a first frame that is larger than the stated screen.
+        if (++clip.count == 1) clip.size = enclosing(clip.size, Size{area.right(), area.bottom()});
+        limits::check_pictures("a frame", area.w, area.h, 1, max_pixels);
+        limits::check_pictures("the animation", clip.size.w, clip.size.h, clip.count, max_pixels);
+        limits::check_pixels("the animation", stored_pixels += area.size().area(), max_pixels);
+        const Patch::Blend blend = reader.skip_pixels() ? Patch::Blend::replace : Patch::Blend::over;
+        patches.push_back({area, blend, disposal_of(reader.control().DisposalMode)});
+        starts.push_back(start);
+        clip.delays.push_back(as_browsers_play({reader.control().DelayTime, 100}));
     }
+    if (clip.count == 0) fail_damaged("the file is truncated: it has no frames");
     clip.plays = reader.plays();
+    clip.decode = compose(clip.size, std::move(patches), [bytes, starts = std::move(starts)](int index) {
+        GifReader frame(*bytes);
+        frame.go_to(starts[index]);
+        frame.next_frame();
+        return frame.read_pixels();
+    });
     return clip;
 }
 

@@ -101,6 +101,9 @@ public:
     ImageView view() const { return {pixels_.get(), size_, size_.w}; }
     operator ImageView() const { return view(); }
 
+    /// Drops the rows after the first `count`. Their memory stays taken.
+    void keep_rows(int count) { size_.h = count; }
+
     // These three clip to the image.
     void fill(Rect area, Rgba colour);
     /// Replaces the pixels under `source`, clear ones too.

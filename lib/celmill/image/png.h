@@ -7,8 +7,10 @@
 
 namespace celmill {
 
-/// Decodes any PNG, and composes an APNG as a browser does. Checksums are verified; colour profiles are ignored.
-Clip decode_png(ByteView file, std::int64_t max_pixels);
+bool is_png(ByteView start);
+
+/// Opens any PNG; an APNG is composed as a browser does it. Checksums are verified; colour profiles are ignored.
+Clip open_png(Bytes file, std::int64_t max_pixels);
 
 /// Loses nothing. Up to 256 colours make an indexed file. No colour or time chunks are written.
 Bytes encode_png(ImageView image);

@@ -1,6 +1,9 @@
+#include <cstring>
+
 #include <fmt/core.h>
 
 #include "celmill/base/limits.h"
+#include "celmill/image/compose.h"
 #include "celmill/image/deflate.h"
 #include "celmill/image/png.h"
 #include "celmill/image/png_pixels.h"
@@ -10,22 +13,23 @@ namespace {
 
 using png::Colour;
 
+/// The data of the chunks that together hold one zlib stream.
+using Pieces = std::vector<ByteView>;
+
 /// One fcTL chunk and the pixel data after it.
-struct Patch {
-    Rect area;
+struct StoredFrame {
+    Patch patch;
     Delay delay;
-    Canvas::Disposal disposal = Canvas::Disposal::keep;
-    Canvas::Blend blend = Canvas::Blend::replace;
-    Bytes packed;
+    Pieces packed;
 };
 
 struct Chunks {
     png::Header header;
-    Bytes packed;
+    Pieces packed;
     bool animated = false;
     std::uint32_t stated_frames = 0;
     int plays = 0;
-    std::vector<Patch> patches;
+    std::vector<StoredFrame> frames;
 };
 
 bool is_valid_format(Colour colour, int depth) {
@@ -56,7 +60,7 @@ png::Header read_header(ByteReader fields, std::int64_t max_pixels) {
     return header;
 }
 
-Patch read_frame_control(ByteReader fields, Size canvas) {
+StoredFrame read_frame_control(ByteReader fields, Size canvas) {
     fields.skip(4);
     const std::int64_t w = fields.u32();
     const std::int64_t h = fields.u32();
@@ -69,10 +73,9 @@ Patch read_frame_control(ByteReader fields, Size canvas) {
     if (w == 0 || h == 0 || x + w > canvas.w || y + h > canvas.h || disposal > 2 || blend > 1) {
         fail_damaged("the file is corrupt: an APNG frame lies outside the picture, or has an unknown way of drawing");
     }
-    return {.area = {static_cast<int>(x), static_cast<int>(y), static_cast<int>(w), static_cast<int>(h)},
-            .delay = as_browsers_play({num, den == 0 ? 100 : den}),
-            .disposal = static_cast<Canvas::Disposal>(disposal),
-            .blend = static_cast<Canvas::Blend>(blend)};
+    const Rect area{static_cast<int>(x), static_cast<int>(y), static_cast<int>(w), static_cast<int>(h)};
+    return {.patch = {area, static_cast<Patch::Blend>(blend), static_cast<Patch::Disposal>(disposal)},
+            .delay = as_browsers_play({num, den == 0 ? 100 : den})};
 }
 
 void read_chunk(ByteView type, ByteView data, Chunks& chunks, std::int64_t max_pixels) {
@@ -92,18 +95,18 @@ void read_chunk(ByteView type, ByteView data, Chunks& chunks, std::int64_t max_p
                            (header.colour == Colour::rgb && data.size() == 6);
         if (suits) header.transparency = data.substr(0, 256);
     } else if (type == "IDAT") {
-        chunks.packed.append(data);
-        if (!chunks.patches.empty()) chunks.patches.back().packed.append(data);
+        if (!data.empty()) chunks.packed.push_back(data);
+        if (!chunks.frames.empty()) chunks.frames.back().packed.push_back(data);
     } else if (type == "acTL" && chunks.packed.empty()) {
         chunks.animated = true;
         chunks.stated_frames = fields.u32();
         chunks.plays = static_cast<int>(std::min<std::uint32_t>(fields.u32(), INT32_MAX));
         limits::check_pictures("the animation", header.size.w, header.size.h, chunks.stated_frames, max_pixels);
     } else if (type == "fcTL" && chunks.animated) {
-        chunks.patches.push_back(read_frame_control(fields, header.size));
-    } else if (type == "fdAT" && !chunks.patches.empty()) {
+        chunks.frames.push_back(read_frame_control(fields, header.size));
+    } else if (type == "fdAT" && !chunks.frames.empty()) {
         fields.skip(4);
-        chunks.patches.back().packed.append(fields.rest());
+        chunks.frames.back().packed.push_back(fields.rest());
     } else if (type[0] >= 'A' && type[0] <= 'Z') {
         fail_damaged(fmt::format("the file needs the chunk '{}', which is not part of PNG", type));
     }
@@ -136,30 +139,63 @@ Chunks read_chunks(ByteView file, std::int64_t max_pixels) {
     if (chunks.header.colour == Colour::indexed && chunks.header.palette.empty()) {
         fail_damaged("the file is corrupt: it has indexed pixels but no palette");
     }
+    if (chunks.frames.size() != chunks.stated_frames)
+        fail_damaged(fmt::format("the APNG states {} frames but holds {}", chunks.stated_frames, chunks.frames.size()));
     return chunks;
 }
 
+/// Moves the pieces, which lie in `file`, up against the first one. That overwrites what was between them.
+ByteView join_in_place(Bytes& file, const Pieces& pieces) {
+    if (pieces.empty()) return {};
+    char* const start = file.data() + (pieces[0].data() - file.data());
+    char* end = start + pieces[0].size();
+    for (const ByteView piece : std::span(pieces).subspan(1)) {
+        std::memmove(end, piece.data(), piece.size());
+        end += piece.size();
+    }
+    return {start, end};
+}
+
+/// What the views of an opened file point into.
+struct PngStorage {
+    Bytes file;
+    Bytes palette;
+    Bytes transparency;
+};
+
 }  // namespace
 
-Clip decode_png(ByteView file, std::int64_t max_pixels) {
-    const Chunks chunks = read_chunks(file, max_pixels);
-    Clip clip{.plays = chunks.plays};
-    if (chunks.patches.size() != chunks.stated_frames) {
-        fail_damaged(
-            fmt::format("the APNG states {} frames but holds {}", chunks.stated_frames, chunks.patches.size()));
-    }
-    if (chunks.patches.empty()) {
-        clip.frames.push_back(png::decode_pixels(chunks.header, chunks.packed));
+bool is_png(ByteView start) {
+    return start.starts_with(png::signature.substr(0, 4));
+}
+
+Clip open_png(Bytes file, std::int64_t max_pixels) {
+    const auto storage = std::make_shared<PngStorage>();
+    storage->file = std::move(file);
+    const Chunks chunks = read_chunks(storage->file, max_pixels);
+    png::Header header = chunks.header;
+    header.palette = storage->palette = header.palette;
+    header.transparency = storage->transparency = header.transparency;
+    Clip clip{.size = header.size, .plays = chunks.plays};
+    if (chunks.frames.empty()) {
+        const ByteView packed = join_in_place(storage->file, chunks.packed);
+        check_inflatable(packed, png::filtered_bytes(header));
+        clip.decode = [storage, header, packed](int) { return png::decode_pixels(header, packed); };
         return clip;
     }
-    Canvas canvas(chunks.header.size);
-    for (const Patch& patch : chunks.patches) {
-        png::Header header = chunks.header;
-        header.size = patch.area.size();
-        clip.frames.push_back(
-            canvas.show(png::decode_pixels(header, patch.packed), patch.area.origin(), patch.blend, patch.disposal));
-        clip.delays.push_back(patch.delay);
+    std::vector<Patch> patches;
+    std::vector<std::pair<png::Header, ByteView>> streams;
+    for (const StoredFrame& frame : chunks.frames) {
+        header.size = frame.patch.area.size();
+        streams.emplace_back(header, join_in_place(storage->file, frame.packed));
+        check_inflatable(streams.back().second, png::filtered_bytes(header));
+        patches.push_back(frame.patch);
+        clip.delays.push_back(frame.delay);
     }
+    clip.count = count_of(patches);
+    clip.decode = compose(clip.size, std::move(patches), [storage, streams = std::move(streams)](int index) {
+        return png::decode_pixels(streams[index].first, streams[index].second);
+    });
     return clip;
 }
 

@@ -12,19 +12,6 @@ namespace {
 
 constexpr std::size_t vector_slack = 16;
 
-std::size_t filtered_bytes(const Header& header) {
-    const auto pass_bytes = [&](int w, int h) { return w > 0 ? (header.row_bytes(w) + 1) * h : 0; };
-    if (!header.interlaced) return pass_bytes(header.size.w, header.size.h);
-    // Each Adam7 pass: its first pixel, and the steps to the next.
-    constexpr std::array<Rect, 7> passes{
-        {{0, 0, 8, 8}, {4, 0, 8, 8}, {0, 4, 4, 8}, {2, 0, 4, 4}, {0, 2, 2, 4}, {1, 0, 2, 2}, {0, 1, 1, 2}}};
-    std::size_t total = 0;
-    for (const Rect pass : passes) {
-        total += pass_bytes(divide_up(header.size.w - pass.x, pass.w), divide_up(header.size.h - pass.y, pass.h));
-    }
-    return total;
-}
-
 /// Turns unfiltered rows into pixels.
 class RowExpander {
 public:
@@ -92,6 +79,10 @@ private:
 };
 
 Image decode_with_stb(Header header, ByteView packed) {
+    {
+        Bytes verified(filtered_bytes(header), '\0');
+        inflate(packed, {unsigned_data(verified), verified.size()});
+    }
     // stb_image leaves colours past a short palette unset; ours are black.
     Bytes palette(header.palette);
     if (!palette.empty()) palette.resize(std::size_t{3} * 256);
@@ -101,25 +92,42 @@ Image decode_with_stb(Header header, ByteView packed) {
 
 }  // namespace
 
+std::size_t filtered_bytes(const Header& header) {
+    const auto pass_bytes = [&](int w, int h) { return w > 0 ? (header.row_bytes(w) + 1) * h : 0; };
+    if (!header.interlaced) return pass_bytes(header.size.w, header.size.h);
+    // Each Adam7 pass: its first pixel, and the steps to the next.
+    constexpr std::array<Rect, 7> passes{
+        {{0, 0, 8, 8}, {4, 0, 8, 8}, {0, 4, 4, 8}, {2, 0, 4, 4}, {0, 2, 2, 4}, {1, 0, 2, 2}, {0, 1, 1, 2}}};
+    std::size_t total = 0;
+    for (const Rect pass : passes) {
+        total += pass_bytes(divide_up(header.size.w - pass.x, pass.w), divide_up(header.size.h - pass.y, pass.h));
+    }
+    return total;
+}
+
 Image decode_pixels(const Header& header, ByteView packed) {
-    const std::size_t total = filtered_bytes(header);
-    check_inflatable(packed, total);
-    const std::size_t length = header.row_bytes(header.size.w);
-    // A row of zeros, then the filtered rows, then slack for vector loads.
-    const auto buffer = std::make_unique_for_overwrite<std::uint8_t[]>(length + total + vector_slack);
-    std::uint8_t* const filtered = std::fill_n(buffer.get(), length, 0);
-    std::fill_n(filtered + total, vector_slack, 0);
-    inflate(packed, {filtered, total});
     if (header.interlaced || header.depth > 8) return decode_with_stb(header, packed);
 
-    Image image = Image::unfilled(header.size);
+    // The filtered rows are inflated into the end of the image's own memory. They start far enough in that each row
+    // of pixels ends before the row that it is made from, which the next one needs for unfiltering.
+    const std::size_t total = filtered_bytes(header);
+    const std::size_t length = header.row_bytes(header.size.w);
+    const std::size_t pitch = header.size.w * sizeof(Rgba);
+    const std::size_t start = pitch + (pitch - std::min(pitch, length + 1)) * (header.size.h - 1);
+    Image image = Image::unfilled({header.size.w, static_cast<int>((start + total + vector_slack) / pitch + 1)});
+    std::uint8_t* const filtered = reinterpret_cast<std::uint8_t*>(image.pixels().data()) + start;
+    std::fill_n(filtered - length, length, 0);
+    std::fill_n(filtered + total, vector_slack, 0);
+    inflate(packed, {filtered, total});
+
     const RowExpander expander(header);
     const int step = divide_up(header.bits_per_pixel(), 8);
     std::uint8_t* row = filtered + 1;
-    for (int y = 0, unfiltered = 0; y < image.h(); ++y, row += length + 1) {
-        if (y == unfiltered) unfiltered += unfilter(row, length, step, image.h() - y);
+    for (int y = 0, unfiltered = 0; y < header.size.h; ++y, row += length + 1) {
+        if (y == unfiltered) unfiltered += unfilter(row, length, step, header.size.h - y);
         expander.expand(row, image.row(y));
     }
+    image.keep_rows(header.size.h);
     return image;
 }
 

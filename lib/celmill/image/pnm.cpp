@@ -20,22 +20,11 @@ std::int64_t read_number(ByteReader& reader, int most_digits = 10) {
     return value;
 }
 
-}  // namespace
-
-Image decode_pnm(ByteView file, std::int64_t max_pixels) {
-    ByteReader reader(file, Endian::big);
-    const int variant = reader.take(2)[1] - '1';
+/// `reader` is at the first sample. `variant` is 0 for P1, and `top` is the largest value.
+Image read_samples(ByteReader reader, Size size, int variant, std::int64_t top) {
     const bool raw = variant >= 3;
     const bool bilevel = variant % 3 == 0;
     const bool colour = variant % 3 == 2;
-    const std::int64_t w = read_number(reader);
-    const std::int64_t h = read_number(reader);
-    limits::check_pictures("the picture", w, h, 1, max_pixels);
-    const std::int64_t top = bilevel ? 1 : read_number(reader);
-    if (top < 1 || top > 65'535) fail_damaged("the file is corrupt: its largest value is not from 1 to 65535");
-    if (raw) reader.skip(1);
-    ByteReader(reader).skip(w * h / 8);  // Too short a file fails here, before the memory is taken.
-
     int bits = 0;
     const auto sample = [&](int x) {
         if (bilevel && raw && x % 8 == 0) bits = reader.u8();
@@ -44,9 +33,9 @@ Image decode_pnm(ByteView file, std::int64_t max_pixels) {
             raw ? static_cast<std::int64_t>(reader.integer(top > 255 ? 2 : 1)) : read_number(reader);
         return static_cast<int>(divide_nearest(std::min(value, top) * 255, top));
     };
-    Image image = Image::unfilled({static_cast<int>(w), static_cast<int>(h)});
-    for (int y = 0; y < h; ++y) {
-        for (int x = 0; x < w; ++x) {
+    Image image = Image::unfilled(size);
+    for (int y = 0; y < size.h; ++y) {
+        for (int x = 0; x < size.w; ++x) {
             const int r = sample(x);
             const int g = colour ? sample(x) : r;
             const int b = colour ? sample(x) : r;
@@ -54,6 +43,30 @@ Image decode_pnm(ByteView file, std::int64_t max_pixels) {
         }
     }
     return image;
+}
+
+}  // namespace
+
+bool is_pnm(ByteView start) {
+    if (start.size() < 4 || start[0] != 'P' || start[1] < '1' || start[1] > '6') return false;
+    const ByteView after = trim(start.substr(2), " \t\r\n");
+    return start[2] <= ' ' && !after.empty() && (is_digit(after[0]) || after[0] == '#');
+}
+
+Clip open_pnm(Bytes file, std::int64_t max_pixels) {
+    const auto bytes = std::make_shared<const Bytes>(std::move(file));
+    ByteReader reader(*bytes, Endian::big);
+    const int variant = reader.take(2)[1] - '1';
+    const std::int64_t w = read_number(reader);
+    const std::int64_t h = read_number(reader);
+    limits::check_pictures("the picture", w, h, 1, max_pixels);
+    const std::int64_t top = variant % 3 == 0 ? 1 : read_number(reader);
+    if (top < 1 || top > 65'535) fail_damaged("the file is corrupt: its largest value is not from 1 to 65535");
+    if (variant >= 3) reader.skip(1);
+    ByteReader(reader).skip(w * h / 8);  // Too short a file fails here, before the memory is taken.
+    const Size size{static_cast<int>(w), static_cast<int>(h)};
+    return {.size = size,
+            .decode = [bytes, reader, size, variant, top](int) { return read_samples(reader, size, variant, top); }};
 }
 
 }  // namespace celmill

@@ -6,8 +6,13 @@
 
 #include <stb_image.h>
 
-namespace celmill::stb {
+#include "celmill/base/diagnostic.h"
+#include "celmill/base/limits.h"
+
+namespace celmill {
 namespace {
+
+using namespace std::string_view_literals;
 
 /// Feeds the decoder, and notices when it wants more than there is: stb_image would go on with zeros.
 struct Feed {
@@ -39,9 +44,18 @@ struct Feed {
     fail_damaged("the file is corrupt, or of a kind that cannot be read (" + std::string(reason) + ")");
 }
 
-}  // namespace
+/// Phones store a picture as the sensor lay, and say in Exif how to turn it.
+bool is_turned_by_exif(ByteView jpeg) {
+    const std::size_t mark = jpeg.substr(0, 64).find("Exif\0\0"sv);
+    if (mark == ByteView::npos) return false;
+    const ByteView tags = jpeg.substr(mark + 6, 512);
+    const bool little = tags.starts_with("II");
+    const std::size_t orientation = tags.find(little ? "\x12\x01\x03\0\x01\0\0\0"sv : "\x01\x12\0\x03\0\0\0\x01"sv);
+    if (orientation == ByteView::npos || orientation + 10 > tags.size()) return false;
+    return ByteReader(tags.substr(orientation + 8), little ? Endian::little : Endian::big).u16() > 1;
+}
 
-Image decode(ByteView file, std::int64_t max_pixels) {
+Clip open_with_stb(Bytes file, std::int64_t max_pixels) {
     const auto length = static_cast<int>(std::min<std::size_t>(file.size(), INT_MAX));
     Size size;
     int channels = 0;
@@ -53,7 +67,44 @@ Image decode(ByteView file, std::int64_t max_pixels) {
     if (size.w * height > std::ssize(file) * most_pixels_per_byte) {
         fail_damaged("the file is truncated: it has too little pixel data for the size that it states");
     }
+    return {.size = {size.w, static_cast<int>(height)},
+            .decode = [bytes = std::make_shared<const Bytes>(std::move(file))](int) { return stb::decode(*bytes); }};
+}
 
+}  // namespace
+
+bool is_jpeg(ByteView start) {
+    return start.starts_with("\xFF\xD8\xFF");
+}
+
+Clip open_jpeg(Bytes file, std::int64_t max_pixels) {
+    if (is_turned_by_exif(file)) {
+        fail(Rule::bad_image, "the JPEG asks viewers to turn or mirror it, so its pixels are not what the artist saw",
+             "save it again upright, or as a PNG");
+    }
+    return open_with_stb(std::move(file), max_pixels);
+}
+
+bool is_bmp(ByteView start) {
+    return start.starts_with("BM") && start.size() >= 18 && start.substr(15, 3) == "\0\0\0"sv;
+}
+
+Clip open_bmp(Bytes file, std::int64_t max_pixels) {
+    return open_with_stb(std::move(file), max_pixels);
+}
+
+bool is_tga(ByteView start) {
+    return start.size() >= 18 && (start[1] == 0 || start[1] == 1) &&
+           "\1\2\3\x09\x0A\x0B"sv.find(start[2]) != ByteView::npos;
+}
+
+Clip open_tga(Bytes file, std::int64_t max_pixels) {
+    return open_with_stb(std::move(file), max_pixels);
+}
+
+Image stb::decode(ByteView file) {
+    Size size;
+    int channels = 0;
     Feed feed{.rest = file};
     constexpr stbi_io_callbacks callbacks{Feed::read, Feed::skip, Feed::at_end};
     const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(
@@ -66,4 +117,4 @@ Image decode(ByteView file, std::int64_t max_pixels) {
     return image;
 }
 
-}  // namespace celmill::stb
+}  // namespace celmill

@@ -1,13 +1,25 @@
 #pragma once
 
 #include "celmill/base/bytes.h"
-#include "celmill/base/limits.h"
-#include "celmill/image/image.h"
+#include "celmill/image/clip.h"
 
-namespace celmill::stb {
+/// The formats that stb_image reads. We add what it leaves out: the limits, and an error for a file that ends early.
+namespace celmill {
 
-/// Decodes a BMP, TGA, JPEG or still PNG with stb_image. Adds what that library leaves out: the limits, and an
-/// error for a file that ends early. It checks no PNG checksum.
-Image decode(ByteView file, std::int64_t max_pixels = INT64_MAX);
+bool is_jpeg(ByteView start);
+Clip open_jpeg(Bytes file, std::int64_t max_pixels);
 
-}  // namespace celmill::stb
+bool is_bmp(ByteView start);
+Clip open_bmp(Bytes file, std::int64_t max_pixels);
+
+/// TGA has no signature, so this says only that the file may be one.
+bool is_tga(ByteView start);
+Clip open_tga(Bytes file, std::int64_t max_pixels);
+
+namespace stb {
+
+/// Decodes one of those or a still PNG, with no check of limits or of a PNG's checksums.
+Image decode(ByteView file);
+
+}  // namespace stb
+}  // namespace celmill

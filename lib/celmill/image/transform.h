@@ -14,6 +14,9 @@ Image decimated(ImageView image, int factor);
 /// A quarter turn anticlockwise.
 Image turned_left(ImageView image);
 
+/// Makes the pixels of the colour `key` clear, whatever their alpha.
+void clear_colour(Image& image, Rgba key);
+
 /// A copy in which the colour `key` is clear.
 Image keyed(ImageView image, Rgba key);
 

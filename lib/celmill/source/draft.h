@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "celmill/source/read_options.h"
+#include "celmill/source/tag.h"
 
 namespace celmill {
 
@@ -39,16 +40,6 @@ struct Draft {
     int plays = 0;              ///< of an animation of all the frames; 0 is for ever
 
     Size size() const { return frames.front().pixels.size(); }
-};
-
-/// A run of frames that Aseprite plays, as its files and its JSON both state it.
-struct Tag {
-    std::string name;
-    int first = 0;
-    int last = 0;
-    bool reversed = false;
-    bool pingpong = false;
-    int passes = 0;
 };
 
 /// Adds an animation for each tag, timed by the draft's delays.

@@ -22,10 +22,10 @@ std::vector<Size> neighbours_cells(const Neighbourhood& neighbourhood, const std
         for (const ArtFile& file : neighbourhood.sheets) {
             Diagnostics reported_when_loaded;
             attempt(reported_when_loaded, file.path, [&] {
-                const Clip clip = decode_picture(read_file(file.path), max_pixels);
-                const std::optional<Guess> guess = detect_grid(clip.frames[0]);
+                const Clip clip = open_picture(read_file(file.path), max_pixels);
+                const std::optional<Guess> guess = detect_grid(clip.decode(0));
                 if (!guess || is_doubtful(*guess)) return;
-                if (guess->candidates[0].cell == clip.frames[0].size()) {
+                if (guess->candidates[0].cell == clip.size) {
                     ++neighbourhood.found_stills;
                 } else {
                     neighbourhood.found_cells.emplace_back(file.path, guess->candidates[0].cell);
@@ -162,15 +162,18 @@ private:
 }  // namespace
 
 Draft read_picture(const std::string& path, const ReadOptions& options, Diagnostics& diagnostics) {
-    const Bytes file = read_file(path);
+    Bytes file = read_file(path);
     Draft draft;
     if (is_aseprite(file)) {
-        draft = read_aseprite(file, options, diagnostics);
+        const AsepriteFile opened = open_aseprite(std::move(file), options.layers, options.max_pixels, diagnostics);
+        draft = {.sprite = {.pivot = opened.pivot, .boxes = opened.boxes}, .delays = opened.clip.delays};
+        for (int i = 0; i < opened.clip.count; ++i) draft.frames.push_back(DraftFrame::of(opened.clip.decode(i)));
+        add_tags(draft, opened.tags, diagnostics);
         draft.sprite.origin.cell_from = CellFrom::file;
     } else {
-        Clip clip = decode_picture(file, options.max_pixels);
-        for (Image& image : clip.frames) draft.frames.push_back(DraftFrame::of(std::move(image)));
-        if (clip.frames.size() > 1) {
+        Clip clip = open_picture(std::move(file), options.max_pixels);
+        for (int i = 0; i < clip.count; ++i) draft.frames.push_back(DraftFrame::of(clip.decode(i)));
+        if (clip.count > 1) {
             draft.delays = std::move(clip.delays);
             draft.plays = clip.plays;
             draft.sprite.origin.cell_from = CellFrom::file;

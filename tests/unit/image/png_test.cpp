@@ -33,7 +33,7 @@ TEST(PngDecode, TunedPathEqualsStbImageForEveryFormatAndFilter) {
                                                 : random.between(1, one_in) == 1 ? random.bits()
                                                                                  : 0);
         const Bytes file = png::still_file(header, deflate(rows, 1));
-        ASSERT_TRUE(same_pixels(decode_png(file, INT64_MAX).frames[0], stb::decode(file))) << run;
+        ASSERT_TRUE(same_pixels(open_png(file, INT64_MAX).decode(0), stb::decode(file))) << run;
     }
 }
 
@@ -60,10 +60,21 @@ TEST(PngDecode, VerifiesTheChecksumOfThePixelsOnBothPaths) {
     for (const int depth : {8, 16}) {
         const png::Header header{.size = {1, 1}, .depth = depth};
         Bytes packed = deflate(std::vector<std::uint8_t>(1 + header.row_bytes(1)), 1);
-        EXPECT_EQ(rule_of([&] { decode_png(png::still_file(header, packed), 1); }), "");
+        EXPECT_EQ(rule_of([&] { open_png(png::still_file(header, packed), 1).decode(0); }), "");
         packed.back() ^= 1;
-        EXPECT_EQ(rule_of([&] { decode_png(png::still_file(header, packed), 1); }), "bad-image");
+        EXPECT_EQ(rule_of([&] { open_png(png::still_file(header, packed), 1).decode(0); }), "bad-image");
     }
+}
+
+TEST(PngDecode, JoinsPixelDataThatIsSplitAroundOtherChunks) {
+    const Bytes packed = deflate(std::vector<std::uint8_t>{0, 1, 0}, 1);
+    Bytes file = png::start_file({.size = {2, 1}, .colour = Colour::indexed, .palette = "abcdef"});
+    png::append_chunk(file, "IDAT", packed.substr(0, 3));
+    png::append_chunk(file, "tRNS", "\x80");
+    png::append_chunk(file, "IDAT", packed.substr(3));
+    png::append_chunk(file, "IEND", {});
+    EXPECT_THAT(open_png(file, 2).decode(0).pixels(),
+                testing::ElementsAre(rgba('d', 'e', 'f'), rgba('a', 'b', 'c', 0x80)));
 }
 
 }  // namespace celmill::test

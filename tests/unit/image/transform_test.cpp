@@ -14,6 +14,37 @@ TEST(Resize, PartOfAPixelCountsByItsArea) {
     EXPECT_EQ(resized(drawn({"#oo"}), {2, 1}).at(0, 0), rgba(170, 170, 170));
 }
 
+TEST(Resize, IsTheMeanOverAGridThatBothSizesDivide) {
+    Random random(3);
+    for (int run = 0; run < 60; ++run) {
+        Image image({random.between(1, 12), random.between(1, 12)});
+        for (Rgba& pixel : image.pixels()) store(pixel, visible_bits(random.bits()));
+        const Image result = resized(image, {random.between(1, 12), random.between(1, 12)});
+        const Point at{random.between(0, result.w() - 1), random.between(0, result.h() - 1)};
+        std::array<int, 4> sums{};
+        for (int y = at.y * image.h(); y < (at.y + 1) * image.h(); ++y) {
+            for (int x = at.x * image.w(); x < (at.x + 1) * image.w(); ++x) {
+                const Rgba p = image.at(x / result.w(), y / result.h());
+                sums = {sums[0] + p.r * p.a, sums[1] + p.g * p.a, sums[2] + p.b * p.a, sums[3] + p.a};
+            }
+        }
+        const auto mean = [&](int channel) { return divide_nearest(sums[channel], sums[3]); };
+        EXPECT_EQ(result.view().at(at.x, at.y),
+                  rgba(mean(0), mean(1), mean(2), divide_nearest(sums[3], image.w() * image.h())));
+    }
+}
+
+TEST(Resize, TheTallestWhitePictureStaysWhite) {
+    EXPECT_TRUE(is_all(resized(Image({3, 32'768}, rgb(0xFFFFFF)), {2, 1}), rgb(0xFFFFFF)));
+}
+
+TEST(ClearColour, ClearsThatColourAtAnyAlpha) {
+    Image image = drawn({"#o#"});
+    image.at(2, 0).a = 9;
+    clear_colour(image, rgb(0xFFFFFF));
+    EXPECT_TRUE(same_pixels(image, drawn({".o."})));
+}
+
 TEST(Turn, GoesAnticlockwise) {
     EXPECT_TRUE(same_pixels(turned_left(drawn({"#o", ".."})), drawn({"o.", "#."})));
 }

@@ -33,11 +33,13 @@ bool same_picture(ByteView a, ByteView b) {
     Diagnostics damage;
     bool same = false;
     attempt(damage, {}, [&] {
-        const Clip ours = decode_png(a, INT64_MAX);
-        const Clip theirs = decode_png(b, ours.frames[0].size().area() * count_of(ours.frames));
-        same =
-            ours.delays == theirs.delays && ours.plays == theirs.plays &&
-            std::ranges::equal(ours.frames, theirs.frames, [](ImageView x, ImageView y) { return same_pixels(x, y); });
+        const Clip ours = open_png(Bytes(a), INT64_MAX);
+        const Clip theirs = open_png(Bytes(b), ours.size.area() * ours.count);
+        if (ours.count != theirs.count || ours.delays != theirs.delays || ours.plays != theirs.plays) return;
+        for (int i = 0; i < ours.count; ++i) {
+            if (!same_pixels(ours.decode(i), theirs.decode(i))) return;
+        }
+        same = true;
     });
     return same;
 }

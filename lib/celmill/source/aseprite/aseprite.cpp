@@ -1,10 +1,15 @@
 #include "celmill/source/aseprite/aseprite.h"
 
 #include <algorithm>
+#include <array>
 #include <map>
+#include <mutex>
+#include <set>
 
 #include <fmt/core.h>
 
+#include "celmill/base/limits.h"
+#include "celmill/base/text.h"
 #include "celmill/image/deflate.h"
 #include "celmill/source/aseprite/blend.h"
 #include "celmill/source/aseprite/document.h"
@@ -32,79 +37,135 @@ std::vector<bool> choose_layers(std::span<const Layer> layers, std::span<const s
     return chosen;
 }
 
+using Colours = std::array<Rgba, 256>;
+using Cels = std::span<const Cel* const>;
+
+/// Draws any frame of a file, on any thread.
 class Painter {
 public:
-    Painter(const Document& document, const ReadOptions& options)
-        : document_(document),
-          chosen_(choose_layers(document.layers, options.layers)),
-          max_pixels_(options.max_pixels) {}
-
-    /// Frames must be painted in order, since each may change the palette.
-    Image paint(const Moment& frame) {
-        for (const auto& [index, colour] : frame.palette) {
-            if (index < count_of(palette_)) palette_[index] = colour;
+    Painter(Bytes file, std::span<const std::string> layers, std::int64_t max_pixels, Diagnostics& diagnostics)
+        : file_(std::move(file)),
+          document_(parse(file_, max_pixels, diagnostics)),
+          chosen_(choose_layers(document_.layers, layers)) {
+        Work work{.limit = max_pixels};
+        Colours colours{};
+        for (const Moment& frame : document_.frames) {
+            count_work(-1, cels_of(frame), work);
+            for (const auto& [index, colour] : frame.palette) {
+                if (index < count_of(colours)) colours[index] = colour;
+            }
+            if (palettes_.empty() || palettes_.begin()->second != colours)
+                palettes_[static_cast<int>(&frame - document_.frames.data())] = colours;
         }
+    }
+
+    const Document& document() const { return document_; }
+
+    Image paint(int index) const {
+        return paint_group(-1, cels_of(document_.frames[index]), palettes_.lower_bound(index)->second);
+    }
+
+private:
+    /// Linked cels let a small file ask for endless work, so every pixel that would be decoded or drawn counts.
+    struct Work {
+        std::int64_t limit = 0;
+        std::int64_t pixels = 0;
+        std::set<std::uint32_t> tilesets;
+
+        void add(std::int64_t more) { limits::check_pixels("the sprite, with all its layers,", pixels += more, limit); }
+    };
+
+    /// The cels that are drawn, from the bottom up.
+    std::vector<const Cel*> cels_of(const Moment& frame) const {
         std::vector<const Cel*> cels;
         for (const Cel& cel : frame.cels) {
             if (chosen_[cel.layer] && cel.size.area() > 0) cels.push_back(&cel);
         }
         std::ranges::stable_sort(cels, {},
                                  [](const Cel* cel) { return std::pair{cel->layer + cel->z_index, cel->z_index}; });
-        return paint_group(-1, cels);
+        return cels;
     }
 
-private:
     /// The child of `group` that is or holds `layer`.
     int branch_of(int layer, int group) const {
         while (document_.layers[layer].parent != group) layer = document_.layers[layer].parent;
         return layer;
     }
 
-    Image paint_group(int group, std::span<const Cel* const> cels) {
-        spend(document_.size.area());
-        Image canvas(document_.size);
+    /// Calls `on_cel(cel)` for what is drawn straight onto `group`, and `on_group(layer, cels)` for a group inside it.
+    template <class OnCel, class OnGroup>
+    void for_each_child(int group, Cels cels, OnCel on_cel, OnGroup on_group) const {
         while (!cels.empty()) {
             const Cel& cel = *cels.front();
             const int branch = document_.groups_blend ? branch_of(cel.layer, group) : cel.layer;
-            const Layer& layer = document_.layers[branch];
-            std::size_t painted = 1;
+            std::size_t count = 1;
             if (branch == cel.layer) {
-                paint_cel(canvas, cel, layer);
+                on_cel(cel);
             } else {
-                while (painted < cels.size() && branch_of(cels[painted]->layer, group) == branch) ++painted;
-                blend(canvas, paint_group(branch, cels.first(painted)), {}, layer.blend_mode, layer.opacity);
+                while (count < cels.size() && branch_of(cels[count]->layer, group) == branch) ++count;
+                on_group(branch, cels.first(count));
             }
-            cels = cels.subspan(painted);
+            cels = cels.subspan(count);
         }
+    }
+
+    void count_work(int group, Cels cels, Work& work) const {
+        work.add(document_.size.area());
+        const auto count_cel = [&](const Cel& cel) {
+            work.add(cel.size.area());
+            if (!cel.tiles) return;
+            const Tileset& set = tileset_of(document_.layers[cel.layer]);
+            if (work.tilesets.insert(set.id).second) work.add(set.tile.area() * set.count);
+            work.add(document_.size.area());
+        };
+        for_each_child(group, cels, count_cel, [&](int inner, Cels its_cels) { count_work(inner, its_cels, work); });
+    }
+
+    Image paint_group(int group, Cels cels, const Colours& palette) const {
+        Image canvas(document_.size);
+        const auto paint_inner = [&](int inner, Cels its_cels) {
+            const Layer& layer = document_.layers[inner];
+            blend(canvas, paint_group(inner, its_cels, palette), {}, layer.blend_mode, layer.opacity);
+        };
+        for_each_child(group, cels, [&](const Cel& cel) { paint_cel(canvas, cel, palette); }, paint_inner);
         return canvas;
     }
 
-    void paint_cel(Image& canvas, const Cel& cel, const Layer& layer) {
-        spend(cel.size.area());
+    void paint_cel(Image& canvas, const Cel& cel, const Colours& palette) const {
+        const Layer& layer = document_.layers[cel.layer];
         const int opacity = multiply(cel.opacity, layer.opacity);
         const Bytes data =
             unpack(cel.data, cel.compressed, cel.size.area() * (cel.tiles ? 4 : document_.bytes_per_pixel));
-        if (cel.tiles) return blend(canvas, draw_tiles(cel, *cel.tiles, data, layer), {}, layer.blend_mode, opacity);
+        if (cel.tiles) return blend(canvas, draw_tiles(cel, data, palette), {}, layer.blend_mode, opacity);
         Image pixels = Image::unfilled(cel.size);
-        for (std::size_t i = 0; i < pixels.pixels().size(); ++i) pixels.pixels()[i] = pixel(data, i, layer);
+        for (std::size_t i = 0; i < pixels.pixels().size(); ++i) pixels.pixels()[i] = pixel(data, i, layer, palette);
         blend(canvas, pixels, cel.at, layer.blend_mode, opacity);
     }
 
-    /// The tilemap as a picture the size of the canvas.
-    Image draw_tiles(const Cel& cel, const TileMasks& masks, ByteView tiles, const Layer& layer) {
+    const Tileset& tileset_of(const Layer& layer) const {
         const auto set = std::ranges::find(document_.tilesets, layer.tileset,
                                            [](const Tileset& each) { return std::optional(each.id); });
         if (set == document_.tilesets.end() || set->packed.empty()) {
             fail(Rule::bad_image, fmt::format("the tiles of layer '{}' are not in the file", layer.name),
                  "embed the tileset, or export the sprite as a sheet");
         }
-        const Size tile = set->tile;
-        Bytes& art = tileset_pixels_[set->id];
-        if (art.empty()) {
-            spend(tile.area() * set->count);
-            art = unpack(set->packed, true, tile.area() * set->count * document_.bytes_per_pixel);
-        }
-        spend(document_.size.area());
+        return *set;
+    }
+
+    ByteView pixels_of(const Tileset& set) const {
+        const std::scoped_lock lock(tileset_mutex_);
+        Bytes& art = tileset_pixels_[set.id];
+        if (art.empty()) art = unpack(set.packed, true, set.tile.area() * set.count * document_.bytes_per_pixel);
+        return art;
+    }
+
+    /// The tilemap as a picture the size of the canvas.
+    Image draw_tiles(const Cel& cel, ByteView tiles, const Colours& palette) const {
+        const Layer& layer = document_.layers[cel.layer];
+        const TileMasks& masks = *cel.tiles;
+        const Tileset& set = tileset_of(layer);
+        const Size tile = set.tile;
+        const ByteView art = pixels_of(set);
         Image image(document_.size);
         for (int y = std::max(0, cel.at.y); y < image.h() && (y - cel.at.y) / tile.h < cel.size.h; ++y) {
             for (int x = std::max(0, cel.at.x); x < image.w() && (x - cel.at.x) / tile.w < cel.size.w; ++x) {
@@ -116,18 +177,18 @@ private:
                 if ((bits & masks.flip_y) != 0) in.y = tile.h - 1 - in.y;
                 if ((bits & masks.flip_diagonal) != 0) std::swap(in.x, in.y);
                 const std::int64_t number = bits & masks.number;
-                if (number < set->count && in.x < tile.w && in.y < tile.h)
-                    image.at(x, y) = pixel(art, (number * tile.h + in.y) * tile.w + in.x, layer);
+                if (number < set.count && in.x < tile.w && in.y < tile.h)
+                    image.at(x, y) = pixel(art, (number * tile.h + in.y) * tile.w + in.x, layer, palette);
             }
         }
         return image;
     }
 
-    Rgba pixel(ByteView data, std::size_t index, const Layer& layer) const {
+    Rgba pixel(ByteView data, std::size_t index, const Layer& layer, const Colours& palette) const {
         const std::uint8_t* bytes = unsigned_data(data) + index * document_.bytes_per_pixel;
         if (document_.bytes_per_pixel == 4) return {bytes[0], bytes[1], bytes[2], bytes[3]};
         if (document_.bytes_per_pixel == 2) return {bytes[0], bytes[0], bytes[0], bytes[1]};
-        return bytes[0] == document_.clear_index && !layer.is_background ? Rgba{} : palette_[bytes[0]];
+        return bytes[0] == document_.clear_index && !layer.is_background ? Rgba{} : palette[bytes[0]];
     }
 
     static Bytes unpack(ByteView data, bool compressed, std::size_t size) {
@@ -138,17 +199,12 @@ private:
         return bytes;
     }
 
-    /// Linked cels let a small file ask for endless work, so every pixel that is decoded or drawn counts.
-    void spend(std::int64_t pixels) {
-        limits::check_pixels("the sprite, with all its layers,", spent_ += pixels, max_pixels_);
-    }
-
-    const Document& document_;
+    Bytes file_;
+    Document document_;
     std::vector<bool> chosen_;
-    std::int64_t max_pixels_;
-    std::int64_t spent_ = 0;
-    std::array<Rgba, 256> palette_{};
-    std::map<std::uint32_t, Bytes> tileset_pixels_;
+    std::map<int, Colours, std::greater<>> palettes_;  ///< by the first frame that has each
+    mutable std::mutex tileset_mutex_;
+    mutable std::map<std::uint32_t, Bytes> tileset_pixels_;
 };
 
 }  // namespace
@@ -158,16 +214,14 @@ bool is_aseprite(ByteView start) {
     return start.size() >= 6 && start.substr(4, 2) == "\xE0\xA5";
 }
 
-Draft read_aseprite(ByteView file, const ReadOptions& options, Diagnostics& diagnostics) {
-    const aseprite::Document document = aseprite::parse(file, options.max_pixels, diagnostics);
-    aseprite::Painter painter(document, options);
-    Draft draft{.sprite = {.pivot = document.pivot, .boxes = document.boxes}};
-    for (const aseprite::Moment& frame : document.frames) {
-        draft.frames.push_back(DraftFrame::of(painter.paint(frame)));
-        draft.delays.push_back({frame.duration_ms, 1000});
-    }
-    add_tags(draft, document.tags, diagnostics);
-    return draft;
+AsepriteFile open_aseprite(Bytes file, std::span<const std::string> layers, std::int64_t max_pixels,
+                           Diagnostics& diagnostics) {
+    const auto painter = std::make_shared<const aseprite::Painter>(std::move(file), layers, max_pixels, diagnostics);
+    const aseprite::Document& document = painter->document();
+    Clip clip{.size = document.size, .count = count_of(document.frames)};
+    for (const aseprite::Moment& frame : document.frames) clip.delays.push_back({frame.duration_ms, 1000});
+    clip.decode = [painter](int index) { return painter->paint(index); };
+    return {std::move(clip), document.tags, document.pivot, document.boxes};
 }
 
 }  // namespace celmill

@@ -5,7 +5,9 @@
 #include <vector>
 
 #include "celmill/base/bytes.h"
-#include "celmill/source/draft.h"
+#include "celmill/base/diagnostic.h"
+#include "celmill/source/tag.h"
+#include "celmill/sprite/sprite.h"
 
 /// An Aseprite file, parsed but not yet drawn. Its pixels are still packed, and borrowed from the file.
 namespace celmill::aseprite {

@@ -1,7 +1,11 @@
 #include <algorithm>
+#include <array>
+#include <map>
 
 #include <fmt/core.h>
 
+#include "celmill/base/limits.h"
+#include "celmill/base/text.h"
 #include "celmill/source/aseprite/blend.h"
 #include "celmill/source/aseprite/document.h"
 #include "celmill/source/slices.h"
