@@ -18,9 +18,9 @@ Exit run_diff(const Invocation& invocation) {
         const Project project(invocation.request_for({invocation.operands[side]}));
         settings = project.settings();
         Workers workers(settings.jobs);
-        sides[side] = map_sprites(project, workers, diagnostics, [](Sprite& sprite, const Settings& own) {
+        sides[side] = map_sprites(project, workers, diagnostics, [&](Sprite& sprite, const Settings& own) {
             narrow_animations(sprite, own);
-            return Fingerprint(sprite);
+            return Fingerprint(sprite, workers);
         });
     }
     // What only one side has is a difference, not a fault.

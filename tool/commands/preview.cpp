@@ -14,14 +14,10 @@
 namespace celmill::tool {
 namespace {
 
-/// Redraws in place. It changes nothing of the terminal but the cursor's visibility, and gives that back.
-void play(Exhibits exhibits, Size terminal) {
+void redraw_until_interrupted(TerminalPreview& preview) {
     using namespace std::chrono_literals;
-    const TerminalPreview preview(exhibits, terminal, wants_colour(Stream::out));
-    catch_interrupts();
     const auto start = std::chrono::steady_clock::now();
     std::vector<std::string> shown;
-    print("\x1b[?25l");
     for (; !is_interrupted(); std::this_thread::sleep_for(8ms)) {
         const auto elapsed = std::chrono::floor<std::chrono::milliseconds>(std::chrono::steady_clock::now() - start);
         std::vector<std::string> lines = preview.lines_at(static_cast<std::uint32_t>(elapsed.count()));
@@ -31,7 +27,22 @@ void play(Exhibits exhibits, Size terminal) {
         print(text);
         shown = std::move(lines);
     }
-    print("\r\x1b[K\x1b[?25h");
+}
+
+/// Redraws in place. It changes nothing of the terminal but the cursor's visibility, and gives that back, even if a
+/// frame turns out to be damaged.
+void play(PreviewItems items, Size terminal) {
+    constexpr const char* show_cursor = "\r\x1b[K\x1b[?25h";
+    TerminalPreview preview(items, terminal, wants_colour(Stream::out));
+    catch_interrupts();
+    print("\x1b[?25l");
+    try {
+        redraw_until_interrupted(preview);
+    } catch (...) {
+        print(show_cursor);
+        throw;
+    }
+    print(show_cursor);
 }
 
 Exit run_preview(const Invocation& invocation) {
@@ -44,27 +55,27 @@ Exit run_preview(const Invocation& invocation) {
     const Settings& settings = project.settings();
     Workers workers(settings.jobs);
     Diagnostics diagnostics;
-    std::vector<Exhibit> exhibits = load_exhibits(project, workers, kind == "html" || kind == "png", diagnostics);
+    std::vector<PreviewItem> items = load_preview_items(project, workers, kind == "html" || kind == "png", diagnostics);
     // A tester may want to see the very frames that were warned of, so only an error stops the preview.
     const Exit exit = report(diagnostics, settings);
     if (has_failure(diagnostics)) return exit;
 
     const std::optional<Size> terminal = terminal_size(Stream::out);
     if (out.empty() && !terminal) {
-        for (const Exhibit& exhibit : exhibits) print(filmstrip(exhibit, workers));
+        for (const PreviewItem& item : items) print(filmstrip(item, workers));
         return exit;
     }
     if (kind != "html" && (invocation.has("oled") || (out.empty() && !wants_colour(Stream::out)))) {
-        for (Exhibit& exhibit : exhibits)
-            exhibit.sprite = on_oled(std::move(exhibit.sprite), exhibit.device, rgb(0x000000), workers);
+        for (PreviewItem& item : items)
+            item.sprite = on_oled(std::move(item.sprite), item.device, rgb(0x000000), workers);
     }
     if (out.empty()) {
-        play(exhibits, terminal.value_or(Size{}));
+        play(items, terminal.value_or(Size{}));
     } else {
         write_preview(out,
-                      kind == "html"  ? preview_page(exhibits, settings.qa, workers)
-                      : kind == "gif" ? preview_gif(exhibits)
-                                      : contact_sheet(exhibits),
+                      kind == "html"  ? preview_page(items, settings.qa, workers)
+                      : kind == "gif" ? preview_gif(items)
+                                      : contact_sheet(items),
                       art_files(project));
         if (!settings.quiet) print("wrote " + printable(out) + "\n");
     }

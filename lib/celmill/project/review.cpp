@@ -38,23 +38,22 @@ CheckReport check_project(const Project& project, Workers& workers) {
     return report;
 }
 
-std::vector<Exhibit> load_exhibits(const Project& project, Workers& workers, bool with_findings,
-                                   Diagnostics& diagnostics) {
-    std::vector<Exhibit> exhibits =
+std::vector<PreviewItem> load_preview_items(const Project& project, Workers& workers, bool with_findings,
+                                            Diagnostics& diagnostics) {
+    std::vector<PreviewItem> items =
         map_sprites(project, workers, diagnostics, [&](Sprite& sprite, const Settings& settings) {
             narrow_animations(sprite, settings);
             Diagnostics findings = with_findings ? check_narrowed(sprite, settings, workers) : Diagnostics();
             project.sift(findings);
-            return Exhibit{std::move(sprite), settings.qa, settings.exports.device, std::move(findings)};
+            return PreviewItem{std::move(sprite), settings.qa, settings.exports.device, std::move(findings)};
         });
     for (const Diagnostic& diagnostic : diagnostics) {
-        const auto exhibit =
-            std::ranges::lower_bound(exhibits, diagnostic.sprite, {},
-                                     [](const Exhibit& each) -> const std::string& { return each.sprite.name; });
-        if (exhibit != exhibits.end() && exhibit->sprite.name == diagnostic.sprite)
-            exhibit->findings.push_back(diagnostic);
+        const auto item =
+            std::ranges::lower_bound(items, diagnostic.sprite, {},
+                                     [](const PreviewItem& each) -> const std::string& { return each.sprite.name; });
+        if (item != items.end() && item->sprite.name == diagnostic.sprite) item->findings.push_back(diagnostic);
     }
-    return exhibits;
+    return items;
 }
 
 }  // namespace celmill

@@ -16,7 +16,7 @@ namespace celmill {
 CheckReport check_project(const Project& project, Workers& workers);
 
 /// The sprites, each with all that `check_project` would find in it. `diagnostics` gets those of reading.
-std::vector<Exhibit> load_exhibits(const Project& project, Workers& workers, bool with_findings,
-                                   Diagnostics& diagnostics);
+std::vector<PreviewItem> load_preview_items(const Project& project, Workers& workers, bool with_findings,
+                                            Diagnostics& diagnostics);
 
 }  // namespace celmill

@@ -86,13 +86,15 @@ void compare_geometry(const Fingerprint& before, const Fingerprint& after, Lines
 
 }  // namespace
 
-Fingerprint::Fingerprint(const Sprite& sprite)
-    : name(sprite.name), size(sprite.size()), animations(sprite.animations), pivot(sprite.pivot), boxes(sprite.boxes) {
-    for (int index = 0; index < sprite.frames.count(); ++index) {
-        const Frame frame = sprite.frames.at(index);
-        frames.push_back(digest(frame.pixels));
-        files.push_back(sprite.origin.frames[index].file);
-    }
+Fingerprint::Fingerprint(const Sprite& sprite, Workers& workers)
+    : name(sprite.name),
+      size(sprite.size()),
+      frames(sprite.frames.count()),
+      animations(sprite.animations),
+      pivot(sprite.pivot),
+      boxes(sprite.boxes) {
+    workers.for_each(count_of(frames), [&](int index) { frames[index] = digest(sprite.frames.at(index).pixels); });
+    for (const FrameOrigin& frame : sprite.origin.frames) files.push_back(frame.file);
 }
 
 std::vector<std::string> differences(std::span<const Fingerprint> before, std::span<const Fingerprint> after) {

@@ -1,17 +1,19 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "celmill/base/workers.h"
 #include "celmill/sprite/sprite.h"
 
 namespace celmill {
 
 /// All that `diff` compares of a sprite. It holds no pixels, and nothing of how they were packed.
 struct Fingerprint {
-    explicit Fingerprint(const Sprite& sprite);
+    Fingerprint(const Sprite& sprite, Workers& workers);
 
     std::string name;
     Size size;

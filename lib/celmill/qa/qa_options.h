@@ -37,7 +37,7 @@ struct Refresh {
 
 struct QaOptions {
     Refresh refresh;
-    bool on_screen = false;  ///< `refresh` was asked for; without it, timelines show the art's own time
+    bool on_screen = false;  ///< `refresh` was asked for; without it, timelines show ideal timing
     bool one_bit = false;    ///< the art is bound for a 1-bit device
     std::optional<Size> screen;
     std::optional<Bus> bus;

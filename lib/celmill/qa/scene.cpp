@@ -28,10 +28,10 @@ const Item& find_named(std::span<const Item> items, const std::string& name, std
          names.empty() ? "start the script with an 'art' line" : suggestion(name, names));
 }
 
-class Stage {
+class SceneRunner {
 public:
     /// The pool orders by slot, so each id gets the slot of its rank.
-    Stage(const SceneScript& script, std::span<const Sprite> sprites) : sprites_(sprites) {
+    SceneRunner(const SceneScript& script, std::span<const Sprite> sprites) : sprites_(sprites) {
         for (const SceneLine& line : script.lines) {
             if (line.verb == Verb::spawn) ranks_.try_emplace(line.id);
         }
@@ -46,7 +46,7 @@ public:
         celmill_pool_init(&pool_, slots_.data(), static_cast<std::uint16_t>(slots_.size()), 0);
     }
 
-    void carry_out(const SceneLine& line) {
+    void run(const SceneLine& line) {
         switch (line.verb) {
             case Verb::art: return;
             case Verb::tick: return tick(line.amount);
@@ -140,13 +140,13 @@ private:
 }  // namespace
 
 std::vector<Tick> run_scene(const SceneScript& script, std::span<const Sprite> sprites, Diagnostics& diagnostics) {
-    Stage stage(script, sprites);
+    SceneRunner runner(script, sprites);
     for (const SceneLine& line : script.lines) {
-        if (!attempt(diagnostics, script.place_of(line.number), [&] { stage.carry_out(line); }) &&
+        if (!attempt(diagnostics, script.place_of(line.number), [&] { runner.run(line); }) &&
             diagnostics.back().rule == Rule::limit)
             return {};
     }
-    return stage.take_ticks();
+    return runner.take_ticks();
 }
 
 std::string scene_text(std::span<const Tick> ticks) {

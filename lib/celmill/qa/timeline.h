@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "celmill/qa/cadence.h"
+#include "celmill/qa/screen_timing.h"
 #include "celmill/sprite/playback.h"
 
 namespace celmill {
@@ -17,13 +17,13 @@ struct Sample {
 };
 
 /// A frame, from one whole millisecond up to another.
-struct Stretch {
+struct FrameSpan {
     int frame = 0;
     std::int64_t from_ms = 0;
     std::int64_t to_ms = 0;
 };
 
-/// An animation through time: its own, or a screen's if the options ask for one.
+/// An animation through time: with ideal timing, or at a screen's refresh rate if the options ask for one.
 class Timeline {
 public:
     Timeline(const Animation& animation, const QaOptions& options);
@@ -34,9 +34,9 @@ public:
     std::vector<Sample> samples() const;
 
     /// What shows in one cycle. On a screen, until the pattern repeats.
-    std::vector<Stretch> stretches() const;
+    std::vector<FrameSpan> spans() const;
 
-    const std::optional<Cadence>& cadence() const { return cadence_; }
+    const std::optional<ScreenTiming>& screen_timing() const { return screen_timing_; }
 
 private:
     Sample at_refresh(std::int64_t refresh) const;
@@ -44,12 +44,12 @@ private:
     std::vector<Entry> cycle_;
     Playback playback_;
     Refresh refresh_;
-    std::optional<Cadence> cadence_;
+    std::optional<ScreenTiming> screen_timing_;
 };
 
-/// One cycle in the art's own time.
-inline std::vector<Stretch> own_stretches(const Animation& animation) {
-    return Timeline(animation, {}).stretches();
+/// One cycle with ideal timing.
+inline std::vector<FrameSpan> ideal_spans(const Animation& animation) {
+    return Timeline(animation, {}).spans();
 }
 
 }  // namespace celmill

@@ -22,32 +22,32 @@ std::vector<Sample> samples_at(const Timeline& timeline, Times times) {
     return samples;
 }
 
-std::string bar(const Stretch& stretch, std::int64_t length_ms) {
+std::string bar(const FrameSpan& span, std::int64_t length_ms) {
     constexpr int width = 32;
     const auto column = [&](std::int64_t ms) { return static_cast<int>(divide_nearest(ms * width, length_ms)); };
-    const int start = std::min(width - 1, column(stretch.from_ms));
-    const int end = std::max(start + 1, column(stretch.to_ms));
+    const int start = std::min(width - 1, column(span.from_ms));
+    const int end = std::max(start + 1, column(span.to_ms));
     return repeated("·", start) + repeated("█", end - start) + repeated("·", width - end);
 }
 
 /// "3", "7 or 8", "1 to 3".
-std::string spread_of(const std::set<std::int64_t>& counts) {
+std::string range_text(const std::set<std::int64_t>& counts) {
     if (counts.size() == 1) return std::to_string(*counts.begin());
     return fmt::format("{} {} {}", *counts.begin(), counts.size() == 2 ? "or" : "to", *counts.rbegin());
 }
 
-std::string verdict(const Animation& animation, const Cadence& cadence) {
+std::string playback_summary(const Animation& animation, const ScreenTiming& screen_timing) {
     const double asked = asked_fps(animation);
-    const double played = cadence.effective_fps();
+    const double played = screen_timing.effective_fps();
     std::string text = decimal(asked) + " fps";
     // A `once` animation ends on a whole refresh, which says nothing of its rate.
-    const double slack = animation.mode == Mode::once ? 1.0 / static_cast<double>(cadence.refreshes()) : 0.005;
+    const double slack = animation.mode == Mode::once ? 1.0 / static_cast<double>(screen_timing.refreshes()) : 0.005;
     text += std::abs(played - asked) > slack * asked ? " plays at " + decimal(played) : ", as asked";
     std::set<std::int64_t> counts;
-    for (const Turn& turn : cadence.turns()) counts.insert(turn.refreshes);
+    for (const ScreenEntry& shown : screen_timing.entries()) counts.insert(shown.refreshes);
     const bool skips = counts.erase(0) > 0;
-    text += fmt::format("; frames last {} {}", spread_of(counts), *counts.rbegin() == 1 ? "refresh" : "refreshes");
-    if (const std::vector<int> never = cadence.never_shown(); !never.empty())
+    text += fmt::format("; frames last {} {}", range_text(counts), *counts.rbegin() == 1 ? "refresh" : "refreshes");
+    if (const std::vector<int> never = screen_timing.never_shown(); !never.empty())
         return text + "; never shown: " + join(never, ", ");
     return skips ? text + "; some are skipped" : text;
 }
@@ -56,28 +56,28 @@ std::string players_table(const Animation& animation, Refresh refresh) {
     std::vector<TableRow> rows;
     for (const Player player : {Player::exact, Player::countdown, Player::stagger}) {
         refresh.player = player;
-        rows.push_back({std::string(name_of(player)), verdict(animation, Cadence(animation, refresh))});
+        rows.push_back({std::string(name_of(player)), playback_summary(animation, ScreenTiming(animation, refresh))});
     }
     return fmt::format("  at {} Hz:\n", refresh.hz) + to_table(std::move(rows), "<<", "    ");
 }
 
 std::string cycle_table(const Sprite& sprite, const Animation& animation, const Timeline& timeline,
                         std::span<const Rect> rects) {
-    const std::vector<Stretch> stretches = own_stretches(animation);
+    const std::vector<FrameSpan> spans = ideal_spans(animation);
     std::vector<TableRow> rows{{"frame", "from", "to ms", "", "rect", "file"}};
-    for (const Stretch& stretch : stretches) {
-        rows.push_back({std::to_string(stretch.frame), std::to_string(stretch.from_ms), std::to_string(stretch.to_ms),
-                        bar(stretch, stretches.back().to_ms), to_text(rects[stretch.frame]),
-                        sprite.origin.frames[stretch.frame].file});
+    for (const FrameSpan& span : spans) {
+        rows.push_back({std::to_string(span.frame), std::to_string(span.from_ms), std::to_string(span.to_ms),
+                        bar(span, spans.back().to_ms), to_text(rects[span.frame]),
+                        sprite.origin.frames[span.frame].file});
     }
-    const std::optional<Cadence>& cadence = timeline.cadence();
-    if (!cadence) return to_table(std::move(rows), ">>><<<");
-    std::vector<std::set<std::int64_t>> counts(stretches.size());
-    for (const Turn& turn : cadence->turns()) counts[turn.entry].insert(turn.refreshes);
+    const std::optional<ScreenTiming>& screen_timing = timeline.screen_timing();
+    if (!screen_timing) return to_table(std::move(rows), ">>><<<");
+    std::vector<std::set<std::int64_t>> counts(spans.size());
+    for (const ScreenEntry& shown : screen_timing->entries()) counts[shown.entry].insert(shown.refreshes);
     for (std::size_t i = 0; i < rows.size(); ++i) {
         rows[i].insert(rows[i].begin() + 3, i == 0                         ? "refreshes"
                                             : *counts[i - 1].rbegin() == 0 ? "never"
-                                                                           : spread_of(counts[i - 1]));
+                                                                           : range_text(counts[i - 1]));
     }
     return to_table(std::move(rows), ">>>><<<");
 }
@@ -145,11 +145,11 @@ Json timeline_json(const Sprite& sprite, const QaOptions& options, Times times) 
                                                       {"fps", json_number(asked_fps(animation))},
                                                       {"mode", name_of(animation.mode)},
                                                       {"cycle_ms", json_number(cycle_ms(animation))}}));
-        if (const std::optional<Cadence>& cadence = timeline.cadence()) {
+        if (const std::optional<ScreenTiming>& screen_timing = timeline.screen_timing()) {
             json["hz"] = json_number(options.refresh.hz);
             json["player"] = name_of(options.refresh.player);
-            json["effective_fps"] = json_number(cadence->effective_fps());
-            json["never_shown"] = cadence->never_shown();
+            json["effective_fps"] = json_number(screen_timing->effective_fps());
+            json["never_shown"] = screen_timing->never_shown();
         }
         Json samples = Json::array();
         for (const auto& [ms, step, frame] : samples_at(timeline, times)) {

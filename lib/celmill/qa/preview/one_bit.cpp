@@ -10,42 +10,59 @@
 #include "celmill/qa/timeline_report.h"
 
 namespace celmill {
+namespace {
+
+/// For each frame, whether each pixel is lit, row by row. At a bit for each, a long clip can be held.
+using LitPixels = std::vector<std::vector<bool>>;
+
+LitPixels lit_pixels(const Sprite& sprite, const DeviceOptions& device, Workers& workers) {
+    LitPixels lit(sprite.frames.count());
+    shade_frames(sprite, device, choose_ink(sprite, device), 1, workers, [&](int frame, const Bitmap& bitmap) {
+        lit[frame].assign(bitmap.levels.begin(), bitmap.levels.end());
+    });
+    return lit;
+}
+
+}  // namespace
 
 Sprite on_oled(Sprite sprite, const DeviceOptions& device, Rgba unlit, Workers& workers) {
-    const std::vector<Bitmap> bitmaps = one_bit_frames(sprite, device, workers);
-    std::vector<Frame> frames;
-    for (int i = 0; i < count_of(bitmaps); ++i) {
-        const Frame frame = sprite.frames.at(i);
-        Image image(sprite.size(), unlit);
-        if (device.mask) image.draw(to_image(mask_of(frame.pixels), rgb(0x000000), {}), {});
-        image.draw(to_image(bitmaps[i], rgb(0xFFFFFF), {}), {});
-        frames.push_back(Frame::of(std::move(image)));
-    }
-    sprite.frames = Frames(std::move(frames));
+    auto draw = [source = sprite.frames, lit = lit_pixels(sprite, device, workers), mask = device.mask,
+                 unlit](int frame) {
+        Image image(source.size(), unlit);
+        if (mask) image.draw(to_image(mask_of(source.at(frame).pixels), rgb(0x000000), {}), {});
+        auto is_lit = lit[frame].begin();
+        for (Rgba& pixel : image.pixels()) {
+            if (*is_lit++) pixel = rgb(0xFFFFFF);
+        }
+        return Frame::of(std::move(image));
+    };
+    sprite.frames = Frames(sprite.frames.count(), sprite.size(), std::move(draw));
     return sprite;
 }
 
-std::string filmstrip(const Exhibit& exhibit, Workers& workers) {
+std::string filmstrip(const PreviewItem& item, Workers& workers) {
     constexpr int line_width = 120;
-    const Sprite& sprite = exhibit.sprite;
+    const Sprite& sprite = item.sprite;
     const Size size = sprite.size();
-    const std::vector<Bitmap> bitmaps = one_bit_frames(sprite, exhibit.device, workers);
-    const auto caption = [](const Stretch& stretch) { return fmt::format("{} ms", stretch.from_ms); };
+    const LitPixels lit = lit_pixels(sprite, item.device, workers);
+    const auto caption = [](const FrameSpan& span) { return fmt::format("{} ms", span.from_ms); };
     std::string text;
     for (const Animation& animation : sprite.animations) {
         text += fmt::format("{}: {}\n", printable(title_of(sprite, animation)), summary_of(animation));
-        const std::vector<Stretch> stretches = Timeline(animation, exhibit.qa).stretches();
+        const std::vector<FrameSpan> spans = Timeline(animation, item.qa).spans();
         const int pitch =
-            std::max({size.w, count_of(caption(stretches.back())), count_of(fmt::format("frame {}", bitmaps.size()))}) +
-            2;
+            std::max({size.w, count_of(caption(spans.back())), count_of(fmt::format("frame {}", lit.size()))}) + 2;
         const int across = std::max(1, line_width / pitch);
-        for (int first = 0; first < count_of(stretches); first += across) {
+        for (int first = 0; first < count_of(spans); first += across) {
             std::vector<std::string> lines(size.h + 2);
-            for (int i = first; i < std::min(count_of(stretches), first + across); ++i) {
+            for (int i = first; i < std::min(count_of(spans), first + across); ++i) {
                 for (std::string& line : lines) line.resize(static_cast<std::size_t>(i - first) * pitch, ' ');
-                lines[0] += fmt::format("frame {}", stretches[i].frame);
-                lines[1] += caption(stretches[i]);
-                for (int y = 0; y < size.h; ++y) lines[y + 2] += row_text(bitmaps[stretches[i].frame], y);
+                lines[0] += fmt::format("frame {}", spans[i].frame);
+                lines[1] += caption(spans[i]);
+                auto is_lit = lit[spans[i].frame].begin();
+                for (int y = 0; y < size.h; ++y) {
+                    for (int x = 0; x < size.w; ++x) lines[y + 2] += *is_lit++ ? '#' : '.';
+                }
             }
             text += join(lines, "\n") + "\n\n";
         }

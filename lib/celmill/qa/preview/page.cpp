@@ -35,22 +35,23 @@ int block_columns(const Sprite& sprite) {
     return std::clamp(static_cast<int>(std::ceil(square)), 1, sprite.frames.count());
 }
 
-std::string block_url(const Sprite& sprite) {
+std::string block_url(const Sprite& sprite, Workers& workers) {
     const Size cell = sprite.size();
     const int columns = block_columns(sprite);
     const int rows = divide_up(sprite.frames.count(), columns);
     limits::check_pictures("the preview of '" + sprite.name + "'", std::int64_t{columns} * cell.w,
                            std::int64_t{rows} * cell.h, 1, limits::default_pixels);
     Image block({columns * cell.w, rows * cell.h});
-    for (int i = 0; i < sprite.frames.count(); ++i)
+    workers.for_each(sprite.frames.count(), [&](int i) {
         block.paste(sprite.frames.at(i).pixels, {i % columns * cell.w, i / columns * cell.h});
+    });
     return data_url(block);
 }
 
 /// The picture that all the frames are still cut from, if there is one.
 std::shared_ptr<const Image> sheet_of(const Sprite& sprite) {
     std::shared_ptr<const Image> sheet = sprite.frames.at(0).owner;
-    if (sheet->size() == sprite.size()) return nullptr;
+    if (sheet == nullptr || sheet->size() == sprite.size()) return nullptr;
     for (int i = 0; i < sprite.frames.count(); ++i) {
         const std::optional<Rect>& rect = sprite.origin.frames[i].rect;
         if (!rect || !sheet->bounds().contains(*rect) || sprite.frames.at(i).owner != sheet) return nullptr;
@@ -58,8 +59,8 @@ std::shared_ptr<const Image> sheet_of(const Sprite& sprite) {
     return sheet;
 }
 
-Json exhibit_json(const Exhibit& exhibit, Workers& workers) {
-    const Sprite& sprite = exhibit.sprite;
+Json item_json(const PreviewItem& item, Workers& workers) {
+    const Sprite& sprite = item.sprite;
     Json animations = Json::array();
     for (const Animation& animation : sprite.animations) {
         Json cycle = Json::array();
@@ -73,18 +74,18 @@ Json exhibit_json(const Exhibit& exhibit, Workers& workers) {
     Json files = Json::array();
     for (const FrameOrigin& frame : sprite.origin.frames) files.push_back(frame.file);
     Json findings = Json::array();
-    for (const Diagnostic& finding : exhibit.findings) findings.push_back(finding_json(finding));
+    for (const Diagnostic& finding : item.findings) findings.push_back(finding_json(finding));
     Json flash;
     Diagnostics past_a_limit;
-    attempt(past_a_limit, {}, [&] { flash = flash_bytes(sprite, to_device(sprite, exhibit.device, workers)); });
+    attempt(past_a_limit, {}, [&] { flash = flash_bytes(sprite, to_device(sprite, item.device, workers)); });
 
     Json json = Json::object({{"w", sprite.size().w},
                               {"h", sprite.size().h},
                               {"columns", block_columns(sprite)},
                               {"flash", flash},
-                              {"layout", name_of(exhibit.device.layout)}});
-    json["colour"] = block_url(sprite);
-    json["oled"] = block_url(on_oled(sprite, exhibit.device, rgb(0x000000), workers));
+                              {"layout", name_of(item.device.layout)}});
+    json["colour"] = block_url(sprite, workers);
+    json["oled"] = block_url(on_oled(sprite, item.device, rgb(0x000000), workers), workers);
     json["files"] = std::move(files);
     json["animations"] = std::move(animations);
     json["findings"] = std::move(findings);
@@ -93,22 +94,22 @@ Json exhibit_json(const Exhibit& exhibit, Workers& workers) {
 
 }  // namespace
 
-std::string preview_page(Exhibits exhibits, const QaOptions& options, Workers& workers) {
-    Json::array_t sprites(exhibits.size());
-    workers.for_each(count_of(exhibits), [&](int i) { sprites[i] = exhibit_json(exhibits[i], workers); });
+std::string preview_page(PreviewItems items, const QaOptions& options, Workers& workers) {
+    Json::array_t sprites(items.size());
+    workers.for_each(count_of(items), [&](int i) { sprites[i] = item_json(items[i], workers); });
 
     // The sprites of one atlas share its picture.
     std::map<std::shared_ptr<const Image>, int> sheet_numbers;
     Json sheets = Json::array();
-    for (std::size_t i = 0; i < exhibits.size(); ++i) {
-        const std::shared_ptr<const Image> sheet = sheet_of(exhibits[i].sprite);
+    for (std::size_t i = 0; i < items.size(); ++i) {
+        const std::shared_ptr<const Image> sheet = sheet_of(items[i].sprite);
         if (sheet == nullptr) continue;
-        const auto [entry, is_new] = sheet_numbers.try_emplace(sheet, count_of(sheet_numbers));
+        const auto [numbered, is_new] = sheet_numbers.try_emplace(sheet, count_of(sheet_numbers));
         if (is_new) sheets.push_back(data_url(*sheet));
         Json rects = Json::array();
-        for (const FrameOrigin& frame : exhibits[i].sprite.origin.frames)
+        for (const FrameOrigin& frame : items[i].sprite.origin.frames)
             rects.push_back(to_json_list(frame.rect.value_or(Rect{})));
-        sprites[i]["sheet"] = entry->second;
+        sprites[i]["sheet"] = numbered->second;
         sprites[i]["rects"] = std::move(rects);
     }
     const Refresh& refresh = options.refresh;

@@ -15,31 +15,31 @@
 namespace celmill {
 
 /// A sprite to show, with its own settings and what `check` found in it.
-struct Exhibit {
+struct PreviewItem {
     Sprite sprite;
     QaOptions qa;
     DeviceOptions device;
     Diagnostics findings;
 };
 
-using Exhibits = std::span<const Exhibit>;
+using PreviewItems = std::span<const PreviewItem>;
 
 /// The sprite as a 1-bit screen shows it: lit pixels white, a mask's other pixels black, and the rest `unlit`.
 Sprite on_oled(Sprite sprite, const DeviceOptions& device, Rgba unlit, Workers& workers);
 
 /// Each animation's frames side by side, in `#` and `.`.
-std::string filmstrip(const Exhibit& exhibit, Workers& workers);
+std::string filmstrip(const PreviewItem& item, Workers& workers);
 
 /// A PNG of every animation's frames, with their numbers, times and findings.
-Bytes contact_sheet(Exhibits exhibits);
+Bytes contact_sheet(PreviewItems items);
 
 /// One animation as it is, or several side by side.
-Bytes preview_gif(Exhibits exhibits);
+Bytes preview_gif(PreviewItems items);
 
 /// The ticks on a canvas of `screen`, or on one that holds all that is drawn.
 Bytes scene_gif(std::span<const Tick> ticks, std::optional<Size> screen, Rgba background);
 
 /// A page that needs no other file.
-std::string preview_page(Exhibits exhibits, const QaOptions& options, Workers& workers);
+std::string preview_page(PreviewItems items, const QaOptions& options, Workers& workers);
 
 }  // namespace celmill

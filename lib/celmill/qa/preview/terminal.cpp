@@ -1,6 +1,7 @@
 #include "celmill/qa/preview/terminal.h"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -52,20 +53,20 @@ std::string half_blocks(ImageView image, int row, bool colour) {
 
 }  // namespace
 
-TerminalPreview::Tile::Tile(const Exhibit& exhibit, const Animation& animation, Size terminal)
-    : sprite(&exhibit.sprite), title(printable(title_of(exhibit.sprite, animation))), timeline(animation, exhibit.qa) {
+TerminalPreview::Tile::Tile(const PreviewItem& item, const Animation& animation, Size terminal)
+    : sprite(&item.sprite), title(printable(title_of(item.sprite, animation))), timeline(animation, item.qa) {
     const Size room{std::max(1, terminal.w - 1), std::max(2, 2 * (terminal.h - caption_rows - footer_rows))};
     shown = fitted(sprite->size(), room);
     place.w = std::min(room.w, std::max({shown.w, display_width(title), least_tile_width}));
     place.h = divide_up(shown.h, 2) + caption_rows;
 }
 
-TerminalPreview::TerminalPreview(Exhibits exhibits, Size terminal, bool colour) : colour_(colour) {
+TerminalPreview::TerminalPreview(PreviewItems items, Size terminal, bool colour) : colour_(colour) {
     Point next;
     int left_out = 0;
-    for (const Exhibit& exhibit : exhibits) {
-        for (const Animation& animation : exhibit.sprite.animations) {
-            Rect& place = tiles_.emplace_back(exhibit, animation, terminal).place;
+    for (const PreviewItem& item : items) {
+        for (const Animation& animation : item.sprite.animations) {
+            Rect& place = tiles_.emplace_back(item, animation, terminal).place;
             const Point at = next.x + place.w < terminal.w ? next : Point{0, rows_};
             if (tiles_.size() > 1 && at.y + place.h > terminal.h - footer_rows) {
                 tiles_.pop_back();
@@ -82,21 +83,22 @@ TerminalPreview::TerminalPreview(Exhibits exhibits, Size terminal, bool colour) 
     footer_ = trim(fitted_to("Ctrl-C stops." + more, terminal.w - 1));
 }
 
-std::vector<std::string> TerminalPreview::lines_at(std::uint32_t ms) const {
+std::vector<std::string> TerminalPreview::lines_at(std::uint32_t ms) {
     std::vector<std::string> lines(rows_);
     std::vector<int> used(rows_);
-    for (const Tile& tile : tiles_) {
+    for (Tile& tile : tiles_) {
         const auto put = [&](int row, const std::string& text, int width) {
             const int y = tile.place.y + row;
             lines[y] += repeated(" ", tile.place.x - used[y]) + text;
             used[y] = tile.place.x + width;
         };
         const int frame = tile.timeline.at(ms).frame;
-        const Image image = resized(tile.sprite->frames.at(frame).pixels, tile.shown);
+        if (std::exchange(tile.frame, frame) != frame)
+            tile.picture = resized(tile.sprite->frames.at(frame).pixels, tile.shown);
         put(0, fitted_to(tile.title, tile.place.w), tile.place.w);
         put(1, fitted_to(fmt::format("frame {}", frame), tile.place.w), tile.place.w);
         for (int row = 0; row < tile.place.h - caption_rows; ++row)
-            put(caption_rows + row, half_blocks(image, row, colour_), image.w());
+            put(caption_rows + row, half_blocks(tile.picture, row, colour_), tile.picture.w());
     }
     lines.push_back(footer_);
     return lines;

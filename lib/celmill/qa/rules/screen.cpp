@@ -36,7 +36,7 @@ BrightnessChange change_between(ImageView from, ImageView to, Size screen) {
 }
 
 /// The change into each place of the cycle from the one before it. Frames are decoded a batch at a time, in order.
-std::vector<BrightnessChange> changes_of(const CheckedSprite& checked, std::span<const Stretch> cycle, Size screen) {
+std::vector<BrightnessChange> changes_of(const CheckedSprite& checked, std::span<const FrameSpan> cycle, Size screen) {
     constexpr std::int64_t batch_pixels = 1 << 20;
     const Frames& frames = checked.sprite.frames;
     const auto batch_size = static_cast<int>(std::max<std::int64_t>(2, batch_pixels / frames.size().area()));
@@ -79,11 +79,11 @@ void find_flashes(CheckedSprite& checked, const Animation& animation) {
     constexpr std::size_t most_reversals = 6;
     const std::optional<Size> screen = checked.options.screen;
     if (!screen || 4 * checked.sprite.size().area() < screen->area()) return;
-    const std::vector<Stretch> cycle = own_stretches(animation);
+    const std::vector<FrameSpan> cycle = ideal_spans(animation);
     const int count = count_of(cycle);
     const std::vector<BrightnessChange> changes = changes_of(checked, cycle, *screen);
 
-    std::vector<Stretch> reversals;
+    std::vector<FrameSpan> reversals;
     bool is_bright = false;
     const std::int64_t length = cycle.back().to_ms;
     const std::int64_t passes = animation.mode == Mode::once ? 1 : 2 + 1000 / length;
@@ -94,7 +94,7 @@ void find_flashes(CheckedSprite& checked, const Animation& animation) {
         const std::int64_t ms = place / count * length + cycle[place % count].from_ms;
         reversals.push_back({cycle[place % count].frame, ms});
         if (reversals.size() <= most_reversals) continue;
-        const Stretch& first = reversals[reversals.size() - 1 - most_reversals];
+        const FrameSpan& first = reversals[reversals.size() - 1 - most_reversals];
         // Times are rounded to whole milliseconds, so a second may measure one less.
         if (ms - first.from_ms >= 999) continue;
         checked.report(

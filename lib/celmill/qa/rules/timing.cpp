@@ -6,8 +6,8 @@
 
 #include "celmill/base/choice.h"
 #include "celmill/device/layout.h"
-#include "celmill/qa/cadence.h"
 #include "celmill/qa/rules/rules.h"
+#include "celmill/qa/screen_timing.h"
 
 namespace celmill {
 namespace {
@@ -24,7 +24,7 @@ void find_fps_above_refresh(CheckedSprite& checked, const Animation& animation) 
     if (animation.entries.size() < 2 ||
         std::int64_t{shortest.hold} * animation.rate.den() * refresh.hz >= animation.rate.num())
         return;
-    const std::vector<int> never = Cadence(animation, refresh).never_shown();
+    const std::vector<int> never = ScreenTiming(animation, refresh).never_shown();
     const std::string effect = refresh.player != Player::exact ? "it plays slowly"
                                : never.empty()                 ? "frames are skipped"
                                                                : fmt::format("frame {} is never shown", never[0]);

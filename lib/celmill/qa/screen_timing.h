@@ -9,7 +9,7 @@
 namespace celmill {
 
 /// One entry's time on the screen.
-struct Turn {
+struct ScreenEntry {
     int entry = 0;  ///< its place in the animation's cycle
     int frame = 0;
     std::int64_t step = 0;
@@ -17,23 +17,24 @@ struct Turn {
     std::int64_t refreshes = 0;  ///< 0 if it is skipped
 };
 
-/// How a screen shows an animation: the turns of its entries, until the pattern repeats or the animation ends.
-class Cadence {
+/// How a screen shows an animation: the refreshes that each entry gets, until the pattern repeats or the animation
+/// ends.
+class ScreenTiming {
 public:
-    Cadence(const Animation& animation, const Refresh& refresh);
+    ScreenTiming(const Animation& animation, const Refresh& refresh);
 
-    const std::vector<Turn>& turns() const { return turns_; }
-    std::int64_t refreshes() const { return turns_.back().first_refresh + turns_.back().refreshes; }
+    const std::vector<ScreenEntry>& entries() const { return entries_; }
+    std::int64_t refreshes() const { return entries_.back().first_refresh + entries_.back().refreshes; }
 
-    /// The turn that any refresh shows. Its step counts on through the repeats.
-    Turn at(std::int64_t refresh) const;
+    /// The entry that any refresh shows. Its step counts on through the repeats.
+    ScreenEntry at(std::int64_t refresh) const;
 
     /// The entries that are shown in a second.
     double effective_fps() const;
     std::vector<int> never_shown() const;
 
 private:
-    std::vector<Turn> turns_;
+    std::vector<ScreenEntry> entries_;
     std::int64_t steps_ = 0;
     int hz_;
     bool repeats_;

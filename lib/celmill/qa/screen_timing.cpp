@@ -1,4 +1,4 @@
-#include "celmill/qa/cadence.h"
+#include "celmill/qa/screen_timing.h"
 
 #include <algorithm>
 #include <numeric>
@@ -9,7 +9,7 @@
 namespace celmill {
 namespace {
 
-constexpr std::int64_t most_turns = 100'000;
+constexpr std::int64_t most_entries = 100'000;
 
 /// The cycles until one starts on both a refresh and a whole millisecond, as the first does.
 std::int64_t cycles_in_pattern(const Animation& animation, std::span<const Entry> cycle, int hz) {
@@ -20,7 +20,7 @@ std::int64_t cycles_in_pattern(const Animation& animation, std::span<const Entry
     const std::int64_t cycles = num / std::gcd(num, total_steps(cycle) * animation.rate.den() * beats);
     const std::int64_t most_seconds = 1'000'000;
     const std::int64_t seconds = divide_up(total_steps(cycle) * animation.rate.den(), num);
-    return std::max<std::int64_t>(1, std::min({cycles, most_turns / std::ssize(cycle), most_seconds / seconds}));
+    return std::max<std::int64_t>(1, std::min({cycles, most_entries / std::ssize(cycle), most_seconds / seconds}));
 }
 
 std::int64_t counted_refreshes(Entry entry, Rate rate, int shortest_hold, const Refresh& refresh) {
@@ -33,7 +33,7 @@ std::int64_t counted_refreshes(Entry entry, Rate rate, int shortest_hold, const 
 
 }  // namespace
 
-Cadence::Cadence(const Animation& animation, const Refresh& refresh)
+ScreenTiming::ScreenTiming(const Animation& animation, const Refresh& refresh)
     : hz_(refresh.hz), repeats_(animation.mode != Mode::once) {
     const std::vector<Entry> cycle = animation.cycle();
     const Playback playback(animation);
@@ -45,33 +45,34 @@ Cadence::Cadence(const Animation& animation, const Refresh& refresh)
             const std::int64_t end =
                 is_exact ? divide_up<std::int64_t>(playback.start_of(steps_ + cycle[i].hold) * hz_, 1000)
                          : start + counted_refreshes(cycle[i], animation.rate, shortest_hold, refresh);
-            turns_.push_back({i, cycle[i].frame, steps_, start, end - start});
+            entries_.push_back({i, cycle[i].frame, steps_, start, end - start});
             steps_ += cycle[i].hold;
             start = end;
         }
     }
     // The last entry stays, so it is never skipped.
-    if (!repeats_) turns_.back().refreshes = std::max<std::int64_t>(1, turns_.back().refreshes);
+    if (!repeats_) entries_.back().refreshes = std::max<std::int64_t>(1, entries_.back().refreshes);
 }
 
-Turn Cadence::at(std::int64_t refresh) const {
+ScreenEntry ScreenTiming::at(std::int64_t refresh) const {
     const std::int64_t repeat = repeats_ ? refresh / refreshes() : 0;
-    Turn turn = *std::prev(std::ranges::upper_bound(turns_, refresh - repeat * refreshes(), {}, &Turn::first_refresh));
-    turn.step += repeat * steps_;
-    turn.first_refresh += repeat * refreshes();
-    return turn;
+    ScreenEntry shown =
+        *std::prev(std::ranges::upper_bound(entries_, refresh - repeat * refreshes(), {}, &ScreenEntry::first_refresh));
+    shown.step += repeat * steps_;
+    shown.first_refresh += repeat * refreshes();
+    return shown;
 }
 
-double Cadence::effective_fps() const {
-    const auto shown = std::ranges::count_if(turns_, [](const Turn& turn) { return turn.refreshes > 0; });
-    return static_cast<double>(shown) * hz_ / static_cast<double>(refreshes());
+double ScreenTiming::effective_fps() const {
+    const auto visible = std::ranges::count_if(entries_, [](const ScreenEntry& shown) { return shown.refreshes > 0; });
+    return static_cast<double>(visible) * hz_ / static_cast<double>(refreshes());
 }
 
-std::vector<int> Cadence::never_shown() const {
+std::vector<int> ScreenTiming::never_shown() const {
     std::set<int> frames;
-    for (const Turn& turn : turns_) frames.insert(turn.frame);
-    for (const Turn& turn : turns_) {
-        if (turn.refreshes > 0) frames.erase(turn.frame);
+    for (const ScreenEntry& shown : entries_) frames.insert(shown.frame);
+    for (const ScreenEntry& shown : entries_) {
+        if (shown.refreshes > 0) frames.erase(shown.frame);
     }
     return {frames.begin(), frames.end()};
 }

@@ -8,7 +8,7 @@
 
 #include "celmill/base/limits.h"
 #include "celmill/image/gif.h"
-#include "celmill/qa/preview/lettering.h"
+#include "celmill/qa/preview/label.h"
 #include "celmill/qa/preview/preview.h"
 #include "celmill/qa/timeline.h"
 #include "celmill/qa/timeline_report.h"
@@ -18,8 +18,8 @@ namespace {
 
 /// Shows `picture(i)` from `times[i]` to the next of them. A GIF's frame lasts at least 20 ms, so what would be
 /// shorter is dropped, and the speed stays true.
-Bytes record(Size size, std::span<const std::int64_t> times, int plays,
-             const std::function<Image(std::size_t)>& picture) {
+Bytes timed_gif(Size size, std::span<const std::int64_t> times, int plays,
+                const std::function<Image(std::size_t)>& picture) {
     constexpr std::int64_t least_hundredths = 2;
     constexpr std::int64_t most_hundredths = 65'535;
     const auto hundredths = [&](std::size_t i) { return divide_nearest<std::int64_t>(times[i] - times[0], 10); };
@@ -41,27 +41,27 @@ Bytes record(Size size, std::span<const std::int64_t> times, int plays,
     return encode_gif(frames, plays).file;
 }
 
-Bytes single_gif(const Exhibit& exhibit) {
-    const Animation& animation = exhibit.sprite.animations[0];
-    const std::vector<Stretch> stretches = Timeline(animation, exhibit.qa).stretches();
+Bytes single_gif(const PreviewItem& item) {
+    const Animation& animation = item.sprite.animations[0];
+    const std::vector<FrameSpan> spans = Timeline(animation, item.qa).spans();
     std::vector<std::int64_t> times{0};
-    for (const Stretch& stretch : stretches) times.push_back(stretch.to_ms);
-    return record(exhibit.sprite.size(), times, animation.mode == Mode::once ? 1 : 0,
-                  [&](std::size_t i) { return Image::copy_of(exhibit.sprite.frames.at(stretches[i].frame).pixels); });
+    for (const FrameSpan& span : spans) times.push_back(span.to_ms);
+    return timed_gif(item.sprite.size(), times, animation.mode == Mode::once ? 1 : 0,
+                     [&](std::size_t i) { return Image::copy_of(item.sprite.frames.at(spans[i].frame).pixels); });
 }
 
 /// Several animations, each under its name.
-class Wall {
+class AnimationGrid {
 public:
-    explicit Wall(Exhibits exhibits) {
+    explicit AnimationGrid(PreviewItems items) {
         constexpr int gap = 8;
         constexpr int row_width = 800;
         Point next{gap, gap};
-        for (const Exhibit& exhibit : exhibits) {
-            for (const Animation& animation : exhibit.sprite.animations) {
-                Tile& tile = tiles_.emplace_back(exhibit, animation);
-                const Size room{std::max(exhibit.sprite.size().w, lettered_width(tile.title) + 2 * gap) + gap,
-                                letter_pitch.h + exhibit.sprite.size().h + gap};
+        for (const PreviewItem& item : items) {
+            for (const Animation& animation : item.sprite.animations) {
+                Tile& tile = tiles_.emplace_back(item, animation);
+                const Size room{std::max(item.sprite.size().w, label_width(tile.title) + 2 * gap) + gap,
+                                glyph_pitch.h + item.sprite.size().h + gap};
                 if (next.x > gap && next.x + room.w > row_width) next = {gap, size_.h};
                 tile.at = next;
                 next.x += room.w;
@@ -78,7 +78,7 @@ public:
         std::int64_t longest = 1;
         std::int64_t common = 1;
         for (const Tile& tile : tiles_) {
-            const std::int64_t length = tile.timeline.stretches().back().to_ms;
+            const std::int64_t length = tile.timeline.spans().back().to_ms;
             longest = std::max(longest, length);
             if (common <= longest_common_ms) common = std::lcm(common, length);
         }
@@ -96,19 +96,19 @@ public:
     }
 
     Image at(std::int64_t ms) const {
-        Image image(size_, theme::paper);
+        Image image(size_, theme::background);
         for (const Tile& tile : tiles_) {
-            letter(image, tile.at, tile.title, theme::faint_text);
+            draw_label(image, tile.at, tile.title, theme::faint_text);
             image.draw(tile.sprite->frames.at(tile.timeline.at(static_cast<std::uint32_t>(ms)).frame).pixels,
-                       {tile.at.x, tile.at.y + letter_pitch.h});
+                       {tile.at.x, tile.at.y + glyph_pitch.h});
         }
         return image;
     }
 
 private:
     struct Tile {
-        Tile(const Exhibit& exhibit, const Animation& animation)
-            : sprite(&exhibit.sprite), title(title_of(exhibit.sprite, animation)), timeline(animation, exhibit.qa) {}
+        Tile(const PreviewItem& item, const Animation& animation)
+            : sprite(&item.sprite), title(title_of(item.sprite, animation)), timeline(animation, item.qa) {}
 
         const Sprite* sprite;
         std::string title;
@@ -122,11 +122,11 @@ private:
 
 }  // namespace
 
-Bytes preview_gif(Exhibits exhibits) {
-    if (exhibits.size() == 1 && exhibits[0].sprite.animations.size() == 1) return single_gif(exhibits[0]);
-    const Wall wall(exhibits);
-    const std::vector<std::int64_t> times = wall.times();
-    return record(wall.size(), times, 0, [&](std::size_t i) { return wall.at(times[i]); });
+Bytes preview_gif(PreviewItems items) {
+    if (items.size() == 1 && items[0].sprite.animations.size() == 1) return single_gif(items[0]);
+    const AnimationGrid grid(items);
+    const std::vector<std::int64_t> times = grid.times();
+    return timed_gif(grid.size(), times, 0, [&](std::size_t i) { return grid.at(times[i]); });
 }
 
 Bytes scene_gif(std::span<const Tick> ticks, std::optional<Size> screen, Rgba background) {
@@ -141,7 +141,7 @@ Bytes scene_gif(std::span<const Tick> ticks, std::optional<Size> screen, Rgba ba
     if (screen) view = Rect::at({}, *screen);
     // A tick shows until the next. The last one lasts as long as it took to come.
     times.push_back(2 * times.back() - (ticks.size() > 1 ? times[times.size() - 2] : 0));
-    return record(view.size(), times, 0, [&](std::size_t i) {
+    return timed_gif(view.size(), times, 0, [&](std::size_t i) {
         Image image(view.size(), background);
         for (const Drawn& drawn : ticks[i].draw)
             image.draw(drawn.sprite->frames.at(drawn.frame).pixels, {drawn.at.x - view.x, drawn.at.y - view.y});

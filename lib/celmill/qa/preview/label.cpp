@@ -1,4 +1,4 @@
-#include "celmill/qa/preview/lettering.h"
+#include "celmill/qa/preview/label.h"
 
 #include <array>
 
@@ -22,11 +22,11 @@ constexpr int dot = 2;
 
 }  // namespace
 
-int lettered_width(std::string_view text) {
-    return count_of(code_points(text)) * letter_pitch.w;
+int label_width(std::string_view text) {
+    return count_of(code_points(text)) * glyph_pitch.w;
 }
 
-void letter(Image& image, Point at, std::string_view text, Rgba colour) {
+void draw_label(Image& image, Point at, std::string_view text, Rgba colour) {
     for (const char32_t c : code_points(text)) {
         const std::size_t index = c > 'z' ? 0 : characters.find(static_cast<char>(c >= 'a' ? c - 'a' + 'A' : c));
         const int glyph = glyphs[index == std::string_view::npos ? 0 : index];
@@ -34,7 +34,7 @@ void letter(Image& image, Point at, std::string_view text, Rgba colour) {
             if ((glyph >> (14 - bit) & 1) != 0)
                 image.fill({at.x + bit % 3 * dot, at.y + bit / 3 * dot, dot, dot}, colour);
         }
-        at.x += letter_pitch.w;
+        at.x += glyph_pitch.w;
     }
 }
 

@@ -1,0 +1,70 @@
+#include "celmill/qa/preview/preview.h"
+
+#include <atomic>
+
+#include <gmock/gmock.h>
+
+#include "celmill/qa/diff.h"
+#include "celmill/qa/preview/terminal.h"
+#include "celmill/qa/timeline_report.h"
+#include "tests/unit/pictures.h"
+
+namespace celmill::test {
+
+/// A sprite at 10 fps whose frames are drawn anew each time they are asked for, and the same with them held.
+class OnDemandPreview : public testing::Test {
+public:
+    OnDemandPreview() {
+        lazy.sprite.frames = Frames(3, {3, 2}, [this](int index) {
+            ++decoded;
+            return Frame::of(index == 0   ? drawn({"#o.", "o.."})
+                             : index == 1 ? drawn({"o#o", ".o."})
+                                          : drawn({".o#", "..o"}));
+        });
+        lazy.sprite.animations = {{.entries = entries_of(frame_range(0, 2)), .rate = Rate(10)}};
+        lazy.sprite.origin.frames = {{"dot_1.png"}, {"dot_2.png"}, {"dot_3.png"}};
+        held = lazy;
+        held.sprite.frames = lazy.sprite.frames.held(workers);
+        decoded = 0;
+    }
+
+    Workers workers{2};
+    std::atomic<int> decoded = 0;
+    PreviewItem lazy{.sprite = {.name = "dot"}};
+    PreviewItem held;
+};
+
+TEST_F(OnDemandPreview, FilesAreThoseOfHeldFrames) {
+    EXPECT_EQ(contact_sheet({&lazy, 1}), contact_sheet({&held, 1}));
+    EXPECT_EQ(preview_gif({&lazy, 1}), preview_gif({&held, 1}));
+    EXPECT_EQ(preview_gif(std::vector{lazy, lazy}), preview_gif(std::vector{held, held}));
+    EXPECT_EQ(preview_page({&lazy, 1}, {}, workers), preview_page({&held, 1}, {}, workers));
+    EXPECT_EQ(timeline_text(lazy.sprite, {}, {}), timeline_text(held.sprite, {}, {}));
+}
+
+TEST_F(OnDemandPreview, FilmstripShowsEachFrame) {
+    EXPECT_THAT(filmstrip(lazy, workers), testing::EndsWith("#..      .#.      ..#\n"
+                                                            "...      ...      ...\n\n"));
+}
+
+TEST_F(OnDemandPreview, OledShowsTheMaskInBlack) {
+    EXPECT_TRUE(same_pixels(on_oled(lazy.sprite, {}, {}, workers).frames.at(1).pixels, drawn({".#.", "..."})));
+    EXPECT_TRUE(
+        same_pixels(on_oled(lazy.sprite, {.mask = true}, {}, workers).frames.at(1).pixels, drawn({"o#o", ".o."})));
+}
+
+TEST_F(OnDemandPreview, TerminalDecodesAFrameOnlyAsItComesOn) {
+    TerminalPreview preview({&lazy, 1}, {80, 24}, false);
+    for (std::uint32_t ms = 0; ms < 200; ms += 8) EXPECT_EQ(preview.lines_at(ms)[2], ms < 100 ? "▀  " : " ▀ ");
+    EXPECT_EQ(decoded, 2);
+}
+
+TEST_F(OnDemandPreview, DiffDecodesEachFrameOnce) {
+    held.sprite.frames = held.sprite.frames.selected({0, 2, 2});
+    EXPECT_THAT(
+        differences(std::array{Fingerprint(lazy.sprite, workers)}, std::array{Fingerprint(held.sprite, workers)}),
+        testing::ElementsAre("~ dot: frame 1 changed (dot_2.png)"));
+    EXPECT_EQ(decoded, 3);
+}
+
+}  // namespace celmill::test
