@@ -11,16 +11,16 @@ void write_gif(Job& job, Exported& exported) {
     constexpr int least_hundredths = 2;
     constexpr int most_hundredths = 65'535;
     const Sprite& sprite = job.sprite();
-    const Frames held = sprite.frames.held(job.workers);
     bool exact = true;
     for (const Animation& animation : sprite.animations) {
         const std::vector<Entry> cycle = animation.cycle();
         const std::vector<int> lengths = hundredths(cycle, animation.rate);
-        std::vector<Shown> frames;
+        std::vector<int> frames;
+        std::vector<Delay> delays;
         for (std::size_t i = 0; i < cycle.size(); ++i) {
             for (int left = std::max(lengths[i], least_hundredths); left > 0; left -= most_hundredths) {
-                frames.push_back(
-                    {held.at(cycle[i].frame).pixels, {std::clamp(left, least_hundredths, most_hundredths), 100}});
+                frames.push_back(cycle[i].frame);
+                delays.push_back({std::clamp(left, least_hundredths, most_hundredths), 100});
             }
         }
         if (animation.rate.fps() > 50.0 * std::ranges::min(animation.holds())) {
@@ -31,7 +31,8 @@ void write_gif(Job& job, Exported& exported) {
                                      "lower its rate, or use --to apng")));
         }
         limits::check_pixels("the GIF", sprite.size().area() * count_of(frames), job.options.atlas.max_pixels);
-        EncodedGif gif = encode_gif(frames, animation.mode == Mode::once ? 1 : 0);
+        EncodedGif gif = encode_gif(sprite.frames.selected(std::move(frames)), delays,
+                                    animation.mode == Mode::once ? 1 : 0, job.workers);
         exact = exact && gif.exact;
         exported.add("gif/" + file_stem(sprite, animation) + ".gif", std::move(gif.file));
     }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "celmill/base/xml.h"
 #include "celmill/export/writers.h"
 
 namespace celmill {
@@ -21,26 +22,25 @@ std::map<int, const Animation*> assign_tiles(Sprite& sprite) {
     return by_frame;
 }
 
-std::string boxes_xml(const Sprite& sprite) {
-    if (sprite.boxes.empty()) return {};
-    std::string xml = "  <objectgroup draworder=\"index\">\n";
+void add_tile_boxes(pugi::xml_node element, const Sprite& sprite) {
+    if (sprite.boxes.empty()) return;
+    const pugi::xml_node group = add_element(element, "objectgroup", {{"draworder", "index"}});
     int id = 0;
     for (const auto& [name, rect] : sprite.boxes) {
-        xml += fmt::format("   <object id=\"{}\" name=\"{}\" x=\"{}\" y=\"{}\" width=\"{}\" height=\"{}\"/>\n", ++id,
-                           escape_markup(name), rect.x, rect.y, rect.w, rect.h);
+        add_element(
+            group, "object",
+            {{"id", ++id}, {"name", name}, {"x", rect.x}, {"y", rect.y}, {"width", rect.w}, {"height", rect.h}});
     }
-    return xml + "  </objectgroup>\n";
 }
 
-std::string animation_xml(const Animation& animation, std::span<const int> tile_ids) {
+void add_tile_animation(pugi::xml_node element, const Animation& animation, std::span<const int> tile_ids) {
     const std::vector<Entry> cycle = animation.cycle();
     std::vector<int> lengths = durations(cycle, animation.rate);
     // Tiled always loops, but stays on a frame of no duration.
     if (animation.mode == Mode::once) lengths.back() = 0;
-    std::string xml = "  <animation>\n";
+    const pugi::xml_node frames = add_element(element, "animation");
     for (std::size_t i = 0; i < cycle.size(); ++i)
-        xml += fmt::format("   <frame tileid=\"{}\" duration=\"{}\"/>\n", tile_ids[cycle[i].frame], lengths[i]);
-    return xml + "  </animation>\n";
+        add_element(frames, "frame", {{"tileid", tile_ids[cycle[i].frame]}, {"duration", lengths[i]}});
 }
 
 }  // namespace
@@ -72,21 +72,26 @@ void write_tiled(Job& job, Exported& exported) {
     for (const Placement& placement : atlas.placements[0])
         tile_ids.push_back(placement.rect.y / (cell.h + spacing) * columns + placement.rect.x / (cell.w + spacing));
 
-    std::string xml = fmt::format(
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
-        "<tileset version=\"1.8\" name=\"{}\" tilewidth=\"{}\" tileheight=\"{}\" spacing=\"{}\" margin=\"{}\" "
-        "tilecount=\"{}\" columns=\"{}\">\n",
-        escape_markup(sprite.name), cell.w, cell.h, spacing, margin, tile_ids.back() + 1, columns);
+    pugi::xml_document document;
+    const pugi::xml_node tileset = add_element(document, "tileset",
+                                               {{"version", "1.8"},
+                                                {"name", sprite.name},
+                                                {"tilewidth", cell.w},
+                                                {"tileheight", cell.h},
+                                                {"spacing", spacing},
+                                                {"margin", margin},
+                                                {"tilecount", tile_ids.back() + 1},
+                                                {"columns", columns}});
     // Tiled puts a tile's bottom left corner at its place.
-    if (sprite.pivot)
-        xml += fmt::format(" <tileoffset x=\"{}\" y=\"{}\"/>\n", -sprite.pivot->x, cell.h - sprite.pivot->y);
-    xml += fmt::format(" <image source=\"{}\" width=\"{}\" height=\"{}\"/>\n", escape_markup(grid.page_file(0)), page.w,
-                       page.h);
+    if (sprite.pivot) add_element(tileset, "tileoffset", {{"x", -sprite.pivot->x}, {"y", cell.h - sprite.pivot->y}});
+    add_element(tileset, "image", {{"source", grid.page_file(0)}, {"width", page.w}, {"height", page.h}});
     for (const auto& [frame, animation] : animations) {
-        xml += fmt::format(" <tile id=\"{}\" type=\"{}\">\n{}{} </tile>\n", tile_ids[frame],
-                           escape_markup(animation->name), boxes_xml(sprite), animation_xml(*animation, tile_ids));
+        const pugi::xml_node element =
+            add_element(tileset, "tile", {{"id", tile_ids[frame]}, {"type", animation->name}});
+        add_tile_boxes(element, sprite);
+        add_tile_animation(element, *animation, tile_ids);
     }
-    exported.add("tiled/" + file_stem(sprite.name) + ".tsx", xml + "</tileset>\n");
+    exported.add("tiled/" + file_stem(sprite.name) + ".tsx", to_text(document));
 }
 
 }  // namespace celmill

@@ -4,6 +4,7 @@
 
 #include "celmill/base/bytes.h"
 #include "celmill/image/clip.h"
+#include "celmill/image/frames.h"
 
 namespace celmill {
 
@@ -17,7 +18,10 @@ struct EncodedGif {
     bool exact = true;  ///< false if a frame had partial alpha, or more than 255 colours
 };
 
-/// The frames must be of one size, and their delays whole hundredths of a second. `plays` is 1, or 0 for ever.
+/// Each frame has a delay of whole hundredths of a second. `plays` is 1, or 0 for ever. Holds one frame a thread.
+EncodedGif encode_gif(const Frames& frames, std::span<const Delay> delays, int plays, Workers& workers);
+
+/// The same for pictures of one size that are in memory.
 EncodedGif encode_gif(std::span<const Shown> frames, int plays);
 
 }  // namespace celmill

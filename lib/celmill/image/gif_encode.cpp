@@ -1,8 +1,10 @@
 #include <array>
+#include <functional>
 #include <memory>
 #include <new>
 #include <unordered_map>
 #include <utility>
+#include <vector>
 
 #include <gif_lib.h>
 
@@ -39,28 +41,39 @@ void put_repeat_for_ever(GifFileType* gif) {
     check(EGifPutExtensionTrailer(gif));
 }
 
+/// What `put` writes, without the last byte of a file, which giflib adds on closing.
+Bytes gif_blocks(const std::function<void(GifFileType*)>& put) {
+    Bytes blocks;
+    std::unique_ptr<GifFileType, Close> gif(EGifOpen(&blocks, write, nullptr));
+    if (!gif) throw std::bad_alloc();
+    EGifSetGifVersion(gif.get(), true);
+    put(gif.get());
+    const std::size_t length = blocks.size();
+    gif.reset();
+    blocks.resize(length);
+    return blocks;
+}
+
 /// Each frame has a palette of its own, and is cleared before the next. Returns whether nothing was lost.
-bool put_frame(GifFileType* gif, const Shown& frame) {
-    const auto hundredths = static_cast<int>(frame.delay.num * 100 / frame.delay.den);
+bool put_frame(GifFileType* gif, ImageView image, Delay delay) {
+    const auto hundredths = static_cast<int>(delay.num * 100 / delay.den);
     const GraphicsControlBlock control{DISPOSE_BACKGROUND, false, hundredths, clear_index};
     std::array<GifByteType, 4> extension{};
     EGifGCBToExtension(&control, extension.data());
     check(EGifPutExtension(gif, GRAPHICS_EXT_FUNC_CODE, count_of(extension), extension.data()));
 
-    const Quantized palette = quantize(frame.image, 255);
+    const Quantized palette = quantize(image, 255);
     std::array<GifColorType, 256> colours{};
     std::ranges::transform(palette.colours, colours.begin() + 1, [](Rgba c) { return GifColorType{c.r, c.g, c.b}; });
     const int bits = GifBitSize(count_of(palette.colours) + 1);
     const ColorMapObject map{1 << bits, bits, false, colours.data()};
-    // giflib 5.2.1 overwrites the last frame's palette without freeing it.
-    GifFreeMapObject(std::exchange(gif->Image.ColorMap, nullptr));
-    check(EGifPutImageDesc(gif, 0, 0, frame.image.w(), frame.image.h(), false, &map));
+    check(EGifPutImageDesc(gif, 0, 0, image.w(), image.h(), false, &map));
 
     bool exact = palette.exact;
     std::unordered_map<std::uint32_t, GifPixelType> known;
-    std::vector<GifPixelType> indexes(frame.image.w());
-    for (int y = 0; y < frame.image.h(); ++y) {
-        std::ranges::transform(frame.image.row(y), indexes.begin(), [&](Rgba pixel) {
+    std::vector<GifPixelType> indexes(image.w());
+    for (int y = 0; y < image.h(); ++y) {
+        std::ranges::transform(image.row(y), indexes.begin(), [&](Rgba pixel) {
             exact = exact && (pixel.a == 0 || pixel.a == 255);
             const auto [entry, is_new] = known.try_emplace(pixel.bits(), clear_index);
             if (is_new && pixel.opaque())
@@ -74,16 +87,41 @@ bool put_frame(GifFileType* gif, const Shown& frame) {
 
 }  // namespace
 
-EncodedGif encode_gif(std::span<const Shown> frames, int plays) {
-    EncodedGif encoded;
-    std::unique_ptr<GifFileType, Close> gif(EGifOpen(&encoded.file, write, nullptr));
-    if (!gif) throw std::bad_alloc();
-    EGifSetGifVersion(gif.get(), true);
-    check(EGifPutScreenDesc(gif.get(), frames.front().image.w(), frames.front().image.h(), 8, clear_index, nullptr));
-    if (plays == 0) put_repeat_for_ever(gif.get());
-    for (const Shown& frame : frames) encoded.exact = put_frame(gif.get(), frame) && encoded.exact;
-    gif.reset();  // Closing writes the last byte.
+EncodedGif encode_gif(const Frames& frames, std::span<const Delay> delays, int plays, Workers& workers) {
+    constexpr int batch_frames = 32;
+    constexpr char trailer = ';';
+    EncodedGif encoded{.file = gif_blocks([&](GifFileType* gif) {
+                           check(EGifPutScreenDesc(gif, frames.size().w, frames.size().h, 8, clear_index, nullptr));
+                           if (plays == 0) put_repeat_for_ever(gif);
+                       })};
+    for (int first = 0; first < frames.count(); first += batch_frames) {
+        std::vector<EncodedGif> batch(std::min(batch_frames, frames.count() - first));
+        workers.for_each(count_of(batch), [&](int i) {
+            batch[i].file = gif_blocks([&](GifFileType* gif) {
+                batch[i].exact = put_frame(gif, frames.at(first + i).pixels, delays[first + i]);
+            });
+        });
+        for (const EncodedGif& frame : batch) {
+            encoded.file += frame.file;
+            encoded.exact = encoded.exact && frame.exact;
+        }
+        // Growing a long file near its end would hold it twice.
+        const std::size_t expected = encoded.file.size() / (first + batch.size()) * frames.count();
+        if (expected > encoded.file.capacity()) encoded.file.reserve(expected + expected / 2);
+    }
+    encoded.file += trailer;
     return encoded;
+}
+
+EncodedGif encode_gif(std::span<const Shown> frames, int plays) {
+    std::vector<Frame> borrowed;
+    std::vector<Delay> delays;
+    for (const Shown& frame : frames) {
+        borrowed.push_back({.pixels = frame.image});
+        delays.push_back(frame.delay);
+    }
+    Workers this_thread(1);
+    return encode_gif(Frames(std::move(borrowed)), delays, plays, this_thread);
 }
 
 }  // namespace celmill
