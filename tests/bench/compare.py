@@ -43,6 +43,10 @@ JOBS = [
     "inspect --json",
     "check --json",
     "check --json --screen 128x64 --dither bayer --mask --budget 16K",
+    "check --format junit --strict",
+    "preview --mask",
+    "preview -o out.png",
+    "preview -o out.gif --oled --mask --hz 60",
 ]
 MISSING = object()
 
@@ -98,11 +102,13 @@ def differences(old, new, where):
 
 
 def outcome(tool, job, art):
-    """The exit status, and the files that the job wrote, with its JSON report as one of them."""
+    """The exit status, and the files that the job wrote, with what it printed as one of them."""
     with tempfile.TemporaryDirectory() as folder:
         source = ["--project", art] if art.name == "truth.json" else [art]
         result = run(Path(tool), *job.split(), *source, cwd=folder, status=None)
-        return result.returncode, tree(folder) | ({"stdout.json": result.stdout.encode()} if "--json" in job else {})
+        name = "stdout.json" if "--json" in job else "stdout.xml" if "junit" in job else "stdout.txt"
+        # A build prints how long it took.
+        return result.returncode, tree(folder) | ({} if job.startswith("build") else {name: result.stdout.encode()})
 
 
 def compare(baseline, job, art):

@@ -148,6 +148,13 @@ def test_reports_for_machines():
     )
 
 
+def test_junit_holds_a_name_that_xml_cannot():
+    write("art/a\x01]]>.png", b"")
+    [case] = ElementTree.fromstring(celmill("check art --format junit", status=1).stdout)[0]
+    assert case.get("name") == "a\\x01]]>"
+    assert case[0].text.startswith("art/a\\x01]]>.png: error: ")
+
+
 def test_bad_files_are_findings_too():
     write("art/a.png", b"")
     assert [(each["rule"], each["file"]) for each in as_json("check art", status=1)["findings"]] == [

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <map>
+#include <sstream>
 
 #include <fmt/core.h>
+#include <pugixml.hpp>
 
 #include "celmill/base/geometry.h"
 #include "celmill/base/json.h"
@@ -25,37 +27,49 @@ std::string json_report(const CheckReport& report) {
     return to_text(Json::object({{"findings", std::move(findings)}}));
 }
 
+/// Returns whether the case fails. XML cannot hold control characters, so they are spelt out.
+bool add_test_case(pugi::xml_node suite, std::string_view name, const Diagnostics& findings, bool strict) {
+    pugi::xml_node test = suite.append_child("testcase");
+    test.append_attribute("classname") = "celmill";
+    test.append_attribute("name") = printable(name).c_str();
+    std::string lines;
+    for (const Diagnostic& finding : findings) {
+        const std::string text = to_text(finding);
+        for (const std::string_view line : words(text, "\n")) lines += printable(line) + "\n";
+    }
+    const auto first = std::ranges::find_if(findings, [&](const Diagnostic& each) { return is_failure(each, strict); });
+    if (first == findings.end()) {
+        if (!lines.empty()) test.append_child("system-out").text() = lines.c_str();
+        return false;
+    }
+    pugi::xml_node failure = test.append_child("failure");
+    failure.append_attribute("type") = std::string(id_of(first->rule)).c_str();
+    failure.append_attribute("message") = printable(first->message).c_str();
+    failure.text() = lines.c_str();
+    return true;
+}
+
 /// A test case for each sprite, or for each file that gave none.
 std::string junit_report(const CheckReport& report) {
     std::map<std::string, Diagnostics> cases;
     for (const std::string& sprite : report.sprites) cases.try_emplace(sprite);
     for (const Diagnostic& finding : report.findings)
         cases[finding.sprite.empty() ? finding.file : finding.sprite].push_back(finding);
-    std::string body;
+
+    pugi::xml_document document;
+    pugi::xml_node declaration = document.append_child(pugi::node_declaration);
+    declaration.append_attribute("version") = "1.0";
+    declaration.append_attribute("encoding") = "UTF-8";
+    pugi::xml_node suite = document.append_child("testsuites").append_child("testsuite");
     int failures = 0;
-    for (const auto& [name, findings] : cases) {
-        std::string lines;
-        for (const Diagnostic& finding : findings) {
-            const std::string text = to_text(finding);
-            for (const std::string_view line : words(text, "\n")) lines += escape_markup(line) + "\n";
-        }
-        const auto failure = std::ranges::find_if(
-            findings, [&](const Diagnostic& finding) { return is_failure(finding, report.strict); });
-        body += fmt::format(R"(    <testcase classname="celmill" name="{}">)", escape_markup(name));
-        if (failure != findings.end()) {
-            ++failures;
-            body += fmt::format(R"(<failure type="{}" message="{}">{}</failure>)", id_of(failure->rule),
-                                escape_markup(failure->message), lines);
-        } else if (!lines.empty()) {
-            body += fmt::format("<system-out>{}</system-out>", lines);
-        }
-        body += "</testcase>\n";
-    }
-    return fmt::format(
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
-        "  <testsuite name=\"celmill check\" tests=\"{}\" failures=\"{}\" errors=\"0\">\n{}  "
-        "</testsuite>\n</testsuites>\n",
-        cases.size(), failures, body);
+    for (const auto& [name, findings] : cases) failures += add_test_case(suite, name, findings, report.strict);
+    suite.append_attribute("name") = "celmill check";
+    suite.append_attribute("tests") = count_of(cases);
+    suite.append_attribute("failures") = failures;
+    suite.append_attribute("errors") = 0;
+    std::ostringstream text;
+    document.save(text, "  ");
+    return std::move(text).str();
 }
 
 std::string github_report(const CheckReport& report) {
