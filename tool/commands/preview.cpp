@@ -74,7 +74,7 @@ Exit run_preview(const Invocation& invocation) {
     } else {
         write_preview(out,
                       kind == "html"  ? preview_page(items, settings.qa, workers)
-                      : kind == "gif" ? preview_gif(items)
+                      : kind == "gif" ? preview_gif(items, workers)
                                       : contact_sheet(items),
                       art_files(project));
         if (!settings.quiet) print("wrote " + printable(out) + "\n");

@@ -65,7 +65,8 @@ Exit run_scene_script(const Invocation& invocation) {
         narrow(ticks, settings);
         print(invocation.has("json") ? to_text(scene_json(ticks)) : scene_text(ticks));
         if (out.empty() || std::ranges::count(diagnostics, Rule::bad_scene, &Diagnostic::rule) > 0) return;
-        write_preview(out, scene_gif(ticks, settings.qa.screen, oled ? rgb(0x000000) : Rgba{}), art_files(project));
+        write_preview(out, scene_gif(ticks, settings.qa.screen, oled ? rgb(0x000000) : Rgba{}, workers),
+                      art_files(project));
     });
     return report(diagnostics, settings);
 }

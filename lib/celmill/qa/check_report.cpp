@@ -2,14 +2,13 @@
 
 #include <algorithm>
 #include <map>
-#include <sstream>
 
 #include <fmt/core.h>
-#include <pugixml.hpp>
 
 #include "celmill/base/geometry.h"
 #include "celmill/base/json.h"
 #include "celmill/base/text.h"
+#include "celmill/base/xml.h"
 
 namespace celmill {
 namespace {
@@ -29,9 +28,7 @@ std::string json_report(const CheckReport& report) {
 
 /// Returns whether the case fails. XML cannot hold control characters, so they are spelt out.
 bool add_test_case(pugi::xml_node suite, std::string_view name, const Diagnostics& findings, bool strict) {
-    pugi::xml_node test = suite.append_child("testcase");
-    test.append_attribute("classname") = "celmill";
-    test.append_attribute("name") = printable(name).c_str();
+    pugi::xml_node test = add_element(suite, "testcase", {{"classname", "celmill"}, {"name", name}});
     std::string lines;
     for (const Diagnostic& finding : findings) {
         const std::string text = to_text(finding);
@@ -39,13 +36,10 @@ bool add_test_case(pugi::xml_node suite, std::string_view name, const Diagnostic
     }
     const auto first = std::ranges::find_if(findings, [&](const Diagnostic& each) { return is_failure(each, strict); });
     if (first == findings.end()) {
-        if (!lines.empty()) test.append_child("system-out").text() = lines.c_str();
+        if (!lines.empty()) add_element(test, "system-out").text() = lines.c_str();
         return false;
     }
-    pugi::xml_node failure = test.append_child("failure");
-    failure.append_attribute("type") = std::string(id_of(first->rule)).c_str();
-    failure.append_attribute("message") = printable(first->message).c_str();
-    failure.text() = lines.c_str();
+    add_element(test, "failure", {{"type", id_of(first->rule)}, {"message", first->message}}).text() = lines.c_str();
     return true;
 }
 
@@ -57,19 +51,13 @@ std::string junit_report(const CheckReport& report) {
         cases[finding.sprite.empty() ? finding.file : finding.sprite].push_back(finding);
 
     pugi::xml_document document;
-    pugi::xml_node declaration = document.append_child(pugi::node_declaration);
-    declaration.append_attribute("version") = "1.0";
-    declaration.append_attribute("encoding") = "UTF-8";
-    pugi::xml_node suite = document.append_child("testsuites").append_child("testsuite");
+    pugi::xml_node suite = add_element(add_element(document, "testsuites"), "testsuite",
+                                       {{"name", "celmill check"}, {"tests", count_of(cases)}});
     int failures = 0;
     for (const auto& [name, findings] : cases) failures += add_test_case(suite, name, findings, report.strict);
-    suite.append_attribute("name") = "celmill check";
-    suite.append_attribute("tests") = count_of(cases);
     suite.append_attribute("failures") = failures;
     suite.append_attribute("errors") = 0;
-    std::ostringstream text;
-    document.save(text, "  ");
-    return std::move(text).str();
+    return to_text(document);
 }
 
 std::string github_report(const CheckReport& report) {

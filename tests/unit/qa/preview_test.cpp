@@ -36,8 +36,8 @@ public:
 
 TEST_F(OnDemandPreview, FilesAreThoseOfHeldFrames) {
     EXPECT_EQ(contact_sheet({&lazy, 1}), contact_sheet({&held, 1}));
-    EXPECT_EQ(preview_gif({&lazy, 1}), preview_gif({&held, 1}));
-    EXPECT_EQ(preview_gif(std::vector{lazy, lazy}), preview_gif(std::vector{held, held}));
+    EXPECT_EQ(preview_gif({&lazy, 1}, workers), preview_gif({&held, 1}, workers));
+    EXPECT_EQ(preview_gif(std::vector{lazy, lazy}, workers), preview_gif(std::vector{held, held}, workers));
     EXPECT_EQ(preview_page({&lazy, 1}, {}, workers), preview_page({&held, 1}, {}, workers));
     EXPECT_EQ(timeline_text(lazy.sprite, {}, {}), timeline_text(held.sprite, {}, {}));
 }

@@ -17,17 +17,19 @@ namespace celmill {
 namespace {
 
 /// Shows `picture(i)` from `times[i]` to the next of them. A GIF's frame lasts at least 20 ms, so what would be
-/// shorter is dropped, and the speed stays true.
-Bytes timed_gif(Size size, std::span<const std::int64_t> times, int plays,
-                const std::function<Image(std::size_t)>& picture) {
+/// shorter is dropped, and the speed stays true. Pictures are made on the workers, and not held.
+Bytes timed_gif(Size size, std::span<const std::int64_t> times, int plays, Workers& workers,
+                const std::function<Frame(std::size_t)>& picture) {
     constexpr std::int64_t least_hundredths = 2;
     constexpr std::int64_t most_hundredths = 65'535;
     const auto hundredths = [&](std::size_t i) { return divide_nearest<std::int64_t>(times[i] - times[0], 10); };
-    std::vector<std::pair<std::size_t, Delay>> kept;
+    std::vector<std::size_t> kept;
+    std::vector<Delay> delays;
     std::int64_t clock = 0;
     for (std::size_t i = 0; i + 1 < times.size(); ++i) {
         if (hundredths(i + 1) - clock < least_hundredths && i + 2 < times.size()) continue;
-        kept.emplace_back(i, Delay{std::clamp(hundredths(i + 1) - clock, least_hundredths, most_hundredths), 100});
+        kept.push_back(i);
+        delays.push_back({std::clamp(hundredths(i + 1) - clock, least_hundredths, most_hundredths), 100});
         clock = hundredths(i + 1);
     }
     if (size.area() * count_of(kept) > limits::default_pixels || std::max(size.w, size.h) > limits::image_side) {
@@ -35,19 +37,17 @@ Bytes timed_gif(Size size, std::span<const std::int64_t> times, int plays,
              "the GIF is over the limit of " + std::to_string(limits::default_pixels) + " pixels, or too wide",
              "narrow it with --sprite, --animation or --screen");
     }
-    std::vector<Image> images;
-    std::vector<Shown> frames;
-    for (const auto& [index, delay] : kept) frames.push_back({images.emplace_back(picture(index)), delay});
-    return encode_gif(frames, plays).file;
+    const Frames frames(count_of(kept), size, [&](int index) { return picture(kept[index]); });
+    return encode_gif(frames, delays, plays, workers).file;
 }
 
-Bytes single_gif(const PreviewItem& item) {
+Bytes single_gif(const PreviewItem& item, Workers& workers) {
     const Animation& animation = item.sprite.animations[0];
     const std::vector<FrameSpan> spans = Timeline(animation, item.qa).spans();
     std::vector<std::int64_t> times{0};
     for (const FrameSpan& span : spans) times.push_back(span.to_ms);
-    return timed_gif(item.sprite.size(), times, animation.mode == Mode::once ? 1 : 0,
-                     [&](std::size_t i) { return Image::copy_of(item.sprite.frames.at(spans[i].frame).pixels); });
+    return timed_gif(item.sprite.size(), times, animation.mode == Mode::once ? 1 : 0, workers,
+                     [&](std::size_t i) { return item.sprite.frames.at(spans[i].frame); });
 }
 
 /// Several animations, each under its name.
@@ -122,14 +122,14 @@ private:
 
 }  // namespace
 
-Bytes preview_gif(PreviewItems items) {
-    if (items.size() == 1 && items[0].sprite.animations.size() == 1) return single_gif(items[0]);
+Bytes preview_gif(PreviewItems items, Workers& workers) {
+    if (items.size() == 1 && items[0].sprite.animations.size() == 1) return single_gif(items[0], workers);
     const AnimationGrid grid(items);
     const std::vector<std::int64_t> times = grid.times();
-    return timed_gif(grid.size(), times, 0, [&](std::size_t i) { return grid.at(times[i]); });
+    return timed_gif(grid.size(), times, 0, workers, [&](std::size_t i) { return Frame::of(grid.at(times[i])); });
 }
 
-Bytes scene_gif(std::span<const Tick> ticks, std::optional<Size> screen, Rgba background) {
+Bytes scene_gif(std::span<const Tick> ticks, std::optional<Size> screen, Rgba background, Workers& workers) {
     if (ticks.empty())
         fail(Rule::bad_scene, "the scene has no tick, so there is nothing to render", "add a line such as 'tick 100'");
     Rect view{0, 0, 1, 1};
@@ -141,11 +141,11 @@ Bytes scene_gif(std::span<const Tick> ticks, std::optional<Size> screen, Rgba ba
     if (screen) view = Rect::at({}, *screen);
     // A tick shows until the next. The last one lasts as long as it took to come.
     times.push_back(2 * times.back() - (ticks.size() > 1 ? times[times.size() - 2] : 0));
-    return timed_gif(view.size(), times, 0, [&](std::size_t i) {
+    return timed_gif(view.size(), times, 0, workers, [&](std::size_t i) {
         Image image(view.size(), background);
         for (const Drawn& drawn : ticks[i].draw)
             image.draw(drawn.sprite->frames.at(drawn.frame).pixels, {drawn.at.x - view.x, drawn.at.y - view.y});
-        return image;
+        return Frame::of(std::move(image));
     });
 }
 

@@ -34,10 +34,10 @@ std::string filmstrip(const PreviewItem& item, Workers& workers);
 Bytes contact_sheet(PreviewItems items);
 
 /// One animation as it is, or several side by side.
-Bytes preview_gif(PreviewItems items);
+Bytes preview_gif(PreviewItems items, Workers& workers);
 
 /// The ticks on a canvas of `screen`, or on one that holds all that is drawn.
-Bytes scene_gif(std::span<const Tick> ticks, std::optional<Size> screen, Rgba background);
+Bytes scene_gif(std::span<const Tick> ticks, std::optional<Size> screen, Rgba background, Workers& workers);
 
 /// A page that needs no other file.
 std::string preview_page(PreviewItems items, const QaOptions& options, Workers& workers);
