@@ -26,8 +26,8 @@ from support.tool import ROOT, read_table  # noqa: E402
 
 DETECT = ROOT / "lib/celmill/source/detect"
 # How much one picture of each kind counts. Real sheets are few, and they are what matters.
-WORTH = {"sheets": 8, "packs": 3, "remixed": 1, "generated": 0.5}
-PATTERNS, FITS = 12, 4
+KIND_WEIGHTS = {"sheets": 8, "packs": 3, "remixed": 1, "generated": 0.5}
+HIDDEN_UNITS, FITS = 12, 4
 # A fit is surer than it has reason to be of art that it has not seen. Cross-validation chose this.
 CAUTION = 1.35
 
@@ -69,8 +69,8 @@ def cases_of(program, pictures):
 
 
 def scores(model, signals):
-    hidden = np.maximum(0, signals @ model["patterns"] + model["offsets"])
-    return signals @ model["weights"] + hidden @ model["worth"], hidden
+    hidden = np.maximum(0, signals @ model["inputs"] + model["offsets"])
+    return signals @ model["weights"] + hidden @ model["outputs"], hidden
 
 
 def slopes(model, batch):
@@ -81,15 +81,15 @@ def slopes(model, batch):
     odds = np.exp(score - np.repeat(np.maximum.reduceat(score, starts), lengths))
     error = odds / np.repeat(np.add.reduceat(odds, starts), lengths)
     error[starts + [case.right for case in batch]] -= 1
-    error *= np.repeat([WORTH[case.picture.kind] / len(batch) for case in batch], lengths)
-    back = np.outer(error, model["worth"]) * (hidden > 0)
-    return {"weights": error @ signals, "worth": error @ hidden, "patterns": signals.T @ back, "offsets": back.sum(0)}
+    error *= np.repeat([KIND_WEIGHTS[case.picture.kind] / len(batch) for case in batch], lengths)
+    back = np.outer(error, model["outputs"]) * (hidden > 0)
+    return {"weights": error @ signals, "outputs": error @ hidden, "inputs": signals.T @ back, "offsets": back.sum(0)}
 
 
 def fit_once(cases, seed, steps=5000, shrink=4e-4):
-    """Adam, with the weights kept small so that no pattern can fit a single file."""
+    """Adam, with the weights kept small so that no hidden unit can fit a single file."""
     rng, count = np.random.default_rng(seed), cases[0].signals.shape[1]
-    shapes = {"weights": count, "worth": PATTERNS, "patterns": (count, PATTERNS), "offsets": PATTERNS}
+    shapes = {"weights": count, "outputs": HIDDEN_UNITS, "inputs": (count, HIDDEN_UNITS), "offsets": HIDDEN_UNITS}
     model = {name: rng.normal(0, 0.2, shape).astype(np.float32) for name, shape in shapes.items()}
     mean, spread = defaultdict(float), defaultdict(float)
     for step in range(steps):
@@ -104,13 +104,13 @@ def fit_once(cases, seed, steps=5000, shrink=4e-4):
 def fit(cases):
     """The mean of several fits, as one model."""
     models = [fit_once(cases, seed) for seed in range(FITS)]
-    joined = {name: np.hstack([model[name] for model in models]) for name in ("worth", "patterns", "offsets")}
-    joined["worth"] /= FITS * CAUTION
+    joined = {name: np.hstack([model[name] for model in models]) for name in ("outputs", "inputs", "offsets")}
+    joined["outputs"] /= FITS * CAUTION
     return joined | {"weights": sum(model["weights"] for model in models) / (FITS * CAUTION)}
 
 
 def cross_validate(cases, parts=3):
-    """Judges each real picture by a fit that has seen neither it nor any sheet made from it."""
+    """Scores each real picture by a fit that has seen neither it nor any sheet made from it."""
 
     def part_of(case):
         return zlib.crc32(case.picture.source.name.encode()) % parts if case.picture.source else None
@@ -133,13 +133,13 @@ def write_weights(model):
 
     names = re.findall(r"^    (\w+),", (DETECT / "signals.h").read_text(), re.MULTILINE)
     weights = "".join(f"    {row([weight]) + ',':8}// {name}\n" for weight, name in zip(model["weights"], names))
-    patterns = [
+    hidden_units = [
         f"{{{row(head)}, {{{row(tail)}}}}},"
-        for *head, tail in zip(model["worth"], model["offsets"], model["patterns"].T)
+        for *head, tail in zip(model["outputs"], model["offsets"], model["inputs"].T)
         if abs(head[0]) > 0.01
     ]
-    patterns = "\n".join(
-        textwrap.fill(line, 120, initial_indent="    ", subsequent_indent="     ") for line in patterns
+    hidden_units = "\n".join(
+        textwrap.fill(line, 120, initial_indent="    ", subsequent_indent="     ") for line in hidden_units
     )
     (DETECT / "weights.h").write_text(f"""// Written by tests/detection/fit.py.
 #pragma once
@@ -150,12 +150,12 @@ namespace celmill::detect {{
 
 // clang-format off
 // NOLINTBEGIN(modernize-use-std-numbers)
-/// What one unit of each signal adds to the logarithm of a grid's odds, besides the patterns.
+/// What one unit of each signal adds to the logarithm of a grid's odds, besides the hidden units.
 inline constexpr Signals weights{{
 {weights}}};
 
-inline constexpr auto patterns = std::to_array<Pattern>({{
-{patterns}
+inline constexpr auto hidden_units = std::to_array<HiddenUnit>({{
+{hidden_units}
 }});
 // NOLINTEND(modernize-use-std-numbers)
 // clang-format on

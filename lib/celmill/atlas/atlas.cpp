@@ -6,31 +6,36 @@
 #include <fmt/core.h>
 
 #include "celmill/atlas/methods.h"
-#include "celmill/image/transform.h"
 
 namespace celmill {
 namespace {
 
-std::vector<Rect> kept_parts(const Sprite& sprite, const AtlasOptions& options) {
-    std::vector<Rect> parts(sprite.frames.count(), Rect::at({}, sprite.size()));
-    if (!options.trim) return parts;
+/// Makes at most one pass over the frames.
+std::vector<packing::KeptPart> kept_parts(const Sprite& sprite, const AtlasOptions& options, Workers& workers) {
+    // Loaders cannot hold an empty rectangle, so a blank frame keeps one pixel.
+    const auto or_one_pixel = [](Rect rect) { return rect.empty() ? Rect{0, 0, 1, 1} : rect; };
+    const bool is_tight = options.pack == Packing::tight;
+    std::vector<packing::KeptPart> parts(sprite.frames.count(), {Rect::at({}, sprite.size())});
+    if (!options.trim && !is_tight) return parts;
+    packing::for_each_frame(count_of(parts), sprite.size().area() * count_of(parts), workers, [&](int index) {
+        const Frame frame = sprite.frames.at(index);
+        packing::KeptPart& part = parts[index];
+        if (options.trim) part.rect = content_bounds(frame.pixels, options.trim_alpha);
+        if (!is_tight) return;
+        part.rect = or_one_pixel(part.rect);
+        part.digest = digest(frame.pixels.part(part.rect));
+    });
+    if (is_tight) return parts;
     Rect all;
-    for (int i = 0; i < count_of(parts); ++i) {
-        parts[i] = content_bounds(sprite.frames.at(i).pixels, options.trim_alpha);
-        all = enclosing(all, parts[i]);
-    }
-    for (Rect& part : parts) {
-        if (options.pack == Packing::grid) part = all;
-        // Loaders cannot hold an empty rectangle, so a blank frame keeps one pixel.
-        if (part.empty()) part = {0, 0, 1, 1};
-    }
+    for (const packing::KeptPart& part : parts) all = enclosing(all, part.rect);
+    parts.assign(parts.size(), {or_one_pixel(all)});
     return parts;
 }
 
-void check_fits(const Sprite& sprite, std::span<const Rect> parts, const packing::Room& room,
+void check_fits(const Sprite& sprite, std::span<const packing::KeptPart> parts, const packing::Room& room,
                 const AtlasOptions& options) {
-    for (const Rect part : parts) {
-        const Size slot = room.slot(part.size());
+    for (const packing::KeptPart& part : parts) {
+        const Size slot = room.slot(part.rect.size());
         if (slot.w <= room.side && slot.h <= room.side) continue;
         throw Error(
             sprite.about({.rule = Rule::too_big,
@@ -54,19 +59,6 @@ void warn_of_split_animations(const Sprite& sprite, std::span<const Placement> p
     }
 }
 
-/// Repeats the edge pixels of `rect` outwards.
-void extrude(Image& page, Rect rect, int width) {
-    for (int y = rect.y; y < rect.bottom(); ++y) {
-        page.fill({rect.x - width, y, width, 1}, page.at(rect.x, y));
-        page.fill({rect.right(), y, width, 1}, page.at(rect.right() - 1, y));
-    }
-    for (int step = 1; step <= width; ++step) {
-        const auto edge = [&](int y) { return page.view().part({rect.x - width, y, rect.w + 2 * width, 1}); };
-        page.paste(edge(rect.y), {rect.x - width, rect.y - step});
-        page.paste(edge(rect.bottom() - 1), {rect.x - width, rect.bottom() - 1 + step});
-    }
-}
-
 }  // namespace
 
 Atlas lay_out(SpriteList sprites, const AtlasOptions& options, Diagnostics& diagnostics) {
@@ -84,7 +76,7 @@ Atlas lay_out(SpriteList sprites, const AtlasOptions& options, Diagnostics& diag
         .workers = &workers};
     packing::KeptParts kept(sprites.size());
     workers.for_each(count_of(sprites), [&](int s) {
-        kept[s] = kept_parts(*sprites[s], options);
+        kept[s] = kept_parts(*sprites[s], options, workers);
         check_fits(*sprites[s], kept[s], room, options);
     });
 
@@ -101,40 +93,13 @@ Atlas lay_out(SpriteList sprites, const AtlasOptions& options, Diagnostics& diag
     for (std::size_t s = 0; s < sprites.size(); ++s) {
         for (std::size_t f = 0; f < kept[s].size(); ++f) {
             Placement& placement = atlas.placements[s][f];
-            placement.rect = {placement.rect.x + options.extrude, placement.rect.y + options.extrude, kept[s][f].w,
-                              kept[s][f].h};
-            placement.offset = kept[s][f].origin();
+            placement.rect = {placement.rect.x + options.extrude, placement.rect.y + options.extrude, kept[s][f].rect.w,
+                              kept[s][f].rect.h};
+            placement.offset = kept[s][f].rect.origin();
         }
         if (atlas.pages.size() > 1) warn_of_split_animations(*sprites[s], atlas.placements[s], diagnostics);
     }
     return atlas;
-}
-
-Image paint_page(const Atlas& atlas, int page, SpriteList sprites, const AtlasOptions& options) {
-    const Size size = atlas.pages[page].size;
-    std::int64_t covered = 0;
-    for (const std::vector<Placement>& placements : atlas.placements) {
-        for (const Placement& placement : placements)
-            covered += placement.page == page ? placement.rect.size().area() : 0;
-    }
-    // A grid's frames never overlap, so a full one needs no clearing.
-    Image image = options.pack == Packing::grid && covered == size.area() ? Image::unfilled(size) : Image(size);
-    for (std::size_t s = 0; s < sprites.size(); ++s) {
-        for (int f = 0; f < sprites[s]->frames.count(); ++f) {
-            const Placement& placement = atlas.placements[s][f];
-            if (placement.page != page) continue;
-            image.paste(sprites[s]->frames.at(f).pixels.part(Rect::at(placement.offset, placement.rect.size())),
-                        placement.rect.origin());
-            if (options.extrude > 0) extrude(image, placement.rect, options.extrude);
-        }
-    }
-    // Premultiplied, a clear pixel is black whatever was bled into it.
-    if (options.premultiply) {
-        premultiply(image);
-    } else if (options.bleed) {
-        bleed(image);
-    }
-    return image;
 }
 
 std::vector<Rect> frame_rects(const Sprite& sprite) {

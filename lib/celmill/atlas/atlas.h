@@ -58,9 +58,6 @@ Atlas lay_out(SpriteList sprites, const AtlasOptions& options, Diagnostics& diag
 /// The same, on the caller's thread alone.
 Atlas lay_out(SpriteList sprites, const AtlasOptions& options, Diagnostics& diagnostics);
 
-/// The pixels of one page of what `lay_out` gave for these sprites and options.
-Image paint_page(const Atlas& atlas, int page, SpriteList sprites, const AtlasOptions& options);
-
 /// Where each frame is in its sheet, or, if it had none, in the sprite's default atlas.
 std::vector<Rect> frame_rects(const Sprite& sprite);
 

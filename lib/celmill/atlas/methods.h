@@ -16,8 +16,20 @@ struct Room {
     Size slot(Size kept) const { return {kept.w + border, kept.h + border}; }
 };
 
-/// For each sprite, the part of each frame that is stored.
-using KeptParts = std::vector<std::vector<Rect>>;
+/// The part of a frame that is stored.
+struct KeptPart {
+    Rect rect;
+    std::uint64_t digest = 0;  ///< of its pixels; only for tight packing
+};
+
+/// For each sprite, for each frame.
+using KeptParts = std::vector<std::vector<KeptPart>>;
+
+/// `workers.for_each` over frames of `pixels` in all, unless those are too few to repay waking a thread.
+inline void for_each_frame(int count, std::int64_t pixels, Workers& workers, const std::function<void(int)>& body) {
+    if (pixels >= 1 << 16) return workers.for_each(count, body);
+    for (int i = 0; i < count; ++i) body(i);
+}
 
 // Each gives page sizes and the origins of `rect` in slot terms; `lay_out` fills in the rest.
 Atlas pack_grid(SpriteList sprites, const KeptParts& kept, const Room& room, std::optional<int> columns);

@@ -70,7 +70,7 @@ Atlas flow(SpriteList sprites, Size slot, const Room& room, std::optional<int> s
 }  // namespace
 
 Atlas pack_grid(SpriteList sprites, const KeptParts& kept, const Room& room, std::optional<int> columns) {
-    const auto slot_of = [&](const std::vector<Rect>& parts) { return room.slot(parts[0].size()); };
+    const auto slot_of = [&](const std::vector<KeptPart>& parts) { return room.slot(parts[0].rect.size()); };
     if (std::ranges::count(kept, slot_of(kept[0]), slot_of) == std::ssize(kept))
         return flow(sprites, slot_of(kept[0]), room, columns);
 

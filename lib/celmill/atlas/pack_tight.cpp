@@ -1,35 +1,12 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
-#include <unordered_map>
+#include <tuple>
 
 #include "celmill/atlas/methods.h"
 
 namespace celmill::packing {
 namespace {
-
-/// Numbers pictures so that equal ones get the same number.
-class Distinct {
-public:
-    int number_of(const Frame& frame) {
-        const ImageView picture = frame.pixels;
-        std::vector<int>& alike = by_digest_[digest(picture)];
-        for (const int number : alike) {
-            if (same_pixels(pictures_[number], picture)) return number;
-        }
-        alike.push_back(count_of(pictures_));
-        pictures_.push_back(picture);
-        owners_.push_back(frame);
-        return alike.back();
-    }
-
-    std::span<const ImageView> pictures() const { return pictures_; }
-
-private:
-    std::vector<ImageView> pictures_;
-    std::vector<Frame> owners_;
-    std::unordered_map<std::uint64_t, std::vector<int>> by_digest_;
-};
 
 /// The sprite's frames, in sets that no animation crosses.
 std::vector<std::vector<int>> animated_together(const Sprite& sprite) {
@@ -52,16 +29,19 @@ std::vector<std::vector<int>> animated_together(const Sprite& sprite) {
 }  // namespace
 
 Atlas pack_tight(SpriteList sprites, const KeptParts& kept, const Room& room) {
-    Distinct distinct;
+    // Frames with one size and digest share a place. Comparing their pixels too would mean holding or decoding them.
+    std::map<std::tuple<std::uint64_t, int, int>, int> numbers;
+    std::vector<Size> sizes;
     std::vector<std::vector<int>> rect_of(sprites.size());
     Atlas atlas;
     for (std::size_t s = 0; s < sprites.size(); ++s) {
-        for (int f = 0; f < count_of(kept[s]); ++f)
-            rect_of[s].push_back(distinct.number_of(sprites[s]->frames.at(f).part(kept[s][f])));
+        for (const KeptPart& part : kept[s]) {
+            const auto [known, is_new] = numbers.try_emplace({part.digest, part.rect.w, part.rect.h}, count_of(sizes));
+            if (is_new) sizes.push_back(room.slot(part.rect.size()));
+            rect_of[s].push_back(known->second);
+        }
         atlas.placements.emplace_back(kept[s].size());
     }
-    std::vector<Size> sizes;
-    for (const ImageView picture : distinct.pictures()) sizes.push_back(room.slot(picture.size()));
 
     // A sprite is one bundle if it fits a page. If not, its animations are; failing that, its frames.
     std::vector<Bundle> bundles;

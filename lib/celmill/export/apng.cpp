@@ -25,16 +25,17 @@ Delay delay_of(Entry entry, Rate rate, int ms) {
 void write_apng(Job& job, Exported& exported) {
     constexpr Delay shortest_played{11, 1000};
     const Sprite& sprite = job.sprite();
-    const Frames held = sprite.frames.held(job.workers);
     for (const Animation& animation : sprite.animations) {
         const std::vector<Entry> cycle = animation.cycle();
         const std::vector<int> lengths = durations(cycle, animation.rate);
-        std::vector<Shown> frames;
+        std::vector<int> shown;
+        std::vector<Delay> delays;
         bool slowed = false;
         for (std::size_t i = 0; i < cycle.size(); ++i) {
             const Delay delay = delay_of(cycle[i], animation.rate, lengths[i]);
             const bool too_short = as_browsers_play(delay) != delay;
-            frames.push_back({held.at(cycle[i].frame).pixels, too_short ? shortest_played : delay});
+            shown.push_back(cycle[i].frame);
+            delays.push_back(too_short ? shortest_played : delay);
             slowed = slowed || too_short;
         }
         if (slowed) {
@@ -45,7 +46,8 @@ void write_apng(Job& job, Exported& exported) {
                         "lower its rate")));
         }
         exported.add("apng/" + file_stem(sprite, animation) + ".png",
-                     encode_apng(frames, animation.mode == Mode::once ? 1 : 0));
+                     encode_apng(sprite.frames.selected(std::move(shown)), delays, animation.mode == Mode::once ? 1 : 0,
+                                 job.workers));
     }
 }
 

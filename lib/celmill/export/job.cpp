@@ -1,7 +1,7 @@
 #include "celmill/export/job.h"
 
+#include "celmill/atlas/pages.h"
 #include "celmill/base/path.h"
-#include "celmill/image/png.h"
 
 namespace celmill {
 
@@ -16,14 +16,14 @@ std::string Job::page_stem(int page) const {
 
 const Atlas& Job::add_pages(std::string_view folder, Exported& exported) {
     const Atlas& laid_out = atlas(exported.diagnostics);
-    if (pages_.empty()) {
-        std::vector<Bytes> pages(laid_out.pages.size());
-        workers.for_each(count_of(pages), [&](int page) {
-            pages[page] = encode_png(paint_page(laid_out, page, sprites, options.atlas));
-        });
-        pages_ = std::move(pages);
-    }
-    for (int page = 0; page < count_of(pages_); ++page) exported.add(join_path(folder, page_file(page)), pages_[page]);
+    std::vector<Bytes> pages = pages_.empty() ? encode_pages(laid_out, sprites, options.atlas, workers) : pages_;
+    // Huge pages are made again if another format asks, rather than held twice.
+    constexpr std::size_t most_kept_bytes = 16 << 20;
+    std::size_t bytes = 0;
+    for (const Bytes& page : pages) bytes += page.size();
+    if (pages_.empty() && bytes <= most_kept_bytes) pages_ = pages;
+    for (int page = 0; page < count_of(pages); ++page)
+        exported.add(join_path(folder, page_file(page)), std::move(pages[page]));
     return laid_out;
 }
 

@@ -1,10 +1,16 @@
 #include "celmill/image/deflate.h"
 
+#include <algorithm>
 #include <cstring>
 #include <memory>
 #include <new>
+#include <utility>
+#include <vector>
 
 #include <libdeflate.h>
+#include <zlib.h>
+
+#include "celmill/base/geometry.h"
 
 namespace celmill {
 namespace {
@@ -18,6 +24,21 @@ std::unique_ptr<Codec, void (*)(Codec*)> owned(Codec* codec, void (*release)(Cod
 libdeflate_result inflate_into(ByteView packed, std::uint8_t* out, std::size_t room, std::size_t& made) {
     const auto decompressor = owned(libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
     return libdeflate_zlib_decompress(decompressor.get(), packed.data(), packed.size(), out, room, &made);
+}
+
+/// Raw deflate blocks that end on a whole byte, so that more can follow them.
+Bytes deflate_blocks(std::span<const std::uint8_t> data, bool is_last) {
+    z_stream stream{};
+    if (deflateInit2(&stream, 1, Z_DEFLATED, -MAX_WBITS, 8, Z_DEFAULT_STRATEGY) != Z_OK) throw std::bad_alloc();
+    const std::unique_ptr<z_stream, int (*)(z_stream*)> release(&stream, deflateEnd);
+    constexpr std::size_t flush_bytes = 16;
+    Bytes packed(deflateBound(&stream, data.size()) + flush_bytes, '\0');
+    stream.next_in = const_cast<std::uint8_t*>(data.data());
+    stream.avail_in = static_cast<uInt>(data.size());
+    stream.next_out = unsigned_data(packed);
+    stream.avail_out = static_cast<uInt>(packed.size());
+    ::deflate(&stream, is_last ? Z_FINISH : Z_SYNC_FLUSH);
+    return packed.substr(0, stream.total_out);
 }
 
 }  // namespace
@@ -47,6 +68,21 @@ Bytes deflate(std::span<const std::uint8_t> data, int level) {
     const std::size_t room = libdeflate_zlib_compress_bound(compressor.get(), data.size());
     const auto packed = std::make_unique_for_overwrite<char[]>(room);
     return {packed.get(), libdeflate_zlib_compress(compressor.get(), data.data(), data.size(), packed.get(), room)};
+}
+
+Bytes DeflateStream::add(std::span<const std::uint8_t> data, bool is_last, Workers& workers) {
+    constexpr std::size_t piece = 1 << 19;
+    std::vector<Bytes> pieces(std::max<std::size_t>(1, divide_up(data.size(), piece)));
+    workers.for_each(count_of(pieces), [&](int index) {
+        const auto rest = data.subspan(index * piece);
+        pieces[index] = deflate_blocks(rest.first(std::min(piece, rest.size())), is_last && rest.size() <= piece);
+    });
+    constexpr ByteView zlib_header = "\x78\x01";
+    Bytes packed(std::exchange(started_, true) ? ByteView() : zlib_header);
+    for (const Bytes& each : pieces) packed += each;
+    checksum_ = libdeflate_adler32(checksum_, data.data(), data.size());
+    if (is_last) append_integer(packed, checksum_, 4, Endian::big);
+    return packed;
 }
 
 std::uint32_t crc32(ByteView bytes) {

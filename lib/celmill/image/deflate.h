@@ -4,8 +4,9 @@
 #include <span>
 
 #include "celmill/base/bytes.h"
+#include "celmill/base/workers.h"
 
-/// zlib streams and CRC-32, through libdeflate.
+/// zlib streams and CRC-32, through libdeflate, and through zlib for what is too large to hold whole.
 namespace celmill {
 
 /// Throws an `Error` if `packed` is too short to hold `size` bytes. Call it before taking the memory for them.
@@ -16,6 +17,17 @@ void inflate(ByteView packed, std::span<std::uint8_t> out);
 
 /// `level` is from 1, the fastest, to 12.
 Bytes deflate(std::span<const std::uint8_t> data, int level);
+
+/// Makes one zlib stream of data that comes in parts, which libdeflate cannot do.
+class DeflateStream {
+public:
+    /// The next bytes of the stream. They do not depend on the number of workers.
+    Bytes add(std::span<const std::uint8_t> data, bool is_last, Workers& workers);
+
+private:
+    bool started_ = false;
+    std::uint32_t checksum_ = 1;
+};
 
 std::uint32_t crc32(ByteView bytes);
 

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <functional>
 #include <span>
 
 #include "celmill/base/bytes.h"
 #include "celmill/image/clip.h"
+#include "celmill/image/frames.h"
 
 namespace celmill {
 
@@ -15,7 +17,19 @@ Clip open_png(Bytes file, std::int64_t max_pixels);
 /// Loses nothing. Up to 256 colours make an indexed file. No colour or time chunks are written.
 Bytes encode_png(ImageView image);
 
-/// The frames must be of one size, and their delays' terms fit 16 bits.
-Bytes encode_apng(std::span<const Shown> frames, int plays);
+/// A picture that is made a band of rows at a time, so that it is never held whole.
+struct BandedImage {
+    Size size;
+    bool surely_has_alpha = false;  ///< saves a pass that finds a clear pixel only near the end
+
+    /// Some rows from `y` down, valid until the next call. The calls go down the picture, and may start again at 0.
+    std::function<ImageView(int y)> band_at;
+};
+
+/// The same. Besides a band and the file, it holds a byte for each indexed pixel, or up to 16 MiB of truecolour.
+Bytes encode_png(const BandedImage& image, Workers& workers);
+
+/// There is a delay for each frame, whose terms fit 16 bits. Each frame is asked for once.
+Bytes encode_apng(const Frames& frames, std::span<const Delay> delays, int plays, Workers& workers);
 
 }  // namespace celmill

@@ -4,6 +4,8 @@
 
 #include <gmock/gmock.h>
 
+#include "celmill/atlas/pages.h"
+#include "celmill/image/png.h"
 #include "tests/unit/pictures.h"
 
 namespace celmill::test {
@@ -47,18 +49,25 @@ void expect_apart(const Atlas& atlas, const AtlasOptions& options) {
 }
 
 void expect_whole(const Atlas& atlas, SpriteList sprites, const AtlasOptions& options) {
+    Workers workers(1);
+    const std::vector<Bytes> files = encode_pages(atlas, sprites, options, workers);
+    EXPECT_EQ(encode_pages(atlas, sprites, options, workers, 100), files);
     std::vector<Image> pages;
     for (const Page& page : atlas.pages) {
         EXPECT_LE(std::max(page.size.w, page.size.h), options.max_size);
         EXPECT_TRUE(!options.pot || std::has_single_bit(static_cast<unsigned>(page.size.area())));
-        pages.push_back(paint_page(atlas, count_of(pages), sprites, options));
+        pages.push_back(open_png(files[pages.size()], INT64_MAX).decode(0));
     }
     for (std::size_t s = 0; s < sprites.size(); ++s) {
         for (int f = 0; f < sprites[s]->frames.count(); ++f) {
             const Placement& placement = atlas.placements[s][f];
             Image frame(sprites[s]->size());
             frame.paste(pages[placement.page].view().part(placement.rect), placement.offset);
-            clear_hidden_colour(frame.pixels());
+            const Rect outer = with_border(placement.rect, options.extrude, options.extrude);
+            const ImageView page = pages[placement.page];
+            EXPECT_EQ(page.at(outer.x, outer.y), page.at(placement.rect.x, placement.rect.y));
+            EXPECT_EQ(page.at(outer.right() - 1, outer.bottom() - 1),
+                      page.at(placement.rect.right() - 1, placement.rect.bottom() - 1));
             EXPECT_TRUE(same_pixels(frame, sprites[s]->frames.at(f).pixels));
         }
     }
@@ -85,6 +94,27 @@ TEST(Atlas, WithAnyOptionsFramesKeepApartAndComeBackWhole) {
         const Atlas atlas = lay_out(list, options, diagnostics);
         expect_apart(atlas, options);
         expect_whole(atlas, list, options);
+    }
+}
+
+TEST(Atlas, FramesOnDemandAreFetchedTwiceAndFewAreHeld) {
+    for (const Packing pack : {Packing::grid, Packing::tight}) {
+        constexpr int count = 200;
+        std::vector<std::weak_ptr<const Image>> given;
+        std::ptrdiff_t most_alive = 0;
+        const Sprite sprite{.frames = Frames(count, {8, 8}, [&](int index) {
+                                Frame frame = Frame::of(Image({8, 8}, rgb(index)));
+                                given.push_back(frame.owner);
+                                most_alive = std::max(
+                                    most_alive, std::ranges::count(given, false, &std::weak_ptr<const Image>::expired));
+                                return frame;
+                            })};
+        const AtlasOptions options{.pack = pack, .max_size = 64, .trim = true};
+        Workers workers(1);
+        Diagnostics diagnostics;
+        encode_pages(lay_out(std::array{&sprite}, options, diagnostics), std::array{&sprite}, options, workers, 200);
+        EXPECT_EQ(given.size(), 2 * count);
+        EXPECT_LE(most_alive, 2 * 64 / 8);
     }
 }
 

@@ -1,6 +1,6 @@
 #include "celmill/image/compose.h"
 
-#include <atomic>
+#include <utility>
 
 #include <gmock/gmock.h>
 
@@ -75,13 +75,15 @@ TEST(Clip, GifAndApngDecodeInAnyOrder) {
     Random random(2);
     constexpr std::array colours{rgb(0xFF0000), rgb(0x00FF00), Rgba{}};
     std::vector<Image> images;
-    std::vector<Shown> shown;
     for (int i = 0; i < 30; ++i) {
         images.push_back(random.image({9, 7}, std::span(colours).first(random.between(2, 3))));
-        shown.push_back({images.back(), {5, 100}});
     }
-    for (const Clip& clip :
-         {open_gif(encode_gif(shown, 0).file, 9 * 7 * 30), open_png(encode_apng(shown, 0), 9 * 7 * 30)}) {
+    const Frames frames(30, {9, 7}, [&](int i) { return Frame::of(Image::copy_of(images[i])); });
+    Workers workers(2);
+    const std::vector delays(30, Delay{5, 100});
+    const Bytes apng = encode_apng(frames, delays, 0, workers);
+    const Bytes gif = encode_gif(frames, delays, 0, workers).file;
+    for (const Clip& clip : {open_gif(gif, 9 * 7 * 30), open_png(apng, 9 * 7 * 30)}) {
         ASSERT_EQ(clip.count, 30);
         expect_in_any_order(clip.decode, images, random);
     }

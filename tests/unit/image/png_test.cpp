@@ -56,6 +56,16 @@ TEST(PngEncode, LosesNothingAndIsIndexedUpTo256Colours) {
     }
 }
 
+TEST(PngEncode, AStreamedImageStartsAgainWhenItsLastPixelNeedsAlpha) {
+    Image image({4'096, 1'400}, rgb(0x102030));
+    for (int x = 0; x < image.w(); ++x) image.at(x, x % image.h()) = rgb(x);
+    image.pixels().back() = {};
+    Workers workers(2);
+    const auto band_at = [&](int y) { return image.view().part({0, y, image.w(), std::min(300, image.h() - y)}); };
+    const Bytes file = encode_png({.size = image.size(), .band_at = band_at}, workers);
+    EXPECT_TRUE(same_pixels(open_png(file, INT64_MAX).decode(0), image));
+}
+
 TEST(PngDecode, VerifiesTheChecksumOfThePixelsOnBothPaths) {
     for (const int depth : {8, 16}) {
         const png::Header header{.size = {1, 1}, .depth = depth};

@@ -16,9 +16,10 @@ TEST(Resize, PartOfAPixelCountsByItsArea) {
 
 TEST(Resize, IsTheMeanOverAGridThatBothSizesDivide) {
     Random random(3);
-    for (int run = 0; run < 60; ++run) {
+    for (int run = 0; run < 200; ++run) {
         Image image({random.between(1, 12), random.between(1, 12)});
-        for (Rgba& pixel : image.pixels()) store(pixel, visible_bits(random.bits()));
+        for (Rgba& pixel : image.pixels())
+            store(pixel, visible_bits(random.bits() | (random.between(0, run) > 0 ? rgb(0).bits() : 0)));
         const Image result = resized(image, {random.between(1, 12), random.between(1, 12)});
         const Point at{random.between(0, result.w() - 1), random.between(0, result.h() - 1)};
         std::array<int, 4> sums{};
@@ -35,7 +36,8 @@ TEST(Resize, IsTheMeanOverAGridThatBothSizesDivide) {
 }
 
 TEST(Resize, TheTallestWhitePictureStaysWhite) {
-    EXPECT_TRUE(is_all(resized(Image({3, 32'768}, rgb(0xFFFFFF)), {2, 1}), rgb(0xFFFFFF)));
+    for (const int height : {32'767, 32'768})
+        EXPECT_TRUE(is_all(resized(Image({5, height}, rgb(0xFFFFFF)), {2, 1}), rgb(0xFFFFFF)));
 }
 
 TEST(ClearColour, ClearsThatColourAtAnyAlpha) {

@@ -39,28 +39,28 @@ bool is_folder_cell(const Clues& clues, Size cell) {
     return std::ranges::find(clues.folder_cells, cell) != clues.folder_cells.end();
 }
 
-/// One signal's weight in every pattern. Added up that way round, the sums vectorise.
-using ByPattern = std::array<float, detect::patterns.size()>;
+/// One signal's weight in every hidden unit. Added up that way round, the sums vectorise.
+using ByUnit = std::array<float, detect::hidden_units.size()>;
 
 constexpr auto weights_by_signal = [] {
-    std::array<ByPattern, detect::signal_count> turned{};
-    for (std::size_t p = 0; p < detect::patterns.size(); ++p) {
+    std::array<ByUnit, detect::signal_count> turned{};
+    for (std::size_t u = 0; u < detect::hidden_units.size(); ++u) {
         for (std::size_t s = 0; s < turned.size(); ++s)
-            turned[s][p] = static_cast<float>(detect::patterns[p].weights[s]);
+            turned[s][u] = static_cast<float>(detect::hidden_units[u].input_weights[s]);
     }
     return turned;
 }();
 
 double score_of(const Candidate& candidate, const Clues& clues) {
     double score = 0;
-    ByPattern sums{};
+    ByUnit sums{};
     for (std::size_t s = 0; s < detect::signal_count; ++s) {
         score += detect::weights[s] * candidate.signals[s];
         const auto signal = static_cast<float>(candidate.signals[s]);
-        for (std::size_t p = 0; p < sums.size(); ++p) sums[p] += weights_by_signal[s][p] * signal;
+        for (std::size_t u = 0; u < sums.size(); ++u) sums[u] += weights_by_signal[s][u] * signal;
     }
-    for (std::size_t p = 0; p < sums.size(); ++p)
-        score += detect::patterns[p].worth * std::max(0.0, sums[p] + detect::patterns[p].offset);
+    for (std::size_t u = 0; u < sums.size(); ++u)
+        score += detect::hidden_units[u].weight * std::max(0.0, sums[u] + detect::hidden_units[u].offset);
     if (is_folder_cell(clues, candidate.grid.cell)) score += folder_bonus;
     if (clues.among_stills) score += candidate.signals[detect::whole] * folder_bonus;
     return score + candidate.signals[detect::whole] * series_bonus_per_doubling * std::log2(clues.series_length);
@@ -74,7 +74,7 @@ std::string reason_for(const Candidate& candidate, const Clues& clues) {
         reasons.emplace_back("no grid fits the art better than none");
         if (clues.among_stills) reasons.emplace_back("the pictures beside it are no sheets");
     } else {
-        if (signals[detect::snug_gaps] > 0.5) {
+        if (signals[detect::touched_gaps] > 0.5) {
             reasons.emplace_back("gutters part the cells");
         } else if (signals[detect::cut] < 0.05) {
             reasons.emplace_back("no line cuts the art");

@@ -12,7 +12,7 @@ namespace {
 
 constexpr int widest_gap = 8;
 
-void measure_cells(const Survey& survey, const Ruling& across, const Ruling& down, Signals& signals) {
+void measure_cells(const Survey& survey, const AxisGrid& across, const AxisGrid& down, Signals& signals) {
     // A few hundred cells tell as much as a million.
     const int step = across.count * down.count / 512 | 1;
     double seen = 0;
@@ -21,14 +21,14 @@ void measure_cells(const Survey& survey, const Ruling& across, const Ruling& dow
     double sum = 0;
     double squares = 0;
     for (int i = 0; i < across.count * down.count; i += step) {
-        const auto ink = static_cast<double>(
-            survey.ink_in({across.start(i % across.count), down.start(i / across.count), across.cell, down.cell}));
+        const auto art = static_cast<double>(
+            survey.drawn_in({across.start(i % across.count), down.start(i / across.count), across.cell, down.cell}));
         ++seen;
-        if (ink == 0) continue;
+        if (art == 0) continue;
         to_last_drawn = seen;
         ++drawn;
-        sum += ink;
-        squares += ink * ink;
+        sum += art;
+        squares += art * art;
     }
     signals[coverage] = ratio(sum, seen * across.cell * down.cell);
     signals[opaque] = survey.opaque();
@@ -38,7 +38,7 @@ void measure_cells(const Survey& survey, const Ruling& across, const Ruling& dow
     signals[uneven] = std::min(1.0, std::sqrt(std::max(0.0, ratio(squares * drawn, sum * sum) - 1)));
 }
 
-void measure_habits(Size picture, const Grid& grid, Signals& signals) {
+void measure_conventions(Size picture, const Grid& grid, Signals& signals) {
     constexpr auto screens = std::to_array<Size>({{72, 40},
                                                   {84, 48},
                                                   {96, 64},
@@ -71,9 +71,9 @@ void measure_habits(Size picture, const Grid& grid, Signals& signals) {
     for (const int side : {cell.w, cell.h}) signals[tiny] += std::max(0.0, std::log2(12.0 / side));
 }
 
-class Judge {
+class CandidateFinder {
 public:
-    Judge(ImageView picture, Search search)
+    CandidateFinder(ImageView picture, Search search)
         : survey_(picture, search == Search::quick ? 1 << 13 : 1 << 17),
           directions_{Direction(survey_, 0), Direction(survey_, 1)},
           is_quick_(search == Search::quick) {}
@@ -85,12 +85,12 @@ public:
     }
 
     void add_exact_grids(int margin, int spacing) {
-        const std::vector<Ruling> downs = rulings_of(survey_.lines(1), margin, spacing);
+        const std::vector<AxisGrid> downs = axis_grids_of(survey_.lines(1), margin, spacing);
         if (downs.empty()) return;
-        for (const Ruling& across : rulings_of(survey_.lines(0), margin, spacing)) {
-            if (!may_hold(0, across)) continue;
-            for (const Ruling& down : downs) {
-                if (!may_hold(1, down)) continue;
+        for (const AxisGrid& across : axis_grids_of(survey_.lines(0), margin, spacing)) {
+            if (!is_plausible(0, across)) continue;
+            for (const AxisGrid& down : downs) {
+                if (!is_plausible(1, down)) continue;
                 const bool is_one_cell = across.count == 1 && down.count == 1;
                 const bool is_tiny = std::min(across.cell, down.cell) < 2 * least_cell;
                 if (is_one_cell ? margin + spacing == 0 : !is_quick_ || !is_tiny) add(across, down);
@@ -110,27 +110,28 @@ public:
     std::vector<Candidate> take() { return std::move(candidates_); }
 
 private:
-    /// Sparse art has room for thousands of fine grids with gaps, which nothing in it speaks for.
-    bool may_hold(int axis, const Ruling& ruling) const {
+    /// Sparse art has room for thousands of fine grids with gaps, with no evidence for any.
+    bool is_plausible(int axis, const AxisGrid& grid) const {
         constexpr int many_cells = 8;
-        if (ruling.margin + ruling.spacing == 0 || ruling.count < many_cells) return true;
-        return ruling.spacing > 0 ? directions_[axis].snugness(ruling) > 0.1 : ruling.cell >= 4 * ruling.margin;
+        if (grid.margin + grid.spacing == 0 || grid.count < many_cells) return true;
+        return grid.spacing > 0 ? directions_[axis].gutter_contact(grid) > 0.1 : grid.cell >= 4 * grid.margin;
     }
 
-    const Signals& along(int axis, const Ruling& ruling) {
-        const auto [known, is_new] = measured_.try_emplace({axis, ruling.cell, ruling.margin, ruling.spacing});
-        if (is_new) known->second = directions_[axis].measure(ruling);
+    const Signals& along(int axis, const AxisGrid& grid) {
+        const auto [known, is_new] = measured_.try_emplace({axis, grid.cell, grid.margin, grid.spacing});
+        if (is_new) known->second = directions_[axis].measure(grid);
         return known->second;
     }
 
-    bool add(const Ruling& across, const Ruling& down) {
+    bool add(const AxisGrid& across, const AxisGrid& down) {
         if (std::int64_t{across.count} * down.count > limits::frames) return false;
         Candidate candidate{.grid = {{across.cell, down.cell}, across.margin, across.spacing}};
         Signals& signals = candidate.signals;
         std::ranges::transform(along(0, across), along(1, down), signals.begin(), std::plus());
         measure_cells(survey_, across, down, signals);
-        measure_habits(survey_.picture().size(), candidate.grid, signals);
-        signals[snug_gaps] = ratio(directions_[0].snugness(across) + directions_[1].snugness(down), signals[split]);
+        measure_conventions(survey_.picture().size(), candidate.grid, signals);
+        signals[touched_gaps] =
+            ratio(directions_[0].gutter_contact(across) + directions_[1].gutter_contact(down), signals[split]);
         candidates_.push_back(candidate);
         return true;
     }
@@ -145,21 +146,21 @@ private:
 }  // namespace
 
 std::vector<Candidate> measure_candidates(ImageView picture, std::span<const Size> also, Search search) {
-    Judge judge(picture, search);
-    if (judge.add_whole_if_plain()) return judge.take();
-    judge.add_exact_grids(0, 0);
+    CandidateFinder finder(picture, search);
+    if (finder.add_whole_if_plain()) return finder.take();
+    finder.add_exact_grids(0, 0);
     for (int gap = 1; gap <= widest_gap && search == Search::thorough; ++gap) {
         // The margins that tools make: none, as wide as the spacing, half of it, or one pixel.
         std::vector<int> margins{0, gap, gap % 2 == 0 ? gap / 2 : 0, 1, 2};
         std::ranges::sort(margins);
         margins.erase(std::unique(margins.begin(), margins.end()), margins.end());
-        for (const int margin : margins) judge.add_exact_grids(margin, gap);
-        judge.add_exact_grids(gap, 0);
+        for (const int margin : margins) finder.add_exact_grids(margin, gap);
+        finder.add_exact_grids(gap, 0);
     }
     const int short_side = std::min(picture.w(), picture.h());
-    for (const int side : {short_side, 16, 32, 64}) judge.add_grid_with_left_over({side, side});
-    for (const Size cell : also) judge.add_grid_with_left_over(cell);
-    return judge.take();
+    for (const int side : {short_side, 16, 32, 64}) finder.add_grid_with_left_over({side, side});
+    for (const Size cell : also) finder.add_grid_with_left_over(cell);
+    return finder.take();
 }
 
 }  // namespace celmill::detect

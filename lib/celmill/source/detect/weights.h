@@ -7,11 +7,11 @@ namespace celmill::detect {
 
 // clang-format off
 // NOLINTBEGIN(modernize-use-std-numbers)
-/// What one unit of each signal adds to the logarithm of a grid's odds, besides the patterns.
+/// What one unit of each signal adds to the logarithm of a grid's odds, besides the hidden units.
 inline constexpr Signals weights{
     -0.26,  // cut
     -0.11,  // touched
-    0.15,   // clean_luck
+    0.15,   // clean_odds
     0.15,   // seam
     0.43,   // seam_rhythm
     -0.09,  // likeness
@@ -43,11 +43,11 @@ inline constexpr Signals weights{
     0.14,   // whole
     0.1,    // screen
     -0.19,  // gaps
-    0.12,   // snug_gaps
+    0.12,   // touched_gaps
     -0.22,  // left_over
 };
 
-inline constexpr auto patterns = std::to_array<Pattern>({
+inline constexpr auto hidden_units = std::to_array<HiddenUnit>({
     {-0.32, 0.12, {-0.14, 0.12, 0.21, -0.01, 0.59, 0.63, -0.1, 0.56, -0.2, -0.35, 0.22, -0.08, 0.37, 0.45, -0.99, -0.12,
      0.56, 0.61, 0.45, 0.8, 0.35, 0.1, -0.81, 0.29, -0.04, 0.38, -0.35, 0.06, 0.54, 0.86, -0.21, -0.2, 0.13, -0.19,
      0.03, 0.39}},
