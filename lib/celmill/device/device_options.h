@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 
 #include "celmill/base/choice.h"
@@ -22,17 +23,12 @@ constexpr auto choice_names(Dither /*tag*/) {
     return std::to_array<std::string_view>({"none", "bayer", "floyd", "atkinson"});
 }
 
-/// In the order of the runtime's CELMILL_LAYOUT_ constants.
-enum class Layout : std::uint8_t { ssd1306, gfx, xbm, arduboy, lvgl, gray4, gray4_lsb, rgb565, rgb565_be };
+/// The number of a row in the table of layouts. Only the default needs a name in code; see `layout_info`.
+enum class Layout : std::uint8_t { ssd1306 };
 
-constexpr auto choice_names(Layout /*tag*/) {
-    return std::to_array<std::string_view>(
-        {"ssd1306", "gfx", "xbm", "arduboy", "lvgl", "gray4", "gray4-lsb", "rgb565", "rgb565-be"});
-}
+std::span<const std::string_view> choice_names(Layout tag);
 
-constexpr bool is_one_bit(Layout layout) {
-    return layout <= Layout::lvgl;
-}
+bool is_one_bit(Layout layout);
 
 struct DeviceOptions {
     Ink ink = Ink::automatic;

@@ -1,69 +1,85 @@
 #include "celmill/device/device_sprite.h"
 
-#include <fmt/core.h>
+#include <utility>
 
 #include "celmill/device/compress.h"
-#include "runtime/celmill.h"
+#include "celmill/device/layouts/packers.h"
 
 namespace celmill {
 namespace {
 
-static_assert(static_cast<int>(Layout::rgb565_be) == CELMILL_LAYOUT_RGB565_BE);
-
-Bytes arduboy_header(const Sprite& sprite) {
-    const Size size{sprite.size().w, divide_up(sprite.size().h, 8) * 8};
-    if (size.w > 255 || size.h > 255 || sprite.frames.count() > 256) {
-        throw Error(sprite.about(
-            {.rule = Rule::too_big,
-             .message = fmt::format("'{}' has {} of {}; the limit of Arduboy2's Sprites is 256 of 255x248", sprite.name,
-                                    plural(sprite.frames.count(), "frame"), to_text(sprite.size())),
-             .hint = "shrink it with --fit, split it, or use --layout ssd1306"}));
+/// Adds room for every frame to the end of some bytes. Any thread may then fill any frame.
+class FrameSlots {
+public:
+    FrameSlots(Bytes& bytes, const Sprite& sprite, Layout layout)
+        : packer_(layout_info(layout).packer), frame_bytes_(frame_bytes(sprite.size(), layout)) {
+        const std::size_t start = bytes.size();
+        bytes.resize(start + frame_bytes_ * sprite.frames.count());
+        first_ = unsigned_data(bytes) + start;
     }
-    return {static_cast<char>(size.w), static_cast<char>(size.h)};
+
+    void fill(int frame, const Bitmap& levels) const { packer_->pack_levels(levels, first_ + frame * frame_bytes_); }
+    void fill(int frame, ImageView colours) const { packer_->pack_colours(colours, first_ + frame * frame_bytes_); }
+
+private:
+    const Packer* packer_;
+    std::size_t frame_bytes_;
+    std::uint8_t* first_ = nullptr;
+};
+
+InkChoice ink_for_layout(const Sprite& sprite, DeviceOptions options, Workers& workers) {
+    if (is_one_bit(options.layout)) return choose_ink(sprite, options, workers);
+    // Grey levels need no threshold; one that is given shifts the middle grey.
+    options.threshold = options.threshold.value_or(128);
+    InkChoice ink = choose_ink(sprite, options, workers);
+    ink.lights_background = false;
+    return ink;
 }
 
-/// Room for every frame after `plane`'s header, and a function that any thread may call to fill one.
-auto frame_writer(Bytes& plane, const Sprite& sprite, Layout layout) {
-    const std::size_t start = plane.size();
-    plane.resize(start + frame_bytes(sprite.size(), layout) * sprite.frames.count());
-    return [out = plane.data() + start](int frame, ByteView bytes) {
-        bytes.copy(out + frame * bytes.size(), bytes.size());
-    };
+void compress_if_smaller(DeviceSprite& device, std::size_t frame_bytes, Workers& workers) {
+    Bytes data = compress_plane(device.data, frame_bytes, workers);
+    Bytes mask = device.mask.empty() ? Bytes() : compress_plane(device.mask, frame_bytes, workers);
+    if (data.size() + mask.size() >= device.bytes()) return;
+    device.compressed = true;
+    device.uncompressed_data = std::exchange(device.data, std::move(data));
+    device.uncompressed_mask = std::exchange(device.mask, std::move(mask));
 }
 
 }  // namespace
 
 DeviceSprite to_device(const Sprite& sprite, const DeviceOptions& options, Workers& workers) {
-    const Layout layout = options.layout;
-    const int count = sprite.frames.count();
+    const LayoutInfo& layout = layout_info(options.layout);
     DeviceSprite device;
-    if (layout == Layout::arduboy) device.data = arduboy_header(sprite);
-    const auto write = frame_writer(device.data, sprite, layout);
-    if (layout >= Layout::rgb565) {
-        workers.for_each(count, [&](int frame) { write(frame, pack_colour(sprite.frames.at(frame).pixels, layout)); });
-    } else {
-        DeviceOptions shading = options;
-        // Grey levels need no threshold; one that is given shifts the middle grey.
-        if (!is_one_bit(layout)) shading.threshold = options.threshold.value_or(128);
-        device.ink = choose_ink(sprite, shading);
-        device.ink.lights_background = device.ink.lights_background && is_one_bit(layout);
-        shade_frames(sprite, options, device.ink, is_one_bit(layout) ? 1 : 15, workers,
-                     [&](int frame, const Bitmap& bitmap) { write(frame, pack(bitmap, layout)); });
-    }
-    if (options.mask) {
-        const auto write_mask = frame_writer(device.mask, sprite, mask_layout(layout));
-        workers.for_each(count, [&](int frame) {
-            write_mask(frame, pack(mask_of(sprite.frames.at(frame).pixels), mask_layout(layout)));
-        });
-    }
-    device.raw_bytes = device.bytes();
-    if (!options.compress || layout != Layout::ssd1306) return device;
+    if (layout.data_header != nullptr) device.data = layout.data_header(sprite);
+    const FrameSlots data(device.data, sprite, options.layout);
+    std::optional<FrameSlots> masks;
+    if (options.mask) masks.emplace(device.mask, sprite, mask_layout(options.layout));
+    std::optional<FrameSlots> copy;
+    if (is_one_bit(options.layout) && (layout.packer != &bands || layout.data_header != nullptr))
+        copy.emplace(device.ssd1306_copy, sprite, Layout::ssd1306);
 
-    const auto compress = [&](ByteView plane) {
-        return plane.empty() ? Bytes() : compress_plane(plane, frame_bytes(sprite.size(), layout), workers);
-    };
-    DeviceSprite smaller{device.ink, compress(device.data), compress(device.mask), true, device.raw_bytes};
-    return std::move(smaller.bytes() < device.bytes() ? smaller : device);
+    if (layout.is_colour()) {
+        workers.for_each(sprite.frames.count(), [&](int index) {
+            const Frame frame = sprite.frames.at(index);
+            data.fill(index, frame.pixels);
+            if (masks) masks->fill(index, mask_of(frame.pixels));
+        });
+    } else {
+        device.ink = ink_for_layout(sprite, options, workers);
+        shade_and_mask_frames(sprite, options, device.ink, layout.packer->top_level, workers,
+                              [&](int index, const Bitmap& levels, const Bitmap& mask) {
+                                  data.fill(index, levels);
+                                  if (masks) masks->fill(index, mask);
+                                  if (copy) copy->fill(index, levels);
+                              });
+    }
+    if (options.compress && layout.compresses)
+        compress_if_smaller(device, frame_bytes(sprite.size(), options.layout), workers);
+    return device;
+}
+
+Bitmap unpack_one_bit(ByteView data, Size size, int frame) {
+    return unpack_bands(data.substr(frame * bands.frame_bytes(size)), size);
 }
 
 std::int64_t flash_bytes(const Sprite& sprite, const DeviceSprite& device) {

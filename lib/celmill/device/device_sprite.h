@@ -1,23 +1,35 @@
 #pragma once
 
 #include "celmill/device/layout.h"
+#include "celmill/device/shade.h"
 
 namespace celmill {
 
 /// A sprite's frames as a device holds them.
 struct DeviceSprite {
     InkChoice ink;
-    Bytes data;  ///< frame after frame; for an Arduboy, after a byte each of width and height
+    Bytes data;  ///< frame after frame, after the layout's header if it has one
     Bytes mask;  ///< empty unless asked for
     bool compressed = false;
-    std::size_t raw_bytes = 0;  ///< of data and mask, before any compression
+    Bytes uncompressed_data;  ///< empty unless `compressed`
+    Bytes uncompressed_mask;
+    Bytes ssd1306_copy;  ///< of the frames of any other 1-bit layout
 
     std::size_t bytes() const { return data.size() + mask.size(); }
+    ByteView plain_data() const { return compressed ? uncompressed_data : data; }
+    ByteView plain_mask() const { return compressed ? uncompressed_mask : mask; }
+    std::size_t plain_bytes() const { return plain_data().size() + plain_mask().size(); }
+
+    /// The frames of a 1-bit layout, whichever it is, for `unpack_one_bit`.
+    ByteView one_bit_data() const { return ssd1306_copy.empty() ? plain_data() : ssd1306_copy; }
 };
 
-/// Compresses only the ssd1306 layout, and only if that is smaller.
-/// Throws an `Error` if the sprite is past a limit of the layout's consumer.
+/// Converts each frame once, for data and mask, and holds none. Compresses only a layout that allows it, and only if
+/// that is smaller. Throws an `Error` if the sprite is past a limit of the layout's driver.
 DeviceSprite to_device(const Sprite& sprite, const DeviceOptions& options, Workers& workers);
+
+/// One frame of `DeviceSprite::one_bit_data`.
+Bitmap unpack_one_bit(ByteView data, Size size, int frame);
 
 /// What the sprite takes in a 32-bit firmware image: its pixels, its animations and their structs.
 std::int64_t flash_bytes(const Sprite& sprite, const DeviceSprite& device);

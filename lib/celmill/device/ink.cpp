@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
+#include <mutex>
 #include <numeric>
 
 namespace celmill {
@@ -11,61 +13,86 @@ using Histogram = std::array<double, 256>;
 
 constexpr int middle_grey = 128;
 
-template <class Predicate>
-bool any_pixel(const Sprite& sprite, Predicate predicate) {
-    for (int index = 0; index < sprite.frames.count(); ++index) {
-        const Frame frame = sprite.frames.at(index);
-        for (int y = 0; y < frame.pixels.h(); ++y) {
-            if (std::ranges::any_of(frame.pixels.row(y), predicate)) return true;
-        }
+/// What some pixels hold.
+struct ColoursSeen {
+    std::optional<Rgba> first;
+    bool has_second = false;
+    bool has_clear = false;
+
+    void add(Rgba pixel) {
+        has_clear = has_clear || !pixel.opaque();
+        if (!pixel.opaque()) return;
+        if (!first) first = pixel;
+        has_second = has_second || colour_distance(pixel, *first) != 0;
     }
-    return false;
+};
+
+ColoursSeen colours_of(ImageView frame) {
+    ColoursSeen seen;
+    for (int y = 0; y < frame.h() && !seen.has_second; ++y) {
+        for (const Rgba pixel : frame.row(y)) seen.add(pixel);
+    }
+    return seen;
 }
 
-bool is_silhouette(const Sprite& sprite) {
-    std::optional<Rgba> colour;
-    const bool has_two_colours = any_pixel(sprite, [&](Rgba pixel) {
-        if (pixel.opaque() && !colour) colour = pixel;
-        return pixel.opaque() && colour_distance(pixel, colour.value_or(pixel)) != 0;
-    });
-    return !has_two_colours && any_pixel(sprite, [](Rgba pixel) { return !pixel.opaque(); });
+/// One colour on transparency. Most art shows a second colour in its first frame, so the batches start small.
+bool is_silhouette(const Frames& frames, Workers& workers) {
+    constexpr int largest_batch = 32;
+    ColoursSeen all;
+    for (int first = 0; first < frames.count() && !all.has_second;) {
+        std::vector<ColoursSeen> batch(std::min({first + 1, largest_batch, frames.count() - first}));
+        workers.for_each(count_of(batch), [&](int i) { batch[i] = colours_of(frames.at(first + i).pixels); });
+        for (const ColoursSeen& seen : batch) {
+            if (seen.first) all.add(*seen.first);
+            all.has_second = all.has_second || seen.has_second;
+            all.has_clear = all.has_clear || seen.has_clear;
+        }
+        first += count_of(batch);
+    }
+    return all.has_clear && !all.has_second;
 }
 
-/// Whole frames from all along a long clip tell as much as every pixel.
-std::vector<Frame> some_frames(const Sprite& sprite) {
+/// Adds up what `count` finds in frames from all along the sprite, which tell as much as every pixel of a long clip.
+template <class Counts>
+Counts sum_over_sample(const Frames& frames, Workers& workers, const std::function<void(ImageView, Counts&)>& count) {
     constexpr std::int64_t enough_pixels = 1 << 20;
-    const auto step = static_cast<int>(sprite.size().area() * sprite.frames.count() / enough_pixels | 1);
-    std::vector<Frame> frames;
-    for (int index = 0; index < sprite.frames.count(); index += step) frames.push_back(sprite.frames.at(index));
-    return frames;
+    const auto step = static_cast<int>(frames.size().area() * frames.count() / enough_pixels | 1);
+    Counts sum{};
+    std::mutex mutex;
+    workers.for_each(divide_up(frames.count(), step), [&](int i) {
+        Counts own{};
+        count(frames.at(i * step).pixels, own);
+        const std::scoped_lock lock(mutex);
+        std::ranges::transform(sum, own, sum.begin(), std::plus());
+    });
+    return sum;
 }
 
 /// The threshold that keeps most of a figure's lines, its outer edge among them, and draws fewest where it has none.
-std::optional<int> clearest_split(const Sprite& sprite, Ink ink) {
+std::optional<int> clearest_split(const Frames& frames, Ink ink, Workers& workers) {
     constexpr int least_visible = 64;
-    std::array<std::int64_t, 256> worth{};
-    for (int step = 1; step < 256; ++step) worth[step] = std::lround(16 * (std::sqrt(step) - 2));
+    std::array<std::int64_t, 256> weight{};
+    for (int step = 1; step < 256; ++step) weight[step] = std::lround(16 * (std::sqrt(step) - 2));
     const auto tone = [=](Rgba pixel) {
         return !pixel.opaque() ? 0 : ink == Ink::dark ? 255 - pixel.luma() : pixel.luma();
     };
     // Two neighbours count for every threshold between their tones: a running sum of these changes.
-    std::array<std::int64_t, 257> scores{};
-    const auto add = [&](Rgba a, Rgba b) {
+    using Scores = std::array<std::int64_t, 257>;
+    const auto add = [&](Rgba a, Rgba b, Scores& changes) {
         if (a == b) return;
         const auto [low, high] = std::minmax({tone(a), tone(b)});
         if (a.opaque() != b.opaque() && high < least_visible) return;
-        scores[low + 1] += worth[high - low];
-        scores[high + 1] -= worth[high - low];
+        changes[low + 1] += weight[high - low];
+        changes[high + 1] -= weight[high - low];
     };
-    for (const Frame& sampled : some_frames(sprite)) {
-        const ImageView frame = sampled.pixels;
+    auto scores = sum_over_sample<Scores>(frames, workers, [&](ImageView frame, Scores& changes) {
         for (int y = 0; y < frame.h(); ++y) {
             for (int x = 0; x < frame.w(); ++x) {
-                if (x > 0) add(frame.at(x - 1, y), frame.at(x, y));
-                if (y > 0) add(frame.at(x, y - 1), frame.at(x, y));
+                if (x > 0) add(frame.at(x - 1, y), frame.at(x, y), changes);
+                if (y > 0) add(frame.at(x, y - 1), frame.at(x, y), changes);
             }
         }
-    }
+    });
     std::partial_sum(scores.begin(), scores.end(), scores.begin());
     const auto first = static_cast<int>(std::ranges::max_element(scores) - scores.begin());
     if (scores[first] <= 0) return std::nullopt;
@@ -74,15 +101,12 @@ std::optional<int> clearest_split(const Sprite& sprite, Ink ink) {
     return ink == Ink::dark ? 256 - divide_up(first + last, 2) : divide_up(first + last, 2);
 }
 
-Histogram brightness_of(const Sprite& sprite) {
-    Histogram histogram{};
-    for (const Frame& sampled : some_frames(sprite)) {
-        const ImageView pixels = sampled.pixels;
-        for (int y = 0; y < pixels.h(); ++y) {
-            for (const Rgba pixel : pixels.row(y)) histogram[pixel.luma()] += pixel.opaque() ? 1 : 0;
+Histogram brightness_of(const Frames& frames, Workers& workers) {
+    return sum_over_sample<Histogram>(frames, workers, [](ImageView frame, Histogram& histogram) {
+        for (int y = 0; y < frame.h(); ++y) {
+            for (const Rgba pixel : frame.row(y)) histogram[pixel.luma()] += pixel.opaque() ? 1 : 0;
         }
-    }
-    return histogram;
+    });
 }
 
 /// Otsu's method: the threshold that best parts the pixels into two groups, among those that light `least_lit` of them.
@@ -110,20 +134,20 @@ std::optional<int> best_split(const Histogram& histogram, Ink ink, double least_
     return best > 0 ? std::optional(divide_up(first + last, 2)) : std::nullopt;
 }
 
-int automatic_threshold(const Sprite& sprite, Ink ink, Dither dither) {
-    const Frame first_frame = sprite.frames.at(0);
+int automatic_threshold(const Frames& frames, Ink ink, Dither dither, Workers& workers) {
+    const Frame first_frame = frames.at(0);
     const ImageView first = first_frame.pixels;
     bool is_figure = false;
     for (int y = 0; y < first.h() && !is_figure; ++y) is_figure = !std::ranges::all_of(first.row(y), &Rgba::opaque);
     // A dithered picture keeps its own tones.
     if (!is_figure && dither != Dither::none) return middle_grey;
     if (const std::optional<int> clearest =
-            is_figure && dither == Dither::none ? clearest_split(sprite, ink) : std::nullopt)
+            is_figure && dither == Dither::none ? clearest_split(frames, ink, workers) : std::nullopt)
         return *clearest;
 
     // A figure whose highlights alone are lit cannot be made out, so much of it must be.
     constexpr double least_lit_of_a_figure = 0.45;
-    const Histogram histogram = brightness_of(sprite);
+    const Histogram histogram = brightness_of(frames, workers);
     const std::optional<int> readable = is_figure ? best_split(histogram, ink, least_lit_of_a_figure) : std::nullopt;
     return readable ? *readable : best_split(histogram, ink, 0).value_or(middle_grey);
 }
@@ -143,13 +167,21 @@ bool lights_border(ImageView frame, int threshold) {
 
 }  // namespace
 
-InkChoice choose_ink(const Sprite& sprite, const DeviceOptions& options) {
+InkChoice choose_ink(const Sprite& sprite, const DeviceOptions& options, Workers& workers) {
     const bool is_automatic = options.ink == Ink::automatic;
-    InkChoice choice{.ink = !is_automatic ? options.ink : is_silhouette(sprite) ? Ink::alpha : Ink::light};
+    InkChoice choice{.ink = !is_automatic                           ? options.ink
+                            : is_silhouette(sprite.frames, workers) ? Ink::alpha
+                                                                    : Ink::light};
     if (choice.ink == Ink::alpha) return choice;
-    choice.threshold = options.threshold ? *options.threshold : automatic_threshold(sprite, choice.ink, options.dither);
+    choice.threshold = options.threshold ? *options.threshold
+                                         : automatic_threshold(sprite.frames, choice.ink, options.dither, workers);
     choice.lights_background = is_automatic && lights_border(sprite.frames.at(0).pixels, choice.threshold);
     return choice;
+}
+
+InkChoice choose_ink(const Sprite& sprite, const DeviceOptions& options) {
+    Workers this_thread(1);
+    return choose_ink(sprite, options, this_thread);
 }
 
 Diagnostic lit_background_note(const Sprite& sprite) {

@@ -12,6 +12,9 @@ struct InkChoice {
     bool lights_background = false;  ///< an automatic choice lit the whole of an opaque background
 };
 
+InkChoice choose_ink(const Sprite& sprite, const DeviceOptions& options, Workers& workers);
+
+/// The same on the calling thread alone.
 InkChoice choose_ink(const Sprite& sprite, const DeviceOptions& options);
 
 /// The note for a choice that `lights_background`.

@@ -1,83 +1,82 @@
 #include "celmill/device/layout.h"
 
+#include <algorithm>
+#include <array>
+
+#include "celmill/device/layouts/packers.h"
+
 namespace celmill {
 namespace {
 
-// Black, then white, as blue, green, red and alpha.
-constexpr ByteView lvgl_palette{"\x00\x00\x00\xFF\xFF\xFF\xFF\xFF", 8};
+// The first row is the default. framebuf's HLSB and HMSB mean the opposite of what they seem to.
+// clang-format off
+constexpr std::array layout_table{
+    LayoutInfo{.name = "ssd1306", .constant = "CELMILL_LAYOUT_SSD1306", .packer = &bands,
+               .mask_layout = "ssd1306", .framebuf = "MONO_VLSB", .compresses = true,
+               .driver_call = "celmill_draw(&screen, &{0}_sprite, frame, x, y, 0);"},
+    LayoutInfo{.name = "gfx", .constant = "CELMILL_LAYOUT_GFX", .packer = &rows_1_bit_high_first,
+               .framebuf = "MONO_HLSB",
+               .driver_call = "display.drawBitmap(x, y, {0}_data + frame * {1}_FRAME_BYTES, {1}_W, {1}_H, 1);  "
+                              "(Adafruit GFX)"},
+    LayoutInfo{.name = "xbm", .constant = "CELMILL_LAYOUT_XBM", .packer = &rows_1_bit_low_first,
+               .mask_layout = "xbm", .framebuf = "MONO_HMSB",
+               .driver_call = "u8g2_DrawXBMP(&u8g2, x, y, {1}_W, {1}_H, {0}_data + frame * {1}_FRAME_BYTES);"},
+    LayoutInfo{.name = "arduboy", .constant = "CELMILL_LAYOUT_ARDUBOY", .packer = &bands,
+               .mask_layout = "arduboy", .data_header = arduboy_header,
+               .driver_call = "Sprites::drawSelfMasked(x, y, {0}_data, frame);  or, with --mask, "
+                              "Sprites::drawExternalMask"},
+    LayoutInfo{.name = "lvgl", .constant = "CELMILL_LAYOUT_LVGL", .packer = &lvgl_1_bit,
+               .bin_frame_header = lvgl_file_header, .extra_code = {"images", lvgl_images},
+               .driver_call = "lv_image_set_src(image, &{0}_images[frame]);  (include lvgl.h first)"},
+    LayoutInfo{.name = "gray4", .constant = "CELMILL_LAYOUT_GRAY4", .packer = &rows_4_bit_high_first,
+               .framebuf = "GS4_HMSB",
+               .driver_call = "write {0}_data + frame * {1}_FRAME_BYTES to a window of an SSD1322; the left pixel "
+                              "is the high nibble"},
+    LayoutInfo{.name = "gray4-lsb", .constant = "CELMILL_LAYOUT_GRAY4_LSB", .packer = &rows_4_bit_low_first,
+               .driver_call = "write {0}_data + frame * {1}_FRAME_BYTES to a window of an SSD1327; the left pixel "
+                              "is the low nibble"},
+    LayoutInfo{.name = "rgb565", .constant = "CELMILL_LAYOUT_RGB565", .packer = &rgb565_little_endian,
+               .framebuf = "RGB565", .aligned = true,
+               .driver_call = "tft.drawRGBBitmap(x, y, (const uint16_t *)({0}_data + frame * {1}_FRAME_BYTES), "
+                              "{1}_W, {1}_H);"},
+    LayoutInfo{.name = "rgb565-be", .constant = "CELMILL_LAYOUT_RGB565_BE", .packer = &rgb565_big_endian,
+               .framebuf = "RGB565",
+               .driver_call = "write {0}_data + frame * {1}_FRAME_BYTES, as it is, to a window of an ST7789 or "
+                              "ILI9341"},
+};
+// clang-format on
 
-void pack_pages(const Bitmap& bitmap, std::uint8_t* out) {
-    const int w = bitmap.size.w;
-    for (int y = 0; y < bitmap.size.h; ++y) {
-        std::uint8_t* __restrict page = out + static_cast<std::size_t>(y / 8) * w;
-        const std::uint8_t* __restrict row = bitmap.row(y);
-        const auto bit = static_cast<std::uint8_t>(1 << y % 8);
-        for (int x = 0; x < w; ++x) page[x] |= row[x] != 0 ? bit : std::uint8_t{0};
-    }
-}
-
-void pack_rows(const Bitmap& bitmap, int depth, Endian first_pixel, std::uint8_t* out) {
-    for (int y = 0; y < bitmap.size.h; ++y, out += divide_up(bitmap.size.w * depth, 8)) {
-        for (int x = 0; x < bitmap.size.w; ++x) {
-            const int bit = x * depth % 8;
-            out[x * depth / 8] |=
-                static_cast<std::uint8_t>(bitmap.row(y)[x] << (first_pixel == Endian::little ? bit : 8 - depth - bit));
-        }
-    }
-}
+constexpr auto layout_names = [] {
+    std::array<std::string_view, layout_table.size()> names;
+    std::ranges::transform(layout_table, names.begin(), &LayoutInfo::name);
+    return names;
+}();
 
 }  // namespace
 
+std::span<const LayoutInfo> layouts() {
+    return layout_table;
+}
+
+std::span<const std::string_view> choice_names(Layout /*tag*/) {
+    return layout_names;
+}
+
+const LayoutInfo& layout_info(Layout layout) {
+    return layout_table[static_cast<std::size_t>(layout)];
+}
+
+bool is_one_bit(Layout layout) {
+    const LayoutInfo& info = layout_info(layout);
+    return !info.is_colour() && info.packer->top_level == 1;
+}
+
 std::size_t frame_bytes(Size size, Layout layout) {
-    const std::size_t w = size.w;
-    switch (layout) {
-        case Layout::ssd1306:
-        case Layout::arduboy: return w * divide_up(size.h, 8);
-        case Layout::gfx:
-        case Layout::xbm: return (w + 7) / 8 * size.h;
-        case Layout::lvgl: return lvgl_palette.size() + (w + 7) / 8 * size.h;
-        case Layout::gray4:
-        case Layout::gray4_lsb: return (w + 1) / 2 * size.h;
-        default: return 2 * w * size.h;
-    }
+    return layout_info(layout).packer->frame_bytes(size);
 }
 
 Layout mask_layout(Layout layout) {
-    return layout < Layout::lvgl ? layout : Layout::gfx;
-}
-
-Bytes pack(const Bitmap& bitmap, Layout layout) {
-    Bytes bytes(layout == Layout::lvgl ? lvgl_palette : "");
-    const std::size_t start = bytes.size();
-    bytes.resize(frame_bytes(bitmap.size, layout));
-    std::uint8_t* const out = unsigned_data(bytes) + start;
-    if (layout == Layout::ssd1306 || layout == Layout::arduboy) {
-        pack_pages(bitmap, out);
-    } else {
-        const bool left_is_low = layout == Layout::xbm || layout == Layout::gray4_lsb;
-        pack_rows(bitmap, is_one_bit(layout) ? 1 : 4, left_is_low ? Endian::little : Endian::big, out);
-    }
-    return bytes;
-}
-
-Bytes pack_colour(ImageView frame, Layout layout) {
-    Bytes bytes;
-    bytes.reserve(frame_bytes(frame.size(), layout));
-    for (int y = 0; y < frame.h(); ++y) {
-        for (const Rgba pixel : frame.row(y)) {
-            const int value = pixel.opaque() ? (pixel.r >> 3) << 11 | (pixel.g >> 2) << 5 | pixel.b >> 3 : 0;
-            append_integer(bytes, value, 2, layout == Layout::rgb565 ? Endian::little : Endian::big);
-        }
-    }
-    return bytes;
-}
-
-Bytes lvgl_file_header(Size size) {
-    constexpr int magic_and_format = 0x0719;  // the mark 0x19, then I1
-    Bytes header;
-    for (const int field : {magic_and_format, 0, size.w, size.h, divide_up(size.w, 8), 0})
-        append_integer(header, field, 2, Endian::little);
-    return header;
+    return parse_choice<Layout>(layout_info(layout).mask_layout);
 }
 
 }  // namespace celmill

@@ -1,23 +1,54 @@
 #pragma once
 
 #include "celmill/base/bytes.h"
-#include "celmill/device/shade.h"
+#include "celmill/device/bitmap.h"
+#include "celmill/device/device_options.h"
+#include "celmill/sprite/sprite.h"
 
 namespace celmill {
 
-/// The bytes of one frame. Padding bits are 0. An LVGL frame starts with its palette.
+/// The order of a frame's pixels in bytes. It has one of the two functions, which fill zeroed memory.
+struct Packer {
+    std::size_t (*frame_bytes)(Size size) = nullptr;
+    int top_level = 1;  ///< 1 for one bit a pixel, 15 for four
+    void (*pack_levels)(const Bitmap& bitmap, std::uint8_t* out) = nullptr;
+    void (*pack_colours)(ImageView frame, std::uint8_t* out) = nullptr;
+};
+
+/// C code that a layout adds to a sprite's header.
+struct ExtraCode {
+    std::string_view suffix;  ///< of the one symbol that it defines
+    /// `name` is that symbol, `symbol` is the sprite's, and `macro` is the same in capitals.
+    std::string (*write)(const Sprite& sprite, std::string_view name, std::string_view symbol,
+                         std::string_view macro) = nullptr;
+};
+
+/// A row of the table of layouts: all that celmill knows about one.
+struct LayoutInfo {
+    std::string_view name;
+    std::string_view constant;  ///< in runtime/celmill.h
+    const Packer* packer = nullptr;
+    std::string_view mask_layout = "gfx";
+    std::string_view framebuf;  ///< MicroPython's name for it; empty if it has none
+    bool compresses = false;    ///< the runtime draws it compressed
+    bool aligned = false;       ///< a driver reads it as 16-bit words
+
+    /// What comes before the first frame. Throws an `Error` if the sprite is past a limit of the driver.
+    Bytes (*data_header)(const Sprite& sprite) = nullptr;
+    Bytes (*bin_frame_header)(Size size) = nullptr;  ///< what comes before each frame in a bin file
+    ExtraCode extra_code;
+    std::string_view driver_call;  ///< how to draw a frame; {0} is the sprite's symbol, and {1} the same in capitals
+
+    bool is_colour() const { return packer->pack_colours != nullptr; }
+};
+
+std::span<const LayoutInfo> layouts();
+const LayoutInfo& layout_info(Layout layout);
+
+/// The bytes of one frame. Padding bits are 0.
 std::size_t frame_bytes(Size size, Layout layout);
 
 /// The 1-bit layout in which a sprite of `layout` keeps its mask.
 Layout mask_layout(Layout layout);
-
-/// Packs levels in any layout but the two of colour.
-Bytes pack(const Bitmap& bitmap, Layout layout);
-
-/// Packs colours as `rgb565` or `rgb565-be`. Clear pixels are black.
-Bytes pack_colour(ImageView frame, Layout layout);
-
-/// The 12 bytes that start an LVGL 9 image file.
-Bytes lvgl_file_header(Size size);
 
 }  // namespace celmill

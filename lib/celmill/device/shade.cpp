@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "celmill/device/diffusion.h"
+
 #ifdef __SSE2__
 #include <emmintrin.h>
 #endif
@@ -78,58 +80,35 @@ void round_frame(ImageView frame, const Tones& tones, int top, Dither dither, Bi
     }
 }
 
-struct Share {
-    Point to;
-    int sixteenths;
-};
-
-constexpr std::array<Share, 4> floyd_steinberg{{{{1, 0}, 7}, {{-1, 1}, 3}, {{0, 1}, 5}, {{1, 1}, 1}}};
-constexpr std::array<Share, 6> atkinson{
-    {{{1, 0}, 2}, {{2, 0}, 2}, {{-1, 1}, 2}, {{0, 1}, 2}, {{1, 1}, 2}, {{0, 2}, 2}}};
-
-/// Error diffusion that does not flicker. It takes one row of every frame at a time, and remembers the level that
-/// each tone got in each column. A later frame with that tone there takes the same level, and passes on the error.
-std::vector<Bitmap> diffuse(const Sprite& sprite, const Tones& tones, int top, std::span<const Share> shares) {
-    constexpr std::uint8_t undecided = 0xFF;
-    constexpr int reach = 2;
-    const Size size = sprite.size();
-    const std::size_t stride = size.w + 2 * reach;
-    std::vector<Bitmap> bitmaps(sprite.frames.count(), Bitmap(size));
-    std::vector<std::vector<std::int16_t>> errors(bitmaps.size(), std::vector<std::int16_t>((reach + 1) * stride));
-    std::vector<Tones> decided(size.w);
-    for (int y = 0; y < size.h; ++y) {
-        for (Tones& column : decided) column.fill(undecided);
-        for (std::size_t f = 0; f < bitmaps.size(); ++f) {
-            const Frame frame = sprite.frames.at(static_cast<int>(f));
-            const auto error_row = [&](int down) { return &errors[f][(y + down) % (reach + 1) * stride + reach]; };
-            for (int x = 0; x < size.w; ++x) {
-                const Rgba pixel = frame.pixels.at(x, y);
-                if (!pixel.opaque()) continue;
-                const int tone = tones[pixel.luma()];
-                const int wanted = std::clamp(tone + error_row(0)[x] / 16, -128, 383);
-                std::uint8_t& level = decided[x][tone];
-                // Pure black and white take no error, so outlines and flat areas stay clean.
-                const int aim = tone == 0 || tone == 255 ? tone : std::clamp(wanted, 0, 255);
-                if (level == undecided) level = static_cast<std::uint8_t>(divide_nearest(aim * top, 255));
-                bitmaps[f].row(y)[x] = level;
-                for (const Share share : shares) {
-                    std::int16_t& error = error_row(share.to.y)[x + share.to.x];
-                    error = static_cast<std::int16_t>(error + (wanted - level * 255 / top) * share.sixteenths);
-                }
-            }
-            std::fill_n(error_row(0) - reach, stride, 0);
-        }
+ShadedFrame tones_of_frame(ImageView frame, const Tones& tones) {
+    ShadedFrame shaded{.levels = Bitmap(frame.size()), .mask = mask_of(frame)};
+    for (int y = 0; y < frame.h(); ++y) {
+        std::ranges::transform(frame.row(y), shaded.levels.row(y),
+                               [&](Rgba pixel) { return pixel.opaque() ? tones[pixel.luma()] : std::uint8_t{0}; });
     }
-    return bitmaps;
+    return shaded;
+}
+
+/// Hands on each frame after error diffusion, which takes them in order.
+void diffuse_frames(const Frames& frames, const Tones& tones, int top, Dither dither, Workers& workers,
+                    const std::function<void(int, ShadedFrame&)>& take) {
+    Diffusion diffusion(frames.size(), frames.count(), dither, top);
+    for (int first = 0; first < frames.count(); first += diffusion.batch_frames()) {
+        std::vector<ShadedFrame> batch(std::min(diffusion.batch_frames(), frames.count() - first));
+        workers.for_each(count_of(batch),
+                         [&](int i) { batch[i] = tones_of_frame(frames.at(first + i).pixels, tones); });
+        diffusion.diffuse(batch);
+        workers.for_each(count_of(batch), [&](int i) { take(first + i, batch[i]); });
+    }
 }
 
 /// Lights the figure's edge, so that a dark one shows on a dark screen. An opaque picture has no edge.
-void outline(ImageView frame, int top, Bitmap& bitmap) {
-    const Bitmap mask = mask_of(frame);
+void outline(const Bitmap& mask, int top, Bitmap& bitmap) {
+    const Rect bounds = Rect::at({}, mask.size);
     if (std::ranges::find(mask.levels, 0) == mask.levels.end()) return;
-    const auto is_inside = [&](int x, int y) { return frame.bounds().contains({x, y, 1, 1}) && mask.row(y)[x] != 0; };
-    for (int y = 0; y < frame.h(); ++y) {
-        for (int x = 0; x < frame.w(); ++x) {
+    const auto is_inside = [&](int x, int y) { return bounds.contains({x, y, 1, 1}) && mask.row(y)[x] != 0; };
+    for (int y = 0; y < bounds.h; ++y) {
+        for (int x = 0; x < bounds.w; ++x) {
             const bool is_surrounded =
                 is_inside(x - 1, y) && is_inside(x + 1, y) && is_inside(x, y - 1) && is_inside(x, y + 1);
             if (is_inside(x, y) && !is_surrounded) bitmap.row(y)[x] = static_cast<std::uint8_t>(top);
@@ -139,29 +118,39 @@ void outline(ImageView frame, int top, Bitmap& bitmap) {
 
 }  // namespace
 
+void shade_and_mask_frames(const Sprite& sprite, const DeviceOptions& options, InkChoice ink, int top, Workers& workers,
+                           const TakeShaded& take) {
+    const Tones tones = tones_of(ink);
+    const auto finish = [&](int index, ShadedFrame& shaded) {
+        if (options.outline) outline(shaded.mask, top, shaded.levels);
+        take(index, shaded.levels, shaded.mask);
+    };
+    if (options.dither == Dither::floyd || options.dither == Dither::atkinson) {
+        diffuse_frames(sprite.frames, tones, top, options.dither, workers, finish);
+        return;
+    }
+    workers.for_each(sprite.frames.count(), [&](int index) {
+        const Frame frame = sprite.frames.at(index);
+        ShadedFrame shaded{.levels = Bitmap(sprite.size())};
+        if (options.mask || options.outline) shaded.mask = mask_of(frame.pixels);
+        if (options.dither == Dither::none && top == 1) {
+            threshold_frame(frame.pixels, ink, shaded.levels);
+        } else {
+            round_frame(frame.pixels, tones, top, options.dither, shaded.levels);
+        }
+        finish(index, shaded);
+    });
+}
+
 void shade_frames(const Sprite& sprite, const DeviceOptions& options, InkChoice ink, int top, Workers& workers,
                   const std::function<void(int frame, const Bitmap&)>& take) {
-    const Tones tones = tones_of(ink);
-    std::vector<Bitmap> diffused;
-    if (options.dither == Dither::floyd) diffused = diffuse(sprite, tones, top, floyd_steinberg);
-    if (options.dither == Dither::atkinson) diffused = diffuse(sprite, tones, top, atkinson);
-    workers.for_each(sprite.frames.count(), [&](int index) {
-        const Frame decoded = sprite.frames.at(index);
-        const ImageView frame = decoded.pixels;
-        Bitmap bitmap = diffused.empty() ? Bitmap(frame.size()) : std::move(diffused[index]);
-        if (options.dither == Dither::none && top == 1) {
-            threshold_frame(frame, ink, bitmap);
-        } else if (diffused.empty()) {
-            round_frame(frame, tones, top, options.dither, bitmap);
-        }
-        if (options.outline) outline(frame, top, bitmap);
-        take(index, bitmap);
-    });
+    shade_and_mask_frames(sprite, options, ink, top, workers,
+                          [&](int frame, const Bitmap& levels, const Bitmap& /*mask*/) { take(frame, levels); });
 }
 
 std::vector<Bitmap> one_bit_frames(const Sprite& sprite, const DeviceOptions& options, Workers& workers) {
     std::vector<Bitmap> bitmaps(sprite.frames.count());
-    shade_frames(sprite, options, choose_ink(sprite, options), 1, workers,
+    shade_frames(sprite, options, choose_ink(sprite, options, workers), 1, workers,
                  [&](int frame, const Bitmap& bitmap) { bitmaps[frame] = bitmap; });
     return bitmaps;
 }
@@ -170,21 +159,6 @@ Bitmap mask_of(ImageView frame) {
     Bitmap mask(frame.size());
     threshold_frame(frame, {.ink = Ink::alpha}, mask);
     return mask;
-}
-
-std::string row_text(const Bitmap& bitmap, int y) {
-    std::string text(bitmap.size.w, '.');
-    for (int x = 0; x < bitmap.size.w; ++x) {
-        if (bitmap.row(y)[x] != 0) text[x] = '#';
-    }
-    return text;
-}
-
-Image to_image(const Bitmap& bitmap, Rgba lit, Rgba unlit) {
-    Image image = Image::unfilled(bitmap.size);
-    std::ranges::transform(bitmap.levels, image.pixels().begin(),
-                           [=](std::uint8_t level) { return level != 0 ? lit : unlit; });
-    return image;
 }
 
 }  // namespace celmill

@@ -1,29 +1,34 @@
-#include <utility>
-
-#include "celmill/device/device_sprite.h"
 #include "celmill/export/writers.h"
 
 namespace celmill {
+namespace {
+
+Bytes with_frame_headers(ByteView frames, std::size_t frame_bytes, ByteView header) {
+    Bytes file;
+    file.reserve(frames.size() / frame_bytes * (header.size() + frame_bytes));
+    for (std::size_t at = 0; at < frames.size(); at += frame_bytes) file.append(header).append(frames, at, frame_bytes);
+    return file;
+}
+
+}  // namespace
 
 void write_bin(Job& job, Exported& exported) {
     const Sprite& sprite = job.sprite();
+    const DeviceOptions& options = job.options.device;
     // Nothing in a bare file could say that it is compressed.
-    DeviceOptions options = job.options.device;
-    if (std::exchange(options.compress, false)) {
+    if (options.compress) {
         exported.diagnostics.push_back(sprite.about(
             note(Rule::ignored_setting, "a bin file is always plain; --compress is for header, c and micropython")));
     }
-    DeviceSprite device = to_device(sprite, options, job.workers);
+    const DeviceSprite& device = job.device();
     if (device.ink.lights_background) exported.diagnostics.push_back(lit_background_note(sprite));
-    if (options.layout == Layout::lvgl) {
-        const std::size_t length = frame_bytes(sprite.size(), options.layout);
-        Bytes images;
-        for (std::size_t at = 0; at < device.data.size(); at += length)
-            images.append(lvgl_file_header(sprite.size())).append(device.data, at, length);
-        device.data = std::move(images);
-    }
-    exported.add(file_stem(sprite.name) + ".bin", std::move(device.data));
-    if (options.mask) exported.add(file_stem(sprite.name) + ".mask.bin", std::move(device.mask));
+    const auto frame_header = layout_info(options.layout).bin_frame_header;
+    exported.add(file_stem(sprite.name) + ".bin",
+                 frame_header == nullptr
+                     ? Bytes(device.plain_data())
+                     : with_frame_headers(device.plain_data(), frame_bytes(sprite.size(), options.layout),
+                                          frame_header(sprite.size())));
+    if (options.mask) exported.add(file_stem(sprite.name) + ".mask.bin", Bytes(device.plain_mask()));
 }
 
 }  // namespace celmill

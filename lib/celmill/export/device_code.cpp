@@ -9,12 +9,12 @@
 
 namespace celmill {
 
-DeviceSprite convert_for_code(Job& job, Diagnostics& diagnostics) {
+const DeviceSprite& device_with_notes(Job& job, Diagnostics& diagnostics) {
     const Sprite& sprite = job.sprite();
     const DeviceOptions& options = job.options.device;
-    DeviceSprite device = to_device(sprite, options, job.workers);
+    const DeviceSprite& device = job.device();
     if (device.ink.lights_background) diagnostics.push_back(lit_background_note(sprite));
-    if (options.compress && options.layout != Layout::ssd1306) {
+    if (options.compress && !layout_info(options.layout).compresses) {
         diagnostics.push_back(
             sprite.about(warning(Rule::ignored_setting,
                                  fmt::format("'{}' is not compressed: a driver of the {} layout reads plain bytes",
@@ -24,8 +24,8 @@ DeviceSprite convert_for_code(Job& job, Diagnostics& diagnostics) {
         diagnostics.push_back(sprite.about(note(
             Rule::compressed,
             device.compressed
-                ? fmt::format("'{}': {} bytes compressed to {}", sprite.name, device.raw_bytes, device.bytes())
-                : fmt::format("'{}': {} bytes, left plain since that is smaller", sprite.name, device.raw_bytes))));
+                ? fmt::format("'{}': {} bytes compressed to {}", sprite.name, device.plain_bytes(), device.bytes())
+                : fmt::format("'{}': {} bytes, left plain since that is smaller", sprite.name, device.plain_bytes()))));
     }
     return device;
 }
@@ -34,7 +34,7 @@ std::vector<std::string> describe_conversion(const Job& job, const DeviceSprite&
     const Sprite& sprite = job.sprite();
     const DeviceOptions& options = job.options.device;
     std::string settings = fmt::format("Made by celmill with --layout {}", name_of(options.layout));
-    if (options.layout < Layout::rgb565) {
+    if (!layout_info(options.layout).is_colour()) {
         settings += fmt::format(" --ink {}", name_of(device.ink.ink));
         if (device.ink.ink != Ink::alpha) settings += fmt::format(" --threshold {}", device.ink.threshold);
         if (options.dither != Dither::none) settings += fmt::format(" --dither {}", name_of(options.dither));
@@ -57,7 +57,6 @@ std::vector<std::string> ascii_art(Job& job) {
     if (!is_one_bit(job.options.device.layout) || size.w > largest_side || size.h > largest_side || count > most_frames)
         return {};
 
-    const std::vector<Bitmap> frames = one_bit_frames(sprite, job.options.device, job.workers);
     const int pitch = std::max(size.w, 2) + 2;
     std::vector<std::string> lines;
     for (int first = 0; first < count; first += line_width / pitch) {
@@ -66,7 +65,8 @@ std::vector<std::string> ascii_art(Job& job) {
             for (std::string& line : std::span(block).subspan(1))
                 line.resize(static_cast<std::size_t>(frame - first) * pitch, ' ');
             block[1] += std::to_string(frame);
-            for (int y = 0; y < size.h; ++y) block[y + 2] += row_text(frames[frame], y);
+            const Bitmap bitmap = unpack_one_bit(job.device().one_bit_data(), size, frame);
+            for (int y = 0; y < size.h; ++y) block[y + 2] += row_text(bitmap, y);
         }
         lines.insert(lines.end(), block.begin(), block.end());
     }

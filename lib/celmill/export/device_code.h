@@ -7,7 +7,7 @@
 namespace celmill {
 
 /// The job's sprite in device bytes, with the notes and warnings about that.
-DeviceSprite convert_for_code(Job& job, Diagnostics& diagnostics);
+const DeviceSprite& device_with_notes(Job& job, Diagnostics& diagnostics);
 
 /// Lines for the top of a file: what made it, from what, and the settings that shape its bytes.
 std::vector<std::string> describe_conversion(const Job& job, const DeviceSprite& device);

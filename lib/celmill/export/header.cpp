@@ -4,6 +4,7 @@
 
 #include "celmill/base/embedded.h"
 #include "celmill/base/system.h"
+#include "celmill/export/c_text.h"
 #include "celmill/export/device_code.h"
 #include "celmill/export/symbol.h"
 #include "celmill/export/writers.h"
@@ -15,20 +16,6 @@ namespace {
 constexpr std::string_view open_c_linkage = "#ifdef __cplusplus\nextern \"C\" {\n#endif\n";
 constexpr std::string_view close_c_linkage = "#ifdef __cplusplus\n}\n#endif\n";
 
-/// How to draw a frame, for each layout. {0} is the symbol and {1} the same in capitals.
-constexpr auto driver_calls = std::to_array<std::string_view>({
-    "celmill_draw(&screen, &{0}_sprite, frame, x, y, 0);",
-    "display.drawBitmap(x, y, {0}_data + frame * {1}_FRAME_BYTES, {1}_W, {1}_H, 1);  (Adafruit GFX)",
-    "u8g2_DrawXBMP(&u8g2, x, y, {1}_W, {1}_H, {0}_data + frame * {1}_FRAME_BYTES);",
-    "Sprites::drawSelfMasked(x, y, {0}_data, frame);  or, with --mask, Sprites::drawExternalMask",
-    "lv_image_set_src(image, &{0}_images[frame]);  (include lvgl.h first)",
-    "write {0}_data + frame * {1}_FRAME_BYTES to a window of an SSD1322; the left pixel is the high nibble",
-    "write {0}_data + frame * {1}_FRAME_BYTES to a window of an SSD1327; the left pixel is the low nibble",
-    "tft.drawRGBBitmap(x, y, (const uint16_t *)({0}_data + frame * {1}_FRAME_BYTES), {1}_W, {1}_H);",
-    "write {0}_data + frame * {1}_FRAME_BYTES, as it is, to a window of an ST7789 or ILI9341",
-});
-static_assert(driver_calls.size() == choice_names(Layout{}).size());
-
 std::string number_list(std::span<const int> numbers) {
     constexpr std::size_t per_line = 16;
     if (numbers.size() <= per_line) return "{" + join(numbers, ", ") + "}";
@@ -38,68 +25,79 @@ std::string number_list(std::span<const int> numbers) {
     return text + "}";
 }
 
+/// `start`, then each of `texts`, in memory that is taken once.
+std::string printed(std::string start, std::span<const CText> texts) {
+    std::size_t length = start.size();
+    for (const CText& text : texts) length += text.most_length();
+    start.reserve(length);
+    advise_large(start.data(), start.capacity());
+    for (const CText& text : texts) text.print(start);
+    return start;
+}
+
 class SpriteCode {
 public:
     SpriteCode(Job& job, bool defined_apart, Exported& exported)
         : job_(job),
           sprite_(job.sprite()),
           layout_(job.options.device.layout),
+          info_(layout_info(layout_)),
           symbol_(sprite_symbol(sprite_.name, job.options.device.prefix)),
           macro_(upper_case(symbol_)),
-          device_(convert_for_code(job, exported.diagnostics)),
+          device_(device_with_notes(job, exported.diagnostics)),
           defined_apart_(defined_apart),
           exported_(exported) {}
 
     void write() {
         write_preamble();
         write_macros();
-        if (defined_apart_) header_.append("\n").append(open_c_linkage);
+        if (defined_apart_) header_.code.append("\n").append(open_c_linkage);
         // The planes' bytes are quicker to digest than their text.
-        const std::uint64_t first_digest = digest(header_, digest(device_.data, digest(device_.mask)));
-        write_plane("data", device_.data, layout_, layout_ == Layout::arduboy ? 2 : 0);
-        if (!device_.mask.empty()) write_plane("mask", device_.mask, mask_layout(layout_), 0);
-        const std::size_t after_planes = header_.size();
+        const std::uint64_t first_digest = digest(header_.code, digest(device_.data, digest(device_.mask)));
+        write_plane("data", device_.data, layout_);
+        if (!device_.mask.empty()) write_plane("mask", device_.mask, mask_layout(layout_));
+        const std::size_t after_planes = header_.code.size();
         define("celmill_sprite", "sprite", "") +=
-            fmt::format("{{\n    {0}_data, {2}, {3}, {1}_W, {1}_H, {1}_FRAMES, CELMILL_LAYOUT_{4}}};\n", symbol_,
-                        macro_, device_.mask.empty() ? "NULL" : symbol_ + "_mask",
-                        device_.compressed ? "celmill_unpack" : "NULL", upper_case(identifier_part(name_of(layout_))));
+            fmt::format("{{\n    {0}_data, {2}, {3}, {1}_W, {1}_H, {1}_FRAMES, {4}}};\n", symbol_, macro_,
+                        device_.mask.empty() ? "NULL" : symbol_ + "_mask",
+                        device_.compressed ? "celmill_unpack" : "NULL", info_.constant);
         for (const Animation& animation : sprite_.animations) write_animation(animation);
         for (const Box& box : sprite_.boxes) {
             define("celmill_box", "box_" + box.name, "") +=
                 fmt::format("{{{}, {}, {}, {}}};\n", box.rect.x, box.rect.y, box.rect.w, box.rect.h);
         }
-        if (defined_apart_) header_.append("\n").append(close_c_linkage);
-        if (layout_ == Layout::lvgl) write_lvgl_images();
-        header_ += fmt::format(
+        if (defined_apart_) header_.code.append("\n").append(close_c_linkage);
+        if (const ExtraCode& extra = info_.extra_code; extra.write != nullptr)
+            header_.code += extra.write(sprite_, claim(extra.suffix), symbol_, macro_);
+        header_.code += fmt::format(
             "\n/* For a build system that watches only the common header. */\n#ifdef CELMILL_INCLUDE_ALL\n#include "
             "\"../{}.h\"\n#endif\n\n#endif\n",
             job_.options.project_name);
 
         // The digest makes the common header change with any sprite, so a build system need watch only that.
         const std::string path = fmt::format("{}/{}.h", job_.options.project_name, symbol_);
-        exported_.parts.push_back(
-            {sprite_.name, fmt::format("#include \"{}\" /* {:08x} */\n", path,
-                                       digest(ByteView(header_).substr(after_planes), first_digest) >> 32) +
-                               source_});
-        exported_.add(path, std::move(header_));
+        Bytes part = fmt::format("#include \"{}\" /* {:08x} */\n", path,
+                                 digest(ByteView(header_.code).substr(after_planes), first_digest) >> 32);
+        source_.append_packed(part);
+        exported_.parts.push_back({sprite_.name, std::move(part)});
+        exported_.add(path, printed({}, std::span(&header_, 1)));
     }
 
 private:
     void write_preamble() {
         std::vector<std::string> lines = describe_conversion(job_, device_);
-        lines.push_back("To draw a frame: " +
-                        fmt::format(fmt::runtime(driver_calls[static_cast<std::size_t>(layout_)]), symbol_, macro_));
+        lines.push_back("To draw a frame: " + fmt::format(fmt::runtime(info_.driver_call), symbol_, macro_));
         for (std::string& line : ascii_art(job_)) lines.push_back(std::move(line));
         for (const std::string& line : lines)
-            header_.append(&line == lines.data() ? "/*" : " *")
+            header_.code.append(&line == lines.data() ? "/*" : " *")
                 .append(line.empty() ? "" : " ")
                 .append(line)
                 .append("\n");
-        header_ += fmt::format(
+        header_.code += fmt::format(
             " */\n#ifndef CELMILL_HAS_{0}_{1}\n#define CELMILL_HAS_{0}_{1}\n\n#include \"../celmill.h\"\n\n",
             upper_case(identifier_part(job_.options.project_name)), macro_);
         if (std::max(device_.data.size(), device_.mask.size()) > INT16_MAX) {
-            header_ += fmt::format(
+            header_.code += fmt::format(
                 "#ifdef __AVR__\n#error \"{} is over the limit of 32767 bytes for an AVR array: use --compress or "
                 "--fit, or split it\"\n#endif\n\n",
                 symbol_);
@@ -108,8 +106,8 @@ private:
 
     void write_macros() {
         const auto macro = [&](std::string_view suffix, std::int64_t value) {
-            header_ += fmt::format(fmt::runtime(value < 0 ? "#define {}_{} ({})\n" : "#define {}_{} {}\n"), macro_,
-                                   suffix, value);
+            header_.code += fmt::format(fmt::runtime(value < 0 ? "#define {}_{} ({})\n" : "#define {}_{} {}\n"), macro_,
+                                        suffix, value);
             exported_.claims.push_back(fmt::format("the C macro {}_{}", macro_, suffix));
         };
         macro("W", sprite_.size().w);
@@ -133,45 +131,35 @@ private:
         return name;
     }
 
-    std::string& definitions() { return defined_apart_ ? source_ : header_; }
+    CText& definitions() { return defined_apart_ ? source_ : header_; }
 
     /// Declares a constant and starts its definition. The caller appends the value.
     std::string& define(std::string_view type, std::string_view suffix, std::string_view brackets,
                         std::string_view comment = {}) {
         const std::string name = claim(suffix);
         if (defined_apart_)
-            header_ += fmt::format("\n{}extern const {} {}{} CELMILL_FLASH;\n", comment, type, name, brackets);
+            header_.code += fmt::format("\n{}extern const {} {}{} CELMILL_FLASH;\n", comment, type, name, brackets);
         // 16-bit pixels are read through a cast, which a Cortex-M0+ allows only at an even address.
-        const bool is_aligned = layout_ == Layout::rgb565 && suffix == "data";
-        return definitions() +=
+        const bool is_aligned = info_.aligned && suffix == "data";
+        return definitions().code +=
                fmt::format("\n{}{}const {} {}{} CELMILL_FLASH{}{} = ", defined_apart_ ? "" : comment,
                            defined_apart_ ? "" : "static ", type, name, brackets,
                            defined_apart_ ? "" : " CELMILL_UNUSED", is_aligned ? " CELMILL_ALIGNED" : "");
     }
 
-    void write_plane(std::string_view suffix, ByteView plane, Layout layout, std::size_t header_bytes) {
-        constexpr std::size_t per_line = 16;
-        std::string& text = define("uint8_t", suffix, defined_apart_ ? fmt::format("[{}]", plane.size()) : "[]") +=
-            "{\n";
-        text.reserve(text.size() + plane.size() * 6 + static_cast<std::size_t>(sprite_.frames.count()) * 16 + 4096);
-        advise_large(text.data(), text.capacity());
-        const auto write_lines = [&](ByteView bytes) {
-            append_hex_lines(text, bytes, {per_line, "    ", "0x", ",", "\n"});
-        };
-        write_lines(plane.substr(0, header_bytes));
+    void write_plane(std::string_view suffix, ByteView plane, Layout layout) {
         const std::size_t length = device_.compressed ? plane.size() : frame_bytes(sprite_.size(), layout);
-        for (std::size_t at = header_bytes; at < plane.size(); at += length) {
-            if (length > per_line && length < plane.size()) text += fmt::format("    /* {} */\n", at / length);
-            write_lines(plane.substr(at, length));
-        }
-        text += "};\n";
+        const std::size_t header_bytes = device_.compressed ? 0 : plane.size() - length * sprite_.frames.count();
+        define("uint8_t", suffix, defined_apart_ ? fmt::format("[{}]", plane.size()) : "[]") += "{\n";
+        definitions().add_array(plane, header_bytes, length);
+        definitions().code += "};\n";
     }
 
     void write_animation(const Animation& animation) {
         const auto table = [&](std::string_view kind, std::span<const int> numbers) {
             const std::string name =
                 fmt::format("celmill_impl_{}_{}_{}", kind, symbol_, &animation - sprite_.animations.data());
-            definitions() +=
+            definitions().code +=
                 fmt::format("\nstatic const uint16_t {}[] CELMILL_FLASH = {};", name, number_list(numbers));
             return name;
         };
@@ -184,33 +172,20 @@ private:
                         anim.cycle_steps, anim.count, upper_case(name_of(animation.mode)));
     }
 
-    /// By name, because the reserved fields differ between LVGL's releases.
-    void write_lvgl_images() {
-        header_ += fmt::format("\n#ifdef LV_IMAGE_HEADER_MAGIC\nstatic const lv_image_dsc_t {}[] CELMILL_UNUSED = {{\n",
-                               claim("images"));
-        for (int frame = 0; frame < sprite_.frames.count(); ++frame) {
-            header_ += fmt::format(
-                "    {{.header = {{.magic = LV_IMAGE_HEADER_MAGIC, .cf = LV_COLOR_FORMAT_I1, .w = {1}_W, .h = {1}_H, "
-                ".stride = {2}}},\n"
-                "     .data_size = {1}_FRAME_BYTES, .data = {0}_data + {3} * {1}_FRAME_BYTES}},\n",
-                symbol_, macro_, divide_up(sprite_.size().w, 8), frame);
-        }
-        header_ += "};\n#endif\n";
-    }
-
     Job& job_;
     const Sprite& sprite_;
     Layout layout_;
+    const LayoutInfo& info_;
     std::string symbol_;
     std::string macro_;
-    DeviceSprite device_;
+    const DeviceSprite& device_;
     bool defined_apart_;
     Exported& exported_;
-    std::string header_;
-    std::string source_;
+    CText header_;
+    CText source_;
 };
 
-/// A part is the sprite's #include line, and then its definitions if they are apart.
+/// A part is the sprite's #include line, and then a packed `CText` of the definitions that are apart.
 std::size_t include_length(const NamedBytes& part) {
     return part.bytes.find('\n') + 1;
 }
@@ -239,8 +214,10 @@ void gather_c(std::span<const NamedBytes> parts, std::string_view project_name, 
     gather_header(parts, project_name, exported);
     std::string text =
         fmt::format("/* The data of every sprite. Made by celmill. Do not edit. */\n#include \"{}.h\"\n", project_name);
-    for (const NamedBytes& part : parts) text.append(part.bytes, include_length(part));
-    exported.add(fmt::format("{}.c", project_name), std::move(text));
+    std::vector<CText> sources;
+    for (const NamedBytes& part : parts)
+        sources.push_back(CText::unpack(ByteView(part.bytes).substr(include_length(part))));
+    exported.add(fmt::format("{}.c", project_name), printed(std::move(text), sources));
 }
 
 }  // namespace celmill

@@ -5,6 +5,23 @@
 
 namespace celmill {
 
+const DeviceSprite& Job::device() {
+    if (!device_) device_ = to_device(sprite(), options.device, workers);
+    return *device_;
+}
+
+const DeviceSprite& Job::one_bit_device() {
+    // A layout with a header may refuse a large sprite, and its driver's limits do not matter here.
+    if (is_one_bit(options.device.layout) && layout_info(options.device.layout).data_header == nullptr) return device();
+    if (!one_bit_device_) {
+        DeviceOptions one_bit = options.device;
+        one_bit.layout = Layout::ssd1306;
+        one_bit.mask = one_bit.compress = false;
+        one_bit_device_ = to_device(sprite(), one_bit, workers);
+    }
+    return *one_bit_device_;
+}
+
 const Atlas& Job::atlas(Diagnostics& diagnostics) {
     if (!atlas_) atlas_ = lay_out(sprites, options.atlas, diagnostics, workers);
     return *atlas_;

@@ -7,7 +7,7 @@
 #include "celmill/atlas/atlas.h"
 #include "celmill/base/bytes.h"
 #include "celmill/base/workers.h"
-#include "celmill/device/device_options.h"
+#include "celmill/device/device_sprite.h"
 
 namespace celmill {
 
@@ -56,6 +56,12 @@ public:
 
     const Sprite& sprite() const { return *sprites.front(); }
 
+    /// The device bytes of `sprite()`, made once for all that ask.
+    const DeviceSprite& device();
+
+    /// The same if the layout has one bit a pixel; else a conversion to one that has.
+    const DeviceSprite& one_bit_device();
+
     /// The atlas and its pages are made once, for all the formats that ask.
     const Atlas& atlas(Diagnostics& diagnostics);
 
@@ -67,6 +73,8 @@ public:
     const Atlas& add_pages(std::string_view folder, Exported& exported);
 
 private:
+    std::optional<DeviceSprite> device_;
+    std::optional<DeviceSprite> one_bit_device_;
     std::optional<Atlas> atlas_;
     std::vector<Bytes> pages_;
 };

@@ -9,20 +9,15 @@
 namespace celmill {
 namespace {
 
-/// framebuf's name for a layout. Its HLSB and HMSB mean the opposite of what they seem to.
 std::string_view framebuf_format(Layout layout) {
-    switch (layout) {
-        case Layout::ssd1306: return "MONO_VLSB";
-        case Layout::gfx: return "MONO_HLSB";
-        case Layout::xbm: return "MONO_HMSB";
-        case Layout::gray4: return "GS4_HMSB";
-        case Layout::rgb565:
-        case Layout::rgb565_be: return "RGB565";
-        default:
-            fail(Rule::bad_setting,
-                 fmt::format("MicroPython's framebuf has no format for the {} layout", name_of(layout)),
-                 "use ssd1306, gfx, xbm, gray4, rgb565 or rgb565-be; or --to bin for the bytes alone");
+    if (const std::string_view format = layout_info(layout).framebuf; !format.empty()) return format;
+    std::vector<std::string> usable;
+    for (const LayoutInfo& other : layouts()) {
+        if (!other.framebuf.empty()) usable.emplace_back(other.name);
     }
+    fail(Rule::bad_setting, fmt::format("MicroPython's framebuf has no format for the {} layout", name_of(layout)),
+         fmt::format("use {} or {}; or --to bin for the bytes alone",
+                     join(std::vector(usable.begin(), usable.end() - 1), ", "), usable.back()));
 }
 
 std::string tuple(std::span<const int> numbers) {
@@ -42,7 +37,7 @@ void write_micropython(Job& job, Exported& exported) {
     const Sprite& sprite = job.sprite();
     const Layout layout = job.options.device.layout;
     const std::string_view format = framebuf_format(layout);
-    const DeviceSprite device = convert_for_code(job, exported.diagnostics);
+    const DeviceSprite& device = device_with_notes(job, exported.diagnostics);
     const std::string symbol = sprite_symbol(sprite.name, job.options.device.prefix);
 
     std::vector<std::string> comment = describe_conversion(job, device);
@@ -76,6 +71,8 @@ void write_micropython(Job& job, Exported& exported) {
                             animation.has_holds() ? tuple(animation.holds()) : "None", anim.rate_steps, anim.rate_ms,
                             anim.cycle_steps, anim.mode, describe_timing(animation));
     }
+    // Room for all of it, so that a clip's text is never copied. A byte takes under 5 characters.
+    text.reserve(text.size() + 5 * device.bytes() + 256);
     append_bytes(text += "\n", "DATA", device.data);
     if (device.mask.empty()) {
         text += "MASK = None\n";

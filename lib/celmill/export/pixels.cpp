@@ -1,34 +1,77 @@
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "celmill/base/json.h"
-#include "celmill/device/shade.h"
 #include "celmill/export/writers.h"
 
 namespace celmill {
+namespace {
+
+/// The text around one frame's digits is shorter than this.
+constexpr std::size_t most_text_around_digits = 80;
+
+/// A sprite's part of pixels.json. It keeps a bit for each pixel, not a digit, because a build holds all the parts.
+struct PixelsPart {
+    Size size;
+    int count = 0;
+    ByteView bits;
+
+    static PixelsPart read(ByteView bytes) {
+        ByteReader in(bytes, Endian::little);
+        return {.size = {in.i32(), in.i32()}, .count = in.i32(), .bits = in.rest()};
+    }
+
+    Bytes write() const {
+        Bytes bytes;
+        for (const int number : {size.w, size.h, count}) append_integer(bytes, number, 4, Endian::little);
+        bytes += bits;
+        return bytes;
+    }
+};
+
+void append_pixel_string(std::string& text, const PixelsPart& part, int frame) {
+    const Bitmap bitmap = unpack_one_bit(part.bits, part.size, frame);
+    text += fmt::format(R"({{ "w": {}, "h": {}, "pixel_string": ")", part.size.w, part.size.h);
+    const std::size_t start = text.size();
+    text.resize(start + bitmap.levels.size());
+    std::ranges::transform(bitmap.levels, &text[start],
+                           [](std::uint8_t level) { return static_cast<char>('0' + level); });
+    text += "\" }";
+}
+
+}  // namespace
 
 void write_pixels(Job& job, Exported& exported) {
     const Sprite& sprite = job.sprite();
-    const InkChoice ink = choose_ink(sprite, job.options.device);
-    if (ink.lights_background) exported.diagnostics.push_back(lit_background_note(sprite));
-    std::vector<std::string> frames(sprite.frames.count());
-    shade_frames(sprite, job.options.device, ink, 1, job.workers, [&](int frame, const Bitmap& bitmap) {
-        std::string bits(bitmap.levels.size(), '0');
-        std::ranges::transform(bitmap.levels, bits.begin(),
-                               [](std::uint8_t level) { return static_cast<char>('0' + level); });
-        frames[frame] =
-            fmt::format(R"({{ "w": {}, "h": {}, "pixel_string": "{}" }})", bitmap.size.w, bitmap.size.h, bits);
-    });
-    if (frames.size() == 1) exported.add(file_stem(sprite.name) + ".pixels.json", frames[0] + "\n");
-
-    std::string part = fmt::format("  {}: {{", json_string(sprite.name));
-    for (std::size_t i = 0; i < frames.size(); ++i)
-        part += fmt::format("{}\n    \"{}\": {}", i == 0 ? "" : ",", i + 1, frames[i]);
-    exported.parts.push_back({sprite.name, part + "\n  }"});
+    const DeviceSprite& device = job.one_bit_device();
+    if (device.ink.lights_background) exported.diagnostics.push_back(lit_background_note(sprite));
+    const PixelsPart part{sprite.size(), sprite.frames.count(), device.one_bit_data()};
+    exported.parts.push_back({sprite.name, part.write()});
+    if (part.count > 1) return;
+    std::string text;
+    append_pixel_string(text, part, 0);
+    exported.add(file_stem(sprite.name) + ".pixels.json", std::move(text += '\n'));
 }
 
+// Written as text, because a JSON tree would be a second copy of a clip's tens of megabytes.
 void gather_pixels(std::span<const NamedBytes> parts, std::string_view /*project_name*/, Exported& exported) {
+    std::size_t room = 0;
+    for (const auto& [name, bytes] : parts) {
+        const PixelsPart part = PixelsPart::read(bytes);
+        room += json_string(name).size() + (part.size.area() + most_text_around_digits) * (part.count + 1);
+    }
     std::string text = "{";
-    for (const NamedBytes& part : parts) text.append(&part == parts.data() ? "\n" : ",\n").append(part.bytes);
+    text.reserve(room);
+    for (const NamedBytes& named : parts) {
+        const PixelsPart part = PixelsPart::read(named.bytes);
+        text += fmt::format("{}\n  {}: {{", &named == parts.data() ? "" : ",", json_string(named.name));
+        for (int frame = 0; frame < part.count; ++frame) {
+            text += fmt::format("{}\n    \"{}\": ", frame == 0 ? "" : ",", frame + 1);
+            append_pixel_string(text, part, frame);
+        }
+        text += "\n  }";
+    }
     exported.add("pixels.json", std::move(text += "\n}\n"));
 }
 

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "celmill/image/image.h"
+
+namespace celmill {
+
+/// A level for each pixel, row by row: 0 or 1, or up to 15 for a grey panel.
+struct Bitmap {
+    Size size;
+    std::vector<std::uint8_t> levels;
+
+    Bitmap() = default;
+    explicit Bitmap(Size of) : size(of), levels(of.area()) {}
+
+    std::uint8_t* row(int y) { return &levels[static_cast<std::size_t>(y) * size.w]; }
+    const std::uint8_t* row(int y) const { return &levels[static_cast<std::size_t>(y) * size.w]; }
+    bool operator==(const Bitmap&) const = default;
+};
+
+/// One row in `#` and `.`.
+std::string row_text(const Bitmap& bitmap, int y);
+
+/// Lit pixels in `lit`, and the rest in `unlit`.
+Image to_image(const Bitmap& bitmap, Rgba lit, Rgba unlit);
+
+}  // namespace celmill

@@ -1,0 +1,28 @@
+#include "celmill/device/layouts/packers.h"
+
+namespace celmill {
+namespace {
+
+std::size_t rgb565_bytes(Size size) {
+    return 2 * size.area();
+}
+
+template <Endian Order>
+void pack_rgb565(ImageView frame, std::uint8_t* out) {
+    constexpr int low = Order == Endian::little ? 0 : 1;
+    for (int y = 0; y < frame.h(); ++y) {
+        for (const Rgba pixel : frame.row(y)) {
+            const int value = pixel.opaque() ? (pixel.r >> 3) << 11 | (pixel.g >> 2) << 5 | pixel.b >> 3 : 0;
+            out[low] = static_cast<std::uint8_t>(value);
+            out[1 - low] = static_cast<std::uint8_t>(value >> 8);
+            out += 2;
+        }
+    }
+}
+
+}  // namespace
+
+const Packer rgb565_little_endian{.frame_bytes = rgb565_bytes, .pack_colours = pack_rgb565<Endian::little>};
+const Packer rgb565_big_endian{.frame_bytes = rgb565_bytes, .pack_colours = pack_rgb565<Endian::big>};
+
+}  // namespace celmill

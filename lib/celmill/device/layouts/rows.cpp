@@ -1,0 +1,33 @@
+#include "celmill/device/layouts/packers.h"
+
+namespace celmill {
+namespace {
+
+template <int Bits>
+std::size_t row_bytes(Size size) {
+    return static_cast<std::size_t>(divide_up(size.w * Bits, 8)) * size.h;
+}
+
+template <int Bits, Endian FirstPixel>
+void pack_rows(const Bitmap& bitmap, std::uint8_t* out) {
+    for (int y = 0; y < bitmap.size.h; ++y, out += divide_up(bitmap.size.w * Bits, 8)) {
+        for (int x = 0; x < bitmap.size.w; ++x) {
+            const int bit = x * Bits % 8;
+            out[x * Bits / 8] |=
+                static_cast<std::uint8_t>(bitmap.row(y)[x] << (FirstPixel == Endian::little ? bit : 8 - Bits - bit));
+        }
+    }
+}
+
+template <int Bits, Endian FirstPixel>
+constexpr Packer row_packer{
+    .frame_bytes = row_bytes<Bits>, .top_level = (1 << Bits) - 1, .pack_levels = pack_rows<Bits, FirstPixel>};
+
+}  // namespace
+
+const Packer rows_1_bit_high_first = row_packer<1, Endian::big>;
+const Packer rows_1_bit_low_first = row_packer<1, Endian::little>;
+const Packer rows_4_bit_high_first = row_packer<4, Endian::big>;
+const Packer rows_4_bit_low_first = row_packer<4, Endian::little>;
+
+}  // namespace celmill

@@ -1,0 +1,61 @@
+#include "celmill/export/c_text.h"
+
+#include <fmt/core.h>
+
+#include "celmill/export/device_code.h"
+
+namespace celmill {
+namespace {
+
+constexpr HexStyle c_bytes{.per_line = 16, .line_start = "    ", .before = "0x", .after = ",", .line_end = "\n"};
+
+}  // namespace
+
+void CText::add_array(ByteView bytes, std::size_t header_bytes, std::size_t frame_bytes) {
+    arrays_.push_back({code.size(), header_bytes, frame_bytes, bytes});
+}
+
+std::size_t CText::most_length() const {
+    constexpr std::size_t per_byte = 6;
+    constexpr std::size_t per_frame = 24;
+    std::size_t length = code.size();
+    for (const Array& array : arrays_)
+        length += array.bytes.size() * per_byte + (array.bytes.size() / array.frame_bytes + 1) * per_frame;
+    return length;
+}
+
+void CText::print(std::string& out) const {
+    std::size_t printed = 0;
+    for (const auto& [place, header_bytes, frame_bytes, bytes] : arrays_) {
+        out.append(code, printed, place - printed);
+        printed = place;
+        append_hex_lines(out, bytes.substr(0, header_bytes), c_bytes);
+        const bool numbers_frames = frame_bytes > c_bytes.per_line && frame_bytes < bytes.size();
+        for (std::size_t at = header_bytes; at < bytes.size(); at += frame_bytes) {
+            if (numbers_frames) out += fmt::format("    /* {} */\n", at / frame_bytes);
+            append_hex_lines(out, bytes.substr(at, frame_bytes), c_bytes);
+        }
+    }
+    out.append(code, printed);
+}
+
+void CText::append_packed(Bytes& out) const {
+    append_integer(out, arrays_.size(), 1, Endian::little);
+    for (const Array& array : arrays_) {
+        for (const std::size_t number : {array.place, array.header_bytes, array.frame_bytes, array.bytes.size()})
+            append_integer(out, number, 8, Endian::little);
+        out += array.bytes;
+    }
+    out += code;
+}
+
+CText CText::unpack(ByteView packed) {
+    ByteReader in(packed, Endian::little);
+    CText text;
+    for (int left = in.u8(); left > 0; --left)
+        text.arrays_.push_back({in.integer(8), in.integer(8), in.integer(8), in.take(in.integer(8))});
+    text.code = in.rest();
+    return text;
+}
+
+}  // namespace celmill
