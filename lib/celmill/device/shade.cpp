@@ -148,13 +148,6 @@ void shade_frames(const Sprite& sprite, const DeviceOptions& options, InkChoice 
                           [&](int frame, const Bitmap& levels, const Bitmap& /*mask*/) { take(frame, levels); });
 }
 
-std::vector<Bitmap> one_bit_frames(const Sprite& sprite, const DeviceOptions& options, Workers& workers) {
-    std::vector<Bitmap> bitmaps(sprite.frames.count());
-    shade_frames(sprite, options, choose_ink(sprite, options, workers), 1, workers,
-                 [&](int frame, const Bitmap& bitmap) { bitmaps[frame] = bitmap; });
-    return bitmaps;
-}
-
 Bitmap mask_of(ImageView frame) {
     Bitmap mask(frame.size());
     threshold_frame(frame, {.ink = Ink::alpha}, mask);

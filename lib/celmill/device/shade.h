@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <vector>
 
 #include "celmill/base/workers.h"
 #include "celmill/device/bitmap.h"
@@ -18,9 +17,6 @@ void shade_frames(const Sprite& sprite, const DeviceOptions& options, InkChoice 
 using TakeShaded = std::function<void(int frame, const Bitmap& levels, const Bitmap& mask)>;
 void shade_and_mask_frames(const Sprite& sprite, const DeviceOptions& options, InkChoice ink, int top, Workers& workers,
                            const TakeShaded& take);
-
-/// Every frame in one bit, whatever the layout.
-std::vector<Bitmap> one_bit_frames(const Sprite& sprite, const DeviceOptions& options, Workers& workers);
 
 /// 1 where the frame is opaque.
 Bitmap mask_of(ImageView frame);

@@ -5,7 +5,7 @@
 
 namespace celmill {
 
-/// A sprite's entry in the atlas JSON.
+/// A sprite's object in the atlas JSON.
 Json sprite_json(const Sprite& sprite, std::span<const Placement> placements);
 
 /// Adds the sprite's "pivot" and "boxes" to `json`, if it has any.

@@ -21,7 +21,4 @@ struct EncodedGif {
 /// Each frame has a delay of whole hundredths of a second. `plays` is 1, or 0 for ever. Holds one frame a thread.
 EncodedGif encode_gif(const Frames& frames, std::span<const Delay> delays, int plays, Workers& workers);
 
-/// The same for pictures of one size that are in memory.
-EncodedGif encode_gif(std::span<const Shown> frames, int plays);
-
 }  // namespace celmill

@@ -3,7 +3,6 @@
 #include <memory>
 #include <new>
 #include <unordered_map>
-#include <utility>
 #include <vector>
 
 #include <gif_lib.h>
@@ -75,10 +74,10 @@ bool put_frame(GifFileType* gif, ImageView image, Delay delay) {
     for (int y = 0; y < image.h(); ++y) {
         std::ranges::transform(image.row(y), indexes.begin(), [&](Rgba pixel) {
             exact = exact && (pixel.a == 0 || pixel.a == 255);
-            const auto [entry, is_new] = known.try_emplace(pixel.bits(), clear_index);
+            const auto [index, is_new] = known.try_emplace(pixel.bits(), clear_index);
             if (is_new && pixel.opaque())
-                entry->second = static_cast<GifPixelType>(1 + nearest_colour(palette.colours, pixel));
-            return entry->second;
+                index->second = static_cast<GifPixelType>(1 + nearest_colour(palette.colours, pixel));
+            return index->second;
         });
         check(EGifPutLine(gif, indexes.data(), count_of(indexes)));
     }
@@ -111,17 +110,6 @@ EncodedGif encode_gif(const Frames& frames, std::span<const Delay> delays, int p
     }
     encoded.file += trailer;
     return encoded;
-}
-
-EncodedGif encode_gif(std::span<const Shown> frames, int plays) {
-    std::vector<Frame> borrowed;
-    std::vector<Delay> delays;
-    for (const Shown& frame : frames) {
-        borrowed.push_back({.pixels = frame.image});
-        delays.push_back(frame.delay);
-    }
-    Workers this_thread(1);
-    return encode_gif(Frames(std::move(borrowed)), delays, plays, this_thread);
 }
 
 }  // namespace celmill
