@@ -8,7 +8,6 @@ ROOT = Path(__file__).resolve().parents[1]
 ROW = re.compile(r"^\| `(?:lib/)?(?:celmill/)?(\w+)/` \|[^|]*\|([^|]*)\|([^|]*)\|$", re.MULTILINE)
 INCLUDE = re.compile(r'^#\s*include [<"]([^>"]+)[>"]', re.MULTILINE)
 STANDARD = re.compile(r"[a-z_]+|fmt/core\.h|std(bool|def|int|lib)\.h|avr/pgmspace\.h|emmintrin\.h")
-POSIX_FILE = "system_posix.cpp"
 
 
 def read_table() -> dict[str, tuple[set[str], list[str]]]:
@@ -36,7 +35,7 @@ def main() -> int:
             if name.startswith(("celmill/", "runtime/", "tool/")):
                 allowed = layer_of(name) in layers
             else:
-                allowed = bool(STANDARD.fullmatch(name)) or name.startswith(tuple(headers)) or file.name == POSIX_FILE
+                allowed = bool(STANDARD.fullmatch(name)) or name.startswith(tuple(headers)) or file.stem.endswith("_posix")
             if not allowed:
                 faults.append(f"{path}: the layer '{layer_of(path)}' may not include {name}")
     print("\n".join(faults) or f"the includes of {len(table)} layers follow docs/architecture.md")

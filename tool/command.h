@@ -22,8 +22,8 @@ struct Invocation {
     std::string value_of(std::string_view option) const { return has(option) ? options.at(option) : ""; }
 
     /// For the operands, or for other `art`.
-    Request request() const { return request_for(operands); }
-    Request request_for(std::vector<std::string> art) const {
+    Request request() const { return request_for({operands.begin(), operands.end()}); }
+    Request request_for(std::vector<Path> art) const {
         return {.art = std::move(art), .project_file = value_of("project"), .flags = flags};
     }
 };

@@ -10,7 +10,7 @@ namespace celmill::tool {
 namespace {
 
 std::string totals(const BuildResult& result, const Settings& settings, std::chrono::steady_clock::duration took) {
-    const std::string out = printable(settings.out);
+    const std::string out = printable(settings.out.generic_string());
     if (!result.succeeded) {
         return fmt::format("{}, {}{}; {} is unchanged\n", plural(count(result.diagnostics, Severity::error), "error"),
                            plural(count(result.diagnostics, Severity::warning), "warning"),
@@ -26,28 +26,21 @@ std::string totals(const BuildResult& result, const Settings& settings, std::chr
 
 }  // namespace
 
-Exit write_folder(const Project& project, BuildResult (*write)(const Project&, const Progress&)) {
+BuildResult write_folder(const Project& project, BuildResult (*write)(const Project&, const Progress&)) {
     const Settings& settings = project.settings();
     const auto start = std::chrono::steady_clock::now();
-    BuildResult result;
-    {
-        ProgressLine line(settings.quiet);
-        result = write(project, [&](int done, int total) { line.update(done, total); });
-    }
-    const Exit exit = report(result.diagnostics, settings);
+    std::optional<ProgressLine> line(settings.quiet);
+    BuildResult result = write(project, [&](int done, int total) { line->update(done, total); });
+    line.reset();
+    report(result.diagnostics, settings);
     if (!settings.quiet)
         (result.succeeded ? print : tell)(totals(result, settings, std::chrono::steady_clock::now() - start));
-    return exit;
+    return result;
 }
 
-void write_preview(const std::string& path, ByteView bytes, std::span<const std::string> inputs) {
-    const FileStatus target = status_of(path);
-    for (const std::string& input : target.kind == FileKind::file ? inputs : std::span<const std::string>()) {
-        if (status_of(input).stamp.same_file(target.stamp))
-            fail_at(path, Rule::overwrites_art, "it is among the art, and the preview would overwrite it",
-                    "choose a file outside the art with -o");
-    }
-    replace_file(path, bytes);
+void write_preview(const Path& path, ByteView bytes, const Inputs& inputs) {
+    inputs.guard(path, "the preview");
+    replace_file(disk(), path, bytes);
 }
 
 }  // namespace celmill::tool

@@ -1,17 +1,18 @@
 #pragma once
 
-#include <span>
-#include <string>
-
 #include "celmill/project/building/build.h"
 #include "tool/command.h"
 
 namespace celmill::tool {
 
 /// Runs `build` or `slice` with a progress line, and prints its diagnostics and one line of totals.
-Exit write_folder(const Project& project, BuildResult (*write)(const Project&, const Progress&));
+BuildResult write_folder(const Project& project, BuildResult (*write)(const Project&, const Progress&));
+
+inline Exit exit_for(const BuildResult& result) {
+    return result.succeeded ? Exit::fine : Exit::failed;
+}
 
 /// Writes the one file that `-o` names. Throws an `Error` if it is among `inputs`.
-void write_preview(const std::string& path, ByteView bytes, std::span<const std::string> inputs);
+void write_preview(const Path& path, ByteView bytes, const Inputs& inputs);
 
 }  // namespace celmill::tool

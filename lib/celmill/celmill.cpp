@@ -9,7 +9,7 @@ namespace celmill {
 namespace {
 
 Project open_project(const Options& options) {
-    Request request{.art = options.art, .project_file = options.project_file};
+    Request request{.art = {options.art.begin(), options.art.end()}, .project_file = options.project_file};
     for (const auto& [name, value] : options.settings) {
         const Setting* setting = find_setting(name);
         if (setting == nullptr)
@@ -26,8 +26,7 @@ void add_messages(const Diagnostics& diagnostics, Outcome& outcome) {
             {std::string(name_of(each.severity)), std::string(id_of(each.rule)), each.file, each.message, each.hint});
 }
 
-SpriteData to_data(Sprite& sprite, const Settings& settings) {
-    narrow_animations(sprite, settings);
+SpriteData to_data(const Sprite& sprite, const Settings& /*settings*/) {
     SpriteData data{.name = sprite.name, .w = sprite.size().w, .h = sprite.size().h};
     for (int index = 0; index < sprite.frames.count(); ++index) {
         const Frame frame = sprite.frames.at(index);
@@ -52,7 +51,9 @@ LoadedArt load_art(const Options& options) {
     attempt(diagnostics, {}, [&] {
         const Project project = open_project(options);
         Workers workers(project.settings().jobs);
-        art.sprites = map_sprites(project, workers, diagnostics, to_data);
+        PlannedArt planned = plan_art(project, workers);
+        art.sprites = map_sprites(project, planned, workers, to_data);
+        diagnostics = std::move(planned.diagnostics);
         art.succeeded = !has_failure(diagnostics, project.settings().strict);
     });
     add_messages(diagnostics, art);
@@ -60,12 +61,14 @@ LoadedArt load_art(const Options& options) {
 }
 
 Outcome build_art(const Options& options) {
-    BuildResult result;
-    Diagnostics bad_settings;
-    attempt(bad_settings, {}, [&] { result = build(open_project(options)); });
-    Outcome outcome{.succeeded = result.succeeded};
-    add_messages(bad_settings, outcome);
-    add_messages(result.diagnostics, outcome);
+    Outcome outcome;
+    Diagnostics diagnostics;
+    attempt(diagnostics, {}, [&] {
+        BuildResult result = build(open_project(options));
+        outcome.succeeded = result.succeeded;
+        diagnostics = std::move(result.diagnostics);
+    });
+    add_messages(diagnostics, outcome);
     return outcome;
 }
 

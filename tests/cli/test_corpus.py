@@ -88,3 +88,14 @@ def test_detection_on_real_sheets(corpus):
 def test_flipper_clips_compress_to_8000_bytes(corpus):
     celmill("check --compress --budget 8000 --allow lost-in-1bit", corpus / "packs/flipper-anims")
     assert "flash-budget" in celmill("check --budget 61440", corpus / "packs/flipper-anims", status=1).rules
+
+
+def test_whole_games_build_with_no_flags_and_after_init(corpus):
+    games = sorted(corpus.glob("games/*/art"))
+    assert games
+    for art in games:
+        name = art.parent.name
+        celmill(f"build -o {name}/plain --to atlas,header", art)
+        celmill(f"init --project {name}/celmill.json", art)
+        celmill(f"build --project {name}/celmill.json --to atlas,header")
+        assert tree(f"{name}/out") == tree(f"{name}/plain")

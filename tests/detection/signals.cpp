@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 
 #include "celmill/base/diagnostic.h"
-#include "celmill/base/system.h"
+#include "celmill/base/file_system.h"
 #include "celmill/image/png.h"
 
 int main(int argc, char** argv) {
@@ -14,7 +14,7 @@ int main(int argc, char** argv) {
     Diagnostics faults;
     for (const char* path : std::span(argv, argc).subspan(1)) {
         attempt(faults, path, [&] {
-            const Image picture = open_png(read_file(path), INT64_MAX).decode(0);
+            const Image picture = open_png(disk().read(path), INT64_MAX).decode(0);
             for (const auto& [grid, signals] : detect::measure_candidates(picture, {})) {
                 fmt::print("{}\t{}\t{}\t{}\t{}", path, grid.cell.w, grid.cell.h, grid.margin, grid.spacing);
                 for (const double signal : signals) fmt::print("\t{:.4f}", signal);

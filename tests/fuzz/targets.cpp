@@ -5,22 +5,21 @@
 
 #include "celmill/device/compress.h"
 #include "celmill/device/layout.h"
-#include "celmill/image/decode.h"
 #include "celmill/image/deflate.h"
 #include "celmill/image/gif.h"
 #include "celmill/image/png.h"
 #include "celmill/image/png_format.h"
 #include "celmill/image/stb.h"
 #include "celmill/project/building/manifest.h"
-#include "celmill/project/project_file.h"
 #include "celmill/qa/scene.h"
 #include "celmill/qa/timeline_report.h"
 #include "celmill/source/aseprite/aseprite.h"
 #include "celmill/source/flipper.h"
-#include "celmill/source/load_described.h"
+#include "celmill/source/importers.h"
 #include "celmill/source/sidecar.h"
 #include "celmill/sprite/playback.h"
 #include "runtime/celmill.h"
+#include "tests/unit/art_in_memory.h"
 
 namespace celmill::fuzz {
 namespace {
@@ -79,26 +78,24 @@ void gif_file(ByteView input) {
 }
 
 void still_file(ByteView input) {
-    use(open_picture(Bytes(input), max_pixels));
+    use(open_picture(Bytes(input), {.max_pixels = max_pixels}).clip);
 }
 
 void aseprite_file(ByteView input) {
-    Diagnostics diagnostics;
-    use(open_aseprite(Bytes(input), {}, max_pixels, diagnostics).clip);
+    use(open_aseprite(Bytes(input), {.max_pixels = max_pixels}).clip);
+}
+
+/// Loads a folder of one picture and `input`.
+void load_with(const Path& path, ByteView input) {
+    static const Bytes page = encode_png(Image({64, 64}, rgb(0x336699)));
+    test::ArtInMemory art;
+    art.put("art/page.png", page);
+    art.put(path, input);
+    for (const auto& [name, sprite] : art.load({{"max-pixels", std::to_string(max_pixels)}})) use(sprite);
 }
 
 void described_art(ByteView input) {
-    Loading loading{.options_for = [](const std::string&) { return ReadOptions{.max_pixels = max_pixels}; }};
-    const std::string text = decode_text(input);
-    may_be_description(text);
-    std::optional<Description> description = parse_description(text, loading.diagnostics);
-    if (!description) return;
-    static const DraftFrame page = DraftFrame::of(Image({64, 64}, rgb(0x336699)));
-    description->pages.insert(description->pages.end(), description->images.size(), page);
-    const Source source{.name = "atlas",
-                        .text = ArtFile{.path = "atlas.json"},
-                        .description = std::make_shared<Description>(std::move(*description))};
-    for (const Sprite& sprite : load_described(source, loading)) use(sprite);
+    load_with("art/page.json", input);
 }
 
 void sidecar_file(ByteView input) {
@@ -109,17 +106,7 @@ void sidecar_file(ByteView input) {
 }
 
 void project_file(ByteView input) {
-    const ProjectFile file = parse_project_file("celmill.json", decode_text(input));
-    for (const SpriteEntry& entry : file.entries) {
-        Settings settings;
-        for (const Assignment& assignment : entry.assignments) apply(assignment, settings);
-        settings.read.animations = entry.animations;
-        settings.read.boxes = entry.boxes;
-        settings.read.max_pixels = max_pixels;
-        glob_matches(entry.pattern, "items/coin");
-        Diagnostics diagnostics;
-        use(finish({.frames = std::vector(16, DraftFrame::of(Image({4, 4})))}, settings.read, diagnostics));
-    }
+    load_with("celmill.json", input);
 }
 
 void scene_script(ByteView input) {

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "celmill/base/system.h"
+#include "celmill/base/file_system.h"
 #include "tests/fuzz/targets.h"
 
 namespace celmill::test {
@@ -9,13 +9,13 @@ TEST(FuzzTargets, TakeOrRefuseTheSamplesAndEveryPastFinding) {
     const std::string root = CELMILL_ROOT;
     std::vector<std::string> files{"/samples/art/ball.png", "/samples/art/flame.txt", "/samples/celmill.json",
                                    "/samples/scene.txt"};
-    if (status_of(root + "/tests/fuzz/findings").kind == FileKind::folder) {
-        for (const FolderEntry& file : list_folder(root + "/tests/fuzz/findings"))
+    if (disk().status(root + "/tests/fuzz/findings").kind == FileKind::folder) {
+        for (const FolderItem& file : disk().list(root + "/tests/fuzz/findings"))
             files.push_back("/tests/fuzz/findings/" + file.name);
     }
     for (const fuzz::Target& target : fuzz::targets()) {
         for (const std::string& file : files)
-            EXPECT_NO_THROW(fuzz::run(target.name, read_file(root + file))) << target.name << file;
+            EXPECT_NO_THROW(fuzz::run(target.name, disk().read(root + file))) << target.name << file;
     }
 }
 

@@ -1,4 +1,3 @@
-#include <optional>
 #include <thread>
 #include <utility>
 
@@ -9,44 +8,40 @@
 namespace celmill::tool {
 namespace {
 
-/// The project as it is on disk, and a digest of all that a build would read.
-struct Snapshot {
-    std::optional<Project> project;
-    Diagnostics faults;
-    std::uint64_t digest = 0;
-};
-
-Snapshot take_snapshot(const Invocation& invocation) {
-    Snapshot snapshot;
-    if (attempt(snapshot.faults, {}, [&] { snapshot.project.emplace(invocation.request()); }) && snapshot.project) {
-        snapshot.digest = snapshot.project->digest() ^ art_digest(*snapshot.project);
-    } else {
-        snapshot.digest = digest(snapshot.faults[0].message);
+/// Builds, or says why the project cannot be read, and returns what that depended on.
+Inputs build_once(const Invocation& invocation) {
+    Inputs of_settings(disk());
+    of_settings.look_at(invocation.request().project_file_path());
+    try {
+        return write_folder(Project(invocation.request()), build).inputs;
+    } catch (const SettingsError& error) {
+        report(error.faults());
+    } catch (const Error& error) {
+        report({error.diagnostic()});
     }
-    return snapshot;
+    return of_settings;
 }
 
-/// Polling works on every system and network share, and a look costs no more than a build with nothing to do.
+/// Polling works on every system and network share.
 Exit watch(const Invocation& invocation) {
     using namespace std::chrono_literals;
     catch_interrupts();
-    std::optional<std::uint64_t> built;
-    std::uint64_t seen = 0;
-    for (; !is_interrupted(); std::this_thread::sleep_for(100ms)) {
-        const Snapshot now = take_snapshot(invocation);
+    Inputs inputs = build_once(invocation);
+    tell("watching for changes; Ctrl-C stops\n");
+    std::uint64_t built = inputs.digest_then();
+    for (std::uint64_t seen = built; !is_interrupted(); std::this_thread::sleep_for(100ms)) {
+        const std::uint64_t now = inputs.digest_now();
         // A change is built once it has stood for one look, by when most saves are whole.
-        const bool is_settled = std::exchange(seen, now.digest) == now.digest || !built;
-        if (!is_settled || built == now.digest) continue;
-        now.project ? write_folder(*now.project, build) : report(now.faults);
-        if (!built) tell("watching for changes; Ctrl-C stops\n");
-        built = now.digest;
+        if (std::exchange(seen, now) != now || now == built) continue;
+        inputs = build_once(invocation);
+        seen = built = inputs.digest_then();
     }
     return Exit::fine;
 }
 
 Exit run_build(const Invocation& invocation) {
     const Project project(invocation.request());
-    return project.settings().watch ? watch(invocation) : write_folder(project, build);
+    return project.settings().watch ? watch(invocation) : exit_for(write_folder(project, build));
 }
 
 }  // namespace
@@ -55,6 +50,7 @@ Command build_command() {
     return {.name = "build",
             .operands = "[ART...]",
             .summary = "write atlases, headers and engine files",
+            .own_options = {option_for(*find_setting("sprite"))},
             .topics = {Topic::output, Topic::build, Topic::reading, Topic::animation, Topic::atlas, Topic::device,
                        Topic::run},
             .examples = {"celmill build art -o out --to atlas,header",

@@ -18,10 +18,11 @@ Exit run_diff(const Invocation& invocation) {
         const Project project(invocation.request_for({invocation.operands[side]}));
         settings = project.settings();
         Workers workers(settings.jobs);
-        sides[side] = map_sprites(project, workers, diagnostics, [&](Sprite& sprite, const Settings& own) {
-            narrow_animations(sprite, own);
+        PlannedArt art = plan_art(project, workers);
+        sides[side] = map_sprites(project, art, workers, [&](Sprite& sprite, const Settings& /*own*/) {
             return Fingerprint(sprite, workers);
         });
+        append(diagnostics, std::move(art.diagnostics));
     }
     // What only one side has is a difference, not a fault.
     if (!sides[0].empty() || !sides[1].empty())

@@ -12,11 +12,11 @@ namespace {
 Exit run_init(const Invocation& invocation) {
     const std::string path =
         invocation.has("project") ? invocation.value_of("project") : std::string(project_file_name);
-    if (status_of(path).kind != FileKind::missing)
+    if (disk().exists(path))
         fail_at(path, Rule::exists, "it is already there, and init would overwrite it",
                 "move it away first, or name another with --project");
-    Request request{.art = invocation.operands, .ignores_project_file = true, .flags = invocation.flags};
-    if (request.art.empty()) request.art = {status_of("art").kind == FileKind::folder ? "art" : "."};
+    Request request{.art = {invocation.operands.begin(), invocation.operands.end()}, .ignores_project_file = true, .flags = invocation.flags};
+    if (request.art.empty()) request.art = {disk().status("art").kind == FileKind::folder ? "art" : "."};
     if (invocation.has("out")) request.flags.push_back({find_setting("out"), {invocation.value_of("out")}});
     const Project project(std::move(request));
     Workers workers(project.settings().jobs);
@@ -27,7 +27,7 @@ Exit run_init(const Invocation& invocation) {
             diagnostic.hint = "that is now written in " + path + "; correct it there if it is wrong";
     }
     if (report(diagnostics, project.settings()) != Exit::fine) return Exit::failed;
-    replace_file(path, to_text(file));
+    replace_file(disk(), path, to_text(file));
     if (!project.settings().quiet) print("wrote " + printable(path) + "; 'celmill build' now needs no arguments\n");
     return Exit::fine;
 }

@@ -12,24 +12,22 @@ namespace {
 Exit run_inspect(const Invocation& invocation) {
     const Project project(invocation.request());
     Workers workers(project.settings().jobs);
-    Diagnostics diagnostics;
+    PlannedArt art = plan_art(project, workers);
     if (invocation.has("json")) {
-        auto inspected = map_sprites(project, workers, diagnostics, [](Sprite& sprite, const Settings& settings) {
-            narrow_animations(sprite, settings);
+        auto inspected = map_sprites(project, art, workers, [](Sprite& sprite, const Settings& settings) {
             return std::pair(sprite.name, inspection_json(sprite, settings));
         });
         Json sprites = Json::object();
         for (auto& [name, sprite] : inspected) add_member(sprites, name, std::move(sprite));
         print(to_text(Json::object({{"version", 1}, {"sprites", std::move(sprites)}})));
     } else {
-        print(join(map_sprites(project, workers, diagnostics,
+        print(join(map_sprites(project, art, workers,
                                [](Sprite& sprite, const Settings& settings) {
-                                   narrow_animations(sprite, settings);
                                    return inspection_text(sprite, settings);
                                }),
                    "\n"));
     }
-    return report(diagnostics, project.settings());
+    return report(art.diagnostics, project.settings());
 }
 
 }  // namespace

@@ -54,11 +54,11 @@ Exit run_preview(const Invocation& invocation) {
     const Project project(invocation.request());
     const Settings& settings = project.settings();
     Workers workers(settings.jobs);
-    Diagnostics diagnostics;
-    std::vector<PreviewItem> items = load_preview_items(project, workers, kind == "html" || kind == "png", diagnostics);
+    PlannedArt art = plan_art(project, workers);
+    std::vector<PreviewItem> items = load_preview_items(project, art, workers, kind == "html" || kind == "png");
     // A tester may want to see the very frames that were warned of, so only an error stops the preview.
-    const Exit exit = report(diagnostics, settings);
-    if (has_failure(diagnostics)) return exit;
+    const Exit exit = report(art.diagnostics, settings);
+    if (has_failure(art.diagnostics)) return exit;
 
     const std::optional<Size> terminal = terminal_size(Stream::out);
     if (out.empty() && !terminal) {
@@ -76,7 +76,7 @@ Exit run_preview(const Invocation& invocation) {
                       kind == "html"  ? preview_page(items, settings.qa, workers)
                       : kind == "gif" ? preview_gif(items, workers)
                                       : contact_sheet(items),
-                      art_files(project));
+                      art.inputs);
         if (!settings.quiet) print("wrote " + printable(out) + "\n");
     }
     return exit;

@@ -15,26 +15,29 @@ namespace {
 
 /// The script's art, with the project file that is beside the script if there is one.
 Request request_for(const Invocation& invocation, const SceneScript& script, Diagnostics& diagnostics) {
-    const std::string folder(parent_of(script.path));
+    const Path folder = Path(script.path).parent_path();
     Request request = invocation.request_for({});
     for (const SceneLine& line : script.lines) {
         if (line.verb != Verb::art) continue;
-        const std::string& path = request.art.emplace_back(join_path(folder, replace_all(line.name, "\\", "/")));
-        if (status_of(path).kind != FileKind::missing) continue;
+        const Path& path = request.art.emplace_back(below(folder, stated_path(line.name)));
+        if (disk().exists(path)) continue;
         diagnostics.push_back({.rule = Rule::missing_art,
                                .file = script.place_of(line.number),
-                               .message = "there is no " + path,
+                               .message = "there is no " + path.generic_string(),
                                .hint = "the path counts from the script's folder"});
     }
-    if (status_of(join_path(folder, project_file_name)).kind == FileKind::file) request.folder = folder;
+    if (disk().is_file(folder / project_file_name)) request.folder = folder;
     return request;
 }
 
 /// `--sprite` and `--animation` narrow what is shown; the script still runs whole.
 void narrow(std::vector<Tick>& ticks, const Settings& settings) {
+    const auto is_left_out = [](std::span<const std::string> globs, std::string_view name) {
+        return !globs.empty() && !any_glob_matches(globs, name);
+    };
     for (Tick& tick : ticks)
         std::erase_if(tick.draw,
-                      [&](const Drawn& drawn) { return !is_selected(*drawn.sprite, *drawn.animation, settings); });
+                      [&](const Drawn& drawn) { return is_left_out(settings.only_sprites, drawn.sprite->name) || is_left_out(settings.only_animations, drawn.animation->name); });
 }
 
 Exit run_scene_script(const Invocation& invocation) {
@@ -43,7 +46,7 @@ Exit run_scene_script(const Invocation& invocation) {
     if (invocation.has("out") && extension_of(out) != "gif")
         fail_at(out, Rule::bad_usage, "a scene is rendered as a .gif file", "end the name in .gif");
     Diagnostics diagnostics;
-    const SceneScript script = parse_scene(invocation.operands[0], read_text(invocation.operands[0]), diagnostics);
+    const SceneScript script = parse_scene(invocation.operands[0], read_text(disk(), invocation.operands[0]), diagnostics);
     if (script.lines.empty() && diagnostics.empty())
         fail_at(script.path, Rule::bad_scene, "the script has no command", "see 'celmill scene --help'");
     Request request = request_for(invocation, script, diagnostics);
@@ -54,10 +57,13 @@ Exit run_scene_script(const Invocation& invocation) {
     const Project project(std::move(request));
     Workers workers(settings.jobs);
     const bool oled = invocation.has("oled");
+    PlannedArt art = plan_art(project, workers);
+    art.inputs.look_at(script.path);
     const std::vector<Sprite> sprites =
-        map_sprites(project, workers, diagnostics, [&](Sprite& sprite, const Settings& own) {
+        map_sprites(project, art, workers, [&](Sprite& sprite, const Settings& own) {
             return oled ? on_oled(std::move(sprite), own.exports.device, {}, workers) : std::move(sprite);
         });
+    diagnostics = std::move(art.diagnostics);
     if (has_failure(diagnostics)) return report(diagnostics, settings);
 
     attempt(diagnostics, script.path, [&] {
@@ -66,7 +72,7 @@ Exit run_scene_script(const Invocation& invocation) {
         print(invocation.has("json") ? to_text(scene_json(ticks)) : scene_text(ticks));
         if (out.empty() || std::ranges::count(diagnostics, Rule::bad_scene, &Diagnostic::rule) > 0) return;
         write_preview(out, scene_gif(ticks, settings.qa.screen, oled ? rgb(0x000000) : Rgba{}, workers),
-                      art_files(project));
+                      art.inputs);
     });
     return report(diagnostics, settings);
 }

@@ -10,7 +10,7 @@ Exit run_slice(const Invocation& invocation) {
     Request request = invocation.request();
     request.flags.push_back({find_setting("out"), {invocation.value_of("out")}});
     request.flags.push_back({find_setting("verify"), {"false"}});
-    return write_folder(Project(std::move(request)), slice);
+    return exit_for(write_folder(Project(std::move(request)), slice));
 }
 
 }  // namespace
@@ -19,7 +19,7 @@ Command slice_command() {
     return {.name = "slice",
             .operands = "[ART...] -o OUT",
             .summary = "write one PNG for each frame",
-            .own_options = {{"out", "OUT", "the folder to write"}},
+            .own_options = {{"out", "OUT", "the folder to write"}, option_for(*find_setting("sprite"))},
             .topics = {Topic::reading, Topic::run},
             .examples = {"celmill slice art/hero.png -o frames", "celmill slice out/coin.json -o frames --scale 4"},
             .run = run_slice};

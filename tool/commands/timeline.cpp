@@ -29,10 +29,9 @@ Exit run_timeline(const Invocation& invocation) {
     const std::vector<std::uint32_t> times = times_of(invocation);
     const Project project(invocation.request());
     Workers workers(project.settings().jobs);
-    Diagnostics diagnostics;
+    PlannedArt art = plan_art(project, workers);
     const auto for_each_sprite = [&](auto describe) {
-        return map_sprites(project, workers, diagnostics, [&](Sprite& sprite, const Settings& settings) {
-            narrow_animations(sprite, settings);
+        return map_sprites(project, art, workers, [&](Sprite& sprite, const Settings& settings) {
             return describe(sprite, settings.qa, times);
         });
     };
@@ -45,7 +44,7 @@ Exit run_timeline(const Invocation& invocation) {
     } else {
         print(join(for_each_sprite(timeline_text), "\n"));
     }
-    return report(diagnostics, project.settings());
+    return report(art.diagnostics, project.settings());
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "celmill/base/bytes.h"
 
+#include <array>
+
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
@@ -8,9 +10,9 @@
 namespace celmill {
 
 void append_integer(Bytes& bytes, std::uint64_t value, int width, Endian endian) {
-    for (int i = 0; i < width; ++i) {
-        bytes.push_back(static_cast<char>(value >> (8 * (endian == Endian::little ? i : width - 1 - i))));
-    }
+    std::array<char, sizeof value> field{};
+    for (int i = 0; i < width; ++i) field[endian == Endian::little ? i : width - 1 - i] = static_cast<char>(value >> 8 * i);
+    bytes.append(field.data(), width);
 }
 
 std::uint64_t digest(ByteView bytes, std::uint64_t seed) {

@@ -61,8 +61,13 @@ int count(const Diagnostics& diagnostics, Severity severity) {
     return static_cast<int>(std::ranges::count(diagnostics, severity, &Diagnostic::severity));
 }
 
-void append(Diagnostics& to, Diagnostics from) {
-    to.insert(to.end(), std::make_move_iterator(from.begin()), std::make_move_iterator(from.end()));
+bool succeeds(const std::function<void()>& work) {
+    try {
+        work();
+        return true;
+    } catch (const Error&) {
+        return false;
+    }
 }
 
 std::string_view name_of(Severity severity) {

@@ -26,6 +26,10 @@ struct Diagnostic {
     std::string hint;
 
     bool operator==(const Diagnostic&) const = default;
+
+    static void fields(auto& self, auto& visit) {
+        visit(self.severity, self.rule, self.file, self.sprite, self.frame, self.message, self.hint);
+    }
 };
 
 using Diagnostics = std::vector<Diagnostic>;
@@ -56,6 +60,9 @@ Diagnostic note(Rule rule, std::string message, std::string hint = {});
 /// Whatever was added meanwhile without a file of its own gets `file`.
 bool attempt(Diagnostics& diagnostics, std::string_view file, const std::function<void()>& work);
 
+/// Whether `work` finishes. For a question whose answer is no if it throws an `Error`.
+bool succeeds(const std::function<void()>& work);
+
 /// Whether it fails the run. With `strict`, a warning does.
 inline bool is_failure(const Diagnostic& diagnostic, bool strict) {
     return diagnostic.severity >= (strict ? Severity::warning : Severity::error);
@@ -63,7 +70,11 @@ inline bool is_failure(const Diagnostic& diagnostic, bool strict) {
 
 bool has_failure(const Diagnostics& diagnostics, bool strict = false);
 int count(const Diagnostics& diagnostics, Severity severity);
-void append(Diagnostics& to, Diagnostics from);
+
+template <class T>
+void append(std::vector<T>& to, std::vector<T> from) {
+    to.insert(to.end(), std::make_move_iterator(from.begin()), std::make_move_iterator(from.end()));
+}
 
 std::string_view name_of(Severity severity);
 

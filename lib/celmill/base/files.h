@@ -3,35 +3,30 @@
 #include <string>
 #include <vector>
 
-#include "celmill/base/system.h"
+#include "celmill/base/file_system.h"
 
 /// Whole-file operations. Failures throw an `Error` that names the path.
 namespace celmill {
 
-/// A text file as `decode_text` gives it. Refuses one past the size limit.
-std::string read_text(const std::string& path);
+/// The bytes of a text file. Refuses one past the size limit.
+Bytes read_text_bytes(const FileSystem& files, const Path& path);
+
+/// The same, as `decode_text` gives it.
+std::string read_text(const FileSystem& files, const Path& path);
+
+/// Writes `bytes` to `draft`, and blames a failure on `target`, which the draft is to become.
+void write_draft(FileSystem& files, const Path& draft, ByteView bytes, const Path& target);
 
 /// Writes beside `path` and then renames, so that the file is always the old one or the new one.
-void replace_file(const std::string& path, ByteView bytes);
+void replace_file(FileSystem& files, const Path& path, ByteView bytes);
 
-/// Creates the folder and its parents. Returns those that were new, the deepest first.
-std::vector<std::string> create_folders(const std::string& path);
-
-void rename_file(const std::string& from, const std::string& to);
-
-/// Sets the file's modification time to now.
-void touch_file(const std::string& path);
-
-/// Removes a file or an empty folder, and returns whether it did.
-bool remove_entry(const std::string& path);
+/// Creates the folder and its parents, and makes sure that files can be added. Returns the new ones, deepest first.
+std::vector<Path> create_folders(FileSystem& files, const Path& folder);
 
 /// Removes what it can of a folder and its content. Links are not followed.
-void remove_tree(const std::string& path);
-
-/// The absolute path with every link resolved, as far as it exists.
-std::string canonical_path(const std::string& path);
+void remove_tree(FileSystem& files, const Path& folder);
 
 /// The way to `path` from `folder`.
-std::string relative_path(const std::string& path, const std::string& folder);
+Path relative_path(const FileSystem& files, const Path& path, const Path& folder);
 
 }  // namespace celmill

@@ -21,6 +21,8 @@ struct Size {
 
     std::int64_t area() const { return std::int64_t{w} * h; }
     auto operator<=>(const Size&) const = default;
+
+    static void fields(auto& self, auto& visit) { visit(self.w, self.h); }
 };
 
 struct Rect {
@@ -40,6 +42,8 @@ struct Rect {
         return inner.x >= x && inner.y >= y && inner.right() <= right() && inner.bottom() <= bottom();
     }
     auto operator<=>(const Rect&) const = default;
+
+    static void fields(auto& self, auto& visit) { visit(self.x, self.y, self.w, self.h); }
 };
 
 /// The part that both cover; empty when there is none.

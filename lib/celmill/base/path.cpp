@@ -1,65 +1,40 @@
 #include "celmill/base/path.h"
 
 #include <algorithm>
-#include <vector>
 
 #include "celmill/base/text.h"
 
 namespace celmill {
 
-std::string_view parent_of(std::string_view path) {
-    const std::size_t slash = path.rfind('/');
-    if (slash == std::string_view::npos) return {};
-    return path.substr(0, std::max<std::size_t>(slash, 1));
+std::string extension_of(const Path& path) {
+    const std::string ending = path.extension().string();
+    const bool is_extension =
+        ending.size() > 1 && is_letter(ending[1]) &&
+        std::all_of(ending.begin() + 1, ending.end(), [](char c) { return is_letter(c) || is_digit(c); });
+    return is_extension ? fold_case(ending.substr(1)) : "";
 }
 
-std::string_view leaf_of(std::string_view path) {
-    return path.substr(path.rfind('/') + 1);
+std::string stem_of(const Path& path) {
+    return (extension_of(path).empty() ? path.filename() : path.stem()).string();
 }
 
-std::string_view without_extension(std::string_view path) {
-    const std::string_view leaf = leaf_of(path);
-    const std::size_t dot = leaf.rfind('.');
-    if (dot == std::string_view::npos || dot == 0) return path;
-    const std::string_view ending = leaf.substr(dot + 1);
-    const bool is_extension = !ending.empty() && is_letter(ending[0]) &&
-                              std::ranges::all_of(ending, [](char c) { return is_letter(c) || is_digit(c); });
-    return is_extension ? path.substr(0, path.size() - ending.size() - 1) : path;
+Path normal_path(const Path& path) {
+    const Path normal = path.lexically_normal();
+    return normal.has_filename() ? normal : normal.parent_path();
 }
 
-std::string extension_of(std::string_view path) {
-    return fold_case(path.substr(std::min(without_extension(path).size() + 1, path.size())));
+Path stated_path(std::string_view text) {
+    return replace_all(text, "\\", "/");
 }
 
-std::string join_path(std::string_view folder, std::string_view path) {
-    if (folder.empty() || folder == "." || path.starts_with('/')) return std::string(path);
-    std::string joined(folder);
-    if (!path.empty() && !folder.ends_with('/')) joined += '/';
-    return joined.append(path);
+bool is_within(const Path& path, const Path& folder) {
+    return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first == folder.end();
 }
 
-std::string normal_path(std::string_view path) {
-    std::vector<std::string> parts;
-    for (const std::string_view part : words(path, "/")) {
-        if (part == ".." && !parts.empty() && parts.back() != "..") {
-            parts.pop_back();
-        } else if (part != ".") {
-            parts.emplace_back(part);
-        }
-    }
-    if (path.starts_with('/')) return "/" + join(parts, "/");
-    return parts.empty() ? "." : join(parts, "/");
-}
-
-bool is_within(std::string_view path, std::string_view folder) {
-    return path.starts_with(folder) &&
-           (path.size() == folder.size() || folder.ends_with('/') || path[folder.size()] == '/');
-}
-
-bool stays_inside(std::string_view path) {
-    return std::ranges::none_of(split(path, '/'), [](std::string_view part) {
-        return part.empty() || part == "." || part == ".." || part.find('\0') != std::string_view::npos;
-    });
+bool stays_inside(const Path& path) {
+    const auto goes_down = [](const Path& part) { return !part.empty() && part != "." && part != ".."; };
+    return !path.empty() && !path.has_root_path() && path.string().find('\0') == std::string::npos &&
+           std::all_of(path.begin(), path.end(), goes_down);
 }
 
 }  // namespace celmill

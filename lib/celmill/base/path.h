@@ -1,33 +1,35 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <string_view>
 
-/// Paths are strings with `/` between their parts. Nothing here touches the disk.
+/// What celmill asks of paths beyond `std::filesystem::path`. Nothing here touches the disk.
 namespace celmill {
 
-/// "a/b" of "a/b/c.png"; empty when there is no folder.
-std::string_view parent_of(std::string_view path);
+using Path = std::filesystem::path;
 
-/// "c.png" of "a/b/c.png".
-std::string_view leaf_of(std::string_view path);
+/// "png" of "c.PNG". An ending with a digit first, as in "walk.001", or with a space, is no extension.
+std::string extension_of(const Path& path);
 
-/// "png" of "c.PNG". An ending that starts with a digit, as in "walk.001", is no extension.
-std::string extension_of(std::string_view path);
+/// "c" of "a/b/c.png", and "walk.001" of "walk.001".
+std::string stem_of(const Path& path);
 
-/// "a/b/c" of "a/b/c.png".
-std::string_view without_extension(std::string_view path);
+/// `path` below `folder`, with no "./" before it.
+inline Path below(const Path& folder, const Path& path) {
+    return folder.native().size() == 1 && folder == "." ? path : folder / path;
+}
 
-/// `path` below `folder`, unless it is absolute.
-std::string join_path(std::string_view folder, std::string_view path);
+/// `lexically_normal`, with no trailing slash.
+Path normal_path(const Path& path);
 
-/// `path` with no ".", "..", doubled or trailing "/" that can be left out.
-std::string normal_path(std::string_view path);
+/// A path that a file states, which may have been written on Windows.
+Path stated_path(std::string_view text);
 
 /// Whether `path` is `folder` or lies below it. Both must be canonical.
-bool is_within(std::string_view path, std::string_view folder);
+bool is_within(const Path& path, const Path& folder);
 
 /// Whether `path` is relative and cannot lead out of the folder that it is joined to.
-bool stays_inside(std::string_view path);
+bool stays_inside(const Path& path);
 
 }  // namespace celmill

@@ -29,43 +29,6 @@ std::string with_plain_spaces(std::string_view line) {
     return plain;
 }
 
-/// The length of the item at the front of `pattern` if it matches `c`, else 0.
-std::size_t match_item(std::u32string_view pattern, char32_t c) {
-    const std::size_t close = pattern[0] == '[' ? pattern.find(']', 2) : std::u32string_view::npos;
-    if (close == std::u32string_view::npos) return pattern[0] == '?' || pattern[0] == c ? 1 : 0;
-    const bool negated = pattern[1] == '!' || pattern[1] == '^';
-    bool found = false;
-    for (std::size_t i = negated ? 2 : 1; i < close; ++i) {
-        const char32_t first = pattern[i];
-        if (i + 2 < close && pattern[i + 1] == '-') i += 2;
-        found = found || (c >= first && c <= pattern[i]);
-    }
-    return found != negated ? close + 1 : 0;
-}
-
-bool match_glob(std::u32string_view pattern, std::u32string_view text) {
-    std::size_t p = 0;
-    std::size_t t = 0;
-    // Only the last star ever needs to take more, so there is no exponential search.
-    std::optional<std::size_t> after_star;
-    std::size_t star_end = 0;
-    while (t < text.size()) {
-        if (p < pattern.size() && pattern[p] == '*') {
-            after_star = ++p;
-            star_end = t;
-        } else if (const std::size_t length = p < pattern.size() ? match_item(pattern.substr(p), text[t]) : 0) {
-            p += length;
-            ++t;
-        } else if (after_star) {
-            p = *after_star;
-            t = ++star_end;
-        } else {
-            return false;
-        }
-    }
-    return pattern.find_first_not_of('*', p) == std::u32string_view::npos;
-}
-
 std::size_t edit_distance(std::string_view a, std::string_view b) {
     std::vector<std::size_t> row(b.size() + 1);
     std::iota(row.begin(), row.end(), 0);
@@ -81,21 +44,6 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 }
 
 }  // namespace
-
-std::string escape_markup(std::string_view text) {
-    std::string escaped;
-    for (const char c : printable(text)) {
-        switch (c) {
-            case '&': escaped += "&amp;"; break;
-            case '<': escaped += "&lt;"; break;
-            case '>': escaped += "&gt;"; break;
-            case '"': escaped += "&quot;"; break;
-            case '\'': escaped += "&#39;"; break;
-            default: escaped += c;
-        }
-    }
-    return escaped;
-}
 
 std::string_view trim(std::string_view text, std::string_view characters) {
     const std::size_t first = text.find_first_not_of(characters);
@@ -170,19 +118,6 @@ std::optional<std::int64_t> parse_integer(std::string_view text) {
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
     if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
     return value;
-}
-
-bool glob_matches(std::string_view pattern, std::string_view text) {
-    if (pattern == text) return true;
-    if (pattern.find_first_of("*?[") == std::string_view::npos) return false;
-    const std::u32string characters = code_points(text);
-    // "**/" also stands for no folder at all.
-    return match_glob(code_points(pattern), characters) ||
-           match_glob(code_points(replace_all(pattern, "**/", "")), characters);
-}
-
-bool any_glob_matches(std::span<const std::string> patterns, std::string_view text) {
-    return std::ranges::any_of(patterns, [&](const std::string& pattern) { return glob_matches(pattern, text); });
 }
 
 std::string unused_name(std::string name, std::map<std::string, int>& uses) {

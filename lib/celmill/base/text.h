@@ -30,9 +30,6 @@ bool is_control(char32_t code_point);
 /// `text` with each control character spelt out, such as "\x1b".
 std::string printable(std::string_view text);
 
-/// `text` as XML or HTML content, or inside a quoted attribute.
-std::string escape_markup(std::string_view text);
-
 /// The columns that `text` takes in a terminal.
 int display_width(std::string_view text);
 
@@ -73,10 +70,6 @@ std::string decimal(double value, int decimals = 2);
 
 /// The whole of `text` as a decimal integer.
 std::optional<std::int64_t> parse_integer(std::string_view text);
-
-/// `*` matches any run of characters, `/` too; `?` one character; `[a-z]` one of a set. A name matches itself.
-bool glob_matches(std::string_view pattern, std::string_view text);
-bool any_glob_matches(std::span<const std::string> patterns, std::string_view text);
 
 /// `name`, or "name 2" and so on if it has been asked for before. `uses` keeps count.
 std::string unused_name(std::string name, std::map<std::string, int>& uses);

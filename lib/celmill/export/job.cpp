@@ -1,7 +1,6 @@
 #include "celmill/export/job.h"
 
 #include "celmill/atlas/pages.h"
-#include "celmill/base/path.h"
 
 namespace celmill {
 
@@ -40,7 +39,7 @@ const Atlas& Job::add_pages(std::string_view folder, Exported& exported) {
     for (const Bytes& page : pages) bytes += page.size();
     if (pages_.empty() && bytes <= most_kept_bytes) pages_ = pages;
     for (int page = 0; page < count_of(pages); ++page)
-        exported.add(join_path(folder, page_file(page)), std::move(pages[page]));
+        exported.add(name_in(folder, page_file(page)), std::move(pages[page]));
     return laid_out;
 }
 

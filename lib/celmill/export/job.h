@@ -28,6 +28,8 @@ struct ExportOptions {
 struct NamedBytes {
     std::string name;
     Bytes bytes;
+
+    static void fields(auto& self, auto& visit) { visit(self.name, self.bytes); }
 };
 
 /// What a format makes.

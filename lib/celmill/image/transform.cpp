@@ -37,12 +37,6 @@ void clear_colour(Image& image, Rgba key) {
         store(pixel, ((pixel.bits() ^ key.bits()) & colour_bits) == 0 ? 0 : pixel.bits());
 }
 
-Image keyed(ImageView image, Rgba key) {
-    Image result = Image::copy_of(image);
-    clear_colour(result, key);
-    return result;
-}
-
 void bleed(Image& image) {
     // A flood from the art outwards. It copies colours and never mixes them, so a palette at most doubles.
     std::vector<bool> coloured(image.pixels().size());

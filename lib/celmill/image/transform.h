@@ -17,9 +17,6 @@ Image turned_left(ImageView image);
 /// Makes the pixels of the colour `key` clear, whatever their alpha.
 void clear_colour(Image& image, Rgba key);
 
-/// A copy in which the colour `key` is clear.
-Image keyed(ImageView image, Rgba key);
-
 /// Gives each clear pixel the colour of the nearest art, still at alpha 0, so that filtering leaves no dark fringe.
 void bleed(Image& image);
 

@@ -1,167 +1,154 @@
 #include "celmill/project/art.h"
 
-#include <set>
+#include <algorithm>
+#include <atomic>
 
 #include <fmt/core.h>
 
-#include "celmill/base/files.h"
-#include "celmill/base/path.h"
 #include "celmill/base/text.h"
-#include "celmill/source/file_type.h"
+#include "celmill/source/load/load.h"
 
 namespace celmill {
 namespace {
 
-bool is_in_part(const Source& source, std::span<const std::string> part) {
-    return std::ranges::any_of(source.files(), [&](const ArtFile* file) {
-        const std::string path = canonical_path(file->path);
-        return std::ranges::any_of(part, [&](const std::string& asked) { return is_within(path, asked); });
-    });
+bool is_in_part(const Source& source, const Selection& selection) {
+    const auto has_picture = [&](const Picture& picture) {
+        return selection.has_file(picture.file.path) ||
+               std::ranges::any_of(picture.sidecars, [&](const ArtFile& file) { return selection.has_file(file.path); });
+    };
+    return std::ranges::any_of(source.pictures, has_picture) || (source.text && selection.has_file(source.text->path));
 }
 
-void check_entries(const Project& project, const Art& art, std::span<const Naming> sprites, Diagnostics& diagnostics) {
-    // An entry may name a run of files that it then takes apart, so the names of sources count too.
-    std::set<std::string> known;
-    for (const Naming& sprite : sprites) known.insert(sprite.name);
-    for (const Source& source : art.sources) known.insert(source.name);
-    const std::vector<std::string> names(known.begin(), known.end());
-    for (const SpriteEntry& entry : project.file().entries) {
-        if (known.contains(entry.pattern) ||
-            std::ranges::any_of(names, [&](const std::string& name) { return glob_matches(entry.pattern, name); }))
-            continue;
-        diagnostics.push_back(warning(Rule::unmatched_entry,
-                                      fmt::format("the entry \"{}\" matches no sprite", entry.pattern),
-                                      suggestion(entry.pattern, names)));
-        diagnostics.back().file = project.file().path;
+Diagnostic no_art_in(const Path& path) {
+    return {.rule = Rule::missing_art,
+            .file = path.generic_string(),
+            .message = "there is no art in it",
+            .hint = "name a folder of PNG, GIF or Aseprite files; check --exclude"};
+}
+
+void check_name_clashes(std::span<const SpritePlan> sprites, Diagnostics& diagnostics) {
+    for (std::size_t i = 1; i < sprites.size(); ++i) {
+        const SpritePlan& plan = sprites[i];
+        if (plan.name != sprites[i - 1].name) continue;
+        diagnostics.push_back(
+            {.rule = Rule::name_clash,
+             .file = plan.origin.file,
+             .sprite = plan.name,
+             .message = fmt::format("it and {} both make the sprite '{}'", sprites[i - 1].origin.file, plan.name),
+             .hint = "rename one, or leave it out with --exclude"});
     }
 }
 
-bool is_wanted(std::span<const std::string> globs, std::string_view name) {
-    return globs.empty() || any_glob_matches(globs, name);
+void check_sections(const Project& project, std::span<const std::string> names, Diagnostics& diagnostics) {
+    // Each suggestion compares its pattern with every name.
+    int suggestions_left = 5;
+    const std::vector<SpriteSection>& sections = project.file().sections;
+    std::vector<bool> matched(sections.size());
+    for (const std::string& name : names) {
+        for (const int index : project.sections_matching(name)) matched[index] = true;
+    }
+    for (std::size_t i = 0; i < sections.size(); ++i) {
+        if (matched[i]) continue;
+        diagnostics.push_back({.severity = Severity::warning,
+                               .rule = Rule::unmatched_entry,
+                               .file = project.file().path.generic_string(),
+                               .message = fmt::format("\"{}\" under \"sprites\" matches no sprite", sections[i].pattern),
+                               .hint = suggestions_left-- > 0 ? suggestion(sections[i].pattern, names) : ""});
+    }
 }
 
-/// What came of loading some sources.
-struct Visited {
-    Diagnostics diagnostics;
-    std::vector<Naming> names;
-    int selected = 0;
-};
-
-Visited visit_sources(const Project& project, std::span<const Source> sources, Workers& workers,
-                      const std::function<void(Sprite&, const Source&)>& visit) {
-    const Settings& settings = project.settings();
-    std::vector<Visited> each(sources.size());
-    workers.for_each(count_of(sources), [&](int i) {
-        Loading loading{.workers = &workers};
-        Loaded loaded = load_source(project, sources[i], loading);
-        if (loaded.apart) each[i] = visit_sources(project, take_apart(sources[i]), workers, visit);
-        append(each[i].diagnostics, std::move(loading.diagnostics));
-        for (Sprite& sprite : loaded.sprites) {
-            each[i].names.push_back({sprite.name, sprite.origin.file});
-            if (std::ranges::none_of(sprite.animations, [&](const Animation& animation) {
-                    return is_selected(sprite, animation, settings);
-                }))
-                continue;
-            ++each[i].selected;
-            attempt(each[i].diagnostics, each[i].names.back().file, [&] { visit(sprite, sources[i]); });
-        }
-    });
-    Visited all;
-    for (Visited& one : each) {
-        append(all.diagnostics, std::move(one.diagnostics));
-        std::ranges::move(one.names, std::back_inserter(all.names));
-        all.selected += one.selected;
-    }
-    return all;
+/// A section may name a run of files that it then takes apart, so those names count too.
+std::vector<std::string> all_names(Plans& plans) {
+    std::vector<std::string> names = std::move(plans.other_names);
+    for (const SpritePlan& plan : plans.sprites) names.push_back(plan.name);
+    std::ranges::sort(names);
+    names.erase(std::unique(names.begin(), names.end()), names.end());
+    return names;
 }
 
 }  // namespace
 
-std::vector<ArtFolder> list_art(const Project& project, const std::string& out, Diagnostics& diagnostics) {
-    return discover(project.art(), {.exclude = project.settings().exclude, .out = out}, diagnostics);
+std::vector<ArtFolder> list_art(const Project& project, Inputs& inputs, Diagnostics& diagnostics) {
+    return list_files(project.art(), project.settings().exclude, inputs, diagnostics);
 }
 
-Art sort_art(const Project& project, std::vector<ArtFolder> folders, Diagnostics& diagnostics) {
-    Art art{.folders = std::move(folders)};
-    art.sources = find_sources(art.folders, diagnostics);
-    if (!project.part().empty())
-        std::erase_if(art.sources, [&](const Source& source) { return !is_in_part(source, project.part()); });
+std::vector<SpritePlan> plan_art(const Project& project, std::vector<ArtFolder> folders, const Selection& selection,
+                                 Inputs& inputs, Observations& observations, Workers& workers, Diagnostics& diagnostics) {
+    std::vector<Source> sources =
+        group_sources(classify_files(std::move(folders), inputs, diagnostics), project.files(), workers);
+    if (selection.names_files()) std::erase_if(sources, [&](const Source& source) { return !is_in_part(source, selection); });
+
+    const PlanContext context{.files = project.files(),
+                              .workers = workers,
+                              .observations = observations,
+                              .options_for = [&](const std::string& name) { return project.settings_for(name).read; },
+                              .is_wanted = [&](const std::string& name) { return selection.has_name(name); }};
+    Plans plans = plan_sprites(std::move(sources), context);
+    std::erase_if(plans.diagnostics, [&](const Diagnostic& each) { return !selection.has_name(each.sprite); });
+    append(diagnostics, std::move(plans.diagnostics));
+
+    const std::vector<std::string> names = all_names(plans);
+    // A section may well be for art that could not be read, or that was not asked for.
+    if (!has_failure(diagnostics)) {
+        if (plans.sprites.empty())
+ diagnostics.push_back(names.empty() || selection.is_all() ? no_art_in(selection.names_files() ? selection.paths[0] : project.art()[0]) : nothing_selected(selection, names));
+        if (!selection.names_files()) check_sections(project, names, diagnostics);
+    }
+    check_name_clashes(plans.sprites, diagnostics);
+    return std::move(plans.sprites);
+}
+
+PlannedArt plan_art(const Project& project, Workers& workers) {
+    PlannedArt art{project.inputs()};
+    if (!project.file().path.empty()) art.inputs.ignore(project.settings().out);
+    std::vector<ArtFolder> folders = list_art(project, art.inputs, art.diagnostics);
+    Observations observations;
+    art.sprites = plan_art(project, std::move(folders), project.selection(), art.inputs, observations, workers, art.diagnostics);
     return art;
 }
 
-Loaded load_source(const Project& project, const Source& source, Loading& loading) {
-    loading.options_for = [&project](const std::string& name) { return project.settings_for(name).read; };
-    return load(source, loading);
+Diagnostic nothing_selected(const Selection& selection, std::span<const std::string> names) {
+    if (selection.globs.empty()) return no_art_in(selection.paths[0]);
+    return {.rule = Rule::no_match,
+            .message = "nothing matches --sprite " + join(selection.globs, " or "),
+            .hint = suggestion(selection.globs[0], names)};
 }
 
-void check_names(const Project& project, const Art& art, std::vector<Naming> names, Diagnostics& diagnostics) {
-    const bool has_faults = has_failure(diagnostics);
-    if (names.empty() && !has_faults) {
-        diagnostics.push_back({.rule = Rule::missing_art,
-                               .file = project.art()[0],
-                               .message = "there is no art in it",
-                               .hint = "name a folder of PNG, GIF or Aseprite files; check --exclude"});
-    }
-    std::ranges::stable_sort(names, {}, &Naming::name);
-    for (std::size_t i = 1; i < names.size(); ++i) {
-        if (names[i].name != names[i - 1].name) continue;
-        diagnostics.push_back(
-            {.rule = Rule::name_clash,
-             .file = names[i].file,
-             .sprite = names[i].name,
-             .message = fmt::format("it and {} both make the sprite '{}'", names[i - 1].file, names[i].name),
-             .hint = "rename one, or leave it out with --exclude"});
-    }
-    // An entry may well be for art that failed to load, or that was not asked for.
-    if (!has_faults && project.part().empty()) check_entries(project, art, names, diagnostics);
+std::optional<Sprite> try_to_load(SpritePlan plan, Workers& workers, Diagnostics& diagnostics) {
+    const std::string name = plan.name;
+    const std::string file = plan.origin.file;
+    std::optional<Sprite> sprite;
+    Diagnostics own;
+    attempt(own, file, [&] { sprite = load_sprite(std::move(plan), workers, own); });
+    for (Diagnostic& diagnostic : own) diagnostic.sprite = name;
+    append(diagnostics, std::move(own));
+    return sprite;
 }
 
-Diagnostics visit_sprites(const Project& project, Workers& workers,
-                          const std::function<void(Sprite&, const Source&)>& visit) {
-    const Settings& settings = project.settings();
-    Diagnostics diagnostics;
-    const Art art =
-        sort_art(project, list_art(project, project.file().path.empty() ? "" : settings.out, diagnostics), diagnostics);
-    Visited visited = visit_sources(project, art.sources, workers, visit);
-    append(diagnostics, std::move(visited.diagnostics));
-    check_names(project, art, visited.names, diagnostics);
-    std::erase_if(diagnostics, [&](const Diagnostic& each) {
-        return !each.sprite.empty() && !is_wanted(settings.only_sprites, each.sprite);
+void visit_sprites(const Project& project, PlannedArt& art, Workers& workers,
+                   const std::function<void(int index, Sprite&, const Settings&)>& visit) {
+    const std::vector<std::string>& wanted = project.settings().only_animations;
+    std::vector<Diagnostics> said(art.sprites.size());
+    std::atomic<bool> found = false;
+    workers.for_each(count_of(art.sprites), [&](int i) {
+        std::optional<Sprite> sprite = try_to_load(std::move(art.sprites[i]), workers, said[i]);
+        if (!sprite) return;
+        std::erase_if(sprite->animations, [&](const Animation& animation) {
+            return !wanted.empty() && !any_glob_matches(wanted, animation.name);
+        });
+        if (sprite->animations.empty()) return;
+        found = true;
+        const std::string file = sprite->origin.file;
+        attempt(said[i], file, [&] { visit(i, *sprite, project.settings_for(*sprite)); });
     });
-    if (visited.selected == 0 && !has_failure(diagnostics)) {
-        std::vector<std::string> names;
-        for (const Naming& sprite : visited.names) names.push_back(sprite.name);
-        const bool has_sprite =
-            std::ranges::any_of(names, [&](const std::string& name) { return is_wanted(settings.only_sprites, name); });
-        diagnostics.push_back(
-            {.rule = Rule::no_match,
-             .message = fmt::format("nothing matches {} {}", has_sprite ? "--animation" : "--sprite",
-                                    join(has_sprite ? settings.only_animations : settings.only_sprites, " or ")),
-             .hint = has_sprite || settings.only_sprites.empty() ? "'celmill inspect' lists what there is"
-                                                                 : suggestion(settings.only_sprites[0], names)});
+    art.sprites.clear();
+    for (Diagnostics& each : said) append(art.diagnostics, std::move(each));
+    if (!found && !has_failure(art.diagnostics)) {
+        art.diagnostics.push_back({.rule = Rule::no_match,
+                                   .message = "nothing matches --animation " + join(wanted, " or "),
+                                   .hint = "'celmill inspect' lists what there is"});
     }
-    project.sift(diagnostics);
-    return diagnostics;
-}
-
-std::vector<std::string> art_files(const Project& project) {
-    Diagnostics reported_when_loaded;
-    std::vector<std::string> paths;
-    for (const ArtFolder& folder : list_art(project, {}, reported_when_loaded)) {
-        for (const ArtFile& file : folder.files) {
-            if (names_a_picture(type_by_extension(file.leaf))) paths.push_back(file.path);
-        }
-    }
-    return paths;
-}
-
-bool is_selected(const Sprite& sprite, const Animation& animation, const Settings& settings) {
-    return is_wanted(settings.only_sprites, sprite.name) && is_wanted(settings.only_animations, animation.name);
-}
-
-void narrow_animations(Sprite& sprite, const Settings& settings) {
-    std::erase_if(sprite.animations,
-                  [&](const Animation& animation) { return !is_wanted(settings.only_animations, animation.name); });
+    project.filter_diagnostics(art.diagnostics);
 }
 
 }  // namespace celmill

@@ -14,11 +14,11 @@
 namespace celmill {
 namespace {
 
-Json value_json(const Assignment& flag, const std::string& folder) {
+Json value_json(const Assignment& flag, const FileSystem& files, const Path& folder) {
     const Setting& setting = *flag.setting;
     const std::string& last = flag.values.back();
     if (setting.kind == Kind::flag) return parse_flag(last);
-    if (setting.kind == Kind::path) return relative_path(last, folder);
+    if (setting.kind == Kind::path) return relative_path(files, last, folder).generic_string();
     if (setting.kind == Kind::globs) return flag.values;
     if (setting.kind == Kind::words) {
         Json list = Json::array();
@@ -30,50 +30,51 @@ Json value_json(const Assignment& flag, const std::string& folder) {
     return number && std::to_string(*number) == last ? Json(*number) : Json(last);
 }
 
-using Entries = std::map<std::string, Json>;
+using Sections = std::map<std::string, Json>;
 
-void state(Entries& entries, const std::string& name, std::string_view key, Json value) {
-    Json& entry = entries.try_emplace(name, Json::object()).first->second;
-    if (find_member(entry, key) == nullptr) add_member(entry, key, std::move(value));
+void state(Sections& sections, const std::string& name, std::string_view key, Json value) {
+    Json& section = sections.try_emplace(name, Json::object()).first->second;
+    if (find_member(section, key) == nullptr) add_member(section, key, std::move(value));
 }
 
-void state_guesses(const Sprite& sprite, const Source& source, Entries& entries) {
+void state_guesses(const SpritePlan& sprite, Sections& sections) {
     const Origin& origin = sprite.origin;
-    if (origin.cell_from == CellFrom::series) state(entries, sprite.name, "series", "on");
-    if (!source.run_name.empty()) state(entries, source.run_name, "series", "off");
+    if (origin.cell_from == CellFrom::series) state(sections, sprite.name, "series", "on");
+    if (!sprite.run_name.empty()) state(sections, sprite.run_name, "series", "off");
     if (!origin.guess) return;
-    state(entries, sprite.name, "cell", to_text(origin.grid.cell));
-    if (origin.grid.margin != 0) state(entries, sprite.name, "margin", origin.grid.margin);
-    if (origin.grid.spacing != 0) state(entries, sprite.name, "spacing", origin.grid.spacing);
+    const Grid& grid = origin.guess->candidates[0];
+    state(sections, sprite.name, "cell", to_text(grid.cell));
+    if (grid.margin != 0) state(sections, sprite.name, "margin", grid.margin);
+    if (grid.spacing != 0) state(sections, sprite.name, "spacing", grid.spacing);
 }
 
 }  // namespace
 
-Json initial_project_file(const Project& project, const std::string& path, Workers& workers, Diagnostics& diagnostics) {
-    Entries entries;
-    std::mutex mutex;
-    append(diagnostics, visit_sprites(project, workers, [&](const Sprite& sprite, const Source& source) {
-               const std::scoped_lock lock(mutex);
-               state_guesses(sprite, source, entries);
-           }));
+Json initial_project_file(const Project& project, const Path& path, Workers& workers, Diagnostics& diagnostics) {
+    Sections sections;
+    PlannedArt planned = plan_art(project, workers);
+    for (const SpritePlan& sprite : planned.sprites) state_guesses(sprite, sections);
+    // A file is written only for art that then builds.
+    visit_sprites(project, planned, workers, [](int /*index*/, Sprite& /*sprite*/, const Settings& /*settings*/) {});
+    append(diagnostics, std::move(planned.diagnostics));
 
-    const std::string folder(parent_of(path));
+    const Path folder = path.parent_path();
     Json art = Json::array();
-    for (const std::string& root : project.art()) art.push_back(relative_path(root, folder));
+    for (const Path& root : project.art()) art.push_back(relative_path(project.files(), root, folder).generic_string());
     Json file = Json::object({{"version", project_file_version}, {"art", std::move(art)}});
     for (const Assignment& flag : project.flags()) {
         const Setting& setting = *flag.setting;
         if (setting.name == "quiet" || setting.name == "jobs") continue;
-        // A flag overrules the art, and so does an entry. The top of the file does not.
-        const bool overrules = setting.for_a_sprite && (setting.topic == Topic::reading ||
+        // A flag overrides the art, and so does a section. The top of the file does not.
+        const bool overrides = setting.for_a_sprite && (setting.topic == Topic::reading ||
                                                         setting.topic == Topic::animation || setting.name == "ink");
-        if (overrules) {
-            state(entries, "*", setting.name, value_json(flag, folder));
+        if (overrides) {
+            state(sections, "*", setting.name, value_json(flag, project.files(), folder));
         } else {
-            add_member(file, setting.name, value_json(flag, folder));
+            add_member(file, setting.name, value_json(flag, project.files(), folder));
         }
     }
-    file["sprites"] = Json::object_t(entries.begin(), entries.end());
+    file["sprites"] = Json::object_t(sections.begin(), sections.end());
     return file;
 }
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <string>
-
 #include "celmill/base/json_fwd.h"
 #include "celmill/base/workers.h"
 #include "celmill/project/project.h"
@@ -9,6 +7,6 @@
 namespace celmill {
 
 /// A project file for `path` that states the project's flags, and all that reading the art had to guess.
-Json initial_project_file(const Project& project, const std::string& path, Workers& workers, Diagnostics& diagnostics);
+Json initial_project_file(const Project& project, const Path& path, Workers& workers, Diagnostics& diagnostics);
 
 }  // namespace celmill

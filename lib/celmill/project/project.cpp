@@ -8,7 +8,7 @@
 #include <fmt/core.h>
 
 #include "celmill/base/embedded.h"
-#include "celmill/base/files.h"
+#include "celmill/base/archive.h"
 #include "celmill/base/path.h"
 #include "celmill/base/text.h"
 #include "celmill/project/project_file.h"
@@ -20,7 +20,7 @@ void apply_all(std::span<const Assignment> assignments, Settings& settings) {
     for (const Assignment& assignment : assignments) apply(assignment, settings);
 }
 
-/// A later entry changes what it states of an animation, and keeps the rest.
+/// A later section changes what it states of an animation, and keeps the rest.
 void merge_animation(const NamedAnimation& later, std::vector<NamedAnimation>& animations) {
     const auto known = std::ranges::find(animations, later.name, &NamedAnimation::name);
     if (known == animations.end()) return animations.push_back(later);
@@ -43,32 +43,50 @@ void check_flags(std::span<const Assignment> flags) {
     if (!faults.empty()) throw SettingsError(std::move(faults));
 }
 
+std::uint64_t digest_of_settings(std::span<const Assignment> assignments, std::uint64_t sum) {
+    for (const auto& [setting, values] : assignments) {
+        if (setting->topic == Topic::build || setting->topic == Topic::run || setting->topic == Topic::narrowing) continue;
+        sum = digest(setting->name, digest_of(values, sum));
+    }
+    return sum;
+}
+
+bool names_the_project_file(const Request& request) {
+    return request.art.size() == 1 && request.art[0].filename() == project_file_name && request.project_file.empty();
+}
+
 }  // namespace
 
-Project::Project(Request request) : flags_(std::move(request.flags)) {
+Path Request::project_file_path() const {
+    if (names_the_project_file(*this)) return art[0];
+    return !project_file.empty() || ignores_project_file ? project_file : below(folder, project_file_name);
+}
+
+Project::Project(Request request) : files_(request.files), inputs_(*request.files), flags_(std::move(request.flags)) {
     check_flags(flags_);
-    if (request.art.size() == 1 && leaf_of(request.art[0]) == project_file_name && request.project_file.empty()) {
-        request.project_file = std::exchange(request.art, {})[0];
+    if (names_the_project_file(request)) request.project_file = std::exchange(request.art, {})[0];
+    if (const Path path = request.project_file_path(); !path.empty()) {
+        if (inputs_.look_at(path).kind == FileKind::file || !request.project_file.empty())
+            file_ = read_project_file(*files_, path);
     }
-    const std::string path =
-        request.project_file.empty() ? join_path(request.folder, project_file_name) : request.project_file;
-    if (!request.project_file.empty() || (!request.ignores_project_file && status_of(path).kind == FileKind::file))
-        file_ = read_project_file(path);
     choose_art(request);
-    for (std::size_t i = 0; i < file_.entries.size(); ++i) {
-        const std::string& pattern = file_.entries[i].pattern;
-        exact_entries_[pattern] = i;
-        if (pattern.find_first_of("*?[") != std::string::npos) glob_entries_.push_back(i);
-    }
+    std::vector<std::string> patterns;
+    for (const SpriteSection& section : file_.sections) patterns.push_back(section.pattern);
+    section_patterns_ = GlobSet(std::move(patterns));
+
+    apply_all(file_.top, of_top_);
+    of_top_.read.defaults = std::exchange(of_top_.read.overrides, {});
     settings_ = resolve({}, false);
+    const std::uint64_t of_celmill = digest(embedded::version, digest(embedded::source_digest));
+    shared_digest_ = digest_of_settings(flags_, digest_of_settings(file_.top, of_celmill) + 1);
 }
 
 void Project::choose_art(const Request& request) {
-    for (const std::string& path : request.art) art_.push_back(path.empty() ? path : normal_path(path));
+    for (const Path& path : request.art) art_.push_back(normal_path(path));
     if (art_.empty()) art_ = file_.art;
     if (art_.empty()) {
         fail_at(
-            file_.path, Rule::bad_usage, "no art is named",
+            file_.path.generic_string(), Rule::bad_usage, "no art is named",
             file_.path.empty()
                 ? "name a folder or a file, as in 'celmill build art', or write a celmill.json with 'celmill init art'"
                 : R"(add "art": ["art"], or name a folder)");
@@ -77,31 +95,35 @@ void Project::choose_art(const Request& request) {
 
     Settings stated;
     apply_all(file_.top, stated);
-    std::vector<std::string> roots;
-    for (const std::string& root : file_.art) roots.push_back(canonical_path(root));
+    std::vector<Path> roots;
+    for (const Path& root : file_.art) roots.push_back(files_->canonical(root));
     bool covers = true;
-    for (const std::string& path : art_) {
-        const std::string& asked = part_.emplace_back(canonical_path(path));
+    for (const Path& path : art_) {
+        const Path& asked = part_.emplace_back(files_->canonical(path));
         const bool is_inside =
-            std::ranges::any_of(roots, [&](const std::string& root) { return is_within(asked, root); });
-        covers = covers && is_inside && status_of(path).kind != FileKind::missing &&
-                 !is_within(asked, canonical_path(stated.out));
+            std::ranges::any_of(roots, [&](const Path& root) { return is_within(asked, root); });
+        covers = covers && is_inside && files_->exists(path) &&
+                 !is_within(asked, files_->canonical(stated.out));
     }
-    // Its own art keeps the names that the file knows it by. For other art, it counts only if asked for.
+    // Sprite names are relative to the project's art folder. For other art, the file counts only if it was named.
     if (covers) art_ = file_.art;
     if (!covers && request.project_file.empty()) file_ = {};
     if (!covers || std::ranges::is_permutation(part_, roots)) part_.clear();
 }
 
-Settings Project::resolve(std::span<const SpriteEntry* const> entries, bool dark_ink) const {
-    Settings settings;
-    apply_all(file_.top, settings);
-    settings.read.fallback = std::exchange(settings.read.firm, {});
+Selection Project::selection_of_flags() const {
+    const bool has_flag = std::ranges::count(flags_, find_setting("sprite"), &Assignment::setting) > 0;
+    return {has_flag ? settings_.only_sprites : std::vector<std::string>(), part_, files_};
+}
+
+Settings Project::resolve(std::span<const int> sections, bool dark_ink) const {
+    Settings settings = of_top_;
     if (dark_ink) settings.exports.device.ink = Ink::dark;
-    for (const SpriteEntry* entry : entries) {
-        apply_all(entry->assignments, settings);
-        for (const NamedAnimation& animation : entry->animations) merge_animation(animation, settings.read.animations);
-        settings.read.boxes.insert(settings.read.boxes.end(), entry->boxes.begin(), entry->boxes.end());
+    for (const int index : sections) {
+        const SpriteSection& section = file_.sections[index];
+        apply_all(section.assignments, settings);
+        for (const NamedAnimation& animation : section.animations) merge_animation(animation, settings.read.animations);
+        append(settings.read.boxes, section.boxes);
     }
     apply_all(flags_, settings);
     QaOptions& qa = settings.qa;
@@ -111,18 +133,26 @@ Settings Project::resolve(std::span<const SpriteEntry* const> entries, bool dark
     return settings;
 }
 
+std::vector<int> Project::sections_matching(const std::string& sprite_name) const {
+    std::vector<int> matching = section_patterns_.matching(sprite_name);
+    const auto exact = std::ranges::find(matching, sprite_name,
+                                         [&](int index) -> const std::string& { return file_.sections[index].pattern; });
+    if (exact != matching.end()) std::rotate(exact, exact + 1, matching.end());
+    return matching;
+}
+
 Settings Project::settings_for(const std::string& sprite_name, bool dark_ink) const {
-    std::vector<const SpriteEntry*> matching;
-    for (const std::size_t index : glob_entries_) {
-        const SpriteEntry& entry = file_.entries[index];
-        if (entry.pattern != sprite_name && glob_matches(entry.pattern, sprite_name)) matching.push_back(&entry);
-    }
-    if (const auto exact = exact_entries_.find(sprite_name); exact != exact_entries_.end())
-        matching.push_back(&file_.entries[exact->second]);
+    const std::vector<int> matching = sections_matching(sprite_name);
     return matching.empty() && !dark_ink ? settings_ : resolve(matching, dark_ink);
 }
 
-void Project::sift(Diagnostics& diagnostics) const {
+std::uint64_t Project::digest_for(const std::string& sprite_name) const {
+    std::uint64_t sum = shared_digest_;
+    for (const int index : sections_matching(sprite_name)) sum = digest_of(sum, file_.sections[index].digest);
+    return sum;
+}
+
+void Project::filter_diagnostics(Diagnostics& diagnostics) const {
     std::set<std::tuple<std::string, std::string, std::string>> said;
     Diagnostics kept;
     for (Diagnostic& diagnostic : diagnostics) {
@@ -133,16 +163,6 @@ void Project::sift(Diagnostics& diagnostics) const {
             kept.push_back(std::move(diagnostic));
     }
     diagnostics = std::move(kept);
-}
-
-std::uint64_t Project::digest() const {
-    std::uint64_t sum = celmill::digest(embedded::version, celmill::digest(embedded::source_digest, file_.digest));
-    for (const Assignment& flag : flags_) {
-        if (flag.setting->topic == Topic::build || flag.setting->topic == Topic::run) continue;
-        sum = celmill::digest(flag.setting->name, sum + 1);
-        for (const std::string& value : flag.values) sum = celmill::digest(value, sum);
-    }
-    return sum;
 }
 
 }  // namespace celmill

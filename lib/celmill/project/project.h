@@ -1,31 +1,32 @@
 #pragma once
 
-#include <map>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "celmill/base/inputs.h"
+#include "celmill/project/selection.h"
 #include "celmill/project/settings.h"
 
 namespace celmill {
 
 inline constexpr std::string_view project_file_name = "celmill.json";
 
-/// The settings for the sprites that a name or a glob matches.
-struct SpriteEntry {
+/// A member of "sprites" in the project file: the settings for the sprites that a name or a glob matches.
+struct SpriteSection {
     std::string pattern;
     std::vector<Assignment> assignments;
     std::vector<NamedAnimation> animations;
     std::vector<Box> boxes;
+    std::uint64_t digest = 0;  ///< of what it says, however that is laid out
 };
 
 /// What a celmill.json says. Its paths have been made relative to the current folder.
 struct ProjectFile {
-    std::string path;  ///< empty if there is no file
-    std::uint64_t digest = 0;
-    std::vector<std::string> art;
+    Path path;  ///< empty if there is no file
+    std::vector<Path> art;
     std::vector<Assignment> top;
-    std::vector<SpriteEntry> entries;
+    std::vector<SpriteSection> sections;
 };
 
 /// Faulty flags, or a faulty project file. It holds every fault; `diagnostic()` is the first.
@@ -40,11 +41,15 @@ private:
 
 /// What the user asked for.
 struct Request {
-    std::vector<std::string> art;
-    std::string project_file;  ///< if empty, a celmill.json in `folder` counts, for the art that it names
-    std::string folder;
+    std::vector<Path> art;
+    Path project_file;  ///< if empty, a celmill.json in `folder` counts, for the art that it names
+    Path folder;
     bool ignores_project_file = false;
     std::vector<Assignment> flags;
+    FileSystem* files = &disk();
+
+    /// Where the project file is looked for; empty if nowhere.
+    Path project_file_path() const;
 };
 
 /// The art, and the settings for each of its sprites.
@@ -55,35 +60,48 @@ public:
 
     const ProjectFile& file() const { return file_; }
     const std::vector<Assignment>& flags() const { return flags_; }
-    const std::vector<std::string>& art() const { return art_; }
+    const std::vector<Path>& art() const { return art_; }
+    FileSystem& files() const { return *files_; }
 
-    /// The canonical paths that were asked for, if they are only a part of the project file's art.
-    const std::vector<std::string>& part() const { return part_; }
+    /// What has been read so far: the project file, or the place where one would count.
+    const Inputs& inputs() const { return inputs_; }
+
+    /// The part of the project file's art that was named, and the sprites that `--sprite` or its key picks.
+    Selection selection() const { return {settings_.only_sprites, part_, files_}; }
+
+    /// The same without that key, which is for looking at art and must not shrink a build.
+    Selection selection_of_flags() const;
 
     /// For the run as a whole.
     const Settings& settings() const { return settings_; }
 
-    /// The first that speaks wins: a flag, the exact entry, the last glob, the art, the top of the file.
+    /// In order of precedence: a flag, the exact section, the last glob, the art, the top of the file.
     Settings settings_for(const std::string& sprite_name, bool dark_ink = false) const;
     Settings settings_for(const Sprite& sprite) const { return settings_for(sprite.name, sprite.origin.dark_ink); }
 
-    /// Drops the diagnostics that are allowed, and those that are said twice.
-    void sift(Diagnostics& diagnostics) const;
+    /// Indexes into the file's sections, in the order that they apply.
+    std::vector<int> sections_matching(const std::string& sprite_name) const;
 
-    /// Changes with anything but the art that may change an output or a diagnostic.
-    std::uint64_t digest() const;
+    /// Changes with any setting that may change the sprite's outputs or diagnostics.
+    std::uint64_t digest_for(const std::string& sprite_name) const;
+
+    /// Drops the diagnostics that are allowed, and those that are said twice.
+    void filter_diagnostics(Diagnostics& diagnostics) const;
 
 private:
     void choose_art(const Request& request);
-    Settings resolve(std::span<const SpriteEntry* const> entries, bool dark_ink) const;
+    Settings resolve(std::span<const int> sections, bool dark_ink) const;
 
+    FileSystem* files_;
+    Inputs inputs_;
     ProjectFile file_;
     std::vector<Assignment> flags_;
-    std::vector<std::string> art_;
-    std::vector<std::string> part_;
-    std::map<std::string, std::size_t> exact_entries_;
-    std::vector<std::size_t> glob_entries_;
+    std::vector<Path> art_;
+    std::vector<Path> part_;
+    GlobSet section_patterns_;
+    Settings of_top_;  ///< before any section or flag
     Settings settings_;
+    std::uint64_t shared_digest_ = 0;
 };
 
 }  // namespace celmill

@@ -50,11 +50,10 @@ Rect parse_box(const Json& json) {
 
 class Reader {
 public:
-    explicit Reader(const std::string& path) : file_{.path = path} {}
+    explicit Reader(const Path& path) : file_{.path = path}, shown_path_(path.generic_string()) {}
 
     ProjectFile read(std::string_view text) {
-        file_.digest = digest(text);
-        attempt(faults_, file_.path, [&] {
+        attempt(faults_, shown_path_, [&] {
             const Json root = parse_json(text);
             // A later version may have other keys, so this comes before any complaint about them.
             if (const Json* version = find_member(root, "version");
@@ -77,7 +76,7 @@ private:
         for (const auto& member : as_object(object, keys_.empty() ? "the file" : "it")) {
             keys_.push_back(member.first);
             Diagnostics fault;
-            attempt(fault, file_.path, [&] {
+            attempt(fault, shown_path_, [&] {
                 if (!seen.insert(member.first).second)
                     fail(Rule::bad_setting, "the key is there twice", "merge the two");
                 read_member(member.first, member.second);
@@ -88,8 +87,8 @@ private:
         }
     }
 
-    std::string beside(std::string_view path) const {
-        return path.empty() ? "" : normal_path(join_path(parent_of(file_.path), replace_all(path, "\\", "/")));
+    Path beside(std::string_view path) const {
+        return path.empty() ? Path() : normal_path(file_.path.parent_path() / stated_path(path));
     }
 
     Assignment read_setting(const std::string& key, const Json& value, std::vector<std::string> other_keys) const {
@@ -99,7 +98,7 @@ private:
             fail_unknown_key(key, other_keys);
         }
         Assignment assignment{setting, setting->is_list() ? as_list(value) : std::vector{as_typed(value)}};
-        if (setting->kind == Kind::path) assignment.values[0] = beside(as_string(value, "it"));
+        if (setting->kind == Kind::path) assignment.values[0] = beside(as_string(value, "it")).generic_string();
         Settings scratch;
         apply(assignment, scratch);
         return assignment;
@@ -110,27 +109,27 @@ private:
         if (key == "art") {
             for (const std::string& path : as_list(value)) file_.art.push_back(beside(path));
         } else if (key == "sprites") {
-            each_key(value, [this](const std::string& pattern, const Json& entry) { read_entry(pattern, entry); });
+            each_key(value, [this](const std::string& pattern, const Json& section) { read_section(pattern, section); });
         } else if (key == "animations" || key == "boxes") {
             fail(Rule::bad_setting, "it belongs to a sprite",
-                 R"(put it in an entry, as in "sprites": {"hero": {...}}; "*" matches every sprite)");
+                 R"(put it under a name, as in "sprites": {"hero": {...}}; "*" matches every sprite)");
         } else {
             file_.top.push_back(read_setting(key, value, {"version", "art", "sprites"}));
         }
     }
 
-    void read_entry(const std::string& pattern, const Json& json) {
-        SpriteEntry& entry = file_.entries.emplace_back(SpriteEntry{.pattern = normal_name(pattern)});
+    void read_section(const std::string& pattern, const Json& json) {
+        SpriteSection& section = file_.sections.emplace_back(SpriteSection{.pattern = normal_name(pattern), .digest = digest(to_line(json))});
         each_key(json, [&](const std::string& key, const Json& value) {
             if (key == "animations") {
                 each_key(value, [&](const std::string& name, const Json& animation) {
-                    entry.animations.push_back(read_animation(name, animation));
+                    section.animations.push_back(read_animation(name, animation));
                 });
             } else if (key == "boxes") {
                 each_key(value, [&](const std::string& name, const Json& box) {
-                    entry.boxes.push_back({name, parse_box(box)});
+                    section.boxes.push_back({name, parse_box(box)});
                 });
-            } else if (!entry.assignments.emplace_back(read_setting(key, value, {"animations", "boxes"}))
+            } else if (!section.assignments.emplace_back(read_setting(key, value, {"animations", "boxes"}))
                             .setting->for_a_sprite) {
                 fail(Rule::bad_setting, "it holds for the whole project", "move it to the top of the file");
             }
@@ -164,23 +163,24 @@ private:
     }
 
     ProjectFile file_;
+    std::string shown_path_;
     Diagnostics faults_;
     std::vector<std::string> keys_;
 };
 
 }  // namespace
 
-ProjectFile parse_project_file(const std::string& path, std::string_view text) {
+ProjectFile parse_project_file(const Path& path, std::string_view text) {
     ProjectFile file = Reader(path).read(text);
     // The default is a path like any other in the file.
-    file.top.insert(file.top.begin(), {find_setting("out"), {join_path(parent_of(path), Settings().out)}});
+    file.top.insert(file.top.begin(), {find_setting("out"), {below(path.parent_path(), Settings().out).generic_string()}});
     return file;
 }
 
-ProjectFile read_project_file(const std::string& path) {
+ProjectFile read_project_file(const FileSystem& files, const Path& path) {
     Diagnostics faults;
     std::string text;
-    if (!attempt(faults, path, [&] { text = read_text(path); })) throw SettingsError(std::move(faults));
+    if (!attempt(faults, path.generic_string(), [&] { text = read_text(files, path); })) throw SettingsError(std::move(faults));
     return parse_project_file(path, text);
 }
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "celmill/base/workers.h"
-#include "celmill/project/project.h"
+#include "celmill/project/art.h"
 #include "celmill/qa/check_report.h"
 #include "celmill/qa/preview/preview.h"
 
@@ -15,8 +15,7 @@ namespace celmill {
 /// What reading the art and every rule found, sprite by sprite.
 CheckReport check_project(const Project& project, Workers& workers);
 
-/// The sprites, each with all that `check_project` would find in it. `diagnostics` gets those of reading.
-std::vector<PreviewItem> load_preview_items(const Project& project, Workers& workers, bool with_findings,
-                                            Diagnostics& diagnostics);
+/// The sprites, each with all that `check_project` would find in it.
+std::vector<PreviewItem> load_preview_items(const Project& project, PlannedArt& art, Workers& workers, bool with_findings);
 
 }  // namespace celmill

@@ -37,17 +37,17 @@ void set_name(Settings& settings, Text name) {
 }
 
 void set_fps(Settings& settings, Text text) {
-    settings.read.firm.fps = Rate::parse(text);
-    for (NamedAnimation& overruled : settings.read.animations) overruled.fps.reset();
+    settings.read.overrides.fps = Rate::parse(text);
+    for (NamedAnimation& overridden : settings.read.animations) overridden.fps.reset();
 }
 
 void set_mode(Settings& settings, Text text) {
-    settings.read.firm.mode = parse_choice<Mode>(text);
-    for (NamedAnimation& overruled : settings.read.animations) overruled.mode.reset();
+    settings.read.overrides.mode = parse_choice<Mode>(text);
+    for (NamedAnimation& overridden : settings.read.animations) overridden.mode.reset();
 }
 
 void set_frames(Settings& settings, Text text) {
-    settings.read.firm.frames = parse_frames(text);
+    settings.read.overrides.frames = parse_frames(text);
     settings.read.animations.clear();
 }
 
@@ -75,7 +75,7 @@ constexpr std::array table{
 
     Setting{.name = "out", .topic = Topic::build, .kind = Kind::path, .value = "OUT",
             .help = "the folder to write (default out)", .for_a_sprite = false,
-            .apply = [](Settings& s, Text v) { s.out = v; }},
+            .apply = [](Settings& s, Text v) { s.out = normal_path(v); }},
     Setting{.name = "depfile", .topic = Topic::build, .kind = Kind::path, .value = "FILE",
             .help = "list the inputs there, for Make or Ninja", .for_a_sprite = false,
             .apply = [](Settings& s, Text v) { s.depfile = v; }},
@@ -87,16 +87,16 @@ constexpr std::array table{
             .apply = [](Settings& s, Text v) { s.watch = parse_flag(v); }},
 
     Setting{.name = "cell", .topic = Topic::reading, .value = "WxH", .help = "the size of a sheet's cells",
-            .apply = [](Settings& s, Text v) { s.read.firm.cell = parse_size(v); }},
+            .apply = [](Settings& s, Text v) { s.read.overrides.cell = parse_size(v); }},
     Setting{.name = "count", .topic = Topic::reading, .kind = Kind::integer, .value = "N",
             .help = "the frames in a sheet", .low = 1, .high = limits::frames,
-            .apply = [](Settings& s, Text v) { s.read.firm.count = number(v); }},
+            .apply = [](Settings& s, Text v) { s.read.overrides.count = number(v); }},
     Setting{.name = "margin", .topic = Topic::reading, .kind = Kind::integer, .value = "N",
             .help = "pixels around a sheet's grid", .high = longest_side,
-            .apply = [](Settings& s, Text v) { s.read.firm.margin = number(v); }},
+            .apply = [](Settings& s, Text v) { s.read.overrides.margin = number(v); }},
     Setting{.name = "spacing", .topic = Topic::reading, .kind = Kind::integer, .value = "N",
             .help = "pixels between a sheet's cells", .high = longest_side,
-            .apply = [](Settings& s, Text v) { s.read.firm.spacing = number(v); }},
+            .apply = [](Settings& s, Text v) { s.read.overrides.spacing = number(v); }},
     Setting{.name = "series", .topic = Topic::reading, .value = "WHEN",
             .help = "whether numbered files are the frames of one sprite", .choices = names_of<Series>,
             .apply = [](Settings& s, Text v) { s.read.series = parse_choice<Series>(v); }},
@@ -104,7 +104,7 @@ constexpr std::array table{
             .help = "files and folders to leave out", .for_a_sprite = false,
             .apply = [](Settings& s, Text v) { s.exclude.push_back(normal_name(v)); }},
     Setting{.name = "key-color", .topic = Topic::reading, .value = "RRGGBB", .help = "a colour to make clear",
-            .apply = [](Settings& s, Text v) { s.read.key_color = parse_colour(v); }},
+            .apply = [](Settings& s, Text v) { s.read.open.key_color = parse_colour(v); }},
     Setting{.name = "scale", .topic = Topic::reading, .value = "N|1/N", .help = "resize by a whole factor",
             .apply = [](Settings& s, Text v) { s.read.scale = parse_scale(v); }},
     Setting{.name = "fit", .topic = Topic::reading, .value = "WxH", .help = "shrink frames to fit, in proportion",
@@ -114,14 +114,14 @@ constexpr std::array table{
             .apply = [](Settings& s, Text v) { s.read.anchor = parse_choice<Anchor>(v); }},
     Setting{.name = "layer", .topic = Topic::reading, .kind = Kind::globs, .value = "GLOB",
             .help = "the Aseprite layers to draw (default: the visible ones)",
-            .apply = [](Settings& s, Text v) { s.read.layers.emplace_back(v); },
-            .clear = [](Settings& s) { s.read.layers.clear(); }},
+            .apply = [](Settings& s, Text v) { s.read.open.layers.emplace_back(v); },
+            .clear = [](Settings& s) { s.read.open.layers.clear(); }},
     Setting{.name = "pivot", .topic = Topic::reading, .value = "X,Y", .help = "the point that a game places",
-            .apply = [](Settings& s, Text v) { s.read.firm.pivot = parse_point(v); }},
+            .apply = [](Settings& s, Text v) { s.read.overrides.pivot = parse_point(v); }},
     Setting{.name = "max-pixels", .topic = Topic::reading, .value = "N",
             .help = "the limit on decoded pixels in one file (default 268435456)",
             .apply = [](Settings& s, Text v) {
-                s.read.max_pixels = s.exports.atlas.max_pixels = parse_whole(v, 1, std::int64_t{1} << 46);
+                s.read.open.max_pixels = s.exports.atlas.max_pixels = parse_whole(v, 1, std::int64_t{1} << 46);
             }},
 
     Setting{.name = "fps", .topic = Topic::animation, .value = "RATE",

@@ -10,6 +10,7 @@
 #include "celmill/export/job.h"
 #include "celmill/qa/qa_options.h"
 #include "celmill/source/read_options.h"
+#include "celmill/base/path.h"
 
 namespace celmill {
 
@@ -31,8 +32,8 @@ struct Settings {
     std::vector<std::string> only_sprites;
     std::vector<std::string> only_animations;
     std::vector<Rule> allow;
-    std::string out = "out";
-    std::string depfile;
+    Path out = "out";
+    Path depfile;
     int jobs = 0;
     bool verify = false;
     bool watch = false;

@@ -20,6 +20,8 @@ struct FlashUse {
     std::string sprite;
     std::string file;
     std::int64_t bytes = 0;
+
+    static void fields(auto& self, auto& visit) { visit(self.sprite, self.file, self.bytes); }
 };
 
 FlashUse flash_use(const Sprite& sprite, const DeviceOptions& device, Workers& workers);

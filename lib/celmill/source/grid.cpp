@@ -20,11 +20,7 @@ int cells_along(int length, int cell, int margin, int spacing) {
 
 /// The pixels on the right and below that are in no cell or margin, and that hold art.
 Size art_left_over(ImageView sheet, const Grid& grid) {
-    const Size shape = grid_shape(sheet.size(), grid);
-    const auto end = [&](int cells, int cell, int length) {
-        return std::min(length, 2 * grid.margin + cells * (cell + grid.spacing) - grid.spacing);
-    };
-    const Size used{end(shape.w, grid.cell.w, sheet.w()), end(shape.h, grid.cell.h, sheet.h())};
+    const Size used = grid_extent(sheet.size(), grid);
     const auto holds_art = [&](Rect area) {
         if (area.empty() || is_blank(sheet.part(area))) return false;
         const Rgba colour = sheet.at(area.x, area.y);
@@ -69,6 +65,14 @@ std::vector<int> fitting_lengths(int length, int cell, const Grid& grid) {
 Size grid_shape(Size size, const Grid& grid) {
     return {cells_along(size.w, grid.cell.w, grid.margin, grid.spacing),
             cells_along(size.h, grid.cell.h, grid.margin, grid.spacing)};
+}
+
+Size grid_extent(Size size, const Grid& grid) {
+    const Size shape = grid_shape(size, grid);
+    const auto end = [&](int cells, int cell, int length) {
+        return std::min(length, 2 * grid.margin + cells * (cell + grid.spacing) - grid.spacing);
+    };
+    return {end(shape.w, grid.cell.w, size.w), end(shape.h, grid.cell.h, size.h)};
 }
 
 bool grid_fits(ImageView sheet, const Grid& grid) {

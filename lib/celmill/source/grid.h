@@ -10,6 +10,9 @@ namespace celmill {
 /// The columns and rows of `grid` in a picture of `size`. Either may be 0.
 Size grid_shape(Size size, const Grid& grid);
 
+/// The part of such a picture that the cells and their margins take.
+Size grid_extent(Size size, const Grid& grid);
+
 /// Whether the grid has a cell, and leaves nothing over but blank pixels or gutter.
 bool grid_fits(ImageView sheet, const Grid& grid);
 

@@ -9,7 +9,7 @@ namespace celmill {
 namespace {
 
 constexpr std::string_view name_separators = " _-.#";
-constexpr int least_hint_side = 3;
+constexpr int least_named_side = 3;
 
 /// Reads a name from some place onwards.
 struct Cursor {
@@ -37,35 +37,35 @@ struct Cursor {
     bool at_word_end() const { return at == text.size() || !is_letter(text[at]); }
 };
 
-/// Each of these reads one kind of hint at the cursor, and says whether it was there.
-bool read_cell(Cursor& cursor, Hint& hint) {
+/// Each of these reads one way to state a grid at the cursor, and says whether it was there.
+bool read_cell(Cursor& cursor, NamedGrid& grid) {
     const std::optional<int> w = cursor.number();
     if (!w || !(cursor.take("x") || cursor.take("×") || cursor.take(" x "))) return false;
     const std::optional<int> h = cursor.number();
-    if (!h || *w < least_hint_side || *h < least_hint_side || hint.cell) return false;
+    if (!h || *w < least_named_side || *h < least_named_side || grid.cell) return false;
     cursor.take("px");
-    hint.cell = Size{*w, *h};
+    grid.cell = Size{*w, *h};
     return true;
 }
 
-bool read_strip(Cursor& cursor, Hint& hint) {
+bool read_strip(Cursor& cursor, NamedGrid& grid) {
     if ((cursor.at > 0 && is_letter(cursor.text[cursor.at - 1])) || !cursor.take("strip")) return false;
     const std::optional<int> count = cursor.number();
-    if (!count || *count < 1 || !cursor.at_word_end() || cursor.take("x") || hint.count) return false;
-    hint.count = count;
+    if (!count || *count < 1 || !cursor.at_word_end() || cursor.take("x") || grid.count) return false;
+    grid.count = count;
     return true;
 }
 
-bool read_frames(Cursor& cursor, Hint& hint) {
+bool read_frames(Cursor& cursor, NamedGrid& grid) {
     const std::optional<int> count = cursor.number();
     if (!count || *count < 1) return false;
     cursor.skip_separator();
-    if (!cursor.take("frames") || !cursor.at_word_end() || hint.count) return false;
-    hint.count = count;
+    if (!cursor.take("frames") || !cursor.at_word_end() || grid.count) return false;
+    grid.count = count;
     return true;
 }
 
-/// `text` without the hint from `begin` to `end`, its brackets, and the separator that it leaves spare.
+/// `text` without the grid from `begin` to `end`, its brackets, and the separator that it leaves spare.
 std::string without(std::string_view text, std::size_t begin, std::size_t end) {
     std::string_view before = text.substr(0, begin);
     std::string_view after = text.substr(end);
@@ -79,24 +79,24 @@ std::string without(std::string_view text, std::size_t begin, std::size_t end) {
     return std::string(before).append(before.empty() ? trim(after, name_separators) : after);
 }
 
-void take_hints(Stem& stem) {
+void take_grid(Stem& stem) {
     for (std::size_t begin = 0; begin < stem.plain.size(); ++begin) {
         if (begin > 0 && is_digit(stem.plain[begin - 1])) continue;
         if (!is_digit(stem.plain[begin]) && (stem.plain[begin] | 0x20) != 's') continue;
         for (const auto read : {read_cell, read_strip, read_frames}) {
             Cursor cursor{stem.plain, begin};
-            if (!read(cursor, stem.hint)) continue;
+            if (!read(cursor, stem.grid)) continue;
             Cursor tail = cursor;
             const std::optional<int> gap = read == read_cell && tail.take("_") ? tail.number() : std::nullopt;
             if (gap && tail.at == stem.plain.size()) {
-                stem.hint.gap = gap;
+                stem.grid.gap = gap;
                 stem.without_gap = without(stem.plain, begin, tail.at);
             }
             stem.plain = without(stem.plain, begin, cursor.at);
-            return take_hints(stem);
+            return take_grid(stem);
         }
     }
-    if (!stem.hint.gap) stem.without_gap = stem.plain;
+    if (!stem.grid.gap) stem.without_gap = stem.plain;
 }
 
 void take_number(Stem& stem) {
@@ -130,7 +130,7 @@ void take_number(Stem& stem) {
 
 Stem parse_stem(std::string_view stem) {
     Stem parsed{.whole = std::string(stem), .plain = std::string(stem)};
-    take_hints(parsed);
+    take_grid(parsed);
     take_number(parsed);
     return parsed;
 }
@@ -143,8 +143,8 @@ std::vector<std::vector<int>> group_by_number(std::span<const Stem> stems) {
         std::size_t group = groups.size();
         if (stem.number) {
             std::string key = fold_case(stem.base);
-            if (stem.hint.cell) key += "/" + to_text(*stem.hint.cell);
-            if (stem.hint.count) key += "/" + std::to_string(*stem.hint.count);
+            if (stem.grid.cell) key += "/" + to_text(*stem.grid.cell);
+            if (stem.grid.count) key += "/" + std::to_string(*stem.grid.count);
             group = group_of.try_emplace(std::move(key), group).first->second;
         }
         if (group == groups.size()) groups.emplace_back();

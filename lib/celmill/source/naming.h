@@ -12,7 +12,7 @@
 namespace celmill {
 
 /// What a file's name says of its grid.
-struct Hint {
+struct NamedGrid {
     std::optional<Size> cell;  ///< "Run (32x32)", "bat_8x8"
     std::optional<int> count;  ///< "run_strip8", "run_8frames"
     std::optional<int> gap;    ///< the 1 of "heart_7x6_1": both the margin and the spacing
@@ -21,9 +21,9 @@ struct Hint {
 /// A file's name, without its extension, taken apart.
 struct Stem {
     std::string whole;
-    Hint hint;
-    std::string plain;        ///< without the hint's cell and count
-    std::string without_gap;  ///< `plain`, without the hint's gap too
+    NamedGrid grid;
+    std::string plain;        ///< without the grid's cell and count
+    std::string without_gap;  ///< `plain`, without the grid's gap too
 
     std::optional<std::int64_t> number;  ///< the one that `plain` ends in
     std::string base;                    ///< `plain` without its number; empty for "7" and "frame_7"

@@ -4,8 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "celmill/base/limits.h"
-#include "celmill/sprite/sprite.h"
+#include "celmill/source/opened_picture.h"
 
 namespace celmill {
 
@@ -23,6 +22,12 @@ constexpr auto choice_names(Anchor /*tag*/) {
         {"top-left", "top", "top-right", "left", "center", "right", "bottom-left", "bottom", "bottom-right"});
 }
 
+/// Where a picture of `inner` starts in one of `outer`.
+constexpr Point anchored(Size inner, Size outer, Anchor anchor) {
+    const auto place = static_cast<int>(anchor);
+    return {(outer.w - inner.w) * (place % 3) / 2, (outer.h - inner.h) * (place / 3) / 2};
+}
+
 /// Enlarges by `up` or shrinks by `down`; one of them is 1.
 struct Scale {
     int up = 1;
@@ -30,7 +35,7 @@ struct Scale {
 };
 
 /// The settings on which the art itself may also have something to say.
-struct Stated {
+struct ArtSettings {
     std::optional<Size> cell;
     std::optional<int> count;
     std::optional<int> margin;
@@ -53,17 +58,15 @@ struct NamedAnimation {
 
 /// How to read one sprite.
 struct ReadOptions {
-    Stated firm;      ///< overrules the art
-    Stated fallback;  ///< counts where the art is silent
+    OpenOptions open;
+    ArtSettings overrides;  ///< these win over the art
+    ArtSettings defaults;   ///< these count where the art is silent
     std::vector<NamedAnimation> animations;
     std::vector<Box> boxes;
     Series series = Series::automatic;
-    std::optional<Rgba> key_color;
     Scale scale;
     std::optional<Size> fit;
     Anchor anchor = Anchor::bottom;
-    std::vector<std::string> layers;
-    std::int64_t max_pixels = limits::default_pixels;
 };
 
 /// The first of these that has a value, or none.

@@ -74,4 +74,10 @@ std::optional<Sidecar> parse_sidecar(std::string_view text) {
     return std::nullopt;
 }
 
+void fail_sidecar_mismatch(std::string_view path, std::string_view picture, const Error& error) {
+    const Diagnostic& fault = error.diagnostic();
+    fail_at(path, fault.rule, fmt::format("it does not match {}: {}", picture, fault.message),
+            "correct its 'w h count fps', or override it with --cell");
+}
+
 }  // namespace celmill

@@ -20,4 +20,7 @@ struct Sidecar {
 /// Empty if `text` is plainly something else, such as a licence. Throws an `Error` if it is a faulty sidecar.
 std::optional<Sidecar> parse_sidecar(std::string_view text);
 
+/// Throws `error`, which came of cutting `picture` as the sidecar says, as a fault of the sidecar.
+[[noreturn]] void fail_sidecar_mismatch(std::string_view path, std::string_view picture, const Error& error);
+
 }  // namespace celmill

@@ -46,6 +46,15 @@ std::string full_name(const Sprite& sprite, const Animation& animation, char sep
     return animation.name == default_animation ? sprite.name : sprite.name + separator + animation.name;
 }
 
+std::string name_in(std::string_view folder, std::string_view name) {
+    return std::string(folder).append(folder.empty() || name.empty() ? "" : "/").append(name);
+}
+
+std::string_view folder_of(std::string_view name) {
+    const std::size_t slash = name.rfind('/');
+    return name.substr(0, slash == std::string_view::npos ? 0 : slash);
+}
+
 std::string file_stem(std::string_view name) {
     constexpr std::u32string_view refused = U"/\\:*?\"<>|";
     std::string stem;

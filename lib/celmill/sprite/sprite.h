@@ -32,6 +32,7 @@ struct Grid {
     int spacing = 0;
 
     auto operator<=>(const Grid&) const = default;
+    static void fields(auto& self, auto& visit) { visit(self.cell, self.margin, self.spacing); }
 };
 
 /// "16x16", or "16x16, margin 1, spacing 2".
@@ -42,6 +43,8 @@ struct Guess {
     int confidence = 0;  ///< percent
     std::string reason;
     std::vector<Grid> candidates;  ///< the choice, then its rivals
+
+    static void fields(auto& self, auto& visit) { visit(self.confidence, self.reason, self.candidates); }
 };
 
 /// Where one frame came from.
@@ -87,6 +90,12 @@ std::vector<int> unplayed_frames(const Sprite& sprite);
 
 /// The sprite's name, `separator` and the animation's; or the sprite's alone for the default animation.
 std::string full_name(const Sprite& sprite, const Animation& animation, char separator);
+
+/// The name of `name` inside `folder`: "items/coin", or "coin" for no folder.
+std::string name_in(std::string_view folder, std::string_view name);
+
+/// "items" of "items/coin"; empty for a name with no folder.
+std::string_view folder_of(std::string_view name);
 
 /// A sprite's name as one part of a path: `/` becomes `_`, as does whatever a file system may refuse.
 std::string file_stem(std::string_view name);

@@ -48,22 +48,13 @@ TEST(ContentLines, KeepsNumbersAndDropsCommentsOutsideQuotes) {
     EXPECT_EQ(lines[0].text, "a#b \"c #d\"");
 }
 
-TEST(Glob, StarCrossesFoldersAndSetsMatchOneCharacter) {
-    EXPECT_TRUE(glob_matches("ui/*", "ui/icons/a"));
-    EXPECT_TRUE(glob_matches("**/a", "a"));
-    EXPECT_TRUE(glob_matches("?[a-c][!x]", "猫by"));
-    EXPECT_TRUE(glob_matches("run [1]", "run [1]"));
-    EXPECT_FALSE(glob_matches("*a*a*a*a*a*a*a*a*b", std::string(200, 'a')));
-}
-
 TEST(Printable, SpellsOutControlCharacters) {
     EXPECT_EQ(printable("a\x1b[é\n"), "a\\x1b[é\\x0a");
-    EXPECT_EQ(escape_markup("<a b=\"'&\">"), "&lt;a b=&quot;&#39;&amp;&quot;&gt;");
 }
 
 TEST(Path, ExtensionIsNeverANumber) {
     EXPECT_EQ(extension_of("a/b.PNG"), "png");
-    EXPECT_EQ(without_extension("walk.001"), "walk.001");
+    EXPECT_EQ(stem_of("walk.001"), "walk.001");
     EXPECT_EQ(normal_path("a/./b/../../../c/"), "../c");
 }
 

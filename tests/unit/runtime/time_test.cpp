@@ -10,7 +10,7 @@ namespace celmill::test {
 
 TEST(RuntimeTime, PassesTheSharedVectors) {
     int checked = 0;
-    for (const Line& line : content_lines(read_text(CELMILL_ROOT "/tests/timing_vectors.txt"))) {
+    for (const Line& line : content_lines(read_text(disk(), CELMILL_ROOT "/tests/timing_vectors.txt"))) {
         const std::vector<std::string_view> fields = words(line.text, " =");
         const auto number = [&](std::size_t field) { return parse_integer(fields[field]).value(); };
         Animation animation{.entries = entries_of(parse_frames(fields[3])),

@@ -20,12 +20,12 @@ TEST(Stem, ScreenDensityStaysInTheName) {
     EXPECT_EQ(parse_stem("coin_1@2x").base, "coin@2x");
 }
 
-TEST(Stem, HintMayStandAnywhere) {
+TEST(Stem, GridMayStandAnywhere) {
     const Stem stem = parse_stem("16x24_hero_strip4 copy");
-    EXPECT_EQ(stem.hint.cell, (Size{16, 24}));
-    EXPECT_EQ(stem.hint.count, 4);
+    EXPECT_EQ(stem.grid.cell, (Size{16, 24}));
+    EXPECT_EQ(stem.grid.count, 4);
     EXPECT_EQ(stem.plain, "hero copy");
-    EXPECT_FALSE(parse_stem("airstrip4").hint.count);
+    EXPECT_FALSE(parse_stem("airstrip4").grid.count);
 }
 
 }  // namespace celmill::test

@@ -1,20 +1,24 @@
 #include "celmill/project/building/build.h"
 
+#include <atomic>
 #include <chrono>
+#include <set>
 #include <thread>
 #include <unordered_map>
 
 #include <fmt/core.h>
 
 #include "celmill/base/files.h"
-#include "celmill/base/path.h"
 #include "celmill/base/text.h"
 #include "celmill/export/writers.h"
+#include "celmill/project/art.h"
 #include "celmill/project/building/depfile.h"
 #include "celmill/project/building/make.h"
 
 namespace celmill {
 namespace {
+
+using Formats = std::vector<const Format*>;
 
 /// A file saved twice within one tick of its file system's clock keeps its stamp. So one that has just been saved
 /// is not read before that tick is over.
@@ -32,9 +36,9 @@ void let_stamps_settle(std::span<const ArtFolder> folders) {
     std::this_thread::sleep_for(wait);
 }
 
-void check_collisions(std::span<const Record> records, const std::string& out, Diagnostics& diagnostics) {
-    std::unordered_map<std::string, const Output*> paths;
-    std::unordered_map<std::string_view, const Naming*> claims;
+void check_collisions(std::span<const Record> records, const Path& out, Diagnostics& diagnostics) {
+    std::unordered_map<std::string, const Record*> paths;
+    std::unordered_map<std::string_view, const Record*> claims;
     std::set<std::pair<std::string_view, std::string_view>> reported;
     const auto report = [&](const std::string& first, const std::string& second, const std::string& what) {
         if (!reported.emplace(first, second).second) return;
@@ -44,99 +48,173 @@ void check_collisions(std::span<const Record> records, const std::string& out, D
                                                           : fmt::format("it and {} would both make {}", first, what),
                                .hint = "rename one, or leave it out with --exclude"});
     };
+    paths.reserve(records.size());
+    claims.reserve(4 * records.size());
     for (const Record& record : records) {
         for (const Output& output : record.outputs) {
-            const auto [known, is_new] = paths.try_emplace(fold_case(output.path), &output);
-            if (!is_new) report(known->second->file, output.file, join_path(out, output.path));
+            const auto [known, is_new] = paths.try_emplace(fold_case(output.path), &record);
+            if (!is_new) report(known->second->art_file, record.art_file, below(out, output.path).generic_string());
         }
-        for (const Naming& claim : record.claims) {
-            const auto [known, is_new] = claims.try_emplace(claim.name, &claim);
-            if (!is_new) report(known->second->file, claim.file, claim.name);
+        for (const std::string& claim : record.claims) {
+            const auto [known, is_new] = claims.try_emplace(claim, &record);
+            if (!is_new) report(known->second->art_file, record.art_file, claim);
         }
     }
 }
 
-std::vector<Record> make_all(const Maker& maker, const Art& art, Workers& workers, const Progress& progress) {
-    const std::vector<std::vector<const Source*>> units = maker.units_of(art.sources);
-    std::vector<std::vector<Record>> made(units.size());
-    std::atomic<int> done = 0;
-    workers.for_each(count_of(units), [&](int i) {
-        made[i] = maker.make(units[i]);
-        if (progress) progress(++done, count_of(units));
-    });
-    std::vector<Record> records;
-    for (std::vector<Record>& each : made) std::ranges::move(each, std::back_inserter(records));
-    records.push_back(maker.gather(records));
-    return records;
-}
-
-/// Counts what the records hold, and reports what is wrong with them.
-void review(const Project& project, Purpose purpose, const Art& art, std::span<const Record> records,
-            BuildResult& result) {
-    Diagnostics& diagnostics = result.diagnostics;
-    std::vector<Naming> names;
-    std::vector<FlashUse> flash;
-    for (const Record& record : records) {
-        flash.insert(flash.end(), record.flash.begin(), record.flash.end());
-        diagnostics.insert(diagnostics.end(), record.diagnostics.begin(), record.diagnostics.end());
-        names.insert(names.end(), record.sprites.begin(), record.sprites.end());
-        result.frames += record.frames;
-        result.files += count_of(record.outputs);
+/// One run of `build` or `slice`: list, plan, load, export, write.
+class BuildRun {
+public:
+    BuildRun(const Project& project, Purpose purpose, Formats formats, const Progress& progress, BuildResult& result)
+        : project_(project),
+          settings_(project.settings()),
+          purpose_(purpose),
+          formats_(std::move(formats)),
+          progress_(progress),
+          result_(result),
+          selection_(project.selection_of_flags()),
+          workers_(settings_.jobs) {
+        if (settings_.qa.budget && purpose != Purpose::slice) formats_.push_back(&flash_count);
     }
-    result.sprites = count_of(names);
-    const Settings& settings = project.settings();
-    if (settings.qa.budget && purpose != Purpose::slice)
-        append(diagnostics, check_budget(std::move(flash), *settings.qa.budget));
-    project.sift(diagnostics);
-    check_names(project, art, std::move(names), diagnostics);
-    if (std::ranges::count(diagnostics, Rule::name_clash, &Diagnostic::rule) == 0)
-        check_collisions(records, settings.out, diagnostics);
-    project.sift(diagnostics);
-}
 
-void write_depfile(const Project& project, const Art& art) {
-    const Settings& settings = project.settings();
-    const Stamp stamp = status_of(settings.depfile).stamp;
-    for (const Source& source : art.sources) {
-        if (std::ranges::none_of(source.files(), [&](const ArtFile* file) { return file->stamp.same_file(stamp); }))
-            continue;
-        fail_at(settings.depfile, Rule::overwrites_art, "it is an input, and the depfile would overwrite it",
-                "name another file");
+    void run() {
+        Diagnostics& diagnostics = result_.diagnostics;
+        Inputs& inputs = result_.inputs;
+        inputs.ignore(settings_.out);
+        if (may_hold_depfile(project_.files(), settings_.depfile)) inputs.ignore(settings_.depfile);
+        std::vector<ArtFolder> folders = list_art(project_, inputs, diagnostics);
+        if (purpose_ == Purpose::build) let_stamps_settle(folders);
+
+        OutFolder out(project_.files(), settings_.out, purpose_, project_.art());
+        const Formats whole_formats = formats_needing_all_sprites(out);
+        Observations observations(out.take_observations());
+        std::vector<SpritePlan> sprites =
+            plan_art(project_, std::move(folders), whole_formats.empty() ? selection_ : Selection(), inputs,
+                     observations, workers_, diagnostics);
+        out.protect(inputs);
+
+        std::vector<Record> records = make_all(sprites, plan_selected_jobs(sprites, whole_formats), out);
+        review(records);
+        if (purpose_ == Purpose::verify && !has_failure(diagnostics)) append(diagnostics, out.staleness(records));
+        if (purpose_ == Purpose::verify || has_failure(diagnostics, settings_.strict)) return;
+        write(std::move(records), observations.sorted(!selection_.is_all()), out);
     }
-    replace_file(settings.depfile, depfile_text(join_path(settings.out, manifest_name), project, art));
-}
 
-void run_stages(const Project& project, Purpose purpose, std::span<const Format* const> formats,
-                const Progress& progress, BuildResult& result) {
-    const Settings& settings = project.settings();
-    Diagnostics& diagnostics = result.diagnostics;
-    std::vector<ArtFolder> folders = list_art(project, settings.out, diagnostics);
-    if (purpose == Purpose::build) let_stamps_settle(folders);
-    const Art art = sort_art(project, std::move(folders), diagnostics);
+private:
+    /// A build of some sprites keeps the files that they share with the others whole. For an atlas, that takes all
+    /// its sprites. A common header can be made from the last build's records, unless those are gone.
+    Formats formats_needing_all_sprites(const OutFolder& out) const {
+        Formats whole;
+        for (const Format* format : selection_.is_all() ? Formats() : formats_) {
+            Exported shared;
+            if (format->gather != nullptr && !out.has_records_of(format->name))
+                format->gather({}, settings_.exports.project_name, shared);
+            const auto is_there = [&](const NamedBytes& file) {
+                return project_.files().exists(settings_.out / file.name);
+            };
+            if (grouping_for(*format, settings_) != Grouping::sprite || std::ranges::any_of(shared.files, is_there))
+                whole.push_back(format);
+        }
+        return whole;
+    }
 
-    OutFolder out(settings.out, purpose, project.art(), art);
-    Workers workers(settings.jobs);
-    std::vector<Record> records = make_all(Maker(project, formats, out, workers), art, workers, progress);
-    review(project, purpose, art, records, result);
-    if (purpose == Purpose::verify && !has_failure(diagnostics)) append(diagnostics, out.staleness(records));
-    if (purpose == Purpose::verify || has_failure(diagnostics, settings.strict)) return;
+    std::vector<Batch> plan_selected_jobs(std::span<const SpritePlan> sprites, const Formats& whole_formats) {
+        std::vector<Batch> batches = plan_jobs(sprites, formats_, settings_);
+        if (selection_.is_all()) return batches;
+        const auto is_selected = [&](int index) { return selection_.has_sprite(sprites[index]); };
+        bool any_selected = false;
+        for (Batch& batch : batches) {
+            for (JobPlan& job : batch) {
+                const bool has_selected = std::ranges::any_of(job.sprites, is_selected);
+                any_selected = any_selected || has_selected;
+                std::erase_if(job.formats, [&](const Format* format) {
+                    return !has_selected &&
+                           (format->gather == nullptr || std::ranges::count(whole_formats, format) == 0);
+                });
+            }
+            std::erase_if(batch, [](const JobPlan& job) { return job.formats.empty(); });
+        }
+        if (!any_selected && !has_failure(result_.diagnostics)) {
+            std::vector<std::string> names;
+            for (const SpritePlan& sprite : sprites) names.push_back(sprite.name);
+            result_.diagnostics.push_back(nothing_selected(selection_, names));
+        }
+        return batches;
+    }
 
-    const bool has_depfile = purpose == Purpose::build && !settings.depfile.empty();
-    if (has_depfile) write_depfile(project, art);
-    out.commit(std::move(records));
-    // It is the depfile's target, so it must be newer than the art even if nothing came of the change.
-    if (const std::string stamp = join_path(settings.out, manifest_name);
-        has_depfile && status_of(stamp).kind == FileKind::file)
-        touch_file(stamp);
-    result.written = out.written();
-    result.removed = out.removed();
-}
+    std::vector<Record> make_all(std::span<SpritePlan> sprites, std::span<const Batch> batches, OutFolder& out) {
+        const Maker maker(project_, sprites, out, workers_);
+        std::vector<std::vector<Record>> made(batches.size());
+        std::atomic<int> done = 0;
+        workers_.for_each(count_of(batches), [&](int i) {
+            made[i] = maker.make(batches[i]);
+            if (progress_) progress_(++done, count_of(batches));
+        });
+        std::vector<Record> records;
+        records.reserve(sprites.size() * (formats_.size() + 1) + formats_.size());
+        for (std::vector<Record>& each : made) append(records, std::move(each));
+        for (const Record& record : records) take_note_of(record);
 
-BuildResult run(const Project& project, Purpose purpose, std::span<const Format* const> formats,
-                const Progress& progress) {
-    BuildResult result;
-    attempt(result.diagnostics, project.settings().out,
-            [&] { run_stages(project, purpose, formats, progress, result); });
+        if (!selection_.is_all()) append(records, out.records_not_replaced_by(records));
+        for (const Format* format : formats_) {
+            if (format->gather == nullptr) continue;
+            std::erase_if(records,
+                          [&](const Record& record) { return record.job.empty() && record.format == format->name; });
+            Record shared = maker.gather(*format, records);
+            take_note_of(records.emplace_back(std::move(shared)));
+        }
+        return records;
+    }
+
+    void take_note_of(const Record& record) {
+        append(result_.diagnostics, record.diagnostics);
+        result_.sprites += record.format.empty() ? 1 : 0;
+        result_.frames += record.frames;
+        result_.files += count_of(record.outputs);
+    }
+
+    /// Reports what is wrong with the records together.
+    void review(std::span<const Record> records) {
+        Diagnostics& diagnostics = result_.diagnostics;
+        std::vector<FlashUse> flash;
+        for (const Record& record : records) {
+            if (record.flash) flash.push_back(*record.flash);
+        }
+        if (settings_.qa.budget) append(diagnostics, check_budget(std::move(flash), *settings_.qa.budget));
+        if (std::ranges::count(diagnostics, Rule::name_clash, &Diagnostic::rule) == 0)
+            check_collisions(records, settings_.out, diagnostics);
+        project_.filter_diagnostics(diagnostics);
+    }
+
+    void write(std::vector<Record> records, std::vector<Observation> observations, OutFolder& out) {
+        FileSystem& files = project_.files();
+        const Path stamp = below(settings_.out, manifest_name);
+        const bool has_depfile = purpose_ == Purpose::build && !settings_.depfile.empty();
+        if (has_depfile) {
+            result_.inputs.guard(settings_.depfile, "the depfile");
+            replace_file(files, settings_.depfile, depfile_text(stamp, result_.inputs));
+        }
+        out.commit(std::move(records), std::move(observations));
+        // It is the depfile's target, so it must be newer than the art even if nothing came of the change.
+        if (has_depfile && files.is_file(stamp)) files.touch(stamp);
+        result_.written = out.written();
+        result_.removed = out.removed();
+    }
+
+    const Project& project_;
+    const Settings& settings_;
+    Purpose purpose_;
+    Formats formats_;
+    const Progress& progress_;
+    BuildResult& result_;
+    Selection selection_;
+    Workers workers_;
+};
+
+BuildResult run_build(const Project& project, Purpose purpose, Formats formats, const Progress& progress) {
+    BuildResult result{.inputs = project.inputs()};
+    attempt(result.diagnostics, project.settings().out.generic_string(),
+            [&] { BuildRun(project, purpose, std::move(formats), progress, result).run(); });
     result.succeeded = !has_failure(result.diagnostics, project.settings().strict);
     return result;
 }
@@ -144,21 +222,13 @@ BuildResult run(const Project& project, Purpose purpose, std::span<const Format*
 }  // namespace
 
 BuildResult build(const Project& project, const Progress& progress) {
-    return run(project, project.settings().verify ? Purpose::verify : Purpose::build, project.settings().to, progress);
+    return run_build(project, project.settings().verify ? Purpose::verify : Purpose::build, project.settings().to,
+                     progress);
 }
 
 BuildResult slice(const Project& project, const Progress& progress) {
     static constexpr Format frames{.name = "slice", .write = write_frames};
-    return run(project, Purpose::slice, std::array{&frames}, progress);
-}
-
-std::uint64_t art_digest(const Project& project) {
-    Diagnostics faults;
-    std::uint64_t sum = 0;
-    for (const ArtFolder& folder : list_art(project, project.settings().out, faults)) {
-        for (const ArtFile& file : folder.files) sum = digest(file, sum);
-    }
-    return sum + faults.size();
+    return run_build(project, Purpose::slice, {&frames}, progress);
 }
 
 }  // namespace celmill

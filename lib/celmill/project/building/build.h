@@ -9,6 +9,7 @@
 namespace celmill {
 
 struct BuildResult {
+    Inputs inputs;
     Diagnostics diagnostics;
     bool succeeded = false;  ///< if not, nothing was changed
     int sprites = 0;
@@ -26,8 +27,5 @@ BuildResult build(const Project& project, const Progress& progress = {});
 
 /// Writes a PNG for each frame.
 BuildResult slice(const Project& project, const Progress& progress = {});
-
-/// Changes whenever a file of the art does. It opens none of them.
-std::uint64_t art_digest(const Project& project);
 
 }  // namespace celmill

@@ -1,49 +1,38 @@
 #pragma once
 
-#include <span>
-#include <vector>
-
+#include "celmill/project/building/jobs.h"
 #include "celmill/project/building/out_folder.h"
+#include "celmill/project/project.h"
 
 namespace celmill {
 
-/// Loads sources and writes their sprites in some formats, unless the last build already did.
+/// Stands in a job's formats to have its sprite's flash counted from the device bytes that the others write.
+extern const Format flash_count;
+
+/// Loads sprites and exports them into the output folder, unless the last build already did.
 class Maker {
 public:
-    /// Borrows all that it is given.
-    Maker(const Project& project, std::span<const Format* const> formats, OutFolder& out, Workers& workers);
+    /// Borrows all that it is given, and uses the plans up.
+    Maker(const Project& project, std::span<SpritePlan> sprites, OutFolder& out, Workers& workers);
 
-    /// The sets of sources that must be made together, because they share an atlas.
-    std::vector<std::vector<const Source*>> units_of(std::span<const Source> sources) const;
+    /// A record of reading each sprite, and one for each format of each job. Thread-safe.
+    std::vector<Record> make(const Batch& batch) const;
 
-    /// Thread-safe.
-    std::vector<Record> make(std::span<const Source* const> unit) const;
-
-    /// The files that all sprites share.
-    Record gather(std::span<const Record> records) const;
+    /// The files that all the sprites of a format share.
+    Record gather(const Format& format, std::span<Record> records) const;
 
 private:
-    struct Placed {
-        Sprite sprite;
-        std::string folder;
-    };
-
-    std::vector<Record> make_apart(const Source& run, Record record) const;
-    Record make_afresh(std::span<const Source* const> unit, std::uint64_t key) const;
-    std::vector<Placed> load_all(std::span<const Source* const> sources, Record& record) const;
-    void write_all(std::span<const Placed> sprites, Record& record) const;
+    std::vector<Record> run_job(const JobPlan& plan, std::vector<const Sprite*> sprites) const;
+    std::uint64_t key_of(const JobPlan& job, const Format& format) const;
     ExportOptions options_for(const std::string& name, std::span<const Sprite* const> sprites,
                               Diagnostics& diagnostics) const;
-    void write_job(Job& job, std::span<const Format* const> formats, Record& record) const;
     void store(Exported exported, const std::string& art_file, Record& record) const;
-    Grouping grouping_for(const Format& format) const;
 
     const Project& project_;
-    std::span<const Format* const> formats_;
+    std::span<SpritePlan> plans_;
+    std::vector<std::uint64_t> sprite_keys_;  ///< of each plan and its settings
     OutFolder& out_;
     Workers& workers_;
-    std::uint64_t settings_digest_;
-    Grouping widest_ = Grouping::sprite;
 };
 
 }  // namespace celmill

@@ -3,12 +3,12 @@
 #include <atomic>
 #include <mutex>
 #include <optional>
-#include <set>
 #include <string>
 #include <unordered_map>
 #include <vector>
 
 #include "celmill/project/building/manifest.h"
+#include "celmill/base/inputs.h"
 
 namespace celmill {
 
@@ -22,19 +22,28 @@ enum class Purpose : std::uint8_t {
 class OutFolder {
 public:
     /// Throws an `Error` if the folder cannot be made, or is one of `roots`.
-    OutFolder(std::string path, Purpose purpose, std::span<const std::string> roots, const Art& art);
+    OutFolder(FileSystem& files, Path path, Purpose purpose, std::span<const Path> roots);
     OutFolder(const OutFolder&) = delete;
     OutFolder& operator=(const OutFolder&) = delete;
     ~OutFolder();
 
     /// Hands over the last build's record for `key`, if all its files are still as it left them. Thread-safe.
-    std::optional<Record> reuse(std::uint64_t key, std::uint64_t neighbours);
+    std::optional<Record> reuse(std::uint64_t key);
+
+    std::vector<Observation> take_observations() { return std::move(last_observations_); }
+    bool has_records_of(std::string_view format) const;
+
+    /// The last build's records for other work than that of `records`, which a build of a part leaves as it is.
+    std::vector<Record> records_not_replaced_by(std::span<const Record> records);
+
+    /// From now on, no output may replace or remove one of these.
+    void protect(const Inputs& inputs) { inputs_ = inputs.identities(); }
 
     /// Takes a file for the folder. Throws an `Error` if it would replace art. Thread-safe.
-    Output add(const std::string& path, ByteView bytes, const std::string& art_file);
+    Output add(const std::string& path, ByteView bytes);
 
     /// Moves the files into place, removes those that are no longer made, and writes the manifest.
-    void commit(std::vector<Record> records);
+    void commit(std::vector<Record> records, std::vector<Observation> observations);
 
     /// What `commit` would change.
     Diagnostics staleness(std::span<const Record> records) const;
@@ -45,19 +54,20 @@ public:
 private:
     void take_lock();
     void read_manifest();
-    void guard_art(const std::string& path, const Stamp& stamp) const;
+    bool is_input(const Stamp& stamp) const;
     std::vector<Output> stale_outputs(std::span<const Record> records) const;
     void remove_output(const Output& output);
     void write_manifest(const Manifest& manifest);
-    std::string stage(ByteView bytes, const std::string& shown_as);
-    std::string full(std::string_view path) const;
+    Path stage(ByteView bytes, const Path& target);
+    Path full(std::string_view path) const;
 
-    std::string path_;
+    FileSystem& files_;
+    Path path_;
     Purpose purpose_;
-    std::vector<std::string> created_;
-    std::optional<FolderLock> lock_;
+    std::vector<Path> created_;
+    FolderLock lock_;
 
-    std::set<FileIdentity> inputs_;
+    std::vector<FileIdentity> inputs_;
     bool among_art_ = false;
     bool keeps_manifest_ = false;
     bool manifest_is_damaged_ = false;
@@ -65,8 +75,9 @@ private:
     std::mutex mutex_;
     std::unordered_map<std::uint64_t, Record> last_records_;
     std::unordered_multimap<std::string, Output> last_outputs_;
+    std::vector<Observation> last_observations_;
     std::uint64_t last_manifest_digest_ = 0;
-    std::vector<std::pair<std::string, std::string>> staged_;  ///< where each goes, and where it waits
+    std::vector<std::pair<std::string, Path>> staged_;  ///< where each goes, and where it waits
     bool has_staging_ = false;
     std::atomic<int> drafts_ = 0;
     int removed_ = 0;

@@ -48,7 +48,7 @@ bool CheckedSprite::is_named_as_set() const {
 }
 
 bool CheckedSprite::has_word(std::span<const std::string_view> marks) const {
-    const std::string name = fold_case(leaf_of(sprite.name));
+    const std::string name = fold_case(Path(sprite.name).filename().string());
     return std::ranges::any_of(words(name, " _-.()0123456789"),
                                [&](std::string_view word) { return std::ranges::count(marks, word) > 0; });
 }

@@ -13,6 +13,7 @@
 #include "celmill/image/deflate.h"
 #include "celmill/source/aseprite/blend.h"
 #include "celmill/source/aseprite/document.h"
+#include "celmill/base/glob.h"
 
 namespace celmill {
 namespace aseprite {
@@ -214,14 +215,14 @@ bool is_aseprite(ByteView start) {
     return start.size() >= 6 && start.substr(4, 2) == "\xE0\xA5";
 }
 
-AsepriteFile open_aseprite(Bytes file, std::span<const std::string> layers, std::int64_t max_pixels,
-                           Diagnostics& diagnostics) {
-    const auto painter = std::make_shared<const aseprite::Painter>(std::move(file), layers, max_pixels, diagnostics);
+OpenedPicture open_aseprite(Bytes file, const OpenOptions& options) {
+    Diagnostics diagnostics;
+    const auto painter = std::make_shared<const aseprite::Painter>(std::move(file), options.layers, options.max_pixels, diagnostics);
     const aseprite::Document& document = painter->document();
     Clip clip{.size = document.size, .count = count_of(document.frames)};
     for (const aseprite::Moment& frame : document.frames) clip.delays.push_back({frame.duration_ms, 1000});
     clip.decode = [painter](int index) { return painter->paint(index); };
-    return {std::move(clip), document.tags, document.pivot, document.boxes};
+    return {std::move(clip), true, document.tags, document.pivot, document.boxes, std::move(diagnostics)};
 }
 
 }  // namespace celmill

@@ -4,7 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "celmill/source/draft.h"
+#include "celmill/base/limits.h"
+#include "celmill/source/art_metadata.h"
 
 namespace celmill {
 
@@ -22,16 +23,25 @@ struct Region {
     static Region untrimmed(std::string name, Rect rect) {
         return {.name = std::move(name), .rect = rect, .full = rect.size()};
     }
+
+    Rect stored_rect() const { return turned ? Rect{rect.x, rect.y, rect.h, rect.w} : rect; }
+
+    /// What holds both `full` and the pixels that were kept.
+    Size unpacked_size() const { return enclosing(full, Size{offset.x + rect.w, offset.y + rect.h}); }
+
+    /// Some packers state a full size that is a pixel too small for what they kept, and then it counts.
+    Size frame_size() const {
+        const Size whole = unpacked_size();
+        const bool is_cropped = whole != rect.size() && full.area() > 0 && whole.w - full.w <= 1 && whole.h - full.h <= 1;
+        return is_cropped ? full : whole;
+    }
 };
 
 /// A sprite that the text file spells out. An empty name stands for the file's own.
 struct DescribedSprite {
     std::string name;
     std::vector<Region> frames;
-    std::vector<Animation> animations;
-    std::vector<Tag> tags;
-    std::optional<Point> pivot;
-    std::vector<Box> boxes;
+    ArtMetadata metadata;
     int columns = 0;
     std::optional<Grid> grid;  ///< instead of `frames`: the first page is a sheet
     std::optional<int> count;
@@ -40,18 +50,17 @@ struct DescribedSprite {
 /// What an atlas, a tileset or a pixel-string file says.
 struct Description {
     std::vector<std::string> images;  ///< each page's file as stated; an empty one is unstated
-    std::vector<DraftFrame> pages;    ///< instead of `images`, if the pixels are in the text itself
+    std::vector<Frame> pages;    ///< instead of `images`, if the pixels are in the text itself
     std::vector<DescribedSprite> sprites;
     std::vector<Region> regions;  ///< to be read as if they were files
     bool is_ours = false;         ///< its sprites' names are whole, not to be put in a folder of the file's name
+    bool is_list = false;  ///< plain lines, with no mark that says what they are
     bool premultiplied = false;
     std::optional<Rgba> key_color;
 };
 
-/// Empty if `text` is none of the formats that celmill reads. Throws an `Error` if it is a faulty one.
-std::optional<Description> parse_description(std::string_view text, Diagnostics& diagnostics);
-
-/// Whether a text that starts so is worth reading to its end.
-bool may_be_description(std::string_view start);
+namespace description {
+inline constexpr int side = limits::image_side;
+}
 
 }  // namespace celmill

@@ -1,27 +1,28 @@
 #pragma once
 
-#include "celmill/base/json_fwd.h"
-#include "celmill/base/limits.h"
 #include "celmill/source/description/description.h"
+#include "celmill/source/description/text_file.h"
 
-/// One reader for each format. Each returns nothing for a document that is not its own.
+/// The functions in the table of description importers. `may_be_X` is a quick look for the format's marks, in a file
+/// or its start. `read_X` returns nothing for a document that proves to be something else.
 namespace celmill::description {
 
-inline constexpr int side = limits::image_side;
+bool may_be_own_atlas(const TextFile& file);
+std::optional<Description> read_own_atlas(const TextFile& file, Diagnostics& diagnostics);
 
-std::optional<Description> read_own_atlas(const Json& root, Diagnostics& diagnostics);
-std::optional<Description> read_packer_json(const Json& root, Diagnostics& diagnostics);
-std::optional<Description> read_pixel_strings(const Json& root, Diagnostics& diagnostics);
-std::optional<Description> read_xml(std::string_view text, Diagnostics& diagnostics);
-std::optional<Description> read_rect_list(std::string_view text);
+bool may_be_packer_json(const TextFile& file);
+std::optional<Description> read_packer_json(const TextFile& file, Diagnostics& diagnostics);
 
-/// Whether the first line that says anything is a name and a rectangle.
-bool starts_as_rect_list(std::string_view text);
+bool may_be_pixel_strings(const TextFile& file);
+std::optional<Description> read_pixel_strings(const TextFile& file, Diagnostics& diagnostics);
 
-/// From the keys x and y, which may be negative.
-Point read_point(const Json& object);
+bool may_be_texture_atlas(const TextFile& file);
+std::optional<Description> read_texture_atlas(const TextFile& file, Diagnostics& diagnostics);
 
-/// From the keys x, y, w and h.
-Rect read_rect(const Json& object, int lowest_origin = 0);
+bool may_be_tileset(const TextFile& file);
+std::optional<Description> read_tileset(const TextFile& file, Diagnostics& diagnostics);
+
+bool may_be_rect_list(const TextFile& file);
+std::optional<Description> read_rect_list(const TextFile& file, Diagnostics& diagnostics);
 
 }  // namespace celmill::description

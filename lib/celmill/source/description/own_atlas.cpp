@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "celmill/base/json.h"
 #include "celmill/source/description/formats.h"
+#include "celmill/source/description/json_fields.h"
 
 namespace celmill::description {
 namespace {
@@ -41,19 +41,25 @@ DescribedSprite read_sprite(const std::string& name, const Json& json, int pages
     const Size full{integer_at(json, "w", 1, side), integer_at(json, "h", 1, side)};
     for (const Json& frame : array_at(json, "frames")) sprite.frames.push_back(read_frame(frame, full, pages));
     for (const auto& [key, animation] : object_at(json, "animations"))
-        sprite.animations.push_back(read_animation(key, animation));
-    if (const Json* pivot = find_member(json, "pivot")) sprite.pivot = read_point(*pivot);
+        sprite.metadata.animations.push_back(read_animation(key, animation));
+    if (const Json* pivot = find_member(json, "pivot")) sprite.metadata.pivot = read_point(*pivot);
     if (const Json* boxes = find_member(json, "boxes")) {
         for (const auto& [key, box] : as_object(*boxes, "boxes"))
-            sprite.boxes.push_back({normal_name(key), read_rect(box, -side)});
+            sprite.metadata.boxes.push_back({normal_name(key), read_rect(box, -side)});
     }
     return sprite;
 }
 
 }  // namespace
 
-std::optional<Description> read_own_atlas(const Json& root, Diagnostics& /*diagnostics*/) {
-    if (find_member(root, "pages") == nullptr || find_member(root, "sprites") == nullptr) return std::nullopt;
+bool may_be_own_atlas(const TextFile& file) {
+    return file.starts_as_json() && file.mentions("\"pages\"");
+}
+
+std::optional<Description> read_own_atlas(const TextFile& file, Diagnostics& /*diagnostics*/) {
+    const Json& root = file.json();
+    const Json* sprites = find_member(root, "sprites");
+    if (find_member(root, "pages") == nullptr || sprites == nullptr || !sprites->is_object()) return std::nullopt;
     if (const int version = integer_at(root, "version", 1, INT32_MAX); version > 1) {
         fail(Rule::bad_json, fmt::format("the atlas has version {}, and this celmill reads version 1", version),
              "upgrade celmill");

@@ -3,9 +3,9 @@
 #include <cmath>
 #include <utility>
 
-#include "celmill/base/json.h"
 #include "celmill/source/description/formats.h"
 #include "celmill/source/slices.h"
+#include "celmill/source/description/json_fields.h"
 
 namespace celmill::description {
 namespace {
@@ -87,18 +87,23 @@ void read_meta(const Json& meta, Description& atlas, Diagnostics& diagnostics) {
     DescribedSprite sprite;
     std::vector<Slice> slices;
     if (const Json* tags = find_member(meta, "frameTags"))
-        std::ranges::transform(as_array(*tags, "frameTags"), std::back_inserter(sprite.tags), read_tag);
+        std::ranges::transform(as_array(*tags, "frameTags"), std::back_inserter(sprite.metadata.tags), read_tag);
     if (const Json* stated = find_member(meta, "slices"))
         std::ranges::transform(as_array(*stated, "slices"), std::back_inserter(slices), read_slice);
-    if (sprite.tags.empty() && slices.empty()) return;
-    add_slices(slices, sprite.pivot, sprite.boxes, diagnostics);
+    if (sprite.metadata.tags.empty() && slices.empty()) return;
+    add_slices(slices, sprite.metadata.pivot, sprite.metadata.boxes, diagnostics);
     sprite.frames = std::exchange(atlas.regions, {});
     atlas.sprites.push_back(std::move(sprite));
 }
 
 }  // namespace
 
-std::optional<Description> read_packer_json(const Json& root, Diagnostics& diagnostics) {
+bool may_be_packer_json(const TextFile& file) {
+    return file.starts_as_json() && (file.mentions("\"frames\"") || file.mentions("\"textures\"") || file.mentions("\"frameTags\""));
+}
+
+std::optional<Description> read_packer_json(const TextFile& file, Diagnostics& diagnostics) {
+    const Json& root = file.json();
     Description atlas;
     const Json* meta = find_member(root, "meta");
     if (const Json* textures = find_member(root, "textures"); textures != nullptr && textures->is_array()) {

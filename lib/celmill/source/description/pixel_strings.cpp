@@ -33,7 +33,7 @@ Region add_page(const Json& json, std::string_view what, Description& descriptio
     std::ranges::transform(bits, image.pixels().begin(), [](char bit) { return bit == '1' ? rgb(0xFFFFFF) : Rgba{}; });
     Region region = Region::untrimmed({}, image.bounds());
     region.page = count_of(description.pages);
-    description.pages.push_back(DraftFrame::of(std::move(image)));
+    description.pages.push_back(Frame::of(std::move(image)));
     return region;
 }
 
@@ -61,7 +61,12 @@ void add_sprite(const std::string& name, const Json& json, Description& descript
 
 }  // namespace
 
-std::optional<Description> read_pixel_strings(const Json& root, Diagnostics& diagnostics) {
+bool may_be_pixel_strings(const TextFile& file) {
+    return file.starts_as_json() && file.mentions("\"pixel_string\"");
+}
+
+std::optional<Description> read_pixel_strings(const TextFile& file, Diagnostics& diagnostics) {
+    const Json& root = file.json();
     if (!root.is_object()) return std::nullopt;
     Description description{.is_ours = true};
     const Json::object_t& members = as_object(root, "the file");

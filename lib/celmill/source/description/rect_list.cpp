@@ -48,16 +48,16 @@ std::vector<Line> rows_of(std::string_view text) {
 
 }  // namespace
 
-bool starts_as_rect_list(std::string_view text) {
-    const std::vector<Line> lines = rows_of(text.substr(0, 4096));
+bool may_be_rect_list(const TextFile& file) {
+    if (file.starts_as_json() || file.starts_as_xml()) return false;
+    const std::vector<Line> lines = rows_of(std::string_view(file.text()).substr(0, 4096));
     return !lines.empty() && read_row(lines[0].text).has_value();
 }
 
-std::optional<Description> read_rect_list(std::string_view text) {
-    if (!starts_as_rect_list(text)) return std::nullopt;
-    Description atlas{.images = {""}};
+std::optional<Description> read_rect_list(const TextFile& file, Diagnostics& /*diagnostics*/) {
+    Description atlas{.images = {""}, .is_list = true};
     std::int64_t frames = 0;
-    for (const Line& line : rows_of(text)) {
+    for (const Line& line : rows_of(file.text())) {
         const std::optional<Row> row = read_row(line.text);
         if (!row)
             fail(Rule::bad_list, fmt::format("line {} is not 'name x y w h' or 'name x y w h count'", line.number),

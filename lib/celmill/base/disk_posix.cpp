@@ -1,0 +1,174 @@
+#include <cerrno>
+#include <memory>
+#include <system_error>
+#include <utility>
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "celmill/base/diagnostic.h"
+#include "celmill/base/file_system.h"
+
+namespace celmill {
+namespace {
+
+[[noreturn]] void fail_to_read(const Path& path) {
+    fail_at(path.generic_string(), Rule::unreadable, "cannot read it: " + std::generic_category().message(errno),
+            "check the path and its permissions");
+}
+
+[[noreturn]] void fail_to_write(const Path& path) {
+    fail_at(path.generic_string(), Rule::unwritable, "cannot write it: " + std::generic_category().message(errno),
+            "check the folder's permissions and free space, or choose another with -o");
+}
+
+class Descriptor {
+public:
+    explicit Descriptor(int number) : number_(number) {}
+    Descriptor(const Descriptor&) = delete;
+    Descriptor& operator=(const Descriptor&) = delete;
+    ~Descriptor() { close(); }
+
+    int get() const { return number_; }
+    bool close() { return number_ < 0 || ::close(std::exchange(number_, -1)) == 0; }
+
+private:
+    int number_;
+};
+
+FileStatus to_status(const struct stat& info) {
+    const auto nanoseconds = [](timespec time) {
+        return static_cast<std::int64_t>(static_cast<std::uint64_t>(time.tv_sec) * 1'000'000'000 + time.tv_nsec);
+    };
+#ifdef __APPLE__
+    const timespec modified = info.st_mtimespec;
+    const timespec changed = info.st_ctimespec;
+#else
+    const timespec modified = info.st_mtim;
+    const timespec changed = info.st_ctim;
+#endif
+    const FileKind kind = S_ISREG(info.st_mode)   ? FileKind::file
+                          : S_ISDIR(info.st_mode) ? FileKind::folder
+                                                  : FileKind::other;
+    return {kind,
+            {info.st_size, nanoseconds(modified), nanoseconds(changed), static_cast<std::uint64_t>(info.st_dev),
+             info.st_ino}};
+}
+
+void check_written(const Path& path, const std::string& action, std::error_code error) {
+    if (!error) return;
+    fail_at(path.generic_string(), Rule::unwritable, "cannot " + action + ": " + error.message(),
+            "check the path, its permissions and the free space, or choose another with -o");
+}
+
+/// Standard C++ has no inode, change time or lock, and its streams would hang on a pipe.
+class Disk final : public FileSystem {
+public:
+    FileStatus status(const Path& path) const override {
+        struct stat info{};
+        return ::stat(path.c_str(), &info) == 0 ? to_status(info) : FileStatus{};
+    }
+
+    std::vector<FolderItem> list(const Path& path) const override {
+        const std::unique_ptr<DIR, int (*)(DIR*)> folder(::opendir(path.c_str()), &::closedir);
+        if (!folder) fail_to_read(path);
+        std::vector<FolderItem> items;
+        while (const dirent* found = ::readdir(folder.get())) {
+            FolderItem item{.name = found->d_name};
+            if (item.name == "." || item.name == "..") continue;
+            struct stat info{};
+            int result = ::fstatat(::dirfd(folder.get()), found->d_name, &info, AT_SYMLINK_NOFOLLOW);
+            item.is_link = result == 0 && S_ISLNK(info.st_mode);
+            if (item.is_link) result = ::fstatat(::dirfd(folder.get()), found->d_name, &info, 0);
+            if (result == 0) item.status = to_status(info);
+            items.push_back(std::move(item));
+        }
+        return items;
+    }
+
+    Bytes read_start(const Path& path, std::int64_t most) const override {
+        const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+        struct stat info{};
+        if (file.get() < 0 || ::fstat(file.get(), &info) != 0) fail_to_read(path);
+        Bytes bytes(std::min<std::int64_t>(info.st_size, most), '\0');
+        std::size_t filled = 0;
+        while (filled < bytes.size()) {
+            const ssize_t got = ::read(file.get(), bytes.data() + filled, bytes.size() - filled);
+            if (got < 0 && errno == EINTR) continue;
+            if (got < 0) fail_to_read(path);
+            if (got == 0) break;
+            filled += got;
+        }
+        bytes.resize(filled);
+        return bytes;
+    }
+
+    Path canonical(const Path& path) const override {
+        std::error_code error;
+        const Path absolute = std::filesystem::absolute(path.empty() ? "." : path, error);
+        const Path resolved = std::filesystem::weakly_canonical(absolute, error);
+        return normal_path(error ? absolute : resolved);
+    }
+
+    void write(const Path& path, ByteView bytes) override {
+        Descriptor file(::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW, 0666));
+        if (file.get() < 0) fail_to_write(path);
+        while (!bytes.empty()) {
+            const ssize_t written = ::write(file.get(), bytes.data(), bytes.size());
+            if (written < 0 && errno == EINTR) continue;
+            if (written < 0) fail_to_write(path);
+            bytes.remove_prefix(written);
+        }
+        if (!file.close()) fail_to_write(path);
+    }
+
+    void prepare_folder(const Path& folder) override {
+        std::error_code error;
+        std::filesystem::create_directory(folder, error);
+        check_written(folder, "create the folder", error);
+        if (::access(folder.c_str(), W_OK | X_OK) != 0) fail_to_write(folder);
+    }
+
+    void rename(const Path& from, const Path& to) override {
+        std::error_code error;
+        std::filesystem::rename(from, to, error);
+        check_written(to, "replace it", error);
+    }
+
+    bool remove(const Path& path) override {
+        std::error_code error;
+        return std::filesystem::remove(path, error);
+    }
+
+    void touch(const Path& path) override {
+        std::error_code error;
+        std::filesystem::last_write_time(path, std::filesystem::file_time_type::clock::now(), error);
+        check_written(path, "set its time", error);
+    }
+
+    FolderLock lock(const Path& path) override {
+        auto folder = std::make_shared<Descriptor>(::open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+        if (folder->get() < 0) {
+            if (errno != ENOENT) fail_to_write(path);
+            return nullptr;
+        }
+        // A file system with no locks still gets a build, unguarded.
+        while (::flock(folder->get(), LOCK_EX) != 0 && errno == EINTR) {
+        }
+        struct stat info{};
+        const bool is_there = ::fstat(folder->get(), &info) == 0 && to_status(info).stamp.same_file(status(path).stamp);
+        return is_there ? folder : nullptr;
+    }
+};
+
+}  // namespace
+
+FileSystem& disk() {
+    static Disk files;
+    return files;
+}
+
+}  // namespace celmill

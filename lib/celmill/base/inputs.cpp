@@ -1,0 +1,94 @@
+#include "celmill/base/inputs.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "celmill/base/archive.h"
+#include "celmill/base/diagnostic.h"
+
+namespace celmill {
+namespace {
+
+/// Hidden files come and go as editors save, and are never art.
+std::uint64_t digest_of_names(std::span<const FolderItem> items) {
+    std::uint64_t sum = 0;
+    for (const FolderItem& item : items) {
+        if (!item.name.starts_with('.')) sum = digest(item.name, sum);
+    }
+    return sum | 1;
+}
+
+/// A folder's stamp also changes with files that are no inputs, so its names stand for it.
+std::uint64_t digest_of_input(const FileStatus& status, std::uint64_t names, std::uint64_t seed) {
+    return digest_of(seed, status.kind, status.kind == FileKind::file ? status.stamp : Stamp{}, names);
+}
+
+}  // namespace
+
+void Inputs::ignore(const Path& output) {
+    if (!output.empty()) ignored_.push_back(files_->canonical(output));
+}
+
+FileStatus Inputs::look_at(const Path& path) {
+    return all_.emplace_back(Input{path, files_->status(path)}).status;
+}
+
+std::vector<FolderItem> Inputs::items_of(const Path& folder) const {
+    std::vector<FolderItem> items = files_->list(folder);
+    for (const Path& output : ignored_) {
+        const std::string name = output.filename().string();
+        std::erase_if(items, [&](const FolderItem& item) {
+            return (item.is_link || item.name == name) && files_->canonical(folder / item.name) == output;
+        });
+    }
+    std::ranges::sort(items, {}, &FolderItem::name);
+    return items;
+}
+
+std::vector<FolderItem> Inputs::list(const Path& folder, const FileStatus& status) {
+    all_.push_back({folder, status});
+    std::vector<FolderItem> items = items_of(folder);
+    all_.back().names = digest_of_names(items);
+    return items;
+}
+
+std::vector<FileIdentity> Inputs::identities() const {
+    std::vector<FileIdentity> identities;
+    for (const Input& input : all_) {
+        if (input.status.kind == FileKind::file) identities.push_back(input.status.stamp.identity());
+    }
+    std::ranges::sort(identities);
+    return identities;
+}
+
+void Inputs::guard(const Path& path, std::string_view output) const {
+    const FileStatus target = files_->status(path);
+    if (target.kind == FileKind::file && std::ranges::binary_search(identities(), target.stamp.identity()))
+        fail_overwrites_input(path, output);
+}
+
+std::uint64_t Inputs::digest_then() const {
+    std::uint64_t sum = 0;
+    for (const Input& input : all_) sum = digest_of_input(input.status, input.names, sum);
+    return sum;
+}
+
+std::uint64_t Inputs::digest_now() const {
+    std::uint64_t sum = 0;
+    for (const Input& input : all_) {
+        const FileStatus status = files_->status(input.path);
+        std::uint64_t names = input.names;
+        const bool may_differ = status.kind == FileKind::folder && status != input.status;
+        if (may_differ && !succeeds([&] { names = digest_of_names(items_of(input.path)); })) names = 0;
+        sum = digest_of_input(status, names, sum);
+    }
+    return sum;
+}
+
+void fail_overwrites_input(const Path& path, std::string_view output) {
+    fail_at(path.generic_string(), Rule::overwrites_art,
+            fmt::format("it is an input, and {} would overwrite it", output), "choose a place outside the art");
+}
+
+}  // namespace celmill

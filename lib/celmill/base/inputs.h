@@ -1,0 +1,57 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "celmill/base/file_system.h"
+
+namespace celmill {
+
+struct Input {
+    Path path;
+    FileStatus status;        ///< when the run looked; `missing` for one that it would have read
+    std::uint64_t names = 0;  ///< a digest of what was in it, if it is a folder that was listed
+};
+
+/// Every file and folder that a run reads, or would read if it appeared. The run finds its files through this, so
+/// the overwrite guard, `--watch`, the depfile and the cache cannot disagree about them.
+class Inputs {
+public:
+    /// Borrows `files`.
+    explicit Inputs(const FileSystem& files) : files_(&files) {}
+
+    /// Leaves a file or a folder that the run writes out of every listing.
+    void ignore(const Path& output);
+
+    /// Makes `path` an input, whether or not it is there.
+    FileStatus look_at(const Path& path);
+
+    /// Makes the folder an input, and gives its items by name. Those that are read must then be added.
+    std::vector<FolderItem> list(const Path& folder, const FileStatus& status);
+    void add(Path path, const FileStatus& status) { all_.push_back({std::move(path), status}); }
+
+    const FileSystem& files() const { return *files_; }
+    std::span<const Input> all() const { return all_; }
+
+    /// The identity of each file, sorted.
+    std::vector<FileIdentity> identities() const;
+
+    /// Throws an `Error` if `path` leads to one of the files. `output` names what would be written there.
+    void guard(const Path& path, std::string_view output) const;
+
+    /// A digest of the inputs as the run saw them, and of the same paths as they are now. They differ once any has changed.
+    std::uint64_t digest_then() const;
+    std::uint64_t digest_now() const;
+
+private:
+    std::vector<FolderItem> items_of(const Path& folder) const;
+
+    const FileSystem* files_;
+    std::vector<Input> all_;
+    std::vector<Path> ignored_;  ///< canonical
+};
+
+/// Throws the `Error` for an input that `output` would replace.
+[[noreturn]] void fail_overwrites_input(const Path& path, std::string_view output);
+
+}  // namespace celmill

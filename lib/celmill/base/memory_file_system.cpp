@@ -1,0 +1,96 @@
+#include "celmill/base/memory_file_system.h"
+
+#include "celmill/base/diagnostic.h"
+
+namespace celmill {
+namespace {
+
+[[noreturn]] void fail_missing(const Path& path) {
+    fail_at(path.generic_string(), Rule::unreadable, "cannot read it: it is not there", "check the path");
+}
+
+}  // namespace
+
+FileStatus MemoryFileSystem::status(const Path& path) const {
+    const std::scoped_lock lock(mutex_);
+    const auto node = nodes_.find(canonical(path));
+    return path.empty() || node == nodes_.end() ? FileStatus{} : node->second.status;
+}
+
+std::vector<FolderItem> MemoryFileSystem::list(const Path& folder) const {
+    const std::scoped_lock lock(mutex_);
+    const Path place = canonical(folder);
+    if (!nodes_.contains(place)) fail_missing(folder);
+    std::vector<FolderItem> items;
+    for (auto node = nodes_.upper_bound(place); node != nodes_.end() && is_within(node->first, place); ++node) {
+        if (node->first.parent_path() == place) items.push_back({node->first.filename().string(), node->second.status});
+    }
+    return items;
+}
+
+Bytes MemoryFileSystem::read_start(const Path& path, std::int64_t most) const {
+    const std::scoped_lock lock(mutex_);
+    const auto node = nodes_.find(canonical(path));
+    if (node == nodes_.end()) fail_missing(path);
+    return node->second.bytes.substr(0, std::min(most, node->second.status.stamp.size));
+}
+
+Path MemoryFileSystem::canonical(const Path& path) const {
+    return normal_path("/" / path);
+}
+
+MemoryFileSystem::Node& MemoryFileSystem::node_of(const Path& path, FileKind kind) {
+    const Path place = canonical(path);
+    const auto parent = nodes_.find(place.parent_path());
+    const auto known = nodes_.find(place);
+    if (parent == nodes_.end() || parent->second.status.kind != FileKind::folder ||
+        (known != nodes_.end() && known->second.status.kind != kind)) {
+        fail_at(path.generic_string(), Rule::unwritable, "cannot write it: its folder is missing, or it is in the way",
+                "choose another with -o");
+    }
+    if (known == nodes_.end()) parent->second.status.stamp.modified_ns = ++changes_;
+    Node& node = nodes_.try_emplace(place, Node{{kind, {.inode = static_cast<std::uint64_t>(++changes_)}}}).first->second;
+    node.status.stamp.modified_ns = node.status.stamp.changed_ns = ++changes_;
+    return node;
+}
+
+void MemoryFileSystem::write(const Path& path, ByteView bytes) {
+    const std::scoped_lock lock(mutex_);
+    Node& node = node_of(path, FileKind::file);
+    node.bytes = bytes;
+    node.status.stamp.size = std::ssize(bytes);
+}
+
+void MemoryFileSystem::prepare_folder(const Path& folder) {
+    const std::scoped_lock lock(mutex_);
+    node_of(folder, FileKind::folder);
+}
+
+void MemoryFileSystem::rename(const Path& from, const Path& to) {
+    const std::scoped_lock lock(mutex_);
+    if (!nodes_.contains(canonical(from))) fail_missing(from);
+    Node& target = node_of(to, FileKind::file);
+    if (canonical(from) != canonical(to)) target = std::move(nodes_.extract(canonical(from)).mapped());
+}
+
+bool MemoryFileSystem::remove(const Path& path) {
+    const std::scoped_lock lock(mutex_);
+    const Path place = canonical(path);
+    const auto next = nodes_.upper_bound(place);
+    const bool holds_files = next != nodes_.end() && is_within(next->first, place);
+    if (holds_files || !place.has_filename() || nodes_.erase(place) == 0) return false;
+    nodes_.at(place.parent_path()).status.stamp.modified_ns = ++changes_;
+    return true;
+}
+
+void MemoryFileSystem::touch(const Path& path) {
+    const std::scoped_lock lock(mutex_);
+    node_of(path, FileKind::file);
+}
+
+FolderLock MemoryFileSystem::lock(const Path& folder) {
+    // No other run can see these files.
+    return exists(folder) ? std::make_shared<bool>() : nullptr;
+}
+
+}  // namespace celmill

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <algorithm>
+
+#include "celmill/base/glob.h"
+#include "celmill/source/sprite_plan.h"
+
+namespace celmill {
+
+/// The part of a project that a run is asked for. With no globs and no paths, it is all of it.
+struct Selection {
+    std::vector<std::string> globs;  ///< of sprites' names
+    std::vector<Path> paths;         ///< canonical: files and folders within the project's art
+    const FileSystem* files = nullptr;
+
+    bool is_all() const { return globs.empty() && paths.empty(); }
+    bool names_files() const { return !paths.empty(); }
+
+    bool has_name(std::string_view name) const { return globs.empty() || any_glob_matches(globs, name); }
+
+    bool has_file(const Path& file) const {
+        if (paths.empty()) return true;
+        const Path place = files->canonical(file);
+        return std::ranges::any_of(paths, [&](const Path& path) { return is_within(place, path); });
+    }
+
+    bool has_sprite(const SpritePlan& plan) const {
+        const auto has_picture = [&](const PlannedPicture& picture) { return has_file(picture.file->file().path); };
+        return has_name(plan.name) &&
+               (std::ranges::any_of(plan.pictures, has_picture) || (plan.text && has_file(plan.text->path)));
+    }
+};
+
+}  // namespace celmill

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "celmill/source/tag.h"
+#include "celmill/sprite/sprite.h"
+
+namespace celmill {
+
+/// What art says of how its frames are played and placed, before any setting.
+struct ArtMetadata {
+    std::vector<Animation> animations;
+    std::vector<Tag> tags;
+    std::vector<Delay> delays;  ///< one for each frame, if the art times them
+    std::optional<Rate> rate;   ///< if the art gives one for all
+    int plays = 0;              ///< of an animation of all the frames; 0 is for ever
+    std::optional<Point> pivot;
+    std::vector<Box> boxes;
+};
+
+}  // namespace celmill

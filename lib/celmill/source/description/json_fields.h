@@ -1,0 +1,20 @@
+#pragma once
+
+#include "celmill/base/json.h"
+#include "celmill/source/description/description.h"
+
+/// What the JSON formats spell alike.
+namespace celmill::description {
+
+/// From the keys x and y, which may be negative.
+inline Point read_point(const Json& object) {
+    return {integer_at(object, "x", -side, side), integer_at(object, "y", -side, side)};
+}
+
+/// From the keys x, y, w and h.
+inline Rect read_rect(const Json& object, int lowest_origin = 0) {
+    return {integer_at(object, "x", lowest_origin, side), integer_at(object, "y", lowest_origin, side),
+            integer_at(object, "w", 0, side), integer_at(object, "h", 0, side)};
+}
+
+}  // namespace celmill::description

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "celmill/source/description/description.h"
+#include "celmill/source/opened_picture.h"
+
+/// The formats that celmill reads. Each is a row of one of the two tables in importers.cpp.
+namespace celmill {
+
+/// What a file's extension promises. It decides only which files are looked at, and which of several under one
+/// stem is read: the pictures come richest first. The content decides how a file is decoded.
+enum class FileType : std::uint8_t {
+    aseprite,
+    apng,
+    gif,
+    png,
+    other_picture,
+    jpeg,
+    unread_picture,  ///< a picture in a format that celmill does not read
+    editor_document,
+    backup,
+    unknown,
+};
+
+/// `extension` is in lower case.
+FileType type_by_extension(std::string_view extension);
+
+constexpr bool names_a_picture(FileType type) {
+    return type <= FileType::jpeg;
+}
+
+/// As much of a file as the questions about its `start` need.
+inline constexpr std::int64_t start_bytes = 8192;
+
+/// Whether a file that starts so is surely a picture. TGA has no mark, so it never is.
+bool has_picture_signature(ByteView start);
+
+/// Throws an `Error` that says what the file is instead, unless it starts as a picture may.
+void check_is_picture(ByteView start);
+
+/// Reads a picture's headers, and no pixel. Throws an `Error` if it is none, is damaged, or is past a limit.
+OpenedPicture open_picture(Bytes file, const OpenOptions& options);
+
+/// The extensions of the files that may say something about the picture of the same stem.
+const std::vector<std::string>& companion_extensions();
+
+/// Whether descriptions usually have that extension.
+bool names_a_description(std::string_view extension);
+
+/// Whether a file that starts so is worth reading to its end.
+bool may_be_description(ByteView start);
+
+/// Empty if the file is none of the formats that describe pictures. Throws an `Error` if it is a faulty one.
+std::optional<Description> parse_description(ByteView file, Diagnostics& diagnostics);
+
+}  // namespace celmill

@@ -1,0 +1,143 @@
+#include "celmill/source/list_files.h"
+
+#include <algorithm>
+#include <bit>
+#include <map>
+#include <set>
+#include <utility>
+
+#include "celmill/base/glob.h"
+#include "celmill/base/text.h"
+#include "celmill/source/importers.h"
+
+namespace celmill {
+namespace {
+
+class FolderWalker {
+public:
+    FolderWalker(std::span<const std::string> exclude, Inputs& inputs, Diagnostics& diagnostics)
+        : exclude_(exclude), inputs_(inputs), diagnostics_(diagnostics) {}
+
+    void add_root(const Path& root) {
+        const FileStatus status = inputs_.files().status(root);
+        if (status.kind == FileKind::folder) return enter({root, {}, status});
+        inputs_.add(root, status);
+        if (status.kind == FileKind::file) return add_requested_file(root, status.stamp);
+        fail(Rule::missing_art,
+             status.kind == FileKind::missing ? "there is no such file or folder"
+                                              : "it is not an ordinary file or folder",
+             "check the path; art is a folder, a picture or an atlas file");
+    }
+
+    std::vector<ArtFolder> finish() {
+        // Links come last, so that a folder that is reached both ways gets its real name.
+        while (!linked_folders_.empty()) {
+            for (const Subfolder& link : std::exchange(linked_folders_, {})) enter(link);
+        }
+        for (auto& [path, files] : requested_) {
+            ArtFolder& folder = folders_.emplace_back(ArtFolder{.path = path});
+            for (auto& [name, file] : files) folder.files.push_back(std::move(file));
+        }
+        return std::move(folders_);
+    }
+
+private:
+    struct Subfolder {
+        Path path;
+        std::string name;
+        FileStatus status;
+    };
+
+    bool is_excluded(std::string_view folder_name, std::string_view name) const {
+        if (name.starts_with('.') || name == "__MACOSX") return true;
+        return std::ranges::any_of(exclude_, [&](std::string_view pattern) {
+            if (pattern.ends_with('/')) pattern.remove_suffix(1);
+            return glob_matches(pattern, name) || glob_matches(pattern, name_in(folder_name, name));
+        });
+    }
+
+    void enter(const Subfolder& place) {
+        if (!visited_.emplace(place.status.stamp.identity()).second) return;
+        std::vector<FolderItem> items;
+        if (!attempt(diagnostics_, place.path.generic_string(), [&] { items = inputs_.list(place.path, place.status); }))
+            return;
+        const bool is_build = std::ranges::find(items, manifest_name, &FolderItem::name) != items.end();
+        if (is_build && !place.name.empty()) return;
+
+        ArtFolder folder{.path = place.path, .name = place.name};
+        folder.files.reserve(items.size());
+        std::vector<Subfolder> subfolders;
+        for (const FolderItem& item : items) {
+            const std::string name = normal_name(item.name);
+            if (is_excluded(place.name, name)) continue;
+            Path path = below(place.path, item.name);
+            if (item.status.kind == FileKind::folder) {
+                (item.is_link ? linked_folders_ : subfolders)
+                    .push_back({std::move(path), name_in(place.name, name), item.status});
+                continue;
+            }
+            inputs_.add(path, item.status);
+            if (item.status.kind == FileKind::file) {
+                folder.files.push_back(ArtFile::at(std::move(path), item.status.stamp));
+            } else if (names_a_picture(type_by_extension(extension_of(path)))) {
+                diagnostics_.push_back({.rule = Rule::missing_art,
+                                        .file = path.generic_string(),
+                                        .message = "it is a broken link, or not an ordinary file",
+                                        .hint = "restore the picture, or leave it out with --exclude"});
+            }
+        }
+        // A build holds the same sprites in several formats. Where it has atlases, they stand for it.
+        if (is_build && std::ranges::count(folder.files, "png", &ArtFile::extension) > 0) {
+            std::erase_if(folder.files, [](const ArtFile& file) {
+                return file.name == "pixels.json" || file.name.ends_with(".pixels.json");
+            });
+            subfolders.clear();
+        }
+        folders_.push_back(std::move(folder));
+        for (const Subfolder& subfolder : subfolders) enter(subfolder);
+    }
+
+    void add_requested_file(const Path& path, const Stamp& stamp) {
+        auto& files = requested_[path.parent_path()];
+        ArtFile file = ArtFile::at(path, stamp);
+        file.requested = true;
+        files[file.name] = file;
+        for (const std::string& extension : companion_extensions()) {
+            ArtFile beside = ArtFile::at(path.parent_path() / (stem_of(path) + "." + extension), {});
+            if (is_excluded({}, beside.name) || files.contains(beside.name)) continue;
+            const FileStatus status = inputs_.look_at(beside.path);
+            beside.stamp = status.stamp;
+            if (status.kind == FileKind::file) files.emplace(beside.name, beside);
+        }
+    }
+
+    std::span<const std::string> exclude_;
+    Inputs& inputs_;
+    Diagnostics& diagnostics_;
+    std::vector<ArtFolder> folders_;
+    std::vector<Subfolder> linked_folders_;
+    std::map<Path, std::map<std::string, ArtFile>> requested_;
+    std::set<FileIdentity> visited_;
+};
+
+}  // namespace
+
+ArtFile ArtFile::at(Path path, const Stamp& stamp) {
+    std::string name = normal_name(path.filename().string());
+    std::string extension = extension_of(path);
+    return {std::move(path), std::move(name), std::move(extension), stamp};
+}
+
+std::uint64_t ArtFile::digest() const {
+    const auto bytes = std::bit_cast<std::array<char, sizeof(Stamp)>>(stamp);
+    return celmill::digest({bytes.data(), bytes.size()}, celmill::digest(path.string()));
+}
+
+std::vector<ArtFolder> list_files(std::span<const Path> roots, std::span<const std::string> exclude, Inputs& inputs,
+                                  Diagnostics& diagnostics) {
+    FolderWalker walker(exclude, inputs, diagnostics);
+    for (const Path& root : roots) attempt(diagnostics, root.generic_string(), [&] { walker.add_root(root); });
+    return walker.finish();
+}
+
+}  // namespace celmill

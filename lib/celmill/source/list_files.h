@@ -1,0 +1,43 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "celmill/base/diagnostic.h"
+#include "celmill/base/inputs.h"
+
+namespace celmill {
+
+/// The file in an output folder that records its build. It also marks the folder as no place to look for art.
+inline constexpr std::string_view manifest_name = ".celmill-manifest";
+
+struct ArtFile {
+    Path path;
+    std::string name;       ///< the file's own, as `normal_name` spells it
+    std::string extension;  ///< in lower case
+    Stamp stamp;
+    bool requested = false;  ///< named by the user, so it is a fault if it is not art
+
+    static ArtFile at(Path path, const Stamp& stamp);
+
+    std::string_view stem() const {
+        return std::string_view(name).substr(0, name.size() - (extension.empty() ? 0 : extension.size() + 1));
+    }
+
+    /// Of its path and its stamp.
+    std::uint64_t digest() const;
+};
+
+struct ArtFolder {
+    Path path;
+    std::string name;  ///< its path below the art folder; empty for the art folder itself
+    std::vector<ArtFile> files;
+};
+
+/// Lists the files in and below `roots`, which are folders or files, in an order that depends on names alone, and
+/// adds them to `inputs`. It opens none of them.
+std::vector<ArtFolder> list_files(std::span<const Path> roots, std::span<const std::string> exclude, Inputs& inputs,
+                                  Diagnostics& diagnostics);
+
+}  // namespace celmill

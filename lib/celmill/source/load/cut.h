@@ -1,0 +1,17 @@
+#pragma once
+
+#include "celmill/source/sprite_plan.h"
+
+namespace celmill {
+
+/// Frames as the art has them, which may differ in size.
+struct UnevenFrames {
+    std::vector<Size> sizes;
+    Frames::Reader read;
+};
+
+/// The frames that the plan's cut gives. `origin` gets the place of each, and the grid.
+/// Throws an `Error` if a grid does not fit its sheet.
+UnevenFrames cut_frames(const SpritePlan& plan, Origin& origin, Workers& workers);
+
+}  // namespace celmill

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "celmill/source/load/cut.h"
+
+namespace celmill {
+
+/// Gives the sprite its frames. Those of unequal size are brought to the largest, by the anchor, with a warning.
+void pad_frames(Sprite& sprite, UnevenFrames frames, const ReadOptions& options, Diagnostics& diagnostics);
+
+/// Applies `scale` and then `fit` to the frames, the pivot and the boxes.
+void scale_frames(Sprite& sprite, const ReadOptions& options);
+
+}  // namespace celmill

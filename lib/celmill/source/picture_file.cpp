@@ -1,0 +1,80 @@
+#include "celmill/source/picture_file.h"
+
+#include "celmill/image/transform.h"
+#include "celmill/source/importers.h"
+
+namespace celmill {
+
+PictureFile::PictureFile(const FileSystem& files, ArtFile file, OpenOptions options)
+    : files_(&files), file_(std::move(file)), options_(std::move(options)) {}
+
+PictureFile::PictureFile(ArtFile file, Frame pixels)
+    : file_(std::move(file)),
+      opened_(std::make_shared<const OpenedPicture>(OpenedPicture{.clip = {.size = pixels.pixels.size()}})),
+      first_(std::move(pixels)) {}
+
+std::shared_ptr<const OpenedPicture> PictureFile::read() const {
+    constexpr std::int64_t large_file = 16 << 20;
+    try {
+        if (file_.stamp.size > large_file) check_is_picture(files_->read_start(file_.path, start_bytes));
+        return std::make_shared<const OpenedPicture>(open_picture(files_->read(file_.path), options_));
+    } catch (const Error& error) {
+        fail_at(file_.path.generic_string(), error);
+    }
+}
+
+Frame PictureFile::decode(const OpenedPicture& picture, int index) const {
+    try {
+        if (index >= picture.clip.count) fail_damaged("the file changed while it was being read");
+        Image image = picture.clip.decode(index);
+        if (options_.key_color) clear_colour(image, *options_.key_color);
+        if (options_.premultiplied) unpremultiply(image);
+        return Frame::of(std::move(image));
+    } catch (const Error& error) {
+        fail_at(file_.path.generic_string(), error);
+    }
+}
+
+std::shared_ptr<const OpenedPicture> PictureFile::open() {
+    const std::scoped_lock lock(mutex_);
+    if (!opened_) opened_ = read();
+    return opened_;
+}
+
+Frame PictureFile::first_frame() {
+    const std::shared_ptr<const OpenedPicture> picture = open();
+    const std::scoped_lock lock(mutex_);
+    if (!first_.owner) first_ = decode(*picture, 0);
+    return first_;
+}
+
+Frame PictureFile::frame(int index) {
+    std::unique_lock lock(mutex_);
+    if (index == 0 && first_.owner) return first_;
+    const std::shared_ptr<const OpenedPicture> kept = opened_;
+    lock.unlock();
+    return decode(kept ? *kept : *read(), index);
+}
+
+PictureHeader PictureFile::header() {
+    const std::shared_ptr<const OpenedPicture> picture = open();
+    return {picture->clip.size, picture->clip.count, picture->is_document};
+}
+
+bool PictureFile::is_open() const {
+    const std::scoped_lock lock(mutex_);
+    return opened_ != nullptr;
+}
+
+bool PictureFile::is_decoded() const {
+    const std::scoped_lock lock(mutex_);
+    return first_.owner != nullptr;
+}
+
+void PictureFile::release() {
+    const std::scoped_lock lock(mutex_);
+    opened_.reset();
+    first_ = {};
+}
+
+}  // namespace celmill

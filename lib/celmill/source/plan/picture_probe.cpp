@@ -1,0 +1,61 @@
+#include "celmill/source/plan/picture_probe.h"
+
+#include "celmill/source/grid.h"
+
+namespace celmill {
+namespace {
+
+std::uint64_t identity_of(const ArtFile& file, const OpenOptions& options) {
+    std::uint64_t sum = file.digest() + static_cast<std::uint64_t>(options.max_pixels);
+    for (const std::string& layer : options.layers) sum = digest(layer, sum);
+    return options.key_color ? digest_of(sum, options.key_color->bits()) : sum;
+}
+
+}  // namespace
+
+PictureProbe::PictureProbe(const PlanContext& context, ArtFile file, OpenOptions options)
+    : context_(&context),
+      identity_(identity_of(file, options)),
+      file_(std::make_shared<PictureFile>(context.files, std::move(file), std::move(options))) {}
+
+PictureHeader PictureProbe::header() {
+    if (!header_) header_ = ask(Question::header, 0, [this] { return file_->header(); });
+    return *header_;
+}
+
+bool PictureProbe::fits(const Grid& grid) {
+    if (grid_shape(size(), grid).area() == 0) return false;
+    return grid_extent(size(), grid) == size() ||
+           ask(Question::fits, grid, [&] { return grid_fits(file_->first_frame().pixels, grid); });
+}
+
+bool PictureProbe::is_cut_by(const Grid& grid) {
+    return grid_shape(size(), grid).area() > 1 && fits(grid);
+}
+
+int PictureProbe::drawn_cells(const Grid& grid) {
+    return ask(Question::drawn_cells, grid, [&] {
+        const Frame sheet = file_->first_frame();
+        return count_to_last_drawn(sheet.pixels, cell_rects(sheet.pixels, grid));
+    });
+}
+
+std::optional<Guess> PictureProbe::guess(const Clues& clues) {
+    const std::uint64_t of_clues = digest_of(std::vector(clues.folder_cells.begin(), clues.folder_cells.end()),
+                                             clues.among_stills, clues.margin, clues.spacing, clues.count,
+                                             clues.series_length);
+    return ask(Question::guess, of_clues, [&] { return detect_grid(file_->first_frame().pixels, clues); });
+}
+
+PlannedPicture PictureProbe::hand_on() {
+    const PictureHeader known = header();
+    if (file_->is_open()) {
+        const bool is_decoded = file_->is_decoded();
+        std::atomic<std::int64_t>& room = is_decoded ? context_->room_for_pixels : context_->room_for_files;
+        const std::int64_t pixel_bytes = is_decoded ? known.size.area() * std::int64_t{sizeof(Rgba)} : 0;
+        if (room.fetch_sub(file_->file().stamp.size + pixel_bytes) <= 0) file_->release();
+    }
+    return {file_, known};
+}
+
+}  // namespace celmill

@@ -1,0 +1,220 @@
+#include "celmill/source/plan/plan_picture.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "celmill/base/files.h"
+#include "celmill/source/grid.h"
+
+namespace celmill {
+namespace {
+
+std::string flags_for(const Grid& grid) {
+    std::string flags = "--cell " + to_text(grid.cell);
+    if (grid.margin != 0) flags += fmt::format(" --margin {}", grid.margin);
+    if (grid.spacing != 0) flags += fmt::format(" --spacing {}", grid.spacing);
+    return flags;
+}
+
+Diagnostic cell_guess(const Guess& guess, Size picture) {
+    std::vector<std::string> choices;
+    for (const Grid& grid : guess.candidates)
+        choices.push_back(grid.cell == picture ? "one frame of " + to_text(picture) : to_text(grid));
+    const std::string rivals = choices.size() > 1 ? "; it may be " + join(std::span(choices).subspan(1), " or ") : "";
+    return warning(Rule::cell_guess,
+                   fmt::format("the cell is a guess: {} ({}% sure){}", choices[0], guess.confidence, rivals),
+                   fmt::format("settle it with {}, with the size in the file's name, or with 'celmill init'",
+                               flags_for(guess.candidates[0])));
+}
+
+/// Decides how one still picture is cut.
+class SheetPlanner {
+public:
+    SheetPlanner(const Siblings& siblings, const Picture& picture, PictureProbe& probe, const PlanContext& context,
+                 SpritePlan& plan)
+        : siblings_(siblings),
+          picture_(picture),
+          probe_(probe),
+          context_(context),
+          plan_(plan),
+          overrides_(plan.options.overrides),
+          defaults_(plan.options.defaults) {}
+
+    /// In order of precedence.
+    void choose_cut() {
+        const auto sidecar = read_sidecar(picture_, context_.files);
+        if (sidecar) {
+            plan_.metadata.rate = sidecar->first.fps;
+            plan_.text = sidecar->second;
+        }
+        const std::optional<int> count = overrides_.count;
+        if (overrides_.cell) return use(stated_grid(*overrides_.cell), CellFrom::setting, count);
+        if (sidecar && !(count && sidecar->first.size == probe_.size())) return use_sidecar(sidecar->first);
+        const NamedGrid& named = picture_.stem.grid;
+        if (const std::optional<Grid> grid = grid_from_name(named, probe_, overrides_); grid && (named.cell || !count))
+            return use(*grid, CellFrom::name, first_of(count, named.count));
+        if (defaults_.cell && !count) return use(stated_grid(*defaults_.cell), CellFrom::setting, defaults_.count);
+        if (const std::optional<int> any_count = first_of(count, defaults_.count))
+            return use(grid_of_count(*any_count), CellFrom::setting, any_count);
+        if (!probe_.header().is_document) guess();
+    }
+
+private:
+    std::optional<int> margin() const { return first_of(overrides_.margin, defaults_.margin); }
+    std::optional<int> spacing() const { return first_of(overrides_.spacing, defaults_.spacing); }
+    Grid stated_grid(Size cell) const { return {cell, margin().value_or(0), spacing().value_or(0)}; }
+
+    void use(const Grid& grid, CellFrom from, std::optional<int> count) {
+        plan_.cut = GridCut{grid};
+        plan_.count = count;
+        plan_.origin.cell_from = from;
+    }
+
+    void use_sidecar(const Sidecar& sidecar) {
+        try {
+            const Size cell = sidecar.cell_in(probe_.size());
+            use(sidecar.size == probe_.size() ? Grid{cell} : stated_grid(cell), CellFrom::sidecar,
+                overrides_.count.value_or(sidecar.count));
+        } catch (const Error& error) {
+            fail_sidecar_mismatch(plan_.text->path.generic_string(), picture_.file.name, error);
+        }
+    }
+
+    Grid grid_of_count(int count) {
+        // The pixels tell a row from a column or a block. Where they are unclear, or hold more frames, it is a strip.
+        const std::optional<Grid> strip = strip_grid(probe_.size(), count, margin().value_or(0), spacing().value_or(0));
+        if (strip && count == 1) return *strip;
+        const std::optional<Guess> found = probe_.guess({.margin = margin(), .spacing = spacing(), .count = count});
+        const std::optional<Guess> unaided = found ? probe_.guess() : std::nullopt;
+        if (found && unaided && found->candidates[0] == unaided->candidates[0]) {
+            const Grid& grid = found->candidates[0];
+            if (!strip || probe_.drawn_cells(grid) <= count) return grid;
+        }
+        if (strip) return *strip;
+        fail(Rule::bad_grid, fmt::format("{} does not divide into {}", to_text(probe_.size()), plural(count, "frame")),
+             "correct --count, or give --cell too");
+    }
+
+    /// Guesses again, knowing the grids that detection is sure of in the pictures beside this one.
+    std::optional<Guess> guess_with_siblings(Clues clues) {
+        std::vector<Size> cells = siblings_.named_cells;
+        int stills = 0;
+        int sheets = 0;
+        for (const ArtFile& file : siblings_.sheets) {
+            PictureProbe sibling(context_, file, {.max_pixels = plan_.options.open.max_pixels});
+            std::optional<Guess> found;
+            // A fault of the sibling is reported when its own sprite is planned.
+            if (!succeeds([&] { found = sibling.guess(); }) || !found || is_doubtful(*found)) continue;
+            const Size cell = found->candidates[0].cell;
+            ++(cell == sibling.size() ? stills : sheets);
+            if (cell != sibling.size() && file.path != picture_.file.path) cells.push_back(cell);
+        }
+        clues.folder_cells = cells;
+        clues.among_stills = stills >= 3 && sheets == 0;
+        return probe_.guess(clues);
+    }
+
+    void guess() {
+        const Clues clues{.folder_cells = siblings_.named_cells, .margin = margin(), .spacing = spacing()};
+        std::optional<Guess> found = probe_.guess(clues);
+        if (found && is_doubtful(*found)) found = guess_with_siblings(clues);
+        if (!found) {
+            fail(Rule::bad_grid, fmt::format("no grid with that margin and spacing fits {}", to_text(probe_.size())),
+                 "give --cell too");
+        }
+        const Grid grid = found->candidates[0];
+        plan_.origin.guess = std::move(found);
+        use(grid, grid.cell == probe_.size() ? CellFrom::single : CellFrom::pixels, {});
+    }
+
+    const Siblings& siblings_;
+    const Picture& picture_;
+    PictureProbe& probe_;
+    const PlanContext& context_;
+    SpritePlan& plan_;
+    const ArtSettings& overrides_;
+    const ArtSettings& defaults_;
+};
+
+NameFit fit_of_name(const NamedGrid& named, PictureProbe& probe, const ArtSettings& overrides) {
+    const std::optional<Grid> grid = grid_from_name(named, probe, {});
+    if (grid && named.gap == grid->margin && grid->cell != probe.size()) return NameFit::cell_and_gap;
+    return grid || overrides.cell || overrides.margin || overrides.spacing ? NameFit::cell : NameFit::nothing;
+}
+
+}  // namespace
+
+bool may_be_wanted(const Source& source, const Picture& picture, const PlanContext& context) {
+    return std::ranges::any_of(std::array{NameFit::cell_and_gap, NameFit::cell, NameFit::nothing}, [&](NameFit fit) {
+        return context.is_wanted(picture_name(picture, source.siblings->folder_name, fit));
+    });
+}
+
+void plan_picture(const Source& source, const Picture& picture, std::optional<PictureProbe> probe,
+                  const PlanContext& context, Plans& plans) {
+    const std::string& folder_name = source.siblings->folder_name;
+    const std::string expected_name = picture_name(picture, folder_name);
+    if (!may_be_wanted(source, picture, context)) {
+        plans.other_names.push_back(expected_name);
+        return plans.other_names.push_back(picture_name(picture, folder_name, NameFit::nothing));
+    }
+    SpritePlan plan{.folder = source.folder, .options = context.options_for(expected_name)};
+    const auto use_options = [&] {
+        if (!probe || probe->options() != plan.options.open) probe.emplace(context, picture.file, plan.options.open);
+    };
+    use_options();
+    plan.name = picture_name(picture, folder_name, fit_of_name(picture.stem.grid, *probe, plan.options.overrides));
+    if (!context.is_wanted(plan.name)) return plans.other_names.push_back(plan.name);
+    if (plan.name != expected_name) plan.options = context.options_for(plan.name);
+    use_options();
+
+    const PictureHeader header = probe->header();
+    plan.origin = {.file = picture.file.path.generic_string(), .passed_over = picture.passed_over};
+    if (header.frames > 1 || header.is_document) plan.origin.cell_from = CellFrom::file;
+    if (header.frames == 1) SheetPlanner(*source.siblings, picture, *probe, context, plan).choose_cut();
+    if (plan.origin.guess && is_doubtful(*plan.origin.guess)) {
+        Diagnostic& doubt = plans.diagnostics.emplace_back(cell_guess(*plan.origin.guess, header.size));
+        doubt.sprite = plan.name;
+    }
+    plan.pictures.push_back(probe->hand_on());
+    plans.sprites.push_back(std::move(plan));
+}
+
+std::optional<std::pair<Sidecar, ArtFile>> read_sidecar(const Picture& picture, const FileSystem& files) {
+    for (const ArtFile& file : picture.sidecars) {
+        const bool must_be_one = file.extension == "data";
+        if (!must_be_one && file.stamp.size > limits::text_bytes &&
+            !is_digit(trim(files.read_start(file.path, 64) + "x")[0]))
+            continue;
+        try {
+            if (const std::optional<Sidecar> sidecar = parse_sidecar(read_text(files, file.path)))
+                return std::pair{*sidecar, file};
+            if (must_be_one)
+                fail(Rule::bad_sidecar, "it has no line of 'w h count fps'", "write one, such as '64 28 4 8', or delete the file");
+        } catch (const Error& error) {
+            fail_at(file.path.generic_string(), error);
+        }
+    }
+    return std::nullopt;
+}
+
+std::optional<Grid> grid_from_name(const NamedGrid& named, PictureProbe& picture, const ArtSettings& overrides) {
+    if (!named.cell && !named.count) return std::nullopt;
+    const Size size = picture.size();
+    if (!named.cell) return strip_grid(size, *named.count, overrides.margin.value_or(0), overrides.spacing.value_or(0));
+    for (const int gap : {named.gap.value_or(0), 0}) {
+        const Grid grid{*named.cell, overrides.margin.value_or(gap), overrides.spacing.value_or(gap)};
+        const Size shape = grid_shape(size, grid);
+        // A gap is believed only if the picture has room for its margins and little more.
+        const auto is_snug = [&](int cells, int cell, int length) {
+            const int spare = length - gap - cells * (cell + gap);
+            return spare >= 0 && spare <= gap;
+        };
+        const bool gap_holds = gap == 0 || (is_snug(shape.w, grid.cell.w, size.w) && is_snug(shape.h, grid.cell.h, size.h));
+        if (gap_holds && shape.area() >= named.count.value_or(1) && picture.fits(grid)) return grid;
+    }
+    return std::nullopt;
+}
+
+}  // namespace celmill

@@ -1,0 +1,196 @@
+#include "celmill/source/plan/plan_series.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "celmill/base/files.h"
+#include "celmill/source/flipper.h"
+#include "celmill/source/grid.h"
+#include "celmill/source/plan/numbering.h"
+#include "celmill/source/plan/plan_picture.h"
+
+namespace celmill {
+namespace {
+
+/// A Flipper's order counts in the numbers of the files.
+std::vector<Animation> read_flipper_meta(const FileSystem& files, const Path& path, std::span<const std::int64_t> numbers) {
+    try {
+        std::vector<Animation> animations = parse_flipper_meta(read_text(files, path));
+        for (Animation& animation : animations) {
+            for (Entry& entry : animation.entries) {
+                const auto number = std::ranges::lower_bound(numbers, entry.frame);
+                if (number == numbers.end() || *number != entry.frame) {
+                    fail(Rule::bad_frame, fmt::format("it plays frame_{}, which is not in the folder", entry.frame),
+                         "add the file, or correct 'Frames order'");
+                }
+                entry.frame = static_cast<int>(number - numbers.begin());
+            }
+        }
+        return animations;
+    } catch (const Error& error) {
+        fail_at(path.generic_string(), error);
+    }
+}
+
+class RunPlanner {
+public:
+    RunPlanner(Source& source, const PlanContext& context, Plans& plans)
+        : source_(source),
+          context_(context),
+          plans_(plans),
+          run_options_(context.options_for(source.name)),
+          series_name_(source.namesake ? name_beside_namesake(source.name) : source.name),
+          options_(source.namesake ? context.options_for(series_name_) : run_options_),
+          probes_(source.pictures.size()) {}
+
+    void plan() {
+        const auto is_member_wanted = [&](const Picture& picture) { return may_be_wanted(source_, picture, context_); };
+        if (!context_.is_wanted(series_name_) && std::ranges::none_of(source_.pictures, is_member_wanted))
+            return plan_apart();
+        const Series setting = series_setting();
+        if (setting == Series::off || (setting == Series::automatic && !looks_like_series())) return plan_apart();
+
+        limits::check_frames("the series", count());
+        std::vector<PlannedPicture> pictures(count());
+        std::vector<Diagnostics> faults(count());
+        context_.workers.for_each(count(), [&](int i) { attempt(faults[i], {}, [&] { pictures[i] = probe(i).hand_on(); }); });
+        const auto is_animated = [](const PlannedPicture& picture) { return picture.header.frames > 1; };
+        if (setting == Series::automatic && std::ranges::any_of(pictures, is_animated)) return plan_apart();
+
+        if (!context_.is_wanted(series_name_)) return plans_.other_names.push_back(series_name_);
+        for (Diagnostics& fault : faults) append(plans_.diagnostics, std::move(fault));
+        if (has_failure(plans_.diagnostics)) return;
+        if (doubt_) plans_.diagnostics.push_back(std::move(*doubt_));
+        plan_series(std::move(pictures));
+    }
+
+private:
+    int count() const { return count_of(probes_); }
+    std::int64_t number(int index) const { return source_.pictures[index].stem.number.value_or(0); }
+
+    PictureProbe& probe(int index) {
+        if (!probes_[index]) probes_[index].emplace(context_, source_.pictures[index].file, options_.open);
+        return *probes_[index];
+    }
+
+    /// The setting for the run as a whole. Settings for one of its pictures by name mean that it is a sprite of its own.
+    Series series_setting() const {
+        if (source_.text) return Series::on;
+        if (options_.series != Series::automatic) return options_.series;
+        if (run_options_.series != Series::automatic) return run_options_.series;
+        const ReadOptions own = context_.options_for(picture_name(source_.pictures[0], source_.siblings->folder_name));
+        return own.series == Series::automatic && own.overrides.cell != options_.overrides.cell ? Series::off : own.series;
+    }
+
+    bool looks_like_series() {
+        const auto has_sidecar = [&](const Picture& picture) { return read_sidecar(picture, context_.files).has_value(); };
+        if (std::ranges::any_of(source_.pictures, has_sidecar)) return false;
+        // A picture that cannot be read is reported with the series.
+        bool is_series = true;
+        succeeds([&] { is_series = !are_variants() && ends_look_like_frames(); });
+        return is_series;
+    }
+
+    /// "door", "door2" and "door3", or a few more of the same size as "door", are so many pictures.
+    bool are_variants() {
+        constexpr int most_variants = 3;
+        if (!source_.namesake) return false;
+        return number(0) >= 2 ||
+               (count() <= most_variants && PictureProbe(context_, *source_.namesake, options_.open).size() == probe(0).size());
+    }
+
+    bool ends_look_like_frames() {
+        PictureProbe& first = probe(0);
+        if (first.header().frames > 1) return false;
+        const ArtSettings& overrides = run_options_.overrides;
+        if (overrides.cell) return !first.is_cut_by(stated_grid(overrides));
+        if (const std::optional<Grid> named = grid_from_name(source_.pictures[0].stem.grid, first, overrides))
+            return !first.is_cut_by(*named);
+
+        PictureProbe& last = probe(count() - 1);
+        if (numbers_are_sizes(number(0), first.size(), number(count() - 1), last.size())) return false;
+
+        std::vector<Size> cells = source_.siblings->named_cells;
+        if (options_.defaults.cell) cells.push_back(*options_.defaults.cell);
+        const bool same_size = first.size() == last.size();
+        const auto sheet_guess = [&](PictureProbe& picture) {
+            std::optional<Guess> guess = picture.guess({.folder_cells = cells, .series_length = same_size ? count() : 1});
+            return guess && guess->candidates[0].cell != picture.size() ? guess : std::nullopt;
+        };
+        const std::optional<Guess> first_guess = sheet_guess(first);
+        if (same_size && !first_guess) return true;
+        const std::optional<Guess> last_guess = sheet_guess(last);
+        const auto is_sure = [](const std::optional<Guess>& guess) { return guess && !is_doubtful(*guess); };
+        if ((is_sure(first_guess) || is_sure(last_guess)) && (!same_size || last_guess)) return false;
+        if (first_guess && last_guess) {
+            doubt_ = warning(Rule::cell_guess,
+                             fmt::format("the {} files of '{}' are read as its frames, but each may be a sheet of {}",
+                                         count(), series_name_, to_text(first_guess->candidates[0])),
+                             "settle it with --series on or --series off");
+        }
+        return true;
+    }
+
+    static Grid stated_grid(const ArtSettings& settings) {
+        return {*settings.cell, settings.margin.value_or(0), settings.spacing.value_or(0)};
+    }
+
+    void plan_apart() {
+        plan_each(count(), context_.workers, plans_, [&](int i, Plans& own) {
+            Picture& picture = source_.pictures[i];
+            // "heart_7x6_1" and "heart_7x6_2" differ in nothing but their grids.
+            picture.keeps_size = picture.keeps_size || picture.stem.grid.gap;
+            attempt(own.diagnostics, picture.file.path.generic_string(),
+                    [&] { plan_picture(source_, picture, std::move(probes_[i]), context_, own); });
+            for (SpritePlan& plan : own.sprites) plan.run_name = series_name_;
+            for (Diagnostic& diagnostic : own.diagnostics) {
+                if (diagnostic.sprite.empty()) diagnostic.sprite = picture_name(picture, source_.siblings->folder_name);
+            }
+        });
+        plans_.other_names.push_back(series_name_);
+    }
+
+    void plan_series(std::vector<PlannedPicture> pictures) {
+        SpritePlan plan{.name = series_name_,
+                        .folder = source_.folder,
+                        .text = source_.text,
+                        .count = options_.overrides.count,
+                        .origin = {.file = source_.path(), .cell_from = CellFrom::series},
+                        .options = options_};
+        std::vector<Numbered> members;
+        for (const Picture& picture : source_.pictures) {
+            members.push_back({picture.stem.number.value_or(0), picture.file.name, &picture.file});
+            append(plan.origin.passed_over, picture.passed_over);
+        }
+        std::vector<std::int64_t> numbers;
+        for (const int index : check_numbering(members, plan.name, plans_.diagnostics)) {
+            const Size size = plan.pictures.emplace_back(std::move(pictures[index])).header.size;
+            numbers.push_back(number(index));
+            if (options_.overrides.cell && grid_shape(size, stated_grid(options_.overrides)).area() > 1)
+                plan.cut = GridCut{stated_grid(options_.overrides)};
+        }
+        if (source_.text) {
+            plan.metadata.animations = read_flipper_meta(context_.files, source_.text->path, numbers);
+            plan.origin.dark_ink = true;
+        }
+        plans_.sprites.push_back(std::move(plan));
+    }
+
+    Source& source_;
+    const PlanContext& context_;
+    Plans& plans_;
+    ReadOptions run_options_;  ///< under the name that the files have without their numbers
+    std::string series_name_;
+    ReadOptions options_;
+    std::vector<std::optional<PictureProbe>> probes_;
+    std::optional<Diagnostic> doubt_;
+};
+
+}  // namespace
+
+void plan_numbered_pictures(Source& source, const PlanContext& context, Plans& plans) {
+    RunPlanner(source, context, plans).plan();
+}
+
+}  // namespace celmill

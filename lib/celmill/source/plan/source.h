@@ -1,0 +1,38 @@
+#pragma once
+
+#include <memory>
+
+#include "celmill/source/plan/classify_files.h"
+
+namespace celmill {
+
+/// What the file names of a folder tell about each picture in it.
+struct Siblings {
+    std::string folder_name;        ///< below the art folder
+    std::vector<Size> named_cells;  ///< the cells that file names give
+    std::vector<ArtFile> sheets;    ///< a few unnumbered pictures, whose grids settle a doubtful guess
+};
+
+/// Files that are planned together: one picture, a run of numbered pictures, or a text file and its pages.
+struct Source {
+    std::string name;    ///< of its sprite, as far as the file names tell
+    std::string folder;  ///< the one whose atlas it joins under `--atlas folder`
+    std::vector<Picture> pictures;
+    std::optional<ArtFile> text;  ///< its description, or a Flipper's meta.txt
+    std::optional<Description> description;
+    std::shared_ptr<const Siblings> siblings;
+    std::optional<ArtFile> namesake;  ///< for a run: the unnumbered file that has its name
+
+    /// The file to name in a message about it.
+    std::string path() const { return (description && text ? *text : pictures.front().file).path.generic_string(); }
+};
+
+/// Groups the files by their names alone. The result is sorted by name.
+std::vector<Source> group_sources(std::vector<ClassifiedFolder> folders, const FileSystem& files, Workers& workers);
+
+/// How much of the grid in a file's name is true of the picture, and so is left out of the sprite's name.
+enum class NameFit : std::uint8_t { nothing, cell, cell_and_gap };
+
+std::string picture_name(const Picture& picture, std::string_view folder_name, NameFit fit = NameFit::cell_and_gap);
+
+}  // namespace celmill

@@ -1,0 +1,18 @@
+#include "celmill/source/sprite_plan.h"
+
+#include "celmill/base/archive.h"
+
+namespace celmill {
+
+std::uint64_t SpritePlan::digest() const {
+    ArchiveWriter add;
+    add(name, count, origin.cell_from, text ? text->digest() : 0, cut.index());
+    for (const PlannedPicture& picture : pictures) add(picture.file->file().digest());
+    if (const auto* sheet = std::get_if<GridCut>(&cut)) add(sheet->grid);
+    if (const auto* atlas = std::get_if<RegionCut>(&cut)) {
+        for (const Region& region : atlas->regions) add(region.page, region.rect);
+    }
+    return celmill::digest(add.bytes);
+}
+
+}  // namespace celmill

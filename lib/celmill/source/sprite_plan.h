@@ -1,0 +1,46 @@
+#pragma once
+
+#include <variant>
+
+#include "celmill/source/description/description.h"
+#include "celmill/source/picture_file.h"
+#include "celmill/source/read_options.h"
+
+namespace celmill {
+
+struct PlannedPicture {
+    std::shared_ptr<PictureFile> file;
+    PictureHeader header;
+};
+
+/// The frames are the pictures' own: a still, the frames of a GIF, or one for each file of a series.
+struct WholePictures {};
+
+/// The frames are the cells of a sheet, or of each sheet of a series.
+struct GridCut {
+    Grid grid;
+};
+
+/// The frames are rectangles. The page of each is an index into the plan's pictures.
+struct RegionCut {
+    std::vector<Region> regions;
+};
+
+/// Every decision about one sprite. Loading carries it out, and guesses nothing.
+struct SpritePlan {
+    std::string name;
+    std::string folder;    ///< the one whose atlas it joins under `--atlas folder`
+    std::string run_name;  ///< of the numbered files that it is one of, if they were judged to be no series
+    std::vector<PlannedPicture> pictures;
+    std::optional<ArtFile> text;  ///< the sidecar, atlas file or Flipper meta.txt that it follows
+    std::variant<WholePictures, GridCut, RegionCut> cut;
+    std::optional<int> count;  ///< of its frames, if that is stated
+    ArtMetadata metadata;  ///< what `text` states
+    Origin origin;             ///< with the reason for the cut, and the confidence of a guess
+    ReadOptions options;
+
+    /// Changes with whatever the sprite is made from, apart from its settings.
+    std::uint64_t digest() const;
+};
+
+}  // namespace celmill
