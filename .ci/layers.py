@@ -35,7 +35,9 @@ def main() -> int:
             if name.startswith(("celmill/", "runtime/", "tool/")):
                 allowed = layer_of(name) in layers
             else:
-                allowed = bool(STANDARD.fullmatch(name)) or name.startswith(tuple(headers)) or file.stem.endswith("_posix")
+                allowed = (
+                    bool(STANDARD.fullmatch(name)) or name.startswith(tuple(headers)) or file.stem.endswith("_posix")
+                )
             if not allowed:
                 faults.append(f"{path}: the layer '{layer_of(path)}' may not include {name}")
     print("\n".join(faults) or f"the includes of {len(table)} layers follow docs/architecture.md")

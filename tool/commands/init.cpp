@@ -15,7 +15,9 @@ Exit run_init(const Invocation& invocation) {
     if (disk().exists(path))
         fail_at(path, Rule::exists, "it is already there, and init would overwrite it",
                 "move it away first, or name another with --project");
-    Request request{.art = {invocation.operands.begin(), invocation.operands.end()}, .ignores_project_file = true, .flags = invocation.flags};
+    Request request{.art = {invocation.operands.begin(), invocation.operands.end()},
+                    .ignores_project_file = true,
+                    .flags = invocation.flags};
     if (request.art.empty()) request.art = {disk().status("art").kind == FileKind::folder ? "art" : "."};
     if (invocation.has("out")) request.flags.push_back({find_setting("out"), {invocation.value_of("out")}});
     const Project project(std::move(request));

@@ -21,11 +21,10 @@ Exit run_inspect(const Invocation& invocation) {
         for (auto& [name, sprite] : inspected) add_member(sprites, name, std::move(sprite));
         print(to_text(Json::object({{"version", 1}, {"sprites", std::move(sprites)}})));
     } else {
-        print(join(map_sprites(project, art, workers,
-                               [](Sprite& sprite, const Settings& settings) {
-                                   return inspection_text(sprite, settings);
-                               }),
-                   "\n"));
+        print(join(
+            map_sprites(project, art, workers,
+                        [](Sprite& sprite, const Settings& settings) { return inspection_text(sprite, settings); }),
+            "\n"));
     }
     return report(art.diagnostics, project.settings());
 }

@@ -36,8 +36,10 @@ void narrow(std::vector<Tick>& ticks, const Settings& settings) {
         return !globs.empty() && !any_glob_matches(globs, name);
     };
     for (Tick& tick : ticks)
-        std::erase_if(tick.draw,
-                      [&](const Drawn& drawn) { return is_left_out(settings.only_sprites, drawn.sprite->name) || is_left_out(settings.only_animations, drawn.animation->name); });
+        std::erase_if(tick.draw, [&](const Drawn& drawn) {
+            return is_left_out(settings.only_sprites, drawn.sprite->name) ||
+                   is_left_out(settings.only_animations, drawn.animation->name);
+        });
 }
 
 Exit run_scene_script(const Invocation& invocation) {
@@ -46,7 +48,8 @@ Exit run_scene_script(const Invocation& invocation) {
     if (invocation.has("out") && extension_of(out) != "gif")
         fail_at(out, Rule::bad_usage, "a scene is rendered as a .gif file", "end the name in .gif");
     Diagnostics diagnostics;
-    const SceneScript script = parse_scene(invocation.operands[0], read_text(disk(), invocation.operands[0]), diagnostics);
+    const SceneScript script =
+        parse_scene(invocation.operands[0], read_text(disk(), invocation.operands[0]), diagnostics);
     if (script.lines.empty() && diagnostics.empty())
         fail_at(script.path, Rule::bad_scene, "the script has no command", "see 'celmill scene --help'");
     Request request = request_for(invocation, script, diagnostics);
@@ -59,10 +62,9 @@ Exit run_scene_script(const Invocation& invocation) {
     const bool oled = invocation.has("oled");
     PlannedArt art = plan_art(project, workers);
     art.inputs.look_at(script.path);
-    const std::vector<Sprite> sprites =
-        map_sprites(project, art, workers, [&](Sprite& sprite, const Settings& own) {
-            return oled ? on_oled(std::move(sprite), own.exports.device, {}, workers) : std::move(sprite);
-        });
+    const std::vector<Sprite> sprites = map_sprites(project, art, workers, [&](Sprite& sprite, const Settings& own) {
+        return oled ? on_oled(std::move(sprite), own.exports.device, {}, workers) : std::move(sprite);
+    });
     diagnostics = std::move(art.diagnostics);
     if (has_failure(diagnostics)) return report(diagnostics, settings);
 
@@ -71,8 +73,7 @@ Exit run_scene_script(const Invocation& invocation) {
         narrow(ticks, settings);
         print(invocation.has("json") ? to_text(scene_json(ticks)) : scene_text(ticks));
         if (out.empty() || std::ranges::count(diagnostics, Rule::bad_scene, &Diagnostic::rule) > 0) return;
-        write_preview(out, scene_gif(ticks, settings.qa.screen, oled ? rgb(0x000000) : Rgba{}, workers),
-                      art.inputs);
+        write_preview(out, scene_gif(ticks, settings.qa.screen, oled ? rgb(0x000000) : Rgba{}, workers), art.inputs);
     });
     return report(diagnostics, settings);
 }

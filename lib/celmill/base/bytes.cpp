@@ -11,7 +11,8 @@ namespace celmill {
 
 void append_integer(Bytes& bytes, std::uint64_t value, int width, Endian endian) {
     std::array<char, sizeof value> field{};
-    for (int i = 0; i < width; ++i) field[endian == Endian::little ? i : width - 1 - i] = static_cast<char>(value >> 8 * i);
+    for (int i = 0; i < width; ++i)
+        field[endian == Endian::little ? i : width - 1 - i] = static_cast<char>(value >> 8 * i);
     bytes.append(field.data(), width);
 }
 

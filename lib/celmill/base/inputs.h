@@ -39,7 +39,8 @@ public:
     /// Throws an `Error` if `path` leads to one of the files. `output` names what would be written there.
     void guard(const Path& path, std::string_view output) const;
 
-    /// A digest of the inputs as the run saw them, and of the same paths as they are now. They differ once any has changed.
+    /// A digest of the inputs as the run saw them, and of the same paths as they are now. They differ once any has
+    /// changed.
     std::uint64_t digest_then() const;
     std::uint64_t digest_now() const;
 

@@ -49,7 +49,8 @@ MemoryFileSystem::Node& MemoryFileSystem::node_of(const Path& path, FileKind kin
                 "choose another with -o");
     }
     if (known == nodes_.end()) parent->second.status.stamp.modified_ns = ++changes_;
-    Node& node = nodes_.try_emplace(place, Node{{kind, {.inode = static_cast<std::uint64_t>(++changes_)}}}).first->second;
+    Node& node =
+        nodes_.try_emplace(place, Node{{kind, {.inode = static_cast<std::uint64_t>(++changes_)}}}).first->second;
     node.status.stamp.modified_ns = node.status.stamp.changed_ns = ++changes_;
     return node;
 }

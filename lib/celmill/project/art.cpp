@@ -13,8 +13,9 @@ namespace {
 
 bool is_in_part(const Source& source, const Selection& selection) {
     const auto has_picture = [&](const Picture& picture) {
-        return selection.has_file(picture.file.path) ||
-               std::ranges::any_of(picture.sidecars, [&](const ArtFile& file) { return selection.has_file(file.path); });
+        return selection.has_file(picture.file.path) || std::ranges::any_of(picture.sidecars, [&](const ArtFile& file) {
+                   return selection.has_file(file.path);
+               });
     };
     return std::ranges::any_of(source.pictures, has_picture) || (source.text && selection.has_file(source.text->path));
 }
@@ -49,11 +50,12 @@ void check_sections(const Project& project, std::span<const std::string> names, 
     }
     for (std::size_t i = 0; i < sections.size(); ++i) {
         if (matched[i]) continue;
-        diagnostics.push_back({.severity = Severity::warning,
-                               .rule = Rule::unmatched_entry,
-                               .file = project.file().path.generic_string(),
-                               .message = fmt::format("\"{}\" under \"sprites\" matches no sprite", sections[i].pattern),
-                               .hint = suggestions_left-- > 0 ? suggestion(sections[i].pattern, names) : ""});
+        diagnostics.push_back(
+            {.severity = Severity::warning,
+             .rule = Rule::unmatched_entry,
+             .file = project.file().path.generic_string(),
+             .message = fmt::format("\"{}\" under \"sprites\" matches no sprite", sections[i].pattern),
+             .hint = suggestions_left-- > 0 ? suggestion(sections[i].pattern, names) : ""});
     }
 }
 
@@ -73,10 +75,12 @@ std::vector<ArtFolder> list_art(const Project& project, Inputs& inputs, Diagnost
 }
 
 std::vector<SpritePlan> plan_art(const Project& project, std::vector<ArtFolder> folders, const Selection& selection,
-                                 Inputs& inputs, Observations& observations, Workers& workers, Diagnostics& diagnostics) {
+                                 Inputs& inputs, Observations& observations, Workers& workers,
+                                 Diagnostics& diagnostics) {
     std::vector<Source> sources =
         group_sources(classify_files(std::move(folders), inputs, diagnostics), project.files(), workers);
-    if (selection.names_files()) std::erase_if(sources, [&](const Source& source) { return !is_in_part(source, selection); });
+    if (selection.names_files())
+        std::erase_if(sources, [&](const Source& source) { return !is_in_part(source, selection); });
 
     const PlanContext context{.files = project.files(),
                               .workers = workers,
@@ -91,7 +95,9 @@ std::vector<SpritePlan> plan_art(const Project& project, std::vector<ArtFolder> 
     // A section may well be for art that could not be read, or that was not asked for.
     if (!has_failure(diagnostics)) {
         if (plans.sprites.empty())
- diagnostics.push_back(names.empty() || selection.is_all() ? no_art_in(selection.names_files() ? selection.paths[0] : project.art()[0]) : nothing_selected(selection, names));
+            diagnostics.push_back(names.empty() || selection.is_all()
+                                      ? no_art_in(selection.names_files() ? selection.paths[0] : project.art()[0])
+                                      : nothing_selected(selection, names));
         if (!selection.names_files()) check_sections(project, names, diagnostics);
     }
     check_name_clashes(plans.sprites, diagnostics);
@@ -103,7 +109,8 @@ PlannedArt plan_art(const Project& project, Workers& workers) {
     if (!project.file().path.empty()) art.inputs.ignore(project.settings().out);
     std::vector<ArtFolder> folders = list_art(project, art.inputs, art.diagnostics);
     Observations observations;
-    art.sprites = plan_art(project, std::move(folders), project.selection(), art.inputs, observations, workers, art.diagnostics);
+    art.sprites =
+        plan_art(project, std::move(folders), project.selection(), art.inputs, observations, workers, art.diagnostics);
     return art;
 }
 

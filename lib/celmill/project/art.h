@@ -17,7 +17,8 @@ std::vector<ArtFolder> list_art(const Project& project, Inputs& inputs, Diagnost
 /// Plans the sprites of `selection`, sorted by name. Reports names that clash, and sections of the project file that
 /// match nothing.
 std::vector<SpritePlan> plan_art(const Project& project, std::vector<ArtFolder> folders, const Selection& selection,
-                                 Inputs& inputs, Observations& observations, Workers& workers, Diagnostics& diagnostics);
+                                 Inputs& inputs, Observations& observations, Workers& workers,
+                                 Diagnostics& diagnostics);
 
 struct PlannedArt {
     Inputs inputs;
@@ -45,8 +46,9 @@ template <class Make>
 auto map_sprites(const Project& project, PlannedArt& art, Workers& workers, Make make) {
     using Result = std::invoke_result_t<Make, Sprite&, const Settings&>;
     std::vector<std::optional<Result>> made(art.sprites.size());
-    visit_sprites(project, art, workers,
-                  [&](int index, Sprite& sprite, const Settings& settings) { made[index].emplace(make(sprite, settings)); });
+    visit_sprites(project, art, workers, [&](int index, Sprite& sprite, const Settings& settings) {
+        made[index].emplace(make(sprite, settings));
+    });
     std::vector<Result> results;
     for (std::optional<Result>& each : made) {
         if (each) results.push_back(std::move(*each));

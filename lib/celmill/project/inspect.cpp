@@ -21,7 +21,8 @@ constexpr auto cell_sources = std::to_array<std::string_view>(
 std::string files_text(const Sprite& sprite) {
     const std::vector<std::string> files = sprite.files();
     if (files.size() <= 3) return join(files, ", ");
-    return fmt::format("{} to {} ({} files)", files[0], Path(sprite.origin.frames.back().file).filename().string(), files.size());
+    return fmt::format("{} to {} ({} files)", files[0], Path(sprite.origin.frames.back().file).filename().string(),
+                       files.size());
 }
 
 std::string ink_text(InkChoice choice) {

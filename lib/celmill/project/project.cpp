@@ -7,8 +7,8 @@
 
 #include <fmt/core.h>
 
-#include "celmill/base/embedded.h"
 #include "celmill/base/archive.h"
+#include "celmill/base/embedded.h"
 #include "celmill/base/path.h"
 #include "celmill/base/text.h"
 #include "celmill/project/project_file.h"
@@ -45,7 +45,8 @@ void check_flags(std::span<const Assignment> flags) {
 
 std::uint64_t digest_of_settings(std::span<const Assignment> assignments, std::uint64_t sum) {
     for (const auto& [setting, values] : assignments) {
-        if (setting->topic == Topic::build || setting->topic == Topic::run || setting->topic == Topic::narrowing) continue;
+        if (setting->topic == Topic::build || setting->topic == Topic::run || setting->topic == Topic::narrowing)
+            continue;
         sum = digest(setting->name, digest_of(values, sum));
     }
     return sum;
@@ -100,10 +101,8 @@ void Project::choose_art(const Request& request) {
     bool covers = true;
     for (const Path& path : art_) {
         const Path& asked = part_.emplace_back(files_->canonical(path));
-        const bool is_inside =
-            std::ranges::any_of(roots, [&](const Path& root) { return is_within(asked, root); });
-        covers = covers && is_inside && files_->exists(path) &&
-                 !is_within(asked, files_->canonical(stated.out));
+        const bool is_inside = std::ranges::any_of(roots, [&](const Path& root) { return is_within(asked, root); });
+        covers = covers && is_inside && files_->exists(path) && !is_within(asked, files_->canonical(stated.out));
     }
     // Sprite names are relative to the project's art folder. For other art, the file counts only if it was named.
     if (covers) art_ = file_.art;
@@ -135,8 +134,8 @@ Settings Project::resolve(std::span<const int> sections, bool dark_ink) const {
 
 std::vector<int> Project::sections_matching(const std::string& sprite_name) const {
     std::vector<int> matching = section_patterns_.matching(sprite_name);
-    const auto exact = std::ranges::find(matching, sprite_name,
-                                         [&](int index) -> const std::string& { return file_.sections[index].pattern; });
+    const auto exact = std::ranges::find(
+        matching, sprite_name, [&](int index) -> const std::string& { return file_.sections[index].pattern; });
     if (exact != matching.end()) std::rotate(exact, exact + 1, matching.end());
     return matching;
 }

@@ -109,7 +109,8 @@ private:
         if (key == "art") {
             for (const std::string& path : as_list(value)) file_.art.push_back(beside(path));
         } else if (key == "sprites") {
-            each_key(value, [this](const std::string& pattern, const Json& section) { read_section(pattern, section); });
+            each_key(value,
+                     [this](const std::string& pattern, const Json& section) { read_section(pattern, section); });
         } else if (key == "animations" || key == "boxes") {
             fail(Rule::bad_setting, "it belongs to a sprite",
                  R"(put it under a name, as in "sprites": {"hero": {...}}; "*" matches every sprite)");
@@ -119,7 +120,8 @@ private:
     }
 
     void read_section(const std::string& pattern, const Json& json) {
-        SpriteSection& section = file_.sections.emplace_back(SpriteSection{.pattern = normal_name(pattern), .digest = digest(to_line(json))});
+        SpriteSection& section = file_.sections.emplace_back(
+            SpriteSection{.pattern = normal_name(pattern), .digest = digest(to_line(json))});
         each_key(json, [&](const std::string& key, const Json& value) {
             if (key == "animations") {
                 each_key(value, [&](const std::string& name, const Json& animation) {
@@ -173,14 +175,16 @@ private:
 ProjectFile parse_project_file(const Path& path, std::string_view text) {
     ProjectFile file = Reader(path).read(text);
     // The default is a path like any other in the file.
-    file.top.insert(file.top.begin(), {find_setting("out"), {below(path.parent_path(), Settings().out).generic_string()}});
+    file.top.insert(file.top.begin(),
+                    {find_setting("out"), {below(path.parent_path(), Settings().out).generic_string()}});
     return file;
 }
 
 ProjectFile read_project_file(const FileSystem& files, const Path& path) {
     Diagnostics faults;
     std::string text;
-    if (!attempt(faults, path.generic_string(), [&] { text = read_text(files, path); })) throw SettingsError(std::move(faults));
+    if (!attempt(faults, path.generic_string(), [&] { text = read_text(files, path); }))
+        throw SettingsError(std::move(faults));
     return parse_project_file(path, text);
 }
 

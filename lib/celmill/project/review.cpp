@@ -35,13 +35,13 @@ CheckReport check_project(const Project& project, Workers& workers) {
     return report;
 }
 
-std::vector<PreviewItem> load_preview_items(const Project& project, PlannedArt& art, Workers& workers, bool with_findings) {
-    std::vector<PreviewItem> items =
-        map_sprites(project, art, workers, [&](Sprite& sprite, const Settings& settings) {
-            Diagnostics findings = with_findings ? check_narrowed(sprite, settings, workers) : Diagnostics();
-            project.filter_diagnostics(findings);
-            return PreviewItem{std::move(sprite), settings.qa, settings.exports.device, std::move(findings)};
-        });
+std::vector<PreviewItem> load_preview_items(const Project& project, PlannedArt& art, Workers& workers,
+                                            bool with_findings) {
+    std::vector<PreviewItem> items = map_sprites(project, art, workers, [&](Sprite& sprite, const Settings& settings) {
+        Diagnostics findings = with_findings ? check_narrowed(sprite, settings, workers) : Diagnostics();
+        project.filter_diagnostics(findings);
+        return PreviewItem{std::move(sprite), settings.qa, settings.exports.device, std::move(findings)};
+    });
     for (const Diagnostic& diagnostic : art.diagnostics) {
         const auto item =
             std::ranges::lower_bound(items, diagnostic.sprite, {},

@@ -16,6 +16,7 @@ namespace celmill {
 CheckReport check_project(const Project& project, Workers& workers);
 
 /// The sprites, each with all that `check_project` would find in it.
-std::vector<PreviewItem> load_preview_items(const Project& project, PlannedArt& art, Workers& workers, bool with_findings);
+std::vector<PreviewItem> load_preview_items(const Project& project, PlannedArt& art, Workers& workers,
+                                            bool with_findings);
 
 }  // namespace celmill

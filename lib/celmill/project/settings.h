@@ -6,11 +6,11 @@
 #include <string_view>
 #include <vector>
 
+#include "celmill/base/path.h"
 #include "celmill/export/formats.h"
 #include "celmill/export/job.h"
 #include "celmill/qa/qa_options.h"
 #include "celmill/source/read_options.h"
-#include "celmill/base/path.h"
 
 namespace celmill {
 

@@ -59,7 +59,8 @@ private:
     void enter(const Subfolder& place) {
         if (!visited_.emplace(place.status.stamp.identity()).second) return;
         std::vector<FolderItem> items;
-        if (!attempt(diagnostics_, place.path.generic_string(), [&] { items = inputs_.list(place.path, place.status); }))
+        if (!attempt(diagnostics_, place.path.generic_string(),
+                     [&] { items = inputs_.list(place.path, place.status); }))
             return;
         const bool is_build = std::ranges::find(items, manifest_name, &FolderItem::name) != items.end();
         if (is_build && !place.name.empty()) return;

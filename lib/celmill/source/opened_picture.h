@@ -4,11 +4,11 @@
 #include <string>
 #include <vector>
 
+#include "celmill/base/bytes.h"
 #include "celmill/base/limits.h"
 #include "celmill/image/clip.h"
 #include "celmill/source/tag.h"
 #include "celmill/sprite/sprite.h"
-#include "celmill/base/bytes.h"
 
 namespace celmill {
 

@@ -35,7 +35,7 @@ struct SpritePlan {
     std::optional<ArtFile> text;  ///< the sidecar, atlas file or Flipper meta.txt that it follows
     std::variant<WholePictures, GridCut, RegionCut> cut;
     std::optional<int> count;  ///< of its frames, if that is stated
-    ArtMetadata metadata;  ///< what `text` states
+    ArtMetadata metadata;      ///< what `text` states
     Origin origin;             ///< with the reason for the cut, and the confidence of a guess
     ReadOptions options;
 

@@ -14,7 +14,8 @@ TEST(Glob, StarCrossesFoldersAndSetsMatchOneCharacter) {
 }
 
 TEST(Glob, EachDoubleStarIsAnyFoldersOrNone) {
-    for (const char* name : {"a/b", "z/a/b", "a/x/y/b", "z/a/x/b"}) EXPECT_TRUE(glob_matches("**/a/**/b", name)) << name;
+    for (const char* name : {"a/b", "z/a/b", "a/x/y/b", "z/a/x/b"})
+        EXPECT_TRUE(glob_matches("**/a/**/b", name)) << name;
     for (const char* name : {"za/b", "a/xb"}) EXPECT_FALSE(glob_matches("**/a/**/b", name)) << name;
 }
 

@@ -11,13 +11,15 @@ std::string_view group_of(const SpritePlan& sprite, Grouping grouping) {
     return grouping == Grouping::all ? std::string_view() : grouping == Grouping::folder ? sprite.folder : sprite.name;
 }
 
-std::vector<std::vector<int>> grouped(std::span<const SpritePlan> sprites, std::span<const int> indexes, Grouping grouping) {
+std::vector<std::vector<int>> grouped(std::span<const SpritePlan> sprites, std::span<const int> indexes,
+                                      Grouping grouping) {
     std::vector<std::vector<int>> groups;
     std::map<std::string_view, std::size_t> places;
     for (const int index : indexes) {
-        const std::size_t place = grouping == Grouping::sprite
-                                      ? groups.size()
-                                      : places.try_emplace(group_of(sprites[index], grouping), groups.size()).first->second;
+        const std::size_t place =
+            grouping == Grouping::sprite
+                ? groups.size()
+                : places.try_emplace(group_of(sprites[index], grouping), groups.size()).first->second;
         if (place == groups.size()) groups.emplace_back();
         groups[place].push_back(index);
     }
@@ -27,7 +29,9 @@ std::vector<std::vector<int>> grouped(std::span<const SpritePlan> sprites, std::
 }  // namespace
 
 Grouping grouping_for(const Format& format, const Settings& settings) {
-    return format.scope == Scope::atlas ? settings.grouping : format.scope == Scope::all ? Grouping::all : Grouping::sprite;
+    return format.scope == Scope::atlas ? settings.grouping
+           : format.scope == Scope::all ? Grouping::all
+                                        : Grouping::sprite;
 }
 
 std::vector<Batch> plan_jobs(std::span<const SpritePlan> sprites, std::span<const Format* const> formats,
@@ -37,7 +41,8 @@ std::vector<Batch> plan_jobs(std::span<const SpritePlan> sprites, std::span<cons
     for (const Format* format : formats) widest_first[grouping_for(*format, settings)].push_back(format);
 
     std::vector<Batch> batches;
-    for (const std::vector<int>& together : grouped(sprites, frame_range(0, count_of(sprites) - 1), widest_first.begin()->first)) {
+    for (const std::vector<int>& together :
+         grouped(sprites, frame_range(0, count_of(sprites) - 1), widest_first.begin()->first)) {
         Batch& batch = batches.emplace_back();
         for (const auto& [grouping, its_formats] : widest_first) {
             for (std::vector<int>& group : grouped(sprites, together, grouping)) {

@@ -74,8 +74,10 @@ std::vector<Record> Maker::run_job(const JobPlan& plan, std::vector<const Sprite
     const std::string& art_file = job.sprite().origin.file;
     std::vector<Record> records;
     for (const Format* format : plan.formats) {
-        Record& record = records.emplace_back(Record{
-            .format = std::string(format->name), .job = plan.name, .key = key_of(plan, *format), .diagnostics = of_settings});
+        Record& record = records.emplace_back(Record{.format = std::string(format->name),
+                                                     .job = plan.name,
+                                                     .key = key_of(plan, *format),
+                                                     .diagnostics = of_settings});
         attempt(record.diagnostics, art_file, [&] {
             if (format == &flash_count) {
                 record.flash = {job.sprite().name, art_file, flash_bytes(job.sprite(), job.device())};

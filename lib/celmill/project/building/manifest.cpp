@@ -33,7 +33,8 @@ std::optional<Manifest> parse_manifest(ByteView bytes) {
     Manifest manifest;
     std::uint64_t writer = 0;
     ArchiveReader read(body.substr(signature.size()));
-    if (!succeeds([&] { read(manifest.records, manifest.leftovers, writer, manifest.observations); })) return std::nullopt;
+    if (!succeeds([&] { read(manifest.records, manifest.leftovers, writer, manifest.observations); }))
+        return std::nullopt;
     // Another celmill may answer the same questions differently.
     if (writer != digest(embedded::source_digest)) manifest.observations.clear();
     const bool is_safe = paths_stay_inside(manifest.leftovers) &&

@@ -23,8 +23,7 @@ bool is_intact(const FileSystem& files, const Path& path, Output& output) {
     if (status.kind != FileKind::file) return false;
     if (status.stamp == output.stamp) return true;
     bool same = false;
-    succeeds(
-            [&] { same = status.stamp.size == output.stamp.size && digest(files.read(path)) == output.digest; });
+    succeeds([&] { same = status.stamp.size == output.stamp.size && digest(files.read(path)) == output.digest; });
     if (same) output.stamp = status.stamp;
     return same;
 }
@@ -53,7 +52,8 @@ OutFolder::OutFolder(FileSystem& files, Path path, Purpose purpose, std::span<co
     for (const Path& root : roots) {
         const Path place = files_.canonical(root);
         if (place == canonical)
-            fail_at(path_.generic_string(), Rule::overwrites_art, "the output folder is the art folder, so outputs could overwrite art",
+            fail_at(path_.generic_string(), Rule::overwrites_art,
+                    "the output folder is the art folder, so outputs could overwrite art",
                     std::string(other_folder_hint));
         holds_art = holds_art || is_within(place, canonical);
         among_art_ = among_art_ || holds_art || is_within(canonical, place);
@@ -152,8 +152,10 @@ Output OutFolder::add(const std::string& path, ByteView bytes) {
         if (purpose_ == Purpose::verify && path.ends_with(".png") && same_picture(bytes, files_.read(target)))
             return output;
         const bool is_ours = last_outputs_.contains(path) || manifest_is_damaged_;
-        if (among_art_ && !is_ours && purpose_ != Purpose::verify && names_a_picture(type_by_extension(extension_of(target)))) {
-            fail_at(target.generic_string(), Rule::overwrites_art, "an output would overwrite this picture, which lies among the art",
+        if (among_art_ && !is_ours && purpose_ != Purpose::verify &&
+            names_a_picture(type_by_extension(extension_of(target)))) {
+            fail_at(target.generic_string(), Rule::overwrites_art,
+                    "an output would overwrite this picture, which lies among the art",
                     "delete it if it is an old output, or " + std::string(other_folder_hint));
         }
     } else if (status.kind != FileKind::missing) {
@@ -187,8 +189,7 @@ std::vector<Output> OutFolder::stale_outputs(std::span<const Record> records) co
         if (made.contains(path)) continue;
         Output output = last;
         // A file that someone has since changed, or made their art, is theirs.
-        if (!is_intact(files_, full(path), output) || is_input(output.stamp))
-            continue;
+        if (!is_intact(files_, full(path), output) || is_input(output.stamp)) continue;
         if (is_within(files_.canonical(full(path)), canonical)) stale.push_back(std::move(output));
     }
     std::ranges::sort(stale, {}, &Output::path);
@@ -249,7 +250,7 @@ Diagnostics OutFolder::staleness(std::span<const Record> records) const {
     };
     for (const auto& [path, draft] : staged_)
         report(path, files_.status(full(path)).kind == FileKind::missing ? "it is missing"
-                                                                     : "it differs from what the art makes now");
+                                                                         : "it differs from what the art makes now");
     for (const Output& output : stale_outputs(records)) report(output.path, "it is no longer made");
     std::ranges::sort(found, {}, &Diagnostic::file);
     if (!found.empty()) found.back().hint = "run the same build without --verify";

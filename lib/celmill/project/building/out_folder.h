@@ -7,8 +7,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "celmill/project/building/manifest.h"
 #include "celmill/base/inputs.h"
+#include "celmill/project/building/manifest.h"
 
 namespace celmill {
 

@@ -8,12 +8,12 @@
 
 #include <fmt/core.h>
 
+#include "celmill/base/glob.h"
 #include "celmill/base/limits.h"
 #include "celmill/base/text.h"
 #include "celmill/image/deflate.h"
 #include "celmill/source/aseprite/blend.h"
 #include "celmill/source/aseprite/document.h"
-#include "celmill/base/glob.h"
 
 namespace celmill {
 namespace aseprite {
@@ -217,7 +217,8 @@ bool is_aseprite(ByteView start) {
 
 OpenedPicture open_aseprite(Bytes file, const OpenOptions& options) {
     Diagnostics diagnostics;
-    const auto painter = std::make_shared<const aseprite::Painter>(std::move(file), options.layers, options.max_pixels, diagnostics);
+    const auto painter =
+        std::make_shared<const aseprite::Painter>(std::move(file), options.layers, options.max_pixels, diagnostics);
     const aseprite::Document& document = painter->document();
     Clip clip{.size = document.size, .count = count_of(document.frames)};
     for (const aseprite::Moment& frame : document.frames) clip.delays.push_back({frame.duration_ms, 1000});

@@ -32,7 +32,8 @@ struct Region {
     /// Some packers state a full size that is a pixel too small for what they kept, and then it counts.
     Size frame_size() const {
         const Size whole = unpacked_size();
-        const bool is_cropped = whole != rect.size() && full.area() > 0 && whole.w - full.w <= 1 && whole.h - full.h <= 1;
+        const bool is_cropped =
+            whole != rect.size() && full.area() > 0 && whole.w - full.w <= 1 && whole.h - full.h <= 1;
         return is_cropped ? full : whole;
     }
 };
@@ -50,11 +51,11 @@ struct DescribedSprite {
 /// What an atlas, a tileset or a pixel-string file says.
 struct Description {
     std::vector<std::string> images;  ///< each page's file as stated; an empty one is unstated
-    std::vector<Frame> pages;    ///< instead of `images`, if the pixels are in the text itself
+    std::vector<Frame> pages;         ///< instead of `images`, if the pixels are in the text itself
     std::vector<DescribedSprite> sprites;
     std::vector<Region> regions;  ///< to be read as if they were files
     bool is_ours = false;         ///< its sprites' names are whole, not to be put in a folder of the file's name
-    bool is_list = false;  ///< plain lines, with no mark that says what they are
+    bool is_list = false;         ///< plain lines, with no mark that says what they are
     bool premultiplied = false;
     std::optional<Rgba> key_color;
 };

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "celmill/source/description/formats.h"
-#include "celmill/source/slices.h"
 #include "celmill/source/description/json_fields.h"
+#include "celmill/source/slices.h"
 
 namespace celmill::description {
 namespace {
@@ -99,7 +99,8 @@ void read_meta(const Json& meta, Description& atlas, Diagnostics& diagnostics) {
 }  // namespace
 
 bool may_be_packer_json(const TextFile& file) {
-    return file.starts_as_json() && (file.mentions("\"frames\"") || file.mentions("\"textures\"") || file.mentions("\"frameTags\""));
+    return file.starts_as_json() &&
+           (file.mentions("\"frames\"") || file.mentions("\"textures\"") || file.mentions("\"frameTags\""));
 }
 
 std::optional<Description> read_packer_json(const TextFile& file, Diagnostics& diagnostics) {

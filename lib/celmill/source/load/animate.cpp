@@ -26,7 +26,8 @@ public:
         const ArtSettings& overrides = options_.overrides;
         animations = std::move(art_.animations);
         // celmill's own atlas gives every sprite a default animation, which says nothing of whether it is one.
-        const bool is_plain = animations.size() == 1 && animations[0] == Animation{.entries = entries_of(all_frames())} &&
+        const bool is_plain = animations.size() == 1 &&
+                              animations[0] == Animation{.entries = entries_of(all_frames())} &&
                               sprite_.origin.cell_from == CellFrom::atlas;
         add_tags();
         // A still Aseprite document has one duration, which says nothing of its cells.
@@ -90,7 +91,8 @@ private:
     }
 
     void add_default() {
-        const std::vector<int> frames = first_of(options_.overrides.frames, options_.defaults.frames).value_or(all_frames());
+        const std::vector<int> frames =
+            first_of(options_.overrides.frames, options_.defaults.frames).value_or(all_frames());
         Animation& animation = sprite_.animations.emplace_back(played(default_animation, frames, options_.defaults));
         if (options_.overrides.mode || art_.plays == 0) return;
         animation.mode = Mode::loop;
@@ -121,7 +123,8 @@ private:
             if (own == animations.end()) own = animations.emplace(own);
             *own = played(named.name, frames, options_.defaults);
         }
-        override_timing(*own, first_of(named.fps, options_.overrides.fps), first_of(named.mode, options_.overrides.mode));
+        override_timing(*own, first_of(named.fps, options_.overrides.fps),
+                        first_of(named.mode, options_.overrides.mode));
         if (named.holds.empty()) return;
         if (named.holds.size() != own->entries.size()) {
             fail(Rule::bad_frame,

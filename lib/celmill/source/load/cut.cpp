@@ -122,7 +122,8 @@ UnevenFrames cut_regions(const SpritePlan& plan, const std::vector<Region>& regi
     limits::check_frames("the sprite", count_of(regions));
     std::vector<Frame> pages;
     for (const PlannedPicture& picture : plan.pictures) pages.push_back(whole_sheet(picture));
-    UnevenFrames frames{.read = [pages, regions](int index) { return unpack(pages[regions[index].page], regions[index]); }};
+    UnevenFrames frames{
+        .read = [pages, regions](int index) { return unpack(pages[regions[index].page], regions[index]); }};
     for (const Region& region : regions) {
         const Rect stored = region.stored_rect();
         frames.sizes.push_back(region.frame_size());

@@ -45,7 +45,8 @@ Sprite load_sprite(SpritePlan plan, Workers& workers, Diagnostics& diagnostics) 
     pad_frames(sprite, cut_frames(plan, sprite.origin, workers), options, diagnostics);
     if (sprite.origin.grid.cell.w == 0) sprite.origin.grid.cell = sprite.size();
     // The pages of an atlas are shared, so one sprite's key colour is cleared from its frames.
-    if (const std::optional<Rgba> key = options.open.key_color; key && key != plan.pictures[0].file->options().key_color) {
+    if (const std::optional<Rgba> key = options.open.key_color;
+        key && key != plan.pictures[0].file->options().key_color) {
         sprite.frames = sprite.frames.transformed(sprite.size(), [key](ImageView frame) {
             Image image = Image::copy_of(frame);
             clear_colour(image, *key);

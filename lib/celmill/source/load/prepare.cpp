@@ -18,7 +18,8 @@ Diagnostic size_mismatch(const Sprite& sprite, std::span<const Size> sizes, Size
     for (const auto& [size, count] : counts) {
         if (count > counts[usual]) usual = size;
     }
-    const auto odd = static_cast<int>(std::ranges::find_if(sizes, [&](Size size) { return size != usual; }) - sizes.begin());
+    const auto odd =
+        static_cast<int>(std::ranges::find_if(sizes, [&](Size size) { return size != usual; }) - sizes.begin());
     return sprite.about(warning(Rule::size_mismatch,
                                 fmt::format("frame {} of '{}' is {}, not {}; all frames are padded to {}", odd,
                                             sprite.name, to_text(sizes[odd]), to_text(usual), to_text(padded)),
@@ -46,13 +47,14 @@ void pad_frames(Sprite& sprite, UnevenFrames frames, const ReadOptions& options,
     }
     limits::check_pictures("the padded sprite", largest.w, largest.h, count, options.open.max_pixels);
     diagnostics.push_back(size_mismatch(sprite, frames.sizes, largest));
-    sprite.frames = Frames(count, largest, [read = std::move(frames.read), largest, anchor = options.anchor](int index) {
-        Frame frame = read(index);
-        if (frame.pixels.size() == largest) return frame;
-        Image padded(largest);
-        padded.paste(frame.pixels, anchored(frame.pixels.size(), largest, anchor));
-        return Frame::of(std::move(padded));
-    });
+    sprite.frames =
+        Frames(count, largest, [read = std::move(frames.read), largest, anchor = options.anchor](int index) {
+            Frame frame = read(index);
+            if (frame.pixels.size() == largest) return frame;
+            Image padded(largest);
+            padded.paste(frame.pixels, anchored(frame.pixels.size(), largest, anchor));
+            return Frame::of(std::move(padded));
+        });
 }
 
 void scale_frames(Sprite& sprite, const ReadOptions& options) {

@@ -41,9 +41,9 @@ int PictureProbe::drawn_cells(const Grid& grid) {
 }
 
 std::optional<Guess> PictureProbe::guess(const Clues& clues) {
-    const std::uint64_t of_clues = digest_of(std::vector(clues.folder_cells.begin(), clues.folder_cells.end()),
-                                             clues.among_stills, clues.margin, clues.spacing, clues.count,
-                                             clues.series_length);
+    const std::uint64_t of_clues =
+        digest_of(std::vector(clues.folder_cells.begin(), clues.folder_cells.end()), clues.among_stills, clues.margin,
+                  clues.spacing, clues.count, clues.series_length);
     return ask(Question::guess, of_clues, [&] { return detect_grid(file_->first_frame().pixels, clues); });
 }
 

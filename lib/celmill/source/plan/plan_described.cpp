@@ -44,8 +44,9 @@ private:
     void open_pages() {
         for (const Frame& page : description_.pages)
             pages_.push_back({std::make_shared<PictureFile>(*source_.text, page), {page.pixels.size()}});
-        const OpenOptions options{
-            .key_color = description_.key_color, .premultiplied = description_.premultiplied, .max_pixels = max_pixels_};
+        const OpenOptions options{.key_color = description_.key_color,
+                                  .premultiplied = description_.premultiplied,
+                                  .max_pixels = max_pixels_};
         std::int64_t pixels = 0;
         for (const Picture& picture : source_.pictures) {
             pages_.push_back(PictureProbe(context_, picture.file, options).hand_on());
@@ -88,7 +89,8 @@ private:
     }
 
     void plan_regions(std::vector<Region> regions, SpritePlan& plan) const {
-        if (regions.empty()) fail(Rule::bad_frame, fmt::format("'{}' has no frames", plan.name), "give it at least one");
+        if (regions.empty())
+            fail(Rule::bad_frame, fmt::format("'{}' has no frames", plan.name), "give it at least one");
         std::map<int, int> own_page;
         ArtMetadata& metadata = plan.metadata;
         for (Region& region : regions) {

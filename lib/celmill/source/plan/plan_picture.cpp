@@ -191,7 +191,8 @@ std::optional<std::pair<Sidecar, ArtFile>> read_sidecar(const Picture& picture, 
             if (const std::optional<Sidecar> sidecar = parse_sidecar(read_text(files, file.path)))
                 return std::pair{*sidecar, file};
             if (must_be_one)
-                fail(Rule::bad_sidecar, "it has no line of 'w h count fps'", "write one, such as '64 28 4 8', or delete the file");
+                fail(Rule::bad_sidecar, "it has no line of 'w h count fps'",
+                     "write one, such as '64 28 4 8', or delete the file");
         } catch (const Error& error) {
             fail_at(file.path.generic_string(), error);
         }
@@ -211,7 +212,8 @@ std::optional<Grid> grid_from_name(const NamedGrid& named, PictureProbe& picture
             const int spare = length - gap - cells * (cell + gap);
             return spare >= 0 && spare <= gap;
         };
-        const bool gap_holds = gap == 0 || (is_snug(shape.w, grid.cell.w, size.w) && is_snug(shape.h, grid.cell.h, size.h));
+        const bool gap_holds =
+            gap == 0 || (is_snug(shape.w, grid.cell.w, size.w) && is_snug(shape.h, grid.cell.h, size.h));
         if (gap_holds && shape.area() >= named.count.value_or(1) && picture.fits(grid)) return grid;
     }
     return std::nullopt;

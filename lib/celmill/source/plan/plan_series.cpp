@@ -14,7 +14,8 @@ namespace celmill {
 namespace {
 
 /// A Flipper's order counts in the numbers of the files.
-std::vector<Animation> read_flipper_meta(const FileSystem& files, const Path& path, std::span<const std::int64_t> numbers) {
+std::vector<Animation> read_flipper_meta(const FileSystem& files, const Path& path,
+                                         std::span<const std::int64_t> numbers) {
     try {
         std::vector<Animation> animations = parse_flipper_meta(read_text(files, path));
         for (Animation& animation : animations) {
@@ -54,7 +55,8 @@ public:
         limits::check_frames("the series", count());
         std::vector<PlannedPicture> pictures(count());
         std::vector<Diagnostics> faults(count());
-        context_.workers.for_each(count(), [&](int i) { attempt(faults[i], {}, [&] { pictures[i] = probe(i).hand_on(); }); });
+        context_.workers.for_each(count(),
+                                  [&](int i) { attempt(faults[i], {}, [&] { pictures[i] = probe(i).hand_on(); }); });
         const auto is_animated = [](const PlannedPicture& picture) { return picture.header.frames > 1; };
         if (setting == Series::automatic && std::ranges::any_of(pictures, is_animated)) return plan_apart();
 
@@ -74,17 +76,21 @@ private:
         return *probes_[index];
     }
 
-    /// The setting for the run as a whole. Settings for one of its pictures by name mean that it is a sprite of its own.
+    /// The setting for the run as a whole. Settings for one of its pictures by name mean that it is a sprite of its
+    /// own.
     Series series_setting() const {
         if (source_.text) return Series::on;
         if (options_.series != Series::automatic) return options_.series;
         if (run_options_.series != Series::automatic) return run_options_.series;
         const ReadOptions own = context_.options_for(picture_name(source_.pictures[0], source_.siblings->folder_name));
-        return own.series == Series::automatic && own.overrides.cell != options_.overrides.cell ? Series::off : own.series;
+        return own.series == Series::automatic && own.overrides.cell != options_.overrides.cell ? Series::off
+                                                                                                : own.series;
     }
 
     bool looks_like_series() {
-        const auto has_sidecar = [&](const Picture& picture) { return read_sidecar(picture, context_.files).has_value(); };
+        const auto has_sidecar = [&](const Picture& picture) {
+            return read_sidecar(picture, context_.files).has_value();
+        };
         if (std::ranges::any_of(source_.pictures, has_sidecar)) return false;
         // A picture that cannot be read is reported with the series.
         bool is_series = true;
@@ -96,8 +102,8 @@ private:
     bool are_variants() {
         constexpr int most_variants = 3;
         if (!source_.namesake) return false;
-        return number(0) >= 2 ||
-               (count() <= most_variants && PictureProbe(context_, *source_.namesake, options_.open).size() == probe(0).size());
+        return number(0) >= 2 || (count() <= most_variants &&
+                                  PictureProbe(context_, *source_.namesake, options_.open).size() == probe(0).size());
     }
 
     bool ends_look_like_frames() {
@@ -115,7 +121,8 @@ private:
         if (options_.defaults.cell) cells.push_back(*options_.defaults.cell);
         const bool same_size = first.size() == last.size();
         const auto sheet_guess = [&](PictureProbe& picture) {
-            std::optional<Guess> guess = picture.guess({.folder_cells = cells, .series_length = same_size ? count() : 1});
+            std::optional<Guess> guess =
+                picture.guess({.folder_cells = cells, .series_length = same_size ? count() : 1});
             return guess && guess->candidates[0].cell != picture.size() ? guess : std::nullopt;
         };
         const std::optional<Guess> first_guess = sheet_guess(first);

@@ -57,8 +57,9 @@ void settle_shared_names(std::vector<Source>& sources, std::string_view folder_n
 void find_namesakes(std::span<Source> sources) {
     for (const auto& [name, rivals] : by_name(sources)) {
         const auto is_run = [](const Source* source) { return !source->description && source->pictures.size() > 1; };
-        const auto single = std::ranges::find_if(
-            rivals, [&](const Source* source) { return !is_run(source) && source->folder != source->name && !source->pictures.empty(); });
+        const auto single = std::ranges::find_if(rivals, [&](const Source* source) {
+            return !is_run(source) && source->folder != source->name && !source->pictures.empty();
+        });
         for (Source* rival : rivals) {
             if (single != rivals.end() && is_run(rival)) rival->namesake = (*single)->pictures[0].file;
         }
