@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <system_error>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "celmill/base/table.h"
 

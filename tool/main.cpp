@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <new>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "celmill/base/embedded.h"
 #include "celmill/base/text.h"

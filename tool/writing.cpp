@@ -1,6 +1,6 @@
 #include "tool/writing.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "celmill/base/files.h"
 #include "celmill/base/text.h"

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "celmill/base/diagnostic.h"
 #include "celmill/base/file_system.h"

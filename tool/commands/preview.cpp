@@ -1,6 +1,6 @@
 #include <thread>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "celmill/base/path.h"
 #include "celmill/base/text.h"

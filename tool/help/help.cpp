@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "celmill/base/choice.h"
 #include "celmill/base/table.h"

@@ -4,7 +4,7 @@
 #include <array>
 #include <new>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "celmill/base/text.h"
 

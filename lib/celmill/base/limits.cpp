@@ -1,6 +1,6 @@
 #include "celmill/base/limits.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "celmill/base/diagnostic.h"
 

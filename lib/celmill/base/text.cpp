@@ -4,7 +4,7 @@
 #include <charconv>
 #include <numeric>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace celmill {
 namespace {

@@ -1,6 +1,6 @@
 #include <numeric>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "celmill/export/writers.h"
 #include "celmill/image/png.h"

@@ -1,6 +1,6 @@
 #include "celmill/export/c_text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "celmill/export/device_code.h"
 

@@ -1,6 +1,6 @@
 #include "celmill/export/engine.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "celmill/base/json.h"
 #include "celmill/export/atlas_json.h"

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "celmill/export/writers.h"
 #include "celmill/image/png.h"

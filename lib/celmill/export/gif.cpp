@@ -1,6 +1,6 @@
 #include "celmill/image/gif.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "celmill/export/writers.h"
 

@@ -1,6 +1,6 @@
 // SpriteFrames resources for Godot 4 and Godot 3, which differ in spelling and in what a frame can hold.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "celmill/base/json.h"
 #include "celmill/export/even_steps.h"

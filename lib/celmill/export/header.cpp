@@ -1,6 +1,6 @@
 // The formats `header` and `c`. They differ only in where the definitions go.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "celmill/base/embedded.h"
 #include "celmill/base/system.h"

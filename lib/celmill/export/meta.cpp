@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "celmill/export/even_steps.h"
 #include "celmill/export/writers.h"

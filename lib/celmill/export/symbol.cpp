@@ -1,6 +1,6 @@
 #include "celmill/export/symbol.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "celmill/base/text.h"
 

@@ -1,6 +1,6 @@
 #include <cstring>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "celmill/base/limits.h"
 #include "celmill/image/compose.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "celmill/base/text.h"
 #include "celmill/source/load/load.h"

@@ -1,6 +1,6 @@
 #include "celmill/project/inspect.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "celmill/base/choice.h"
 #include "celmill/base/json.h"

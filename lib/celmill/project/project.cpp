@@ -5,7 +5,7 @@
 #include <tuple>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "celmill/base/archive.h"
 #include "celmill/base/embedded.h"
@@ -142,7 +142,10 @@ std::vector<int> Project::sections_matching(const std::string& sprite_name) cons
 
 Settings Project::settings_for(const std::string& sprite_name, bool dark_ink) const {
     const std::vector<int> matching = sections_matching(sprite_name);
-    return matching.empty() && !dark_ink ? settings_ : resolve(matching, dark_ink);
+    if (matching.empty() && !dark_ink) return settings_;
+    Settings settings = resolve(matching, dark_ink);
+    settings.read.has_exact_section = !matching.empty() && file_.sections[matching.back()].pattern == sprite_name;
+    return settings;
 }
 
 std::uint64_t Project::digest_for(const std::string& sprite_name) const {

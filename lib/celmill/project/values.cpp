@@ -1,6 +1,6 @@
 #include "celmill/project/values.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "celmill/base/choice.h"
 #include "celmill/base/limits.h"

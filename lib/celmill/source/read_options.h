@@ -67,6 +67,8 @@ struct ReadOptions {
     Scale scale;
     std::optional<Size> fit;
     Anchor anchor = Anchor::bottom;
+    bool has_exact_section = false;  ///< the project file names this very sprite
+    bool keeps_blank_cells = false;  ///< the last cells of a sheet are frames even if they are blank
 };
 
 /// The first of these that has a value, or none.

@@ -19,6 +19,7 @@ struct WholePictures {};
 /// The frames are the cells of a sheet, or of each sheet of a series.
 struct GridCut {
     Grid grid;
+    bool ignores_remainder = false;  ///< art beside the last whole cell is left out, as Tiled does
 };
 
 /// The frames are rectangles. The page of each is an index into the plan's pictures.

@@ -5,7 +5,7 @@
 #include <numeric>
 #include <optional>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "celmill/base/limits.h"
 

@@ -2,7 +2,7 @@
 
 #include <unordered_set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace celmill {
 

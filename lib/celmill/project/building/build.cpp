@@ -6,7 +6,7 @@
 #include <thread>
 #include <unordered_map>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "celmill/base/files.h"
 #include "celmill/base/text.h"

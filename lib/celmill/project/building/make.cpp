@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "celmill/base/archive.h"
 #include "celmill/device/device_sprite.h"

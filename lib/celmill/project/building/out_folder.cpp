@@ -3,7 +3,7 @@
 #include <set>
 #include <unordered_set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "celmill/base/files.h"
 #include "celmill/base/path.h"

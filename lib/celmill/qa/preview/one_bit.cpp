@@ -1,7 +1,7 @@
 // Previews of what a 1-bit screen shows.
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "celmill/base/text.h"
 #include "celmill/device/shade.h"

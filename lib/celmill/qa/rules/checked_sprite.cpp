@@ -5,7 +5,7 @@
 #include <bit>
 #include <map>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "celmill/base/path.h"
 #include "celmill/base/text.h"

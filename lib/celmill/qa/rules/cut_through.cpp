@@ -1,7 +1,7 @@
 // A wrong grid parts figures that carry on in the next cell, and has the gaps between them inside its cells.
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "celmill/qa/rules/rules.h"
 

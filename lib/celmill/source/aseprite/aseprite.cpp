@@ -6,7 +6,7 @@
 #include <mutex>
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "celmill/base/glob.h"
 #include "celmill/base/limits.h"

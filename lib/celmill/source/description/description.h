@@ -53,9 +53,10 @@ struct Description {
     std::vector<std::string> images;  ///< each page's file as stated; an empty one is unstated
     std::vector<Frame> pages;         ///< instead of `images`, if the pixels are in the text itself
     std::vector<DescribedSprite> sprites;
-    std::vector<Region> regions;  ///< to be read as if they were files
-    bool is_ours = false;         ///< its sprites' names are whole, not to be put in a folder of the file's name
-    bool is_list = false;         ///< plain lines, with no mark that says what they are
+    std::vector<Region> regions;            ///< to be read as if they were files
+    std::vector<std::string> linked_files;  ///< as stated: others that hold the rest of the same atlas
+    bool is_ours = false;  ///< its sprites' names are whole, not to be put in a folder of the file's name
+    bool is_list = false;  ///< plain lines, with no mark that says what they are
     bool premultiplied = false;
     std::optional<Rgba> key_color;
 };

@@ -1,6 +1,6 @@
 // Reads the atlas JSON that celmill writes.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "celmill/source/description/formats.h"
 #include "celmill/source/description/json_fields.h"

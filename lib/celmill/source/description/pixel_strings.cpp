@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "celmill/base/json.h"
 #include "celmill/source/description/formats.h"

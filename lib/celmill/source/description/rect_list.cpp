@@ -1,6 +1,6 @@
 // Reads lines of "name x y w h", "name = x y w h" and "name x y w h count", where the frames run to the right.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "celmill/source/description/formats.h"
 

@@ -1,6 +1,6 @@
 // Reads Tiled's tilesets.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "celmill/source/description/formats.h"
 #include "celmill/source/description/xml_fields.h"

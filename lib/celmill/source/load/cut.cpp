@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "celmill/image/transform.h"
 #include "celmill/source/grid.h"

@@ -1,6 +1,6 @@
 #include "celmill/source/plan/numbering.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace celmill {
 

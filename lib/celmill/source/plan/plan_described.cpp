@@ -4,7 +4,7 @@
 #include <map>
 #include <unordered_set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "celmill/source/importers.h"
 #include "celmill/source/plan/numbering.h"
@@ -77,9 +77,10 @@ private:
         if (described.grid) {
             const ArtSettings& overrides = plan.options.overrides;
             plan.pictures = {pages_[0]};
-            plan.cut = GridCut{{overrides.cell.value_or(described.grid->cell),
-                                overrides.margin.value_or(described.grid->margin),
-                                overrides.spacing.value_or(described.grid->spacing)}};
+            plan.cut = GridCut{
+                {overrides.cell.value_or(described.grid->cell), overrides.margin.value_or(described.grid->margin),
+                 overrides.spacing.value_or(described.grid->spacing)},
+                !overrides.cell};
             plan.count = overrides.cell ? overrides.count : first_of(overrides.count, described.count);
         } else {
             plan_regions(described.frames, plan);

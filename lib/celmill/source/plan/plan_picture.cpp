@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "celmill/base/files.h"
 #include "celmill/source/grid.h"

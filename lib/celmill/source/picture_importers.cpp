@@ -1,5 +1,3 @@
-#include "celmill/source/importers.h"
-
 #include <algorithm>
 #include <array>
 #include <unordered_map>
@@ -10,7 +8,7 @@
 #include "celmill/image/pnm.h"
 #include "celmill/image/stb.h"
 #include "celmill/source/aseprite/aseprite.h"
-#include "celmill/source/description/formats.h"
+#include "celmill/source/importers.h"
 
 namespace celmill {
 namespace {
@@ -37,21 +35,6 @@ constexpr std::array picture_importers{
     PictureImporter{"bmp", FileType::other_picture, is_bmp, open_clip<open_bmp>},
     PictureImporter{"pnm pbm pgm ppm", FileType::other_picture, is_pnm, open_clip<open_pnm>},
     PictureImporter{"tga", FileType::other_picture, is_tga, open_clip<open_tga>, false},
-};
-
-struct DescriptionImporter {
-    std::string_view extensions;
-    bool (*may_be)(const description::TextFile& start) = nullptr;
-    std::optional<Description> (*read)(const description::TextFile&, Diagnostics&) = nullptr;
-};
-
-constexpr std::array description_importers{
-    DescriptionImporter{"json", description::may_be_own_atlas, description::read_own_atlas},
-    DescriptionImporter{"json", description::may_be_packer_json, description::read_packer_json},
-    DescriptionImporter{"json", description::may_be_pixel_strings, description::read_pixel_strings},
-    DescriptionImporter{"xml", description::may_be_texture_atlas, description::read_texture_atlas},
-    DescriptionImporter{"tsx", description::may_be_tileset, description::read_tileset},
-    DescriptionImporter{"", description::may_be_rect_list, description::read_rect_list},
 };
 
 constexpr std::array<std::pair<FileType, std::string_view>, 3> unread_types{{
@@ -103,40 +86,6 @@ void check_is_picture(ByteView start) {
 OpenedPicture open_picture(Bytes file, const OpenOptions& options) {
     const PictureImporter& importer = importer_for(file);
     return importer.open(std::move(file), options);
-}
-
-const std::vector<std::string>& companion_extensions() {
-    static const std::vector<std::string> extensions = [] {
-        std::vector<std::string> all{"txt", "data", "TXT", "DATA"};
-        for (const DescriptionImporter& importer : description_importers) {
-            for (const std::string_view word : words(importer.extensions)) {
-                if (std::ranges::count(all, word) == 0) all.emplace_back(word);
-            }
-        }
-        return all;
-    }();
-    return extensions;
-}
-
-bool names_a_description(std::string_view extension) {
-    return std::ranges::any_of(description_importers, [&](const DescriptionImporter& importer) {
-        return std::ranges::count(words(importer.extensions), extension) > 0;
-    });
-}
-
-bool may_be_description(ByteView start) {
-    const description::TextFile text(start);
-    return std::ranges::any_of(description_importers,
-                               [&](const DescriptionImporter& importer) { return importer.may_be(text); });
-}
-
-std::optional<Description> parse_description(ByteView file, Diagnostics& diagnostics) {
-    const description::TextFile text(file);
-    for (const DescriptionImporter& importer : description_importers) {
-        if (!importer.may_be(text)) continue;
-        if (std::optional<Description> found = importer.read(text, diagnostics)) return found;
-    }
-    return std::nullopt;
 }
 
 }  // namespace celmill
