@@ -7,7 +7,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 ROW = re.compile(r"^\| `(?:lib/)?(?:celmill/)?(\w+)/` \|[^|]*\|([^|]*)\|([^|]*)\|$", re.MULTILINE)
 INCLUDE = re.compile(r'^#\s*include [<"]([^>"]+)[>"]', re.MULTILINE)
-STANDARD = re.compile(r"[a-z_]+|fmt/core\.h|std(bool|def|int|lib)\.h|avr/pgmspace\.h|emmintrin\.h")
+STANDARD = re.compile(r"[a-z_]+|fmt/format\.h|std(bool|def|int|lib)\.h|avr/pgmspace\.h|emmintrin\.h")
 
 
 def read_table() -> dict[str, tuple[set[str], list[str]]]:
