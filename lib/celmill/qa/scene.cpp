@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -17,6 +18,29 @@ namespace {
 
 constexpr int most_ids = 1'024;
 constexpr std::int64_t most_draws = 1'000'000;
+constexpr std::int64_t most_ticks = 1'000'000;
+
+/// Counts what a script draws without running it, so that one past a limit is refused at once.
+class DrawCounter {
+public:
+    void count(const SceneLine& line) {
+        if (line.verb == Verb::spawn || line.verb == Verb::show) visible_.insert(line.id);
+        if (line.verb == Verb::hide || line.verb == Verb::remove) visible_.erase(line.id);
+        if (line.verb != Verb::tick) return;
+        if (++ticks_ > most_ticks)
+            fail(Rule::limit, fmt::format("the scene is over the limit of {} ticks", most_ticks), "use longer ticks");
+        draws_ += std::ssize(visible_);
+        if (draws_ > most_draws) {
+            fail(Rule::limit, fmt::format("the scene is over the limit of {} sprites drawn", most_draws),
+                 "use fewer ticks or ids");
+        }
+    }
+
+private:
+    std::set<int> visible_;
+    std::int64_t ticks_ = 0;
+    std::int64_t draws_ = 0;
+};
 
 template <class Item>
 const Item& find_named(std::span<const Item> items, const std::string& name, std::string_view missing) {
@@ -105,12 +129,6 @@ private:
     }
 
     void tick(int ms) {
-        // The runtime's order takes a pass over the slots for each sprite drawn.
-        draws_ += 1 + std::ssize(slots_) * (1 + std::ssize(slots_) / 256);
-        if (draws_ > most_draws) {
-            fail(Rule::limit, fmt::format("the scene is over the limit of {} sprites drawn", most_draws),
-                 "use fewer ticks or ids");
-        }
         now_ms_ += ms;
         celmill_update(&pool_, static_cast<std::uint32_t>(now_ms_));
         Tick& tick = ticks_.emplace_back(Tick{.ms = now_ms_});
@@ -133,7 +151,6 @@ private:
     std::map<const Animation*, Playback> playbacks_;
     std::map<const Sprite*, std::vector<Rect>> rects_;
     std::int64_t now_ms_ = 0;
-    std::int64_t draws_ = 0;
     std::vector<Tick> ticks_;
 };
 
@@ -141,6 +158,10 @@ private:
 
 std::vector<Tick> run_scene(const SceneScript& script, std::span<const Sprite> sprites, Diagnostics& diagnostics) {
     SceneRunner runner(script, sprites);
+    DrawCounter counter;
+    for (const SceneLine& line : script.lines) {
+        if (!attempt(diagnostics, script.place_of(line.number), [&] { counter.count(line); })) return {};
+    }
     for (const SceneLine& line : script.lines) {
         if (!attempt(diagnostics, script.place_of(line.number), [&] { runner.run(line); }) &&
             diagnostics.back().rule == Rule::limit)

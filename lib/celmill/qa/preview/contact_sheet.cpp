@@ -41,6 +41,12 @@ public:
         const int side = std::max(size.w, size.h);
         const int zoom = std::max(1, wanted_side / side);
         shown_ = fitted({size.w * zoom, size.h * zoom}, {largest_side, largest_side});
+        // On a screen the timing may take thousands of cycles to repeat. One row, or one cycle, shows enough of it.
+        const int most_spans = std::max(count_of(animation.cycle()), panel_width / (shown_.w + 4 * panel_gap));
+        if (count_of(spans_) > most_spans) {
+            title_ += fmt::format(", first {} of {} on screen", most_spans, spans_.size());
+            spans_.resize(most_spans);
+        }
         pitch_ = {std::max(shown_.w, label_width(times_of(spans_.back()))),
                   shown_.h + 2 * glyph_pitch.h + panel_gap + panel_gap / 2};
         for (const Diagnostic& finding : item.findings) {
