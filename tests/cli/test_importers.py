@@ -123,8 +123,8 @@ def test_aseprite_layers_and_linked_cels(layered):
 
 def test_aseprite_tags_and_slices(layered):
     assert frames_at(range(50, 800, 100), "art") == {
-        ("hero", "back"): [2, 1, 1, 0, 2, 1, 1, 0],
-        ("hero", "sway"): [0, 1, 1, 2, 1, 1, 0, 1],
+        ("hero", "back"): [2, 1, 1, 2, 1, 1, 0, 2],
+        ("hero", "sway"): [0, 1, 1, 2, 1, 1, 2, 0],
         ("hero", "twice"): [1, 1, 2, 1, 1, 2, 2, 2],
     }
     hero = inspect("art --scale 2")["hero"]

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <tuple>
 
 #include <fmt/format.h>
 
@@ -26,11 +27,19 @@ void add_slices(std::span<const Slice> slices, std::optional<Point>& pivot, std:
                 {unused_name(name + ".center", uses), Rect::at(in_frame(key->center->origin()), key->center->size())});
         }
         if (key->pivot && !pivot) pivot = in_frame(*key->pivot);
-        if (std::ranges::count(slice.keys, *key) != std::ssize(slice.keys)) {
+        const auto is_elsewhere = [&](const SliceKey& other) {
+            return std::tie(other.bounds, other.center, other.pivot) != std::tie(key->bounds, key->center, key->pivot);
+        };
+        if (std::ranges::any_of(slice.keys, is_elsewhere)) {
             diagnostics.push_back(
                 warning(Rule::partly_read,
                         fmt::format("slice '{}' moves from frame to frame; only its first place is kept", name),
                         "a box belongs to the whole sprite; make one slice for each place"));
+        } else if (const int start = std::ranges::min(slice.keys, {}, &SliceKey::frame).frame; start > 0) {
+            diagnostics.push_back(warning(
+                Rule::partly_read,
+                fmt::format("slice '{}' starts at frame {}, but is kept for every frame", name, start),
+                "a box belongs to the whole sprite; ignore it on the earlier frames, or start it at the first"));
         }
     }
 }

@@ -14,8 +14,7 @@ struct SliceKey {
     Rect bounds;
     std::optional<Rect> center;
     std::optional<Point> pivot;
-
-    bool operator==(const SliceKey&) const = default;
+    int frame = 0;
 };
 
 struct Slice {

@@ -164,9 +164,8 @@ Animation timed_animation(std::span<const int> frames, std::span<const Delay> de
 }
 
 bool stop_after(Animation& animation, int passes) {
-    constexpr std::int64_t most_entries = 4'096;
     if (passes == 0) return true;
-    if (passes > 1 && std::int64_t{passes} * count_of(animation.entries) > most_entries) return false;
+    if (passes > 1 && std::int64_t{passes} * count_of(animation.entries) > most_repeated_entries) return false;
     std::vector<Entry> pass = animation.entries;
     const bool turns = animation.mode == Mode::pingpong && pass.size() > 1;
     for (int i = 1; i < passes; ++i) {

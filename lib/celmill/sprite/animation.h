@@ -51,6 +51,9 @@ struct Entry {
 inline constexpr std::string_view default_animation = "default";
 inline constexpr int longest_hold = 65'535;
 
+/// Repeats are written out up to this many entries.
+inline constexpr int most_repeated_entries = 4'096;
+
 struct Animation {
     std::string name{default_animation};
     std::vector<Entry> entries;

@@ -14,6 +14,7 @@
 #include "celmill/image/deflate.h"
 #include "celmill/source/aseprite/blend.h"
 #include "celmill/source/aseprite/document.h"
+#include "celmill/source/aseprite/draw_order.h"
 
 namespace celmill {
 namespace aseprite {
@@ -39,7 +40,6 @@ std::vector<bool> choose_layers(std::span<const Layer> layers, std::span<const s
 }
 
 using Colours = std::array<Rgba, 256>;
-using Cels = std::span<const Cel* const>;
 
 /// Draws any frame of a file, on any thread.
 class Painter {
@@ -48,10 +48,12 @@ public:
         : file_(std::move(file)),
           document_(parse(file_, max_pixels, diagnostics)),
           chosen_(choose_layers(document_.layers, layers)) {
+        for (std::size_t i = 0; i < chosen_.size(); ++i)
+            shows_background_ = shows_background_ || (chosen_[i] && document_.layers[i].is_background);
         Work work{.limit = max_pixels};
         Colours colours{};
         for (const Moment& frame : document_.frames) {
-            count_work(-1, cels_of(frame), work);
+            count_work(steps_of(frame), work);
             for (const auto& [index, colour] : frame.palette) {
                 if (index < count_of(colours)) colours[index] = colour;
             }
@@ -63,7 +65,13 @@ public:
     const Document& document() const { return document_; }
 
     Image paint(int index) const {
-        return paint_group(-1, cels_of(document_.frames[index]), palettes_.lower_bound(index)->second);
+        const Colours& palette = palettes_.lower_bound(index)->second;
+        Image canvas(document_.size);
+        // Over a Background layer, the clear index of a palette is a colour like any other.
+        if (shows_background_ && document_.bytes_per_pixel == 1)
+            canvas.fill(canvas.bounds(), palette[document_.clear_index]);
+        paint_steps(canvas, steps_of(document_.frames[index]), palette);
+        return canvas;
     }
 
 private:
@@ -76,70 +84,44 @@ private:
         void add(std::int64_t more) { limits::check_pixels("the sprite, with all its layers,", pixels += more, limit); }
     };
 
-    /// The cels that are drawn, from the bottom up.
-    std::vector<const Cel*> cels_of(const Moment& frame) const {
-        std::vector<const Cel*> cels;
-        for (const Cel& cel : frame.cels) {
-            if (chosen_[cel.layer] && cel.size.area() > 0) cels.push_back(&cel);
-        }
-        std::ranges::stable_sort(cels, {},
-                                 [](const Cel* cel) { return std::pair{cel->layer + cel->z_index, cel->z_index}; });
-        return cels;
-    }
+    std::vector<DrawStep> steps_of(const Moment& frame) const { return draw_order(document_, frame, chosen_); }
 
-    /// The child of `group` that is or holds `layer`.
-    int branch_of(int layer, int group) const {
-        while (document_.layers[layer].parent != group) layer = document_.layers[layer].parent;
-        return layer;
-    }
-
-    /// Calls `on_cel(cel)` for what is drawn straight onto `group`, and `on_group(layer, cels)` for a group inside it.
-    template <class OnCel, class OnGroup>
-    void for_each_child(int group, Cels cels, OnCel on_cel, OnGroup on_group) const {
-        while (!cels.empty()) {
-            const Cel& cel = *cels.front();
-            const int branch = document_.groups_blend ? branch_of(cel.layer, group) : cel.layer;
-            std::size_t count = 1;
-            if (branch == cel.layer) {
-                on_cel(cel);
-            } else {
-                while (count < cels.size() && branch_of(cels[count]->layer, group) == branch) ++count;
-                on_group(branch, cels.first(count));
-            }
-            cels = cels.subspan(count);
-        }
-    }
-
-    void count_work(int group, Cels cels, Work& work) const {
+    void count_work(std::span<const DrawStep> steps, Work& work) const {
         work.add(document_.size.area());
-        const auto count_cel = [&](const Cel& cel) {
-            work.add(cel.size.area());
-            if (!cel.tiles) return;
-            const Tileset& set = tileset_of(document_.layers[cel.layer]);
+        for (const DrawStep& step : steps) {
+            if (step.cel == nullptr) {
+                count_work(step.inside, work);
+                continue;
+            }
+            work.add(step.cel->picture.size.area());
+            if (!step.cel->picture.tiles) continue;
+            const Tileset& set = tileset_of(document_.layers[step.layer]);
             if (work.tilesets.insert(set.id).second) work.add(set.tile.area() * set.count);
             work.add(document_.size.area());
-        };
-        for_each_child(group, cels, count_cel, [&](int inner, Cels its_cels) { count_work(inner, its_cels, work); });
+        }
     }
 
-    Image paint_group(int group, Cels cels, const Colours& palette) const {
-        Image canvas(document_.size);
-        const auto paint_inner = [&](int inner, Cels its_cels) {
-            const Layer& layer = document_.layers[inner];
-            blend(canvas, paint_group(inner, its_cels, palette), {}, layer.blend_mode, layer.opacity);
-        };
-        for_each_child(group, cels, [&](const Cel& cel) { paint_cel(canvas, cel, palette); }, paint_inner);
-        return canvas;
+    void paint_steps(Image& canvas, std::span<const DrawStep> steps, const Colours& palette) const {
+        for (const DrawStep& step : steps) {
+            if (step.cel != nullptr) {
+                paint_cel(canvas, *step.cel, palette);
+                continue;
+            }
+            const Layer& group = document_.layers[step.layer];
+            Image apart(document_.size);
+            paint_steps(apart, step.inside, palette);
+            blend(canvas, apart, {}, group.blend_mode, group.opacity);
+        }
     }
 
     void paint_cel(Image& canvas, const Cel& cel, const Colours& palette) const {
         const Layer& layer = document_.layers[cel.layer];
         const int opacity = multiply(cel.opacity, layer.opacity);
-        const Bytes data =
-            unpack(cel.data, cel.compressed, cel.size.area() * (cel.tiles ? 4 : document_.bytes_per_pixel));
-        if (cel.tiles) return blend(canvas, draw_tiles(cel, data, palette), {}, layer.blend_mode, opacity);
-        Image pixels = Image::unfilled(cel.size);
-        for (std::size_t i = 0; i < pixels.pixels().size(); ++i) pixels.pixels()[i] = pixel(data, i, layer, palette);
+        const Bytes data = unpack(cel.picture.data, cel.picture.compressed,
+                                  cel.picture.size.area() * (cel.picture.tiles ? 4 : document_.bytes_per_pixel));
+        if (cel.picture.tiles) return blend(canvas, draw_tiles(cel, data, palette), {}, layer.blend_mode, opacity);
+        Image pixels = Image::unfilled(cel.picture.size);
+        for (std::size_t i = 0; i < pixels.pixels().size(); ++i) pixels.pixels()[i] = pixel(data, i, palette);
         blend(canvas, pixels, cel.at, layer.blend_mode, opacity);
     }
 
@@ -163,15 +145,15 @@ private:
     /// The tilemap as a picture the size of the canvas.
     Image draw_tiles(const Cel& cel, ByteView tiles, const Colours& palette) const {
         const Layer& layer = document_.layers[cel.layer];
-        const TileMasks& masks = *cel.tiles;
+        const TileMasks& masks = *cel.picture.tiles;
         const Tileset& set = tileset_of(layer);
         const Size tile = set.tile;
         const ByteView art = pixels_of(set);
         Image image(document_.size);
-        for (int y = std::max(0, cel.at.y); y < image.h() && (y - cel.at.y) / tile.h < cel.size.h; ++y) {
-            for (int x = std::max(0, cel.at.x); x < image.w() && (x - cel.at.x) / tile.w < cel.size.w; ++x) {
+        for (int y = std::max(0, cel.at.y); y < image.h() && (y - cel.at.y) / tile.h < cel.picture.size.h; ++y) {
+            for (int x = std::max(0, cel.at.x); x < image.w() && (x - cel.at.x) / tile.w < cel.picture.size.w; ++x) {
                 const std::size_t place =
-                    static_cast<std::size_t>((y - cel.at.y) / tile.h) * cel.size.w + (x - cel.at.x) / tile.w;
+                    static_cast<std::size_t>((y - cel.at.y) / tile.h) * cel.picture.size.w + (x - cel.at.x) / tile.w;
                 const std::uint32_t bits = ByteReader(tiles.substr(4 * place), Endian::little).u32();
                 Point in{(x - cel.at.x) % tile.w, (y - cel.at.y) % tile.h};
                 if ((bits & masks.flip_x) != 0) in.x = tile.w - 1 - in.x;
@@ -179,17 +161,17 @@ private:
                 if ((bits & masks.flip_diagonal) != 0) std::swap(in.x, in.y);
                 const std::int64_t number = bits & masks.number;
                 if (number < set.count && in.x < tile.w && in.y < tile.h)
-                    image.at(x, y) = pixel(art, (number * tile.h + in.y) * tile.w + in.x, layer, palette);
+                    image.at(x, y) = pixel(art, (number * tile.h + in.y) * tile.w + in.x, palette);
             }
         }
         return image;
     }
 
-    Rgba pixel(ByteView data, std::size_t index, const Layer& layer, const Colours& palette) const {
+    Rgba pixel(ByteView data, std::size_t index, const Colours& palette) const {
         const std::uint8_t* bytes = unsigned_data(data) + index * document_.bytes_per_pixel;
         if (document_.bytes_per_pixel == 4) return {bytes[0], bytes[1], bytes[2], bytes[3]};
         if (document_.bytes_per_pixel == 2) return {bytes[0], bytes[0], bytes[0], bytes[1]};
-        return bytes[0] == document_.clear_index && !layer.is_background ? Rgba{} : palette[bytes[0]];
+        return bytes[0] == document_.clear_index ? Rgba{} : palette[bytes[0]];
     }
 
     static Bytes unpack(ByteView data, bool compressed, std::size_t size) {
@@ -203,6 +185,7 @@ private:
     Bytes file_;
     Document document_;
     std::vector<bool> chosen_;
+    bool shows_background_ = false;
     std::map<int, Colours, std::greater<>> palettes_;  ///< by the first frame that has each
     mutable std::mutex tileset_mutex_;
     mutable std::map<std::uint32_t, Bytes> tileset_pixels_;

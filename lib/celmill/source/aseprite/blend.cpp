@@ -1,4 +1,4 @@
-// The formulas are those of the W3C's "Compositing and Blending", in the 8-bit rounding that Aseprite uses.
+// The formulas are those of the W3C's "Compositing and Blending", in the 8-bit rounding of Aseprite 1.3.15.1.
 
 #include "celmill/source/aseprite/blend.h"
 
@@ -63,7 +63,13 @@ Rgba with_luminosity(Shade shade, double wanted) {
 }
 
 Shade with_saturation(Shade shade, double wanted) {
-    // Where two channels tie, Aseprite gives one of them two of these roles. Its pictures show that, so ours must.
+    const auto [low, high] = std::ranges::minmax(shade);
+    for (double& channel : shade) channel = high > low ? (channel - low) * wanted / (high - low) : 0;
+    return shade;
+}
+
+/// Before 1.3.15.1: where two channels tie, one of them may take two of these roles, and the other none.
+Shade with_old_saturation(Shade shade, double wanted) {
     const auto [r, g, b] = shade;
     const int low = r < std::min(g, b) ? 0 : g < b ? 1 : 2;
     const int high = r > std::max(g, b) ? 0 : g > b ? 1 : 2;
@@ -75,6 +81,16 @@ Shade with_saturation(Shade shade, double wanted) {
     return shade;
 }
 
+template <Shade (*saturate)(Shade, double)>
+Rgba mix_hue(Rgba back, Rgba source) {
+    return with_luminosity(saturate(shade_of(source), saturation(shade_of(back))), luminosity(shade_of(back)));
+}
+
+template <Shade (*saturate)(Shade, double)>
+Rgba mix_saturation(Rgba back, Rgba source) {
+    return with_luminosity(saturate(shade_of(back), saturation(shade_of(source))), luminosity(shade_of(back)));
+}
+
 template <int (*mix)(int, int)>
 Rgba each_channel(Rgba back, Rgba source) {
     return rgba(mix(back.r, source.r), mix(back.g, source.g), mix(back.b, source.b));
@@ -82,7 +98,7 @@ Rgba each_channel(Rgba back, Rgba source) {
 
 using Mix = Rgba (*)(Rgba back, Rgba source);
 
-constexpr std::array<Mix, blend_mode_count> mixes{
+constexpr std::array<Mix, blend_mode_count + 2> mixes{
     [](Rgba, Rgba source) { return source; },
     each_channel<multiply>,
     each_channel<screen>,
@@ -95,17 +111,15 @@ constexpr std::array<Mix, blend_mode_count> mixes{
     each_channel<soft_light>,
     each_channel<+[](int b, int s) { return std::abs(b - s); }>,             // difference
     each_channel<+[](int b, int s) { return b + s - 2 * multiply(b, s); }>,  // exclusion
-    [](Rgba b, Rgba s) {
-        return with_luminosity(with_saturation(shade_of(s), saturation(shade_of(b))), luminosity(shade_of(b)));
-    },  // hue
-    [](Rgba b, Rgba s) {
-        return with_luminosity(with_saturation(shade_of(b), saturation(shade_of(s))), luminosity(shade_of(b)));
-    },                                                                                     // saturation
+    mix_hue<with_saturation>,
+    mix_saturation<with_saturation>,
     [](Rgba b, Rgba s) { return with_luminosity(shade_of(s), luminosity(shade_of(b))); },  // colour
     [](Rgba b, Rgba s) { return with_luminosity(shade_of(b), luminosity(shade_of(s))); },  // luminosity
     each_channel<+[](int b, int s) { return std::min(b + s, 255); }>,                      // addition
     each_channel<+[](int b, int s) { return std::max(b - s, 0); }>,                        // subtract
     each_channel<divide>,
+    mix_hue<with_old_saturation>,  // these two are given by as_in_old_versions
+    mix_saturation<with_old_saturation>,
 };
 
 /// `colour` at `alpha`, over a `back` that is not clear.
@@ -132,6 +146,12 @@ Rgba blend_pixel(Rgba back, Rgba source, int mode, int opacity) {
 }
 
 }  // namespace
+
+int as_in_old_versions(int mode) {
+    constexpr int hue_mode = 12;
+    constexpr int saturation_mode = 13;
+    return mode == hue_mode ? blend_mode_count : mode == saturation_mode ? blend_mode_count + 1 : mode;
+}
 
 void blend(Image& canvas, ImageView source, Point at, int mode, int opacity) {
     const Rect area = intersection(canvas.bounds(), Rect::at(at, source.size()));

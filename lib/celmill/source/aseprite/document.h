@@ -15,6 +15,7 @@ namespace celmill::aseprite {
 struct Layer {
     std::string name;
     int parent = -1;
+    int place_in_group = 0;  ///< from the bottom; hidden layers count
     bool is_group = false;
     bool visible = true;
     bool is_background = false;
@@ -32,16 +33,21 @@ struct TileMasks {
     std::uint32_t flip_diagonal = 0;
 };
 
+/// What linked cels share.
+struct CelPicture {
+    Size size;  ///< in pixels, or in tiles for a tilemap
+    ByteView data;
+    bool compressed = false;
+    std::optional<TileMasks> tiles;
+};
+
 /// What one layer holds in one frame.
 struct Cel {
     int layer = 0;
     Point at;
     int opacity = 255;
     int z_index = 0;
-    Size size;  ///< in pixels, or in tiles for a tilemap
-    ByteView data;
-    bool compressed = false;
-    std::optional<TileMasks> tiles;
+    CelPicture picture;
 };
 
 struct Tileset {

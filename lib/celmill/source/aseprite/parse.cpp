@@ -38,6 +38,10 @@ public:
         ByteReader in(file, Endian::little);
         const int frames = read_header({in.take(128), Endian::little});
         for (int i = 0; i < frames; ++i) read_frame(sized_part(in));
+        // Only versions before 1.3.5 wrote both kinds of palette. Such a file is blended as its artist saw it.
+        if (has_old_palette_ && has_new_palette_) {
+            for (Layer& each : document_.layers) each.blend_mode = as_in_old_versions(each.blend_mode);
+        }
         add_slices(slices_, document_.pivot, document_.boxes, diagnostics_);
         return std::move(document_);
     }
@@ -59,6 +63,8 @@ private:
         default_duration_ms_ = in.u16();
         in.skip(8);
         document_.clear_index = in.u8();
+        in.skip(5);
+        report_pixel_ratio({in.u8(), in.u8()});
         if (frames == 0 || (depth != 8 && depth != 16 && depth != 32))
             fail_damaged("the file is corrupt: it has no frames, or an unknown colour depth");
         limits::check_pictures("the sprite", document_.size.w, document_.size.h, frames, max_pixels_);
@@ -66,6 +72,14 @@ private:
         has_layer_opacity_ = (flags & 1) != 0;
         document_.groups_blend = (flags & 2) != 0;
         return frames;
+    }
+
+    /// A side of 0 stands for square pixels.
+    void report_pixel_ratio(Size pixel) {
+        if (pixel.w == pixel.h || pixel.area() == 0) return;
+        diagnostics_.push_back(warning(
+            Rule::partly_read, fmt::format("its pixel ratio is {}:{}; the pixels are read as square", pixel.w, pixel.h),
+            "stretch the sprite where it is drawn, or export it with Aseprite's 'Apply pixel ratio'"));
     }
 
     void read_frame(ByteReader in) {
@@ -93,6 +107,7 @@ private:
     }
 
     void read_old_palette(ByteReader in, int top) {
+        has_old_palette_ = true;
         if (has_new_palette_) return;
         const auto channel = [&] { return std::min(255, divide_nearest(in.u8() * 255, top)); };
         int index = 0;
@@ -128,7 +143,7 @@ private:
                    .visible = (flags & 1) != 0,
                    .is_background = (flags & 8) != 0,
                    .is_reference = (flags & 64) != 0};
-        read.blend_mode = in.u16();
+        if (const int mode = in.u16(); !read.is_background) read.blend_mode = mode;
         const int opacity = in.u8();
         in.skip(3);
         read.name = read_name(in);
@@ -146,6 +161,7 @@ private:
             fail_damaged(fmt::format("the file is corrupt: layer '{}' is inside no group", read.name));
         open_groups_.resize(depth);
         if (depth > 0) read.parent = open_groups_.back();
+        read.place_in_group = child_counts_[read.parent]++;
         if (read.is_group) open_groups_.push_back(count_of(document_.layers));
         document_.layers.push_back(std::move(read));
     }
@@ -158,20 +174,20 @@ private:
         if (read.layer >= count_of(document_.layers) || type > 3)
             fail_damaged("the file is corrupt: a cel has no layer, or an unknown type");
         if (type == 1) {
-            const int z_index = read.z_index;
             const auto original = cel_places_.find({in.u16(), read.layer});
             if (original == cel_places_.end()) fail_damaged("the file is corrupt: a linked cel leads nowhere");
-            read = document_.frames[original->first.first].cels[original->second];
-            read.z_index = z_index;
+            // A link shares the picture, and states its own position, opacity and z-index.
+            read.picture = document_.frames[original->first.first].cels[original->second].picture;
         } else {
-            read.size = {in.u16(), in.u16()};
-            read.compressed = type != 0;
+            CelPicture& picture = read.picture;
+            picture.size = {in.u16(), in.u16()};
+            picture.compressed = type != 0;
             if (type == 3) {
                 if (in.u16() != 32) fail_damaged("the file has tiles that are not 32 bits wide");
-                read.tiles = TileMasks{in.u32(), in.u32(), in.u32(), in.u32()};
+                picture.tiles = TileMasks{in.u32(), in.u32(), in.u32(), in.u32()};
                 in.skip(10);
             }
-            read.data = in.rest();
+            picture.data = in.rest();
         }
         std::vector<Cel>& cels = document_.frames.back().cels;
         cel_places_.try_emplace({count_of(document_.frames) - 1, read.layer}, cels.size());
@@ -184,8 +200,8 @@ private:
         for (int i = 0; i < count; ++i) {
             Tag tag{.first = in.u16(), .last = in.u16()};
             const int direction = in.u8();
-            tag.reversed = (direction & 1) != 0;
-            tag.pingpong = (direction & 2) != 0;
+            tag.reversed = direction == 1 || direction == 3;
+            tag.pingpong = direction == 2 || direction == 3;
             tag.passes = in.u16();
             in.skip(10);
             tag.name = read_name(in);
@@ -201,8 +217,8 @@ private:
         const auto coordinate = [&] { return std::clamp(in.i32(), -limits::image_side, limits::image_side); };
         const auto rect = [&] { return Rect{coordinate(), coordinate(), coordinate(), coordinate()}; };
         for (; keys > 0; --keys) {
-            in.skip(4);
-            SliceKey key{.bounds = rect()};
+            const auto frame = static_cast<int>(std::min<std::uint32_t>(in.u32(), limits::frames));
+            SliceKey key{.bounds = rect(), .frame = frame};
             if ((flags & 1) != 0) key.center = rect();
             if ((flags & 2) != 0) key.pivot = Point{coordinate(), coordinate()};
             read.keys.push_back(key);
@@ -229,8 +245,10 @@ private:
     Document document_;
     int default_duration_ms_ = 0;
     bool has_layer_opacity_ = false;
+    bool has_old_palette_ = false;
     bool has_new_palette_ = false;
     std::vector<int> open_groups_;
+    std::map<int, int> child_counts_;  ///< by group
     std::vector<Slice> slices_;
     std::map<std::pair<int, int>, std::size_t> cel_places_;  ///< by frame and layer
 };

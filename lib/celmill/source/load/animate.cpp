@@ -1,8 +1,11 @@
 #include "celmill/source/load/animate.h"
 
 #include <algorithm>
+#include <map>
 
 #include <fmt/format.h>
+
+#include "celmill/source/load/nested_tags.h"
 
 namespace celmill {
 namespace {
@@ -26,9 +29,8 @@ public:
         const ArtSettings& overrides = options_.overrides;
         animations = std::move(art_.animations);
         // celmill's own atlas gives every sprite a default animation, which says nothing of whether it is one.
-        const bool is_plain = animations.size() == 1 &&
-                              animations[0] == Animation{.entries = entries_of(all_frames())} &&
-                              sprite_.origin.cell_from == CellFrom::atlas;
+        const bool is_plain =
+            sprite_.origin.cell_from == CellFrom::atlas && animations.size() == 1 && is_plain_default(animations[0]);
         add_tags();
         // A still Aseprite document has one duration, which says nothing of its cells.
         if (count_of(art_.delays) != sprite_.frames.count()) art_.delays.clear();
@@ -48,6 +50,40 @@ public:
 private:
     std::vector<int> all_frames() const { return frame_range(0, sprite_.frames.count() - 1); }
 
+    bool is_blank_frame(int frame) const { return is_blank(sprite_.frames.at(frame).pixels); }
+
+    /// Whether it only plays the frames in order, with at most some blank ones left out.
+    bool is_plain_default(const Animation& animation) const {
+        std::vector<int> frames;
+        for (const int frame : all_frames()) {
+            const bool is_next =
+                frames.size() < animation.entries.size() && animation.entries[frames.size()].frame == frame;
+            if (is_next) frames.push_back(frame);
+            if (!is_next && !is_blank_frame(frame)) return false;
+        }
+        return animation == Animation{.entries = entries_of(frames)};
+    }
+
+    /// What `default` plays if nothing states its frames: all of them, but for the blank ends of a sheet's rows.
+    std::vector<int> default_frames() const {
+        const int count = sprite_.frames.count();
+        const int columns = sprite_.origin.columns;
+        // In a strip, across or down, a blank cell is a moment of the animation.
+        if (columns < 2 || columns >= count || !art_.delays.empty()) return all_frames();
+        std::vector<int> frames;
+        for (int first = 0; first < count; first += columns) {
+            const int end = end_of_drawn(first, std::min(first + columns, count));
+            for (int frame = first; frame < end; ++frame) frames.push_back(frame);
+        }
+        return frames.empty() ? all_frames() : frames;
+    }
+
+    /// `end`, moved back over blank frames, as far as `first`.
+    int end_of_drawn(int first, int end) const {
+        while (end > first && is_blank_frame(end - 1)) --end;
+        return end;
+    }
+
     /// Plays `frames` as the art times them; where it does not, at the default rate.
     Animation played(std::string_view name, std::span<const int> frames, const ArtSettings& defaults) const {
         Animation animation{.name = std::string(name),
@@ -64,23 +100,60 @@ private:
         return animation;
     }
 
+    void report_as_loop(const std::string& name, int passes) {
+        diagnostics_.push_back(sprite_.about(
+            note(Rule::partly_read, fmt::format("'{}' plays {} times, which is read as a loop", name, passes))));
+    }
+
     void limit_passes(Animation& animation, int passes) {
-        if (stop_after(animation, passes)) return;
-        diagnostics_.push_back(sprite_.about(note(
-            Rule::partly_read, fmt::format("'{}' plays {} times, which is read as a loop", animation.name, passes))));
+        if (!stop_after(animation, passes)) report_as_loop(animation.name, passes);
+    }
+
+    /// Whether the settings give `animation` one hold for each entry that it has now.
+    bool has_fitting_holds(const Animation& animation) const {
+        const auto named = std::ranges::find(options_.animations, animation.name, &NamedAnimation::name);
+        return named != options_.animations.end() && named->holds.size() == animation.entries.size();
+    }
+
+    Animation played_tag(const std::string& name, const Tag& tag, const TagPlayback& nested) {
+        Animation alone =
+            played(name, tag.reversed ? frame_range(tag.last, tag.first) : frame_range(tag.first, tag.last), {});
+        if (tag.pingpong) alone.mode = Mode::pingpong;
+        const bool stops_as_stated = stop_after(alone, tag.passes);
+        if (nested.kind == TagPlayback::Kind::unrolled) {
+            Animation whole = played(name, nested.frames, {});
+            // Holds that were written for the tag's own frames say how the user wants it played.
+            if (has_fitting_holds(whole) || !has_fitting_holds(alone)) {
+                whole.mode = nested.loops ? Mode::loop : Mode::once;
+                if (nested.loops && tag.passes > 0) report_as_loop(name, tag.passes);
+                return whole;
+            }
+        }
+        if (!stops_as_stated) report_as_loop(name, tag.passes);
+        if (nested.kind == TagPlayback::Kind::turns_in_tag) {
+            diagnostics_.push_back(sprite_.about(
+                note(Rule::partly_read,
+                     fmt::format("'{}' is read as a plain ping-pong, without the tag inside it at one end", name),
+                     "give that tag a repeat count to have it played there")));
+        } else if (nested.kind == TagPlayback::Kind::over_the_limit) {
+            diagnostics_.push_back(sprite_.about(warning(
+                Rule::partly_read,
+                fmt::format("'{}' is read without the tags inside it, which are too many or repeat too often", name),
+                fmt::format("lower their repeats, to add fewer than {} frames", most_repeated_entries))));
+        }
+        return alone;
     }
 
     void add_tags() {
         constexpr std::int64_t most_entries = std::int64_t{16} * limits::frames;
         std::int64_t entries = 0;
         std::map<std::string, int> uses;
-        for (const Tag& tag : art_.tags) {
+        NestedTags nested(art_.tags);
+        for (int i = 0; i < count_of(art_.tags); ++i) {
+            const Tag& tag = art_.tags[i];
             // Aseprite lets tags share a name, or have none.
             const std::string name = unused_name(tag.name.empty() ? "tag" : tag.name, uses);
-            Animation animation =
-                played(name, tag.reversed ? frame_range(tag.last, tag.first) : frame_range(tag.first, tag.last), {});
-            if (tag.pingpong) animation.mode = Mode::pingpong;
-            limit_passes(animation, tag.passes);
+            Animation animation = played_tag(name, tag, nested.playback_of(i));
             entries += count_of(animation.entries);
             if (entries > most_entries) {
                 fail(Rule::limit, fmt::format("the tags are over the limit of {} frames in all", most_entries),
@@ -91,8 +164,8 @@ private:
     }
 
     void add_default() {
-        const std::vector<int> frames =
-            first_of(options_.overrides.frames, options_.defaults.frames).value_or(all_frames());
+        const auto stated = first_of(options_.overrides.frames, options_.defaults.frames);
+        const std::vector<int> frames = stated ? *stated : default_frames();
         Animation& animation = sprite_.animations.emplace_back(played(default_animation, frames, options_.defaults));
         if (options_.overrides.mode || art_.plays == 0) return;
         animation.mode = Mode::loop;
@@ -108,18 +181,21 @@ private:
                  fmt::format("animation '{}' plays row {}, but the sheet has {}", name, row, plural(rows, "row")),
                  "rows count from 0");
         }
-        int last = std::min((row + 1) * columns, count) - 1;
-        while (last > row * columns && is_blank(sprite_.frames.at(last).pixels)) --last;
-        return frame_range(row * columns, last);
+        const int first = row * columns;
+        return frame_range(first, end_of_drawn(first + 1, std::min(first + columns, count)) - 1);
+    }
+
+    std::vector<int> frames_of(const NamedAnimation& named) const {
+        if (named.row) return frames_of_row(named.name, *named.row);
+        if (!named.frames.empty()) return named.frames;
+        return named.name == default_animation && named.holds.empty() ? default_frames() : all_frames();
     }
 
     void add_named(const NamedAnimation& named) {
         std::vector<Animation>& animations = sprite_.animations;
         auto own = std::ranges::find(animations, named.name, &Animation::name);
         if (own == animations.end() || named.row || !named.frames.empty()) {
-            const std::vector<int> frames = named.row              ? frames_of_row(named.name, *named.row)
-                                            : named.frames.empty() ? all_frames()
-                                                                   : named.frames;
+            const std::vector<int> frames = frames_of(named);
             if (own == animations.end()) own = animations.emplace(own);
             *own = played(named.name, frames, options_.defaults);
         }
