@@ -6,51 +6,14 @@
 #include <mutex>
 #include <numeric>
 
+#include "celmill/device/silhouette.h"
+
 namespace celmill {
 namespace {
 
 using Histogram = std::array<double, 256>;
 
 constexpr int middle_grey = 128;
-
-/// What some pixels hold.
-struct ColoursSeen {
-    std::optional<Rgba> first;
-    bool has_second = false;
-    bool has_clear = false;
-
-    void add(Rgba pixel) {
-        has_clear = has_clear || !pixel.opaque();
-        if (!pixel.opaque()) return;
-        if (!first) first = pixel;
-        has_second = has_second || colour_distance(pixel, *first) != 0;
-    }
-};
-
-ColoursSeen colours_of(ImageView frame) {
-    ColoursSeen seen;
-    for (int y = 0; y < frame.h() && !seen.has_second; ++y) {
-        for (const Rgba pixel : frame.row(y)) seen.add(pixel);
-    }
-    return seen;
-}
-
-/// One colour on transparency. Most art shows a second colour in its first frame, so the batches start small.
-bool is_silhouette(const Frames& frames, Workers& workers) {
-    constexpr int largest_batch = 32;
-    ColoursSeen all;
-    for (int first = 0; first < frames.count() && !all.has_second;) {
-        std::vector<ColoursSeen> batch(std::min({first + 1, largest_batch, frames.count() - first}));
-        workers.for_each(count_of(batch), [&](int i) { batch[i] = colours_of(frames.at(first + i).pixels); });
-        for (const ColoursSeen& seen : batch) {
-            if (seen.first) all.add(*seen.first);
-            all.has_second = all.has_second || seen.has_second;
-            all.has_clear = all.has_clear || seen.has_clear;
-        }
-        first += count_of(batch);
-    }
-    return all.has_clear && !all.has_second;
-}
 
 /// Adds up what `count` finds in frames from all along the sprite, which tell as much as every pixel of a long clip.
 template <class Counts>
