@@ -180,7 +180,7 @@ def test_pico8_sprite_numbers_skip_a_row_and_black_stays_visible():
     save_series("art/a", [drawn(" ".join(["#" * count + "." * (16 - count)] * 16), BLACK) for count in range(1, 10)])
     celmill("build art --to pico8 --series on")
     code, sheet = Path("out/pico8/sprites.p8").read_text().split("__gfx__\n")
-    assert "frames={0,2,4,6,8,10,12,14,32}" in code
+    assert "a2,2,9,0,2,4,6,8,10,12,14,32," in code
     assert "sprite_clear=1" in code
     assert [len(line) for line in sheet.splitlines()] == [128] * 128
     assert sheet.startswith("0" + "1" * 15 + "00")

@@ -3,39 +3,20 @@
 
 #include <fmt/format.h>
 
+#include "celmill/export/pico8_code.h"
 #include "celmill/export/writers.h"
 #include "celmill/image/palette.h"
 
 namespace celmill {
 namespace {
 
-constexpr int tile = 8;
+constexpr int tile = pico8_tile;
 constexpr int tiles_across = 16;
 constexpr int sheet_side = tile * tiles_across;
 
 constexpr std::array palette{rgb(0x000000), rgb(0x1D2B53), rgb(0x7E2553), rgb(0x008751), rgb(0xAB5236), rgb(0x5F574F),
                              rgb(0xC2C3C7), rgb(0xFFF1E8), rgb(0xFF004D), rgb(0xFFA300), rgb(0xFFEC27), rgb(0x00E436),
                              rgb(0x29ADFF), rgb(0x83769C), rgb(0xFF77A8), rgb(0xFFCCAA)};
-
-// Times are in seconds, because PICO-8's numbers end at 32767.
-constexpr std::string_view lua_functions = R"(
--- the sprite number t seconds into an animation
-function sprite_at(sprite,name,t)
- local anim=sprite.anims[name or "default"]
- local ends=anim.ends
- if anim.loop then t=t%ends[#ends] end
- local i=1
- while i<#ends and t>=ends[i] do i=i+1 end
- return anim.frames[i]
-end
-
-function sprite_draw(sprite,name,t,x,y,flip_x,flip_y)
- palt(0,false)
- palt(sprite_clear,true)
- spr(sprite_at(sprite,name,t),x,y,sprite.w,sprite.h,flip_x,flip_y)
- palt()
-end
-)";
 
 Size tiles_of(const Sprite& sprite) {
     return {divide_up(sprite.size().w, tile), divide_up(sprite.size().h, tile)};
@@ -104,46 +85,6 @@ int choose_clear_colour(Image& sheet, Diagnostics& diagnostics) {
     return 0;
 }
 
-/// Bytes past ASCII are other glyphs in a cart's text, so they are written as numbers.
-std::string lua_string(std::string_view text) {
-    std::string quoted = "\"";
-    for (const char c : text) {
-        const bool is_plain = c >= ' ' && c <= '~' && c != '"' && c != '\\';
-        quoted += is_plain ? std::string(1, c) : fmt::format("\\{:03}", static_cast<unsigned char>(c));
-    }
-    return quoted + "\"";
-}
-
-std::string lua_animation(const Animation& animation, std::span<const int> numbers) {
-    constexpr double most_seconds = 32'767;
-    std::vector<int> frames;
-    std::vector<std::string> ends;
-    double seconds = 0;
-    for (const Entry entry : animation.cycle()) {
-        frames.push_back(numbers[entry.frame]);
-        ends.push_back(decimal(seconds += entry.hold / animation.rate.fps(), 5));
-    }
-    if (seconds > most_seconds)
-        fail(Rule::too_big,
-             fmt::format("animation '{}' is over PICO-8's limit of {} seconds", animation.name, most_seconds),
-             "raise its rate");
-    return fmt::format("  [{}]={{frames={{{}}},ends={{{}}},loop={}}},\n", lua_string(animation.name), join(frames, ","),
-                       join(ends, ","), animation.mode != Mode::once);
-}
-
-std::string lua_sprite(const Sprite& sprite, std::span<const int> numbers) {
-    std::string lua = fmt::format(" [{}]={{w={},h={},frames={{{}}},", lua_string(sprite.name),
-                                  decimal(sprite.size().w / double{tile}, 3),
-                                  decimal(sprite.size().h / double{tile}, 3), join(numbers, ","));
-    if (sprite.pivot) lua += fmt::format("pivot={{x={},y={}}},", sprite.pivot->x, sprite.pivot->y);
-    std::string boxes;
-    for (const auto& [name, rect] : sprite.boxes)
-        boxes += fmt::format("[{}]={{x={},y={},w={},h={}}},", lua_string(name), rect.x, rect.y, rect.w, rect.h);
-    lua += boxes.empty() ? "anims={\n" : "boxes={" + boxes + "},anims={\n";
-    for (const Animation& animation : sprite.animations) lua += lua_animation(animation, numbers);
-    return lua + " }},\n";
-}
-
 }  // namespace
 
 void write_pico8(Job& job, Exported& exported) {
@@ -172,12 +113,16 @@ void write_pico8(Job& job, Exported& exported) {
                  "the art reaches sprites 128 to 255, which share their memory with the lower half of the map"));
 
     const int clear = choose_clear_colour(sheet.pixels, exported.diagnostics);
-    std::string cart = fmt::format(
-        "pico-8 cartridge // http://www.pico-8.com\nversion 41\n__lua__\n-- made by "
-        "celmill\nsprite_clear={}\nsprites={{\n",
-        clear);
-    for (const Sprite* sprite : job.sprites) cart += lua_sprite(*sprite, numbers[sprite]);
-    cart.append("}\n").append(lua_functions).append("__gfx__\n");
+    std::vector<Pico8Sprite> placed;
+    for (const Sprite* sprite : job.sprites) placed.push_back({sprite, std::move(numbers[sprite])});
+    const std::string code = pico8_code(placed, clear);
+    if (constexpr std::size_t most_characters = 65'535; code.size() > most_characters) {
+        exported.diagnostics.push_back(warning(
+            Rule::format_limit,
+            fmt::format("the cart's code has {} characters, and PICO-8 allows {}", code.size(), most_characters),
+            "shorten the names or the animations, or leave art out with --exclude"));
+    }
+    std::string cart = "pico-8 cartridge // http://www.pico-8.com\nversion 41\n__lua__\n" + code + "__gfx__\n";
     for (int y = 0; y < sheet_side; ++y, cart += '\n') {
         for (const Rgba pixel : sheet.pixels.row(y)) {
             const int colour = pixel.opaque() ? nearest_colour(palette, pixel) : clear;
