@@ -41,6 +41,7 @@ constexpr std::array rule_table{
     RuleRow{Rule::unreadable, "unreadable", Effect::stops},
     RuleRow{Rule::unwritable, "unwritable", Effect::stops},
     RuleRow{Rule::atlas_image, "atlas-image", Effect::allowable},
+    RuleRow{Rule::blank_on_device, "blank-on-device", Effect::allowable},
     RuleRow{Rule::cell_guess, "cell-guess", Effect::allowable},
     RuleRow{Rule::compressed, "compressed", Effect::allowable},
     RuleRow{Rule::duplicate_number, "duplicate-number", Effect::allowable},

@@ -35,6 +35,7 @@ enum class Rule : std::uint8_t {
     unwritable,
     // What reading and writing can say and still go on.
     atlas_image,
+    blank_on_device,
     cell_guess,
     compressed,
     duplicate_number,

@@ -39,6 +39,8 @@ struct DeviceOptions {
     bool mask = false;
     bool compress = false;
     std::string prefix;
+
+    bool operator==(const DeviceOptions&) const = default;
 };
 
 }  // namespace celmill

@@ -1,5 +1,8 @@
 #include "celmill/device/device_sprite.h"
 
+#include <algorithm>
+#include <atomic>
+#include <functional>
 #include <utility>
 
 #include "celmill/device/compress.h"
@@ -36,13 +39,13 @@ InkChoice ink_for_layout(const Sprite& sprite, DeviceOptions options, Workers& w
     return ink;
 }
 
-void compress_if_smaller(DeviceSprite& device, std::size_t frame_bytes, Workers& workers) {
-    Bytes data = compress_plane(device.data, frame_bytes, workers);
-    Bytes mask = device.mask.empty() ? Bytes() : compress_plane(device.mask, frame_bytes, workers);
-    if (data.size() + mask.size() >= device.bytes()) return;
-    device.compressed = true;
-    device.uncompressed_data = std::exchange(device.data, std::move(data));
-    device.uncompressed_mask = std::exchange(device.mask, std::move(mask));
+std::int64_t table_bytes(const Sprite& sprite) {
+    constexpr std::int64_t sprite_struct = 20;
+    constexpr std::int64_t anim_struct = 24;
+    std::int64_t bytes = sprite_struct;
+    for (const Animation& animation : sprite.animations)
+        bytes += anim_struct + std::ssize(animation.entries) * (animation.has_holds() ? 4 : 2);
+    return bytes;
 }
 
 }  // namespace
@@ -64,18 +67,33 @@ DeviceSprite to_device(const Sprite& sprite, const DeviceOptions& options, Worke
             data.fill(index, frame.pixels);
             if (masks) masks->fill(index, mask_of(frame.pixels));
         });
+        // With a mask, black is a colour like any other.
+        device.is_blank = (masks ? device.mask : device.data).find_first_not_of('\0') == Bytes::npos;
     } else {
+        std::atomic<bool> is_lit = false;
         device.ink = ink_for_layout(sprite, options, workers);
         shade_and_mask_frames(sprite, options, device.ink, layout.packer->top_level, workers,
                               [&](int index, const Bitmap& levels, const Bitmap& mask) {
                                   data.fill(index, levels);
                                   if (masks) masks->fill(index, mask);
                                   if (copy) copy->fill(index, levels);
+                                  if (!is_lit && std::ranges::any_of(levels.levels, std::identity())) is_lit = true;
                               });
+        device.is_blank = !is_lit;
     }
-    if (options.compress && layout.compresses)
-        compress_if_smaller(device, frame_bytes(sprite.size(), options.layout), workers);
+    compress_if_asked(device, sprite.size(), options, workers);
     return device;
+}
+
+void compress_if_asked(DeviceSprite& device, Size size, const DeviceOptions& options, Workers& workers) {
+    if (!options.compress || !layout_info(options.layout).compresses) return;
+    const std::size_t each = frame_bytes(size, options.layout);
+    Bytes data = compress_plane(device.data, each, workers);
+    Bytes mask = device.mask.empty() ? Bytes() : compress_plane(device.mask, each, workers);
+    if (data.size() + mask.size() >= device.bytes()) return;
+    device.compressed = true;
+    device.uncompressed_data = std::exchange(device.data, std::move(data));
+    device.uncompressed_mask = std::exchange(device.mask, std::move(mask));
 }
 
 Bitmap unpack_one_bit(ByteView data, Size size, int frame) {
@@ -83,12 +101,11 @@ Bitmap unpack_one_bit(ByteView data, Size size, int frame) {
 }
 
 std::int64_t flash_bytes(const Sprite& sprite, const DeviceSprite& device) {
-    constexpr std::int64_t sprite_struct = 20;
-    constexpr std::int64_t anim_struct = 24;
-    std::int64_t bytes = sprite_struct + static_cast<std::int64_t>(device.bytes());
-    for (const Animation& animation : sprite.animations)
-        bytes += anim_struct + std::ssize(animation.entries) * (animation.has_holds() ? 4 : 2);
-    return bytes;
+    return table_bytes(sprite) + static_cast<std::int64_t>(device.bytes());
+}
+
+std::int64_t plain_flash_bytes(const Sprite& sprite, const DeviceSprite& device) {
+    return table_bytes(sprite) + static_cast<std::int64_t>(device.plain_bytes());
 }
 
 }  // namespace celmill

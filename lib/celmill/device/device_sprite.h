@@ -8,8 +8,9 @@ namespace celmill {
 /// A sprite's frames as a device holds them.
 struct DeviceSprite {
     InkChoice ink;
-    Bytes data;  ///< frame after frame, after the layout's header if it has one
-    Bytes mask;  ///< empty unless asked for
+    Bytes data;             ///< frame after frame, after the layout's header if it has one
+    Bytes mask;             ///< empty unless asked for
+    bool is_blank = false;  ///< no frame would show anything
     bool compressed = false;
     Bytes uncompressed_data;  ///< empty unless `compressed`
     Bytes uncompressed_mask;
@@ -28,10 +29,16 @@ struct DeviceSprite {
 /// that is smaller. Throws an `Error` if the sprite is past a limit of the layout's driver.
 DeviceSprite to_device(const Sprite& sprite, const DeviceOptions& options, Workers& workers);
 
+/// The last step of `to_device`, for a `device` that was made without it.
+void compress_if_asked(DeviceSprite& device, Size size, const DeviceOptions& options, Workers& workers);
+
 /// One frame of `DeviceSprite::one_bit_data`.
 Bitmap unpack_one_bit(ByteView data, Size size, int frame);
 
 /// What the sprite takes in a 32-bit firmware image: its pixels, its animations and their structs.
 std::int64_t flash_bytes(const Sprite& sprite, const DeviceSprite& device);
+
+/// The same, were it not compressed.
+std::int64_t plain_flash_bytes(const Sprite& sprite, const DeviceSprite& device);
 
 }  // namespace celmill

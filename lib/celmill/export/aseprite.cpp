@@ -1,6 +1,7 @@
 #include "celmill/base/json.h"
 #include "celmill/export/atlas_json.h"
 #include "celmill/export/engine.h"
+#include "celmill/export/nine_slice.h"
 #include "celmill/export/writers.h"
 
 namespace celmill {
@@ -20,8 +21,14 @@ void add_slices(Json& slices, const Job& job, const Sprite& sprite, int first, i
                                    {"bounds", rect_json(Rect::at({}, sprite.size()))},
                                    {"pivot", Json::object({{"x", sprite.pivot->x}, {"y", sprite.pivot->y}})}}));
     }
-    for (const Box& box : sprite.boxes)
-        add(box.name, Json::object({{"frame", first}, {"bounds", rect_json(box.rect)}}));
+    for (const Box& box : sprite.boxes) {
+        Json key = Json::object({{"frame", first}, {"bounds", rect_json(box.rect)}});
+        if (const Box* center = center_of(box, sprite)) {
+            const Rect rect = center->rect;
+            key["center"] = rect_json({rect.x - box.rect.x, rect.y - box.rect.y, rect.w, rect.h});
+        }
+        add(box.name, std::move(key));
+    }
 }
 
 }  // namespace

@@ -1,3 +1,4 @@
+#include "celmill/export/device_notes.h"
 #include "celmill/export/writers.h"
 
 namespace celmill {
@@ -20,8 +21,8 @@ void write_bin(Job& job, Exported& exported) {
         exported.diagnostics.push_back(sprite.about(
             note(Rule::ignored_setting, "a bin file is always plain; --compress is for header, c and micropython")));
     }
-    const DeviceSprite& device = job.device();
-    if (device.ink.lights_background) exported.diagnostics.push_back(lit_background_note(sprite));
+    const DeviceSprite& device = job.plain_device();
+    note_conversion(sprite, device, options.layout, exported.diagnostics);
     const auto frame_header = layout_info(options.layout).bin_frame_header;
     exported.add(file_stem(sprite.name) + ".bin",
                  frame_header == nullptr

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "celmill/base/table.h"
+#include "celmill/export/device_notes.h"
 #include "celmill/export/symbol.h"
 
 namespace celmill {
@@ -13,7 +14,7 @@ const DeviceSprite& device_with_notes(Job& job, Diagnostics& diagnostics) {
     const Sprite& sprite = job.sprite();
     const DeviceOptions& options = job.options.device;
     const DeviceSprite& device = job.device();
-    if (device.ink.lights_background) diagnostics.push_back(lit_background_note(sprite));
+    note_conversion(sprite, device, options.layout, diagnostics);
     if (options.compress && !layout_info(options.layout).compresses) {
         diagnostics.push_back(
             sprite.about(warning(Rule::ignored_setting,

@@ -31,13 +31,6 @@ Json pivot_fractions(Point pivot, Size size) {
                          {"y", json_number(static_cast<double>(pivot.y) / size.h)}});
 }
 
-std::optional<Rect> nine_slice_center(const Sprite& sprite) {
-    const auto whole = std::ranges::find(sprite.boxes, Rect::at({}, sprite.size()), &Box::rect);
-    if (whole == sprite.boxes.end()) return std::nullopt;
-    const auto center = std::ranges::find(sprite.boxes, whole->name + ".center", &Box::name);
-    return center == sprite.boxes.end() ? std::nullopt : std::optional(center->rect);
-}
-
 Json geometry_json(SpriteList sprites) {
     Json all = Json::object();
     for (const Sprite* sprite : sprites) {

@@ -19,9 +19,6 @@ void add_packer_frame(Json& json, const Placement& placement, Size full);
 /// The pivot as fractions of the frame.
 Json pivot_fractions(Point pivot, Size size);
 
-/// The centre of the sprite's 9-slice, if a box that covers the whole frame has one.
-std::optional<Rect> nine_slice_center(const Sprite& sprite);
-
 /// The pivots and boxes of the sprites that have any, by name.
 Json geometry_json(SpriteList sprites);
 

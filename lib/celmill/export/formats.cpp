@@ -4,12 +4,14 @@
 
 #include <fmt/format.h>
 
+#include "celmill/export/nine_slice.h"
 #include "celmill/export/writers.h"
 
 namespace celmill {
 namespace {
 
 constexpr Capacity no_geometry{.pivot = false, .boxes = false};
+constexpr Capacity web_engine{.premultiplied = false, .trimmed_nine_slices = false};
 
 // clang-format off
 constexpr std::array format_table{
@@ -17,22 +19,28 @@ constexpr std::array format_table{
     Format{.name = "meta", .summary = "a strip and its 'w h count fps' line",
            .can_hold = {.once = false, .pivot = false, .boxes = false}, .copies_frames = true, .write = write_meta},
     Format{.name = "pixels", .summary = "1-bit pixel strings",
-           .for_device = true, .write = write_pixels, .gather = gather_pixels},
+           .can_hold = {.compressed = false}, .for_device = true, .write = write_pixels, .gather = gather_pixels},
     Format{.name = "header", .summary = "C headers and the runtime",
            .for_device = true, .write = write_header, .gather = gather_header},
     Format{.name = "c", .summary = "the same, with the data defined once in a .c file",
            .for_device = true, .write = write_c, .gather = gather_c},
     Format{.name = "micropython", .summary = "modules for framebuf, and the runtime",
            .for_device = true, .write = write_micropython, .gather = gather_micropython},
-    Format{.name = "bin", .summary = "the device bytes alone", .for_device = true, .write = write_bin},
+    Format{.name = "bin", .summary = "the device bytes alone",
+           .can_hold = {.compressed = false}, .for_device = true, .write = write_bin},
     Format{.name = "aseprite", .summary = "Aseprite's sheet JSON", .scope = Scope::atlas,
-           .can_hold = {.pages = false}, .write = write_aseprite},
-    Format{.name = "phaser", .summary = "a Phaser atlas and its animations", .scope = Scope::atlas, .write = write_phaser},
-    Format{.name = "pixi", .summary = "a PixiJS spritesheet", .scope = Scope::atlas, .write = write_pixi},
+           .can_hold = {.pages = false, .premultiplied = false}, .write = write_aseprite},
+    Format{.name = "phaser", .summary = "a Phaser atlas and its animations", .scope = Scope::atlas,
+           .can_hold = web_engine, .write = write_phaser},
+    Format{.name = "pixi", .summary = "a PixiJS spritesheet", .scope = Scope::atlas,
+           .can_hold = web_engine, .write = write_pixi},
     Format{.name = "tiled", .summary = "a Tiled tileset", .write = write_tiled},
-    Format{.name = "godot", .summary = "Godot 4 SpriteFrames", .scope = Scope::atlas, .write = write_godot},
-    Format{.name = "godot3", .summary = "Godot 3 SpriteFrames", .scope = Scope::atlas, .write = write_godot3},
-    Format{.name = "libgdx", .summary = "a libGDX atlas and its timing", .scope = Scope::atlas, .write = write_libgdx},
+    Format{.name = "godot", .summary = "Godot 4 SpriteFrames", .scope = Scope::atlas,
+           .can_hold = {.premultiplied = false}, .write = write_godot},
+    Format{.name = "godot3", .summary = "Godot 3 SpriteFrames", .scope = Scope::atlas,
+           .can_hold = {.premultiplied = false}, .write = write_godot3},
+    Format{.name = "libgdx", .summary = "a libGDX atlas and its timing", .scope = Scope::atlas,
+           .can_hold = {.trimmed_nine_slices = false}, .write = write_libgdx},
     Format{.name = "pico8", .summary = "a PICO-8 cart", .scope = Scope::all, .write = write_pico8},
     Format{.name = "gif", .summary = "a GIF of each animation", .can_hold = no_geometry,
            .copies_frames = true, .write = write_gif},
@@ -80,6 +88,10 @@ const Format& find_format(std::string_view name) {
     return format_table[find_choice(name, format_names())];
 }
 
+bool all_hold_compressed(std::span<const Format* const> chosen) {
+    return std::ranges::all_of(chosen, [](const Format* format) { return format->can_hold.compressed; });
+}
+
 void run_format(const Format& format, Job& job, Exported& exported) {
     for (const Sprite* sprite : job.sprites) warn_of_losses(format, *sprite, exported.diagnostics);
     if (const std::size_t pages = format.can_hold.pages ? 1 : job.atlas(exported.diagnostics).pages.size(); pages > 1) {
@@ -89,7 +101,20 @@ void run_format(const Format& format, Job& job, Exported& exported) {
              "raise --max-size, or use --pack tight --trim");
     }
     if (format.copies_frames) check_copies(format, job);
-    format.write(job, exported);
+    if (job.options.atlas.premultiply && !format.can_hold.premultiplied) {
+        exported.diagnostics.push_back(note(
+            Rule::format_limit, fmt::format("{} cannot tell its loader that the pages are premultiplied", format.name),
+            "set the texture's alpha mode or the blend mode in the game, or drop --premultiply"));
+    }
+    const auto is_nine_slice = [](const Sprite* sprite) { return nine_slice_center(*sprite).has_value(); };
+    if (format.can_hold.trimmed_nine_slices || !job.options.atlas.trim ||
+        std::ranges::none_of(job.sprites, is_nine_slice)) {
+        format.write(job, exported);
+        return;
+    }
+    Job with_own_atlas(job.name, job.sprites, job.options, job.workers);
+    with_own_atlas.options.trims_nine_slices = false;
+    format.write(with_own_atlas, exported);
 }
 
 }  // namespace celmill

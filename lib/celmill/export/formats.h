@@ -16,6 +16,9 @@ struct Capacity {
     bool pivot = true;
     bool boxes = true;
     bool pages = true;
+    bool premultiplied = true;        ///< its loader learns that the pages are
+    bool trimmed_nine_slices = true;  ///< if not, --trim leaves those sprites whole
+    bool compressed = true;
 };
 
 struct Format {
@@ -36,6 +39,9 @@ std::vector<std::string> format_names();
 
 /// Throws an `Error` with a suggestion for an unknown name.
 const Format& find_format(std::string_view name);
+
+/// Whether --compress applies to all that these formats write for a device. If not, a budget counts plain bytes.
+bool all_hold_compressed(std::span<const Format* const> chosen);
 
 /// Warns of what the format cannot hold, and writes the job.
 void run_format(const Format& format, Job& job, Exported& exported);

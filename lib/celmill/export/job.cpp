@@ -1,17 +1,32 @@
 #include "celmill/export/job.h"
 
+#include <utility>
+
 #include "celmill/atlas/pages.h"
+#include "celmill/export/nine_slice.h"
 
 namespace celmill {
 
 const DeviceSprite& Job::device() {
-    if (!device_) device_ = to_device(sprite(), options.device, workers);
+    plain_device();
+    if (!std::exchange(has_tried_compression_, true))
+        compress_if_asked(*device_, sprite().size(), options.device, workers);
+    return *device_;
+}
+
+const DeviceSprite& Job::plain_device() {
+    if (!device_) {
+        DeviceOptions plain = options.device;
+        plain.compress = false;
+        device_ = to_device(sprite(), plain, workers);
+    }
     return *device_;
 }
 
 const DeviceSprite& Job::one_bit_device() {
     // A layout with a header may refuse a large sprite, and its driver's limits do not matter here.
-    if (is_one_bit(options.device.layout) && layout_info(options.device.layout).data_header == nullptr) return device();
+    if (is_one_bit(options.device.layout) && layout_info(options.device.layout).data_header == nullptr)
+        return plain_device();
     if (!one_bit_device_) {
         DeviceOptions one_bit = options.device;
         one_bit.layout = Layout::ssd1306;
@@ -22,7 +37,11 @@ const DeviceSprite& Job::one_bit_device() {
 }
 
 const Atlas& Job::atlas(Diagnostics& diagnostics) {
-    if (!atlas_) atlas_ = lay_out(sprites, options.atlas, diagnostics, workers);
+    if (!atlas_) {
+        atlas_ = options.trims_nine_slices
+                     ? lay_out(sprites, options.atlas, diagnostics, workers)
+                     : lay_out_with_whole_nine_slices(sprites, options.atlas, diagnostics, workers);
+    }
     return *atlas_;
 }
 

@@ -21,6 +21,7 @@ constexpr auto choice_names(MetaSize /*tag*/) {
 struct ExportOptions {
     AtlasOptions atlas;
     DeviceOptions device;
+    bool trims_nine_slices = true;
     MetaSize meta_size = MetaSize::strip;
     std::string project_name = "sprites";
 };
@@ -61,7 +62,10 @@ public:
     /// The device bytes of `sprite()`, made once for all that ask.
     const DeviceSprite& device();
 
-    /// The same if the layout has one bit a pixel; else a conversion to one that has.
+    /// The same for those that read only the plain bytes. It does not compress.
+    const DeviceSprite& plain_device();
+
+    /// `plain_device()` if the layout has one bit a pixel; else a conversion to one that has.
     const DeviceSprite& one_bit_device();
 
     /// The atlas and its pages are made once, for all the formats that ask.
@@ -76,6 +80,7 @@ public:
 
 private:
     std::optional<DeviceSprite> device_;
+    bool has_tried_compression_ = false;
     std::optional<DeviceSprite> one_bit_device_;
     std::optional<Atlas> atlas_;
     std::vector<Bytes> pages_;

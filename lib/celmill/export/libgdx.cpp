@@ -3,6 +3,7 @@
 #include "celmill/base/json.h"
 #include "celmill/export/engine.h"
 #include "celmill/export/even_steps.h"
+#include "celmill/export/nine_slice.h"
 #include "celmill/export/writers.h"
 
 namespace celmill {
@@ -20,7 +21,7 @@ std::string region(std::string_view name, int index, const Sprite& sprite, const
     const Size full = sprite.size();
     std::string text =
         fmt::format("{}\n  rotate: false\n  xy: {}, {}\n  size: {}, {}\n", name, rect.x, rect.y, rect.w, rect.h);
-    if (const std::optional<Rect> center = rect.size() == full ? nine_slice_center(sprite) : std::nullopt) {
+    if (const std::optional<Rect> center = nine_slice_center(sprite)) {
         text += fmt::format("  split: {}, {}, {}, {}\n", center->x, full.w - center->right(), center->y,
                             full.h - center->bottom());
     }
@@ -38,6 +39,8 @@ void write_libgdx(Job& job, Exported& exported) {
         const Size size = atlas.pages[page].size;
         pages.push_back(fmt::format("\n{}\nsize: {}, {}\nformat: RGBA8888\nfilter: Nearest, Nearest\nrepeat: none\n",
                                     job.page_file(page), size.w, size.h));
+        // Only the loaders that take keys in any order know this one.
+        if (job.options.atlas.premultiply) pages.back() += "pma: true\n";
     }
     Json timing = Json::object();
     for (std::size_t s = 0; s < job.sprites.size(); ++s) {

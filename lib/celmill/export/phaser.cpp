@@ -1,6 +1,7 @@
 #include "celmill/base/json.h"
 #include "celmill/export/atlas_json.h"
 #include "celmill/export/engine.h"
+#include "celmill/export/nine_slice.h"
 #include "celmill/export/writers.h"
 
 namespace celmill {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "celmill/base/json.h"
+#include "celmill/export/device_notes.h"
 #include "celmill/export/writers.h"
 
 namespace celmill {
@@ -45,7 +46,7 @@ void append_pixel_string(std::string& text, const PixelsPart& part, int frame) {
 void write_pixels(Job& job, Exported& exported) {
     const Sprite& sprite = job.sprite();
     const DeviceSprite& device = job.one_bit_device();
-    if (device.ink.lights_background) exported.diagnostics.push_back(lit_background_note(sprite));
+    note_conversion(sprite, device, Layout::ssd1306, exported.diagnostics);
     const PixelsPart part{sprite.size(), sprite.frames.count(), device.one_bit_data()};
     exported.parts.push_back({sprite.name, part.write()});
     if (part.count > 1) return;

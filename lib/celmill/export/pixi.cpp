@@ -2,6 +2,7 @@
 #include "celmill/export/atlas_json.h"
 #include "celmill/export/engine.h"
 #include "celmill/export/even_steps.h"
+#include "celmill/export/nine_slice.h"
 #include "celmill/export/writers.h"
 
 namespace celmill {

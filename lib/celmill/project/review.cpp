@@ -5,6 +5,13 @@
 namespace celmill {
 namespace {
 
+/// The options under which the sprite takes the flash that a build counts.
+DeviceOptions device_as_written(const Settings& settings) {
+    DeviceOptions device = settings.exports.device;
+    device.compress = device.compress && all_hold_compressed(settings.to);
+    return device;
+}
+
 Diagnostics check_narrowed(const Sprite& sprite, const Settings& settings, Workers& workers) {
     Diagnostics findings = check_sprite(sprite, settings.qa, settings.exports.device, workers);
     // The animations that were left out may play those frames.
@@ -19,7 +26,7 @@ CheckReport check_project(const Project& project, Workers& workers) {
     const std::optional<std::int64_t> budget = project.settings().qa.budget;
     PlannedArt art = plan_art(project, workers);
     auto checked = map_sprites(project, art, workers, [&](Sprite& sprite, const Settings& settings) {
-        FlashUse use = budget ? flash_use(sprite, settings.exports.device, workers) : FlashUse{sprite.name};
+        FlashUse use = budget ? flash_use(sprite, device_as_written(settings), workers) : FlashUse{sprite.name};
         return std::pair{std::move(use), check_narrowed(sprite, settings, workers)};
     });
     CheckReport report{.findings = std::move(art.diagnostics), .strict = project.settings().strict};
@@ -40,7 +47,7 @@ std::vector<PreviewItem> load_preview_items(const Project& project, PlannedArt& 
     std::vector<PreviewItem> items = map_sprites(project, art, workers, [&](Sprite& sprite, const Settings& settings) {
         Diagnostics findings = with_findings ? check_narrowed(sprite, settings, workers) : Diagnostics();
         project.filter_diagnostics(findings);
-        return PreviewItem{std::move(sprite), settings.qa, settings.exports.device, std::move(findings)};
+        return PreviewItem{std::move(sprite), settings.qa, device_as_written(settings), std::move(findings)};
     });
     for (const Diagnostic& diagnostic : art.diagnostics) {
         const auto item =

@@ -57,10 +57,16 @@ Refresh& refresh_of(Settings& settings) {
     return settings.qa.refresh;
 }
 
-/// Any device setting says that the art is bound for a device.
-DeviceOptions& device_of(Settings& settings) {
-    settings.qa.one_bit = true;
-    return settings.exports.device;
+/// A device setting says that the art is bound for a device, unless it only turns something off. A layout names one.
+void track_device_setting(const Setting& setting, Text value, Settings& settings) {
+    Settings alone;
+    setting.apply(alone, value);
+    if (setting.name == "layout" || alone.exports.device != DeviceOptions()) {
+        settings.device_settings.insert(setting.name);
+    } else {
+        settings.device_settings.erase(setting.name);
+    }
+    settings.qa.one_bit = !settings.device_settings.empty();
 }
 
 constexpr int longest_side = limits::image_side;
@@ -166,26 +172,27 @@ constexpr std::array table{
             .apply = [](Settings& s, Text v) { s.exports.meta_size = parse_choice<MetaSize>(v); }},
 
     Setting{.name = "ink", .topic = Topic::device, .value = "INK", .help = "which pixels are lit (default auto)",
-            .choices = names_of<Ink>, .apply = [](Settings& s, Text v) { device_of(s).ink = parse_choice<Ink>(v); }},
+            .choices = names_of<Ink>,
+            .apply = [](Settings& s, Text v) { s.exports.device.ink = parse_choice<Ink>(v); }},
     Setting{.name = "threshold", .topic = Topic::device, .value = "auto|N",
             .help = "the least brightness, up to 255, that is bright (default auto)",
             .apply = [](Settings& s, Text v) {
-                device_of(s).threshold = v == "auto" ? std::nullopt : std::optional<int>(parse_whole(v, 0, 255));
+                s.exports.device.threshold = v == "auto" ? std::nullopt : std::optional<int>(parse_whole(v, 0, 255));
             }},
     Setting{.name = "dither", .topic = Topic::device, .value = "METHOD", .help = "how to show tones (default none)",
             .choices = names_of<Dither>,
-            .apply = [](Settings& s, Text v) { device_of(s).dither = parse_choice<Dither>(v); }},
+            .apply = [](Settings& s, Text v) { s.exports.device.dither = parse_choice<Dither>(v); }},
     Setting{.name = "layout", .topic = Topic::device, .value = "LAYOUT",
             .help = "the order of bits and bytes (default ssd1306)", .choices = names_of<Layout>,
-            .apply = [](Settings& s, Text v) { device_of(s).layout = parse_choice<Layout>(v); }},
+            .apply = [](Settings& s, Text v) { s.exports.device.layout = parse_choice<Layout>(v); }},
     Setting{.name = "outline", .topic = Topic::device, .kind = Kind::flag, .help = "light the edge of each figure",
-            .apply = [](Settings& s, Text v) { device_of(s).outline = parse_flag(v); }},
+            .apply = [](Settings& s, Text v) { s.exports.device.outline = parse_flag(v); }},
     Setting{.name = "mask", .topic = Topic::device, .kind = Kind::flag, .help = "add a mask of the opaque pixels",
-            .apply = [](Settings& s, Text v) { device_of(s).mask = parse_flag(v); }},
+            .apply = [](Settings& s, Text v) { s.exports.device.mask = parse_flag(v); }},
     Setting{.name = "compress", .topic = Topic::device, .kind = Kind::flag, .help = "compress where that is smaller",
-            .apply = [](Settings& s, Text v) { device_of(s).compress = parse_flag(v); }},
+            .apply = [](Settings& s, Text v) { s.exports.device.compress = parse_flag(v); }},
     Setting{.name = "prefix", .topic = Topic::device, .value = "TEXT", .help = "put before every symbol",
-            .apply = [](Settings& s, Text v) { device_of(s).prefix = v; }},
+            .apply = [](Settings& s, Text v) { s.exports.device.prefix = v; }},
     Setting{.name = "budget", .topic = Topic::device, .value = "BYTES", .help = "fail if all sprites take more flash, such as 64K", .for_a_sprite = false,
             .apply = [](Settings& s, Text v) { s.qa.budget = parse_bytes(v); }},
 
@@ -243,6 +250,7 @@ void apply(const Assignment& assignment, Settings& settings) {
             fail(Rule::bad_setting, "the path is empty", "write . for the current folder");
         if (setting.kind != Kind::words) {
             setting.apply(settings, value);
+            if (setting.topic == Topic::device) track_device_setting(setting, value, settings);
             continue;
         }
         for (const std::string_view word : words(value, ", ")) setting.apply(settings, word);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -32,6 +33,7 @@ struct Settings {
     std::vector<std::string> only_sprites;
     std::vector<std::string> only_animations;
     std::vector<Rule> allow;
+    std::set<std::string_view> device_settings;  ///< the names of those that ask for something
     Path out = "out";
     Path depfile;
     int jobs = 0;

@@ -1,5 +1,6 @@
 #include "celmill/project/building/make.h"
 
+#include <algorithm>
 #include <map>
 
 #include <fmt/format.h>
@@ -9,6 +10,18 @@
 #include "celmill/project/art.h"
 
 namespace celmill {
+namespace {
+
+/// Without the settings that change no page.
+AtlasOptions packing_of(AtlasOptions options) {
+    const AtlasOptions defaults;
+    options.max_pixels = defaults.max_pixels;
+    if (!options.trim) options.trim_alpha = defaults.trim_alpha;
+    if (options.pack != Packing::grid) options.columns = defaults.columns;
+    return options;
+}
+
+}  // namespace
 
 constexpr Format flash_count{.name = "flash"};
 
@@ -74,13 +87,17 @@ std::vector<Record> Maker::run_job(const JobPlan& plan, std::vector<const Sprite
     const std::string& art_file = job.sprite().origin.file;
     std::vector<Record> records;
     for (const Format* format : plan.formats) {
-        Record& record = records.emplace_back(Record{.format = std::string(format->name),
-                                                     .job = plan.name,
-                                                     .key = key_of(plan, *format),
-                                                     .diagnostics = of_settings});
+        Record& record =
+            records.emplace_back(Record{.format = std::string(format->name),
+                                        .job = plan.name,
+                                        .key = key_of(plan, *format),
+                                        .diagnostics = format->scope == Scope::atlas ? of_settings : Diagnostics()});
         attempt(record.diagnostics, art_file, [&] {
             if (format == &flash_count) {
-                record.flash = {job.sprite().name, art_file, flash_bytes(job.sprite(), job.device())};
+                record.flash = {job.sprite().name, art_file,
+                                all_hold_compressed(project_.settings().to)
+                                    ? flash_bytes(job.sprite(), job.device())
+                                    : plain_flash_bytes(job.sprite(), job.plain_device())};
                 return;
             }
             Exported exported;
@@ -95,15 +112,24 @@ std::vector<Record> Maker::run_job(const JobPlan& plan, std::vector<const Sprite
 ExportOptions Maker::options_for(const std::string& name, std::span<const Sprite* const> sprites,
                                  Diagnostics& diagnostics) const {
     ExportOptions options = project_.settings_for(*sprites[0]).exports;
+    // The limit is for one file, so a shared atlas takes the highest.
+    std::int64_t max_pixels = options.atlas.max_pixels;
+    const Sprite* differing = nullptr;
     for (const Sprite* sprite : sprites.subspan(1)) {
-        if (project_.settings_for(*sprite).exports.atlas == options.atlas) continue;
-        diagnostics.push_back(sprite->about(
+        const AtlasOptions own = project_.settings_for(*sprite).exports.atlas;
+        max_pixels = std::max(max_pixels, own.max_pixels);
+        if (differing == nullptr && packing_of(own) != packing_of(options.atlas)) differing = sprite;
+    }
+    if (differing != nullptr) {
+        diagnostics.push_back(differing->about(
             warning(Rule::ignored_setting,
                     fmt::format("'{}' and '{}' differ in their atlas settings, so the atlas '{}' takes the project's",
-                                sprites[0]->name, sprite->name, name),
+                                sprites[0]->name, differing->name, name),
                     "give all its sprites the same, or use --atlas sprite")));
-        return project_.settings().exports;
+        options = project_.settings().exports;
+        max_pixels = std::max(max_pixels, options.atlas.max_pixels);
     }
+    options.atlas.max_pixels = max_pixels;
     return options;
 }
 

@@ -1,0 +1,44 @@
+#include "celmill/export/device_notes.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+namespace celmill {
+namespace {
+
+bool has_opaque_pixel(const Frames& frames) {
+    for (int index = 0; index < frames.count(); ++index) {
+        const Frame frame = frames.at(index);
+        for (int y = 0; y < frame.pixels.h(); ++y) {
+            if (std::ranges::any_of(frame.pixels.row(y), &Rgba::opaque)) return true;
+        }
+    }
+    return false;
+}
+
+Diagnostic blank_note(const Sprite& sprite, InkChoice ink, Layout layout) {
+    const auto because = [&](std::string_view cause, std::string hint) {
+        return sprite.about(note(Rule::blank_on_device,
+                                 fmt::format("'{}' is blank on the device: {}", sprite.name, cause), std::move(hint)));
+    };
+    if (!has_opaque_pixel(sprite.frames))
+        return because("no pixel has an alpha of 128 or more",
+                       "make the art more opaque, or leave it out with --exclude");
+    if (layout_info(layout).is_colour())
+        return because("it is all black, as clear pixels are", "--mask keeps its shape");
+    const bool is_dark = ink.ink == Ink::dark;
+    return because(
+        fmt::format("no pixel is {} enough to be lit", is_dark ? "dark" : "bright"),
+        fmt::format("try --ink {}, --ink alpha or a {} --threshold; 'celmill preview --oled' shows the result",
+                    is_dark ? "light" : "dark", is_dark ? "higher" : "lower"));
+}
+
+}  // namespace
+
+void note_conversion(const Sprite& sprite, const DeviceSprite& device, Layout layout, Diagnostics& diagnostics) {
+    if (device.ink.lights_background) diagnostics.push_back(lit_background_note(sprite));
+    if (device.is_blank) diagnostics.push_back(blank_note(sprite, device.ink, layout));
+}
+
+}  // namespace celmill

@@ -1,0 +1,49 @@
+#include "celmill/export/nine_slice.h"
+
+#include <algorithm>
+#include <deque>
+#include <vector>
+
+namespace celmill {
+namespace {
+
+/// A stand-in to lay out, with two opposite corners just visible enough for trimming to keep them.
+Sprite untrimmable(Sprite sprite, int trim_alpha) {
+    const Size size = sprite.size();
+    sprite.frames = Frames(sprite.frames.count(), size, [frames = sprite.frames, size, trim_alpha](int index) {
+        Image image(size);
+        image.paste(frames.at(index).pixels, {0, 0});
+        for (Rgba* corner : {&image.at(0, 0), &image.at(size.w - 1, size.h - 1)})
+            corner->a = std::max(corner->a, static_cast<std::uint8_t>(trim_alpha));
+        return Frame::of(std::move(image));
+    });
+    return sprite;
+}
+
+}  // namespace
+
+const Box* center_of(const Box& box, const Sprite& sprite) {
+    const auto center = std::ranges::find(sprite.boxes, box.name + ".center", &Box::name);
+    return center == sprite.boxes.end() ? nullptr : &*center;
+}
+
+std::optional<Rect> nine_slice_center(const Sprite& sprite) {
+    for (const Box& box : sprite.boxes) {
+        if (box.rect != Rect::at({}, sprite.size())) continue;
+        if (const Box* center = center_of(box, sprite)) return center->rect;
+    }
+    return std::nullopt;
+}
+
+Atlas lay_out_with_whole_nine_slices(SpriteList sprites, const AtlasOptions& options, Diagnostics& diagnostics,
+                                     Workers& workers) {
+    std::deque<Sprite> stand_ins;
+    std::vector<const Sprite*> to_place;
+    for (const Sprite* sprite : sprites) {
+        to_place.push_back(
+            nine_slice_center(*sprite) ? &stand_ins.emplace_back(untrimmable(*sprite, options.trim_alpha)) : sprite);
+    }
+    return lay_out(to_place, options, diagnostics, workers);
+}
+
+}  // namespace celmill
