@@ -67,7 +67,7 @@ def test_sidecar_however_it_was_saved(text, extension):
     assert knight["animations"]["default"]["fps"] == 8
 
 
-@pytest.mark.parametrize("text", ["64 28 4", "64 28 4 0", "64 28 5 8", "64 28 four 8", "17 28 4 8", "64 28 4 8 1"])
+@pytest.mark.parametrize("text", ["64 28 4", "64 28 4 0", "64 28 5 8", "64 28 four 8", "18 28 4 8", "64 28 4 8 1"])
 def test_faulty_sidecar_names_itself(text):
     save("art/knight.png", sheet(blobs(4, (16, 28))))
     write("art/knight.txt", text)

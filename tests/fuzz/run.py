@@ -25,7 +25,7 @@ def read_all(*patterns):
 
 def make_seeds():
     made = WORK / "made"
-    formats = "atlas,meta,pixels,aseprite,phaser,pixi,tiled,gif,apng"
+    formats = "atlas,meta,pixels,aseprite,phaser,pixi,tiled,libgdx,gif,apng"
     build = ["build", "--project", "samples/celmill.json", "--exclude", "title.png", "--to", formats, "--pivot", "2,3"]
     subprocess.run(
         ["build/bin/celmill", *build, "--allow", "format-limit,unmatched-entry", "--quiet", "-o", made],
@@ -39,7 +39,17 @@ def make_seeds():
     out = made.relative_to(ROOT)
     sparrow = (
         b'<TextureAtlas imagePath="a.png"><SubTexture name="a_1" x="0" y="0" width="4" '
-        b'height="8" rotated="true" frameX="-1" frameWidth="9"/></TextureAtlas>'
+        b'height="8" rotated="true" frameX="-1" frameWidth="9" flipX="true" pivotY="2.5"/>'
+        b'<sprite n="b" x="4" y="0" w="4" h="8" r="y" oX="1" oW="9" pX="0.5"/></TextureAtlas>'
+    )
+    plist = (
+        b"<plist><dict><key>frames</key><dict><key>a_1</key><dict><key>frame</key><string>{{0,0},{4,8}}</string>"
+        b"<key>offset</key><string>{1,-1}</string><key>rotated</key><true/><key>sourceSize</key>"
+        b"<string>{8,10}</string></dict></dict></dict></plist>"
+    )
+    spine = (
+        b"page.png\nsize:64,64\npma:true\nrun\nindex:1\nbounds:0,0,4,8\noffsets:1,2,9,12\nrotate:90\norigin:4,0\n"
+        b"\npage.png\npanel\nbounds:8,0,8,8\nsplit:1,2,3,1\npad:-1,-1,2,2\n"
     )
     flipper = (
         b"Filetype: Flipper Animation\nPassive frames: 2\nActive frames: "
@@ -53,7 +63,8 @@ def make_seeds():
         "stills": read_all(f"{out}/still*"),
         "aseprite": [aseprite.showcase(depth) for depth in (8, 16, 32)],
         "json": read_all(f"{out}/**/ball*.json", f"{out}/**/hero.json"),
-        "xml": [*read_all(f"{out}/tiled/*.tsx"), sparrow, b"run 0 0 8 8 4\nidle_1 = 0 8 8 8\n"],
+        "xml": [*read_all(f"{out}/tiled/*.tsx"), sparrow, plist, b"run 0 0 8 8 4\nidle_1 = 0 8 8 8\n"],
+        "libgdx": [*read_all(f"{out}/libgdx/*.atlas"), spine],
         "sidecar": [*read_all(f"{out}/meta/*.txt"), flipper, b"run (32x32)_strip8_1@2x"],
         "project": [*read_all("samples/celmill.json", "tests/compat/*/celmill.json")],
         "scene": read_all("samples/scene.txt"),

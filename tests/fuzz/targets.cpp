@@ -156,7 +156,7 @@ void decompressor(ByteView input) {
                 "the same picture");
 }
 
-// "json" and "xml" share a function, and differ in the files that they start from.
+// "json", "xml" and "libgdx" share a function, and differ in the files that they start from.
 constexpr auto table = std::to_array<Target>({
     {"png", png_file},
     {"png-rows", png_rows},
@@ -165,6 +165,7 @@ constexpr auto table = std::to_array<Target>({
     {"aseprite", aseprite_file},
     {"json", described_art},
     {"xml", described_art},
+    {"libgdx", described_art},
     {"sidecar", sidecar_file},
     {"project", project_file},
     {"scene", scene_script},

@@ -31,6 +31,15 @@ Image turned_left(ImageView image) {
     return result;
 }
 
+Image flipped(ImageView image, bool in_x, bool in_y) {
+    Image result = Image::unfilled(image.size());
+    for (int y = 0; y < result.h(); ++y) {
+        std::ranges::copy(image.row(in_y ? image.h() - 1 - y : y), result.row(y).begin());
+        if (in_x) std::ranges::reverse(result.row(y));
+    }
+    return result;
+}
+
 void clear_colour(Image& image, Rgba key) {
     constexpr std::uint32_t colour_bits = rgba(255, 255, 255, 0).bits();
     for (Rgba& pixel : image.pixels())

@@ -14,6 +14,9 @@ Image decimated(ImageView image, int factor);
 /// A quarter turn anticlockwise.
 Image turned_left(ImageView image);
 
+/// Swaps left with right, top with bottom, or both.
+Image flipped(ImageView image, bool in_x, bool in_y);
+
 /// Makes the pixels of the colour `key` clear, whatever their alpha.
 void clear_colour(Image& image, Rgba key);
 

@@ -19,6 +19,8 @@ constexpr std::array description_importers{
     DescriptionImporter{"json", description::may_be_packer_json, description::read_packer_json},
     DescriptionImporter{"json", description::may_be_pixel_strings, description::read_pixel_strings},
     DescriptionImporter{"xml", description::may_be_texture_atlas, description::read_texture_atlas},
+    DescriptionImporter{"plist", description::may_be_cocos_plist, description::read_cocos_plist},
+    DescriptionImporter{"atlas", description::may_be_libgdx_atlas, description::read_libgdx_atlas},
     DescriptionImporter{"tsx", description::may_be_tileset, description::read_tileset},
     DescriptionImporter{"", description::may_be_rect_list, description::read_rect_list},
 };

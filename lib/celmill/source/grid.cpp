@@ -60,6 +60,26 @@ std::vector<int> fitting_lengths(int length, int cell, const Grid& grid) {
                      fitting.empty() ? "" : join(fitting, " and ") + " would fit; "));
 }
 
+/// Whether a cell after the first `cells` would lack at most a quarter of its length.
+bool next_cell_is_nearly_whole(int length, int cells, int cell, const Grid& grid) {
+    const int lacking = grid.margin + cells * (cell + grid.spacing) + cell - length;
+    return 4 * lacking <= cell;
+}
+
+std::vector<Rect> cells_of_shape(ImageView sheet, const Grid& grid, Size shape) {
+    if (shape.area() == 0) fail_to_fit(sheet, grid, "the cell is larger than the picture");
+    limits::check_frames("the sheet", shape.area());
+    std::vector<Rect> cells;
+    for (int row = 0; row < shape.h; ++row) {
+        for (int column = 0; column < shape.w; ++column) {
+            const Point corner{grid.margin + column * (grid.cell.w + grid.spacing),
+                               grid.margin + row * (grid.cell.h + grid.spacing)};
+            cells.push_back(intersection(Rect::at(corner, grid.cell), sheet.bounds()));
+        }
+    }
+    return cells;
+}
+
 }  // namespace
 
 Size grid_shape(Size size, const Grid& grid) {
@@ -70,7 +90,7 @@ Size grid_shape(Size size, const Grid& grid) {
 Size grid_extent(Size size, const Grid& grid) {
     const Size shape = grid_shape(size, grid);
     const auto end = [&](int cells, int cell, int length) {
-        return std::min(length, 2 * grid.margin + cells * (cell + grid.spacing) - grid.spacing);
+        return cells == 0 ? 0 : std::min(length, 2 * grid.margin + cells * (cell + grid.spacing) - grid.spacing);
     };
     return {end(shape.w, grid.cell.w, size.w), end(shape.h, grid.cell.h, size.h)};
 }
@@ -93,22 +113,27 @@ std::optional<Grid> strip_grid(Size size, int count, int margin, int spacing) {
 }
 
 std::vector<Rect> cell_rects(ImageView sheet, const Grid& grid) {
-    const Size shape = grid_shape(sheet.size(), grid);
-    if (shape.area() == 0) fail_to_fit(sheet, grid, "the cell is larger than the picture");
-    limits::check_frames("the sheet", shape.area());
-    const Size left_over = art_left_over(sheet, grid);
+    Size shape = grid_shape(sheet.size(), grid);
+    Size left_over = art_left_over(sheet, grid);
+    if (left_over.w > 0 && next_cell_is_nearly_whole(sheet.w(), shape.w, grid.cell.w, grid)) {
+        ++shape.w;
+        left_over.w = 0;
+    }
+    if (left_over.h > 0 && next_cell_is_nearly_whole(sheet.h(), shape.h, grid.cell.h, grid)) {
+        ++shape.h;
+        left_over.h = 0;
+    }
+    std::vector<Rect> cells = cells_of_shape(sheet, grid, shape);
     if (left_over.w > 0) fail_to_fit(sheet, grid, plural(left_over.w, "pixel") + " left over on the right");
     if (left_over.h > 0) fail_to_fit(sheet, grid, plural(left_over.h, "pixel") + " left over at the bottom");
-
-    std::vector<Rect> cells;
-    for (int row = 0; row < shape.h; ++row) {
-        for (int column = 0; column < shape.w; ++column) {
-            cells.push_back(Rect::at(
-                {grid.margin + column * (grid.cell.w + grid.spacing), grid.margin + row * (grid.cell.h + grid.spacing)},
-                grid.cell));
-        }
-    }
     return cells;
+}
+
+std::vector<Rect> whole_cell_rects(ImageView sheet, const Grid& grid) {
+    const auto along = [&](int length, int cell) {
+        return std::max(0, (length - grid.margin + grid.spacing) / (cell + grid.spacing));
+    };
+    return cells_of_shape(sheet, grid, {along(sheet.w(), grid.cell.w), along(sheet.h(), grid.cell.h)});
 }
 
 int count_to_last_drawn(ImageView sheet, std::span<const Rect> cells) {

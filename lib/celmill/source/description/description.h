@@ -15,8 +15,10 @@ struct Region {
     int page = 0;
     Rect rect;            ///< with the size that it has when upright
     bool turned = false;  ///< stored a quarter turn clockwise
-    Size full;            ///< its size before trimming
-    Point offset;         ///< its place in that
+    bool flip_x = false;  ///< to be mirrored within `rect`, once the turn is undone. Both flips make a half turn
+    bool flip_y = false;
+    Size full;     ///< its size before trimming
+    Point offset;  ///< its place in that
     std::optional<Delay> delay;
     std::optional<Point> pivot;
 

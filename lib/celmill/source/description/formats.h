@@ -19,6 +19,12 @@ std::optional<Description> read_pixel_strings(const TextFile& file, Diagnostics&
 bool may_be_texture_atlas(const TextFile& file);
 std::optional<Description> read_texture_atlas(const TextFile& file, Diagnostics& diagnostics);
 
+bool may_be_cocos_plist(const TextFile& file);
+std::optional<Description> read_cocos_plist(const TextFile& file, Diagnostics& diagnostics);
+
+bool may_be_libgdx_atlas(const TextFile& file);
+std::optional<Description> read_libgdx_atlas(const TextFile& file, Diagnostics& diagnostics);
+
 bool may_be_tileset(const TextFile& file);
 std::optional<Description> read_tileset(const TextFile& file, Diagnostics& diagnostics);
 

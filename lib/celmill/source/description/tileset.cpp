@@ -1,12 +1,23 @@
 // Reads Tiled's tilesets.
 
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <numbers>
+
 #include <fmt/format.h>
 
+#include "celmill/base/text.h"
 #include "celmill/source/description/formats.h"
 #include "celmill/source/description/xml_fields.h"
 
 namespace celmill::description {
 namespace {
+
+/// Tiled 1.9 called it "class".
+std::string tiled_type(pugi::xml_node node) {
+    return name_from(node, node.attribute("type").as_string(node.attribute("class").value()));
+}
 
 std::optional<Animation> read_tile_animation(pugi::xml_node tile) {
     std::vector<int> frames;
@@ -23,9 +34,72 @@ std::optional<Animation> read_tile_animation(pugi::xml_node tile) {
     if (frames.empty()) return std::nullopt;
     Animation animation = timed_animation(frames, delays);
     animation.mode = stops ? Mode::once : Mode::loop;
-    animation.name = normal_name(tile.attribute("type").as_string(tile.attribute("class").value()));
+    animation.name = tiled_type(tile);
     if (animation.name.empty()) animation.name = fmt::format("tile {}", number_of(tile, "id", 0, INT32_MAX));
     return animation;
+}
+
+/// The pixels around a collision shape, which turns clockwise about its own x and y.
+Rect tiled_object_bounds(pugi::xml_node object) {
+    const pugi::xml_node polygon = object.child(object.child("polygon").empty() ? "polyline" : "polygon");
+    const double w = real_of(object, "width", 0, side, 0);
+    const double h = real_of(object, "height", 0, side, 0);
+    std::vector<double> corners = reals_in(polygon.attribute("points").value());
+    if (corners.size() < 2) corners = {0, 0, w, 0, w, h, 0, h};
+    const double x = real_of(object, "x", -side, side, 0);
+    const double y = real_of(object, "y", -side, side, 0);
+    const double angle = real_of(object, "rotation", -side, side, 0) * std::numbers::pi / 180;
+    std::vector<int> xs;
+    std::vector<int> ys;
+    for (std::size_t i = 0; i + 1 < corners.size(); i += 2) {
+        xs.push_back(to_pixels(x + corners[i] * std::cos(angle) - corners[i + 1] * std::sin(angle)));
+        ys.push_back(to_pixels(y + corners[i] * std::sin(angle) + corners[i + 1] * std::cos(angle)));
+    }
+    const auto [left, right] = std::ranges::minmax(xs);
+    const auto [top, bottom] = std::ranges::minmax(ys);
+    return {left, top, std::clamp(right - left, 1, side), std::clamp(bottom - top, 1, side)};
+}
+
+bool is_upright_rectangle(pugi::xml_node object) {
+    const auto is_shape = [](pugi::xml_node child) { return std::string_view(child.name()) != "properties"; };
+    return object.find_child(is_shape).empty() && std::fmod(object.attribute("rotation").as_double(), 90) == 0;
+}
+
+/// A box belongs to the whole sprite, so the collision shapes of the first tile that has any are kept.
+std::vector<Box> read_collision_boxes(pugi::xml_node tileset, int tile_count, Diagnostics& diagnostics) {
+    std::vector<Box> kept;
+    int first_tile = 0;
+    int tiles_with_shapes = 0;
+    bool tiles_differ = false;
+    bool has_still_tile = false;
+    bool all_rectangles = true;
+    for (const pugi::xml_node tile : tileset.children("tile")) {
+        std::vector<Box> boxes;
+        std::map<std::string, int> uses;
+        for (const pugi::xml_node object : tile.child("objectgroup").children("object")) {
+            std::string name = name_from(object, object.attribute("name").value());
+            if (name.empty()) name = tiled_type(object);
+            boxes.push_back({unused_name(name.empty() ? "collision" : name, uses), tiled_object_bounds(object)});
+            if (kept.empty() && !is_upright_rectangle(object)) all_rectangles = false;
+        }
+        if (boxes.empty()) continue;
+        if (kept.empty()) {
+            kept = boxes;
+            first_tile = number_of(tile, "id", 0, INT32_MAX);
+        }
+        ++tiles_with_shapes;
+        tiles_differ = tiles_differ || boxes != kept;
+        has_still_tile = has_still_tile || tile.child("animation").empty();
+    }
+    // The shapes of an animated tile hold for all its frames.
+    if (tiles_differ || (has_still_tile && tiles_with_shapes < tile_count)) {
+        diagnostics.push_back(note(
+            Rule::partly_read,
+            fmt::format("its tiles differ in their collision shapes; the sprite has those of tile {}", first_tile)));
+    }
+    if (!all_rectangles)
+        diagnostics.push_back(note(Rule::partly_read, "a collision shape that is no rectangle is read as its bounds"));
+    return kept;
 }
 
 }  // namespace
@@ -49,6 +123,12 @@ std::optional<Description> read_tileset(const TextFile& file, Diagnostics& diagn
                                         number_of(root, "margin", 0, side, 0),
                                         number_of(root, "spacing", 0, side, 0)}};
     if (const int count = number_of(root, "tilecount", 0, limits::frames, 0); count > 0) sprite.count = count;
+    // Tiled puts a tile's bottom left corner at its place, and then moves it by the offset.
+    if (const pugi::xml_node offset = root.child("tileoffset")) {
+        sprite.metadata.pivot = Point{-to_pixels(real_of(offset, "x", -side, side, 0)),
+                                      to_pixels(sprite.grid->cell.h - real_of(offset, "y", -side, side, 0))};
+    }
+    sprite.metadata.boxes = read_collision_boxes(root, sprite.count.value_or(0), diagnostics);
     std::map<std::string, int> uses;
     for (const pugi::xml_node tile : root.children("tile")) {
         if (std::optional<Animation> animation = read_tile_animation(tile)) {

@@ -1,6 +1,9 @@
 #pragma once
 
 #include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
 
 #include <pugixml.hpp>
 
@@ -14,5 +17,17 @@ pugi::xml_document parse_xml(const TextFile& file);
 
 /// A whole number from `low` to `high`. Throws an `Error` for any other, or for none when there is no `if_absent`.
 int number_of(pugi::xml_node node, const char* attribute, int low, int high, std::optional<int> if_absent = {});
+
+/// As `number_of`, for a number that may have a fraction.
+double real_of(pugi::xml_node node, const char* attribute, int low, int high, std::optional<double> if_absent = {});
+
+/// The numbers of a list such as "0,0 4.5,2" or "{{0,0},{8,8}}"; none if any is not a number of pixels.
+std::vector<double> reals_in(std::string_view list);
+
+/// The nearest whole number of pixels, within the limit on sides.
+int to_pixels(double value);
+
+/// `text` from the document of `node`, as a name. Throws an `Error` if it is in a code page that is not read.
+std::string name_from(pugi::xml_node node, std::string_view text);
 
 }  // namespace celmill::description

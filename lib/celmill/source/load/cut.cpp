@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "celmill/base/text.h"
 #include "celmill/image/transform.h"
 #include "celmill/source/grid.h"
 #include "celmill/source/load/animate.h"
@@ -51,36 +52,70 @@ UnevenFrames whole_pictures(const SpritePlan& plan, Origin& origin) {
     return frames;
 }
 
+/// How many cells a sheet has frames in, if no count is stated.
+int cells_with_frames(ImageView sheet, std::span<const Rect> cells, const ReadOptions& options) {
+    return options.keeps_blank_cells ? count_of(cells) : count_to_last_drawn(sheet, cells);
+}
+
 /// The stated number of cells, or those up to the last that is drawn or played.
-std::vector<Rect> cells_in_use(ImageView sheet, const Grid& grid, const SpritePlan& plan) {
-    std::vector<Rect> cells = cell_rects(sheet, grid);
-    if (plan.count > count_of(cells)) {
+std::vector<Rect> cells_in_use(ImageView sheet, const GridCut& cut, const SpritePlan& plan) {
+    std::vector<Rect> cells = cut.ignores_remainder ? whole_cell_rects(sheet, cut.grid) : cell_rects(sheet, cut.grid);
+    // Tiled counts tiles from the picture, so a tileset's own count only says how many blank ones to keep.
+    const bool count_is_exact = plan.count && (!cut.ignores_remainder || plan.options.overrides.count);
+    if (count_is_exact && *plan.count > count_of(cells)) {
         fail(Rule::bad_grid,
              fmt::format("{} frames are stated, but {} has {} of {}", *plan.count, to_text(sheet.size()),
-                         plural(count_of(cells), "cell"), to_text(grid.cell)),
+                         plural(count_of(cells), "cell"), to_text(cut.grid.cell)),
              "correct the count or the cell");
     }
-    cells.resize(plan.count ? *plan.count
-                            : std::clamp(frames_played(plan.metadata, plan.options), count_to_last_drawn(sheet, cells),
-                                         count_of(cells)));
+    const int needed = std::max(plan.count.value_or(0), frames_played(plan.metadata, plan.options));
+    cells.resize(count_is_exact ? *plan.count
+                                : std::clamp(needed, cells_with_frames(sheet, cells, plan.options), count_of(cells)));
     return cells;
 }
 
-UnevenFrames cut_sheet(const SpritePlan& plan, const Grid& grid, Origin& origin) {
+std::optional<Diagnostic> short_cell(std::span<const Rect> cells, Size cell) {
+    Size lacking;
+    for (const Rect each : cells) lacking = enclosing(lacking, Size{cell.w - each.w, cell.h - each.h});
+    std::vector<std::string> faults;
+    if (lacking.w > 0) faults.push_back("the last column lacks " + plural(lacking.w, "pixel"));
+    if (lacking.h > 0) faults.push_back("the last row lacks " + plural(lacking.h, "pixel"));
+    if (faults.empty()) return std::nullopt;
+    return warning(Rule::short_cell,
+                   fmt::format("{}; those cells are padded to {}", join(faults, " and "), to_text(cell)),
+                   "enlarge the picture's canvas to whole cells, or correct --cell");
+}
+
+/// `frame`, at `offset` in a clear one of `size`.
+Frame placed_in(Size size, Frame frame, Point offset) {
+    if (frame.pixels.size() == size && offset == Point{}) return frame;
+    Image whole(size);
+    whole.paste(frame.pixels, offset);
+    return Frame::of(std::move(whole));
+}
+
+UnevenFrames cut_sheet(const SpritePlan& plan, const GridCut& cut, Origin& origin, Diagnostics& diagnostics) {
     const ArtFile& file = plan.pictures[0].file->file();
     const Frame sheet = whole_sheet(plan.pictures[0]);
     std::vector<Rect> cells;
     try {
-        cells = cells_in_use(sheet.pixels, grid, plan);
+        cells = cells_in_use(sheet.pixels, cut, plan);
     } catch (const Error& error) {
         if (origin.cell_from != CellFrom::sidecar) throw;
         fail_sidecar_mismatch(plan.text->path.generic_string(), file.name, error);
     }
-    origin.grid = grid;
-    origin.columns = std::min(count_of(cells), grid_shape(sheet.pixels.size(), grid).w);
+    origin.grid = cut.grid;
+    origin.columns = static_cast<int>(std::ranges::count(cells, cells[0].y, &Rect::y));
     const std::string path = file.path.generic_string();
     for (const Rect cell : cells) origin.frames.push_back({path, cell});
-    return {std::vector(cells.size(), grid.cell), [sheet, cells](int index) { return sheet.part(cells[index]); }};
+    const Size size = cut.grid.cell;
+    if (std::optional<Diagnostic> padded = short_cell(cells, size)) {
+        padded->file = path;
+        padded->sprite = plan.name;
+        diagnostics.push_back(std::move(*padded));
+    }
+    return {std::vector(cells.size(), size),
+            [sheet, cells, size](int index) { return placed_in(size, sheet.part(cells[index]), {}); }};
 }
 
 /// Each picture that the grid divides gives its cells, and any other its own frames.
@@ -93,7 +128,7 @@ UnevenFrames cut_series(const SpritePlan& plan, const Grid& grid, Origin& origin
         if (picture.header.frames == 1 && grid_shape(picture.header.size, grid).area() > 1 &&
             grid_fits(sheet.pixels, grid)) {
             const std::vector<Rect> cells = cell_rects(sheet.pixels, grid);
-            for (const Rect cell : std::span(cells).first(count_to_last_drawn(sheet.pixels, cells))) {
+            for (const Rect cell : std::span(cells).first(cells_with_frames(sheet.pixels, cells, plan.options))) {
                 frames.push_back(sheet.part(cell));
                 origin.frames.push_back({path, cell});
             }
@@ -112,10 +147,8 @@ Frame unpack(const Frame& page, const Region& region) {
     const Rect stored = region.stored_rect();
     Frame frame = stored.empty() ? Frame{} : page.part(stored);
     if (region.turned) frame = Frame::of(turned_left(frame.pixels));
-    if (frame.pixels.size() == region.frame_size() && region.offset == Point{}) return frame;
-    Image whole(region.frame_size());
-    whole.paste(frame.pixels, region.offset);
-    return Frame::of(std::move(whole));
+    if (region.flip_x || region.flip_y) frame = Frame::of(flipped(frame.pixels, region.flip_x, region.flip_y));
+    return placed_in(region.frame_size(), std::move(frame), region.offset);
 }
 
 UnevenFrames cut_regions(const SpritePlan& plan, const std::vector<Region>& regions, Origin& origin) {
@@ -135,12 +168,12 @@ UnevenFrames cut_regions(const SpritePlan& plan, const std::vector<Region>& regi
 
 }  // namespace
 
-UnevenFrames cut_frames(const SpritePlan& plan, Origin& origin, Workers& workers) {
+UnevenFrames cut_frames(const SpritePlan& plan, Origin& origin, Workers& workers, Diagnostics& diagnostics) {
     if (const auto* atlas = std::get_if<RegionCut>(&plan.cut)) return cut_regions(plan, atlas->regions, origin);
     const auto* sheet = std::get_if<GridCut>(&plan.cut);
     if (sheet == nullptr) return whole_pictures(plan, origin);
     return origin.cell_from == CellFrom::series ? cut_series(plan, sheet->grid, origin, workers)
-                                                : cut_sheet(plan, sheet->grid, origin);
+                                                : cut_sheet(plan, *sheet, origin, diagnostics);
 }
 
 }  // namespace celmill

@@ -12,6 +12,6 @@ struct UnevenFrames {
 
 /// The frames that the plan's cut gives. `origin` gets the place of each, and the grid.
 /// Throws an `Error` if a grid does not fit its sheet.
-UnevenFrames cut_frames(const SpritePlan& plan, Origin& origin, Workers& workers);
+UnevenFrames cut_frames(const SpritePlan& plan, Origin& origin, Workers& workers, Diagnostics& diagnostics);
 
 }  // namespace celmill

@@ -42,7 +42,7 @@ Sprite load_sprite(SpritePlan plan, Workers& workers, Diagnostics& diagnostics) 
     Sprite sprite{.name = plan.name, .pivot = plan.metadata.pivot, .boxes = plan.metadata.boxes, .origin = plan.origin};
     if (plan.text) sprite.origin.others.push_back(plan.text->path.generic_string());
 
-    pad_frames(sprite, cut_frames(plan, sprite.origin, workers), options, diagnostics);
+    pad_frames(sprite, cut_frames(plan, sprite.origin, workers, diagnostics), options, diagnostics);
     if (sprite.origin.grid.cell.w == 0) sprite.origin.grid.cell = sprite.size();
     // The pages of an atlas are shared, so one sprite's key colour is cleared from its frames.
     if (const std::optional<Rgba> key = options.open.key_color;

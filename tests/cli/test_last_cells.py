@@ -1,0 +1,50 @@
+"""The last cells of a sheet: short ones and blank ones."""
+
+import random
+
+import pytest
+from support.art import BLUE, RED, all_pixels, loaded, save, sheet, speckled
+from support.tool import celmill, shapes, write
+
+TILES = [speckled(random.Random(seed), (16, 16), [RED, BLUE]) for seed in range(6)]
+
+
+def cropped(picture, right, bottom):
+    return picture.crop((0, 0, picture.width - right, picture.height - bottom))
+
+
+@pytest.mark.parametrize(("right", "bottom"), [(1, 0), (4, 0), (0, 4), (2, 3)])
+@pytest.mark.parametrize(("columns", "margin", "spacing"), [(6, 0, 0), (3, 0, 0), (1, 0, 0), (3, 2, 1)])
+def test_cell_that_lacks_at_most_a_quarter_is_padded(right, bottom, columns, margin, spacing):
+    picture = save("art/a.png", cropped(sheet(TILES, columns, margin, spacing), right + margin, bottom + margin))
+    flags = f"art --cell 16 --margin {margin} --spacing {spacing}"
+    corners = [(margin + at % columns * (16 + spacing), margin + at // columns * (16 + spacing)) for at in range(6)]
+    assert all_pixels(loaded(flags)["a"]) == all_pixels(picture.crop((x, y, x + 16, y + 16)) for x, y in corners)
+    assert celmill(f"build {flags} --strict", status=1).rules == ["short-cell"]
+
+
+@pytest.mark.parametrize(("right", "bottom"), [(5, 0), (0, 5), (1, 5)])
+def test_cell_that_lacks_more_is_refused(right, bottom):
+    save("art/a.png", cropped(sheet(TILES, 3), right, bottom))
+    assert celmill("build art --cell 16", status=1).rules == ["bad-grid"]
+
+
+def test_short_cell_of_a_sidecar_is_padded():
+    save("art/a.png", cropped(sheet(TILES), 1, 0))
+    write("art/a.txt", "16 16 6 8")
+    assert "art/a.png: warning: the last column lacks 1 pixel" in celmill("build art").stderr
+
+
+def test_short_cell_that_no_frame_uses_is_not_reported():
+    save("art/a.png", cropped(sheet(TILES), 1, 0))
+    assert celmill("build art --cell 16 --count 5").rules == []
+
+
+def test_whole_cell_with_a_short_far_margin_needs_no_padding():
+    save("art/a.png", cropped(sheet(TILES, margin=3), 2, 0))
+    assert all_pixels(loaded("art --cell 16 --margin 3 --strict")["a"]) == all_pixels(TILES)
+
+
+def test_blank_remainder_adds_no_cell():
+    save("art/a.png", sheet(TILES, 3).crop((0, 0, 63, 47)))
+    assert shapes("art --cell 16 --strict") == {"a": (16, 16, 6)}
