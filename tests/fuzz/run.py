@@ -36,6 +36,7 @@ def make_seeds():
     for mode in ("1", "L", "RGB"):
         for extension in ("bmp", "tga", "ppm", "jpg"):
             ball.convert(mode).save(made / f"still{mode}.{extension}")
+    ball.convert("1").save(made / "still1.xbm")
     out = made.relative_to(ROOT)
     sparrow = (
         b'<TextureAtlas imagePath="a.png"><SubTexture name="a_1" x="0" y="0" width="4" '

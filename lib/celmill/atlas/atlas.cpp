@@ -88,8 +88,9 @@ Atlas lay_out(SpriteList sprites, const AtlasOptions& options, Diagnostics& diag
             *side -= options.padding;
             if (options.pot) *side = static_cast<int>(std::bit_ceil(static_cast<unsigned>(*side)));
         }
-        limits::check_pixels("the atlas", pixels += page.size.area(), options.max_pixels);
+        pixels += page.size.area();
     }
+    limits::check_pixels("the atlas", pixels, options.max_pixels);
     for (std::size_t s = 0; s < sprites.size(); ++s) {
         for (std::size_t f = 0; f < kept[s].size(); ++f) {
             Placement& placement = atlas.placements[s][f];

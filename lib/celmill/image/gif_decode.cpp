@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 #include <memory>
 #include <new>
@@ -37,8 +38,7 @@ public:
     /// Moves to the next frame, whose pixels must then be read or skipped.
     bool next_frame() {
         control_ = no_control;
-        // Some writers leave out the closing byte.
-        while (!rest_.empty()) {
+        while (find_record()) {
             GifRecordType record = UNDEFINED_RECORD_TYPE;
             check(DGifGetRecordType(gif_.get(), &record));
             if (record == TERMINATE_RECORD_TYPE) break;
@@ -95,6 +95,12 @@ private:
         const std::size_t given = rest.copy(reinterpret_cast<char*>(out), wanted);
         rest.remove_prefix(given);
         return static_cast<int>(given);
+    }
+
+    /// Some writers leave stray bytes between records, and some leave out the closing one.
+    bool find_record() {
+        rest_.remove_prefix(std::min(rest_.find_first_of("!,;"), rest_.size()));
+        return !rest_.empty();
     }
 
     const ColorMapObject& palette() const {
@@ -161,15 +167,18 @@ Clip open_gif(Bytes file, std::int64_t max_pixels) {
         const Rect area = reader.area();
         // Browsers make room for a first frame that is larger than the stated screen.
         if (++clip.count == 1) clip.size = enclosing(clip.size, Size{area.right(), area.bottom()});
-        limits::check_pictures("a frame", area.w, area.h, 1, max_pixels);
-        limits::check_pictures("the animation", clip.size.w, clip.size.h, clip.count, max_pixels);
-        limits::check_pixels("the animation", stored_pixels += area.size().area(), max_pixels);
+        limits::check_pictures("a frame", area.w, area.h, 1, INT64_MAX);
+        stored_pixels += area.size().area();
         const Patch::Blend blend = reader.skip_pixels() ? Patch::Blend::replace : Patch::Blend::over;
+        // The rest are only counted, for the message.
+        if (clip.count > limits::frames) continue;
         patches.push_back({area, blend, disposal_of(reader.control().DisposalMode)});
         starts.push_back(start);
         clip.delays.push_back(as_browsers_play({reader.control().DelayTime, 100}));
     }
     if (clip.count == 0) fail_damaged("the file is truncated: it has no frames");
+    limits::check_pictures("the animation", clip.size.w, clip.size.h, clip.count, max_pixels);
+    limits::check_pixels("the animation", stored_pixels, max_pixels);
     clip.plays = reader.plays();
     clip.decode = compose(clip.size, std::move(patches), [bytes, starts = std::move(starts)](int index) {
         GifReader frame(*bytes);

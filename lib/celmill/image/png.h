@@ -10,6 +10,7 @@
 namespace celmill {
 
 bool is_png(ByteView start);
+Size png_size(ByteView start);
 
 /// Opens any PNG; an APNG is composed as a browser does it. Checksums are verified; colour profiles are ignored.
 Clip open_png(Bytes file, std::int64_t max_pixels);

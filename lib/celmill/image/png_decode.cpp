@@ -26,8 +26,8 @@ struct StoredFrame {
 struct Chunks {
     png::Header header;
     Pieces packed;
-    bool animated = false;
-    std::uint32_t stated_frames = 0;
+    std::uint32_t stated_frames = 0;  ///< 0 for a still
+    ByteView early_frame_control;     ///< an fcTL chunk that counts only if an acTL follows
     int plays = 0;
     std::vector<StoredFrame> frames;
 };
@@ -78,6 +78,16 @@ StoredFrame read_frame_control(ByteReader fields, Size canvas) {
             .delay = as_browsers_play({num, den == 0 ? 100 : den})};
 }
 
+/// One that states no frames leaves the picture a still.
+void read_animation_control(ByteReader fields, Chunks& chunks, std::int64_t max_pixels) {
+    const Size size = chunks.header.size;
+    chunks.stated_frames = fields.u32();
+    chunks.plays = static_cast<int>(std::min<std::uint32_t>(fields.u32(), INT32_MAX));
+    limits::check_pictures("the animation", size.w, size.h, chunks.stated_frames, max_pixels);
+    if (chunks.stated_frames > 0 && chunks.frames.empty() && !chunks.early_frame_control.empty())
+        chunks.frames.push_back(read_frame_control({chunks.early_frame_control, Endian::big}, size));
+}
+
 void read_chunk(ByteView type, ByteView data, Chunks& chunks, std::int64_t max_pixels) {
     ByteReader fields(data, Endian::big);
     png::Header& header = chunks.header;
@@ -86,9 +96,10 @@ void read_chunk(ByteView type, ByteView data, Chunks& chunks, std::int64_t max_p
     if (type == "IHDR") {
         header = read_header(fields, max_pixels);
     } else if (type == "PLTE") {
+        if (header.colour != Colour::indexed) return;
         if (data.size() % 3 != 0 || data.size() / 3 > 256)
             fail_damaged("the file is corrupt: its palette has a wrong length");
-        if (header.colour == Colour::indexed) header.palette = data;
+        header.palette = data;
     } else if (type == "tRNS") {
         // Like libpng, pass over one that does not suit the pixel format.
         const bool suits = header.colour == Colour::indexed || (header.colour == Colour::grey && data.size() == 2) ||
@@ -98,11 +109,10 @@ void read_chunk(ByteView type, ByteView data, Chunks& chunks, std::int64_t max_p
         if (!data.empty()) chunks.packed.push_back(data);
         if (!chunks.frames.empty()) chunks.frames.back().packed.push_back(data);
     } else if (type == "acTL" && chunks.packed.empty()) {
-        chunks.animated = true;
-        chunks.stated_frames = fields.u32();
-        chunks.plays = static_cast<int>(std::min<std::uint32_t>(fields.u32(), INT32_MAX));
-        limits::check_pictures("the animation", header.size.w, header.size.h, chunks.stated_frames, max_pixels);
-    } else if (type == "fcTL" && chunks.animated) {
+        read_animation_control(fields, chunks, max_pixels);
+    } else if (type == "fcTL" && chunks.stated_frames == 0) {
+        chunks.early_frame_control = data;
+    } else if (type == "fcTL") {
         chunks.frames.push_back(read_frame_control(fields, header.size));
     } else if (type == "fdAT" && !chunks.frames.empty()) {
         fields.skip(4);
@@ -122,7 +132,8 @@ Chunks read_chunks(ByteView file, std::int64_t max_pixels) {
         fail_damaged("the file is corrupt: its PNG signature was changed, as happens in a transfer as text");
     }
     Chunks chunks;
-    while (true) {
+    // Some writers leave out IEND. Pixel data that is cut short is noticed when it is inflated.
+    while (!reader.rest().empty() || chunks.packed.empty()) {
         const std::size_t length = reader.u32();
         const ByteView checked = reader.take(length + 4);
         const std::uint32_t checksum = reader.u32();
@@ -167,6 +178,13 @@ struct PngStorage {
 
 bool is_png(ByteView start) {
     return start.starts_with(png::signature.substr(0, 4));
+}
+
+Size png_size(ByteView start) {
+    ByteReader reader(start, Endian::big);
+    reader.skip(png::signature.size() + 4);
+    if (reader.take(4) != "IHDR") fail_damaged("the file is corrupt: it does not start with one IHDR chunk");
+    return read_header(reader, INT64_MAX).size;
 }
 
 Clip open_png(Bytes file, std::int64_t max_pixels) {

@@ -53,6 +53,12 @@ bool is_pnm(ByteView start) {
     return start[2] <= ' ' && !after.empty() && (is_digit(after[0]) || after[0] == '#');
 }
 
+Size pnm_size(ByteView start) {
+    ByteReader reader(start.substr(2), Endian::big);
+    const auto side = [&] { return static_cast<int>(std::min<std::int64_t>(read_number(reader), INT32_MAX)); };
+    return {side(), side()};
+}
+
 Clip open_pnm(Bytes file, std::int64_t max_pixels) {
     const auto bytes = std::make_shared<const Bytes>(std::move(file));
     ByteReader reader(*bytes, Endian::big);

@@ -1,5 +1,6 @@
 #include "celmill/image/stb.h"
 
+#include <algorithm>
 #include <climits>
 #include <cstring>
 #include <new>
@@ -8,6 +9,7 @@
 
 #include "celmill/base/diagnostic.h"
 #include "celmill/base/limits.h"
+#include "celmill/image/exif.h"
 
 namespace celmill {
 namespace {
@@ -44,31 +46,43 @@ struct Feed {
     fail_damaged("the file is corrupt, or of a kind that cannot be read (" + std::string(reason) + ")");
 }
 
-/// Phones store a picture as the sensor lay, and say in Exif how to turn it.
-bool is_turned_by_exif(ByteView jpeg) {
-    const std::size_t mark = jpeg.substr(0, 64).find("Exif\0\0"sv);
-    if (mark == ByteView::npos) return false;
-    const ByteView tags = jpeg.substr(mark + 6, 512);
-    const bool little = tags.starts_with("II");
-    const std::size_t orientation = tags.find(little ? "\x12\x01\x03\0\x01\0\0\0"sv : "\x01\x12\0\x03\0\0\0\x01"sv);
-    if (orientation == ByteView::npos || orientation + 10 > tags.size()) return false;
-    return ByteReader(tags.substr(orientation + 8), little ? Endian::little : Endian::big).u16() > 1;
-}
-
-Clip open_with_stb(Bytes file, std::int64_t max_pixels) {
+Size stated_size(ByteView file) {
     const auto length = static_cast<int>(std::min<std::size_t>(file.size(), INT_MAX));
     Size size;
     int channels = 0;
     if (stbi_info_from_memory(unsigned_data(file), length, &size.w, &size.h, &channels) == 0) fail_with_reason();
-    // A top-down BMP states a negative height.
-    const std::int64_t height = std::abs(std::int64_t{size.h});
-    limits::check_pictures("the picture", size.w, height, 1, max_pixels);
+    return size;
+}
+
+Clip open_with_stb(Bytes file, std::int64_t max_pixels) {
+    const Size size = stated_size(file);
+    limits::check_pictures("the picture", size.w, size.h, 1, max_pixels);
     constexpr std::int64_t most_pixels_per_byte = 8'256;  // one bit a pixel, deflated at best
-    if (size.w * height > std::ssize(file) * most_pixels_per_byte) {
+    if (size.area() > std::ssize(file) * most_pixels_per_byte) {
         fail_damaged("the file is truncated: it has too little pixel data for the size that it states");
     }
-    return {.size = {size.w, static_cast<int>(height)},
+    return {.size = size,
             .decode = [bytes = std::make_shared<const Bytes>(std::move(file))](int) { return stb::decode(*bytes); }};
+}
+
+/// stb_image refuses a colour map that the pixels do not use, and misreads one that does not start at index 0.
+void normalise_colour_map(Bytes& tga) {
+    constexpr std::size_t header_bytes = 18;
+    ByteReader fields(tga, Endian::little);
+    const std::size_t map_start = header_bytes + fields.u8();
+    if (fields.u8() == 0) return;
+    const bool is_indexed = fields.u8() % 8 == 1;
+    const std::size_t first = fields.u16();
+    const std::size_t count = fields.u16();
+    const std::size_t entry_bytes = (fields.u8() + 7) / 8;
+    ByteReader(tga, Endian::little).skip(map_start + count * entry_bytes);
+    if (is_indexed) {
+        Bytes range;
+        append_integer(range, std::min<std::size_t>(first + count, UINT16_MAX) << 16, 4, Endian::little);
+        tga.insert(map_start, first * entry_bytes, '\0').replace(3, range.size(), range);
+    } else {
+        tga.erase(map_start, count * entry_bytes)[1] = 0;
+    }
 }
 
 }  // namespace
@@ -85,21 +99,28 @@ Clip open_jpeg(Bytes file, std::int64_t max_pixels) {
     return open_with_stb(std::move(file), max_pixels);
 }
 
-bool is_bmp(ByteView start) {
-    return start.starts_with("BM") && start.size() >= 18 && start.substr(15, 3) == "\0\0\0"sv;
-}
-
-Clip open_bmp(Bytes file, std::int64_t max_pixels) {
-    return open_with_stb(std::move(file), max_pixels);
-}
-
 bool is_tga(ByteView start) {
     return start.size() >= 18 && (start[1] == 0 || start[1] == 1) &&
            "\1\2\3\x09\x0A\x0B"sv.find(start[2]) != ByteView::npos;
 }
 
+Size tga_size(ByteView start) {
+    ByteReader fields(start, Endian::little);
+    fields.skip(12);
+    return {fields.u16(), fields.u16()};
+}
+
 Clip open_tga(Bytes file, std::int64_t max_pixels) {
-    return open_with_stb(std::move(file), max_pixels);
+    const bool is_right_to_left = (file.at(17) & 0x10) != 0;
+    normalise_colour_map(file);
+    Clip clip = open_with_stb(std::move(file), max_pixels);
+    if (!is_right_to_left) return clip;
+    clip.decode = [as_stored = std::move(clip.decode)](int index) {
+        Image image = as_stored(index);
+        for (int y = 0; y < image.h(); ++y) std::ranges::reverse(image.row(y));
+        return image;
+    };
+    return clip;
 }
 
 Image stb::decode(ByteView file) {

@@ -9,11 +9,9 @@ namespace celmill {
 bool is_jpeg(ByteView start);
 Clip open_jpeg(Bytes file, std::int64_t max_pixels);
 
-bool is_bmp(ByteView start);
-Clip open_bmp(Bytes file, std::int64_t max_pixels);
-
 /// TGA has no signature, so this says only that the file may be one.
 bool is_tga(ByteView start);
+Size tga_size(ByteView start);
 Clip open_tga(Bytes file, std::int64_t max_pixels);
 
 namespace stb {

@@ -19,6 +19,7 @@ enum class FileType : std::uint8_t {
     png,
     other_picture,
     jpeg,
+    xbm,
     unread_picture,  ///< a picture in a format that celmill does not read
     editor_document,
     backup,
@@ -29,17 +30,17 @@ enum class FileType : std::uint8_t {
 FileType type_by_extension(std::string_view extension);
 
 constexpr bool names_a_picture(FileType type) {
-    return type <= FileType::jpeg;
+    return type <= FileType::xbm;
 }
 
 /// As much of a file as the questions about its `start` need.
 inline constexpr std::int64_t start_bytes = 8192;
 
-/// Whether a file that starts so is surely a picture. TGA has no mark, so it never is.
+/// Whether a file that starts so is surely a picture. TGA and XBM have no mark, so they never are.
 bool has_picture_signature(ByteView start);
 
-/// Throws an `Error` that says what the file is instead, unless it starts as a picture may.
-void check_is_picture(ByteView start);
+/// Throws an `Error` if the start and the length of a file show that it is no picture, or is past a limit.
+void check_worth_reading(ByteView start, std::int64_t file_bytes, std::int64_t max_pixels);
 
 /// Reads a picture's headers, and no pixel. Throws an `Error` if it is none, is damaged, or is past a limit.
 OpenedPicture open_picture(Bytes file, const OpenOptions& options);

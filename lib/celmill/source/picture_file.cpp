@@ -15,8 +15,10 @@ PictureFile::PictureFile(ArtFile file, Frame pixels)
 
 std::shared_ptr<const OpenedPicture> PictureFile::read() const {
     constexpr std::int64_t large_file = 16 << 20;
+    constexpr std::int64_t large_header = 1 << 20;
     try {
-        if (file_.stamp.size > large_file) check_is_picture(files_->read_start(file_.path, start_bytes));
+        if (file_.stamp.size > large_file)
+            check_worth_reading(files_->read_start(file_.path, large_header), file_.stamp.size, options_.max_pixels);
         return std::make_shared<const OpenedPicture>(open_picture(files_->read(file_.path), options_));
     } catch (const Error& error) {
         fail_at(file_.path.generic_string(), error);

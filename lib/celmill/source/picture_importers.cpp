@@ -2,11 +2,15 @@
 #include <array>
 #include <unordered_map>
 
+#include <fmt/format.h>
+
 #include "celmill/base/text.h"
+#include "celmill/image/bmp.h"
 #include "celmill/image/gif.h"
 #include "celmill/image/png.h"
 #include "celmill/image/pnm.h"
 #include "celmill/image/stb.h"
+#include "celmill/image/xbm.h"
 #include "celmill/source/aseprite/aseprite.h"
 #include "celmill/source/importers.h"
 
@@ -19,6 +23,9 @@ struct PictureImporter {
     bool (*recognises)(ByteView start) = nullptr;
     OpenedPicture (*open)(Bytes file, const OpenOptions&) = nullptr;
     bool has_signature = true;
+    Size (*stated_size)(ByteView start) = nullptr;  ///< for a format whose files may be as large as their pixels
+    int most_bytes_per_pixel = 0;
+    std::int64_t most_bytes = INT64_MAX;
 };
 
 template <Clip (*open)(Bytes, std::int64_t)>
@@ -26,20 +33,47 @@ OpenedPicture open_clip(Bytes file, const OpenOptions& options) {
     return {.clip = open(std::move(file), options.max_pixels)};
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): every row has this signature.
+OpenedPicture open_xbm_picture(Bytes file, const OpenOptions& options) {
+    Xbm xbm = open_xbm(file, options.max_pixels);
+    OpenedPicture picture{.clip = std::move(xbm.clip), .pivot = xbm.hot_spot};
+    if (xbm.has_more_data) {
+        picture.diagnostics.push_back(
+            warning(Rule::partly_read,
+                    fmt::format("the XBM holds more than one bitmap of {}, and only the first is read",
+                                to_text(picture.clip.size)),
+                    "correct its width and height, or give each bitmap a numbered file of its own"));
+    }
+    return picture;
+}
+
+// clang-format off
 constexpr std::array picture_importers{
-    PictureImporter{"png", FileType::png, is_png, open_clip<open_png>},
-    PictureImporter{"apng", FileType::apng, is_png, open_clip<open_png>},
-    PictureImporter{"ase aseprite", FileType::aseprite, is_aseprite, open_aseprite},
-    PictureImporter{"gif", FileType::gif, is_gif, open_clip<open_gif>},
-    PictureImporter{"jpg jpeg", FileType::jpeg, is_jpeg, open_clip<open_jpeg>},
-    PictureImporter{"bmp", FileType::other_picture, is_bmp, open_clip<open_bmp>},
-    PictureImporter{"pnm pbm pgm ppm", FileType::other_picture, is_pnm, open_clip<open_pnm>},
-    PictureImporter{"tga", FileType::other_picture, is_tga, open_clip<open_tga>, false},
+    PictureImporter{.extensions = "png", .type = FileType::png, .recognises = is_png, .open = open_clip<open_png>,
+                    .stated_size = png_size, .most_bytes_per_pixel = 9},
+    PictureImporter{.extensions = "apng", .type = FileType::apng, .recognises = is_png, .open = open_clip<open_png>},
+    PictureImporter{.extensions = "ase aseprite", .type = FileType::aseprite, .recognises = is_aseprite,
+                    .open = open_aseprite},
+    PictureImporter{.extensions = "gif", .type = FileType::gif, .recognises = is_gif, .open = open_clip<open_gif>},
+    PictureImporter{.extensions = "jpg jpeg", .type = FileType::jpeg, .recognises = is_jpeg,
+                    .open = open_clip<open_jpeg>},
+    PictureImporter{.extensions = "bmp", .recognises = is_bmp, .open = open_clip<open_bmp>,
+                    .stated_size = bmp_size, .most_bytes_per_pixel = 4},
+    PictureImporter{.extensions = "pnm pbm pgm ppm", .recognises = is_pnm, .open = open_clip<open_pnm>,
+                    .stated_size = pnm_size, .most_bytes_per_pixel = 18},
+    PictureImporter{.extensions = "xbm", .type = FileType::xbm, .recognises = is_xbm, .open = open_xbm_picture,
+                    .has_signature = false, .most_bytes = limits::text_bytes},
+    PictureImporter{.extensions = "tga", .recognises = is_tga, .open = open_clip<open_tga>, .has_signature = false,
+                    .stated_size = tga_size, .most_bytes_per_pixel = 5},
 };
+// clang-format on
 
 constexpr std::array<std::pair<FileType, std::string_view>, 3> unread_types{{
-    {FileType::unread_picture, "webp avif heic jxl qoi tif tiff dds ktx pcx"},
-    {FileType::editor_document, "psd xcf kra svg ai pxo pyxel piskel clip"},
+    {FileType::unread_picture,
+     "webp avif heic heif jxl qoi tif tiff pcx ico cur ani icns xpm xwd wbmp exr hdr pam pfm jp2 j2k jpf jpx jxr mng "
+     "flc fli iff ilbm lbm sgi ras pict pct dng dds ktx ktx2 basis astc pvr pkm vtf"},
+    {FileType::editor_document,
+     "psd psb xcf kra ora pdn svg svgz ai eps cdr afphoto afdesign procreate sai sai2 mdp pxo pyxel piskel clip gal"},
     {FileType::backup, "bak orig old tmp swp part crdownload"},
 }};
 
@@ -52,7 +86,7 @@ const PictureImporter& importer_for(ByteView start) {
         fail(Rule::bad_image, "the file is a Git LFS pointer, not the picture",
              "fetch the picture with 'git lfs pull'");
     }
-    fail(Rule::bad_image, "the file is not a PNG, GIF, Aseprite, BMP, TGA, JPEG or PNM picture",
+    fail(Rule::bad_image, "the file is not a PNG, GIF, Aseprite, BMP, TGA, JPEG, PNM or XBM picture",
          "save it as one of those, or leave it out with --exclude");
 }
 
@@ -79,8 +113,22 @@ bool has_picture_signature(ByteView start) {
     });
 }
 
-void check_is_picture(ByteView start) {
-    importer_for(start);
+void check_worth_reading(ByteView start, std::int64_t file_bytes, std::int64_t max_pixels) {
+    const PictureImporter& importer = importer_for(start);
+    std::int64_t most_bytes = limits::picture_bytes(max_pixels);
+    if (importer.stated_size != nullptr) {
+        const Size size = importer.stated_size(start);
+        limits::check_pictures("the picture", size.w, size.h, 1, max_pixels);
+        constexpr std::int64_t room_for_metadata = 16 << 20;
+        most_bytes = std::max(most_bytes, size.area() * importer.most_bytes_per_pixel + room_for_metadata);
+    }
+    const bool is_fixed = importer.most_bytes < most_bytes;
+    most_bytes = std::min(most_bytes, importer.most_bytes);
+    if (file_bytes <= most_bytes) return;
+    fail(
+        Rule::limit,
+        fmt::format("the file has {} bytes, over the limit of {} MiB for such a picture", file_bytes, most_bytes >> 20),
+        is_fixed ? "save it as a PNG" : "save it again from its editor, or raise --max-pixels");
 }
 
 OpenedPicture open_picture(Bytes file, const OpenOptions& options) {

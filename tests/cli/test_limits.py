@@ -1,0 +1,65 @@
+"""Limits are judged from headers, and the message gives the true figure."""
+
+import os
+import resource
+import struct
+
+import pytest
+from PIL import Image
+from support.art import blob, save
+from support.tool import celmill, write
+
+
+def refusal(mebibytes=512):
+    def cap():
+        resource.setrlimit(resource.RLIMIT_AS, (mebibytes << 20,) * 2)
+
+    return celmill("build art --jobs 2", status=1, preexec_fn=cap)
+
+
+@pytest.mark.parametrize(
+    ("size", "count", "said"), [((1920, 1080), 200, "has 414720000 pixels"), ((1, 1), 70_000, "has 70000 frames")]
+)
+def test_gif_is_counted_to_its_end(size, count, said):
+    frame = b"," + struct.pack("<4HB", 0, 0, 1, 1, 0) + b"\2\2\x44\1\0"
+    write("art/a.gif", b"GIF89a" + struct.pack("<HHBBB", *size, 0x80, 0, 0) + bytes(6) + frame * count + b";")
+    assert said in celmill("build art", status=1).stderr
+
+
+@pytest.mark.release_only
+def test_atlas_of_a_long_series_is_refused_with_all_its_pixels():
+    save("art/clip_0.png", Image.new("1", (3840, 2160)))
+    for number in range(1, 60):
+        with open("art/clip_0.png", "rb") as first:
+            write(f"art/clip_{number}.png", first.read())
+    assert f"has {60 * 3840 * 2160} pixels" in refusal().stderr
+
+
+STARTS = {
+    "nothing": (b"", "is not a PNG"),
+    "png": (b"\x89PNG\r\n\x1a\n", "IHDR"),
+    "gif": (b"GIF89a", "has 3221225472 bytes, over the limit of 512 MiB"),
+    "jpeg": (b"\xff\xd8\xff", "limit of 512 MiB"),
+    "tga": (struct.pack("<BBB9xHHBB", 0, 0, 2, 9, 9, 32, 0), "limit of 512 MiB"),
+    "xbm": (b"#define a_width 8\n#define a_height 8\n" + b" " * 9000, "limit of 64 MiB"),
+    "bmp": (b"BM" + struct.pack("<I4xIIiiHH24x", 54, 54, 40, 30_000, 30_000, 1, 24), "has 900000000 pixels"),
+    "pnm": (b"P6 30000 30000 255 ", "has 900000000 pixels"),
+}
+
+
+@pytest.mark.release_only
+@pytest.mark.parametrize("name", STARTS)
+def test_huge_file_is_refused_from_its_start(name):
+    start, said = STARTS[name]
+    path = write("art/a.png", start)
+    os.truncate(path, 3 << 30)
+    try:
+        assert said in refusal().stderr
+    finally:
+        path.unlink()
+
+
+def test_large_file_within_the_limit_is_read():
+    save("art/a.png", blob(0))
+    os.truncate("art/a.png", 20 << 20)
+    assert celmill("build art").rules == []
