@@ -78,8 +78,18 @@ function(celmill_add_sprites target)
   get_filename_component(out "${arg_OUT}" ABSOLUTE BASE_DIR "${CMAKE_CURRENT_BINARY_DIR}")
   set(byproducts "")
   if("header" IN_LIST formats OR "c" IN_LIST formats)
-    list(APPEND byproducts "${out}/${arg_NAME}.h" "${out}/celmill.h")
+    list(APPEND byproducts "${out}/${arg_NAME}.h")
   endif()
+  # Only one rule may name a file.
+  get_property(shared GLOBAL PROPERTY CELMILL_SHARED_FILES)
+  set(first_use "")
+  if(NOT "${out}/.celmill-manifest" IN_LIST shared)
+    list(APPEND first_use "${out}/.celmill-manifest")
+  endif()
+  if(byproducts AND NOT "${out}/celmill.h" IN_LIST shared)
+    list(APPEND first_use "${out}/celmill.h")
+  endif()
+  set_property(GLOBAL APPEND PROPERTY CELMILL_SHARED_FILES ${first_use})
   if("c" IN_LIST formats)
     list(APPEND byproducts "${out}/${arg_NAME}.c")
     target_sources(${target} PRIVATE "${out}/${arg_NAME}.c")
@@ -94,13 +104,15 @@ function(celmill_add_sprites target)
   endif()
 
   set(depfile "${CMAKE_CURRENT_BINARY_DIR}/${step}.d")
-  add_custom_command(OUTPUT "${out}/.celmill-manifest" BYPRODUCTS ${byproducts}
+  # Not the manifest, which calls of two names share if they have one OUT.
+  set(stamp "${CMAKE_CURRENT_BINARY_DIR}/${step}.stamp")
+  add_custom_command(OUTPUT "${stamp}" BYPRODUCTS ${byproducts} ${first_use}
     ${check}
-    COMMAND "${tool}" build ${flags} -o "${out}" --depfile "${depfile}"
+    COMMAND "${tool}" build ${flags} -o "${out}" --depfile "${depfile}" --depfile-target "${stamp}"
     DEPENDS ${tool_dependency} DEPFILE "${depfile}"
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
     COMMENT "Converting the sprites of ${target}" VERBATIM)
-  add_custom_target(${step} DEPENDS "${out}/.celmill-manifest")
+  add_custom_target(${step} DEPENDS "${stamp}")
   add_dependencies(${target} ${step})
 
   get_target_property(type ${target} TYPE)

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "celmill/base/files.h"
 #include "celmill/base/text.h"
 #include "tool/console.h"
 
@@ -36,11 +35,6 @@ BuildResult write_folder(const Project& project, BuildResult (*write)(const Proj
     if (!settings.quiet)
         (result.succeeded ? print : tell)(totals(result, settings, std::chrono::steady_clock::now() - start));
     return result;
-}
-
-void write_preview(const Path& path, ByteView bytes, const Inputs& inputs) {
-    inputs.guard(path, "the preview");
-    replace_file(disk(), path, bytes);
 }
 
 }  // namespace celmill::tool

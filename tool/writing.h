@@ -12,7 +12,4 @@ inline Exit exit_for(const BuildResult& result) {
     return result.succeeded ? Exit::fine : Exit::failed;
 }
 
-/// Writes the one file that `-o` names. Throws an `Error` if it is among `inputs`.
-void write_preview(const Path& path, ByteView bytes, const Inputs& inputs);
-
 }  // namespace celmill::tool

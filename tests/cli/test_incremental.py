@@ -180,6 +180,22 @@ def wait_for(condition):
         time.sleep(0.02)
 
 
+def test_watch_follows_a_page_and_not_its_own_depfile_and_shows_every_fault(art):
+    celmill("build art -o atlas")
+    write("celmill.json", {"art": "atlas/coin.json"})
+    with Path("log").open("w") as log:
+        process = subprocess.Popen([CELMILL, "build", "--watch", "--depfile", "atlas/s.d"], stdout=log, stderr=log)
+    try:
+        wait_for(lambda: "watching" in Path("log").read_text())
+        save("atlas/coin.png", sheet(blobs(3)[::-1]))
+        wait_for(lambda: Path("log").read_text().count("1 sprite") == 2)
+        write("celmill.json", {"art": "atlas/coin.json", "fps": 0, "cell": "8by8"})
+        wait_for(lambda: Path("log").read_text().count("error") == 2)
+    finally:
+        process.send_signal(signal.SIGINT)
+    assert (process.wait(30), Path("log").read_text().count("1 sprite")) == (0, 2)
+
+
 def test_watch_rebuilds_and_outlives_a_half_saved_file(art):
     with Path("log").open("w") as log:
         process = start("--watch", stderr=log)

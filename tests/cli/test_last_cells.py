@@ -1,9 +1,11 @@
 """The last cells of a sheet: short ones and blank ones."""
 
 import random
+from pathlib import Path
 
 import pytest
-from support.art import BLUE, RED, all_pixels, loaded, save, sheet, speckled
+from PIL import Image
+from support.art import BLUE, RED, WHITE, all_pixels, loaded, save, sheet, speckled
 from support.tool import celmill, shapes, write
 
 TILES = [speckled(random.Random(seed), (16, 16), [RED, BLUE]) for seed in range(6)]
@@ -48,3 +50,10 @@ def test_whole_cell_with_a_short_far_margin_needs_no_padding():
 def test_blank_remainder_adds_no_cell():
     save("art/a.png", sheet(TILES, 3).crop((0, 0, 63, 47)))
     assert shapes("art --cell 16 --strict") == {"a": (16, 16, 6)}
+
+
+@pytest.mark.parametrize(("layout", "size"), [("arduboy", 2 + 8 * 4), ("ssd1306", 3 * 4)])
+def test_only_arduboy_keeps_blank_last_cells(layout, size):
+    save("art/spark_4x8.png", sheet([Image.new("RGBA", (4, 8), WHITE)] * 3 + [Image.new("RGBA", (4, 8))] * 5))
+    celmill(f"build art --to bin --layout {layout}")
+    assert len(Path("out/spark.bin").read_bytes()) == size

@@ -22,6 +22,8 @@ def test_recipe_in_the_manual_follows_every_change(program, file):
         time.sleep(0.03)
         return ran
 
+    # Ninja's first run adds its log to this folder, where a celmill.json might have come.
+    write(".ninja_log", "# ninja log v5\n")
     assert [builds(), builds()] == [True, False]
     changes = [
         lambda: save("art/my items/coin #1 $ (é)_2.png", blob(7)),
@@ -30,14 +32,65 @@ def test_recipe_in_the_manual_follows_every_change(program, file):
         lambda: save("art/new/gem.png", blob(0)),
         lambda: shutil.rmtree("art/my items"),
         lambda: os.utime("art/new/gem.png"),
+        lambda: save("art/Hero (old)/a: b.png", blob(0)),
+        lambda: save("art/Hero (old)/ball.png", blob(0)),
+        lambda: write("celmill.json", {"art": "art", "fps": 9}),
+        lambda: os.remove("out/sprites.h"),
     ]
     for change in changes:
         change()
         assert [builds(), builds()] == [True, False]
-    save("art/a;b=c%.png", blob(0))
+    for name in ("a;b=c%", "a[1]"):
+        for seed in range(2):
+            save(f"art/{name}.png", blob(seed))
+            assert builds()
+        os.remove(f"art/{name}.png")
+
+
+def test_make_sees_a_sidecar_appear_and_is_not_fooled_by_other_files_or_builds():
+    write("Makefile", "out/.celmill-manifest:\n\tcelmill build art/hero.png --depfile s.d\n-include s.d\n")
+    save("art/hero.png", blob(0))
+
+    def builds():
+        time.sleep(0.03)
+        return "sprite" in run("make", env=WITH_TOOL).stdout
+
     assert builds()
-    save("art/a;b=c%.png", blob(1))
-    assert builds()
+    write("main.o", "")
+    assert not builds()
+    write("art/hero.txt", "8 8 1 3")
+    assert [builds(), builds()] == [True, False]
+    save("art/hero.png", blob(1))
+    save("other/bat.png", blob(1))
+    celmill("build other --name other")
+    assert [builds(), builds()] == [True, False]
+
+
+@pytest.mark.parametrize("generator", ["Unix Makefiles", "Ninja"])
+def test_cmake_follows_art_of_any_name_and_two_names_share_a_folder(generator):
+    names = ["Hero (old)/ball", "a: b/c:d", "e[1]/f [x]", "g #1/#h", "i $j/$(k)"]
+    save("more/bat.png", blob(0))
+    write("main.c", '#include "sprites.h"\n#include "more.h"\nint main(void) { return BAT_FRAMES - 1; }\n')
+    write(
+        "CMakeLists.txt",
+        f"""cmake_minimum_required(VERSION 3.25)
+project(game C)
+set(CELMILL_EXECUTABLE {CELMILL})
+include({ROOT}/cmake/CelmillSprites.cmake)
+add_executable(game main.c)
+celmill_add_sprites(game ART art TO header OUT shared)
+celmill_add_sprites(game ART more TO header OUT shared NAME more)
+""",
+    )
+    run("cmake -B build -G", generator)
+    for name in names:
+        shutil.rmtree("art", ignore_errors=True)
+        for seed in range(3):
+            time.sleep(0.03)
+            save(f"art/{name}.png", blob(seed))
+            run("cmake --build build")
+            celmill("build art -o build/shared --to header --verify")
+    run("build/game")
 
 
 def test_with_nothing_changed_no_picture_is_opened():

@@ -68,6 +68,7 @@ def read_table(path):
 
 
 def tree(folder):
-    """The bytes of each file below the folder, except for the manifest."""
-    files = (path for path in Path(folder).rglob("*") if path.is_file() and path.name != ".celmill-manifest")
+    """The bytes of each file below the folder, except for the manifest and the copies of replaced files."""
+    hidden = {".celmill-manifest", ".celmill-replaced"}
+    files = (path for path in Path(folder).rglob("*") if path.is_file() and hidden.isdisjoint(path.parts))
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}

@@ -2,11 +2,22 @@
 
 #include "celmill/base/text.h"
 #include "celmill/project/art.h"
+#include "celmill/project/project_file.h"
 #include "tool/command.h"
 #include "tool/console.h"
 
 namespace celmill::tool {
 namespace {
+
+/// A side that holds a project file is read with it.
+Request request_for_side(const Invocation& invocation, const Path& side) {
+    const Path own_file = side / project_file_name;
+    if (invocation.has("project") || !disk().is_file(own_file)) return invocation.request_for({side});
+    Request request = invocation.request_for({});
+    request.project_file = own_file;
+    if (read_project_file(disk(), own_file).art.empty()) request.art = {side};
+    return request;
+}
 
 Exit run_diff(const Invocation& invocation) {
     if (invocation.operands.size() != 2)
@@ -15,7 +26,7 @@ Exit run_diff(const Invocation& invocation) {
     Diagnostics diagnostics;
     Settings settings;
     for (std::size_t side = 0; side < sides.size(); ++side) {
-        const Project project(invocation.request_for({invocation.operands[side]}));
+        const Project project(request_for_side(invocation, invocation.operands[side]));
         settings = project.settings();
         Workers workers(settings.jobs);
         PlannedArt art = plan_art(project, workers);

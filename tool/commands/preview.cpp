@@ -5,11 +5,11 @@
 #include "celmill/base/path.h"
 #include "celmill/base/text.h"
 #include "celmill/project/art.h"
+#include "celmill/project/building/single_file.h"
 #include "celmill/project/review.h"
 #include "celmill/qa/preview/terminal.h"
 #include "tool/command.h"
 #include "tool/console.h"
-#include "tool/writing.h"
 
 namespace celmill::tool {
 namespace {
@@ -72,11 +72,12 @@ Exit run_preview(const Invocation& invocation) {
     if (out.empty()) {
         play(items, terminal.value_or(Size{}));
     } else {
-        write_preview(out,
-                      kind == "html"  ? preview_page(items, settings.qa, workers)
+        Bytes bytes = kind == "html"  ? preview_page(items, settings.qa, workers)
                       : kind == "gif" ? preview_gif(items, workers)
-                                      : contact_sheet(items),
-                      art.inputs);
+                                      : contact_sheet(items);
+        Diagnostics notes = write_preview(disk(), out, std::move(bytes), art.inputs);
+        project.filter_diagnostics(notes);
+        report(notes, settings);
         if (!settings.quiet) print("wrote " + printable(out) + "\n");
     }
     return exit;

@@ -5,10 +5,10 @@
 #include "celmill/base/path.h"
 #include "celmill/base/text.h"
 #include "celmill/project/art.h"
+#include "celmill/project/building/single_file.h"
 #include "celmill/qa/preview/preview.h"
 #include "tool/command.h"
 #include "tool/console.h"
-#include "tool/writing.h"
 
 namespace celmill::tool {
 namespace {
@@ -73,7 +73,8 @@ Exit run_scene_script(const Invocation& invocation) {
         narrow(ticks, settings);
         print(invocation.has("json") ? to_text(scene_json(ticks)) : scene_text(ticks));
         if (out.empty() || std::ranges::count(diagnostics, Rule::bad_scene, &Diagnostic::rule) > 0) return;
-        write_preview(out, scene_gif(ticks, settings.qa.screen, oled ? rgb(0x000000) : Rgba{}, workers), art.inputs);
+        Bytes gif = scene_gif(ticks, settings.qa.screen, oled ? rgb(0x000000) : Rgba{}, workers);
+        append(diagnostics, write_preview(disk(), out, std::move(gif), art.inputs));
     });
     return report(diagnostics, settings);
 }

@@ -1,4 +1,6 @@
+#include <array>
 #include <cerrno>
+#include <chrono>
 #include <memory>
 #include <system_error>
 #include <utility>
@@ -138,15 +140,26 @@ public:
         check_written(to, "replace it", error);
     }
 
+    void duplicate(const Path& from, const Path& to) override {
+        namespace fs = std::filesystem;
+        std::error_code error;
+        fs::create_hard_link(from, to, error);
+        // FAT has no hard links.
+        if (error) fs::copy(from, to, fs::copy_options::copy_symlinks, error);
+        check_written(from, "keep a copy of it", error);
+    }
+
     bool remove(const Path& path) override {
         std::error_code error;
         return std::filesystem::remove(path, error);
     }
 
-    void touch(const Path& path) override {
-        std::error_code error;
-        std::filesystem::last_write_time(path, std::filesystem::file_time_type::clock::now(), error);
-        check_written(path, "set its time", error);
+    void touch(const Path& path, const Stamp* like) override {
+        constexpr std::int64_t second = 1'000'000'000;
+        const auto now = std::chrono::system_clock::now().time_since_epoch();
+        const std::int64_t ns = like != nullptr ? like->modified_ns : std::chrono::nanoseconds(now).count();
+        const std::array<timespec, 2> times{{{0, UTIME_OMIT}, {ns / second, ns % second}}};
+        if (::utimensat(AT_FDCWD, path.c_str(), times.data(), 0) != 0) fail_to_write(path);
     }
 
     FolderLock lock(const Path& path) override {

@@ -77,11 +77,14 @@ public:
 
     virtual void rename(const Path& from, const Path& to) = 0;
 
+    /// Gives the file a second name, or else a copy. A link is duplicated, not followed.
+    virtual void duplicate(const Path& from, const Path& to) = 0;
+
     /// Removes a file, a link or an empty folder, and returns whether it did.
     virtual bool remove(const Path& path) = 0;
 
-    /// Sets the file's modification time to now.
-    virtual void touch(const Path& path) = 0;
+    /// Sets the file's modification time: to that of `like`, or else to now.
+    virtual void touch(const Path& path, const Stamp* like) = 0;
 
     /// Waits for the folder. Null if it was removed or replaced meanwhile.
     virtual FolderLock lock(const Path& folder) = 0;

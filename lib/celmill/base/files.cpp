@@ -65,6 +65,11 @@ void remove_tree(FileSystem& files, const Path& folder) {
     files.remove(folder);
 }
 
+bool remove_if_empty(FileSystem& files, const Path& folder) {
+    const bool is_link = files.canonical(folder) != files.canonical(folder.parent_path()) / folder.filename();
+    return !is_link && files.remove(folder);
+}
+
 Path relative_path(const FileSystem& files, const Path& path, const Path& folder) {
     return files.canonical(path).lexically_relative(files.canonical(folder));
 }

@@ -26,6 +26,9 @@ std::vector<Path> create_folders(FileSystem& files, const Path& folder);
 /// Removes what it can of a folder and its content. Links are not followed.
 void remove_tree(FileSystem& files, const Path& folder);
 
+/// Removes the folder if it is empty and no link, and returns whether it did.
+bool remove_if_empty(FileSystem& files, const Path& folder);
+
 /// The way to `path` from `folder`.
 Path relative_path(const FileSystem& files, const Path& path, const Path& folder);
 

@@ -27,7 +27,17 @@ std::uint64_t digest_of_input(const FileStatus& status, std::uint64_t names, std
 }  // namespace
 
 void Inputs::ignore(const Path& output) {
-    if (!output.empty()) ignored_.push_back(files_->canonical(output));
+    if (output.empty()) return;
+    const Path place = files_->canonical(output);
+    ignored_[place.parent_path()].insert(place.filename().string());
+}
+
+void Inputs::ignore(const Path& folder, std::span<const std::string> outputs) {
+    const Path place = files_->canonical(folder);
+    for (const std::string& output : outputs) {
+        const Path path = place / output;
+        ignored_[path.parent_path()].insert(path.filename().string());
+    }
 }
 
 FileStatus Inputs::look_at(const Path& path) {
@@ -36,12 +46,18 @@ FileStatus Inputs::look_at(const Path& path) {
 
 std::vector<FolderItem> Inputs::items_of(const Path& folder) const {
     std::vector<FolderItem> items = files_->list(folder);
-    for (const Path& output : ignored_) {
-        const std::string name = output.filename().string();
-        std::erase_if(items, [&](const FolderItem& item) {
-            return (item.is_link || item.name == name) && files_->canonical(folder / item.name) == output;
-        });
-    }
+    const auto names_in = [this](const Path& place) {
+        const auto found = ignored_.find(place);
+        return found == ignored_.end() ? nullptr : &found->second;
+    };
+    const std::set<std::string>* here = ignored_.empty() ? nullptr : names_in(files_->canonical(folder));
+    std::erase_if(items, [&](const FolderItem& item) {
+        if (here != nullptr && here->contains(item.name)) return true;
+        if (!item.is_link) return false;
+        const Path target = files_->canonical(folder / item.name);
+        const std::set<std::string>* there = names_in(target.parent_path());
+        return there != nullptr && there->contains(target.filename().string());
+    });
     std::ranges::sort(items, {}, &FolderItem::name);
     return items;
 }
@@ -88,7 +104,7 @@ std::uint64_t Inputs::digest_now() const {
 
 void fail_overwrites_input(const Path& path, std::string_view output) {
     fail_at(path.generic_string(), Rule::overwrites_art,
-            fmt::format("it is an input, and {} would overwrite it", output), "choose a place outside the art");
+            fmt::format("it is an input, and {} would overwrite it", output), "choose another place for the output");
 }
 
 }  // namespace celmill

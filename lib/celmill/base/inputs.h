@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+#include <set>
 #include <span>
 #include <vector>
 
@@ -22,6 +24,9 @@ public:
 
     /// Leaves a file or a folder that the run writes out of every listing.
     void ignore(const Path& output);
+
+    /// The same for files that a build wrote, by their paths below its folder.
+    void ignore(const Path& folder, std::span<const std::string> outputs);
 
     /// Makes `path` an input, whether or not it is there.
     FileStatus look_at(const Path& path);
@@ -49,7 +54,7 @@ private:
 
     const FileSystem* files_;
     std::vector<Input> all_;
-    std::vector<Path> ignored_;  ///< canonical
+    std::map<Path, std::set<std::string>> ignored_;  ///< names, by their canonical folder
 };
 
 /// Throws the `Error` for an input that `output` would replace.

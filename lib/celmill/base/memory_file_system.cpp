@@ -74,6 +74,10 @@ void MemoryFileSystem::rename(const Path& from, const Path& to) {
     if (canonical(from) != canonical(to)) target = std::move(nodes_.extract(canonical(from)).mapped());
 }
 
+void MemoryFileSystem::duplicate(const Path& from, const Path& to) {
+    write(to, read(from));
+}
+
 bool MemoryFileSystem::remove(const Path& path) {
     const std::scoped_lock lock(mutex_);
     const Path place = canonical(path);
@@ -84,9 +88,10 @@ bool MemoryFileSystem::remove(const Path& path) {
     return true;
 }
 
-void MemoryFileSystem::touch(const Path& path) {
+void MemoryFileSystem::touch(const Path& path, const Stamp* like) {
     const std::scoped_lock lock(mutex_);
-    node_of(path, FileKind::file);
+    Node& node = node_of(path, FileKind::file);
+    if (like != nullptr) node.status.stamp.modified_ns = like->modified_ns;
 }
 
 FolderLock MemoryFileSystem::lock(const Path& folder) {

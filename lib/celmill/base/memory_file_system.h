@@ -17,8 +17,9 @@ public:
     void write(const Path& path, ByteView bytes) override;
     void prepare_folder(const Path& folder) override;
     void rename(const Path& from, const Path& to) override;
+    void duplicate(const Path& from, const Path& to) override;
     bool remove(const Path& path) override;
-    void touch(const Path& path) override;
+    void touch(const Path& path, const Stamp* like) override;
     FolderLock lock(const Path& folder) override;
 
 private:

@@ -17,6 +17,9 @@ std::optional<Size> terminal_size(Stream stream);
 /// The cores that this process may use.
 int usable_cores();
 
+/// Whether Make started this process, or one of its parents.
+bool is_run_by_make();
+
 /// Tunes the allocator and the signals for a short run. For a program's `main`, not for library code.
 void prepare_process();
 

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "celmill/base/text.h"
+#include "celmill/project/building/manifest.h"
 #include "celmill/source/load/load.h"
 
 namespace celmill {
@@ -71,7 +72,8 @@ std::vector<std::string> all_names(Plans& plans) {
 }  // namespace
 
 std::vector<ArtFolder> list_art(const Project& project, Inputs& inputs, Diagnostics& diagnostics) {
-    return list_files(project.art(), project.settings().exclude, inputs, diagnostics);
+    const auto outputs_in = [&](const Path& folder) { return built_files(project.files(), folder); };
+    return list_files(project.art(), project.settings().exclude, outputs_in, inputs, diagnostics);
 }
 
 std::vector<SpritePlan> plan_art(const Project& project, std::vector<ArtFolder> folders, const Selection& selection,

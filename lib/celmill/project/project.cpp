@@ -11,6 +11,7 @@
 #include "celmill/base/embedded.h"
 #include "celmill/base/path.h"
 #include "celmill/base/text.h"
+#include "celmill/device/layout.h"
 #include "celmill/project/project_file.h"
 
 namespace celmill {
@@ -129,6 +130,7 @@ Settings Project::resolve(std::span<const int> sections, bool dark_ink) const {
     const bool for_a_device =
         qa.one_bit || qa.screen || qa.bus || std::ranges::any_of(settings.to, &Format::for_device);
     qa.one_bit = for_a_device && is_one_bit(settings.exports.device.layout);
+    settings.read.keeps_blank_cells = layout_info(settings.exports.device.layout).name.starts_with("arduboy");
     return settings;
 }
 

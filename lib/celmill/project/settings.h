@@ -36,6 +36,7 @@ struct Settings {
     std::set<std::string_view> device_settings;  ///< the names of those that ask for something
     Path out = "out";
     Path depfile;
+    Path depfile_target;
     int jobs = 0;
     bool verify = false;
     bool watch = false;

@@ -6,6 +6,8 @@
 #include <set>
 #include <utility>
 
+#include <fmt/format.h>
+
 #include "celmill/base/glob.h"
 #include "celmill/base/text.h"
 #include "celmill/source/importers.h"
@@ -15,8 +17,9 @@ namespace {
 
 class FolderWalker {
 public:
-    FolderWalker(std::span<const std::string> exclude, Inputs& inputs, Diagnostics& diagnostics)
-        : exclude_(exclude), inputs_(inputs), diagnostics_(diagnostics) {}
+    FolderWalker(std::span<const std::string> exclude, const OutputsIn& outputs_in, Inputs& inputs,
+                 Diagnostics& diagnostics)
+        : exclude_(exclude), outputs_in_(outputs_in), inputs_(inputs), diagnostics_(diagnostics) {}
 
     void add_root(const Path& root) {
         const FileStatus status = inputs_.files().status(root);
@@ -56,14 +59,39 @@ private:
         });
     }
 
+    /// Returns whether the rest of the folder can be told from its outputs.
+    bool leave_out_build(const Subfolder& place) {
+        std::optional<std::vector<std::string>> outputs = outputs_in_(place.path);
+        const bool is_root = place.name.empty();
+        if (!outputs && !is_root) {
+            diagnostics_.push_back({.severity = Severity::note,
+                                    .rule = Rule::unread_file,
+                                    .file = place.path.generic_string(),
+                                    .message = "it holds a build whose manifest is damaged, so it is not read as art",
+                                    .hint = fmt::format("build into it again, or delete its {}", manifest_name)});
+            return false;
+        }
+        if (!outputs) return true;
+        // A build that is named as art holds the same sprites in several formats. Its atlases stand for it.
+        if (is_root) {
+            const auto is_at_top = [](const std::string& path) { return folder_of(path).empty(); };
+            const bool has_atlases = std::ranges::any_of(
+                *outputs, [&](const std::string& path) { return is_at_top(path) && path.ends_with(".png"); });
+            std::erase_if(*outputs, [&](const std::string& path) {
+                return !has_atlases || (is_at_top(path) && path != "pixels.json" && !path.ends_with(".pixels.json"));
+            });
+        }
+        inputs_.ignore(place.path, *outputs);
+        return true;
+    }
+
     void enter(const Subfolder& place) {
         if (!visited_.emplace(place.status.stamp.identity()).second) return;
+        if (inputs_.files().is_file(place.path / manifest_name) && !leave_out_build(place)) return;
         std::vector<FolderItem> items;
         if (!attempt(diagnostics_, place.path.generic_string(),
                      [&] { items = inputs_.list(place.path, place.status); }))
             return;
-        const bool is_build = std::ranges::find(items, manifest_name, &FolderItem::name) != items.end();
-        if (is_build && !place.name.empty()) return;
 
         ArtFolder folder{.path = place.path, .name = place.name};
         folder.files.reserve(items.size());
@@ -87,13 +115,6 @@ private:
                                         .hint = "restore the picture, or leave it out with --exclude"});
             }
         }
-        // A build holds the same sprites in several formats. Where it has atlases, they stand for it.
-        if (is_build && std::ranges::count(folder.files, "png", &ArtFile::extension) > 0) {
-            std::erase_if(folder.files, [](const ArtFile& file) {
-                return file.name == "pixels.json" || file.name.ends_with(".pixels.json");
-            });
-            subfolders.clear();
-        }
         folders_.push_back(std::move(folder));
         for (const Subfolder& subfolder : subfolders) enter(subfolder);
     }
@@ -113,6 +134,7 @@ private:
     }
 
     std::span<const std::string> exclude_;
+    const OutputsIn& outputs_in_;
     Inputs& inputs_;
     Diagnostics& diagnostics_;
     std::vector<ArtFolder> folders_;
@@ -134,9 +156,9 @@ std::uint64_t ArtFile::digest() const {
     return celmill::digest({bytes.data(), bytes.size()}, celmill::digest(path.string()));
 }
 
-std::vector<ArtFolder> list_files(std::span<const Path> roots, std::span<const std::string> exclude, Inputs& inputs,
-                                  Diagnostics& diagnostics) {
-    FolderWalker walker(exclude, inputs, diagnostics);
+std::vector<ArtFolder> list_files(std::span<const Path> roots, std::span<const std::string> exclude,
+                                  const OutputsIn& outputs_in, Inputs& inputs, Diagnostics& diagnostics) {
+    FolderWalker walker(exclude, outputs_in, inputs, diagnostics);
     for (const Path& root : roots) attempt(diagnostics, root.generic_string(), [&] { walker.add_root(root); });
     return walker.finish();
 }

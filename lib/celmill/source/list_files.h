@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -9,7 +11,7 @@
 
 namespace celmill {
 
-/// The file in an output folder that records its build. It also marks the folder as no place to look for art.
+/// The file in an output folder that records its builds.
 inline constexpr std::string_view manifest_name = ".celmill-manifest";
 
 struct ArtFile {
@@ -35,9 +37,12 @@ struct ArtFolder {
     std::vector<ArtFile> files;
 };
 
+/// The files that builds wrote into a folder with a manifest, by their paths below it. Nothing if that is unknown.
+using OutputsIn = std::function<std::optional<std::vector<std::string>>(const Path& folder)>;
+
 /// Lists the files in and below `roots`, which are folders or files, in an order that depends on names alone, and
-/// adds them to `inputs`. It opens none of them.
-std::vector<ArtFolder> list_files(std::span<const Path> roots, std::span<const std::string> exclude, Inputs& inputs,
-                                  Diagnostics& diagnostics);
+/// adds them to `inputs`. It opens none of them. A build that lies among the art is left out.
+std::vector<ArtFolder> list_files(std::span<const Path> roots, std::span<const std::string> exclude,
+                                  const OutputsIn& outputs_in, Inputs& inputs, Diagnostics& diagnostics);
 
 }  // namespace celmill

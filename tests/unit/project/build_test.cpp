@@ -76,7 +76,7 @@ TEST(Inputs, ChangeWithWhatARunReadsOrWouldRead) {
                 R"({"frames": [{"frame": {"x": 0, "y": 0, "w": 4, "h": 4}}], "meta": {"image": "../pages/page.png"}})");
         const Inputs inputs = art.build({{"out", "art/out"}, {"depfile", "art/sprites.d"}}).inputs;
         ASSERT_THAT(art.rules(), IsEmpty());
-        art.touch("art/a.png~");
+        art.write("art/a.png~", "");
         art.remove("art/a.png~");
         EXPECT_EQ(inputs.digest_now(), inputs.digest_then());
         art.put(path, "changed");

@@ -6,8 +6,10 @@ namespace celmill::test {
 
 TEST(Manifest, ComesBackWholeOrNotAtAll) {
     const Diagnostic gap{.severity = Severity::warning, .rule = Rule::frame_gap, .frame = 2};
-    const Bytes bytes = serialise({.records = {{.key = 7, .outputs = {{.path = "a/b.png"}}, .diagnostics = {gap}}}});
-    EXPECT_EQ(parse_manifest(bytes).value().records.at(0).diagnostics.at(0), gap);
+    const Bytes cache = serialise(BuildCache{.records = {{.key = 7, .diagnostics = {gap}}}});
+    const Bytes bytes =
+        serialise(Manifest{{.name = "a", .files = {{.outputs = {{.path = "a/b.png"}}}}, .cache = cache}});
+    EXPECT_EQ(parse_cache(parse_manifest(bytes).value().at(0).cache).records.at(0).diagnostics.at(0), gap);
     for (std::size_t at = 0; at < bytes.size(); ++at) {
         Bytes damaged = bytes;
         damaged[at] ^= 1;
@@ -17,8 +19,10 @@ TEST(Manifest, ComesBackWholeOrNotAtAll) {
 }
 
 TEST(Manifest, CannotNameAFileOutsideItsFolder) {
-    for (const char* path : {"../art/coin.png", "/coin.png"})
-        EXPECT_FALSE(parse_manifest(serialise({.leftovers = {{.path = path}}})));
+    for (const char* path : {"../art/coin.png", "/coin.png"}) {
+        EXPECT_FALSE(parse_manifest(serialise(Manifest{{.files = {{.outputs = {{.path = path}}}}}})));
+        EXPECT_TRUE(parse_cache(serialise(BuildCache{.records = {{.outputs = {{.path = path}}}}})).records.empty());
+    }
 }
 
 }  // namespace celmill::test

@@ -9,11 +9,13 @@
 #include <fmt/format.h>
 
 #include "celmill/base/files.h"
+#include "celmill/base/system.h"
 #include "celmill/base/text.h"
 #include "celmill/export/writers.h"
 #include "celmill/project/art.h"
 #include "celmill/project/building/depfile.h"
 #include "celmill/project/building/make.h"
+#include "celmill/project/building/single_file.h"
 
 namespace celmill {
 namespace {
@@ -80,12 +82,12 @@ public:
     void run() {
         Diagnostics& diagnostics = result_.diagnostics;
         Inputs& inputs = result_.inputs;
-        inputs.ignore(settings_.out);
-        if (may_hold_depfile(project_.files(), settings_.depfile)) inputs.ignore(settings_.depfile);
+        OutFolder out(project_, purpose_);
+        out.hide_from(inputs);
+        if (may_hold_depfile()) inputs.ignore(settings_.depfile);
         std::vector<ArtFolder> folders = list_art(project_, inputs, diagnostics);
-        if (purpose_ == Purpose::build) let_stamps_settle(folders);
+        if (purpose_ != Purpose::verify) let_stamps_settle(folders);
 
-        OutFolder out(project_.files(), settings_.out, purpose_, project_.art());
         const Formats whole_formats = formats_needing_all_sprites(out);
         Observations observations(out.take_observations());
         std::vector<SpritePlan> sprites =
@@ -97,10 +99,18 @@ public:
         review(records);
         if (purpose_ == Purpose::verify && !has_failure(diagnostics)) append(diagnostics, out.staleness(records));
         if (purpose_ == Purpose::verify || has_failure(diagnostics, settings_.strict)) return;
-        write(std::move(records), observations.sorted(!selection_.is_all()), out);
+        write({std::move(records), observations.sorted(!selection_.is_all())}, out);
+        project_.filter_diagnostics(diagnostics);
     }
 
 private:
+    bool may_hold_depfile() const {
+        const FileSystem& files = project_.files();
+        if (!files.is_file(settings_.depfile)) return true;
+        const Bytes bytes = files.read(settings_.depfile);
+        return bytes.empty() || is_own_depfile(bytes);
+    }
+
     /// A build of some sprites keeps the files that they share with the others whole. For an atlas, that takes all
     /// its sprites. A common header can be made from the last build's records, unless those are gone.
     Formats formats_needing_all_sprites(const OutFolder& out) const {
@@ -155,7 +165,7 @@ private:
         for (std::vector<Record>& each : made) append(records, std::move(each));
         for (const Record& record : records) take_note_of(record);
 
-        if (!selection_.is_all()) append(records, out.records_not_replaced_by(records));
+        if (!selection_.is_all() || purpose_ == Purpose::slice) append(records, out.keep_the_rest(records));
         for (const Format* format : formats_) {
             if (format->gather == nullptr) continue;
             std::erase_if(records,
@@ -186,19 +196,48 @@ private:
         project_.filter_diagnostics(diagnostics);
     }
 
-    void write(std::vector<Record> records, std::vector<Observation> observations, OutFolder& out) {
-        FileSystem& files = project_.files();
-        const Path stamp = below(settings_.out, manifest_name);
+    void write(BuildCache made, OutFolder& out) {
         const bool has_depfile = purpose_ == Purpose::build && !settings_.depfile.empty();
-        if (has_depfile) {
-            result_.inputs.guard(settings_.depfile, "the depfile");
-            replace_file(files, settings_.depfile, depfile_text(stamp, result_.inputs));
-        }
-        out.commit(std::move(records), std::move(observations));
-        // It is the depfile's target, so it must be newer than the art even if nothing came of the change.
-        if (has_depfile && files.is_file(stamp)) files.touch(stamp);
+        DepfileRule rule = has_depfile ? depfile_rule(made.records) : DepfileRule();
+        // Until the outputs are in place, the rule must run again whatever the time of its target.
+        if (has_depfile) write_depfile(rule);
+        append(result_.diagnostics, out.commit(std::move(made)));
         result_.written = out.written();
         result_.removed = out.removed();
+        if (!has_depfile) return;
+        // Art that was saved during this run is older than the target will be.
+        rule.runs_again = result_.inputs.digest_now() != result_.inputs.digest_then();
+        write_depfile(rule);
+        FileSystem& files = project_.files();
+        if (!files.exists(rule.target)) replace_file(files, rule.target, {});
+        files.touch(rule.target, nullptr);
+    }
+
+    DepfileRule depfile_rule(std::span<const Record> records) const {
+        const Path manifest = below(settings_.out, manifest_name);
+        DepfileRule rule{.target = settings_.depfile_target.empty() ? manifest : settings_.depfile_target,
+                         .for_make = is_run_by_make(),
+                         .runs_again = true};
+        for (const Record& record : records) {
+            for (const Output& output : record.outputs) rule.outputs.push_back(below(settings_.out, output.path));
+        }
+        guard_single_file(result_.inputs, settings_.depfile, "the depfile");
+        const FileSystem& files = project_.files();
+        const Path depfile = files.canonical(settings_.depfile);
+        const auto is_depfile = [&](const Path& path) {
+            return path.filename() == settings_.depfile.filename() && files.canonical(path) == depfile;
+        };
+        if (is_depfile(manifest) || is_depfile(rule.target) || std::ranges::any_of(rule.outputs, is_depfile)) {
+            fail_at(settings_.depfile.generic_string(), Rule::name_clash,
+                    "both the depfile and an output would be written there",
+                    "give --depfile another name, such as sprites.d");
+        }
+        return rule;
+    }
+
+    void write_depfile(const DepfileRule& rule) {
+        append(result_.diagnostics, write_single_file(project_.files(), settings_.depfile,
+                                                      depfile_text(rule, result_.inputs), is_own_depfile));
     }
 
     const Project& project_;

@@ -2,10 +2,12 @@
 
 #include <set>
 
-#include "celmill/source/list_files.h"
+#include <fmt/format.h>
 
 namespace celmill {
 namespace {
+
+constexpr std::string_view next_word = " \\\n  ";
 
 std::string make_word(std::string_view path) {
     std::string word;
@@ -16,43 +18,75 @@ std::string make_word(std::string_view path) {
     return word;
 }
 
-}  // namespace
-
-std::string depfile_text(const Path& target_path, const Inputs& run_inputs) {
-    // Make or Ninja would take these for syntax, and has no escape that the other knows.
-    constexpr std::string_view unspellable = "\n\r\t\\;|=%*?<>^`\"'&";
-    const FileSystem& files = run_inputs.files();
-    const std::string target = target_path.generic_string();
-    std::set<std::string> inputs;
-    bool is_complete = true;
-    // A build that names its target in full, as CMake does, may read the rule from another folder.
-    const Path base = target_path.is_absolute() ? files.canonical(".") : ".";
-    for (const Input& input : run_inputs.all()) {
-        Path place = normal_path(base / input.path);
-        while (input.status.kind == FileKind::missing && place.has_relative_path() && !files.exists(place))
-            place = place.has_parent_path() ? place.parent_path() : ".";
-        const std::string path = place.generic_string();
-        const bool can_spell = path.find_first_of(unspellable) == std::string::npos;
-        is_complete = is_complete && can_spell;
-        if (can_spell) inputs.insert(path);
-    }
-    // A file that never exists makes the rule run every time, which is right when an input cannot be listed.
-    if (!is_complete) inputs.insert(target + "-always");
-
-    std::string rule = make_word(target) + ":";
-    std::string empty_rules;
-    for (const std::string& input : inputs) {
-        rule += " \\\n  " + make_word(input);
-        // With a rule of its own, a deleted file starts a build instead of stopping Make.
-        empty_rules += make_word(input) + ":\n";
-    }
-    return rule + "\n\n" + empty_rules;
+/// Whether Make and Ninja both take the word for that very path. They have few escapes in common.
+bool can_spell(std::string_view path, bool through_cmake) {
+    constexpr std::string_view syntax = "\n\r\t\\;|=%*?[<>^`\"'&";
+    // Make takes "a(b)" for a member of an archive. CMake writes the rule again, and loses some escapes.
+    return path.find_first_of(syntax) == std::string_view::npos && !path.starts_with('~') &&
+           std::string_view(") :").find(path.back()) == std::string_view::npos &&
+           !(through_cmake && path.find(':') != std::string_view::npos);
 }
 
-bool may_hold_depfile(const FileSystem& files, const Path& path) {
-    if (!files.is_file(path)) return true;
-    const Bytes start = files.read_start(path, 8192);
-    return start.empty() || ByteView(start).substr(0, start.find('\n')).find(manifest_name) != ByteView::npos;
+bool can_ask_make_about(std::string_view path) {
+    return can_spell(path, false) && path.find_first_of("(),#$:") == std::string_view::npos;
+}
+
+}  // namespace
+
+std::string depfile_text(const DepfileRule& rule, const Inputs& inputs) {
+    const FileSystem& files = inputs.files();
+    // CMake names its target in full, and may read the rule from another folder.
+    const bool through_cmake = rule.target.is_absolute();
+    const bool for_make = rule.for_make && !through_cmake;
+    const Path base = through_cmake ? files.canonical(".") : ".";
+    const std::string target = make_word(rule.target.generic_string());
+    // A file that never exists makes the rule run every time.
+    const std::string always = target + "-always";
+
+    std::set<std::string> words;
+    std::set<std::string> conditions;
+    if (rule.runs_again) words.insert(always);
+    for (const Input& input : inputs.all()) {
+        Path place = normal_path(base / input.path);
+        if (input.status.kind == FileKind::missing && for_make && can_ask_make_about(place.generic_string())) {
+            conditions.insert(fmt::format("$(if $(wildcard {}),{})", make_word(place.generic_string()), always));
+            continue;
+        }
+        while (input.status.kind == FileKind::missing && place.has_relative_path() && !files.exists(place))
+            place = place.has_parent_path() ? place.parent_path() : ".";
+        std::string path = place.generic_string();
+        if (input.status.kind != FileKind::file && path.ends_with(')') && !through_cmake) path += "/.";
+        words.insert(can_spell(path, through_cmake) ? make_word(path) : always);
+    }
+    for (const Path& output : for_make ? rule.outputs : std::vector<Path>()) {
+        if (can_ask_make_about(output.generic_string()))
+            conditions.insert(fmt::format("$(if $(wildcard {}),,{})", make_word(output.generic_string()), always));
+    }
+
+    std::string text = target + ":";
+    for (const std::string& word : words) text.append(next_word).append(word);
+    for (const std::string& condition : conditions) text.append(next_word).append(condition);
+    text += "\n\n";
+    // With a rule of its own, a deleted file starts a build instead of stopping Make.
+    for (const std::string& word : words) text += word + ":\n";
+    return conditions.empty() || words.contains(always) ? text : text + always + ":\n";
+}
+
+bool is_own_depfile(ByteView text) {
+    const std::size_t rule_end = text.find("\n\n");
+    std::size_t at = text.find(next_word);
+    if (rule_end == ByteView::npos || at == 0 || at > rule_end || text[at - 1] != ':' || text.find('\n') < at)
+        return false;
+    const std::string always = std::string(text.substr(0, at - 1)) + "-always:\n";
+    std::string empty_rules;
+    while (at < rule_end) {
+        const std::size_t start = at + next_word.size();
+        at = std::min(text.find(next_word, start), rule_end);
+        const ByteView word = text.substr(start, at - start);
+        if (!word.starts_with("$(if ")) empty_rules.append(word).append(":\n");
+    }
+    const ByteView rest = text.substr(rule_end + 2);
+    return rest == empty_rules || rest == empty_rules + always;
 }
 
 }  // namespace celmill

@@ -40,16 +40,50 @@ struct Record {
     }
 };
 
-/// The content of .celmill-manifest. It is private to celmill, and never needed: without it, all is built.
-struct Manifest {
+/// The files that one piece of work left in the folder.
+struct OwnedFiles {
+    std::string format;
+    std::string job;
+    std::vector<Output> outputs;
+
+    static void fields(auto& self, auto& visit) { visit(self.format, self.job, self.outputs); }
+};
+
+/// What lets the next build skip work. Only the very celmill that wrote it can use it.
+struct BuildCache {
     std::vector<Record> records;
-    std::vector<Output> leftovers;  ///< of an earlier build, which one that was killed had yet to replace or remove
     std::vector<Observation> observations;
 };
 
+/// What the builds of one name have left in an output folder.
+struct BuildSection {
+    std::string name;       ///< its `--name`, or `slice_section`. Empty if 1.0 wrote it: the next build takes it over
+    std::uint64_t art = 0;  ///< a digest of where its art is
+    std::vector<OwnedFiles> files;
+    Bytes cache;
+
+    static void fields(auto& self, auto& visit) { visit(self.name, self.art, self.files, self.cache); }
+};
+
+inline constexpr std::string_view slice_section = "(slice)";
+
+/// The content of .celmill-manifest. It is never needed: without it, all is built. Later releases must go on reading
+/// this layout, apart from the caches, or they would not know their own files.
+using Manifest = std::vector<BuildSection>;
+
 Bytes serialise(const Manifest& manifest);
+Bytes serialise(const BuildCache& cache);
 
 /// Empty if the bytes are damaged.
 std::optional<Manifest> parse_manifest(ByteView bytes);
+
+/// Has nothing in it if another celmill wrote the bytes.
+BuildCache parse_cache(ByteView bytes);
+
+/// The folder's manifest: one with no sections if there is none, and nothing if it is damaged.
+std::optional<Manifest> read_manifest(const FileSystem& files, const Path& folder);
+
+/// The paths of all that builds own in the folder. Sliced frames are not among them: they are art.
+std::optional<std::vector<std::string>> built_files(const FileSystem& files, const Path& folder);
 
 }  // namespace celmill

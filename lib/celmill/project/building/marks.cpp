@@ -1,0 +1,87 @@
+#include "celmill/project/building/marks.h"
+
+#include <fmt/format.h>
+
+#include "celmill/base/diagnostic.h"
+#include "celmill/base/json.h"
+#include "celmill/base/text.h"
+#include "celmill/image/gif.h"
+#include "celmill/image/png.h"
+#include "celmill/image/png_format.h"
+
+namespace celmill {
+namespace {
+
+/// The comment for a preview of that kind, and how many of the file's last bytes come after it.
+std::pair<Bytes, std::size_t> signature_comment(ByteView preview, std::uint64_t sum) {
+    const std::string text = fmt::format("Made by celmill {:016x}", sum);
+    if (is_png(preview)) {
+        constexpr std::size_t end_chunk_bytes = 12;
+        Bytes chunk;
+        png::append_chunk(chunk, "tEXt", std::string("Software") + '\0' + text);
+        return {chunk, end_chunk_bytes};
+    }
+    if (is_gif(preview)) return {std::string("\x21\xFE") + static_cast<char>(text.size()) + text + '\0', 1};
+    return {"<!-- " + text + " -->\n", 0};
+}
+
+bool same_png_pixels(ByteView a, ByteView b) {
+    const Clip ours = open_png(Bytes(a), INT64_MAX);
+    const Clip theirs = open_png(Bytes(b), ours.size.area() * ours.count);
+    if (ours.count != theirs.count || ours.delays != theirs.delays || ours.plays != theirs.plays) return false;
+    for (int i = 0; i < ours.count; ++i) {
+        if (!same_pixels(ours.decode(i), theirs.decode(i))) return false;
+    }
+    return true;
+}
+
+}  // namespace
+
+bool is_source_code(const Path& path) {
+    return std::ranges::count(words("c h cc cpp cxx hh hpp ino py"), extension_of(path)) > 0;
+}
+
+bool is_runtime(const Path& path) {
+    return path == "celmill.h" || path == "celmill.py";
+}
+
+bool has_source_mark(const FileSystem& files, const Path& path) {
+    const std::string start = decode_text(files.read_start(path, 2048));
+    return start.find("Made by celmill") != std::string::npos ||
+           start.find("the sprites that celmill generates") != std::string::npos;
+}
+
+void guard_source_code(const FileSystem& files, const Path& path, std::string_view output) {
+    const FileStatus status = files.status(path);
+    if (status.kind != FileKind::file || status.stamp.size == 0 || !is_source_code(path) ||
+        has_source_mark(files, path))
+        return;
+    fail_at(path.generic_string(), Rule::exists,
+            fmt::format("celmill did not write it, and {} would overwrite it", output),
+            "move it away, or choose another place or --name");
+}
+
+Bytes with_signature(Bytes preview) {
+    const auto [comment, after] = signature_comment(preview, digest(preview));
+    preview.insert(preview.size() - after, comment);
+    return preview;
+}
+
+bool is_signed_and_unedited(ByteView preview) {
+    const auto [comment, after] = signature_comment(preview, 0);
+    if (preview.size() < comment.size() + 2 * after) return false;
+    Bytes unsigned_preview(preview);
+    unsigned_preview.erase(preview.size() - after - comment.size(), comment.size());
+    return with_signature(std::move(unsigned_preview)) == preview;
+}
+
+bool same_content(const Path& name, ByteView ours, ByteView theirs) {
+    bool same = false;
+    succeeds([&] {
+        if (name.extension() == ".png") same = same_png_pixels(ours, theirs);
+        if (name.extension() == ".json") same = parse_json(ours) == parse_json(decode_text(theirs));
+    });
+    return same;
+}
+
+}  // namespace celmill
