@@ -7,6 +7,7 @@ namespace celmill {
 std::uint64_t SpritePlan::digest() const {
     ArchiveWriter add;
     add(name, count, origin.cell_from, text ? text->digest() : 0, cut.index());
+    for (const ArtFile& linked : linked_texts) add(linked.digest());
     for (const PlannedPicture& picture : pictures) add(picture.file->file().digest());
     if (const auto* sheet = std::get_if<GridCut>(&cut)) add(sheet->grid);
     if (const auto* atlas = std::get_if<RegionCut>(&cut)) {

@@ -33,7 +33,8 @@ struct SpritePlan {
     std::string folder;    ///< the one whose atlas it joins under `--atlas folder`
     std::string run_name;  ///< of the numbered files that it is one of, if they were judged to be no series
     std::vector<PlannedPicture> pictures;
-    std::optional<ArtFile> text;  ///< the sidecar, atlas file or Flipper meta.txt that it follows
+    std::optional<ArtFile> text;        ///< the sidecar, atlas file or Flipper meta.txt that it follows
+    std::vector<ArtFile> linked_texts;  ///< the other files of its atlas
     std::variant<WholePictures, GridCut, RegionCut> cut;
     std::optional<int> count;  ///< of its frames, if that is stated
     ArtMetadata metadata;      ///< what `text` states

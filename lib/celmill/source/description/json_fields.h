@@ -6,6 +6,12 @@
 /// What the JSON formats spell alike.
 namespace celmill::description {
 
+/// Empty if the member is missing, or is no string.
+inline std::string optional_string(const Json& object, std::string_view key) {
+    const Json* member = find_member(object, key);
+    return member != nullptr && member->is_string() ? as_string(*member, key) : "";
+}
+
 /// From the keys x and y, which may be negative.
 inline Point read_point(const Json& object) {
     return {integer_at(object, "x", -side, side), integer_at(object, "y", -side, side)};

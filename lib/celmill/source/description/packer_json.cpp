@@ -1,11 +1,16 @@
-// Reads the JSON of TexturePacker and Aseprite: hash, array, and Phaser's list of textures.
+// Reads the JSON of TexturePacker and Aseprite: hash, array, Pixi's additions, and Phaser's list of textures.
 
+#include <algorithm>
 #include <cmath>
+#include <functional>
+#include <map>
 #include <utility>
 
+#include "celmill/base/text.h"
 #include "celmill/source/description/formats.h"
+#include "celmill/source/description/json_dialects.h"
 #include "celmill/source/description/json_fields.h"
-#include "celmill/source/slices.h"
+#include "celmill/source/description/named_regions.h"
 
 namespace celmill::description {
 namespace {
@@ -20,8 +25,19 @@ bool has_regions(const Json* frames) {
                : std::ranges::any_of(as_object(*frames, "frames"), is_region, &Json::object_t::value_type::second);
 }
 
+/// Aseprite's --inner-padding is in "frame", but not in the size of what was kept.
+Rect read_unpadded_rect(const Json& json) {
+    const Rect rect = read_rect(member_at(json, "frame"));
+    const Json* kept = find_member(json, "spriteSourceSize");
+    if (kept == nullptr || find_member(json, "duration") == nullptr || find_member(*kept, "w") == nullptr) return rect;
+    const Size size = read_rect(*kept, -side).size();
+    const int padding = (rect.w - size.w) / 2;
+    const bool is_padded = padding > 0 && rect.size() == Size{size.w + 2 * padding, size.h + 2 * padding};
+    return is_padded ? Rect::at({rect.x + padding, rect.y + padding}, size) : rect;
+}
+
 Region read_region(std::string name, const Json& json, int page) {
-    Region region = Region::untrimmed(std::move(name), read_rect(member_at(json, "frame")));
+    Region region = Region::untrimmed(std::move(name), read_unpadded_rect(json));
     region.page = page;
     if (const Json* rotated = find_member(json, "rotated")) region.turned = as_bool(*rotated, "rotated");
     if (const Json* size = find_member(json, "sourceSize"))
@@ -40,83 +56,111 @@ Region read_region(std::string name, const Json& json, int page) {
     return region;
 }
 
-void read_page(const Json& frames, const Json* image, Description& atlas) {
-    const int page = count_of(atlas.images);
-    atlas.images.push_back(image != nullptr && image->is_string() ? as_string(*image, "image") : "");
-    if (frames.is_object()) {
-        for (const auto& [name, frame] : as_object(frames, "frames"))
-            atlas.regions.push_back(read_region(name, frame, page));
+/// The middle of a 9-slice, as Phaser or Pixi states it.
+std::optional<Rect> read_center(const Json& json, Size full) {
+    if (const Json* center = find_member(json, "scale9Borders")) return read_rect(*center, -side);
+    const Json* borders = find_member(json, "borders");
+    if (borders == nullptr || !borders->is_object()) return std::nullopt;
+    const auto border = [&](const char* key) { return integer_at(*borders, key, -side, side); };
+    return Rect{border("left"), border("top"), full.w - border("left") - border("right"),
+                full.h - border("top") - border("bottom")};
+}
+
+struct PageReader {
+    Description atlas;
+    std::vector<DescribedSprite> nine_slices;
+    bool has_polygons = false;
+
+    void read(const Json& frames, std::string image) {
+        atlas.images.push_back(std::move(image));
+        if (frames.is_object()) {
+            for (const auto& [name, frame] : as_object(frames, "frames")) add(name, frame);
+            return;
+        }
+        for (const Json& frame : as_array(frames, "frames")) {
+            const Json* name = find_member(frame, "filename");
+            add(name != nullptr ? as_string(*name, "filename") : std::to_string(atlas.regions.size()), frame);
+        }
+    }
+
+    void add(const std::string& name, const Json& frame) {
+        const Region& region = atlas.regions.emplace_back(read_region(name, frame, count_of(atlas.images) - 1));
+        has_polygons = has_polygons || find_member(frame, "triangles") != nullptr;
+        if (const std::optional<Rect> center = read_center(frame, region.full); center && !center->empty()) {
+            nine_slices.push_back(
+                {.frames = {reference_to(name)},
+                 .metadata = {.boxes = {{"slice", Rect::at({}, region.full)}, {"slice.center", *center}}}});
+        }
+    }
+};
+
+/// Pixi's lists of frame names, and the rates that celmill writes beside them.
+void read_animation_lists(const Json& root, Description& atlas, Diagnostics& diagnostics) {
+    const Json* lists = find_member(root, "animations");
+    if (lists == nullptr || lists->empty()) return;
+    std::map<std::string_view, const Json*> timings;
+    if (const Json* timing = find_member(root, "timing"); timing != nullptr && timing->is_object()) {
+        for (const auto& [name, each] : as_object(*timing, "timing")) timings.emplace(name, &each);
+    }
+    const auto is_list_of_names = [](const Json& list) {
+        return list.is_array() && std::all_of(list.begin(), list.end(), std::mem_fn(&Json::is_string));
+    };
+    if (!lists->is_object() || !std::all_of(lists->begin(), lists->end(), is_list_of_names)) {
+        diagnostics.push_back(warning(Rule::partly_read,
+                                      R"(its "animations" are not lists of frame names, and are not read)",
+                                      "state the animations in the project file"));
         return;
     }
-    for (const Json& frame : as_array(frames, "frames")) {
-        const Json* name = find_member(frame, "filename");
-        atlas.regions.push_back(read_region(
-            name != nullptr ? as_string(*name, "filename") : std::to_string(atlas.regions.size()), frame, page));
+    for (const auto& [name, list] : as_object(*lists, "animations")) {
+        DescribedSprite animation{.name = name.empty() ? "_" : name};
+        for (const Json& frame : list) animation.frames.push_back(reference_to(as_string(frame, name)));
+        if (const auto timing = timings.find(name); timing != timings.end()) {
+            if (const Json* speed = find_member(*timing->second, "animationSpeed"))
+                animation.metadata.rate = Rate::parse(decimal(60 * as_number(*speed, "animationSpeed"), 3));
+            if (const Json* loop = find_member(*timing->second, "loop"))
+                animation.metadata.plays = as_bool(*loop, "loop") ? 0 : 1;
+        }
+        if (!list.empty()) atlas.sprites.push_back(std::move(animation));
     }
-}
-
-Tag read_tag(const Json& json) {
-    Tag tag{.name = normal_name(string_at(json, "name")),
-            .first = integer_at(json, "from", 0, limits::frames),
-            .last = integer_at(json, "to", 0, limits::frames)};
-    if (const Json* direction = find_member(json, "direction")) {
-        const std::size_t index =
-            find_choice(as_string(*direction, "direction"), {"forward", "reverse", "pingpong", "pingpong_reverse"});
-        tag.reversed = index % 2 == 1;
-        tag.pingpong = index >= 2;
-    }
-    if (const Json* repeat = find_member(json, "repeat")) {
-        tag.passes = as_integer(repeat->is_string() ? parse_json(as_string(*repeat, "repeat")) : *repeat, "repeat", 0,
-                                limits::frames);
-    }
-    return tag;
-}
-
-Slice read_slice(const Json& json) {
-    Slice slice{.name = normal_name(string_at(json, "name"))};
-    for (const Json& stated : array_at(json, "keys")) {
-        SliceKey& key = slice.keys.emplace_back(SliceKey{.bounds = read_rect(member_at(stated, "bounds"), -side)});
-        if (const Json* center = find_member(stated, "center")) key.center = read_rect(*center, -side);
-        if (const Json* pivot = find_member(stated, "pivot")) key.pivot = read_point(*pivot);
-    }
-    return slice;
-}
-
-/// Tags and slices count frames by position, so they make all the regions one sprite.
-void read_meta(const Json& meta, Description& atlas, Diagnostics& diagnostics) {
-    DescribedSprite sprite;
-    std::vector<Slice> slices;
-    if (const Json* tags = find_member(meta, "frameTags"))
-        std::ranges::transform(as_array(*tags, "frameTags"), std::back_inserter(sprite.metadata.tags), read_tag);
-    if (const Json* stated = find_member(meta, "slices"))
-        std::ranges::transform(as_array(*stated, "slices"), std::back_inserter(slices), read_slice);
-    if (sprite.metadata.tags.empty() && slices.empty()) return;
-    add_slices(slices, sprite.metadata.pivot, sprite.metadata.boxes, diagnostics);
-    sprite.frames = std::exchange(atlas.regions, {});
-    atlas.sprites.push_back(std::move(sprite));
 }
 
 }  // namespace
 
 bool may_be_packer_json(const TextFile& file) {
-    return file.starts_as_json() &&
-           (file.mentions("\"frames\"") || file.mentions("\"textures\"") || file.mentions("\"frameTags\""));
+    return file.starts_as_json() && (file.mentions("\"frames\"") || file.mentions("\"textures\"") ||
+                                     file.mentions("\"frameTags\"") || file.mentions("\"SPRITES\""));
 }
 
 std::optional<Description> read_packer_json(const TextFile& file, Diagnostics& diagnostics) {
     const Json& root = file.json();
-    Description atlas;
+    if (find_member(root, "ATLAS") != nullptr) return read_animate_spritemap(root, diagnostics);
+    PageReader pages;
     const Json* meta = find_member(root, "meta");
     if (const Json* textures = find_member(root, "textures"); textures != nullptr && textures->is_array()) {
         for (const Json& texture : as_array(*textures, "textures")) {
             if (has_regions(find_member(texture, "frames")))
-                read_page(member_at(texture, "frames"), find_member(texture, "image"), atlas);
+                pages.read(member_at(texture, "frames"), optional_string(texture, "image"));
         }
     } else if (has_regions(find_member(root, "frames"))) {
-        read_page(member_at(root, "frames"), meta != nullptr ? find_member(*meta, "image") : nullptr, atlas);
+        pages.read(member_at(root, "frames"), meta != nullptr ? optional_string(*meta, "image") : "");
     }
-    if (atlas.regions.empty()) return std::nullopt;
-    if (meta != nullptr) read_meta(*meta, atlas, diagnostics);
+    Description atlas = std::move(pages.atlas);
+    if (atlas.regions.empty()) return read_easel_json(root, diagnostics);
+    if (pages.has_polygons) {
+        diagnostics.push_back(warning(
+            Rule::partly_read, "its frames are polygons, which are read as rectangles and may show their neighbours",
+            "pack it with another algorithm than Polygon"));
+    }
+    if (meta != nullptr) {
+        read_aseprite_meta(*meta, atlas, diagnostics);
+        if (const Json* linked = find_member(*meta, "related_multi_packs"); linked != nullptr && !linked->is_null()) {
+            for (const Json& name : as_array(*linked, "related_multi_packs"))
+                atlas.linked_files.push_back(as_string(name, "related_multi_packs"));
+        }
+    }
+    if (atlas.regions.empty()) return atlas;
+    append(atlas.sprites, std::move(pages.nine_slices));
+    read_animation_lists(root, atlas, diagnostics);
     return atlas;
 }
 

@@ -10,6 +10,7 @@
 #include "celmill/base/files.h"
 #include "celmill/source/flipper.h"
 #include "celmill/source/importers.h"
+#include "celmill/source/plan/linked_files.h"
 
 namespace celmill {
 namespace {
@@ -248,10 +249,16 @@ private:
 
 std::vector<ClassifiedFolder> classify_files(std::vector<ArtFolder> folders, Inputs& inputs, Diagnostics& diagnostics) {
     std::vector<ClassifiedFolder> classified;
+    for (ArtFolder& folder : folders) classified.push_back(FolderClassifier(folder, inputs, diagnostics).classify());
+    join_linked_files(classified, inputs, diagnostics, [&](ArtFile file) {
+        file.requested = true;
+        ArtFolder alone{.path = file.path.parent_path(), .files = {file}};
+        std::vector<DescriptionFile> read = FolderClassifier(alone, inputs, diagnostics).classify().descriptions;
+        return read.empty() ? std::nullopt : std::optional(std::move(read[0]));
+    });
     std::set<FileIdentity> pages;
-    for (ArtFolder& folder : folders) {
-        classified.push_back(FolderClassifier(folder, inputs, diagnostics).classify());
-        for (const DescriptionFile& file : classified.back().descriptions) {
+    for (const ClassifiedFolder& folder : classified) {
+        for (const DescriptionFile& file : folder.descriptions) {
             for (const Picture& page : file.pages) pages.emplace(page.file.stamp.identity());
         }
     }

@@ -2,25 +2,60 @@
 
 #include <algorithm>
 #include <map>
-#include <unordered_set>
+#include <set>
 
 #include <fmt/format.h>
 
-#include "celmill/source/importers.h"
-#include "celmill/source/plan/numbering.h"
+#include "celmill/base/text.h"
+#include "celmill/source/description/named_regions.h"
+#include "celmill/source/plan/listed_animations.h"
 #include "celmill/source/plan/picture_probe.h"
 
 namespace celmill {
 namespace {
 
-/// A name from inside a file as a path that goes only downwards.
-std::string downward_name(std::string_view stated) {
-    const std::string name = normal_name(stated);
-    std::vector<std::string> parts;
-    for (const std::string_view part : words(name, "/\\")) {
-        if (part != "." && part != "..") parts.emplace_back(part);
+bool is_linked(const Source& source) {
+    return !source.pictures.empty() && source.pictures[0].described_by;
+}
+
+/// "pony" for pony-0.json and pony-1.json. For an atlas of one file, that file's own name.
+std::string atlas_name(const Source& source) {
+    if (!is_linked(source)) return source.name;
+    std::string_view shared = source.text->stem();
+    for (const Picture& page : source.pictures) {
+        const std::string_view stem = page.described_by->stem();
+        shared = shared.substr(0, std::ranges::mismatch(shared, stem).in1 - shared.begin());
     }
-    return parts.empty() ? "_" : join(parts, "/");
+    if (shared == source.text->stem()) return source.name;
+    shared = shared.substr(0, shared.find_last_not_of("0123456789") + 1);
+    shared = shared.substr(0, shared.find_last_not_of(" _-.") + 1);
+    const bool is_whole = !shared.empty() && normal_name(shared) == shared;
+    return is_whole ? name_in(folder_of(source.name), shared) : source.name;
+}
+
+/// The first pivot that the frames state, in the sprite's padded frame.
+std::optional<Point> shared_pivot(std::span<const Region> frames, const SpritePlan& plan, Diagnostics& diagnostics) {
+    Size largest;
+    for (const Region& frame : frames) largest = enclosing(largest, frame.frame_size());
+    std::optional<Point> first;
+    for (const Region& frame : frames) {
+        if (!frame.pivot) continue;
+        const Point corner = anchored(frame.frame_size(), largest, plan.options.anchor);
+        const Point pivot{corner.x + frame.pivot->x, corner.y + frame.pivot->y};
+        if (!first) first = pivot;
+        if (pivot == first || plan.options.overrides.pivot) continue;
+        // Frames of several sizes get a warning of their own.
+        const bool is_even = std::ranges::count(frames, largest, &Region::frame_size) == std::ssize(frames);
+        diagnostics.push_back(
+            {.severity = is_even ? Severity::warning : Severity::note,
+             .rule = Rule::partly_read,
+             .sprite = plan.name,
+             .message = fmt::format("the frames of '{}' differ in their pivot; the first, {},{}, is kept", plan.name,
+                                    first->x, first->y),
+             .hint = "set --pivot; if these are not frames, use --series off"});
+        break;
+    }
+    return first;
 }
 
 class AtlasPlanner {
@@ -30,12 +65,22 @@ public:
           description_(*source.description),
           context_(context),
           plans_(plans),
+          name_(atlas_name(source)),
+          folder_(name_ == source.name ? source.folder : name_),
           max_pixels_(context.options_for(source.name).open.max_pixels) {}
 
     void plan() {
-        const std::string_view folder = description_.is_ours ? folder_of(source_.name) : source_.name;
-        for (const DescribedSprite& sprite : description_.sprites)
-            add(sprite.name.empty() ? source_.name : name_in(folder, downward_name(sprite.name)), sprite);
+        const std::vector<DescribedSprite>& sprites = description_.sprites;
+        // An export of several documents or layers also offers itself whole, for a section that names it so.
+        const bool offers_whole = sprites.size() > 1 && sprites[0].name.empty() && !refers_to_regions(sprites[0]);
+        if (offers_whole && context_.options_for(source_.name).has_exact_section)
+            return add(source_.name, std::string(folder_of(source_.name)), sprites[0]);
+
+        const std::string_view folder = description_.is_ours ? folder_of(name_) : name_;
+        for (const DescribedSprite& sprite : std::span(sprites).subspan(offers_whole ? 1 : 0)) {
+            if (refers_to_regions(sprite)) continue;
+            add(sprite.name.empty() ? name_ : name_in(folder, downward_name(sprite.name)), folder_, sprite);
+        }
         add_regions_as_files();
     }
 
@@ -55,7 +100,7 @@ private:
         }
     }
 
-    void add(const std::string& name, const DescribedSprite& described) {
+    void add(const std::string& name, const std::string& folder, const DescribedSprite& described) {
         if (!context_.is_wanted(name)) return plans_.other_names.push_back(name);
         if (pages_.empty()) open_pages();
         for (const Region& region : described.frames) {
@@ -63,17 +108,27 @@ private:
             limits::check_pictures("a frame", full.w, full.h, 1, max_pixels_);
             limits::check_pixels("the atlas, unpacked,", frame_pixels_ += full.area(), max_pixels_);
         }
-        attempt(plans_.diagnostics, source_.path(), [&] { plans_.sprites.push_back(plan_of(name, described)); });
+        attempt(plans_.diagnostics, source_.path(),
+                [&] { plans_.sprites.push_back(plan_of(name, folder, described)); });
     }
 
-    SpritePlan plan_of(const std::string& name, const DescribedSprite& described) const {
+    SpritePlan plan_of(const std::string& name, const std::string& folder, const DescribedSprite& described) const {
         SpritePlan plan{.name = name,
-                        .folder = source_.folder,
+                        .folder = folder,
                         .text = source_.text,
                         .metadata = described.metadata,
                         .origin = {.file = source_.path(), .cell_from = CellFrom::atlas, .columns = described.columns},
                         .options = context_.options_for(name)};
-        for (const Picture& page : source_.pictures) append(plan.origin.passed_over, page.passed_over);
+        if (is_linked(source_) && !described.frames.empty()) {
+            plan.text = source_.pictures[described.frames[0].page].described_by;
+            plan.origin.file = plan.text->path.generic_string();
+        }
+        for (const Picture& page : source_.pictures) {
+            append(plan.origin.passed_over, page.passed_over);
+            if (!page.described_by || page.described_by->path == plan.text->path) continue;
+            plan.linked_texts.push_back(*page.described_by);
+            plan.origin.others.push_back(page.described_by->path.generic_string());
+        }
         if (described.grid) {
             const ArtSettings& overrides = plan.options.overrides;
             plan.pictures = {pages_[0]};
@@ -108,53 +163,66 @@ private:
             if (is_new) plan.pictures.push_back(page);
             region.page = known->second;
             if (region.delay) metadata.delays.push_back(*region.delay);
-            if (!metadata.pivot) metadata.pivot = region.pivot;
         }
+        if (!metadata.pivot) metadata.pivot = shared_pivot(regions, plan, plans_.diagnostics);
         if (metadata.delays.size() != regions.size()) metadata.delays.clear();
         plan.cut = RegionCut{std::move(regions)};
     }
 
     void add_regions_as_files() {
-        std::map<std::string, std::pair<std::vector<Stem>, std::vector<const Region*>>> folders;
-        for (const Region& region : description_.regions) {
-            const std::string path = downward_name(region.name);
-            const ArtFile file = ArtFile::at(path, {});
-            auto& [stems, regions] = folders[name_in(source_.name, folder_of(path))];
-            stems.push_back(parse_stem(type_by_extension(file.extension) < FileType::backup ? file.stem() : file.name));
-            regions.push_back(&region);
+        std::vector<Region> regions = description_.regions;
+        std::vector<RegionSprite> sprites = take_named_by_sections(regions);
+        std::map<std::string, std::string> folders;
+        for (const RegionSprite& each : sprites) folders[each.sprite.name] = file_name_of(each.sprite.frames[0]);
+        append(sprites, group_regions(regions, name_, *source_.text, context_));
+        add_listed_animations(sprites, description_, name_, context_, plans_.diagnostics);
+        for (RegionSprite& each : sprites) {
+            const auto own = folders.find(each.sprite.name);
+            append(plans_.diagnostics, std::move(each.diagnostics));
+            add(each.sprite.name, own != folders.end() ? own->second : folder_, each.sprite);
         }
-        for (const auto& [folder, content] : folders) add_folder(folder, content.first, content.second);
     }
 
-    void add_folder(const std::string& folder, std::span<const Stem> stems, std::span<const Region* const> regions) {
-        std::unordered_set<std::string_view> taken;
-        for (const Stem& stem : stems) taken.insert(stem.whole);
-        for (const std::vector<int>& group : group_by_number(stems)) {
-            const Stem& first = stems[group.front()];
-            const std::string name = name_in(folder, first.base);
-            const Series setting = group.size() > 1 ? context_.options_for(name).series : Series::off;
-            if (setting == Series::off ||
-                (setting == Series::automatic &&
-                 numbers_are_sizes(first.number.value_or(0), regions[group.front()]->full,
-                                   stems[group.back()].number.value_or(0), regions[group.back()]->full))) {
-                for (const int index : group) add(name_in(folder, stems[index].whole), {.frames = {*regions[index]}});
-                continue;
+    /// The name that the region's own file would have, were it linked to no other.
+    std::string file_name_of(const Region& region) const {
+        return name_in(folder_of(source_.name), source_.pictures[region.page].described_by->stem());
+    }
+
+    /// A section may name a sprite as one of the linked files would make it alone. That sprite stays as it is.
+    std::vector<RegionSprite> take_named_by_sections(std::vector<Region>& regions) const {
+        std::vector<RegionSprite> named;
+        if (!is_linked(source_)) return named;
+        std::map<std::string, std::vector<Region>> files;
+        for (const Region& region : regions) files[file_name_of(region)].push_back(region);
+        std::set<std::pair<int, std::string>> taken;
+        for (const auto& [name, own] : files) {
+            const ArtFile& text = *source_.pictures[own[0].page].described_by;
+            for (RegionSprite& each : group_regions(own, name, text, context_)) {
+                // The file that has the atlas's name gives its sprites the same names either way.
+                if (name == name_ && !has_section_in_another(each.sprite.name, files)) continue;
+                if (!context_.options_for(each.sprite.name).has_exact_section) continue;
+                for (const Region& frame : each.sprite.frames) taken.emplace(frame.page, frame.name);
+                named.push_back(std::move(each));
             }
-            const std::string series_name = taken.contains(first.base) ? name_beside_namesake(name) : name;
-            std::vector<Numbered> members;
-            for (const int index : group)
-                members.push_back({stems[index].number.value_or(0), regions[index]->name, &*source_.text});
-            DescribedSprite series;
-            for (const int kept : check_numbering(members, series_name, plans_.diagnostics))
-                series.frames.push_back(*regions[group[kept]]);
-            add(series_name, series);
         }
+        std::erase_if(regions, [&](const Region& region) { return taken.contains({region.page, region.name}); });
+        return named;
+    }
+
+    bool has_section_in_another(const std::string& sprite,
+                                const std::map<std::string, std::vector<Region>>& files) const {
+        return std::ranges::any_of(files, [&](const auto& file) {
+            return file.first != name_ &&
+                   context_.options_for(file.first + sprite.substr(name_.size())).has_exact_section;
+        });
     }
 
     const Source& source_;
     const Description& description_;
     const PlanContext& context_;
     Plans& plans_;
+    std::string name_;
+    std::string folder_;  ///< whose atlas its sprites join
     std::int64_t max_pixels_;
     std::vector<PlannedPicture> pages_;
     std::int64_t frame_pixels_ = 0;

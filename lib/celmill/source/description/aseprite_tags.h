@@ -1,0 +1,11 @@
+#pragma once
+
+#include "celmill/source/description/aseprite_documents.h"
+
+namespace celmill::description {
+
+/// The tags of `document`, counted in the frames that `layer` has in the export. A tag with no frames there is left
+/// out. Warns where the names of the frames allow another reading.
+std::vector<Tag> place_tags(const ExportedDocument& document, const ExportedLayer& layer, Diagnostics& diagnostics);
+
+}  // namespace celmill::description
