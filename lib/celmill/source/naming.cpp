@@ -8,7 +8,6 @@
 namespace celmill {
 namespace {
 
-constexpr std::string_view name_separators = " _-.#";
 constexpr int least_named_side = 3;
 
 /// Reads a name from some place onwards.
@@ -102,10 +101,8 @@ void take_grid(Stem& stem) {
 void take_number(Stem& stem) {
     std::string_view text = stem.plain;
     // "@2x" is a screen density: it stays in the name, after the number.
-    const std::size_t at = text.rfind('@');
-    const bool has_density =
-        at != std::string_view::npos && at + 3 == text.size() && is_digit(text[at + 1]) && text.back() == 'x';
-    const std::string_view density = has_density ? text.substr(at) : "";
+    const std::string_view density = density_suffix(text);
+    if (!density.empty()) stem.grid.density = std::max(1, density[1] - '0');
     text.remove_suffix(density.size());
 
     const char opening = text.ends_with(')') ? '(' : text.ends_with(']') ? '[' : '\0';
@@ -126,7 +123,88 @@ void take_number(Stem& stem) {
     stem.base = std::string(base).append(density);
 }
 
+/// A bare "2s" is no delay: it is as likely the length of the whole, or the 80s.
+std::optional<Delay> read_delay(Cursor& cursor) {
+    const std::string_view head = cursor.text.substr(0, cursor.at);
+    const char before = head.empty() ? ' ' : head.back();
+    const bool is_labelled = !is_letter(before) && (cursor.take("delay") || cursor.take("duration"));
+    if (is_labelled && !cursor.take("=")) cursor.skip_separator();
+    const std::optional<int> whole = cursor.number();
+    if (!whole) return std::nullopt;
+    Delay delay{*whole, 1};
+    if (Cursor fraction = cursor; fraction.take(".") || fraction.take(",")) {
+        const std::size_t start = fraction.at;
+        if (const std::optional<int> digits = fraction.number()) {
+            for (std::size_t i = start; i < fraction.at; ++i) delay.den *= 10;
+            delay.num = delay.num * delay.den + *digits;
+            cursor = fraction;
+        }
+    }
+    const auto take_unit = [&](std::string_view unit) {
+        Cursor after = cursor;
+        after.take(" ");
+        if (!after.take(unit) || !after.at_word_end()) return false;
+        cursor = after;
+        return true;
+    };
+    const bool has_fraction = delay.den > 1;
+    const Delay as_milliseconds{delay.num, delay.den * 1000};
+    if (take_unit("ms")) {
+        // In "walk.1.100ms" the 1 is the frame.
+        return has_fraction && !is_labelled && before != '(' ? std::nullopt : std::optional(as_milliseconds);
+    }
+    if (take_unit("s") || take_unit("sec"))
+        return is_labelled || has_fraction || before == '(' ? std::optional(delay) : std::nullopt;
+    // In "delay_3" the 3 is the frame.
+    if (!is_labelled || std::ranges::none_of(head, is_digit)) return std::nullopt;
+    return has_fraction ? delay : as_milliseconds;
+}
+
 }  // namespace
+
+std::string_view density_suffix(std::string_view name) {
+    const std::size_t at = name.rfind('@');
+    const bool has_one =
+        at != std::string_view::npos && at + 3 == name.size() && is_digit(name[at + 1]) && name.back() == 'x';
+    return has_one ? name.substr(at) : "";
+}
+
+std::optional<Delay> take_delay(std::string& name) {
+    for (std::size_t begin = 0; begin < name.size(); ++begin) {
+        if (is_digit(name[begin]) ? begin > 0 && is_digit(name[begin - 1]) : (name[begin] | 0x20) != 'd') continue;
+        Cursor cursor{name, begin};
+        const std::optional<Delay> delay = read_delay(cursor);
+        if (!delay) continue;
+        name = without(name, begin, cursor.at);
+        // GIMP says after the delay how a frame is drawn over the one before.
+        for (const std::string_view disposal : {"(combine)", "(replace)"}) {
+            if (const std::size_t at = name.find(disposal); at != std::string::npos)
+                name = without(name, at, at + disposal.size());
+        }
+        return delay;
+    }
+    return std::nullopt;
+}
+
+std::optional<Stem> parse_table_or_nine_patch(std::string_view stem) {
+    const auto named = [&](std::string_view name, NamedGrid grid) {
+        const std::string plain(name);
+        return Stem{.whole = std::string(stem), .grid = grid, .plain = plain, .without_gap = plain};
+    };
+    if (stem.ends_with(".9")) return named(stem.substr(0, stem.size() - 2), {.is_nine_patch = true});
+    constexpr std::string_view table = "-table-";
+    const std::size_t at = stem.rfind(table);
+    if (at == std::string_view::npos) return std::nullopt;
+    Cursor cursor{stem, at + table.size()};
+    const int w = cursor.number().value_or(0);
+    const int h = cursor.take("-") ? cursor.number().value_or(0) : 0;
+    if (std::min(w, h) < least_named_side || cursor.at != stem.size()) return std::nullopt;
+    return named(stem.substr(0, at), {.cell = Size{w, h}});
+}
+
+std::string grid_key(const NamedGrid& grid) {
+    return (grid.cell ? "/" + to_text(*grid.cell) : "") + (grid.count ? "/" + std::to_string(*grid.count) : "");
+}
 
 Stem parse_stem(std::string_view stem) {
     Stem parsed{.whole = std::string(stem), .plain = std::string(stem)};
@@ -142,10 +220,7 @@ std::vector<std::vector<int>> group_by_number(std::span<const Stem> stems) {
         const Stem& stem = stems[i];
         std::size_t group = groups.size();
         if (stem.number) {
-            std::string key = fold_case(stem.base);
-            if (stem.grid.cell) key += "/" + to_text(*stem.grid.cell);
-            if (stem.grid.count) key += "/" + std::to_string(*stem.grid.count);
-            group = group_of.try_emplace(std::move(key), group).first->second;
+            group = group_of.try_emplace(fold_case(stem.base) + grid_key(stem.grid), group).first->second;
         }
         if (group == groups.size()) groups.emplace_back();
         groups[group].push_back(i);

@@ -1,5 +1,6 @@
 #include "celmill/source/plan/plan.h"
 
+#include "celmill/source/plan/choose_grouping.h"
 #include "celmill/source/plan/plan_described.h"
 #include "celmill/source/plan/plan_picture.h"
 #include "celmill/source/plan/plan_series.h"
@@ -40,7 +41,7 @@ void plan_each(int count, Workers& workers, Plans& plans, const std::function<vo
 }
 
 Plans plan_sprites(std::vector<Source> sources, const PlanContext& context) {
-    Plans plans;
+    Plans plans{.other_names = choose_grouping(sources, context)};
     plan_each(count_of(sources), context.workers, plans,
               [&](int i, Plans& own) { plan_source(sources[i], context, own); });
     if (!std::ranges::is_sorted(plans.sprites, {}, &SpritePlan::name))

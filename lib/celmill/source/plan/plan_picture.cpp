@@ -6,6 +6,8 @@
 
 #include "celmill/base/files.h"
 #include "celmill/source/grid.h"
+#include "celmill/source/plan/pixel_questions.h"
+#include "celmill/source/slices.h"
 
 namespace celmill {
 namespace {
@@ -137,10 +139,60 @@ private:
     const ArtSettings& defaults_;
 };
 
-NameFit fit_of_name(const NamedGrid& named, PictureProbe& probe, const ArtSettings& overrides) {
+NameFit fit_of_name(const Picture& picture, std::string_view folder_name, PictureProbe& probe,
+                    const ArtSettings& overrides, const PlanContext& context) {
+    const NamedGrid& named = picture.stem.grid;
+    if (named.is_nine_patch)
+        return nine_patch_of(picture.file, probe.options(), context) ? NameFit::cell : NameFit::nothing;
     const std::optional<Grid> grid = grid_from_name(named, probe, {});
     if (grid && named.gap == grid->margin && grid->cell != probe.size()) return NameFit::cell_and_gap;
-    return grid || overrides.cell || overrides.margin || overrides.spacing ? NameFit::cell : NameFit::nothing;
+    if (grid || overrides.cell) return NameFit::cell;
+    if (!overrides.margin && !overrides.spacing) return NameFit::nothing;
+    // A sprite that the project file names keeps its name.
+    const bool is_named = context.options_for(picture_name(picture, folder_name, NameFit::cell)).has_exact_section;
+    return is_named || grid_from_name(named, probe, overrides) ? NameFit::cell : NameFit::nothing;
+}
+
+/// Makes the plan that of a 9-patch, if the picture is one and no stated cell fits it.
+bool plan_nine_patch(const Picture& picture, PictureProbe& probe, const PlanContext& context, SpritePlan& plan,
+                     Diagnostics& diagnostics) {
+    const ArtSettings& overrides = plan.options.overrides;
+    if (!picture.stem.grid.is_nine_patch ||
+        (overrides.cell && probe.fits({*overrides.cell, overrides.margin.value_or(0), overrides.spacing.value_or(0)})))
+        return false;
+    const std::optional<NinePatch> patch = nine_patch_of(picture.file, probe.options(), context);
+    if (!patch) return false;
+    const Size inner{probe.size().w - 2, probe.size().h - 2};
+    plan.cut = GridCut{{.cell = inner, .margin = 1}};
+    // Like an atlas, the guides give the frame's place and its boxes.
+    plan.origin.cell_from = CellFrom::atlas;
+    const Slice slice{"patch", {{.bounds = Rect::at({}, inner), .center = patch->center}}};
+    add_slices({&slice, 1}, plan.metadata.pivot, plan.metadata.boxes, diagnostics);
+    if (patch->content) plan.metadata.boxes.push_back({"content", *patch->content});
+    if (patch->stretches_in_parts) {
+        diagnostics.push_back(warning(Rule::partly_read,
+                                      "the 9-patch stretches in several parts, which are read as one",
+                                      "draw one unbroken guide along the top, and one down the left"));
+    }
+    return true;
+}
+
+/// Rows that do not divide a picture's height are in no grid, so a sheet of them is taken for one row of tall cells.
+std::optional<Diagnostic> doubt_long_cells(const Picture& picture, PictureProbe& probe, Size cell,
+                                           const PlanContext& context) {
+    constexpr int least_bands = 3;
+    const Size size = probe.size();
+    const bool is_tall = cell.h == size.h && cell.w < size.w && cell.h > 2 * cell.w;
+    const bool is_wide = cell.w == size.w && cell.h < size.h && cell.w > 2 * cell.h;
+    if (!is_tall && !is_wide) return std::nullopt;
+    const Size bands = even_bands_of(picture.file, probe.options(), context);
+    const int count = is_tall ? bands.h : bands.w;
+    if (count < least_bands) return std::nullopt;
+    return warning(
+        Rule::cell_guess,
+        fmt::format("the cell is a guess: {}, but the art in it stands in {}", to_text(cell),
+                    plural(count, is_tall ? "row" : "column")),
+        fmt::format("export the sheet at a size that they divide, or settle it with --cell {}", to_text(cell)));
 }
 
 }  // namespace
@@ -164,7 +216,8 @@ void plan_picture(const Source& source, const Picture& picture, std::optional<Pi
         if (!probe || probe->options() != plan.options.open) probe.emplace(context, picture.file, plan.options.open);
     };
     use_options();
-    plan.name = picture_name(picture, folder_name, fit_of_name(picture.stem.grid, *probe, plan.options.overrides));
+    plan.name =
+        picture_name(picture, folder_name, fit_of_name(picture, folder_name, *probe, plan.options.overrides, context));
     if (!context.is_wanted(plan.name)) return plans.other_names.push_back(plan.name);
     if (plan.name != expected_name) plan.options = context.options_for(plan.name);
     use_options();
@@ -172,10 +225,13 @@ void plan_picture(const Source& source, const Picture& picture, std::optional<Pi
     const PictureHeader header = probe->header();
     plan.origin = {.file = picture.file.path.generic_string(), .passed_over = picture.passed_over};
     if (header.frames > 1 || header.is_document) plan.origin.cell_from = CellFrom::file;
-    if (header.frames == 1) SheetPlanner(*source.siblings, picture, *probe, context, plan).choose_cut();
-    if (plan.origin.guess && is_doubtful(*plan.origin.guess)) {
-        Diagnostic& doubt = plans.diagnostics.emplace_back(cell_guess(*plan.origin.guess, header.size));
-        doubt.sprite = plan.name;
+    if (header.frames == 1 && !plan_nine_patch(picture, *probe, context, plan, plans.diagnostics))
+        SheetPlanner(*source.siblings, picture, *probe, context, plan).choose_cut();
+    if (const std::optional<Guess>& guess = plan.origin.guess) {
+        std::optional<Diagnostic> doubt = is_doubtful(*guess)
+                                              ? cell_guess(*guess, header.size)
+                                              : doubt_long_cells(picture, *probe, guess->candidates[0].cell, context);
+        if (doubt) plans.diagnostics.emplace_back(std::move(*doubt)).sprite = plan.name;
     }
     plan.pictures.push_back(probe->hand_on());
     plans.sprites.push_back(std::move(plan));
@@ -204,6 +260,11 @@ std::optional<Grid> grid_from_name(const NamedGrid& named, PictureProbe& picture
     if (!named.cell && !named.count) return std::nullopt;
     const Size size = picture.size();
     if (!named.cell) return strip_grid(size, *named.count, overrides.margin.value_or(0), overrides.spacing.value_or(0));
+    if (named.density > 1) {
+        const NamedGrid in_pixels{Size{named.cell->w * named.density, named.cell->h * named.density}, named.count};
+        // If that does not fit, the name counts in pixels already.
+        if (const std::optional<Grid> grid = grid_from_name(in_pixels, picture, overrides)) return grid;
+    }
     for (const int gap : {named.gap.value_or(0), 0}) {
         const Grid grid{*named.cell, overrides.margin.value_or(gap), overrides.spacing.value_or(gap)};
         const Size shape = grid_shape(size, grid);

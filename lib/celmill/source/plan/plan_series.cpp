@@ -34,6 +34,22 @@ std::vector<Animation> read_flipper_meta(const FileSystem& files, const Path& pa
     }
 }
 
+/// One for each of the `frames`, or none if no name has one.
+std::vector<Delay> delays_in_names(std::span<const Picture> pictures, std::span<const int> frames) {
+    // What GIMP gives a frame with no delay, and a browser one with a delay of 0.
+    constexpr Delay usual{1, 10};
+    std::vector<Delay> delays;
+    std::string name;
+    for (std::size_t i = 0; i < frames.size(); ++i) {
+        name = pictures[frames[i]].stem.plain;
+        const std::optional<Delay> delay = take_delay(name);
+        if (!delay) continue;
+        delays.resize(frames.size(), usual);
+        if (delay->num > 0) delays[i] = *delay;
+    }
+    return delays;
+}
+
 class RunPlanner {
 public:
     RunPlanner(Source& source, const PlanContext& context, Plans& plans)
@@ -67,6 +83,8 @@ public:
         plan_series(std::move(pictures));
     }
 
+    bool is_surely_series() { return looks_like_series() && !doubt_; }
+
 private:
     int count() const { return count_of(probes_); }
     std::int64_t number(int index) const { return source_.pictures[index].stem.number.value_or(0); }
@@ -79,7 +97,7 @@ private:
     /// The setting for the run as a whole. Settings for one of its pictures by name mean that it is a sprite of its
     /// own.
     Series series_setting() const {
-        if (source_.text) return Series::on;
+        if (source_.text || source_.is_series) return Series::on;
         if (options_.series != Series::automatic) return options_.series;
         if (run_options_.series != Series::automatic) return run_options_.series;
         const ReadOptions own = context_.options_for(picture_name(source_.pictures[0], source_.siblings->folder_name));
@@ -113,6 +131,9 @@ private:
         if (overrides.cell) return !first.is_cut_by(stated_grid(overrides));
         if (const std::optional<Grid> named = grid_from_name(source_.pictures[0].stem.grid, first, overrides))
             return !first.is_cut_by(*named);
+
+        // Playdate's "walk-table-1" is one frame of a sequence.
+        if (source_.pictures[0].stem.base.ends_with("-table") && !source_.namesake) return true;
 
         PictureProbe& last = probe(count() - 1);
         if (numbers_are_sizes(number(0), first.size(), number(count() - 1), last.size())) return false;
@@ -171,7 +192,10 @@ private:
             append(plan.origin.passed_over, picture.passed_over);
         }
         std::vector<std::int64_t> numbers;
-        for (const int index : check_numbering(members, plan.name, plans_.diagnostics)) {
+        const std::vector<int> kept = check_numbering(members, plan.name, plans_.diagnostics);
+        plan.metadata.delays = delays_in_names(
+            source_.pictures, std::span(kept).first(std::min(plan.count.value_or(count()), count_of(kept))));
+        for (const int index : kept) {
             const Size size = plan.pictures.emplace_back(std::move(pictures[index])).header.size;
             numbers.push_back(number(index));
             if (options_.overrides.cell && grid_shape(size, stated_grid(options_.overrides)).area() > 1)
@@ -198,6 +222,11 @@ private:
 
 void plan_numbered_pictures(Source& source, const PlanContext& context, Plans& plans) {
     RunPlanner(source, context, plans).plan();
+}
+
+bool are_surely_no_sheets(Source run, const PlanContext& context) {
+    Plans unused;
+    return RunPlanner(run, context, unused).is_surely_series();
 }
 
 }  // namespace celmill

@@ -5,18 +5,12 @@
 #include <utility>
 
 #include "celmill/source/importers.h"
+#include "celmill/source/plan/regrouping.h"
 
 namespace celmill {
 namespace {
 
 constexpr int most_sibling_sheets = 8;
-
-/// The name for frames that have none of their own.
-std::string folder_as_name(const ClassifiedFolder& folder, const FileSystem& files) {
-    if (!folder.name.empty()) return folder.name;
-    const std::string name = normal_name(files.canonical(folder.path).filename().string());
-    return name.empty() ? "sprite" : name;
-}
 
 FileType type_of(const Source& source) {
     return type_by_extension(source.pictures[0].file.extension);
@@ -78,7 +72,7 @@ Siblings siblings_of(std::span<const Source> sources, const std::string& folder_
     return siblings;
 }
 
-std::vector<Source> group_pictures(ClassifiedFolder& folder, const FileSystem& files) {
+std::vector<Source> group_pictures(ClassifiedFolder& folder, const FileSystem& files, Regroupings& regroupings) {
     std::vector<Stem> stems;
     stems.reserve(folder.pictures.size());
     for (const Picture& picture : folder.pictures) stems.push_back(parse_stem(picture.file.stem()));
@@ -104,6 +98,7 @@ std::vector<Source> group_pictures(ClassifiedFolder& folder, const FileSystem& f
     const auto siblings = std::make_shared<const Siblings>(siblings_of(sources, folder.name));
     for (Source& source : sources) source.siblings = siblings;
     settle_shared_names(sources, folder.name);
+    regroupings = propose_regroupings(sources, folder, files);
     return sources;
 }
 
@@ -130,12 +125,19 @@ Source described_source(const std::string& folder_name, DescriptionFile& file) {
 
 }  // namespace
 
+std::string folder_as_name(const ClassifiedFolder& folder, const FileSystem& files) {
+    if (!folder.name.empty()) return folder.name;
+    const std::string name = normal_name(files.canonical(folder.path).filename().string());
+    return name.empty() ? "sprite" : name;
+}
+
 std::vector<Source> group_sources(std::vector<ClassifiedFolder> folders, const FileSystem& files, Workers& workers) {
     std::vector<std::vector<Source>> of_folder(folders.size());
+    std::vector<Regroupings> regroupings(folders.size());
     workers.for_each(count_of(folders), [&](int i) {
         for (DescriptionFile& file : folders[i].descriptions)
             of_folder[i].push_back(described_source(folders[i].name, file));
-        append(of_folder[i], group_pictures(folders[i], files));
+        append(of_folder[i], group_pictures(folders[i], files, regroupings[i]));
     });
     std::vector<Source*> sorted;
     for (std::vector<Source>& each : of_folder) {
@@ -146,6 +148,9 @@ std::vector<Source> group_sources(std::vector<ClassifiedFolder> folders, const F
     sources.reserve(sorted.size());
     for (Source* source : sorted) sources.push_back(std::move(*source));
     find_namesakes(sources);
+    Regroupings all;
+    for (Regroupings& each : regroupings) append(all, std::move(each));
+    avoid_taken_names(all, sources);
     return sources;
 }
 

@@ -13,6 +13,8 @@ struct Siblings {
     std::vector<ArtFile> sheets;    ///< a few unnumbered pictures, whose grids settle a doubtful guess
 };
 
+struct Regrouping;
+
 /// Files that are planned together: one picture, a run of numbered pictures, or a text file and its pages.
 struct Source {
     std::string name;    ///< of its sprite, as far as the file names tell
@@ -21,13 +23,18 @@ struct Source {
     std::optional<ArtFile> text;  ///< its description, or a Flipper's meta.txt
     std::optional<Description> description;
     std::shared_ptr<const Siblings> siblings;
-    std::optional<ArtFile> namesake;  ///< for a run: the unnumbered file that has its name
+    std::optional<ArtFile> namesake;               ///< for a run: the unnumbered file that has its name
+    std::shared_ptr<const Regrouping> regrouping;  ///< another way to read its files, which planning may prefer
+    bool is_series = false;                        ///< planning has chosen it as one
 
     /// The file to name in a message about it.
     std::string path() const { return (description && text ? *text : pictures.front().file).path.generic_string(); }
 };
 
-/// Groups the files by their names alone. The result is sorted by name.
+/// The name for frames that have none of their own.
+std::string folder_as_name(const ClassifiedFolder& folder, const FileSystem& files);
+
+/// Groups the files by the numbers that their names end in, and proposes regroupings. The result is sorted by name.
 std::vector<Source> group_sources(std::vector<ClassifiedFolder> folders, const FileSystem& files, Workers& workers);
 
 /// How much of the grid in a file's name is true of the picture, and so is left out of the sprite's name.
