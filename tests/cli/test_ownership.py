@@ -187,8 +187,23 @@ def test_each_side_of_a_diff_is_read_with_its_own_project_file(art):
 
 
 PLACES = [".", "out", "out/gif", "art", "art/out", "art/items", "src", "link"]
-NAMES = ["coin.png", "coin.json", "coin.gif", "coin_1.png", "sprites.c", "sprites.h", "celmill.h", "sprites/coin.h",
-         "sprites/coin.py", "gif/coin.gif", "s.d", "p.png", "p.html", "celmill.json", ".celmill-replaced/coin.png"]
+NAMES = [
+    "coin.png",
+    "coin.json",
+    "coin.gif",
+    "coin_1.png",
+    "sprites.c",
+    "sprites.h",
+    "celmill.h",
+    "sprites/coin.h",
+    "sprites/coin.py",
+    "gif/coin.gif",
+    "s.d",
+    "p.png",
+    "p.html",
+    "celmill.json",
+    ".celmill-replaced/coin.png",
+]
 
 
 def all_contents():

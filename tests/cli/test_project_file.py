@@ -124,3 +124,11 @@ def test_after_init_a_build_is_the_same_and_guesses_nothing():
     written = Path("celmill.json").read_text()
     assert celmill("init art", status=1).rules == ["exists"]
     assert read_json("celmill.json") == json.loads(written)
+
+
+def test_a_section_that_cuts_a_page_outranks_an_atlas_that_1_0_did_not_read():
+    save("art/hero.png", sheet(blobs(2)))
+    write("art/hero.atlas", "hero.png\nsize: 16,8\nidle\n  bounds: 0,0,8,8\n")
+    assert list(inspect("art")) == ["hero/idle"]
+    write("celmill.json", {"art": "art", "sprites": {"hero": {"cell": "8x8"}}})
+    assert list(inspect("art --strict")) == ["hero"]

@@ -41,6 +41,8 @@ std::string atlas_text(const Job& job, const Atlas& atlas) {
         add_member(sprites, job.sprites[i]->name, sprite_json(*job.sprites[i], atlas.placements[i]));
 
     Json root = Json::object({{"version", 1}});
+    // With no manifest, this tells the atlases of builds that share a folder apart.
+    if (job.options.project_name != ExportOptions().project_name) root["build"] = job.options.project_name;
     if (job.options.atlas.premultiply) root["premultiplied"] = true;
     root["pages"] = std::move(pages);
     root["sprites"] = std::move(sprites);

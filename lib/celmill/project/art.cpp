@@ -79,8 +79,12 @@ std::vector<ArtFolder> list_art(const Project& project, Inputs& inputs, Diagnost
 std::vector<SpritePlan> plan_art(const Project& project, std::vector<ArtFolder> folders, const Selection& selection,
                                  Inputs& inputs, Observations& observations, Workers& workers,
                                  Diagnostics& diagnostics) {
-    std::vector<Source> sources =
-        group_sources(classify_files(std::move(folders), inputs, diagnostics), project.files(), workers);
+    const auto is_cut_by_section = [&](const std::string& name) {
+        const ReadOptions options = project.settings_for(name).read;
+        return options.has_exact_section && (options.overrides.cell || options.series != Series::automatic);
+    };
+    std::vector<Source> sources = group_sources(
+        classify_files(std::move(folders), is_cut_by_section, inputs, diagnostics), project.files(), workers);
     if (selection.names_files())
         std::erase_if(sources, [&](const Source& source) { return !is_in_part(source, selection); });
 

@@ -26,8 +26,10 @@ struct Selection {
 
     bool has_sprite(const SpritePlan& plan) const {
         const auto has_picture = [&](const PlannedPicture& picture) { return has_file(picture.file->file().path); };
+        const auto has_text = [&](const ArtFile& text) { return has_file(text.path); };
         return has_name(plan.name) &&
-               (std::ranges::any_of(plan.pictures, has_picture) || (plan.text && has_file(plan.text->path)));
+               (std::ranges::any_of(plan.pictures, has_picture) || std::ranges::any_of(plan.linked_texts, has_text) ||
+                (plan.text && has_file(plan.text->path)));
     }
 };
 

@@ -12,6 +12,7 @@ struct DescriptionImporter {
     std::string_view extensions;
     bool (*may_be)(const description::TextFile& start) = nullptr;
     std::optional<Description> (*read)(const description::TextFile&, Diagnostics&) = nullptr;
+    bool is_optional = false;
 };
 
 constexpr std::array description_importers{
@@ -19,8 +20,8 @@ constexpr std::array description_importers{
     DescriptionImporter{"json", description::may_be_packer_json, description::read_packer_json},
     DescriptionImporter{"json", description::may_be_pixel_strings, description::read_pixel_strings},
     DescriptionImporter{"xml", description::may_be_texture_atlas, description::read_texture_atlas},
-    DescriptionImporter{"plist", description::may_be_cocos_plist, description::read_cocos_plist},
-    DescriptionImporter{"atlas", description::may_be_libgdx_atlas, description::read_libgdx_atlas},
+    DescriptionImporter{"plist", description::may_be_cocos_plist, description::read_cocos_plist, true},
+    DescriptionImporter{"atlas", description::may_be_libgdx_atlas, description::read_libgdx_atlas, true},
     DescriptionImporter{"tsx", description::may_be_tileset, description::read_tileset},
     DescriptionImporter{"", description::may_be_rect_list, description::read_rect_list},
 };
@@ -56,7 +57,10 @@ std::optional<Description> parse_description(ByteView file, Diagnostics& diagnos
     const description::TextFile text(file);
     for (const DescriptionImporter& importer : description_importers) {
         if (!importer.may_be(text)) continue;
-        if (std::optional<Description> found = importer.read(text, diagnostics)) return found;
+        std::optional<Description> found = importer.read(text, diagnostics);
+        if (!found) continue;
+        found->is_optional = found->is_optional || importer.is_optional;
+        return found;
     }
     return std::nullopt;
 }

@@ -16,6 +16,8 @@ void add_slices(std::span<const Slice> slices, std::optional<Point>& pivot, std:
     for (const Slice& slice : slices) {
         const auto key = std::ranges::find_if(slice.keys, [](const SliceKey& each) { return !each.bounds.empty(); });
         if (key == slice.keys.end()) continue;
+        // Our own export states a centre twice: in its slice, and as the box that 1.0 wrote.
+        if (slice.name.ends_with(".center") && std::ranges::count(boxes, Box{slice.name, key->bounds}) > 0) continue;
         const auto in_frame = [&](Point point) {
             const auto bounded = [](int value) { return std::clamp(value, -limits::image_side, limits::image_side); };
             return Point{bounded(key->bounds.x + point.x), bounded(key->bounds.y + point.y)};

@@ -129,7 +129,7 @@ bool is_easel_json(const Json& root) {
 
 std::optional<Description> read_easel_json(const Json& root, Diagnostics& diagnostics) {
     if (!is_easel_json(root)) return std::nullopt;
-    Description atlas;
+    Description atlas{.is_optional = true};
     for (const Json& image : array_at(root, "images")) atlas.images.push_back(as_string(image, "images"));
     DescribedSprite sprite;
     read_easel_animations(root, sprite.metadata, diagnostics);

@@ -22,7 +22,7 @@ void add_own_metadata(SpritePlan& plan, Diagnostics& diagnostics) {
     }
     metadata.tags = picture->tags;
     metadata.pivot = picture->pivot;
-    metadata.boxes = picture->boxes;
+    append(metadata.boxes, picture->boxes);
     append(diagnostics, picture->diagnostics);
 }
 

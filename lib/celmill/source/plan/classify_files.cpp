@@ -17,8 +17,13 @@ namespace {
 
 class FolderClassifier {
 public:
-    FolderClassifier(ArtFolder& folder, Inputs& inputs, Diagnostics& diagnostics)
-        : folder_(folder), inputs_(inputs), diagnostics_(diagnostics), result_{folder.path, folder.name} {}
+    FolderClassifier(ArtFolder& folder, const IsCutBySection& is_cut_by_section, Inputs& inputs,
+                     Diagnostics& diagnostics)
+        : folder_(folder),
+          is_cut_by_section_(is_cut_by_section),
+          inputs_(inputs),
+          diagnostics_(diagnostics),
+          result_{folder.path, folder.name} {}
 
     ClassifiedFolder classify() {
         std::vector<ArtFile*> others;
@@ -40,7 +45,8 @@ public:
         }
         for (const auto& text : texts)
             attempt(diagnostics_, text.first->path.generic_string(), [&] { add_other(*text.first, text.second); });
-        std::erase_if(result_.descriptions, [this](DescriptionFile& file) { return !find_pages(file); });
+        std::erase_if(result_.descriptions,
+                      [this](DescriptionFile& file) { return !find_pages(file) || gives_way(file); });
         pass_over_poorer_files();
         return std::move(result_);
     }
@@ -79,7 +85,8 @@ private:
         const Bytes bytes = read_text_bytes(inputs_.files(), file.path);
         std::optional<Description> description = parse_description(bytes, diagnostics_);
         if (description) result_.descriptions.push_back({file, std::move(*description)});
-        if (!description && is_expected) check_not_spoilt(file, bytes);
+        if (!description && is_expected && file.extension != "atlas" && file.extension != "plist")
+            check_not_spoilt(file, bytes);
         return description.has_value();
     }
 
@@ -153,7 +160,8 @@ private:
             if (!page && is_export) return false;
             if (!page) {
                 // A list has no mark of its own: the same lines may be a game's data.
-                const bool may_be_other_data = file.description.is_list && !file.file.requested;
+                const bool may_be_other_data =
+                    (file.description.is_list || file.description.is_optional) && !file.file.requested;
                 report({.severity = may_be_other_data ? Severity::warning : Severity::error,
                         .rule = may_be_other_data ? Rule::unread_file : Rule::missing_art,
                         .message = stated.empty() ? "it lists rectangles, but not the picture that they are in"
@@ -168,6 +176,16 @@ private:
             file.pages.push_back({.file = std::move(*page)});
         }
         return true;
+    }
+
+    bool gives_way(const DescriptionFile& file) const {
+        if (!file.description.is_optional || file.file.requested) return false;
+        return std::ranges::any_of(file.pages, [this](const Picture& page) {
+            const Stem stem = parse_stem(page.file.stem());
+            return std::ranges::any_of(std::array{stem.whole, stem.plain, stem.base}, [this](const std::string& name) {
+                return is_cut_by_section_(name_in(folder_.name, name));
+            });
+        });
     }
 
     /// Keeps the richest of the files that share a stem, and empties the path of each text that is passed over.
@@ -238,6 +256,7 @@ private:
     }
 
     ArtFolder& folder_;
+    const IsCutBySection& is_cut_by_section_;
     Inputs& inputs_;
     Diagnostics& diagnostics_;
     ClassifiedFolder result_;
@@ -247,13 +266,16 @@ private:
 
 }  // namespace
 
-std::vector<ClassifiedFolder> classify_files(std::vector<ArtFolder> folders, Inputs& inputs, Diagnostics& diagnostics) {
+std::vector<ClassifiedFolder> classify_files(std::vector<ArtFolder> folders, const IsCutBySection& is_cut_by_section,
+                                             Inputs& inputs, Diagnostics& diagnostics) {
     std::vector<ClassifiedFolder> classified;
-    for (ArtFolder& folder : folders) classified.push_back(FolderClassifier(folder, inputs, diagnostics).classify());
+    for (ArtFolder& folder : folders)
+        classified.push_back(FolderClassifier(folder, is_cut_by_section, inputs, diagnostics).classify());
     join_linked_files(classified, inputs, diagnostics, [&](ArtFile file) {
         file.requested = true;
         ArtFolder alone{.path = file.path.parent_path(), .files = {file}};
-        std::vector<DescriptionFile> read = FolderClassifier(alone, inputs, diagnostics).classify().descriptions;
+        std::vector<DescriptionFile> read =
+            FolderClassifier(alone, is_cut_by_section, inputs, diagnostics).classify().descriptions;
         return read.empty() ? std::nullopt : std::optional(std::move(read[0]));
     });
     std::set<FileIdentity> pages;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "celmill/source/description/description.h"
 #include "celmill/source/list_files.h"
 #include "celmill/source/naming.h"
@@ -31,8 +33,12 @@ struct ClassifiedFolder {
     std::optional<ArtFile> flipper_meta;
 };
 
+/// Whether the project file names that sprite exactly, and says how its picture is cut or grouped.
+using IsCutBySection = std::function<bool(const std::string& name)>;
+
 /// Reads text files, and no picture. A picture that a text file describes, or that a richer file of its stem stands
 /// for, is not among the pictures. The pages that descriptions name are added to `inputs`.
-std::vector<ClassifiedFolder> classify_files(std::vector<ArtFolder> folders, Inputs& inputs, Diagnostics& diagnostics);
+std::vector<ClassifiedFolder> classify_files(std::vector<ArtFolder> folders, const IsCutBySection& is_cut_by_section,
+                                             Inputs& inputs, Diagnostics& diagnostics);
 
 }  // namespace celmill

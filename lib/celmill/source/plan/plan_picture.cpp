@@ -164,11 +164,10 @@ bool plan_nine_patch(const Picture& picture, PictureProbe& probe, const PlanCont
     if (!patch) return false;
     const Size inner{probe.size().w - 2, probe.size().h - 2};
     plan.cut = GridCut{{.cell = inner, .margin = 1}};
-    // Like an atlas, the guides give the frame's place and its boxes.
-    plan.origin.cell_from = CellFrom::atlas;
-    const Slice slice{"patch", {{.bounds = Rect::at({}, inner), .center = patch->center}}};
+    plan.origin.cell_from = CellFrom::name;
+    const Slice slice{"slice", {{.bounds = Rect::at({}, inner), .center = patch->center}}};
     add_slices({&slice, 1}, plan.metadata.pivot, plan.metadata.boxes, diagnostics);
-    if (patch->content) plan.metadata.boxes.push_back({"content", *patch->content});
+    if (patch->content) plan.metadata.boxes.push_back({"slice.content", *patch->content});
     if (patch->stretches_in_parts) {
         diagnostics.push_back(warning(Rule::partly_read,
                                       "the 9-patch stretches in several parts, which are read as one",
