@@ -169,7 +169,7 @@ def test_nine_patch_loses_its_guides_and_keeps_what_they_say():
     assert all_pixels(loaded()["panel"]) == all_pixels([Image.new("RGBA", (12, 10), BLUE)])
     assert celmill("build art --to libgdx --atlas all").rules == []
     assert "split:3,3,2,4" in next(Path("out").rglob("*.atlas")).read_text().replace(" ", "")
-    assert inspect("art --scale 2")["panel"]["boxes"]["content"] == {"x": 2, "y": 4, "w": 20, "h": 8}
+    assert inspect("art --scale 2")["panel"]["boxes"]["slice.content"] == {"x": 2, "y": 4, "w": 20, "h": 8}
 
 
 def test_nine_patch_of_several_parts_is_partly_read():
