@@ -41,7 +41,7 @@ void Inputs::ignore(const Path& folder, std::span<const std::string> outputs) {
 }
 
 FileStatus Inputs::look_at(const Path& path) {
-    return all_.emplace_back(Input{path, files_->status(path)}).status;
+    return all_.emplace_back(Input{path.generic_string(), files_->status(path)}).status;
 }
 
 std::vector<FolderItem> Inputs::items_of(const Path& folder) const {
@@ -63,7 +63,7 @@ std::vector<FolderItem> Inputs::items_of(const Path& folder) const {
 }
 
 std::vector<FolderItem> Inputs::list(const Path& folder, const FileStatus& status) {
-    all_.push_back({folder, status});
+    all_.push_back({folder.generic_string(), status});
     std::vector<FolderItem> items = items_of(folder);
     all_.back().names = digest_of_names(items);
     return items;

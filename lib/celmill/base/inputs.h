@@ -10,7 +10,7 @@
 namespace celmill {
 
 struct Input {
-    Path path;
+    std::string path;
     FileStatus status;        ///< when the run looked; `missing` for one that it would have read
     std::uint64_t names = 0;  ///< a digest of what was in it, if it is a folder that was listed
 };
@@ -33,7 +33,7 @@ public:
 
     /// Makes the folder an input, and gives its items by name. Those that are read must then be added.
     std::vector<FolderItem> list(const Path& folder, const FileStatus& status);
-    void add(Path path, const FileStatus& status) { all_.push_back({std::move(path), status}); }
+    void add(std::string path, const FileStatus& status) { all_.push_back({std::move(path), status}); }
 
     const FileSystem& files() const { return *files_; }
     std::span<const Input> all() const { return all_; }

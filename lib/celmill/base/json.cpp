@@ -14,7 +14,9 @@ namespace {
 /// JSON allows raw control characters from U+007F up, but a terminal would act on them.
 std::string dump_printable(const Json& json, int indent) {
     std::string text = json.dump(indent, ' ', false, Json::error_handler_t::replace);
-    if (std::ranges::all_of(text, [](unsigned char c) { return c < 0x7F; })) return text;
+    unsigned char highest = 0;
+    for (const char c : text) highest = std::max(highest, static_cast<unsigned char>(c));
+    if (highest < 0x7F) return text;
     std::string escaped;
     for (const char32_t c : code_points(text)) {
         if (c != '\n' && is_control(c)) {
@@ -47,6 +49,7 @@ std::string json_string(std::string_view text) {
 }
 
 Json json_number(double value) {
+    if (value == std::floor(value) && std::abs(value) < INT32_MAX) return static_cast<int>(value);
     const std::string text = decimal(value, 6);
     return Json::parse(text, nullptr, false);
 }
@@ -61,6 +64,14 @@ void add_member(Json& object, std::string_view key, Json value) {
         members.swap(grown);
     }
     members.emplace_back(key, std::move(value));
+}
+
+Json json_of_integers(std::initializer_list<std::pair<std::string_view, int>> members) {
+    Json object(Json::value_t::object);
+    auto& container = static_cast<Json::object_t::Container&>(object.get_ref<Json::object_t&>());
+    container.reserve(members.size());
+    for (const auto& [key, value] : members) container.emplace_back(key, value);
+    return object;
 }
 
 const Json* find_member(const Json& json, std::string_view key) {

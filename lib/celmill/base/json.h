@@ -30,6 +30,9 @@ Json json_number(double value);
 /// Appends a member in constant time. `object[key] = value` searches all the keys first.
 void add_member(Json& object, std::string_view key, Json value);
 
+/// An object of whole numbers. It is several times as fast as `Json::object`, which makes a list of each member first.
+Json json_of_integers(std::initializer_list<std::pair<std::string_view, int>> members);
+
 /// The first member called `key`; null when there is none, or `json` is no object.
 const Json* find_member(const Json& json, std::string_view key);
 

@@ -23,6 +23,9 @@ bool is_run_by_make();
 /// Tunes the allocator and the signals for a short run. For a program's `main`, not for library code.
 void prepare_process();
 
+/// Has the next allocations of this thread come from large pages, if `prepare_process` was called.
+void prepare_thread();
+
 /// Asks for large pages behind a large allocation, which spares most of its page faults.
 void advise_large(void* memory, std::size_t bytes);
 

@@ -1,3 +1,4 @@
+#include <atomic>
 #include <csignal>
 #include <memory>
 #include <thread>
@@ -13,6 +14,11 @@
 #include "celmill/base/system.h"
 
 namespace celmill {
+namespace {
+
+std::atomic<int> threads_to_prepare = 0;  // NOLINT(*-avoid-non-const-global-variables)
+
+}  // namespace
 
 std::optional<Size> terminal_size(Stream stream) {
     winsize size{};
@@ -40,7 +46,18 @@ void prepare_process() {
     ::mallopt(M_MMAP_THRESHOLD, 32 << 20);
     ::mallopt(M_TRIM_THRESHOLD, 256 << 20);
     ::mallopt(M_TOP_PAD, 1 << 20);
+    // Each takes up to a large page more than it needs, so on many cores only a few threads get them.
+    threads_to_prepare = 4;
+    prepare_thread();
 #endif
+}
+
+void prepare_thread() {
+    if (threads_to_prepare-- <= 0) return;
+    // Freed at once, the block stays as the top of this thread's heap.
+    constexpr std::size_t bytes = std::size_t{24} << 20;
+    const auto block = std::make_unique_for_overwrite<char[]>(bytes);  // NOLINT(*-avoid-c-arrays)
+    advise_large(block.get(), bytes);
 }
 
 void advise_large([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t bytes) {

@@ -97,6 +97,7 @@ private:
     }
 
     void serve() {
+        prepare_thread();
         std::unique_lock lock(mutex_);
         while (!stopping_) {
             if (Loop* loop = open_loop(0)) {

@@ -8,18 +8,20 @@ namespace {
 
 Json frame_json(const Placement& placement, Size full) {
     const Rect rect = placement.rect;
-    Json json = Json::object({{"page", placement.page}, {"x", rect.x}, {"y", rect.y}, {"w", rect.w}, {"h", rect.h}});
+    Json json =
+        json_of_integers({{"page", placement.page}, {"x", rect.x}, {"y", rect.y}, {"w", rect.w}, {"h", rect.h}});
     if (rect.size() != full) {
-        json["dx"] = placement.offset.x;
-        json["dy"] = placement.offset.y;
+        add_member(json, "dx", placement.offset.x);
+        add_member(json, "dy", placement.offset.y);
     }
     return json;
 }
 
 Json animation_json(const Animation& animation) {
-    Json json = Json::object({{"frames", animation.frames()},
-                              {"fps", json_number(animation.rate.fps())},
-                              {"mode", name_of(animation.mode)}});
+    Json json = Json::object();
+    add_member(json, "frames", animation.frames());
+    add_member(json, "fps", json_number(animation.rate.fps()));
+    add_member(json, "mode", name_of(animation.mode));
     if (!animation.rate.is_whole() || animation.has_holds()) {
         json["rate"] = Json::array({animation.rate.num(), animation.rate.den()});
         json["holds"] = animation.holds();
@@ -44,27 +46,27 @@ std::string atlas_text(const Job& job, const Atlas& atlas) {
     // With no manifest, this tells the atlases of builds that share a folder apart.
     if (job.options.project_name != ExportOptions().project_name) root["build"] = job.options.project_name;
     if (job.options.atlas.premultiply) root["premultiplied"] = true;
-    root["pages"] = std::move(pages);
-    root["sprites"] = std::move(sprites);
+    add_member(root, "pages", std::move(pages));
+    add_member(root, "sprites", std::move(sprites));
     return to_text(root);
 }
 
 }  // namespace
 
 Json rect_json(Rect rect) {
-    return Json::object({{"x", rect.x}, {"y", rect.y}, {"w", rect.w}, {"h", rect.h}});
+    return json_of_integers({{"x", rect.x}, {"y", rect.y}, {"w", rect.w}, {"h", rect.h}});
 }
 
 Json size_json(Size size) {
-    return Json::object({{"w", size.w}, {"h", size.h}});
+    return json_of_integers({{"w", size.w}, {"h", size.h}});
 }
 
 void add_geometry(Json& json, const Sprite& sprite) {
-    if (sprite.pivot) json["pivot"] = Json::object({{"x", sprite.pivot->x}, {"y", sprite.pivot->y}});
+    if (sprite.pivot) json["pivot"] = json_of_integers({{"x", sprite.pivot->x}, {"y", sprite.pivot->y}});
     if (sprite.boxes.empty()) return;
     Json boxes = Json::object();
     for (const Box& box : sprite.boxes) add_member(boxes, box.name, rect_json(box.rect));
-    json["boxes"] = std::move(boxes);
+    add_member(json, "boxes", std::move(boxes));
 }
 
 Json sprite_json(const Sprite& sprite, std::span<const Placement> placements) {
@@ -74,8 +76,8 @@ Json sprite_json(const Sprite& sprite, std::span<const Placement> placements) {
     for (const Animation& animation : sprite.animations)
         add_member(animations, animation.name, animation_json(animation));
     Json json = size_json(sprite.size());
-    json["frames"] = std::move(frames);
-    json["animations"] = std::move(animations);
+    add_member(json, "frames", std::move(frames));
+    add_member(json, "animations", std::move(animations));
     add_geometry(json, sprite);
     return json;
 }

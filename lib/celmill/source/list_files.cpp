@@ -24,7 +24,7 @@ public:
     void add_root(const Path& root) {
         const FileStatus status = inputs_.files().status(root);
         if (status.kind == FileKind::folder) return enter({root, {}, status});
-        inputs_.add(root, status);
+        inputs_.add(root.generic_string(), status);
         if (status.kind == FileKind::file) return add_requested_file(root, status.stamp);
         fail(Rule::missing_art,
              status.kind == FileKind::missing ? "there is no such file or folder"
@@ -96,21 +96,22 @@ private:
         ArtFolder folder{.path = place.path, .name = place.name};
         folder.files.reserve(items.size());
         std::vector<Subfolder> subfolders;
+        const std::string prefix = below(place.path, "").generic_string();
         for (const FolderItem& item : items) {
-            const std::string name = normal_name(item.name);
+            std::string name = normal_name(item.name);
             if (is_excluded(place.name, name)) continue;
-            Path path = below(place.path, item.name);
+            std::string path = prefix + item.name;
             if (item.status.kind == FileKind::folder) {
-                (item.is_link ? linked_folders_ : subfolders)
-                    .push_back({std::move(path), name_in(place.name, name), item.status});
+                (item.is_link ? linked_folders_ : subfolders).push_back({path, name_in(place.name, name), item.status});
                 continue;
             }
             inputs_.add(path, item.status);
+            std::string extension = extension_of(item.name);
             if (item.status.kind == FileKind::file) {
-                folder.files.push_back(ArtFile::at(std::move(path), item.status.stamp));
-            } else if (names_a_picture(type_by_extension(extension_of(path)))) {
+                folder.files.push_back({std::move(path), std::move(name), std::move(extension), item.status.stamp});
+            } else if (names_a_picture(type_by_extension(extension))) {
                 diagnostics_.push_back({.rule = Rule::missing_art,
-                                        .file = path.generic_string(),
+                                        .file = path,
                                         .message = "it is a broken link, or not an ordinary file",
                                         .hint = "restore the picture, or leave it out with --exclude"});
             }
@@ -145,15 +146,13 @@ private:
 
 }  // namespace
 
-ArtFile ArtFile::at(Path path, const Stamp& stamp) {
-    std::string name = normal_name(path.filename().string());
-    std::string extension = extension_of(path);
-    return {std::move(path), std::move(name), std::move(extension), stamp};
+ArtFile ArtFile::at(const Path& path, const Stamp& stamp) {
+    return {path.generic_string(), normal_name(path.filename().string()), extension_of(path), stamp};
 }
 
 std::uint64_t ArtFile::digest() const {
     const auto bytes = std::bit_cast<std::array<char, sizeof(Stamp)>>(stamp);
-    return celmill::digest({bytes.data(), bytes.size()}, celmill::digest(path.string()));
+    return celmill::digest({bytes.data(), bytes.size()}, celmill::digest(path));
 }
 
 std::vector<ArtFolder> list_files(std::span<const Path> roots, std::span<const std::string> exclude,

@@ -15,13 +15,15 @@ namespace celmill {
 inline constexpr std::string_view manifest_name = ".celmill-manifest";
 
 struct ArtFile {
-    Path path;
+    std::string path;       ///< with slashes. A `Path` would cost several allocations for each copy
     std::string name;       ///< the file's own, as `normal_name` spells it
     std::string extension;  ///< in lower case
     Stamp stamp;
     bool requested = false;  ///< named by the user, so it is a fault if it is not art
 
-    static ArtFile at(Path path, const Stamp& stamp);
+    static ArtFile at(const Path& path, const Stamp& stamp);
+
+    Path folder() const { return Path(path).parent_path(); }
 
     std::string_view stem() const {
         return std::string_view(name).substr(0, name.size() - (extension.empty() ? 0 : extension.size() + 1));

@@ -21,7 +21,7 @@ std::shared_ptr<const OpenedPicture> PictureFile::read() const {
             check_worth_reading(files_->read_start(file_.path, large_header), file_.stamp.size, options_.max_pixels);
         return std::make_shared<const OpenedPicture>(open_picture(files_->read(file_.path), options_));
     } catch (const Error& error) {
-        fail_at(file_.path.generic_string(), error);
+        fail_at(file_.path, error);
     }
 }
 
@@ -33,7 +33,7 @@ Frame PictureFile::decode(const OpenedPicture& picture, int index) const {
         if (options_.premultiplied) unpremultiply(image);
         return Frame::of(std::move(image));
     } catch (const Error& error) {
-        fail_at(file_.path.generic_string(), error);
+        fail_at(file_.path, error);
     }
 }
 

@@ -16,7 +16,7 @@ namespace {
 /// A build may plan from stored headers, and a file may be saved again at any moment.
 Frame as_planned(Frame frame, const PlannedPicture& picture) {
     if (frame.pixels.size() == picture.header.size) return frame;
-    fail_at(picture.file->file().path.generic_string(), Rule::bad_image, "the file changed while it was being read",
+    fail_at(picture.file->file().path, Rule::bad_image, "the file changed while it was being read",
             "run celmill again");
 }
 
@@ -42,7 +42,7 @@ UnevenFrames whole_pictures(const SpritePlan& plan, Origin& origin) {
         for (int f = 0; f < picture.header.frames && count_of(places) != plan.count; ++f) {
             places.emplace_back(p, f);
             frames.sizes.push_back(picture.header.size);
-            origin.frames.push_back({picture.file->file().path.generic_string()});
+            origin.frames.push_back({picture.file->file().path});
         }
     }
     frames.read = [pictures = plan.pictures, places = std::move(places)](int index) {
@@ -102,11 +102,11 @@ UnevenFrames cut_sheet(const SpritePlan& plan, const GridCut& cut, Origin& origi
         cells = cells_in_use(sheet.pixels, cut, plan);
     } catch (const Error& error) {
         if (origin.cell_from != CellFrom::sidecar) throw;
-        fail_sidecar_mismatch(plan.text->path.generic_string(), file.name, error);
+        fail_sidecar_mismatch(plan.text->path, file.name, error);
     }
     origin.grid = cut.grid;
     origin.columns = static_cast<int>(std::ranges::count(cells, cells[0].y, &Rect::y));
-    const std::string path = file.path.generic_string();
+    const std::string path = file.path;
     for (const Rect cell : cells) origin.frames.push_back({path, cell});
     const Size size = cut.grid.cell;
     if (std::optional<Diagnostic> padded = short_cell(cells, size)) {
@@ -124,7 +124,7 @@ UnevenFrames cut_series(const SpritePlan& plan, const Grid& grid, Origin& origin
     std::vector<Frame> frames;
     for (const PlannedPicture& picture : plan.pictures) {
         const Frame sheet = whole_sheet(picture);
-        const std::string path = picture.file->file().path.generic_string();
+        const std::string path = picture.file->file().path;
         if (picture.header.frames == 1 && grid_shape(picture.header.size, grid).area() > 1 &&
             grid_fits(sheet.pixels, grid)) {
             const std::vector<Rect> cells = cell_rects(sheet.pixels, grid);
@@ -160,8 +160,8 @@ UnevenFrames cut_regions(const SpritePlan& plan, const std::vector<Region>& regi
     for (const Region& region : regions) {
         const Rect stored = region.stored_rect();
         frames.sizes.push_back(region.frame_size());
-        origin.frames.push_back({plan.pictures[region.page].file->file().path.generic_string(),
-                                 stored.empty() ? std::nullopt : std::optional(stored)});
+        origin.frames.push_back(
+            {plan.pictures[region.page].file->file().path, stored.empty() ? std::nullopt : std::optional(stored)});
     }
     return frames;
 }

@@ -40,7 +40,7 @@ Sprite load_sprite(SpritePlan plan, Workers& workers, Diagnostics& diagnostics) 
     const ReadOptions& options = plan.options;
     add_own_metadata(plan, diagnostics);
     Sprite sprite{.name = plan.name, .pivot = plan.metadata.pivot, .boxes = plan.metadata.boxes, .origin = plan.origin};
-    if (plan.text) sprite.origin.others.push_back(plan.text->path.generic_string());
+    if (plan.text) sprite.origin.others.push_back(plan.text->path);
 
     pad_frames(sprite, cut_frames(plan, sprite.origin, workers, diagnostics), options, diagnostics);
     if (sprite.origin.grid.cell.w == 0) sprite.origin.grid.cell = sprite.size();

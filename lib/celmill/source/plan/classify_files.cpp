@@ -37,14 +37,14 @@ public:
         }
         std::vector<std::pair<const ArtFile*, Bytes>> texts;
         for (ArtFile* file : others) {
-            attempt(diagnostics_, file->path.generic_string(), [&] {
+            attempt(diagnostics_, file->path, [&] {
                 Bytes start = inputs_.files().read_start(file->path, start_bytes);
                 if (has_picture_signature(start)) return add_picture(*file, FileType::other_picture);
                 texts.emplace_back(file, std::move(start));
             });
         }
         for (const auto& text : texts)
-            attempt(diagnostics_, text.first->path.generic_string(), [&] { add_other(*text.first, text.second); });
+            attempt(diagnostics_, text.first->path, [&] { add_other(*text.first, text.second); });
         std::erase_if(result_.descriptions,
                       [this](DescriptionFile& file) { return !find_pages(file) || gives_way(file); });
         pass_over_poorer_files();
@@ -130,7 +130,7 @@ private:
     }
 
     std::optional<ArtFile> find_page(const DescriptionFile& file, const std::string& stated) {
-        const ArtFile named = ArtFile::at(file.file.path.parent_path() / stated_path(stated), {});
+        const ArtFile named = ArtFile::at(file.file.folder() / stated_path(stated), {});
         const bool one_page = file.description.images.size() == 1;
         const Candidate* twin = one_page ? still_beside(file.file) : nullptr;
         // Packs rename their files and leave "sheet.png" inside, even where another atlas owns that name.
@@ -144,13 +144,13 @@ private:
             found = still_beside(*stems_[0][0].file);
         if (found != nullptr) return *found->file;
         if (!one_page || !file.file.requested) return std::nullopt;
-        return file_at(file.file.path.parent_path() / (stem_of(file.file.path) + ".png"));
+        return file_at(file.file.folder() / (stem_of(file.file.path) + ".png"));
     }
 
     /// Returns whether all are there.
     bool find_pages(DescriptionFile& file) {
         const auto report = [&](Diagnostic diagnostic) {
-            diagnostic.file = file.file.path.generic_string();
+            diagnostic.file = file.file.path;
             diagnostics_.push_back(std::move(diagnostic));
         };
         // An export that has lost its picture is no fault while its Aseprite file is there.
@@ -206,11 +206,11 @@ private:
                           : rival.type == rivals[0].type && rival.type != FileType::other_picture) {
                 result_.pictures.push_back({.file = *rival.file});
             } else {
-                richest.passed_over.push_back(rival.file->path.generic_string());
+                richest.passed_over.push_back(rival.file->path);
             }
         }
         for (DescriptionFile* text : texts.subspan(text_wins ? 1 : 0))
-            richest.passed_over.push_back(std::exchange(text->file.path, {}).generic_string());
+            richest.passed_over.push_back(std::exchange(text->file.path, {}));
         if (!text_wins) result_.pictures.push_back(std::move(best));
     }
 
@@ -273,7 +273,7 @@ std::vector<ClassifiedFolder> classify_files(std::vector<ArtFolder> folders, con
         classified.push_back(FolderClassifier(folder, is_cut_by_section, inputs, diagnostics).classify());
     join_linked_files(classified, inputs, diagnostics, [&](ArtFile file) {
         file.requested = true;
-        ArtFolder alone{.path = file.path.parent_path(), .files = {file}};
+        ArtFolder alone{.path = file.folder(), .files = {file}};
         std::vector<DescriptionFile> read =
             FolderClassifier(alone, is_cut_by_section, inputs, diagnostics).classify().descriptions;
         return read.empty() ? std::nullopt : std::optional(std::move(read[0]));

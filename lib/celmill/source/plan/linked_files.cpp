@@ -13,7 +13,7 @@ namespace {
 
 DescriptionFile joined_atlas(std::vector<DescriptionFile*> parts) {
     std::ranges::sort(parts, {}, [](const DescriptionFile* part) {
-        return std::tuple(part->file.path.parent_path(), part->file.stem().size(), part->file.stem());
+        return std::tuple(part->file.folder(), part->file.stem().size(), part->file.stem());
     });
     const Description& first = parts[0]->description;
     DescriptionFile whole{.file = parts[0]->file,
@@ -77,13 +77,13 @@ private:
     }
 
     void follow(int from, const std::string& stated) {
-        const Path path = normal_path(files_[from]->file.path.parent_path() / stated_path(stated));
+        const Path path = normal_path(files_[from]->file.folder() / stated_path(stated));
         const FileStatus status = inputs_.look_at(path);
         if (status.kind != FileKind::file) {
             Diagnostic missing =
                 warning(Rule::partly_read, fmt::format("the rest of its atlas is in '{}', which is not there", stated),
                         "put that file and its picture beside this one");
-            missing.file = files_[from]->file.path.generic_string();
+            missing.file = files_[from]->file.path;
             return diagnostics_.push_back(std::move(missing));
         }
         const bool is_known = index_.contains(status.stamp.identity());

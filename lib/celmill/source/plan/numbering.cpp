@@ -11,7 +11,7 @@ std::vector<int> check_numbering(std::span<const Numbered> run, const std::strin
         const Numbered& member = run[i];
         if (member.number != before.number) kept.push_back(i);
         if (member.number == before.number + 1) continue;
-        Diagnostic fault{.file = member.file->path.generic_string(), .sprite = sprite, .frame = count_of(kept) - 1};
+        Diagnostic fault{.file = member.file->path, .sprite = sprite, .frame = count_of(kept) - 1};
         if (member.number == before.number) {
             fault.rule = Rule::duplicate_number;
             fault.message =

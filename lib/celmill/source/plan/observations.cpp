@@ -1,32 +1,39 @@
 #include "celmill/source/plan/observations.h"
 
+#include <algorithm>
+
 namespace celmill {
 
-Observations::Observations(std::vector<Observation> earlier) {
-    known_.reserve(earlier.size());
-    for (Observation& each : earlier) known_.try_emplace(each.question, Known{std::move(each.answer)});
-}
+Observations::Observations(std::vector<Observation> earlier)
+    : earlier_(std::move(earlier)), is_used_(earlier_.size()) {}
 
-std::optional<Bytes> Observations::find(std::uint64_t question) {
+std::optional<ByteView> Observations::find(std::uint64_t question) {
+    const auto earlier = std::ranges::lower_bound(earlier_, question, {}, &Observation::question);
+    if (earlier != earlier_.end() && earlier->question == question) {
+        is_used_[earlier - earlier_.begin()].store(true, std::memory_order_relaxed);
+        return earlier->answer;
+    }
     const std::scoped_lock lock(mutex_);
-    const auto known = known_.find(question);
-    if (known == known_.end()) return std::nullopt;
-    known->second.is_used = true;
-    return known->second.answer;
+    const auto added = added_.find(question);
+    return added == added_.end() ? std::nullopt : std::optional<ByteView>(added->second);
 }
 
 void Observations::add(std::uint64_t question, Bytes answer) {
     const std::scoped_lock lock(mutex_);
-    known_.try_emplace(question, Known{std::move(answer), true});
+    added_.try_emplace(question, std::move(answer));
 }
 
 std::vector<Observation> Observations::sorted(bool with_unused) const {
-    std::vector<Observation> all;
-    all.reserve(known_.size());
-    for (const auto& [question, known] : known_) {
-        if (known.is_used || with_unused) all.push_back({question, known.answer});
+    std::vector<std::pair<std::uint64_t, const Bytes*>> order;
+    order.reserve(earlier_.size() + added_.size());
+    for (std::size_t i = 0; i < earlier_.size(); ++i) {
+        if (with_unused || is_used_[i]) order.emplace_back(earlier_[i].question, &earlier_[i].answer);
     }
-    std::ranges::sort(all, {}, &Observation::question);
+    for (const auto& [question, answer] : added_) order.emplace_back(question, &answer);
+    if (!added_.empty()) std::ranges::sort(order);
+    std::vector<Observation> all;
+    all.reserve(order.size());
+    for (const auto& [question, answer] : order) all.push_back({question, *answer});
     return all;
 }
 

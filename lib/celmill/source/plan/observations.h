@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <mutex>
 #include <unordered_map>
 
@@ -18,13 +19,14 @@ struct Observation {
 class Observations {
 public:
     Observations() = default;
+    /// Takes what `sorted` gave.
     explicit Observations(std::vector<Observation> earlier);
 
     /// The known answer, or else what `observe` returns. Thread-safe.
     template <class Observe>
     auto answer(std::uint64_t question, Observe observe) {
         using Answer = std::invoke_result_t<Observe>;
-        if (const std::optional<Bytes> known = find(question)) return from_archive<Answer>(*known);
+        if (const std::optional<ByteView> known = find(question)) return from_archive<Answer>(*known);
         Answer found = observe();
         add(question, to_archive(found));
         return found;
@@ -34,16 +36,13 @@ public:
     std::vector<Observation> sorted(bool with_unused) const;
 
 private:
-    struct Known {
-        Bytes answer;
-        bool is_used = false;
-    };
-
-    std::optional<Bytes> find(std::uint64_t question);
+    std::optional<ByteView> find(std::uint64_t question);
     void add(std::uint64_t question, Bytes answer);
 
+    std::vector<Observation> earlier_;
+    std::vector<std::atomic<bool>> is_used_;  ///< for each of those
     std::mutex mutex_;
-    std::unordered_map<std::uint64_t, Known> known_;
+    std::unordered_map<std::uint64_t, Bytes> added_;
 };
 
 }  // namespace celmill

@@ -121,13 +121,13 @@ private:
                         .options = context_.options_for(name)};
         if (is_linked(source_) && !described.frames.empty()) {
             plan.text = source_.pictures[described.frames[0].page].described_by;
-            plan.origin.file = plan.text->path.generic_string();
+            plan.origin.file = plan.text->path;
         }
         for (const Picture& page : source_.pictures) {
             append(plan.origin.passed_over, page.passed_over);
             if (!page.described_by || page.described_by->path == plan.text->path) continue;
             plan.linked_texts.push_back(*page.described_by);
-            plan.origin.others.push_back(page.described_by->path.generic_string());
+            plan.origin.others.push_back(page.described_by->path);
         }
         if (described.grid) {
             const ArtSettings& overrides = plan.options.overrides;

@@ -79,7 +79,7 @@ private:
             use(sidecar.size == probe_.size() ? Grid{cell} : stated_grid(cell), CellFrom::sidecar,
                 overrides_.count.value_or(sidecar.count));
         } catch (const Error& error) {
-            fail_sidecar_mismatch(plan_.text->path.generic_string(), picture_.file.name, error);
+            fail_sidecar_mismatch(plan_.text->path, picture_.file.name, error);
         }
     }
 
@@ -222,7 +222,7 @@ void plan_picture(const Source& source, const Picture& picture, std::optional<Pi
     use_options();
 
     const PictureHeader header = probe->header();
-    plan.origin = {.file = picture.file.path.generic_string(), .passed_over = picture.passed_over};
+    plan.origin = {.file = picture.file.path, .passed_over = picture.passed_over};
     if (header.frames > 1 || header.is_document) plan.origin.cell_from = CellFrom::file;
     if (header.frames == 1 && !plan_nine_patch(picture, *probe, context, plan, plans.diagnostics))
         SheetPlanner(*source.siblings, picture, *probe, context, plan).choose_cut();
@@ -249,7 +249,7 @@ std::optional<std::pair<Sidecar, ArtFile>> read_sidecar(const Picture& picture, 
                 fail(Rule::bad_sidecar, "it has no line of 'w h count fps'",
                      "write one, such as '64 28 4 8', or delete the file");
         } catch (const Error& error) {
-            fail_at(file.path.generic_string(), error);
+            fail_at(file.path, error);
         }
     }
     return std::nullopt;

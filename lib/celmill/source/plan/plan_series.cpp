@@ -169,7 +169,7 @@ private:
             Picture& picture = source_.pictures[i];
             // "heart_7x6_1" and "heart_7x6_2" differ in nothing but their grids.
             picture.keeps_size = picture.keeps_size || picture.stem.grid.gap;
-            attempt(own.diagnostics, picture.file.path.generic_string(),
+            attempt(own.diagnostics, picture.file.path,
                     [&] { plan_picture(source_, picture, std::move(probes_[i]), context_, own); });
             for (SpritePlan& plan : own.sprites) plan.run_name = series_name_;
             for (Diagnostic& diagnostic : own.diagnostics) {

@@ -37,7 +37,7 @@ void settle_shared_names(std::vector<Source>& sources, std::string_view folder_n
             if (is_run && animated != rivals.end() && type_of(*rival) > FileType::gif) {
                 // These are its exported frames.
                 for (const Picture& picture : std::exchange(rival->pictures, {}))
-                    (*animated)->pictures[0].passed_over.push_back(picture.file.path.generic_string());
+                    (*animated)->pictures[0].passed_over.push_back(picture.file.path);
             } else if (stem.plain != stem.whole) {
                 for (Picture& picture : rival->pictures) picture.keeps_size = true;
                 rival->name = is_run ? rival->name + "_" + to_text(stem.grid.cell.value_or(Size{}))

@@ -28,7 +28,7 @@ struct Source {
     bool is_series = false;                        ///< planning has chosen it as one
 
     /// The file to name in a message about it.
-    std::string path() const { return (description && text ? *text : pictures.front().file).path.generic_string(); }
+    std::string path() const { return (description && text ? *text : pictures.front().file).path; }
 };
 
 /// The name for frames that have none of their own.
