@@ -50,7 +50,6 @@ Invocation parse_arguments(const Command& command, std::span<const std::string> 
     CLI::App app;
     app.set_help_flag();
     app.allow_extras();
-    app.add_option("operands", invocation.operands);
     std::vector<CLI::Option*> parsers;
     for (const Option& option : options) {
         const std::string names =
@@ -63,8 +62,13 @@ Invocation parse_arguments(const Command& command, std::span<const std::string> 
     } catch (const CLI::Error& error) {
         fail(Rule::bad_usage, error.what(), fmt::format("see 'celmill {} --help'", command.name));
     }
+    // Operands are not CLI11's positionals, as it would take "[Free] Hero [v2]" for a list.
+    bool flags_ended = false;
     for (const std::string& extra : app.remaining()) {
-        if (extra != "--") fail_unknown_flag(command, options, extra);
+        const bool is_flag = !flags_ended && extra.size() > 1 && extra[0] == '-' && !is_digit(extra[1]);
+        if (is_flag && extra != "--") fail_unknown_flag(command, options, extra);
+        flags_ended = flags_ended || is_flag;
+        if (!is_flag) invocation.operands.push_back(extra);
     }
     for (std::size_t i = 0; i < options.size(); ++i) {
         const std::vector<std::string>& values = parsers[i]->results();

@@ -120,3 +120,10 @@ def test_outputs_that_would_collide_are_an_error_that_names_both(names, formats)
     assert "name-clash" in result.rules
     assert all(f"art/{name}.png" in result.stderr for name in names)
     assert not Path("out").exists()
+
+
+@pytest.mark.parametrize("folder", ["[Free] Hero [v2]", "[a,b]", "[[x]]", "-dash"])
+def test_any_folder_name_is_an_operand(folder):
+    save(f"{folder}/[a].png", blob(0))
+    save(f"{folder}/b.png", blob(0))
+    assert celmill("inspect --exclude [b].png --", folder).stdout.startswith("[a]: 1 frame")
