@@ -16,7 +16,7 @@ int main(int argc, char** argv) {
         attempt(faults, path, [&] {
             const Image picture = open_png(disk().read(path), INT64_MAX).decode(0);
             for (const auto& [grid, signals] : detect::measure_candidates(picture, {})) {
-                fmt::print("{}\t{}\t{}\t{}\t{}", path, grid.cell.w, grid.cell.h, grid.margin, grid.spacing);
+                fmt::print("{}\t{}\t{}\t{}\t{}", path, grid.cell.w, grid.cell.h, grid.margin.x, grid.spacing.x);
                 for (const double signal : signals) fmt::print("\t{:.4f}", signal);
                 fmt::print("\n");
             }

@@ -28,11 +28,12 @@ inline Image figure(int pose, Size size = {16, 16}) {
 
 /// Figures of poses 0, 1, 2... left to right and then down.
 inline Image sheet_of_figures(Size shape, const Grid& grid = {{16, 16}}) {
-    const Size pitch{grid.cell.w + grid.spacing, grid.cell.h + grid.spacing};
-    Image sheet(
-        {2 * grid.margin + shape.w * pitch.w - grid.spacing, 2 * grid.margin + shape.h * pitch.h - grid.spacing});
+    const Size pitch{grid.cell.w + grid.spacing.x, grid.cell.h + grid.spacing.y};
+    Image sheet({2 * grid.margin.x + shape.w * pitch.w - grid.spacing.x,
+                 2 * grid.margin.y + shape.h * pitch.h - grid.spacing.y});
     for (int i = 0; i < shape.area(); ++i)
-        sheet.paste(figure(i, grid.cell), {grid.margin + i % shape.w * pitch.w, grid.margin + i / shape.w * pitch.h});
+        sheet.paste(figure(i, grid.cell),
+                    {grid.margin.x + i % shape.w * pitch.w, grid.margin.y + i / shape.w * pitch.h});
     return sheet;
 }
 

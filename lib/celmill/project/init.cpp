@@ -30,6 +30,10 @@ Json value_json(const Assignment& flag, const FileSystem& files, const Path& fol
     return number && std::to_string(*number) == last ? Json(*number) : Json(last);
 }
 
+Json gap_json(Gap gap) {
+    return gap.x == gap.y ? Json(gap.x) : Json(to_text(gap));
+}
+
 using Sections = std::map<std::string, Json>;
 
 void state(Sections& sections, const std::string& name, std::string_view key, Json value) {
@@ -44,8 +48,8 @@ void state_guesses(const SpritePlan& sprite, Sections& sections) {
     if (!origin.guess) return;
     const Grid& grid = origin.guess->candidates[0];
     state(sections, sprite.name, "cell", to_text(grid.cell));
-    if (grid.margin != 0) state(sections, sprite.name, "margin", grid.margin);
-    if (grid.spacing != 0) state(sections, sprite.name, "spacing", grid.spacing);
+    if (grid.margin != 0) state(sections, sprite.name, "margin", gap_json(grid.margin));
+    if (grid.spacing != 0) state(sections, sprite.name, "spacing", gap_json(grid.spacing));
 }
 
 }  // namespace

@@ -72,15 +72,21 @@ Json inspection_json(const Sprite& sprite, const Settings& settings) {
     json["files"] = sprite.files();
     json["passed_over"] = origin.passed_over;
     json["cell_from"] = name_of(origin.cell_from);
-    json["margin"] = origin.grid.margin;
-    json["spacing"] = origin.grid.spacing;
+    json["margin"] = origin.grid.margin.x;
+    json["margin_y"] = origin.grid.margin.y;
+    json["spacing"] = origin.grid.spacing.x;
+    json["spacing_y"] = origin.grid.spacing.y;
     json["ink"] = name_of(ink.ink);
     if (ink.ink != Ink::alpha) json["threshold"] = ink.threshold;
     if (!origin.guess) return json;
     Json candidates = Json::array();
     for (const Grid& grid : origin.guess->candidates) {
-        candidates.push_back(
-            Json::object({{"w", grid.cell.w}, {"h", grid.cell.h}, {"margin", grid.margin}, {"spacing", grid.spacing}}));
+        candidates.push_back(Json::object({{"w", grid.cell.w},
+                                           {"h", grid.cell.h},
+                                           {"margin", grid.margin.x},
+                                           {"margin_y", grid.margin.y},
+                                           {"spacing", grid.spacing.x},
+                                           {"spacing_y", grid.spacing.y}}));
     }
     json["guess"] = Json::object({{"confidence", origin.guess->confidence},
                                   {"reason", origin.guess->reason},

@@ -54,6 +54,15 @@ Size parse_size(std::string_view text) {
     return {side(sides.front()), side(sides.back())};
 }
 
+Gap parse_gap(std::string_view text) {
+    const std::vector<std::string_view> parts = split(text, ',');
+    if (parts.size() > 2) fail_form(text, "a gap", "one number, or X,Y for across and down, such as 2,5");
+    const auto part = [](std::string_view number) {
+        return static_cast<int>(parse_whole(number, 0, limits::image_side));
+    };
+    return {part(parts.front()), part(parts.back())};
+}
+
 Point parse_point(std::string_view text) {
     const std::vector<std::string_view> parts = split(text, ',');
     if (parts.size() != 2) fail_form(text, "a point", "X,Y in pixels from the top left, such as 8,16");

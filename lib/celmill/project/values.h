@@ -15,6 +15,8 @@ bool parse_flag(std::string_view text);
 
 /// "16x16", or "16" for a square.
 Size parse_size(std::string_view text);
+/// "2", or "2,5" for across and down.
+Gap parse_gap(std::string_view text);
 /// "8,16".
 Point parse_point(std::string_view text);
 /// "2" or "1/2".

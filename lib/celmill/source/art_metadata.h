@@ -17,6 +17,8 @@ struct ArtMetadata {
     int plays = 0;              ///< of an animation of all the frames; 0 is for ever
     std::optional<Point> pivot;
     std::vector<Box> boxes;
+    std::vector<FrameGeometry> frame_geometry;  ///< empty, or one for each frame
+    std::optional<SpriteKind> kind;
 };
 
 }  // namespace celmill

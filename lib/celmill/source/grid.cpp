@@ -10,12 +10,37 @@
 namespace celmill {
 namespace {
 
-int cells_along(int length, int cell, int margin, int spacing) {
-    const int pitch = cell + spacing;
-    const int without_far_margin = length - margin + spacing;
-    // Some tools leave out the margin on the right and below.
-    const bool ends_at_a_cell = margin < cell && without_far_margin % pitch == 0;
-    return std::max(0, (without_far_margin - (ends_at_a_cell ? 0 : margin)) / pitch);
+/// A grid in one direction.
+struct GridAxis {
+    int length;  ///< of the picture
+    int cell;
+    int margin;
+    int spacing;
+
+    int pitch() const { return cell + spacing; }
+    int start_of(int index) const { return margin + index * pitch(); }
+    int whole_cells() const { return std::max(0, (length - margin + spacing) / pitch()); }
+
+    int cells() const {
+        const int without_far_margin = length - margin + spacing;
+        // Some tools leave out the margin on the right and below.
+        const bool ends_at_a_cell = margin < cell && without_far_margin % pitch() == 0;
+        const int with_far_margin = std::max(0, (without_far_margin - (ends_at_a_cell ? 0 : margin)) / pitch());
+        return with_far_margin > 0 ? with_far_margin : whole_cells();
+    }
+
+    int extent() const { return cells() == 0 ? 0 : std::min(length, start_of(cells()) - spacing + margin); }
+
+    /// The cells if art is left over after `cells()`: all that lack at most a quarter of their length.
+    int cells_up_to_a_short_one() const { return std::max(0, (length + cell / 4 - margin + spacing) / pitch()); }
+};
+
+GridAxis across(Size size, const Grid& grid) {
+    return {size.w, grid.cell.w, grid.margin.x, grid.spacing.x};
+}
+
+GridAxis down(Size size, const Grid& grid) {
+    return {size.h, grid.cell.h, grid.margin.y, grid.spacing.y};
 }
 
 /// The pixels on the right and below that are in no cell or margin, and that hold art.
@@ -25,7 +50,8 @@ Size art_left_over(ImageView sheet, const Grid& grid) {
         if (area.empty() || is_blank(sheet.part(area))) return false;
         const Rgba colour = sheet.at(area.x, area.y);
         if (!is_all(sheet.part(area), colour)) return true;
-        const bool is_gutter = std::min(area.w, area.h) <= std::max(grid.margin, grid.spacing);
+        const bool is_gutter =
+            std::min(area.w, area.h) <= std::max({grid.margin.x, grid.margin.y, grid.spacing.x, grid.spacing.y});
         // A background shows all along the top edge too, and has something drawn on it.
         const bool is_background = is_all(sheet.part({0, 0, sheet.w(), 1}), colour) && !is_all(sheet, colour);
         return !is_gutter && !is_background;
@@ -36,9 +62,11 @@ Size art_left_over(ImageView sheet, const Grid& grid) {
 }
 
 /// The lengths nearest to `cell` that divide `length` exactly: itself if it does, else one on either side.
-std::vector<int> fitting_lengths(int length, int cell, const Grid& grid) {
-    const int room = length - 2 * grid.margin + grid.spacing;
-    const auto fits = [&](int candidate) { return room > 0 && room % (candidate + grid.spacing) == 0; };
+std::vector<int> fitting_lengths(const GridAxis& axis) {
+    const int length = axis.length;
+    const int cell = axis.cell;
+    const int room = length - 2 * axis.margin + axis.spacing;
+    const auto fits = [&](int candidate) { return room > 0 && room % (candidate + axis.spacing) == 0; };
     if (fits(cell)) return {cell};
     std::vector<int> lengths;
     for (const int step : {-1, 1}) {
@@ -51,19 +79,13 @@ std::vector<int> fitting_lengths(int length, int cell, const Grid& grid) {
 
 [[noreturn]] void fail_to_fit(ImageView sheet, const Grid& grid, std::string_view fault) {
     std::vector<std::string> fitting;
-    for (const int w : fitting_lengths(sheet.w(), grid.cell.w, grid)) {
-        for (const int h : fitting_lengths(sheet.h(), grid.cell.h, grid)) fitting.push_back(to_text(Size{w, h}));
+    for (const int w : fitting_lengths(across(sheet.size(), grid))) {
+        for (const int h : fitting_lengths(down(sheet.size(), grid))) fitting.push_back(to_text(Size{w, h}));
     }
     fail(Rule::bad_grid,
          fmt::format("{} does not divide into cells of {}: {}", to_text(sheet.size()), to_text(grid), fault),
          fmt::format("{}set --cell, or --margin and --spacing if the sheet has gaps",
                      fitting.empty() ? "" : join(fitting, " and ") + " would fit; "));
-}
-
-/// Whether a cell after the first `cells` would lack at most a quarter of its length.
-bool next_cell_is_nearly_whole(int length, int cells, int cell, const Grid& grid) {
-    const int lacking = grid.margin + cells * (cell + grid.spacing) + cell - length;
-    return 4 * lacking <= cell;
 }
 
 std::vector<Rect> cells_of_shape(ImageView sheet, const Grid& grid, Size shape) {
@@ -72,8 +94,7 @@ std::vector<Rect> cells_of_shape(ImageView sheet, const Grid& grid, Size shape) 
     std::vector<Rect> cells;
     for (int row = 0; row < shape.h; ++row) {
         for (int column = 0; column < shape.w; ++column) {
-            const Point corner{grid.margin + column * (grid.cell.w + grid.spacing),
-                               grid.margin + row * (grid.cell.h + grid.spacing)};
+            const Point corner{across(sheet.size(), grid).start_of(column), down(sheet.size(), grid).start_of(row)};
             cells.push_back(intersection(Rect::at(corner, grid.cell), sheet.bounds()));
         }
     }
@@ -83,30 +104,25 @@ std::vector<Rect> cells_of_shape(ImageView sheet, const Grid& grid, Size shape) 
 }  // namespace
 
 Size grid_shape(Size size, const Grid& grid) {
-    return {cells_along(size.w, grid.cell.w, grid.margin, grid.spacing),
-            cells_along(size.h, grid.cell.h, grid.margin, grid.spacing)};
+    return {across(size, grid).cells(), down(size, grid).cells()};
 }
 
 Size grid_extent(Size size, const Grid& grid) {
-    const Size shape = grid_shape(size, grid);
-    const auto end = [&](int cells, int cell, int length) {
-        return cells == 0 ? 0 : std::min(length, 2 * grid.margin + cells * (cell + grid.spacing) - grid.spacing);
-    };
-    return {end(shape.w, grid.cell.w, size.w), end(shape.h, grid.cell.h, size.h)};
+    return {across(size, grid).extent(), down(size, grid).extent()};
 }
 
 bool grid_fits(ImageView sheet, const Grid& grid) {
     return grid_shape(sheet.size(), grid).area() > 0 && art_left_over(sheet, grid) == Size{};
 }
 
-std::optional<Grid> strip_grid(Size size, int count, int margin, int spacing) {
-    const Size inner{size.w - 2 * margin, size.h - 2 * margin};
-    const auto cell_along = [&](int length) {
-        return (length + spacing) % count == 0 ? (length + spacing) / count - spacing : 0;
+std::optional<Grid> strip_grid(Size size, int count, Gap margin, Gap spacing) {
+    const Size inner{size.w - 2 * margin.x, size.h - 2 * margin.y};
+    const auto cell_along = [&](int length, int gap) {
+        return (length + gap) % count == 0 ? (length + gap) / count - gap : 0;
     };
     if (inner.w < 1 || inner.h < 1) return std::nullopt;
-    const int w = cell_along(inner.w);
-    const int h = cell_along(inner.h);
+    const int w = cell_along(inner.w, spacing.x);
+    const int h = cell_along(inner.h, spacing.y);
     if (h > 0 && (w <= 0 ? inner.h > inner.w : h == inner.w)) return Grid{{inner.w, h}, margin, spacing};
     if (w > 0) return Grid{{w, inner.h}, margin, spacing};
     return std::nullopt;
@@ -115,14 +131,13 @@ std::optional<Grid> strip_grid(Size size, int count, int margin, int spacing) {
 std::vector<Rect> cell_rects(ImageView sheet, const Grid& grid) {
     Size shape = grid_shape(sheet.size(), grid);
     Size left_over = art_left_over(sheet, grid);
-    if (left_over.w > 0 && next_cell_is_nearly_whole(sheet.w(), shape.w, grid.cell.w, grid)) {
-        ++shape.w;
-        left_over.w = 0;
-    }
-    if (left_over.h > 0 && next_cell_is_nearly_whole(sheet.h(), shape.h, grid.cell.h, grid)) {
-        ++shape.h;
-        left_over.h = 0;
-    }
+    const auto take_in = [](const GridAxis& axis, int& cells, int& rest) {
+        if (rest == 0 || axis.cells_up_to_a_short_one() == cells) return;
+        cells = axis.cells_up_to_a_short_one();
+        rest = 0;
+    };
+    take_in(across(sheet.size(), grid), shape.w, left_over.w);
+    take_in(down(sheet.size(), grid), shape.h, left_over.h);
     std::vector<Rect> cells = cells_of_shape(sheet, grid, shape);
     if (left_over.w > 0) fail_to_fit(sheet, grid, plural(left_over.w, "pixel") + " left over on the right");
     if (left_over.h > 0) fail_to_fit(sheet, grid, plural(left_over.h, "pixel") + " left over at the bottom");
@@ -130,10 +145,8 @@ std::vector<Rect> cell_rects(ImageView sheet, const Grid& grid) {
 }
 
 std::vector<Rect> whole_cell_rects(ImageView sheet, const Grid& grid) {
-    const auto along = [&](int length, int cell) {
-        return std::max(0, (length - grid.margin + grid.spacing) / (cell + grid.spacing));
-    };
-    return cells_of_shape(sheet, grid, {along(sheet.w(), grid.cell.w), along(sheet.h(), grid.cell.h)});
+    return cells_of_shape(sheet, grid,
+                          {across(sheet.size(), grid).whole_cells(), down(sheet.size(), grid).whole_cells()});
 }
 
 int count_to_last_drawn(ImageView sheet, std::span<const Rect> cells) {

@@ -17,7 +17,7 @@ Size grid_extent(Size size, const Grid& grid);
 bool grid_fits(ImageView sheet, const Grid& grid);
 
 /// The grid of `count` cells in one row, or else in one column, if either divides the picture.
-std::optional<Grid> strip_grid(Size size, int count, int margin, int spacing);
+std::optional<Grid> strip_grid(Size size, int count, Gap margin, Gap spacing);
 
 /// Where each cell is, left to right and then down. Art that is left over makes a last column or row of smaller
 /// rectangles, if they lack at most a quarter of the cell. Throws an `Error` if the grid does not fit even so.

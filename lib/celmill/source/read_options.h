@@ -38,8 +38,8 @@ struct Scale {
 struct ArtSettings {
     std::optional<Size> cell;
     std::optional<int> count;
-    std::optional<int> margin;
-    std::optional<int> spacing;
+    std::optional<Gap> margin;
+    std::optional<Gap> spacing;
     std::optional<Rate> fps;
     std::optional<Mode> mode;
     std::optional<std::vector<int>> frames;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "celmill/base/choice.h"
+#include "celmill/base/rule.h"
 #include "celmill/image/clip.h"
 
 namespace celmill {
@@ -48,6 +49,14 @@ struct Entry {
     bool operator==(const Entry&) const = default;
 };
 
+/// Something that a game does when an entry starts to show, such as "step".
+struct Event {
+    int entry = 0;  ///< an index into the animation's entries
+    std::string name;
+
+    auto operator<=>(const Event&) const = default;
+};
+
 inline constexpr std::string_view default_animation = "default";
 inline constexpr int longest_hold = 65'535;
 
@@ -59,6 +68,8 @@ struct Animation {
     std::vector<Entry> entries;
     Rate rate;
     Mode mode = Mode::loop;
+    std::vector<Event> events;  ///< in the order of their entries
+    std::vector<Rule> allow;    ///< the rules that are silent about this animation
 
     std::vector<int> frames() const;
     std::vector<int> holds() const;

@@ -6,11 +6,27 @@
 
 namespace celmill {
 
+std::string to_text(Gap gap) {
+    return gap.x == gap.y ? std::to_string(gap.x) : fmt::format("{},{}", gap.x, gap.y);
+}
+
 std::string to_text(const Grid& grid) {
     std::string text = to_text(grid.cell);
-    if (grid.margin != 0) text += fmt::format(", margin {}", grid.margin);
-    if (grid.spacing != 0) text += fmt::format(", spacing {}", grid.spacing);
+    if (grid.margin != 0) text += fmt::format(", margin {}", to_text(grid.margin));
+    if (grid.spacing != 0) text += fmt::format(", spacing {}", to_text(grid.spacing));
     return text;
+}
+
+FrameGeometry Sprite::geometry_of(int frame) const {
+    FrameGeometry geometry{pivot, boxes};
+    if (frame_geometry.empty()) return geometry;
+    const FrameGeometry& own = frame_geometry[frame];
+    if (own.pivot) geometry.pivot = own.pivot;
+    for (const Box& box : own.boxes) {
+        const auto same = std::ranges::find(geometry.boxes, box.name, &Box::name);
+        same == geometry.boxes.end() ? geometry.boxes.push_back(box) : static_cast<void>(*same = box);
+    }
+    return geometry;
 }
 
 std::vector<std::string> Sprite::files() const {

@@ -17,6 +17,21 @@ struct Box {
     bool operator==(const Box&) const = default;
 };
 
+/// The pivot and the boxes of one frame.
+struct FrameGeometry {
+    std::optional<Point> pivot;
+    std::vector<Box> boxes;
+
+    bool operator==(const FrameGeometry&) const = default;
+};
+
+/// What a sprite's frames are. A set is unrelated pictures.
+enum class SpriteKind : std::uint8_t { animation, tiles, font, set };
+
+constexpr auto choice_names(SpriteKind /*tag*/) {
+    return std::to_array<std::string_view>({"animation", "tiles", "font", "set"});
+}
+
 /// What told celmill the size of a sprite's frames.
 enum class CellFrom : std::uint8_t { single, series, setting, sidecar, name, pixels, file, atlas };
 
@@ -25,11 +40,27 @@ constexpr auto choice_names(CellFrom /*tag*/) {
         {"single", "series", "setting", "sidecar", "name", "pixels", "file", "atlas"});
 }
 
-/// How a sheet is cut. The margin is on all four sides; the spacing is between cells.
+/// Pixels across and down. One number is both.
+struct Gap {
+    int x = 0;
+    int y = 0;
+
+    constexpr Gap(int both = 0) : x(both), y(both) {}  // NOLINT(*-explicit-*)
+    constexpr Gap(int across, int down) : x(across), y(down) {}
+
+    auto operator<=>(const Gap&) const = default;
+    static void fields(auto& self, auto& visit) { visit(self.x, self.y); }
+};
+
+/// "2", or "2,5".
+std::string to_text(Gap gap);
+
+/// How a sheet is cut. The margin is where the grid starts, and the far side may have less; the spacing is between
+/// cells.
 struct Grid {
     Size cell;
-    int margin = 0;
-    int spacing = 0;
+    Gap margin;
+    Gap spacing;
 
     auto operator<=>(const Grid&) const = default;
     static void fields(auto& self, auto& visit) { visit(self.cell, self.margin, self.spacing); }
@@ -43,8 +74,11 @@ struct Guess {
     int confidence = 0;  ///< percent
     std::string reason;
     std::vector<Grid> candidates;  ///< the choice, then its rivals
+    bool offers_islands = false;   ///< it seems to have no grid, but figures that lie apart
 
-    static void fields(auto& self, auto& visit) { visit(self.confidence, self.reason, self.candidates); }
+    static void fields(auto& self, auto& visit) {
+        visit(self.confidence, self.reason, self.candidates, self.offers_islands);
+    }
 };
 
 /// Where one frame came from.
@@ -60,8 +94,9 @@ struct Origin {
     std::vector<std::string> others;  ///< what else was read, besides the frames' files
     std::vector<std::string> passed_over;
     CellFrom cell_from = CellFrom::single;
-    Grid grid;        ///< before any scaling
-    int columns = 0;  ///< of its sheet; 0 if it had none
+    Grid grid;                     ///< before any scaling
+    int columns = 0;               ///< of its sheet; 0 if it had none
+    std::vector<int> row_lengths;  ///< instead of `columns`, for islands: the frames in each band
     std::optional<Guess> guess;
     bool timed = false;     ///< the art or a setting gives its frames an order in time, so it is surely an animation
     bool dark_ink = false;  ///< the art says that its dark pixels are the lit ones
@@ -74,9 +109,16 @@ struct Sprite {
     std::vector<Animation> animations;
     std::optional<Point> pivot;
     std::vector<Box> boxes;
+    /// Empty, or one for each frame. A frame with a pivot here has that one, and its boxes here replace the sprite's of
+    /// the same names.
+    std::vector<FrameGeometry> frame_geometry;
+    std::optional<SpriteKind> kind;  ///< if a setting or the art states it
     Origin origin;
 
     Size size() const { return frames.size(); }
+
+    /// The pivot and all the boxes that hold for that frame.
+    FrameGeometry geometry_of(int frame) const;
 
     /// Every file that it was read from, each once.
     std::vector<std::string> files() const;

@@ -75,7 +75,7 @@ int gaps_beside_cut(const CheckedSprite& checked, int frame, int next, bool acro
 void find_cut_through(CheckedSprite& checked) {
     const Sprite& sprite = checked.sprite;
     const int columns = sprite.origin.columns;
-    if (columns == 0 || sprite.origin.cell_from == CellFrom::atlas || sprite.origin.grid.spacing > 0 ||
+    if (columns == 0 || sprite.origin.cell_from == CellFrom::atlas || sprite.origin.grid.spacing != 0 ||
         checked.is_named_as_set())
         return;
     for (const bool across : {true, false}) {

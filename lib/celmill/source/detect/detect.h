@@ -11,8 +11,8 @@ namespace celmill {
 struct Clues {
     std::span<const Size> folder_cells;  ///< the cells of the sheets beside it
     bool among_stills = false;  ///< several pictures beside it are surely one frame, and none is surely a sheet
-    std::optional<int> margin;  ///< these three rule out the grids that disagree
-    std::optional<int> spacing;
+    std::optional<Gap> margin;  ///< these three rule out the grids that disagree
+    std::optional<Gap> spacing;
     std::optional<int> count;
     int series_length = 1;  ///< the more numbered files like it there are, the likelier that it is one frame
 };

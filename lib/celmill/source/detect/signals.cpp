@@ -62,7 +62,7 @@ void measure_conventions(Size picture, const Grid& grid, Signals& signals) {
     signals[cell_area] = std::clamp(std::log(static_cast<double>(cell.area()) / 1024) / 2, -2.0, 2.0);
     signals[square] = cell.w == cell.h;
     signals[round_size] = (cell.w % 8 == 0) + (cell.h % 8 == 0);
-    signals[gaps] = (grid.margin > 0) + (grid.spacing > 0);
+    signals[gaps] = (grid.margin != 0) + (grid.spacing != 0);
     if (cell == picture) {
         signals[whole] = 1;
         signals[screen] = std::ranges::find(screens, cell) != screens.end();

@@ -14,8 +14,8 @@ namespace {
 
 std::string flags_for(const Grid& grid) {
     std::string flags = "--cell " + to_text(grid.cell);
-    if (grid.margin != 0) flags += fmt::format(" --margin {}", grid.margin);
-    if (grid.spacing != 0) flags += fmt::format(" --spacing {}", grid.spacing);
+    if (grid.margin != 0) flags += fmt::format(" --margin {}", to_text(grid.margin));
+    if (grid.spacing != 0) flags += fmt::format(" --spacing {}", to_text(grid.spacing));
     return flags;
 }
 
@@ -63,8 +63,8 @@ public:
     }
 
 private:
-    std::optional<int> margin() const { return first_of(overrides_.margin, defaults_.margin); }
-    std::optional<int> spacing() const { return first_of(overrides_.spacing, defaults_.spacing); }
+    std::optional<Gap> margin() const { return first_of(overrides_.margin, defaults_.margin); }
+    std::optional<Gap> spacing() const { return first_of(overrides_.spacing, defaults_.spacing); }
     Grid stated_grid(Size cell) const { return {cell, margin().value_or(0), spacing().value_or(0)}; }
 
     void use(const Grid& grid, CellFrom from, std::optional<int> count) {
@@ -145,7 +145,7 @@ NameFit fit_of_name(const Picture& picture, std::string_view folder_name, Pictur
     if (named.is_nine_patch)
         return nine_patch_of(picture.file, probe.options(), context) ? NameFit::cell : NameFit::nothing;
     const std::optional<Grid> grid = grid_from_name(named, probe, {});
-    if (grid && named.gap == grid->margin && grid->cell != probe.size()) return NameFit::cell_and_gap;
+    if (grid && named.gap && *named.gap == grid->margin && grid->cell != probe.size()) return NameFit::cell_and_gap;
     if (grid || overrides.cell) return NameFit::cell;
     if (!overrides.margin && !overrides.spacing) return NameFit::nothing;
     // A sprite that the project file names keeps its name.
