@@ -76,8 +76,9 @@ bool is_part_of(const Blot& part, const Blot& figure, int gap, UsualFigure usual
 
     // A shadow or a dot is small, right under or over its figure, and much nearer than figures are to each other.
     const int middle = part.box.x + part.box.w / 2;
-    return 4 * part.pixels <= figure.pixels && middle >= figure.box.x && middle < figure.box.right() &&
-           2 * gap <= usual.gap && gap <= usual.side / 4;
+    const bool is_flat_or_tiny = part.box.w >= 3 * part.box.h || solid_side <= widest_speck;
+    return is_flat_or_tiny && 4 * part.pixels <= figure.pixels && middle >= figure.box.x &&
+           middle < figure.box.right() && 2 * gap <= usual.gap && gap <= usual.side / 4;
 }
 
 Blots with_parts_joined(ImageView sheet) {
