@@ -60,6 +60,21 @@ FileStatus to_status(const struct stat& info) {
              info.st_ino}};
 }
 
+/// As much of the range as the file has.
+Bytes read_from(const Descriptor& file, const Path& path, FileRange range) {
+    Bytes bytes(range.size, '\0');
+    std::int64_t filled = 0;
+    while (filled < range.size) {
+        const ssize_t got = ::pread(file.get(), bytes.data() + filled, range.size - filled, range.offset + filled);
+        if (got < 0 && errno == EINTR) continue;
+        if (got < 0) fail_to_read(path);
+        if (got == 0) break;
+        filled += got;
+    }
+    bytes.resize(filled);
+    return bytes;
+}
+
 void check_written(const Path& path, const std::string& action, std::error_code error) {
     if (!error) return;
     fail_at(path.generic_string(), Rule::unwritable, "cannot " + action + ": " + error.message(),
@@ -95,16 +110,17 @@ public:
         const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
         struct stat info{};
         if (file.get() < 0 || ::fstat(file.get(), &info) != 0) fail_to_read(path);
-        Bytes bytes(std::min<std::int64_t>(info.st_size, most), '\0');
-        std::size_t filled = 0;
-        while (filled < bytes.size()) {
-            const ssize_t got = ::read(file.get(), bytes.data() + filled, bytes.size() - filled);
-            if (got < 0 && errno == EINTR) continue;
-            if (got < 0) fail_to_read(path);
-            if (got == 0) break;
-            filled += got;
-        }
-        bytes.resize(filled);
+        return read_from(file, path, {0, std::min<std::int64_t>(info.st_size, most)});
+    }
+
+    Bytes read_range(const Path& path, const Stamp& stamp, FileRange range) const override {
+        const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+        if (file.get() < 0) fail_to_read(path);
+        Bytes bytes = read_from(file, path, range);
+        // After the read, so that a change during it shows too.
+        struct stat info{};
+        if (::fstat(file.get(), &info) != 0) fail_to_read(path);
+        if (to_status(info).stamp != stamp || std::ssize(bytes) != range.size) fail_changed(path);
         return bytes;
     }
 

@@ -41,6 +41,11 @@ struct FileStatus {
     bool operator==(const FileStatus&) const = default;
 };
 
+struct FileRange {
+    std::int64_t offset = 0;
+    std::int64_t size = 0;
+};
+
 struct FolderItem {
     std::string name;
     FileStatus status;
@@ -65,6 +70,9 @@ public:
 
     /// The file's first `most` bytes.
     virtual Bytes read_start(const Path& path, std::int64_t most) const = 0;
+
+    /// All of a range of the file. It is a failure if the file no longer has that stamp.
+    virtual Bytes read_range(const Path& path, const Stamp& stamp, FileRange range) const = 0;
 
     /// The absolute path with every link resolved, as far as it exists.
     virtual Path canonical(const Path& path) const = 0;
@@ -93,6 +101,9 @@ public:
     bool is_file(const Path& path) const { return status(path).kind == FileKind::file; }
     bool exists(const Path& path) const { return status(path).kind != FileKind::missing; }
 };
+
+/// Throws the `Error` for a file that was saved again, or cut short, between two reads of it.
+[[noreturn]] void fail_changed(const Path& path);
 
 /// The machine's own files.
 FileSystem& disk();

@@ -27,6 +27,14 @@ void check_pixels(std::string_view what, std::int64_t pixels, std::int64_t max_p
          "make it smaller, or raise --max-pixels");
 }
 
+void check_guessable(std::int64_t pixels, std::int64_t max_pixels) {
+    const std::int64_t most = (max_pixels > default_pixels ? max_pixels : default_pixels) / 2;
+    if (pixels <= most) return;
+    fail(Rule::limit,
+         fmt::format("the picture has {} pixels, over the limit of {} for guessing its cell", pixels, most),
+         fmt::format("state the cell with --cell, or raise --max-pixels to {}", 2 * pixels));
+}
+
 void check_frames(std::string_view what, std::int64_t count) {
     if (count <= frames) return;
     fail(Rule::limit, fmt::format("{} has {} frames, over the limit of {} frames in a sprite", what, count, frames),

@@ -13,6 +13,9 @@ inline constexpr int fps = 1'000;
 inline constexpr std::int64_t text_bytes = std::int64_t{64} << 20;
 inline constexpr int json_depth = 64;
 
+/// Pictures of more pixels than this are decoded one at a time.
+inline constexpr std::int64_t huge_pixels = std::int64_t{1} << 26;
+
 /// The length of a picture file, unless its header states pixels that need more.
 constexpr std::int64_t picture_bytes(std::int64_t max_pixels) {
     return 2 * (max_pixels > default_pixels ? max_pixels : default_pixels);
@@ -22,5 +25,8 @@ constexpr std::int64_t picture_bytes(std::int64_t max_pixels) {
 void check_pictures(std::string_view what, std::int64_t w, std::int64_t h, std::int64_t count, std::int64_t max_pixels);
 void check_pixels(std::string_view what, std::int64_t pixels, std::int64_t max_pixels);
 void check_frames(std::string_view what, std::int64_t count);
+
+/// Guessing a cell decodes the picture, which is too much to spend on one so near the limit.
+void check_guessable(std::int64_t pixels, std::int64_t max_pixels);
 
 }  // namespace celmill::limits

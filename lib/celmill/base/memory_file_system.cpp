@@ -35,6 +35,14 @@ Bytes MemoryFileSystem::read_start(const Path& path, std::int64_t most) const {
     return node->second.bytes.substr(0, std::min(most, node->second.status.stamp.size));
 }
 
+Bytes MemoryFileSystem::read_range(const Path& path, const Stamp& stamp, FileRange range) const {
+    const std::scoped_lock lock(mutex_);
+    const auto node = nodes_.find(canonical(path));
+    if (node == nodes_.end()) fail_missing(path);
+    if (node->second.status.stamp != stamp || range.offset + range.size > stamp.size) fail_changed(path);
+    return node->second.bytes.substr(range.offset, range.size);
+}
+
 Path MemoryFileSystem::canonical(const Path& path) const {
     return normal_path("/" / path);
 }

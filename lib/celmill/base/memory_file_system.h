@@ -13,6 +13,7 @@ public:
     FileStatus status(const Path& path) const override;
     std::vector<FolderItem> list(const Path& folder) const override;
     Bytes read_start(const Path& path, std::int64_t most) const override;
+    Bytes read_range(const Path& path, const Stamp& stamp, FileRange range) const override;
     Path canonical(const Path& path) const override;
     void write(const Path& path, ByteView bytes) override;
     void prepare_folder(const Path& folder) override;

@@ -43,9 +43,9 @@ Bytes deflate_blocks(std::span<const std::uint8_t> data, bool is_last) {
 
 }  // namespace
 
-void check_inflatable(ByteView packed, std::uint64_t size) {
+void check_inflatable(std::uint64_t packed_bytes, std::uint64_t size) {
     constexpr std::uint64_t best_deflate_ratio = 1032;
-    if (size > packed.size() * best_deflate_ratio) {
+    if (size > packed_bytes * best_deflate_ratio) {
         fail_damaged("the file is truncated: it has too little pixel data for the size that it states");
     }
 }

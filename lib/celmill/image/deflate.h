@@ -9,8 +9,8 @@
 /// zlib streams and CRC-32, through libdeflate, and through zlib for what is too large to hold whole.
 namespace celmill {
 
-/// Throws an `Error` if `packed` is too short to hold `size` bytes. Call it before taking the memory for them.
-void check_inflatable(ByteView packed, std::uint64_t size);
+/// Throws an `Error` if a stream of `packed_bytes` cannot hold `size` bytes. Call it before taking their memory.
+void check_inflatable(std::uint64_t packed_bytes, std::uint64_t size);
 
 /// Fills `out` from the stream and verifies its checksum. Throws an `Error` if it is damaged or short.
 void inflate(ByteView packed, std::span<std::uint8_t> out);

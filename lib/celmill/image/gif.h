@@ -3,6 +3,7 @@
 #include <span>
 
 #include "celmill/base/bytes.h"
+#include "celmill/base/file_bytes.h"
 #include "celmill/image/clip.h"
 #include "celmill/image/frames.h"
 
@@ -11,7 +12,7 @@ namespace celmill {
 bool is_gif(ByteView start);
 
 /// The frames are composed as a browser shows them, and have the delays that it plays.
-Clip open_gif(Bytes file, std::int64_t max_pixels);
+Clip open_gif(FileBytes file, std::int64_t max_pixels);
 
 struct EncodedGif {
     Bytes file;

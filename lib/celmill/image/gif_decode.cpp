@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <exception>
 #include <memory>
 #include <new>
 
@@ -17,7 +18,7 @@ constexpr GraphicsControlBlock no_control{DISPOSAL_UNSPECIFIED, false, 0, NO_TRA
 /// Walks the file's records with giflib's streaming calls. Its one-call reader takes memory for any size it is told.
 class GifReader {
 public:
-    explicit GifReader(ByteView file) : rest_(file) {
+    explicit GifReader(const FileBytes& file) : in_(file) {
         int error = 0;
         gif_.reset(DGifOpen(this, read, &error));
         if (!gif_) fail_with(error);
@@ -31,9 +32,9 @@ public:
     const GraphicsControlBlock& control() const { return control_; }
     int plays() const { return plays_; }
 
-    /// What is still to be read. Between frames, any reader of the same file can go on from there.
-    ByteView rest() const { return rest_; }
-    void go_to(ByteView rest) { rest_ = rest; }
+    /// Between frames, any reader of the same file can go on from there.
+    std::int64_t position() const { return in_.position(); }
+    void go_to(std::int64_t position) { in_.go_to(position); }
 
     /// Moves to the next frame, whose pixels must then be read or skipped.
     bool next_frame() {
@@ -91,16 +92,25 @@ private:
     };
 
     static int read(GifFileType* gif, GifByteType* out, int wanted) {
-        ByteView& rest = static_cast<GifReader*>(gif->UserData)->rest_;
-        const std::size_t given = rest.copy(reinterpret_cast<char*>(out), wanted);
-        rest.remove_prefix(given);
-        return static_cast<int>(given);
+        GifReader& reader = *static_cast<GifReader*>(gif->UserData);
+        try {
+            const ByteView given = reader.in_.take(std::min<std::int64_t>(wanted, reader.in_.left()));
+            return static_cast<int>(given.copy(reinterpret_cast<char*>(out), wanted));
+        } catch (...) {
+            // An exception must not pass through giflib, which is C.
+            reader.read_failure_ = std::current_exception();
+            return 0;
+        }
     }
 
     /// Some writers leave stray bytes between records, and some leave out the closing one.
     bool find_record() {
-        rest_.remove_prefix(std::min(rest_.find_first_of("!,;"), rest_.size()));
-        return !rest_.empty();
+        while (in_.left() > 0) {
+            if (in_.take(1).find_first_of("!,;") != 0) continue;
+            in_.go_to(in_.position() - 1);
+            return true;
+        }
+        return false;
     }
 
     const ColorMapObject& palette() const {
@@ -110,15 +120,16 @@ private:
     }
 
     [[noreturn]] void fail_with(int error) const {
-        if (error == D_GIF_ERR_NOT_ENOUGH_MEM && !rest_.empty())
+        if (read_failure_) std::rethrow_exception(read_failure_);
+        if (error == D_GIF_ERR_NOT_ENOUGH_MEM && in_.left() > 0)
             fail_damaged("the file is corrupt: a palette cannot be read");
-        if (rest_.empty()) fail_damaged("the file is truncated: it ends in the middle of its data");
+        if (in_.left() == 0) fail_damaged("the file is truncated: it ends in the middle of its data");
         const char* cause = GifErrorString(error);
         fail_damaged(std::string("the file is corrupt: ") + (cause != nullptr ? cause : "it is not a valid GIF"));
     }
 
     void check(int result) const {
-        if (result == GIF_ERROR) fail_with(gif_->Error);
+        if (result == GIF_ERROR || read_failure_) fail_with(gif_->Error);
     }
 
     void read_extension() {
@@ -138,7 +149,8 @@ private:
         }
     }
 
-    ByteView rest_;
+    FileReader in_;
+    std::exception_ptr read_failure_;
     std::unique_ptr<GifFileType, Close> gif_;
     GraphicsControlBlock control_ = no_control;
     int plays_ = 1;
@@ -156,14 +168,14 @@ bool is_gif(ByteView start) {
     return start.starts_with("GIF87a") || start.starts_with("GIF89a");
 }
 
-Clip open_gif(Bytes file, std::int64_t max_pixels) {
-    const auto bytes = std::make_shared<const Bytes>(std::move(file));
+Clip open_gif(FileBytes file, std::int64_t max_pixels) {
+    const auto bytes = std::make_shared<const FileBytes>(std::move(file));
     GifReader reader(*bytes);
     Clip clip{.size = reader.screen(), .count = 0};
     std::vector<Patch> patches;
-    std::vector<ByteView> starts;
+    std::vector<std::int64_t> starts;
     std::int64_t stored_pixels = 0;
-    for (ByteView start = reader.rest(); reader.next_frame(); start = reader.rest()) {
+    for (std::int64_t start = reader.position(); reader.next_frame(); start = reader.position()) {
         const Rect area = reader.area();
         // Browsers make room for a first frame that is larger than the stated screen.
         if (++clip.count == 1) clip.size = enclosing(clip.size, Size{area.right(), area.bottom()});

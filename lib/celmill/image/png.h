@@ -4,6 +4,7 @@
 #include <span>
 
 #include "celmill/base/bytes.h"
+#include "celmill/base/file_bytes.h"
 #include "celmill/image/clip.h"
 #include "celmill/image/frames.h"
 
@@ -13,7 +14,7 @@ bool is_png(ByteView start);
 Size png_size(ByteView start);
 
 /// Opens any PNG; an APNG is composed as a browser does it. Checksums are verified; colour profiles are ignored.
-Clip open_png(Bytes file, std::int64_t max_pixels);
+Clip open_png(FileBytes file, std::int64_t max_pixels);
 
 /// Loses nothing. Up to 256 colours make an indexed file. No colour or time chunks are written.
 Bytes encode_png(ImageView image);

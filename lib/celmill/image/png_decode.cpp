@@ -1,4 +1,4 @@
-#include <cstring>
+#include <memory>
 
 #include <fmt/format.h>
 
@@ -14,7 +14,7 @@ namespace {
 using png::Colour;
 
 /// The data of the chunks that together hold one zlib stream.
-using Pieces = std::vector<ByteView>;
+using Pieces = std::vector<FileRange>;
 
 /// One fcTL chunk and the pixel data after it.
 struct StoredFrame {
@@ -24,10 +24,12 @@ struct StoredFrame {
 };
 
 struct Chunks {
-    png::Header header;
+    png::Header header;  ///< without the two chunks below
+    Bytes palette;
+    Bytes transparency;
     Pieces packed;
     std::uint32_t stated_frames = 0;  ///< 0 for a still
-    ByteView early_frame_control;     ///< an fcTL chunk that counts only if an acTL follows
+    Bytes early_frame_control;        ///< an fcTL chunk that counts only if an acTL follows
     int plays = 0;
     std::vector<StoredFrame> frames;
 };
@@ -88,7 +90,8 @@ void read_animation_control(ByteReader fields, Chunks& chunks, std::int64_t max_
         chunks.frames.push_back(read_frame_control({chunks.early_frame_control, Endian::big}, size));
 }
 
-void read_chunk(ByteView type, ByteView data, Chunks& chunks, std::int64_t max_pixels) {
+/// `offset` is that of `data` in the file.
+void read_chunk(ByteView type, ByteView data, std::int64_t offset, Chunks& chunks, std::int64_t max_pixels) {
     ByteReader fields(data, Endian::big);
     png::Header& header = chunks.header;
     if ((type == "IHDR") != (header.size.w == 0))
@@ -99,15 +102,15 @@ void read_chunk(ByteView type, ByteView data, Chunks& chunks, std::int64_t max_p
         if (header.colour != Colour::indexed) return;
         if (data.size() % 3 != 0 || data.size() / 3 > 256)
             fail_damaged("the file is corrupt: its palette has a wrong length");
-        header.palette = data;
+        chunks.palette = data;
     } else if (type == "tRNS") {
         // Like libpng, pass over one that does not suit the pixel format.
         const bool suits = header.colour == Colour::indexed || (header.colour == Colour::grey && data.size() == 2) ||
                            (header.colour == Colour::rgb && data.size() == 6);
-        if (suits) header.transparency = data.substr(0, 256);
+        if (suits) chunks.transparency = data.substr(0, 256);
     } else if (type == "IDAT") {
-        if (!data.empty()) chunks.packed.push_back(data);
-        if (!chunks.frames.empty()) chunks.frames.back().packed.push_back(data);
+        if (!data.empty()) chunks.packed.push_back({offset, std::ssize(data)});
+        if (!chunks.frames.empty()) chunks.frames.back().packed.push_back({offset, std::ssize(data)});
     } else if (type == "acTL" && chunks.packed.empty()) {
         read_animation_control(fields, chunks, max_pixels);
     } else if (type == "fcTL" && chunks.stated_frames == 0) {
@@ -116,7 +119,7 @@ void read_chunk(ByteView type, ByteView data, Chunks& chunks, std::int64_t max_p
         chunks.frames.push_back(read_frame_control(fields, header.size));
     } else if (type == "fdAT" && !chunks.frames.empty()) {
         fields.skip(4);
-        chunks.frames.back().packed.push_back(fields.rest());
+        chunks.frames.back().packed.push_back({offset + 4, std::ssize(fields.rest())});
     } else if (type[0] >= 'A' && type[0] <= 'Z') {
         fail_damaged(fmt::format("the file needs the chunk '{}', which is not part of PNG", type));
     }
@@ -126,28 +129,30 @@ bool affects_pixels(ByteView type) {
     return (type[0] >= 'A' && type[0] <= 'Z') || type == "tRNS" || type == "acTL" || type == "fcTL" || type == "fdAT";
 }
 
-Chunks read_chunks(ByteView file, std::int64_t max_pixels) {
-    ByteReader reader(file, Endian::big);
-    if (reader.take(png::signature.size()) != png::signature) {
+Chunks read_chunks(const FileBytes& file, std::int64_t max_pixels) {
+    FileReader reader(file);
+    if (reader.take(std::ssize(png::signature)) != png::signature) {
         fail_damaged("the file is corrupt: its PNG signature was changed, as happens in a transfer as text");
     }
     Chunks chunks;
     // Some writers leave out IEND. Pixel data that is cut short is noticed when it is inflated.
-    while (!reader.rest().empty() || chunks.packed.empty()) {
-        const std::size_t length = reader.u32();
-        const ByteView checked = reader.take(length + 4);
-        const std::uint32_t checksum = reader.u32();
-        const ByteView type = checked.substr(0, 4);
+    while (reader.left() > 0 || chunks.packed.empty()) {
+        ByteReader start(reader.take(8), Endian::big);
+        const std::int64_t length = start.u32();
+        const Bytes type(start.rest());
+        const std::int64_t offset = reader.skip(length + 4).offset;
         if (type == "CgBI")
             fail_damaged("the file is in Apple's CgBI variant of PNG, which Xcode makes for its bundles");
         if (!affects_pixels(type)) continue;
-        if (checksum != crc32(checked))
+        ByteReader chunk(reader.take({offset - 4, length + 8}), Endian::big);
+        const ByteView checked = chunk.take(length + 4);
+        if (chunk.u32() != crc32(checked))
             fail_damaged(fmt::format("the file is corrupt: its {} chunk fails its checksum", type));
         if (type == "IEND") break;
-        read_chunk(type, checked.substr(4), chunks, max_pixels);
+        read_chunk(type, checked.substr(4), offset, chunks, max_pixels);
     }
     if (chunks.packed.empty()) fail_damaged("the file is corrupt: it has no pixel data");
-    if (chunks.header.colour == Colour::indexed && chunks.header.palette.empty()) {
+    if (chunks.header.colour == Colour::indexed && chunks.palette.empty()) {
         fail_damaged("the file is corrupt: it has indexed pixels but no palette");
     }
     if (chunks.frames.size() != chunks.stated_frames)
@@ -155,23 +160,36 @@ Chunks read_chunks(ByteView file, std::int64_t max_pixels) {
     return chunks;
 }
 
-/// Moves the pieces, which lie in `file`, up against the first one. That overwrites what was between them.
-ByteView join_in_place(Bytes& file, const Pieces& pieces) {
-    if (pieces.empty()) return {};
-    char* const start = file.data() + (pieces[0].data() - file.data());
-    char* end = start + pieces[0].size();
-    for (const ByteView piece : std::span(pieces).subspan(1)) {
-        std::memmove(end, piece.data(), piece.size());
-        end += piece.size();
-    }
-    return {start, end};
+std::int64_t size_of(const Pieces& pieces) {
+    std::int64_t size = 0;
+    for (const FileRange piece : pieces) size += piece.size;
+    return size;
 }
 
-/// What the views of an opened file point into.
-struct PngStorage {
-    Bytes file;
-    Bytes palette;
-    Bytes transparency;
+struct OpenedPng {
+    FileBytes file;
+    Chunks chunks;
+
+    png::Header header_of(Size size) const {
+        png::Header header = chunks.header;
+        header.size = size;
+        header.palette = chunks.palette;
+        header.transparency = chunks.transparency;
+        return header;
+    }
+
+    void check_length(Size size, const Pieces& pieces) const {
+        check_inflatable(size_of(pieces), png::filtered_bytes(header_of(size)));
+    }
+
+    Image decode(Size size, const Pieces& pieces) const {
+        FileReader reader(file);
+        if (pieces.size() == 1) return png::decode_pixels(header_of(size), reader.take(pieces[0]));
+        Bytes packed;
+        packed.reserve(size_of(pieces));
+        for (const FileRange piece : pieces) packed += reader.take(piece);
+        return png::decode_pixels(header_of(size), packed);
+    }
 };
 
 }  // namespace
@@ -187,32 +205,26 @@ Size png_size(ByteView start) {
     return read_header(reader, INT64_MAX).size;
 }
 
-Clip open_png(Bytes file, std::int64_t max_pixels) {
-    const auto storage = std::make_shared<PngStorage>();
-    storage->file = std::move(file);
-    const Chunks chunks = read_chunks(storage->file, max_pixels);
-    png::Header header = chunks.header;
-    header.palette = storage->palette = header.palette;
-    header.transparency = storage->transparency = header.transparency;
-    Clip clip{.size = header.size, .plays = chunks.plays};
+Clip open_png(FileBytes file, std::int64_t max_pixels) {
+    Chunks read = read_chunks(file, max_pixels);
+    const auto opened = std::make_shared<const OpenedPng>(OpenedPng{std::move(file), std::move(read)});
+    const Chunks& chunks = opened->chunks;
+    Clip clip{.size = chunks.header.size, .plays = chunks.plays};
     if (chunks.frames.empty()) {
-        const ByteView packed = join_in_place(storage->file, chunks.packed);
-        check_inflatable(packed, png::filtered_bytes(header));
-        clip.decode = [storage, header, packed](int) { return png::decode_pixels(header, packed); };
+        opened->check_length(clip.size, chunks.packed);
+        clip.decode = [opened](int) { return opened->decode(opened->chunks.header.size, opened->chunks.packed); };
         return clip;
     }
     std::vector<Patch> patches;
-    std::vector<std::pair<png::Header, ByteView>> streams;
     for (const StoredFrame& frame : chunks.frames) {
-        header.size = frame.patch.area.size();
-        streams.emplace_back(header, join_in_place(storage->file, frame.packed));
-        check_inflatable(streams.back().second, png::filtered_bytes(header));
+        opened->check_length(frame.patch.area.size(), frame.packed);
         patches.push_back(frame.patch);
         clip.delays.push_back(frame.delay);
     }
     clip.count = count_of(patches);
-    clip.decode = compose(clip.size, std::move(patches), [storage, streams = std::move(streams)](int index) {
-        return png::decode_pixels(streams[index].first, streams[index].second);
+    clip.decode = compose(clip.size, std::move(patches), [opened](int index) {
+        const StoredFrame& frame = opened->chunks.frames[index];
+        return opened->decode(frame.patch.area.size(), frame.packed);
     });
     return clip;
 }

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "celmill/base/file_bytes.h"
 #include "celmill/source/description/description.h"
 #include "celmill/source/opened_picture.h"
 
@@ -36,6 +37,9 @@ constexpr bool names_a_picture(FileType type) {
 /// As much of a file as the questions about its `start` need.
 inline constexpr std::int64_t start_bytes = 8192;
 
+/// As much of a picture file as its header may take, with comments.
+inline constexpr std::int64_t header_bytes = 1 << 20;
+
 /// Whether a file that starts so is surely a picture. TGA and XBM have no mark, so they never are.
 bool has_picture_signature(ByteView start);
 
@@ -43,7 +47,7 @@ bool has_picture_signature(ByteView start);
 void check_worth_reading(ByteView start, std::int64_t file_bytes, std::int64_t max_pixels);
 
 /// Reads a picture's headers, and no pixel. Throws an `Error` if it is none, is damaged, or is past a limit.
-OpenedPicture open_picture(Bytes file, const OpenOptions& options);
+OpenedPicture open_picture(FileBytes file, const OpenOptions& options);
 
 /// The extensions of the files that may say something about the picture of the same stem.
 const std::vector<std::string>& companion_extensions();

@@ -15,11 +15,12 @@ PictureFile::PictureFile(ArtFile file, Frame pixels)
 
 std::shared_ptr<const OpenedPicture> PictureFile::read() const {
     constexpr std::int64_t large_file = 16 << 20;
-    constexpr std::int64_t large_header = 1 << 20;
     try {
-        if (file_.stamp.size > large_file)
-            check_worth_reading(files_->read_start(file_.path, large_header), file_.stamp.size, options_.max_pixels);
-        return std::make_shared<const OpenedPicture>(open_picture(files_->read(file_.path), options_));
+        const bool is_large = file_.stamp.size > large_file;
+        if (is_large)
+            check_worth_reading(files_->read_start(file_.path, header_bytes), file_.stamp.size, options_.max_pixels);
+        FileBytes bytes = is_large ? FileBytes(*files_, file_.path) : FileBytes(files_->read(file_.path));
+        return std::make_shared<const OpenedPicture>(open_picture(std::move(bytes), options_));
     } catch (const Error& error) {
         fail_at(file_.path, error);
     }
@@ -27,7 +28,11 @@ std::shared_ptr<const OpenedPicture> PictureFile::read() const {
 
 Frame PictureFile::decode(const OpenedPicture& picture, int index) const {
     try {
-        if (index >= picture.clip.count) fail_damaged("the file changed while it was being read");
+        if (index >= picture.clip.count) fail_changed(file_.path);
+        // For the whole process, as its memory is.
+        static std::mutex huge_decode;
+        std::unique_lock turn(huge_decode, std::defer_lock);
+        if (picture.clip.size.area() > limits::huge_pixels) turn.lock();
         Image image = picture.clip.decode(index);
         if (options_.key_color) clear_colour(image, *options_.key_color);
         if (options_.premultiplied) unpremultiply(image);

@@ -21,21 +21,25 @@ struct PictureImporter {
     std::string_view extensions;
     FileType type = FileType::other_picture;
     bool (*recognises)(ByteView start) = nullptr;
-    OpenedPicture (*open)(Bytes file, const OpenOptions&) = nullptr;
+    OpenedPicture (*open)(FileBytes file, const OpenOptions&) = nullptr;
     bool has_signature = true;
     Size (*stated_size)(ByteView start) = nullptr;  ///< for a format whose files may be as large as their pixels
     int most_bytes_per_pixel = 0;
     std::int64_t most_bytes = INT64_MAX;
 };
 
-template <Clip (*open)(Bytes, std::int64_t)>
-OpenedPicture open_clip(Bytes file, const OpenOptions& options) {
+template <Clip (*open)(FileBytes, std::int64_t)>
+OpenedPicture open_clip(FileBytes file, const OpenOptions& options) {
     return {.clip = open(std::move(file), options.max_pixels)};
 }
 
-// NOLINTNEXTLINE(performance-unnecessary-value-param): every row has this signature.
-OpenedPicture open_xbm_picture(Bytes file, const OpenOptions& options) {
-    Xbm xbm = open_xbm(file, options.max_pixels);
+template <Clip (*open)(Bytes, std::int64_t)>
+OpenedPicture open_still(FileBytes file, const OpenOptions& options) {
+    return {.clip = open(std::move(file).whole(), options.max_pixels)};
+}
+
+OpenedPicture open_xbm_picture(FileBytes file, const OpenOptions& options) {
+    Xbm xbm = open_xbm(std::move(file).whole(), options.max_pixels);
     OpenedPicture picture{.clip = std::move(xbm.clip), .pivot = xbm.hot_spot};
     if (xbm.has_more_data) {
         picture.diagnostics.push_back(
@@ -56,14 +60,14 @@ constexpr std::array picture_importers{
                     .open = open_aseprite},
     PictureImporter{.extensions = "gif", .type = FileType::gif, .recognises = is_gif, .open = open_clip<open_gif>},
     PictureImporter{.extensions = "jpg jpeg", .type = FileType::jpeg, .recognises = is_jpeg,
-                    .open = open_clip<open_jpeg>},
-    PictureImporter{.extensions = "bmp", .recognises = is_bmp, .open = open_clip<open_bmp>,
+                    .open = open_still<open_jpeg>},
+    PictureImporter{.extensions = "bmp", .recognises = is_bmp, .open = open_still<open_bmp>,
                     .stated_size = bmp_size, .most_bytes_per_pixel = 4},
-    PictureImporter{.extensions = "pnm pbm pgm ppm", .recognises = is_pnm, .open = open_clip<open_pnm>,
+    PictureImporter{.extensions = "pnm pbm pgm ppm", .recognises = is_pnm, .open = open_still<open_pnm>,
                     .stated_size = pnm_size, .most_bytes_per_pixel = 18},
     PictureImporter{.extensions = "xbm", .type = FileType::xbm, .recognises = is_xbm, .open = open_xbm_picture,
                     .has_signature = false, .most_bytes = limits::text_bytes},
-    PictureImporter{.extensions = "tga", .recognises = is_tga, .open = open_clip<open_tga>, .has_signature = false,
+    PictureImporter{.extensions = "tga", .recognises = is_tga, .open = open_still<open_tga>, .has_signature = false,
                     .stated_size = tga_size, .most_bytes_per_pixel = 5},
 };
 // clang-format on
@@ -131,8 +135,8 @@ void check_worth_reading(ByteView start, std::int64_t file_bytes, std::int64_t m
         is_fixed ? "save it as a PNG" : "save it again from its editor, or raise --max-pixels");
 }
 
-OpenedPicture open_picture(Bytes file, const OpenOptions& options) {
-    const PictureImporter& importer = importer_for(file);
+OpenedPicture open_picture(FileBytes file, const OpenOptions& options) {
+    const PictureImporter& importer = importer_for(FileReader(file).take(std::min(header_bytes, file.size())));
     return importer.open(std::move(file), options);
 }
 

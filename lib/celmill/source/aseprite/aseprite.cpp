@@ -44,22 +44,23 @@ using Colours = std::array<Rgba, 256>;
 /// Draws any frame of a file, on any thread.
 class Painter {
 public:
-    Painter(Bytes file, std::span<const std::string> layers, std::int64_t max_pixels, Diagnostics& diagnostics)
+    Painter(FileBytes file, std::span<const std::string> layers, std::int64_t max_pixels, Diagnostics& diagnostics)
         : file_(std::move(file)),
           document_(parse(file_, max_pixels, diagnostics)),
           chosen_(choose_layers(document_.layers, layers)) {
         for (std::size_t i = 0; i < chosen_.size(); ++i)
             shows_background_ = shows_background_ || (chosen_[i] && document_.layers[i].is_background);
-        Work work{.limit = max_pixels};
+        Work work;
         Colours colours{};
         for (const Moment& frame : document_.frames) {
-            count_work(steps_of(frame), work);
+            work.pixels += cost_of(steps_of(frame), work);
             for (const auto& [index, colour] : frame.palette) {
                 if (index < count_of(colours)) colours[index] = colour;
             }
             if (palettes_.empty() || palettes_.begin()->second != colours)
                 palettes_[static_cast<int>(&frame - document_.frames.data())] = colours;
         }
+        limits::check_pixels("the sprite, with all its layers,", work.pixels + work.tileset_pixels, max_pixels);
     }
 
     const Document& document() const { return document_; }
@@ -77,28 +78,30 @@ public:
 private:
     /// Linked cels let a small file ask for endless work, so every pixel that would be decoded or drawn counts.
     struct Work {
-        std::int64_t limit = 0;
         std::int64_t pixels = 0;
+        std::int64_t tileset_pixels = 0;
         std::set<std::uint32_t> tilesets;
-
-        void add(std::int64_t more) { limits::check_pixels("the sprite, with all its layers,", pixels += more, limit); }
     };
 
     std::vector<DrawStep> steps_of(const Moment& frame) const { return draw_order(document_, frame, chosen_); }
 
-    void count_work(std::span<const DrawStep> steps, Work& work) const {
-        work.add(document_.size.area());
+    /// The pixels of the cels that are drawn on one canvas, or those of the canvas if it has more.
+    std::int64_t cost_of(std::span<const DrawStep> steps, Work& work) const {
+        const std::int64_t canvas = document_.size.area();
+        std::int64_t drawn = 0;
         for (const DrawStep& step : steps) {
             if (step.cel == nullptr) {
-                count_work(step.inside, work);
-                continue;
+                // The group's own canvas is blended into this one.
+                drawn += cost_of(step.inside, work);
+            } else if (step.cel->picture.tiles) {
+                const Tileset& set = tileset_of(document_.layers[step.layer]);
+                if (work.tilesets.insert(set.id).second) work.tileset_pixels += set.tile.area() * set.count;
+                drawn += std::max(canvas, step.cel->picture.size.area());
+            } else {
+                drawn += step.cel->picture.size.area();
             }
-            work.add(step.cel->picture.size.area());
-            if (!step.cel->picture.tiles) continue;
-            const Tileset& set = tileset_of(document_.layers[step.layer]);
-            if (work.tilesets.insert(set.id).second) work.add(set.tile.area() * set.count);
-            work.add(document_.size.area());
         }
+        return std::max(canvas, drawn);
     }
 
     void paint_steps(Image& canvas, std::span<const DrawStep> steps, const Colours& palette) const {
@@ -128,7 +131,7 @@ private:
     const Tileset& tileset_of(const Layer& layer) const {
         const auto set = std::ranges::find(document_.tilesets, layer.tileset,
                                            [](const Tileset& each) { return std::optional(each.id); });
-        if (set == document_.tilesets.end() || set->packed.empty()) {
+        if (set == document_.tilesets.end() || set->packed.size == 0) {
             fail(Rule::bad_image, fmt::format("the tiles of layer '{}' are not in the file", layer.name),
                  "embed the tileset, or export the sprite as a sheet");
         }
@@ -174,15 +177,17 @@ private:
         return bytes[0] == document_.clear_index ? Rgba{} : palette[bytes[0]];
     }
 
-    static Bytes unpack(ByteView data, bool compressed, std::size_t size) {
+    Bytes unpack(FileRange range, bool compressed, std::size_t size) const {
+        FileReader reader(file_);
+        const ByteView data = reader.take(range);
         if (!compressed) return Bytes(ByteReader(data, Endian::little).take(size));
-        check_inflatable(data, size);
+        check_inflatable(data.size(), size);
         Bytes bytes(size, '\0');
         inflate(data, {unsigned_data(bytes), size});
         return bytes;
     }
 
-    Bytes file_;
+    FileBytes file_;
     Document document_;
     std::vector<bool> chosen_;
     bool shows_background_ = false;
@@ -198,7 +203,7 @@ bool is_aseprite(ByteView start) {
     return start.size() >= 6 && start.substr(4, 2) == "\xE0\xA5";
 }
 
-OpenedPicture open_aseprite(Bytes file, const OpenOptions& options) {
+OpenedPicture open_aseprite(FileBytes file, const OpenOptions& options) {
     Diagnostics diagnostics;
     const auto painter =
         std::make_shared<const aseprite::Painter>(std::move(file), options.layers, options.max_pixels, diagnostics);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "celmill/base/file_bytes.h"
 #include "celmill/source/opened_picture.h"
 
 namespace celmill {
@@ -8,6 +9,6 @@ bool is_aseprite(ByteView start);
 
 /// The clip draws each frame from the layers that `options` picks, or from the visible ones if it picks none.
 /// Throws an `Error` if the file is damaged, or if drawing all of it would pass the limit on pixels.
-OpenedPicture open_aseprite(Bytes file, const OpenOptions& options);
+OpenedPicture open_aseprite(FileBytes file, const OpenOptions& options);
 
 }  // namespace celmill

@@ -6,10 +6,11 @@
 
 #include "celmill/base/bytes.h"
 #include "celmill/base/diagnostic.h"
+#include "celmill/base/file_bytes.h"
 #include "celmill/source/tag.h"
 #include "celmill/sprite/sprite.h"
 
-/// An Aseprite file, parsed but not yet drawn. Its pixels are still packed, and borrowed from the file.
+/// An Aseprite file, parsed but not yet drawn. Its pixels are still packed, in ranges of the file.
 namespace celmill::aseprite {
 
 struct Layer {
@@ -36,7 +37,7 @@ struct TileMasks {
 /// What linked cels share.
 struct CelPicture {
     Size size;  ///< in pixels, or in tiles for a tilemap
-    ByteView data;
+    FileRange data;
     bool compressed = false;
     std::optional<TileMasks> tiles;
 };
@@ -54,7 +55,7 @@ struct Tileset {
     std::uint32_t id = 0;
     std::int64_t count = 0;
     Size tile;
-    ByteView packed;  ///< empty if the tiles are in another file
+    FileRange packed;  ///< empty if the tiles are in another file
 };
 
 struct PaletteChange {
@@ -82,6 +83,6 @@ struct Document {
 };
 
 /// Throws an `Error` if the file is damaged or past a limit.
-Document parse(ByteView file, std::int64_t max_pixels, Diagnostics& diagnostics);
+Document parse(const FileBytes& file, std::int64_t max_pixels, Diagnostics& diagnostics);
 
 }  // namespace celmill::aseprite

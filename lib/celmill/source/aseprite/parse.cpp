@@ -26,6 +26,10 @@ enum ChunkType : std::uint16_t {
 
 constexpr int deepest_group = 64;
 
+// The pixels after these are read when they are drawn.
+constexpr int longest_cel_header = 48;
+constexpr int longest_tileset_header = 46 + UINT16_MAX;  // with the longest name
+
 std::string read_name(ByteReader& in) {
     return normal_name(in.take(in.u16()));
 }
@@ -34,10 +38,11 @@ class Parser {
 public:
     Parser(std::int64_t max_pixels, Diagnostics& diagnostics) : max_pixels_(max_pixels), diagnostics_(diagnostics) {}
 
-    Document parse(ByteView file) {
-        ByteReader in(file, Endian::little);
+    Document parse(const FileBytes& file) {
+        FileReader in(file);
         const int frames = read_header({in.take(128), Endian::little});
-        for (int i = 0; i < frames; ++i) read_frame(sized_part(in));
+        FileRange rest = in.skip(in.left());
+        for (int i = 0; i < frames; ++i) read_frame(in, sized_part(in, rest));
         // Only versions before 1.3.5 wrote both kinds of palette. Such a file is blended as its artist saw it.
         if (has_old_palette_ && has_new_palette_) {
             for (Layer& each : document_.layers) each.blend_mode = as_in_old_versions(each.blend_mode);
@@ -47,11 +52,23 @@ public:
     }
 
 private:
-    /// The rest of a frame or a chunk, which starts with its own length.
-    static ByteReader sized_part(ByteReader& in) {
-        const std::uint32_t length = in.u32();
+    /// Cuts `count` bytes off the front of `range`.
+    static FileRange split_off(FileRange& range, std::int64_t count) {
+        if (count > range.size) fail_damaged("the file is truncated: it ends in the middle of its data");
+        const FileRange front{range.offset, count};
+        range = {range.offset + count, range.size - count};
+        return front;
+    }
+
+    static ByteReader fields_of(FileReader& file, FileRange range, std::int64_t most = INT64_MAX) {
+        return {file.take({range.offset, std::min(range.size, most)}), Endian::little};
+    }
+
+    /// The rest of the next frame or chunk in `range`, which starts with its own length.
+    static FileRange sized_part(FileReader& file, FileRange& range) {
+        const std::uint32_t length = fields_of(file, split_off(range, 4)).u32();
         if (length < 6) fail_damaged("the file is corrupt: a chunk is shorter than its own header");
-        return {in.take(length - 4), Endian::little};
+        return split_off(range, length - 4);
     }
 
     int read_header(ByteReader in) {
@@ -82,7 +99,8 @@ private:
             "stretch the sprite where it is drawn, or export it with Aseprite's 'Apply pixel ratio'"));
     }
 
-    void read_frame(ByteReader in) {
+    void read_frame(FileReader& file, FileRange frame) {
+        ByteReader in = fields_of(file, split_off(frame, 12));
         if (in.u16() != 0xF1FA)
             fail_damaged(fmt::format("the file is corrupt: frame {} lacks its mark", document_.frames.size()));
         const std::uint32_t short_count = in.u16();
@@ -91,16 +109,16 @@ private:
         const std::uint32_t long_count = in.u32();
         document_.frames.push_back({.duration_ms = std::max(1, duration > 0 ? duration : default_duration_ms_)});
         for (std::uint32_t left = long_count != 0 ? long_count : short_count; left > 0; --left) {
-            ByteReader chunk = sized_part(in);
-            switch (chunk.u16()) {
-                case old_palette: read_old_palette(chunk, 255); break;
-                case oldest_palette: read_old_palette(chunk, 63); break;
-                case palette: read_palette(chunk); break;
-                case layer: read_layer(chunk); break;
-                case cel: read_cel(chunk); break;
-                case tags: read_tags(chunk); break;
-                case slice: read_slice(chunk); break;
-                case tileset: read_tileset(chunk); break;
+            FileRange chunk = sized_part(file, frame);
+            switch (fields_of(file, split_off(chunk, 2)).u16()) {
+                case old_palette: read_old_palette(fields_of(file, chunk), 255); break;
+                case oldest_palette: read_old_palette(fields_of(file, chunk), 63); break;
+                case palette: read_palette(fields_of(file, chunk)); break;
+                case layer: read_layer(fields_of(file, chunk)); break;
+                case cel: read_cel(file, chunk); break;
+                case tags: read_tags(fields_of(file, chunk)); break;
+                case slice: read_slice(fields_of(file, chunk)); break;
+                case tileset: read_tileset(file, chunk); break;
                 default: break;  // User data, colour profiles and the like do not change the picture.
             }
         }
@@ -166,7 +184,9 @@ private:
         document_.layers.push_back(std::move(read));
     }
 
-    void read_cel(ByteReader in) {
+    void read_cel(FileReader& file, FileRange chunk) {
+        ByteReader in = fields_of(file, chunk, longest_cel_header);
+        const std::int64_t fetched = std::ssize(in.rest());
         Cel read{.layer = in.u16(), .at = {in.i16(), in.i16()}, .opacity = in.u8()};
         const int type = in.u16();
         read.z_index = in.i16();
@@ -187,7 +207,8 @@ private:
                 picture.tiles = TileMasks{in.u32(), in.u32(), in.u32(), in.u32()};
                 in.skip(10);
             }
-            picture.data = in.rest();
+            split_off(chunk, fetched - std::ssize(in.rest()));
+            picture.data = chunk;
         }
         std::vector<Cel>& cels = document_.frames.back().cels;
         cel_places_.try_emplace({count_of(document_.frames) - 1, read.layer}, cels.size());
@@ -226,7 +247,9 @@ private:
         slices_.push_back(std::move(read));
     }
 
-    void read_tileset(ByteReader in) {
+    void read_tileset(FileReader& file, FileRange chunk) {
+        ByteReader in = fields_of(file, chunk, longest_tileset_header);
+        const std::int64_t fetched = std::ssize(in.rest());
         Tileset read{.id = in.u32()};
         const std::uint32_t flags = in.u32();
         read.count = in.u32();
@@ -234,7 +257,11 @@ private:
         in.skip(16);
         read_name(in);
         if ((flags & 1) != 0) in.skip(8);
-        if ((flags & 2) != 0) read.packed = in.take(in.u32());
+        if ((flags & 2) != 0) {
+            const std::uint32_t length = in.u32();
+            split_off(chunk, fetched - std::ssize(in.rest()));
+            read.packed = split_off(chunk, length);
+        }
         limits::check_pictures("a tile", read.tile.w, read.tile.h, 1, max_pixels_);
         limits::check_pixels("a tileset", read.tile.area() * read.count, max_pixels_);
         document_.tilesets.push_back(read);
@@ -255,7 +282,7 @@ private:
 
 }  // namespace
 
-Document parse(ByteView file, std::int64_t max_pixels, Diagnostics& diagnostics) {
+Document parse(const FileBytes& file, std::int64_t max_pixels, Diagnostics& diagnostics) {
     return Parser(max_pixels, diagnostics).parse(file);
 }
 

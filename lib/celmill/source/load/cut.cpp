@@ -16,8 +16,7 @@ namespace {
 /// A build may plan from stored headers, and a file may be saved again at any moment.
 Frame as_planned(Frame frame, const PlannedPicture& picture) {
     if (frame.pixels.size() == picture.header.size) return frame;
-    fail_at(picture.file->file().path, Rule::bad_image, "the file changed while it was being read",
-            "run celmill again");
+    fail_changed(picture.file->file().path);
 }
 
 Frame whole_sheet(const PlannedPicture& picture) {
@@ -32,11 +31,13 @@ UnevenFrames held_frames(std::vector<Frame> frames) {
 }
 
 UnevenFrames whole_pictures(const SpritePlan& plan, Origin& origin) {
+    std::int64_t total = 0;
+    for (const PlannedPicture& picture : plan.pictures) total += picture.header.frames;
+    limits::check_frames("the sprite", std::min<std::int64_t>(total, plan.count ? *plan.count : total));
     UnevenFrames frames;
     std::vector<std::pair<int, int>> places;
     for (int p = 0; p < count_of(plan.pictures); ++p) {
         const PlannedPicture& picture = plan.pictures[p];
-        limits::check_frames("the sprite", count_of(places) + picture.header.frames);
         // Its frames build on each other, so they need one decoder.
         if (picture.header.frames > 1) picture.file->open();
         for (int f = 0; f < picture.header.frames && count_of(places) != plan.count; ++f) {
@@ -122,22 +123,28 @@ UnevenFrames cut_sheet(const SpritePlan& plan, const GridCut& cut, Origin& origi
 UnevenFrames cut_series(const SpritePlan& plan, const Grid& grid, Origin& origin, Workers& workers) {
     workers.for_each(count_of(plan.pictures), [&](int i) { whole_sheet(plan.pictures[i]); });
     std::vector<Frame> frames;
+    std::int64_t total = 0;  // Past the limit they are only counted, for the message.
     for (const PlannedPicture& picture : plan.pictures) {
         const Frame sheet = whole_sheet(picture);
         const std::string path = picture.file->file().path;
         if (picture.header.frames == 1 && grid_shape(picture.header.size, grid).area() > 1 &&
             grid_fits(sheet.pixels, grid)) {
             const std::vector<Rect> cells = cell_rects(sheet.pixels, grid);
-            for (const Rect cell : std::span(cells).first(cells_with_frames(sheet.pixels, cells, plan.options))) {
+            const int count = cells_with_frames(sheet.pixels, cells, plan.options);
+            total += count;
+            if (total > limits::frames) continue;
+            for (const Rect cell : std::span(cells).first(count)) {
                 frames.push_back(sheet.part(cell));
                 origin.frames.push_back({path, cell});
             }
         } else {
+            total += picture.header.frames;
+            if (total > limits::frames) continue;
             for (int f = 0; f < picture.header.frames; ++f) frames.push_back(picture.file->frame(f));
             origin.frames.resize(frames.size(), {path});
         }
-        limits::check_frames("the sprite", count_of(frames));
     }
+    limits::check_frames("the sprite", total);
     frames.resize(std::min(plan.count.value_or(limits::frames), count_of(frames)));
     origin.frames.resize(frames.size());
     return held_frames(std::move(frames));

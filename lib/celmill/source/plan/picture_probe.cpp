@@ -1,5 +1,9 @@
 #include "celmill/source/plan/picture_probe.h"
 
+#include <memory>
+#include <mutex>
+
+#include "celmill/base/limits.h"
 #include "celmill/source/grid.h"
 
 namespace celmill {
@@ -9,6 +13,23 @@ std::uint64_t identity_of(const ArtFile& file, const OpenOptions& options) {
     std::uint64_t sum = file.digest() + static_cast<std::uint64_t>(options.max_pixels);
     for (const std::string& layer : options.layers) sum = digest(layer, sum);
     return options.key_color ? digest_of(sum, options.key_color->bits()) : sum;
+}
+
+std::unique_lock<std::mutex> take_turn(const std::shared_ptr<PictureFile>& file) {
+    // For the whole process, as its memory is.
+    static std::mutex mutex;
+    static std::weak_ptr<PictureFile> latest;
+    std::unique_lock turn(mutex);
+    if (const std::shared_ptr<PictureFile> other = latest.lock(); other && other != file) other->release();
+    latest = file;
+    return turn;
+}
+
+/// What `observe` makes of the file's first frame. Huge pictures take turns, and only the latest stays decoded.
+template <class Observe>
+auto observe_pixels(const std::shared_ptr<PictureFile>& file, Size size, Observe observe) {
+    const std::unique_lock turn = size.area() > limits::huge_pixels ? take_turn(file) : std::unique_lock<std::mutex>();
+    return observe(file->first_frame().pixels);
 }
 
 }  // namespace
@@ -25,8 +46,9 @@ PictureHeader PictureProbe::header() {
 
 bool PictureProbe::fits(const Grid& grid) {
     if (grid_shape(size(), grid).area() == 0) return false;
-    return grid_extent(size(), grid) == size() ||
-           ask(Question::fits, grid, [&] { return grid_fits(file_->first_frame().pixels, grid); });
+    return grid_extent(size(), grid) == size() || ask(Question::fits, grid, [&] {
+               return observe_pixels(file_, size(), [&](ImageView sheet) { return grid_fits(sheet, grid); });
+           });
 }
 
 bool PictureProbe::is_cut_by(const Grid& grid) {
@@ -35,19 +57,33 @@ bool PictureProbe::is_cut_by(const Grid& grid) {
 
 int PictureProbe::drawn_cells(const Grid& grid) {
     return ask(Question::drawn_cells, grid, [&] {
-        const Frame sheet = file_->first_frame();
-        return count_to_last_drawn(sheet.pixels, cell_rects(sheet.pixels, grid));
+        return observe_pixels(file_, size(),
+                              [&](ImageView sheet) { return count_to_last_drawn(sheet, cell_rects(sheet, grid)); });
     });
 }
 
 std::optional<Guess> PictureProbe::guess(const Clues& clues) {
+    needs_guess_ = true;
+    check_guessable();
     const std::uint64_t of_clues =
         digest_of(std::vector(clues.folder_cells.begin(), clues.folder_cells.end()), clues.among_stills, clues.margin,
                   clues.spacing, clues.count, clues.series_length);
-    return ask(Question::guess, of_clues, [&] { return detect_grid(file_->first_frame().pixels, clues); });
+    return ask(Question::guess, of_clues, [&] {
+        return observe_pixels(file_, size(), [&](ImageView sheet) { return detect_grid(sheet, clues); });
+    });
+}
+
+void PictureProbe::check_guessable() {
+    const std::int64_t pixels = size().area();
+    try {
+        limits::check_guessable(pixels, options().max_pixels);
+    } catch (const Error& error) {
+        fail_at(file_->file().path, error);
+    }
 }
 
 PlannedPicture PictureProbe::hand_on() {
+    if (needs_guess_) check_guessable();
     const PictureHeader known = header();
     if (file_->is_open()) {
         const bool is_decoded = file_->is_decoded();

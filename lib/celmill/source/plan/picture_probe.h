@@ -25,13 +25,17 @@ public:
     /// The cells of the grid, without the blank ones at the end.
     int drawn_cells(const Grid& grid);
 
+    /// Refused, from the header, for a picture that is too large.
     std::optional<Guess> guess(const Clues& clues = {});
 
     /// The picture for a plan, with what has been read of it if there is room.
+    /// If a guess was refused, so is this: the plan would rest on an answer that was not given.
     PlannedPicture hand_on();
 
 private:
     enum class Question : std::uint8_t { header, fits, drawn_cells, guess };
+
+    void check_guessable();
 
     template <class Observe>
     auto ask(Question question, const auto& subject, Observe observe) {
@@ -42,6 +46,7 @@ private:
     std::uint64_t identity_;
     std::shared_ptr<PictureFile> file_;
     std::optional<PictureHeader> header_;
+    bool needs_guess_ = false;
 };
 
 }  // namespace celmill

@@ -70,6 +70,12 @@ public:
           max_pixels_(context.options_for(source.name).open.max_pixels) {}
 
     void plan() {
+        add_sprites();
+        limits::check_pixels("the atlas, unpacked,", frame_pixels_, max_pixels_);
+    }
+
+private:
+    void add_sprites() {
         const std::vector<DescribedSprite>& sprites = description_.sprites;
         // An export of several documents or layers also offers itself whole, for a section that names it so.
         const bool offers_whole = sprites.size() > 1 && sprites[0].name.empty() && !refers_to_regions(sprites[0]);
@@ -84,7 +90,6 @@ public:
         add_regions_as_files();
     }
 
-private:
     /// All the sprites share them, so that each is decoded once.
     void open_pages() {
         for (const Frame& page : description_.pages)
@@ -95,9 +100,10 @@ private:
         std::int64_t pixels = 0;
         for (const Picture& picture : source_.pictures) {
             pages_.push_back(PictureProbe(context_, picture.file, options).hand_on());
-            // A list of pages can name one picture any number of times.
-            limits::check_pixels("the atlas", pixels += pages_.back().header.size.area(), max_pixels_);
+            pixels += pages_.back().header.size.area();
         }
+        // A list of pages can name one picture any number of times.
+        limits::check_pixels("the atlas", pixels, max_pixels_);
     }
 
     void add(const std::string& name, const std::string& folder, const DescribedSprite& described) {
@@ -106,8 +112,10 @@ private:
         for (const Region& region : described.frames) {
             const Size full = region.unpacked_size();
             limits::check_pictures("a frame", full.w, full.h, 1, max_pixels_);
-            limits::check_pixels("the atlas, unpacked,", frame_pixels_ += full.area(), max_pixels_);
+            frame_pixels_ += full.area();
         }
+        // Past the limit they are only counted, for the message.
+        if (frame_pixels_ > max_pixels_) return;
         attempt(plans_.diagnostics, source_.path(),
                 [&] { plans_.sprites.push_back(plan_of(name, folder, described)); });
     }
