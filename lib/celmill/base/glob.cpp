@@ -4,6 +4,7 @@
 #include <set>
 
 #include "celmill/base/bytes.h"
+#include "celmill/base/diagnostic.h"
 #include "celmill/base/geometry.h"
 #include "celmill/base/text.h"
 
@@ -70,17 +71,65 @@ bool is_glob(std::string_view pattern) {
     return pattern.find_first_of(wildcards) != std::string_view::npos;
 }
 
+bool matches_without_braces(std::string_view pattern, std::string_view text) {
+    return pattern == text || (is_glob(pattern) && match_glob(code_points(pattern), code_points(text)));
+}
+
+/// The places of the brace, the commas and the closing brace of the first group that has a comma; or none.
+std::vector<std::size_t> first_brace_group(std::string_view pattern) {
+    std::vector<std::vector<std::size_t>> open;
+    std::vector<std::size_t> first;
+    for (std::size_t at = 0; at < pattern.size(); ++at) {
+        if (pattern[at] == '{') open.emplace_back();
+        if (open.empty() || std::string_view("{,}").find(pattern[at]) == std::string_view::npos) continue;
+        open.back().push_back(at);
+        if (pattern[at] != '}') continue;
+        if (open.back().size() > 2 && (first.empty() || open.back()[0] < first[0])) first = open.back();
+        open.pop_back();
+    }
+    return first;
+}
+
 }  // namespace
 
+std::vector<std::string> expand_braces(std::string_view pattern) {
+    constexpr std::size_t most_bytes = 4 << 20;
+    std::vector<std::string> expanded;
+    std::vector<std::string> pending{std::string(pattern)};
+    for (std::size_t bytes = 0; !pending.empty();) {
+        const std::string next = std::move(pending.back());
+        pending.pop_back();
+        const std::vector<std::size_t> marks = first_brace_group(next);
+        if (marks.empty()) expanded.push_back(next);
+        for (std::size_t i = marks.size(); i-- > 1;) {
+            pending.push_back(next.substr(0, marks[0]) + next.substr(marks[i - 1] + 1, marks[i] - marks[i - 1] - 1) +
+                              next.substr(marks.back() + 1));
+            bytes += pending.back().size() + sizeof(std::string);
+            if (bytes > most_bytes)
+                fail(Rule::limit, "the glob's braces stand for names past the limit of 4 MiB",
+                     "use fewer groups, or *");
+        }
+    }
+    // A name may really have braces and commas in it.
+    if (expanded.size() > 1) expanded.emplace_back(pattern);
+    return expanded;
+}
+
 bool glob_matches(std::string_view pattern, std::string_view text) {
-    return pattern == text || (is_glob(pattern) && match_glob(code_points(pattern), code_points(text)));
+    if (pattern.find('{') == std::string_view::npos) return matches_without_braces(pattern, text);
+    return std::ranges::any_of(expand_braces(pattern),
+                               [&](const std::string& each) { return matches_without_braces(each, text); });
 }
 
 bool any_glob_matches(std::span<const std::string> patterns, std::string_view text) {
     return std::ranges::any_of(patterns, [&](const std::string& pattern) { return glob_matches(pattern, text); });
 }
 
-GlobSet::GlobSet(std::vector<std::string> patterns) : patterns_(std::move(patterns)) {
+GlobSet::GlobSet(const std::vector<std::string>& patterns) {
+    for (int i = 0; i < count_of(patterns); ++i) {
+        append(patterns_, expand_braces(patterns[i]));
+        owners_.resize(patterns_.size(), i);
+    }
     std::unordered_map<std::string_view, int> uses;
     for (const std::string& pattern : patterns_) {
         if (!is_glob(pattern)) continue;
@@ -113,9 +162,10 @@ std::vector<int> GlobSet::matching(std::string_view text) const {
         for (std::size_t at = 0; at + length <= text.size(); ++at)
             add(by_literal_.equal_range(digest(text.substr(at, length))));
     }
+    std::erase_if(found, [&](int index) { return !matches_without_braces(patterns_[index], text); });
+    for (int& index : found) index = owners_[index];
     std::ranges::sort(found);
     found.erase(std::unique(found.begin(), found.end()), found.end());
-    std::erase_if(found, [&](int index) { return !glob_matches(patterns_[index], text); });
     return found;
 }
 

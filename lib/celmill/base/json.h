@@ -15,6 +15,9 @@ namespace celmill {
 /// Throws an `Error` that gives the line.
 Json parse_json(std::string_view text);
 
+/// The line of each key of a text that `parse_json` takes, in the order that they are written.
+std::vector<int> json_key_lines(std::string_view text);
+
 /// Indented text that ends in a line break. Invalid UTF-8 is replaced, and control characters are escaped.
 std::string to_text(const Json& json);
 

@@ -110,6 +110,21 @@ private:
 
 }  // namespace
 
+std::vector<int> json_key_lines(std::string_view text) {
+    const std::string strict = strict_json(text);
+    std::vector<int> lines;
+    int line = 1;
+    int line_of_string = 1;
+    for (std::size_t at = 0; at < strict.size(); ++at) {
+        line += strict[at] == '\n' ? 1 : 0;
+        if (strict[at] == ':') lines.push_back(line_of_string);
+        if (strict[at] != '"') continue;
+        line_of_string = line;
+        at = end_of_string(strict, at);
+    }
+    return lines;
+}
+
 Json parse_json(std::string_view text) {
     const std::string strict = strict_json(text);
     JsonBuilder builder(strict);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <numeric>
+#include <tuple>
 
 #include <fmt/format.h>
 
@@ -147,6 +148,24 @@ std::string suggestion(std::string_view word, std::span<const std::string> choic
     if (choices.empty()) return {};
     return fmt::format("choose from {}{}", join(choices.first(std::min(choices.size(), most_listed)), ", "),
                        choices.size() > most_listed ? ", ..." : "");
+}
+
+bool NaturalOrder::operator()(std::string_view a, std::string_view b) const {
+    // A run of digits counts as one character, ranked by its length without zeros in front and then by its digits.
+    const auto take = [](std::string_view& text) {
+        const std::size_t digits = std::min(text.find_first_not_of("0123456789"), text.size());
+        const std::size_t zeros = std::min(text.find_first_not_of('0'), digits);
+        const std::tuple key(static_cast<unsigned char>(digits > 0 ? '0' : text[0]), digits - zeros,
+                             text.substr(zeros, digits - zeros));
+        text.remove_prefix(std::max<std::size_t>(digits, 1));
+        return key;
+    };
+    std::string_view rest_of_a = a;
+    std::string_view rest_of_b = b;
+    while (!rest_of_a.empty() && !rest_of_b.empty()) {
+        if (const auto order = take(rest_of_a) <=> take(rest_of_b); std::is_neq(order)) return std::is_lt(order);
+    }
+    return rest_of_a.empty() && rest_of_b.empty() ? a < b : rest_of_a.empty();
 }
 
 }  // namespace celmill

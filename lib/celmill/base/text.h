@@ -80,4 +80,9 @@ std::optional<std::string> closest_word(std::string_view word, std::span<const s
 /// A hint for a mistyped `word`: the closest of `choices`, or all of them when none is close.
 std::string suggestion(std::string_view word, std::span<const std::string> choices);
 
+/// Orders "a2" before "a10". Only equal texts are equivalent.
+struct NaturalOrder {
+    bool operator()(std::string_view a, std::string_view b) const;
+};
+
 }  // namespace celmill

@@ -7,6 +7,7 @@
 
 #include "celmill/base/text.h"
 #include "celmill/project/building/manifest.h"
+#include "celmill/project/composition.h"
 #include "celmill/source/load/load.h"
 
 namespace celmill {
@@ -26,6 +27,17 @@ Diagnostic no_art_in(const Path& path) {
             .file = path.generic_string(),
             .message = "there is no art in it",
             .hint = "name a folder of PNG, GIF or Aseprite files; check --exclude"};
+}
+
+Diagnostic unconfirmed_cut(const SpritePlan& plan, const Project& project) {
+    const std::optional<Size> cell = plan.options.overrides.cell;
+    return {.severity = Severity::note,
+            .rule = Rule::cell_guess,
+            .file = plan.origin.file,
+            .sprite = plan.name,
+            .message = fmt::format("the cell is an unconfirmed guess{}", cell ? ": " + to_text(*cell) : ""),
+            .hint = fmt::format("look at it with 'celmill preview', then correct it or delete \"unconfirmed\" in {}",
+                                project.file().path.generic_string())};
 }
 
 void check_name_clashes(std::span<const SpritePlan> sprites, Diagnostics& diagnostics) {
@@ -85,19 +97,30 @@ std::vector<SpritePlan> plan_art(const Project& project, std::vector<ArtFolder> 
     };
     std::vector<Source> sources = group_sources(
         classify_files(std::move(folders), is_cut_by_section, inputs, diagnostics), project.files(), workers);
-    if (selection.names_files())
+    const Composition composition(project);
+    // A sprite that is made of others needs them all, whichever files were named.
+    if (selection.names_files() && !composition.is_used())
         std::erase_if(sources, [&](const Source& source) { return !is_in_part(source, selection); });
 
-    const PlanContext context{.files = project.files(),
-                              .workers = workers,
-                              .observations = observations,
-                              .options_for = [&](const std::string& name) { return project.settings_for(name).read; },
-                              .is_wanted = [&](const std::string& name) { return selection.has_name(name); }};
+    const PlanContext context{
+        .files = project.files(),
+        .workers = workers,
+        .observations = observations,
+        .options_for = [&](const std::string& name) { return composition.options_for(name); },
+        .is_wanted = [&](const std::string& name) { return selection.has_name(name) || composition.involves(name); }};
     Plans plans = plan_sprites(std::move(sources), context);
-    std::erase_if(plans.diagnostics, [&](const Diagnostic& each) { return !selection.has_name(each.sprite); });
+    for (const SpritePlan& plan : plans.sprites) {
+        if (plan.options.is_unconfirmed) plans.diagnostics.push_back(unconfirmed_cut(plan, project));
+    }
+    composition.apply(plans);
+    std::erase_if(plans.diagnostics, [&](const Diagnostic& each) {
+        return !selection.has_name(each.sprite) && !(is_failure(each, false) && composition.involves(each.sprite));
+    });
     append(diagnostics, std::move(plans.diagnostics));
 
     const std::vector<std::string> names = all_names(plans);
+    if (composition.is_used())
+        std::erase_if(plans.sprites, [&](const SpritePlan& plan) { return !selection.has_sprite(plan); });
     // A section may well be for art that could not be read, or that was not asked for.
     if (!has_failure(diagnostics)) {
         if (plans.sprites.empty())

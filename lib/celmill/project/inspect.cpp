@@ -76,6 +76,12 @@ Json inspection_json(const Sprite& sprite, const Settings& settings) {
     json["margin_y"] = origin.grid.margin.y;
     json["spacing"] = origin.grid.spacing.x;
     json["spacing_y"] = origin.grid.spacing.y;
+    Json rects = Json::array();
+    for (const FrameOrigin& frame : origin.frames) {
+        const Rect rect = frame.rect.value_or(Rect::at({}, frame.size));
+        rects.push_back(Json::array({rect.x, rect.y, rect.w, rect.h}));
+    }
+    json["rects"] = std::move(rects);
     json["ink"] = name_of(ink.ink);
     if (ink.ink != Ink::alpha) json["threshold"] = ink.threshold;
     if (!origin.guess) return json;

@@ -21,19 +21,6 @@ void apply_all(std::span<const Assignment> assignments, Settings& settings) {
     for (const Assignment& assignment : assignments) apply(assignment, settings);
 }
 
-/// A later section changes what it states of an animation, and keeps the rest.
-void merge_animation(const NamedAnimation& later, std::vector<NamedAnimation>& animations) {
-    const auto known = std::ranges::find(animations, later.name, &NamedAnimation::name);
-    if (known == animations.end()) return animations.push_back(later);
-    const NamedAnimation earlier = std::exchange(*known, later);
-    known->fps = first_of(later.fps, earlier.fps);
-    known->mode = first_of(later.mode, earlier.mode);
-    if (later.row || !later.frames.empty()) return;
-    known->frames = earlier.frames;
-    known->row = earlier.row;
-    if (later.holds.empty()) known->holds = earlier.holds;
-}
-
 void check_flags(std::span<const Assignment> flags) {
     Diagnostics faults;
     for (const Assignment& flag : flags) {
@@ -73,8 +60,14 @@ Project::Project(Request request) : files_(request.files), inputs_(*request.file
     }
     choose_art(request);
     std::vector<std::string> patterns;
-    for (const SpriteSection& section : file_.sections) patterns.push_back(section.pattern);
-    section_patterns_ = GlobSet(std::move(patterns));
+    for (const SpriteSection& section : file_.sections) {
+        patterns.push_back(section.pattern);
+        has_named_rects_ = has_named_rects_ || (section.rects && section.rects->are_sprites());
+        if (section.new_name.empty()) continue;
+        new_names_[section.pattern] = section.new_name;
+        old_names_[section.new_name] = section.pattern;
+    }
+    section_patterns_ = GlobSet(patterns);
 
     apply_all(file_.top, of_top_);
     of_top_.read.defaults = std::exchange(of_top_.read.overrides, {});
@@ -119,11 +112,11 @@ Selection Project::selection_of_flags() const {
 Settings Project::resolve(std::span<const int> sections, bool dark_ink) const {
     Settings settings = of_top_;
     if (dark_ink) settings.exports.device.ink = Ink::dark;
-    for (const int index : sections) {
-        const SpriteSection& section = file_.sections[index];
-        apply_all(section.assignments, settings);
-        for (const NamedAnimation& animation : section.animations) merge_animation(animation, settings.read.animations);
-        append(settings.read.boxes, section.boxes);
+    std::vector<const SpriteSection*> in_order;
+    for (const int index : sections) in_order.push_back(&file_.sections[index]);
+    apply_sections(in_order, settings);
+    for (const Assignment& flag : flags_) {
+        if (flag.setting->name == "cell" || flag.setting->name == "grid") settings.read.is_unconfirmed = false;
     }
     apply_all(flags_, settings);
     QaOptions& qa = settings.qa;
@@ -134,19 +127,43 @@ Settings Project::resolve(std::span<const int> sections, bool dark_ink) const {
     return settings;
 }
 
+std::string Project::name_after_renaming(const std::string& sprite_name) const {
+    const auto renamed = new_names_.find(sprite_name);
+    return renamed == new_names_.end() ? sprite_name : renamed->second;
+}
+
 std::vector<int> Project::sections_matching(const std::string& sprite_name) const {
-    std::vector<int> matching = section_patterns_.matching(sprite_name);
-    const auto exact = std::ranges::find(
-        matching, sprite_name, [&](int index) -> const std::string& { return file_.sections[index].pattern; });
-    if (exact != matching.end()) std::rotate(exact, exact + 1, matching.end());
-    return matching;
+    const auto old = old_names_.find(sprite_name);
+    const std::string& old_name = old == old_names_.end() ? sprite_name : old->second;
+    const std::string new_name = name_after_renaming(old_name);
+    std::vector<int> matching = section_patterns_.matching(old_name);
+    if (new_name != old_name) append(matching, section_patterns_.matching(new_name));
+    const auto rank = [&](int index) {
+        const std::string& pattern = file_.sections[index].pattern;
+        return std::tuple(pattern == new_name, pattern == old_name, index);
+    };
+    std::ranges::sort(matching, {}, rank);
+    matching.erase(std::unique(matching.begin(), matching.end()), matching.end());
+
+    const std::string sheet_name(folder_of(old_name));
+    if (!has_named_rects_ || sheet_name.empty()) return matching;
+    std::vector<int> of_sheet = sections_matching(sheet_name);
+    const auto names_it = [&](int index) {
+        const std::optional<StatedRects>& stated = file_.sections[index].rects;
+        return stated && std::ranges::count(stated->rects, old_name.substr(sheet_name.size() + 1), &Box::name) > 0;
+    };
+    if (std::ranges::none_of(of_sheet, names_it)) return matching;
+    std::erase_if(matching, [&](int index) { return std::ranges::count(of_sheet, index) > 0; });
+    append(of_sheet, std::move(matching));
+    return of_sheet;
 }
 
 Settings Project::settings_for(const std::string& sprite_name, bool dark_ink) const {
     const std::vector<int> matching = sections_matching(sprite_name);
     if (matching.empty() && !dark_ink) return settings_;
     Settings settings = resolve(matching, dark_ink);
-    settings.read.has_exact_section = !matching.empty() && file_.sections[matching.back()].pattern == sprite_name;
+    settings.read.has_exact_section =
+        std::ranges::any_of(matching, [&](int index) { return file_.sections[index].pattern == sprite_name; });
     return settings;
 }
 

@@ -2,24 +2,17 @@
 
 #include <span>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "celmill/base/inputs.h"
+#include "celmill/project/section.h"
 #include "celmill/project/selection.h"
 #include "celmill/project/settings.h"
 
 namespace celmill {
 
 inline constexpr std::string_view project_file_name = "celmill.json";
-
-/// A member of "sprites" in the project file: the settings for the sprites that a name or a glob matches.
-struct SpriteSection {
-    std::string pattern;
-    std::vector<Assignment> assignments;
-    std::vector<NamedAnimation> animations;
-    std::vector<Box> boxes;
-    std::uint64_t digest = 0;  ///< of what it says, however that is laid out
-};
 
 /// What a celmill.json says. Its paths have been made relative to the current folder.
 struct ProjectFile {
@@ -79,7 +72,11 @@ public:
     Settings settings_for(const std::string& sprite_name, bool dark_ink = false) const;
     Settings settings_for(const Sprite& sprite) const { return settings_for(sprite.name, sprite.origin.dark_ink); }
 
-    /// Indexes into the file's sections, in the order that they apply.
+    /// What the file's "rename" calls the sprite; else the same name.
+    std::string name_after_renaming(const std::string& sprite_name) const;
+
+    /// Indexes into the file's sections, in the order that they apply. A renamed sprite has those of both its names,
+    /// and one of a sheet's named "rects" has the sheet's too.
     std::vector<int> sections_matching(const std::string& sprite_name) const;
 
     /// Changes with any setting that may change the sprite's outputs or diagnostics.
@@ -99,6 +96,9 @@ private:
     std::vector<Path> art_;
     std::vector<Path> part_;
     GlobSet section_patterns_;
+    std::unordered_map<std::string, std::string> new_names_;
+    std::unordered_map<std::string, std::string> old_names_;
+    bool has_named_rects_ = false;
     Settings of_top_;  ///< before any section or flag
     Settings settings_;
     std::uint64_t shared_digest_ = 0;

@@ -27,23 +27,44 @@ Json setting_schema(const Setting& setting) {
 }
 
 constexpr std::string_view animations_schema = R"({
-  "description": "named animations; each is a list of frames, or an object",
-  "type": "object",
+  "description": "named animations; each is a list of frames, or an object. null takes one back",
+  "type": ["object", "null"],
   "additionalProperties": {
-    "type": ["object", "array", "string"], "additionalProperties": false, "not": {"type": "object", "required": ["frames", "row"]},
+    "type": ["object", "array", "string", "integer", "null"], "additionalProperties": false,
+    "not": {"type": "object", "required": ["row", "column"], "properties": {"row": {"type": "integer"}, "column": {"type": "integer"}}},
     "properties": {
-      "frames": {"$ref": "#/$defs/frames"},
-      "row": {"description": "a row of the sheet, from 0", "type": "integer", "minimum": 0},
-      "holds": {"description": "the steps of each frame", "type": "array", "items": {"type": "integer", "minimum": 1}},
-      "fps": {"$ref": "#/$defs/fps"},
-      "mode": {"$ref": "#/$defs/mode"}}}})";
+      "frames": {"description": "within the row or the column, if there is one", "type": ["string", "integer", "array", "null"]},
+      "row": {"description": "a row of the sheet, from 0", "type": ["integer", "null"], "minimum": 0},
+      "column": {"description": "a column of the sheet, from 0", "type": ["integer", "null"], "minimum": 0},
+      "holds": {"description": "the steps of each frame", "type": ["array", "null"], "items": {"type": "integer", "minimum": 1}},
+      "fps": {"anyOf": [{"$ref": "#/$defs/fps"}, {"type": "null"}]},
+      "ms": {"description": "how long every frame lasts, or each", "type": ["number", "array", "null"], "minimum": 1,
+             "items": {"type": "number", "minimum": 1}},
+      "mode": {"anyOf": [{"$ref": "#/$defs/mode"}, {"type": "null"}]},
+      "flip": {"description": "play mirror images", "enum": ["none", "x", "y", "xy", null]},
+      "events": {"description": "names for entries, by their index", "type": ["object", "null"],
+                 "propertyNames": {"pattern": "^[0-9]+$"},
+                 "additionalProperties": {"type": ["string", "array", "null"], "items": {"type": "string"}}},
+      "allow": {"anyOf": [{"$ref": "#/$defs/allow"}, {"type": "null"}]}}}})";
+
+constexpr std::string_view section_keys_schema = R"({
+  "animations": {"$ref": "#/$defs/animations"},
+  "use": {"description": "the animation_sets that it plays", "type": ["string", "array", "null"], "items": {"type": "string"}},
+  "rects": {"description": "the frames, as a list of [x, y, w, h]; or a sprite for each, by name",
+            "type": ["array", "object", "null"], "items": {"$ref": "#/$defs/rect"}, "additionalProperties": {"$ref": "#/$defs/rect"}},
+  "from": {"description": "the sprites that it is made of: its animations by name, or a list of its frames",
+           "type": ["object", "array", "string", "null"], "items": {"type": "string"}, "additionalProperties": {"type": "string"}},
+  "rename": {"description": "the name to write it under", "type": ["string", "null"]},
+  "unconfirmed": {"description": "its cell is a guess that nobody has looked at", "type": ["boolean", "null"]}})";
+
+constexpr std::string_view rect_schema = R"({
+  "type": ["object", "array"], "required": ["x", "y", "w", "h"], "additionalProperties": {"type": "integer"},
+  "items": {"type": "integer"}, "minItems": 4, "maxItems": 4})";
 
 constexpr std::string_view boxes_schema = R"({
   "description": "named rectangles in a frame, such as hitboxes",
-  "type": "object",
-  "additionalProperties": {
-    "type": ["object", "array"], "required": ["x", "y", "w", "h"], "additionalProperties": {"type": "integer"},
-    "items": {"type": "integer"}, "minItems": 4, "maxItems": 4}})";
+  "type": ["object", "null"],
+  "additionalProperties": {"anyOf": [{"$ref": "#/$defs/rect"}, {"type": "null"}]}})";
 
 Json closed_object(Json properties) {
     return Json::object({{"type", "object"}, {"additionalProperties", false}, {"properties", std::move(properties)}});
@@ -55,13 +76,19 @@ Json project_schema() {
     Json top = Json::object({{"$schema", Json::object({{"type", "string"}})},
                              {"version", Json::object({{"const", project_file_version}})}});
     top["art"] = setting_schema({.kind = Kind::globs, .help = "folders and files, relative to this file"});
-    Json entry = Json::object({{"animations", parse_json(animations_schema)}, {"boxes", parse_json(boxes_schema)}});
-    Json definitions = Json::object();
+    top["animation_sets"] = Json::object({{"description", "animations that sections share, with \"use\""},
+                                          {"type", "object"},
+                                          {"additionalProperties", Json::object({{"$ref", "#/$defs/animations"}})}});
+    Json entry = parse_json(section_keys_schema);
+    add_member(entry, "boxes", parse_json(boxes_schema));
+    Json definitions = Json::object({{"animations", parse_json(animations_schema)}, {"rect", parse_json(rect_schema)}});
     for (const Setting& setting : settings_table()) {
         const Json reference = Json::object({{"$ref", "#/$defs/" + std::string(setting.name)}});
         add_member(definitions, setting.name, setting_schema(setting));
         add_member(top, setting.name, reference);
-        if (setting.for_a_sprite) add_member(entry, setting.name, reference);
+        if (!setting.for_a_sprite) continue;
+        add_member(entry, setting.name,
+                   Json::object({{"anyOf", Json::array({reference, Json::object({{"type", "null"}})})}}));
     }
     top["sprites"] = Json::object({{"description", "settings for the sprites that a name or a glob matches"},
                                    {"type", "object"},

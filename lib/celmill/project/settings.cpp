@@ -36,9 +36,23 @@ void set_name(Settings& settings, Text name) {
     settings.exports.project_name = name;
 }
 
+void set_cell(Settings& settings, Text text) {
+    const std::string word = fold_case(trim(text));
+    if (word == "whole") return set_cut(settings, WholeCell{});
+    if (word == "islands") return set_cut(settings, Islands{});
+    if (!word.empty() && is_letter(word[0]) && word.find_first_of("0123456789") == std::string::npos)
+        fail(Rule::bad_setting, fmt::format("'{}' is not a size", text),
+             "write WxH, such as 16x16; or whole; or islands");
+    settings.read.overrides.cell = parse_size(text);
+    settings.read.overrides.cut.reset();
+}
+
 void set_fps(Settings& settings, Text text) {
     settings.read.overrides.fps = Rate::parse(text);
-    for (NamedAnimation& overridden : settings.read.animations) overridden.fps.reset();
+    for (NamedAnimation& overridden : settings.read.animations) {
+        overridden.fps.reset();
+        overridden.delays.clear();
+    }
 }
 
 void set_mode(Settings& settings, Text text) {
@@ -95,8 +109,22 @@ constexpr std::array table{
             .help = "build again whenever the art changes", .for_a_sprite = false,
             .apply = [](Settings& s, Text v) { s.watch = parse_flag(v); }},
 
-    Setting{.name = "cell", .topic = Topic::reading, .value = "WxH", .help = "the size of a sheet's cells",
-            .apply = [](Settings& s, Text v) { s.read.overrides.cell = parse_size(v); }},
+    Setting{.name = "cell", .topic = Topic::reading, .value = "WxH",
+            .help = "the size of a sheet's cells; or whole, for one frame; or islands, for figures that lie apart",
+            .apply = set_cell},
+    Setting{.name = "grid", .topic = Topic::reading, .value = "COLSxROWS", .help = "a sheet's cells, by their number",
+            .apply = [](Settings& s, Text v) { set_cut(s, GridByCount{parse_shape(v)}); }},
+    Setting{.name = "region", .topic = Topic::reading, .value = "X,Y,W,H", .help = "the only part of a picture to read",
+            .apply = [](Settings& s, Text v) { s.read.open.region = parse_region(v); }},
+    Setting{.name = "island-gap", .topic = Topic::reading, .kind = Kind::integer, .value = "N",
+            .help = "join the parts of an island up to that far apart (default: chosen for each sheet)", .high = longest_side,
+            .apply = [](Settings& s, Text v) { s.read.island_gap = number(v); }},
+    Setting{.name = "kind", .topic = Topic::reading, .value = "KIND", .help = "what the frames are (default: a guess)",
+            .choices = names_of<SpriteKind>,
+            .apply = [](Settings& s, Text v) { s.read.overrides.kind = parse_choice<SpriteKind>(v); }},
+    Setting{.name = "join", .topic = Topic::reading, .value = "WHAT",
+            .help = "make the sprites of each folder the animations of one", .choices = names_of<Join>,
+            .apply = [](Settings& s, Text v) { s.read.join = parse_choice<Join>(v); }},
     Setting{.name = "count", .topic = Topic::reading, .kind = Kind::integer, .value = "N",
             .help = "the frames in a sheet", .low = 1, .high = limits::frames,
             .apply = [](Settings& s, Text v) { s.read.overrides.count = number(v); }},
@@ -109,7 +137,7 @@ constexpr std::array table{
             .apply = [](Settings& s, Text v) { s.read.series = parse_choice<Series>(v); }},
     Setting{.name = "exclude", .topic = Topic::reading, .kind = Kind::globs, .value = "GLOB",
             .help = "files and folders to leave out", .for_a_sprite = false,
-            .apply = [](Settings& s, Text v) { s.exclude.push_back(normal_name(v)); }},
+            .apply = [](Settings& s, Text v) { s.exclude.push_back(checked_glob(normal_name(v))); }},
     Setting{.name = "key-color", .topic = Topic::reading, .value = "RRGGBB", .help = "a colour to make clear",
             .apply = [](Settings& s, Text v) { s.read.open.key_color = parse_colour(v); }},
     Setting{.name = "scale", .topic = Topic::reading, .value = "N|1/N", .help = "resize by a whole factor",
@@ -123,8 +151,8 @@ constexpr std::array table{
             .help = "the Aseprite layers to draw (default: the visible ones)",
             .apply = [](Settings& s, Text v) { s.read.open.layers.emplace_back(v); },
             .clear = [](Settings& s) { s.read.open.layers.clear(); }},
-    Setting{.name = "pivot", .topic = Topic::reading, .value = "X,Y", .help = "the point that a game places",
-            .apply = [](Settings& s, Text v) { s.read.overrides.pivot = parse_point(v); }},
+    Setting{.name = "pivot", .topic = Topic::reading, .value = "X,Y|PLACE", .help = "the point that a game places",
+            .apply = [](Settings& s, Text v) { s.read.overrides.pivot = parse_pivot(v); }},
     Setting{.name = "max-pixels", .topic = Topic::reading, .value = "N",
             .help = "the limit on decoded pixels in one file (default 268435456)",
             .apply = [](Settings& s, Text v) {
@@ -137,6 +165,9 @@ constexpr std::array table{
             .help = "what happens at the end (default loop)", .choices = names_of<Mode>, .apply = set_mode},
     Setting{.name = "frames", .topic = Topic::animation, .value = "LIST",
             .help = "the frames to play, such as 8,9,10 or 8-10", .apply = set_frames},
+    Setting{.name = "row-animations", .topic = Topic::animation, .kind = Kind::flag,
+            .help = "make an animation of each row of a sheet: row0, row1...",
+            .apply = [](Settings& s, Text v) { s.read.row_animations = parse_flag(v); }},
 
     Setting{.name = "atlas", .topic = Topic::atlas, .value = "GROUP", .help = "what shares an atlas (default sprite)",
             .for_a_sprite = false, .choices = names_of<Grouping>,
@@ -213,11 +244,11 @@ constexpr std::array table{
 
     Setting{.name = "sprite", .topic = Topic::narrowing, .kind = Kind::globs, .value = "GLOB",
             .help = "only these sprites", .for_a_sprite = false,
-            .apply = [](Settings& s, Text v) { s.only_sprites.push_back(normal_name(v)); },
+            .apply = [](Settings& s, Text v) { s.only_sprites.push_back(checked_glob(normal_name(v))); },
             .clear = [](Settings& s) { s.only_sprites.clear(); }},
     Setting{.name = "animation", .topic = Topic::narrowing, .kind = Kind::globs, .value = "GLOB",
             .help = "only these animations", .for_a_sprite = false,
-            .apply = [](Settings& s, Text v) { s.only_animations.emplace_back(v); },
+            .apply = [](Settings& s, Text v) { s.only_animations.push_back(checked_glob(v)); },
             .clear = [](Settings& s) { s.only_animations.clear(); }},
 
     Setting{.name = "jobs", .kind = Kind::integer, .value = "N", .help = "threads (default: one for each core)",
@@ -232,6 +263,11 @@ constexpr std::array table{
 // clang-format on
 
 }  // namespace
+
+void set_cut(Settings& settings, StatedCut cut) {
+    settings.read.overrides.cut = std::move(cut);
+    settings.read.overrides.cell.reset();
+}
 
 std::span<const Setting> settings_table() {
     return table;

@@ -87,6 +87,9 @@ std::span<const Setting> settings_table();
 /// Null if there is none of that name.
 const Setting* find_setting(std::string_view name);
 
+/// Replaces whatever cell or cut was stated before.
+void set_cut(Settings& settings, StatedCut cut);
+
 /// A setting with the value, or values, that someone gave it.
 struct Assignment {
     const Setting* setting = nullptr;

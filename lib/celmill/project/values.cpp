@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "celmill/base/choice.h"
+#include "celmill/base/glob.h"
 #include "celmill/base/limits.h"
 
 namespace celmill {
@@ -70,6 +71,35 @@ Point parse_point(std::string_view text) {
         return static_cast<int>(parse_whole(number, -INT16_MAX, INT16_MAX));
     };
     return {part(parts[0]), part(parts[1])};
+}
+
+Pivot parse_pivot(std::string_view text) {
+    if (!text.empty() && is_letter(text[0]) && text.find(',') == std::string_view::npos)
+        return parse_choice<Anchor>(text);
+    return parse_point(text);
+}
+
+Size parse_shape(std::string_view text) {
+    // One number could be a row as well as a square.
+    if (parse_integer(trim(text)) || !std::ranges::any_of(text, is_digit))
+        fail_form(text, "a grid", "COLSxROWS, such as 8x1 for a strip of eight");
+    const Size shape = parse_size(text);
+    limits::check_frames("the grid", shape.area());
+    return shape;
+}
+
+Rect parse_region(std::string_view text) {
+    const std::vector<std::string_view> parts = split(text, ',');
+    if (parts.size() != 4) fail_form(text, "a rectangle", "X,Y,W,H in pixels from the top left, such as 0,16,64,32");
+    const auto part = [&](int index, int low) {
+        return static_cast<int>(parse_whole(parts[index], low, limits::image_side));
+    };
+    return {part(0, 0), part(1, 0), part(2, 1), part(3, 1)};
+}
+
+std::string checked_glob(std::string_view text) {
+    expand_braces(text);
+    return std::string(text);
 }
 
 Scale parse_scale(std::string_view text) {

@@ -19,6 +19,14 @@ Size parse_size(std::string_view text);
 Gap parse_gap(std::string_view text);
 /// "8,16".
 Point parse_point(std::string_view text);
+/// The same, or an anchor's name.
+Pivot parse_pivot(std::string_view text);
+/// "4x2": columns and rows.
+Size parse_shape(std::string_view text);
+/// "0,16,64,32".
+Rect parse_region(std::string_view text);
+/// The glob, if it is within the limit.
+std::string checked_glob(std::string_view text);
 /// "2" or "1/2".
 Scale parse_scale(std::string_view text);
 /// "i2c:400k" or "spi:8M".

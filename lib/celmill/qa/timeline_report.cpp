@@ -113,10 +113,6 @@ std::string summary_of(const Animation& animation) {
                        name_of(animation.mode), decimal(cycle_ms(animation), 1));
 }
 
-std::string to_text(Rect rect) {
-    return fmt::format("{},{} {}", rect.x, rect.y, to_text(rect.size()));
-}
-
 std::string timeline_text(const Sprite& sprite, const QaOptions& options, Times times) {
     const std::vector<Rect> rects = frame_rects(sprite);
     std::vector<std::string> blocks;

@@ -28,9 +28,6 @@ std::string title_of(const Sprite& sprite, const Animation& animation);
 /// "3 frames at 10 fps, loop, 300 ms".
 std::string summary_of(const Animation& animation);
 
-/// "16,32 16x16".
-std::string to_text(Rect rect);
-
 Json to_json_list(Rect rect);
 
 }  // namespace celmill

@@ -45,7 +45,14 @@ GridAxis down(Size size, const Grid& grid) {
 
 /// The pixels on the right and below that are in no cell or margin, and that hold art.
 Size art_left_over(ImageView sheet, const Grid& grid) {
-    const Size used = grid_extent(sheet.size(), grid);
+    Size used = grid_extent(sheet.size(), grid);
+    // With one number for both ways, as 1.0 had it, the far margin is never art.
+    if (grid.margin.x != grid.margin.y || grid.spacing.x != grid.spacing.y) {
+        const auto end_of = [](const GridAxis& axis) {
+            return axis.whole_cells() > axis.cells() ? axis.start_of(axis.cells()) : axis.extent();
+        };
+        used = {end_of(across(sheet.size(), grid)), end_of(down(sheet.size(), grid))};
+    }
     const auto holds_art = [&](Rect area) {
         if (area.empty() || is_blank(sheet.part(area))) return false;
         const Rgba colour = sheet.at(area.x, area.y);

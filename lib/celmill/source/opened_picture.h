@@ -16,6 +16,7 @@ namespace celmill {
 struct OpenOptions {
     std::vector<std::string> layers;
     std::optional<Rgba> key_color;
+    std::optional<Rect> region;  ///< the part that stands for the whole picture
     bool premultiplied = false;  ///< the file's colours are, and are to be made straight
     std::int64_t max_pixels = limits::default_pixels;
 

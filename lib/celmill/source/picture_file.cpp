@@ -1,5 +1,7 @@
 #include "celmill/source/picture_file.h"
 
+#include <fmt/format.h>
+
 #include "celmill/image/transform.h"
 #include "celmill/source/importers.h"
 
@@ -26,6 +28,14 @@ std::shared_ptr<const OpenedPicture> PictureFile::read() const {
     }
 }
 
+Rect PictureFile::region_in(Size size) const {
+    const Rect region = options_.region.value_or(Rect::at({}, size));
+    if (Rect::at({}, size).contains(region)) return region;
+    fail_at(file_.path, Rule::bad_grid,
+            fmt::format("the region {} lies outside the picture, which is {}", to_text(region), to_text(size)),
+            fmt::format("--region is X,Y,W,H, with X + W up to {} and Y + H up to {}", size.w, size.h));
+}
+
 Frame PictureFile::decode(const OpenedPicture& picture, int index) const {
     try {
         if (index >= picture.clip.count) fail_changed(file_.path);
@@ -34,6 +44,7 @@ Frame PictureFile::decode(const OpenedPicture& picture, int index) const {
         std::unique_lock turn(huge_decode, std::defer_lock);
         if (picture.clip.size.area() > limits::huge_pixels) turn.lock();
         Image image = picture.clip.decode(index);
+        if (options_.region) image = Image::copy_of(ImageView(image).part(region_in(picture.clip.size)));
         if (options_.key_color) clear_colour(image, *options_.key_color);
         if (options_.premultiplied) unpremultiply(image);
         return Frame::of(std::move(image));
@@ -65,7 +76,7 @@ Frame PictureFile::frame(int index) {
 
 PictureHeader PictureFile::header() {
     const std::shared_ptr<const OpenedPicture> picture = open();
-    return {picture->clip.size, picture->clip.count, picture->is_document};
+    return {region_in(picture->clip.size).size(), picture->clip.count, picture->is_document};
 }
 
 bool PictureFile::is_open() const {

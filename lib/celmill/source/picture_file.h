@@ -46,6 +46,7 @@ public:
 
 private:
     std::shared_ptr<const OpenedPicture> read() const;
+    Rect region_in(Size size) const;
     Frame decode(const OpenedPicture& picture, int index) const;
 
     const FileSystem* files_ = nullptr;

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "celmill/source/opened_picture.h"
@@ -32,28 +33,77 @@ constexpr Point anchored(Size inner, Size outer, Anchor anchor) {
 struct Scale {
     int up = 1;
     int down = 1;
+
+    bool operator==(const Scale&) const = default;
 };
+
+// The ways to cut a sheet besides by the size of its cell.
+
+struct WholeCell {
+    bool operator==(const WholeCell&) const = default;
+};
+struct Islands {
+    bool operator==(const Islands&) const = default;
+};
+struct GridByCount {
+    Size shape;
+    bool operator==(const GridByCount&) const = default;
+};
+struct StatedRects {
+    std::vector<Box> rects;  ///< with names, each is a sprite of its own; without, they are frames
+    std::string place;       ///< in the project file, for messages
+
+    bool are_sprites() const { return !rects[0].name.empty(); }
+    bool operator==(const StatedRects&) const = default;
+};
+using StatedCut = std::variant<WholeCell, Islands, GridByCount, StatedRects>;
+
+/// In pixels, or a place on the frame's edge or its centre.
+using Pivot = std::variant<Point, Anchor>;
+
+enum class Join : std::uint8_t { none, folder };
+
+constexpr auto choice_names(Join /*tag*/) {
+    return std::to_array<std::string_view>({"none", "folder"});
+}
+
+/// Bit 0 swaps left with right, and bit 1 top with bottom.
+enum class Flip : std::uint8_t { none, x, y, xy };
+
+constexpr auto choice_names(Flip /*tag*/) {
+    return std::to_array<std::string_view>({"none", "x", "y", "xy"});
+}
 
 /// The settings on which the art itself may also have something to say.
 struct ArtSettings {
     std::optional<Size> cell;
+    std::optional<StatedCut> cut;  ///< instead of `cell`
     std::optional<int> count;
     std::optional<Gap> margin;
     std::optional<Gap> spacing;
     std::optional<Rate> fps;
     std::optional<Mode> mode;
     std::optional<std::vector<int>> frames;
-    std::optional<Point> pivot;
+    std::optional<Pivot> pivot;
+    std::optional<SpriteKind> kind;
 };
 
-/// An animation of the project file. With neither `frames` nor `row`, it adjusts the art's own of that name.
+/// An animation of the project file. If it does not say which frames it plays, it adjusts the art's own of that name.
 struct NamedAnimation {
     std::string name;
-    std::vector<int> frames;
+    std::string place;        ///< in the project file, for messages
+    std::vector<int> frames;  ///< within the row or the column, if there is one
     std::optional<int> row;
+    std::optional<int> column;
     std::vector<int> holds;
     std::optional<Rate> fps;
+    std::vector<Delay> delays;  ///< instead of `fps`: one for all entries, or one for each
     std::optional<Mode> mode;
+    std::optional<Flip> flip;
+    std::optional<std::vector<Event>> events;
+    std::vector<Rule> allow;
+
+    bool states_frames() const { return row || column || !frames.empty(); }
 };
 
 /// How to read one sprite.
@@ -62,7 +112,13 @@ struct ReadOptions {
     ArtSettings overrides;  ///< these win over the art
     ArtSettings defaults;   ///< these count where the art is silent
     std::vector<NamedAnimation> animations;
+    std::vector<std::string> removed_animations;  ///< of the art's own
+    bool row_animations = false;
     std::vector<Box> boxes;
+    std::vector<std::string> removed_boxes;
+    std::optional<int> island_gap;
+    Join join = Join::none;
+    bool is_unconfirmed = false;  ///< its cut is a guess that `init` wrote down
     Series series = Series::automatic;
     Scale scale;
     std::optional<Size> fit;

@@ -6,7 +6,10 @@ namespace celmill {
 
 std::uint64_t SpritePlan::digest() const {
     ArchiveWriter add;
-    add(name, count, origin.cell_from, text ? text->digest() : 0, cut.index());
+    add(name, count, origin.cell_from, text ? text->digest() : 0, cut.index(), settings_digest);
+    if (const auto* joined = std::get_if<JoinedParts>(&cut)) {
+        for (const SpritePlan& part : joined->parts) add(part.digest());
+    }
     for (const ArtFile& linked : linked_texts) add(linked.digest());
     for (const PlannedPicture& picture : pictures) add(picture.file->file().digest());
     if (const auto* sheet = std::get_if<GridCut>(&cut)) add(sheet->grid);

@@ -25,6 +25,16 @@ struct GridCut {
 /// The frames are rectangles. The page of each is an index into the plan's pictures.
 struct RegionCut {
     std::vector<Region> regions;
+    bool sizes_may_differ = false;  ///< so padding them needs no warning
+    bool drops_blank_end = false;   ///< as a grid does
+};
+
+struct SpritePlan;
+
+/// The frames are those of other sprites, one after another.
+struct JoinedParts {
+    std::vector<SpritePlan> parts;
+    std::vector<std::string> animations;  ///< what each part's is called; empty if the parts are only frames
 };
 
 /// Every decision about one sprite. Loading carries it out, and guesses nothing.
@@ -35,11 +45,15 @@ struct SpritePlan {
     std::vector<PlannedPicture> pictures;
     std::optional<ArtFile> text;        ///< the sidecar, atlas file or Flipper meta.txt that it follows
     std::vector<ArtFile> linked_texts;  ///< the other files of its atlas
-    std::variant<WholePictures, GridCut, RegionCut> cut;
+    std::variant<WholePictures, GridCut, RegionCut, JoinedParts> cut;
     std::optional<int> count;  ///< of its frames, if that is stated
     ArtMetadata metadata;      ///< what `text` states
     Origin origin;             ///< with the reason for the cut, and the confidence of a guess
     ReadOptions options;
+
+    // For a part of another sprite, whose name no longer leads to its settings.
+    std::uint64_t settings_digest = 0;
+    std::vector<Rule> allow;
 
     /// Changes with whatever the sprite is made from, apart from its settings.
     std::uint64_t digest() const;

@@ -6,6 +6,10 @@
 
 namespace celmill {
 
+std::string to_text(Rect rect) {
+    return fmt::format("{},{} {}", rect.x, rect.y, to_text(rect.size()));
+}
+
 std::string to_text(Gap gap) {
     return gap.x == gap.y ? std::to_string(gap.x) : fmt::format("{},{}", gap.x, gap.y);
 }

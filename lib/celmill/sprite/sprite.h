@@ -52,6 +52,9 @@ struct Gap {
     static void fields(auto& self, auto& visit) { visit(self.x, self.y); }
 };
 
+/// "0,32 16x16".
+std::string to_text(Rect rect);
+
 /// "2", or "2,5".
 std::string to_text(Gap gap);
 
@@ -85,6 +88,7 @@ struct Guess {
 struct FrameOrigin {
     std::string file;
     std::optional<Rect> rect;  ///< its place in a sheet or an atlas
+    Size size;                 ///< before padding and scaling
 };
 
 /// How a sprite was read.

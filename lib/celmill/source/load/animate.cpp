@@ -19,12 +19,26 @@ void override_timing(Animation& animation, std::optional<Rate> fps, std::optiona
     animation.mode = mode.value_or(animation.mode);
 }
 
+/// The frames of each row of the sheet, or of each band of its islands. Any other sprite is one row.
+std::vector<std::vector<int>> rows_of(const Sprite& sprite) {
+    const Origin& origin = sprite.origin;
+    const int count = sprite.frames.count();
+    std::vector<std::vector<int>> rows;
+    for (int first = 0; first < count; first += count_of(rows.back())) {
+        const int length = rows.size() < origin.row_lengths.size() ? origin.row_lengths[rows.size()]
+                           : origin.columns > 0                    ? origin.columns
+                                                                   : count;
+        rows.push_back(frame_range(first, std::min(first + length, count) - 1));
+    }
+    return rows;
+}
+
 class Animator {
 public:
     Animator(Sprite& sprite, ArtMetadata art, const ReadOptions& options, Diagnostics& diagnostics)
         : sprite_(sprite), art_(std::move(art)), options_(options), diagnostics_(diagnostics) {}
 
-    void run() {
+    std::vector<FlippedFrame> run() {
         std::vector<Animation>& animations = sprite_.animations;
         const ArtSettings& overrides = options_.overrides;
         animations = std::move(art_.animations);
@@ -32,6 +46,10 @@ public:
         const bool is_plain =
             sprite_.origin.cell_from == CellFrom::atlas && animations.size() == 1 && is_plain_default(animations[0]);
         add_tags();
+        if (options_.row_animations && sprite_.frames.count() > 1) add_row_animations();
+        std::erase_if(animations, [&](const Animation& own) {
+            return std::ranges::count(options_.removed_animations, own.name) > 0;
+        });
         // A still Aseprite document has one duration, which says nothing of its cells.
         if (count_of(art_.delays) != sprite_.frames.count()) art_.delays.clear();
         const bool art_is_timed = !animations.empty() || !art_.delays.empty() || art_.rate;
@@ -43,8 +61,19 @@ public:
             if (std::ranges::count(options_.animations, animation.name, &NamedAnimation::name) == 0)
                 override_timing(animation, overrides.fps, overrides.mode);
         }
-        for (const NamedAnimation& named : options_.animations) add_named(named);
-        for (const Animation& animation : animations) validate(animation, sprite_.frames.count());
+        for (const NamedAnimation& named : options_.animations) {
+            try {
+                add_named(named);
+            } catch (const Error& error) {
+                Diagnostic fault = error.diagnostic();
+                fault.hint += fmt::format("{}see {}", fault.hint.empty() ? "" : "; ", named.place);
+                throw Error(std::move(fault));
+            }
+        }
+        const int count = sprite_.frames.count() + count_of(flipped_);
+        limits::check_frames("the sprite, with its flipped frames,", count);
+        for (const Animation& animation : animations) validate(animation, count);
+        return std::move(flipped_);
     }
 
 private:
@@ -172,64 +201,148 @@ private:
         limit_passes(animation, art_.plays);
     }
 
-    std::vector<int> frames_of_row(const std::string& name, int row) const {
-        const int count = sprite_.frames.count();
-        const int columns = sprite_.origin.columns > 0 ? sprite_.origin.columns : count;
-        const int rows = divide_up(count, columns);
-        if (row >= rows) {
-            fail(Rule::bad_frame,
-                 fmt::format("animation '{}' plays row {}, but the sheet has {}", name, row, plural(rows, "row")),
-                 "rows count from 0");
+    void add_row_animations() {
+        if (sprite_.origin.columns == 0 && sprite_.origin.row_lengths.empty()) return;
+        if (count_of(art_.delays) != sprite_.frames.count()) art_.delays.clear();
+        std::erase_if(sprite_.animations, [](const Animation& own) { return own.name == default_animation; });
+        const std::vector<std::vector<int>> rows = rows_of(sprite_);
+        for (std::size_t row = 0; row < rows.size(); ++row) {
+            const std::vector<int> frames = without_blank_end(rows[row]);
+            const std::string name = fmt::format("row{}", row);
+            if (!frames.empty() && std::ranges::count(art_.tags, name, &Tag::name) == 0)
+                sprite_.animations.push_back(played(name, frames, options_.defaults));
         }
-        const int first = row * columns;
-        return frame_range(first, end_of_drawn(first + 1, std::min(first + columns, count)) - 1);
+    }
+
+    std::vector<int> without_blank_end(std::vector<int> frames) const {
+        while (!frames.empty() && is_blank_frame(frames.back())) frames.pop_back();
+        return frames;
+    }
+
+    /// All the frames of the animation's row or column.
+    std::vector<int> line_of(const NamedAnimation& named) const {
+        std::vector<std::vector<int>> rows = rows_of(sprite_);
+        const int index = named.row.value_or(named.column.value_or(0));
+        std::vector<int> line;
+        int lines = named.row ? count_of(rows) : 0;
+        if (named.row && index < lines) line = std::move(rows[index]);
+        for (const std::vector<int>& row : named.row ? std::span<std::vector<int>>() : rows) {
+            lines = std::max(lines, count_of(row));
+            if (index < count_of(row)) line.push_back(row[index]);
+        }
+        if (!line.empty()) return line;
+        const char* word = named.row ? "row" : "column";
+        fail(Rule::bad_frame,
+             fmt::format("animation '{}' plays {} {}, but the sheet has {}", named.name, word, index,
+                         plural(lines, word)),
+             fmt::format("{}s count from 0, up to {} here", word, lines - 1));
     }
 
     std::vector<int> frames_of(const NamedAnimation& named) const {
-        if (named.row) return frames_of_row(named.name, *named.row);
-        if (!named.frames.empty()) return named.frames;
-        return named.name == default_animation && named.holds.empty() ? default_frames() : all_frames();
+        if (!named.row && !named.column) {
+            if (!named.frames.empty()) return named.frames;
+            const bool counts_entries = !named.holds.empty() || named.delays.size() > 1;
+            return named.name == default_animation && !counts_entries ? default_frames() : all_frames();
+        }
+        const std::vector<int> line = line_of(named);
+        std::vector<int> frames = named.frames.empty() ? without_blank_end(line) : named.frames;
+        if (named.frames.empty()) return frames.empty() ? std::vector{line[0]} : frames;
+        for (int& frame : frames) {
+            if (frame >= count_of(line)) {
+                fail(Rule::bad_frame,
+                     fmt::format("animation '{}' plays frame {} of a {} that has {}", named.name, frame,
+                                 named.row ? "row" : "column", plural(count_of(line), "frame")),
+                     fmt::format("\"frames\" counts within it, from 0 to {}", line.size() - 1));
+            }
+            frame = line[frame];
+        }
+        return frames;
+    }
+
+    static void check_one_for_each(const Animation& animation, int stated, std::string_view what) {
+        if (stated == count_of(animation.entries)) return;
+        fail(Rule::bad_frame,
+             fmt::format("animation '{}' has {} for {}", animation.name, plural(stated, what),
+                         plural(count_of(animation.entries), "frame")),
+             fmt::format("give one {} for each frame", what));
+    }
+
+    static void set_delays(Animation& animation, std::vector<Delay> delays) {
+        if (delays.size() == 1) delays.resize(animation.entries.size(), Delay(delays[0]));
+        check_one_for_each(animation, count_of(delays), "duration");
+        Animation timed = timed_animation(animation.frames(), delays);
+        animation.entries = std::move(timed.entries);
+        animation.rate = timed.rate;
+    }
+
+    static void set_events(Animation& animation, std::vector<Event> events) {
+        const int entries = count_of(animation.entries);
+        if (!events.empty() && events.back().entry >= entries) {
+            fail(Rule::bad_frame,
+                 fmt::format("animation '{}' has the event '{}' at {}, but {}", animation.name, events.back().name,
+                             events.back().entry, plural(entries, "frame")),
+                 fmt::format("events count the animation's own frames, from 0 to {}", entries - 1));
+        }
+        animation.events = std::move(events);
+    }
+
+    void flip(Animation& animation, Flip how) {
+        for (Entry& entry : animation.entries) {
+            const auto [known, is_new] =
+                flipped_indexes_.try_emplace({entry.frame, how}, sprite_.frames.count() + count_of(flipped_));
+            if (is_new) flipped_.push_back({entry.frame, how});
+            entry.frame = known->second;
+        }
     }
 
     void add_named(const NamedAnimation& named) {
         std::vector<Animation>& animations = sprite_.animations;
         auto own = std::ranges::find(animations, named.name, &Animation::name);
-        if (own == animations.end() || named.row || !named.frames.empty()) {
+        if (own == animations.end() || named.states_frames()) {
             const std::vector<int> frames = frames_of(named);
             if (own == animations.end()) own = animations.emplace(own);
             *own = played(named.name, frames, options_.defaults);
         }
+        validate(*own, sprite_.frames.count());
         override_timing(*own, first_of(named.fps, options_.overrides.fps),
                         first_of(named.mode, options_.overrides.mode));
-        if (named.holds.empty()) return;
-        if (named.holds.size() != own->entries.size()) {
-            fail(Rule::bad_frame,
-                 fmt::format("animation '{}' has {} for {}", named.name, plural(count_of(named.holds), "hold"),
-                             plural(count_of(own->entries), "frame")),
-                 "give one hold for each frame");
-        }
+        if (!named.delays.empty()) set_delays(*own, named.delays);
+        if (!named.holds.empty()) check_one_for_each(*own, count_of(named.holds), "hold");
         for (std::size_t i = 0; i < named.holds.size(); ++i) own->entries[i].hold = named.holds[i];
+        if (named.events) set_events(*own, *named.events);
+        if (named.flip.value_or(Flip::none) != Flip::none) flip(*own, *named.flip);
+        append(own->allow, named.allow);
     }
 
     Sprite& sprite_;
     ArtMetadata art_;
     const ReadOptions& options_;
     Diagnostics& diagnostics_;
+    std::vector<FlippedFrame> flipped_;
+    std::map<std::pair<int, Flip>, int> flipped_indexes_;
 };
 
 }  // namespace
 
-void animate(Sprite& sprite, ArtMetadata art, const ReadOptions& options, Diagnostics& diagnostics) {
-    Animator(sprite, std::move(art), options, diagnostics).run();
+std::vector<FlippedFrame> animate(Sprite& sprite, ArtMetadata art, const ReadOptions& options,
+                                  Diagnostics& diagnostics) {
+    return Animator(sprite, std::move(art), options, diagnostics).run();
 }
 
-int frames_played(const ArtMetadata& art, const ReadOptions& options) {
+int frames_played(const ArtMetadata& art, const ReadOptions& options, int columns) {
     int needed = 0;
     const auto include = [&](std::span<const int> frames) {
         if (!frames.empty()) needed = std::max(needed, std::ranges::max(frames) + 1);
     };
     if (const auto frames = first_of(options.overrides.frames, options.defaults.frames)) include(*frames);
-    for (const NamedAnimation& named : options.animations) include(named.frames);
+    for (const NamedAnimation& named : options.animations) {
+        if (named.frames.empty()) continue;
+        const std::int64_t last = std::ranges::max(named.frames);
+        const std::int64_t frame = named.row      ? std::int64_t{*named.row} * columns + last
+                                   : named.column ? last * columns + *named.column
+                                                  : last;
+        needed = std::max(needed, static_cast<int>(std::min<std::int64_t>(frame, limits::frames)) + 1);
+    }
     for (const Animation& animation : art.animations) include(animation.frames());
     return needed;
 }

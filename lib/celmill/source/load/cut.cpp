@@ -58,18 +58,18 @@ int cells_with_frames(ImageView sheet, std::span<const Rect> cells, const ReadOp
     return options.keeps_blank_cells ? count_of(cells) : count_to_last_drawn(sheet, cells);
 }
 
-/// The stated number of cells, or those up to the last that is drawn or played.
-std::vector<Rect> cells_in_use(ImageView sheet, const GridCut& cut, const SpritePlan& plan) {
-    std::vector<Rect> cells = cut.ignores_remainder ? whole_cell_rects(sheet, cut.grid) : cell_rects(sheet, cut.grid);
+/// The stated number of `cells`, or those up to the last that is drawn or played.
+std::vector<Rect> cells_in_use(ImageView sheet, std::vector<Rect> cells, const SpritePlan& plan, bool is_tileset) {
     // Tiled counts tiles from the picture, so a tileset's own count only says how many blank ones to keep.
-    const bool count_is_exact = plan.count && (!cut.ignores_remainder || plan.options.overrides.count);
+    const bool count_is_exact = plan.count && (!is_tileset || plan.options.overrides.count);
     if (count_is_exact && *plan.count > count_of(cells)) {
         fail(Rule::bad_grid,
              fmt::format("{} frames are stated, but {} has {} of {}", *plan.count, to_text(sheet.size()),
-                         plural(count_of(cells), "cell"), to_text(cut.grid.cell)),
+                         plural(count_of(cells), "cell"), to_text(cells[0].size())),
              "correct the count or the cell");
     }
-    const int needed = std::max(plan.count.value_or(0), frames_played(plan.metadata, plan.options));
+    const auto columns = static_cast<int>(std::ranges::count(cells, cells[0].y, &Rect::y));
+    const int needed = std::max(plan.count.value_or(0), frames_played(plan.metadata, plan.options, columns));
     cells.resize(count_is_exact ? *plan.count
                                 : std::clamp(needed, cells_with_frames(sheet, cells, plan.options), count_of(cells)));
     return cells;
@@ -100,7 +100,8 @@ UnevenFrames cut_sheet(const SpritePlan& plan, const GridCut& cut, Origin& origi
     const Frame sheet = whole_sheet(plan.pictures[0]);
     std::vector<Rect> cells;
     try {
-        cells = cells_in_use(sheet.pixels, cut, plan);
+        cells = cut.ignores_remainder ? whole_cell_rects(sheet.pixels, cut.grid) : cell_rects(sheet.pixels, cut.grid);
+        cells = cells_in_use(sheet.pixels, std::move(cells), plan, cut.ignores_remainder);
     } catch (const Error& error) {
         if (origin.cell_from != CellFrom::sidecar) throw;
         fail_sidecar_mismatch(plan.text->path, file.name, error);
@@ -158,12 +159,32 @@ Frame unpack(const Frame& page, const Region& region) {
     return placed_in(region.frame_size(), std::move(frame), region.offset);
 }
 
-UnevenFrames cut_regions(const SpritePlan& plan, const std::vector<Region>& regions, Origin& origin) {
-    limits::check_frames("the sprite", count_of(regions));
+/// The regions that are frames: of a grid, those in use on each sheet; else all, or the stated number.
+std::vector<Region> regions_in_use(const SpritePlan& plan, const RegionCut& cut, std::span<const Frame> pages) {
+    std::vector<Region> regions;
+    for (int page = 0; cut.drops_blank_end && page < count_of(pages); ++page) {
+        const std::size_t per_page = cut.regions.size() / pages.size();
+        const std::span own = std::span(cut.regions).subspan(page * per_page, per_page);
+        std::vector<Rect> cells;
+        for (const Region& region : own) cells.push_back(region.rect);
+        const ImageView sheet = pages[page].pixels;
+        const int used = pages.size() == 1 ? count_of(cells_in_use(sheet, cells, plan, false))
+                                           : cells_with_frames(sheet, cells, plan.options);
+        regions.insert(regions.end(), own.begin(), own.begin() + used);
+    }
+    if (!cut.drops_blank_end) regions = cut.regions;
+    if (plan.count && *plan.count < count_of(regions)) regions.resize(*plan.count);
+    return regions;
+}
+
+UnevenFrames cut_regions(const SpritePlan& plan, const RegionCut& cut, Origin& origin) {
+    limits::check_frames("the sprite", count_of(cut.regions));
     std::vector<Frame> pages;
     for (const PlannedPicture& picture : plan.pictures) pages.push_back(whole_sheet(picture));
+    const std::vector<Region> regions = regions_in_use(plan, cut, pages);
     UnevenFrames frames{
         .read = [pages, regions](int index) { return unpack(pages[regions[index].page], regions[index]); }};
+    frames.sizes_may_differ = cut.sizes_may_differ;
     for (const Region& region : regions) {
         const Rect stored = region.stored_rect();
         frames.sizes.push_back(region.frame_size());
@@ -176,7 +197,7 @@ UnevenFrames cut_regions(const SpritePlan& plan, const std::vector<Region>& regi
 }  // namespace
 
 UnevenFrames cut_frames(const SpritePlan& plan, Origin& origin, Workers& workers, Diagnostics& diagnostics) {
-    if (const auto* atlas = std::get_if<RegionCut>(&plan.cut)) return cut_regions(plan, atlas->regions, origin);
+    if (const auto* atlas = std::get_if<RegionCut>(&plan.cut)) return cut_regions(plan, *atlas, origin);
     const auto* sheet = std::get_if<GridCut>(&plan.cut);
     if (sheet == nullptr) return whole_pictures(plan, origin);
     return origin.cell_from == CellFrom::series ? cut_series(plan, sheet->grid, origin, workers)

@@ -8,6 +8,7 @@ namespace celmill {
 struct UnevenFrames {
     std::vector<Size> sizes;
     Frames::Reader read;
+    bool sizes_may_differ = false;  ///< so padding them needs no warning
 };
 
 /// The frames that the plan's cut gives. `origin` gets the place of each, and the grid.

@@ -1,8 +1,12 @@
 #include "celmill/source/load/load.h"
 
+#include <algorithm>
+
 #include "celmill/image/transform.h"
 #include "celmill/source/load/animate.h"
 #include "celmill/source/load/cut.h"
+#include "celmill/source/load/geometry.h"
+#include "celmill/source/load/join.h"
 #include "celmill/source/load/prepare.h"
 
 namespace celmill {
@@ -26,24 +30,42 @@ void add_own_metadata(SpritePlan& plan, Diagnostics& diagnostics) {
     append(diagnostics, picture->diagnostics);
 }
 
-void apply_geometry_settings(Sprite& sprite, const ReadOptions& options) {
-    sprite.pivot = first_of(options.overrides.pivot, sprite.pivot, options.defaults.pivot);
-    for (const Box& box : options.boxes) {
-        std::erase_if(sprite.boxes, [&](const Box& own) { return own.name == box.name; });
-        sprite.boxes.push_back(box);
+/// Counts the places of the frames from the corner of their files, and the file's own pivot and boxes from the
+/// region's.
+void account_for_region(Sprite& sprite, Rect region) {
+    for (FrameOrigin& frame : sprite.origin.frames) {
+        const Rect within = frame.rect.value_or(Rect::at({}, region.size()));
+        frame.rect = Rect::at({region.x + within.x, region.y + within.y}, within.size());
     }
+    move_geometry(sprite, [&](Point point) { return Point{point.x - region.x, point.y - region.y}; });
 }
 
-}  // namespace
+void read_parts(Sprite& sprite, SpritePlan& plan, Workers& workers, Diagnostics& diagnostics) {
+    auto& joined = std::get<JoinedParts>(plan.cut);
+    std::vector<Sprite> parts(joined.parts.size());
+    std::vector<Diagnostics> said(parts.size());
+    workers.for_each(count_of(parts), [&](int i) {
+        const std::string file = joined.parts[i].origin.file;
+        const std::vector<Rule> allow = joined.parts[i].allow;
+        attempt(said[i], file, [&] { parts[i] = load_sprite(std::move(joined.parts[i]), workers, said[i]); });
+        if (has_failure(said[i])) throw Error(*std::ranges::find(said[i], Severity::error, &Diagnostic::severity));
+        std::erase_if(said[i], [&](const Diagnostic& each) { return std::ranges::count(allow, each.rule) > 0; });
+    });
+    for (Diagnostics& each : said) append(diagnostics, std::move(each));
+    plan.metadata = join_parts(sprite, std::move(parts), joined.animations, plan.options, diagnostics);
+}
 
-Sprite load_sprite(SpritePlan plan, Workers& workers, Diagnostics& diagnostics) {
+void read_pictures(Sprite& sprite, SpritePlan& plan, Workers& workers, Diagnostics& diagnostics) {
     const ReadOptions& options = plan.options;
     add_own_metadata(plan, diagnostics);
-    Sprite sprite{.name = plan.name, .pivot = plan.metadata.pivot, .boxes = plan.metadata.boxes, .origin = plan.origin};
+    sprite.pivot = plan.metadata.pivot;
+    sprite.boxes = plan.metadata.boxes;
     if (plan.text) sprite.origin.others.push_back(plan.text->path);
 
     pad_frames(sprite, cut_frames(plan, sprite.origin, workers, diagnostics), options, diagnostics);
-    if (sprite.origin.grid.cell.w == 0) sprite.origin.grid.cell = sprite.size();
+    sprite.frame_geometry = std::move(plan.metadata.frame_geometry);
+    if (!sprite.frame_geometry.empty()) sprite.frame_geometry.resize(sprite.frames.count());
+    if (const std::optional<Rect> region = plan.pictures[0].file->options().region) account_for_region(sprite, *region);
     // The pages of an atlas are shared, so one sprite's key colour is cleared from its frames.
     if (const std::optional<Rgba> key = options.open.key_color;
         key && key != plan.pictures[0].file->options().key_color) {
@@ -53,10 +75,22 @@ Sprite load_sprite(SpritePlan plan, Workers& workers, Diagnostics& diagnostics) 
             return image;
         });
     }
-    animate(sprite, std::move(plan.metadata), options, diagnostics);
+}
+
+}  // namespace
+
+Sprite load_sprite(SpritePlan plan, Workers& workers, Diagnostics& diagnostics) {
+    const ReadOptions& options = plan.options;
+    Sprite sprite{.name = plan.name, .origin = plan.origin};
+    std::holds_alternative<JoinedParts>(plan.cut) ? read_parts(sprite, plan, workers, diagnostics)
+                                                  : read_pictures(sprite, plan, workers, diagnostics);
+    if (sprite.origin.grid.cell.w == 0) sprite.origin.grid.cell = sprite.size();
+    sprite.kind = first_of(options.overrides.kind, plan.metadata.kind, options.defaults.kind);
+    std::vector<FlippedFrame> flips = animate(sprite, std::move(plan.metadata), options, diagnostics);
     const Size drawn_size = sprite.size();
     scale_frames(sprite, options);
     apply_geometry_settings(sprite, options);
+    add_flipped_frames(sprite, std::move(flips), options);
 
     if (sprite.frames.decoded_bytes() <= most_held_bytes || sprite.frames.count() == 1) {
         sprite.frames = sprite.frames.held(workers);

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "celmill/image/transform.h"
+#include "celmill/source/load/geometry.h"
 
 namespace celmill {
 namespace {
@@ -39,6 +40,9 @@ Point rescaled(Point point, Size from, Size to) {
 
 void pad_frames(Sprite& sprite, UnevenFrames frames, const ReadOptions& options, Diagnostics& diagnostics) {
     const int count = count_of(frames.sizes);
+    for (int i = 0; i < count; ++i) {
+        if (Size& drawn = sprite.origin.frames[i].size; drawn == Size{}) drawn = frames.sizes[i];
+    }
     Size largest;
     for (const Size size : frames.sizes) largest = enclosing(largest, size);
     if (std::ranges::count(frames.sizes, largest) == count) {
@@ -46,7 +50,7 @@ void pad_frames(Sprite& sprite, UnevenFrames frames, const ReadOptions& options,
         return;
     }
     limits::check_pictures("the padded sprite", largest.w, largest.h, count, options.open.max_pixels);
-    diagnostics.push_back(size_mismatch(sprite, frames.sizes, largest));
+    if (!frames.sizes_may_differ) diagnostics.push_back(size_mismatch(sprite, frames.sizes, largest));
     sprite.frames =
         Frames(count, largest, [read = std::move(frames.read), largest, anchor = options.anchor](int index) {
             Frame frame = read(index);
@@ -68,13 +72,33 @@ void scale_frames(Sprite& sprite, const ReadOptions& options) {
     const int block = after == scaled ? down : 1;
     sprite.frames = sprite.frames.transformed(
         after, [block, after](ImageView frame) { return block > 1 ? decimated(frame, block) : resized(frame, after); });
-    if (sprite.pivot) sprite.pivot = rescaled(*sprite.pivot, before, after);
-    for (Box& box : sprite.boxes) {
-        const Point start = rescaled(box.rect.origin(), before, after);
-        const Point end = rescaled({box.rect.right(), box.rect.bottom()}, before, after);
-        box.rect = Rect::at(start, {std::clamp(end.x - start.x, 1, limits::image_side),
-                                    std::clamp(end.y - start.y, 1, limits::image_side)});
+    move_geometry(sprite, [&](Point point) { return rescaled(point, before, after); });
+}
+
+void add_flipped_frames(Sprite& sprite, std::vector<FlippedFrame> flips, const ReadOptions& options) {
+    if (flips.empty()) return;
+    const Size size = sprite.size();
+    const int own_count = sprite.frames.count();
+    limits::check_pictures("the sprite, with its flipped frames,", size.w, size.h, own_count + count_of(flips),
+                           options.open.max_pixels);
+    const auto in_x = [](Flip flip) { return flip != Flip::y; };
+    const auto in_y = [](Flip flip) { return flip != Flip::x; };
+
+    std::vector<FrameGeometry> geometry = sprite.frame_geometry;
+    geometry.resize(own_count);
+    for (const FlippedFrame& each : flips) {
+        sprite.origin.frames.push_back(FrameOrigin(sprite.origin.frames[each.original]));
+        const auto mirror = [&](Point point) {
+            return Point{in_x(each.flip) ? size.w - point.x : point.x, in_y(each.flip) ? size.h - point.y : point.y};
+        };
+        geometry.push_back(moved(sprite.geometry_of(each.original), mirror));
     }
+    sprite.frames = Frames(own_count + count_of(flips), size, [=, own = sprite.frames](int index) {
+        if (index < own_count) return own.at(index);
+        const FlippedFrame each = flips[index - own_count];
+        return Frame::of(flipped(own.at(each.original).pixels, in_x(each.flip), in_y(each.flip)));
+    });
+    set_frame_geometry(sprite, std::move(geometry));
 }
 
 }  // namespace celmill

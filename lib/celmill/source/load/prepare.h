@@ -1,5 +1,6 @@
 #pragma once
 
+#include "celmill/source/load/animate.h"
 #include "celmill/source/load/cut.h"
 
 namespace celmill {
@@ -9,5 +10,8 @@ void pad_frames(Sprite& sprite, UnevenFrames frames, const ReadOptions& options,
 
 /// Applies `scale` and then `fit` to the frames, the pivot and the boxes.
 void scale_frames(Sprite& sprite, const ReadOptions& options);
+
+/// Adds the mirror images after the sprite's own frames, with their pivots and boxes mirrored too.
+void add_flipped_frames(Sprite& sprite, std::vector<FlippedFrame> flips, const ReadOptions& options);
 
 }  // namespace celmill

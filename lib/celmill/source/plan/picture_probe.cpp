@@ -5,6 +5,7 @@
 
 #include "celmill/base/limits.h"
 #include "celmill/source/grid.h"
+#include "celmill/source/islands.h"
 
 namespace celmill {
 namespace {
@@ -12,6 +13,7 @@ namespace {
 std::uint64_t identity_of(const ArtFile& file, const OpenOptions& options) {
     std::uint64_t sum = file.digest() + static_cast<std::uint64_t>(options.max_pixels);
     for (const std::string& layer : options.layers) sum = digest(layer, sum);
+    if (options.region) sum = digest_of(sum, *options.region);
     return options.key_color ? digest_of(sum, options.key_color->bits()) : sum;
 }
 
@@ -59,6 +61,12 @@ int PictureProbe::drawn_cells(const Grid& grid) {
     return ask(Question::drawn_cells, grid, [&] {
         return observe_pixels(file_, size(),
                               [&](ImageView sheet) { return count_to_last_drawn(sheet, cell_rects(sheet, grid)); });
+    });
+}
+
+std::vector<std::vector<Rect>> PictureProbe::islands(std::optional<int> gap) {
+    return ask(Question::islands, gap, [&] {
+        return observe_pixels(file_, size(), [&](ImageView sheet) { return find_islands(sheet, gap); });
     });
 }
 

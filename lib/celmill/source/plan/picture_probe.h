@@ -26,6 +26,8 @@ public:
     int drawn_cells(const Grid& grid);
 
     /// Refused, from the header, for a picture that is too large.
+    std::vector<std::vector<Rect>> islands(std::optional<int> gap);
+
     std::optional<Guess> guess(const Clues& clues = {});
 
     /// The picture for a plan, with what has been read of it if there is room.
@@ -33,7 +35,7 @@ public:
     PlannedPicture hand_on();
 
 private:
-    enum class Question : std::uint8_t { header, fits, drawn_cells, guess };
+    enum class Question : std::uint8_t { header, fits, drawn_cells, guess, islands };
 
     void check_guessable();
 

@@ -16,7 +16,7 @@ auto ask_of_pixels(const std::string& question, const OpenOptions& options, cons
     const std::optional<std::uint32_t> key =
         options.key_color ? std::optional(options.key_color->bits()) : std::nullopt;
     return context.observations.answer(
-        digest_of(question, options.layers, key, options.max_pixels, files.digest()...),
+        digest_of(question, options.layers, options.region, key, options.max_pixels, files.digest()...),
         [&] { return observe(PictureFile(context.files, files, options).first_frame().pixels...); });
 }
 

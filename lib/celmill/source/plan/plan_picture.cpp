@@ -7,6 +7,7 @@
 #include "celmill/base/files.h"
 #include "celmill/source/grid.h"
 #include "celmill/source/plan/pixel_questions.h"
+#include "celmill/source/plan/stated_cut.h"
 #include "celmill/source/slices.h"
 
 namespace celmill {
@@ -51,11 +52,13 @@ public:
             plan_.text = sidecar->second;
         }
         const std::optional<int> count = overrides_.count;
+        if (overrides_.cut) return plan_stated_cut(*overrides_.cut, probe_, 0, plan_);
         if (overrides_.cell) return use(stated_grid(*overrides_.cell), CellFrom::setting, count);
         if (sidecar && !(count && sidecar->first.size == probe_.size())) return use_sidecar(sidecar->first);
         const NamedGrid& named = picture_.stem.grid;
         if (const std::optional<Grid> grid = grid_from_name(named, probe_, overrides_); grid && (named.cell || !count))
             return use(*grid, CellFrom::name, first_of(count, named.count));
+        if (defaults_.cut && !count) return plan_stated_cut(*defaults_.cut, probe_, 0, plan_);
         if (defaults_.cell && !count) return use(stated_grid(*defaults_.cell), CellFrom::setting, defaults_.count);
         if (const std::optional<int> any_count = first_of(count, defaults_.count))
             return use(grid_of_count(*any_count), CellFrom::setting, any_count);
@@ -157,7 +160,7 @@ NameFit fit_of_name(const Picture& picture, std::string_view folder_name, Pictur
 bool plan_nine_patch(const Picture& picture, PictureProbe& probe, const PlanContext& context, SpritePlan& plan,
                      Diagnostics& diagnostics) {
     const ArtSettings& overrides = plan.options.overrides;
-    if (!picture.stem.grid.is_nine_patch ||
+    if (!picture.stem.grid.is_nine_patch || overrides.cut ||
         (overrides.cell && probe.fits({*overrides.cell, overrides.margin.value_or(0), overrides.spacing.value_or(0)})))
         return false;
     const std::optional<NinePatch> patch = nine_patch_of(picture.file, probe.options(), context);

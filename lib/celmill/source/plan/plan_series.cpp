@@ -9,6 +9,7 @@
 #include "celmill/source/grid.h"
 #include "celmill/source/plan/numbering.h"
 #include "celmill/source/plan/plan_picture.h"
+#include "celmill/source/plan/stated_cut.h"
 
 namespace celmill {
 namespace {
@@ -101,8 +102,10 @@ private:
         if (options_.series != Series::automatic) return options_.series;
         if (run_options_.series != Series::automatic) return run_options_.series;
         const ReadOptions own = context_.options_for(picture_name(source_.pictures[0], source_.siblings->folder_name));
-        return own.series == Series::automatic && own.overrides.cell != options_.overrides.cell ? Series::off
-                                                                                                : own.series;
+        return own.series == Series::automatic &&
+                       (own.overrides.cell != options_.overrides.cell || own.overrides.cut != options_.overrides.cut)
+                   ? Series::off
+                   : own.series;
     }
 
     bool looks_like_series() {
@@ -128,6 +131,7 @@ private:
         PictureProbe& first = probe(0);
         if (first.header().frames > 1) return false;
         const ArtSettings& overrides = run_options_.overrides;
+        if (overrides.cut) return std::holds_alternative<WholeCell>(*overrides.cut);
         if (overrides.cell) return !first.is_cut_by(stated_grid(overrides));
         if (const std::optional<Grid> named = grid_from_name(source_.pictures[0].stem.grid, first, overrides))
             return !first.is_cut_by(*named);
@@ -198,6 +202,8 @@ private:
         for (const int index : kept) {
             const Size size = plan.pictures.emplace_back(std::move(pictures[index])).header.size;
             numbers.push_back(number(index));
+            if (options_.overrides.cut)
+                plan_stated_cut(*options_.overrides.cut, probe(index), count_of(plan.pictures) - 1, plan);
             if (options_.overrides.cell && grid_shape(size, stated_grid(options_.overrides)).area() > 1)
                 plan.cut = GridCut{stated_grid(options_.overrides)};
         }

@@ -1,0 +1,64 @@
+#include "celmill/source/load/geometry.h"
+
+#include <algorithm>
+
+namespace celmill {
+namespace {
+
+Point pivot_in(Size frame, const Pivot& pivot) {
+    const auto* point = std::get_if<Point>(&pivot);
+    return point != nullptr ? *point : anchored({}, frame, std::get<Anchor>(pivot));
+}
+
+}  // namespace
+
+FrameGeometry moved(FrameGeometry geometry, const PointMap& map) {
+    if (geometry.pivot) geometry.pivot = map(*geometry.pivot);
+    for (Box& box : geometry.boxes) {
+        if (box.rect.empty()) continue;
+        const Point start = map(box.rect.origin());
+        const Point end = map({box.rect.right(), box.rect.bottom()});
+        const auto side = [](int from, int to) { return std::clamp(std::abs(to - from), 1, limits::image_side); };
+        box.rect = {std::min(start.x, end.x), std::min(start.y, end.y), side(start.x, end.x), side(start.y, end.y)};
+    }
+    return geometry;
+}
+
+void move_geometry(Sprite& sprite, const PointMap& map) {
+    FrameGeometry shared = moved({sprite.pivot, std::move(sprite.boxes)}, map);
+    sprite.pivot = shared.pivot;
+    sprite.boxes = std::move(shared.boxes);
+    for (FrameGeometry& own : sprite.frame_geometry) own = moved(std::move(own), map);
+}
+
+void set_frame_geometry(Sprite& sprite, std::vector<FrameGeometry> of_frames) {
+    for (FrameGeometry& own : of_frames) {
+        if (own.pivot == sprite.pivot) own.pivot.reset();
+        std::erase_if(own.boxes, [&](const Box& box) { return std::ranges::count(sprite.boxes, box) > 0; });
+    }
+    if (std::ranges::count(of_frames, FrameGeometry{}) == std::ssize(of_frames)) of_frames.clear();
+    sprite.frame_geometry = std::move(of_frames);
+}
+
+void apply_geometry_settings(Sprite& sprite, const ReadOptions& options) {
+    const std::optional<Pivot> pivot =
+        first_of(options.overrides.pivot, sprite.pivot ? std::nullopt : options.defaults.pivot);
+    if (pivot) sprite.pivot = pivot_in(sprite.size(), *pivot);
+    const auto remove_box = [&](const std::string& name) {
+        const auto is_it = [&](const Box& own) { return own.name == name; };
+        std::erase_if(sprite.boxes, is_it);
+        for (FrameGeometry& own : sprite.frame_geometry) std::erase_if(own.boxes, is_it);
+    };
+    for (const std::string& name : options.removed_boxes) remove_box(name);
+    for (const Box& box : options.boxes) {
+        remove_box(box.name);
+        sprite.boxes.push_back(box);
+    }
+    for (FrameGeometry& own : sprite.frame_geometry) {
+        if (options.overrides.pivot) own.pivot.reset();
+    }
+    if (std::ranges::count(sprite.frame_geometry, FrameGeometry{}) == std::ssize(sprite.frame_geometry))
+        sprite.frame_geometry.clear();
+}
+
+}  // namespace celmill

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <functional>
+
+#include "celmill/source/read_options.h"
+
+/// A sprite's pivots and boxes, as its frames are moved, scaled and mirrored.
+namespace celmill {
+
+/// Where a point of a frame goes.
+using PointMap = std::function<Point(Point)>;
+
+FrameGeometry moved(FrameGeometry geometry, const PointMap& map);
+
+/// Moves those of the sprite and of each frame.
+void move_geometry(Sprite& sprite, const PointMap& map);
+
+/// Gives each frame its own, but only what differs from the sprite's.
+void set_frame_geometry(Sprite& sprite, std::vector<FrameGeometry> of_frames);
+
+/// A pivot or a box of the settings holds for every frame.
+void apply_geometry_settings(Sprite& sprite, const ReadOptions& options);
+
+}  // namespace celmill

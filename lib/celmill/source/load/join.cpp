@@ -1,0 +1,96 @@
+#include "celmill/source/load/join.h"
+
+#include <algorithm>
+#include <map>
+
+#include <fmt/format.h>
+
+#include "celmill/base/text.h"
+#include "celmill/source/load/geometry.h"
+#include "celmill/source/load/prepare.h"
+
+namespace celmill {
+namespace {
+
+UnevenFrames frames_in_order(std::span<const Sprite> parts) {
+    UnevenFrames frames{.sizes_may_differ = true};
+    std::vector<Frames> sources;
+    std::vector<int> starts;
+    for (const Sprite& part : parts) {
+        limits::check_frames("the sprite", count_of(frames.sizes) + part.frames.count());
+        starts.push_back(count_of(frames.sizes));
+        sources.push_back(part.frames);
+        frames.sizes.insert(frames.sizes.end(), part.frames.count(), part.size());
+    }
+    frames.read = [sources = std::move(sources), starts = std::move(starts)](int index) {
+        const auto part = std::ranges::upper_bound(starts, index) - starts.begin() - 1;
+        return sources[part].at(index - starts[part]);
+    };
+    return frames;
+}
+
+/// The sprite takes the first pivot, and the first box of each name. A frame whose part has another keeps that.
+void join_geometry(Sprite& sprite, std::span<Sprite> parts, Anchor anchor) {
+    for (Sprite& part : parts) {
+        const Point corner = anchored(part.size(), sprite.size(), anchor);
+        move_geometry(part, [&](Point point) { return Point{point.x + corner.x, point.y + corner.y}; });
+        if (!sprite.pivot) sprite.pivot = part.pivot;
+        for (const Box& box : part.boxes) {
+            if (std::ranges::count(sprite.boxes, box.name, &Box::name) == 0) sprite.boxes.push_back(box);
+        }
+    }
+    std::vector<FrameGeometry> of_frames;
+    for (const Sprite& part : parts) {
+        for (int frame = 0; frame < part.frames.count(); ++frame) {
+            FrameGeometry& own = of_frames.emplace_back(part.geometry_of(frame));
+            for (const Box& box : sprite.boxes) {
+                if (std::ranges::count(own.boxes, box.name, &Box::name) == 0) own.boxes.push_back({box.name, {}});
+            }
+        }
+    }
+    set_frame_geometry(sprite, std::move(of_frames));
+}
+
+std::vector<Animation> joined_animations(std::span<Sprite> parts, std::span<const std::string> names) {
+    std::vector<Animation> animations;
+    std::map<std::string, int> uses;
+    int first = 0;
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        for (Animation& animation : parts[i].animations) {
+            const bool is_its_only = parts[i].animations.size() == 1 || animation.name == default_animation;
+            animation.name = unused_name(is_its_only ? names[i] : names[i] + "_" + animation.name, uses);
+            for (Entry& entry : animation.entries) entry.frame += first;
+            animations.push_back(std::move(animation));
+        }
+        first += parts[i].frames.count();
+    }
+    return animations;
+}
+
+}  // namespace
+
+ArtMetadata join_parts(Sprite& sprite, std::vector<Sprite> parts, std::span<const std::string> animations,
+                       const ReadOptions& options, Diagnostics& diagnostics) {
+    Origin& origin = sprite.origin;
+    for (Sprite& part : parts) {
+        append(origin.frames, std::move(part.origin.frames));
+        append(origin.others, std::move(part.origin.others));
+        append(origin.passed_over, std::move(part.origin.passed_over));
+        origin.row_lengths.push_back(part.frames.count());
+    }
+    if (animations.empty()) origin.row_lengths.clear();
+    origin.dark_ink = std::ranges::all_of(parts, [](const Sprite& part) { return part.origin.dark_ink; });
+    pad_frames(sprite, frames_in_order(parts), options, diagnostics);
+    const auto smaller = std::ranges::find_if(parts, [&](const Sprite& part) { return part.size() != sprite.size(); });
+    if (smaller != parts.end()) {
+        diagnostics.push_back(
+            sprite.about(note(Rule::size_mismatch,
+                              fmt::format("the frames of '{}' are {}, and are padded to {}", smaller->name,
+                                          to_text(smaller->size()), to_text(sprite.size())),
+                              "choose where they sit with --anchor")));
+    }
+    join_geometry(sprite, parts, options.anchor);
+    return {.animations = joined_animations(parts, animations)};
+}
+
+}  // namespace celmill
