@@ -18,7 +18,7 @@ struct Check {
     Severity severity = Severity::warning;
     void (*of_sprite)(CheckedSprite&) = nullptr;
     void (*of_animation)(CheckedSprite&, const Animation&) = nullptr;
-    void (*of_motion)(CheckedSprite&, const Animation&) = nullptr;  ///< not for tile sets, fonts and variants
+    void (*of_motion)(CheckedSprite&, const Animation&) = nullptr;  ///< only for sprites of the kind `animation`
 };
 
 constexpr std::array checks{
@@ -27,7 +27,7 @@ constexpr std::array checks{
     Check{.rule = Rule::repeated_frame, .severity = Severity::note, .of_motion = find_repeated_frames},
     Check{.rule = Rule::loop_seam, .of_motion = find_loop_seam},
     Check{.rule = Rule::jitter, .of_motion = find_jitter},
-    Check{.rule = Rule::stray_pixel, .of_sprite = find_stray_pixels},
+    Check{.rule = Rule::stray_pixel, .of_motion = find_stray_pixels},
     Check{.rule = Rule::unused_frame, .severity = Severity::note, .of_sprite = find_unused_frames},
     Check{.rule = Rule::fps_above_refresh, .of_animation = find_fps_above_refresh},
     Check{.rule = Rule::uneven_cadence, .of_animation = find_uneven_cadence},
@@ -46,6 +46,7 @@ Diagnostics check_sprite(const Sprite& sprite, const QaOptions& options, const D
     for (const Check& check : checks) {
         if (check.of_sprite != nullptr) check.of_sprite(checked);
         for (const Animation& animation : sprite.animations) {
+            if (std::ranges::count(animation.allow, check.rule) > 0) continue;
             if (check.of_animation != nullptr) check.of_animation(checked, animation);
             if (check.of_motion != nullptr && checked.is_animated()) check.of_motion(checked, animation);
         }

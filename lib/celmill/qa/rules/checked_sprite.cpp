@@ -1,14 +1,13 @@
 #include "celmill/qa/rules/checked_sprite.h"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <map>
+#include <numeric>
 
 #include <fmt/format.h>
 
-#include "celmill/base/path.h"
-#include "celmill/base/text.h"
+#include "celmill/sprite/kind.h"
 
 namespace celmill {
 namespace {
@@ -24,6 +23,16 @@ Rgba usual_background(const Sprite& sprite) {
         std::ranges::max_element(votes, {}, [](const auto& vote) { return vote.second; })->first);
 }
 
+/// The frame after each row of the sheet. A single column is a strip, and has no rows.
+std::vector<int> row_ends(const Sprite& sprite) {
+    std::vector<int> ends = sprite.origin.row_lengths;
+    if (std::ranges::all_of(ends, [](int length) { return length == 1; })) ends.clear();
+    if (const int columns = sprite.origin.columns; ends.empty() && columns > 1)
+        ends.assign(divide_up(sprite.frames.count(), columns), columns);
+    std::partial_sum(ends.begin(), ends.end(), ends.begin());
+    return ends;
+}
+
 }  // namespace
 
 CheckedSprite::CheckedSprite(const Sprite& checked, const QaOptions& qa_options, const DeviceOptions& device_options,
@@ -37,59 +46,20 @@ CheckedSprite::CheckedSprite(const Sprite& checked, const QaOptions& qa_options,
     workers.for_each(count_of(figures_), [this](int frame) {
         figures_[frame] = measure_figure(sprite.frames.at(frame).pixels, background_);
     });
-    is_animated_ = sprite.origin.timed || looks_animated();
+    is_animated_ = kind_of(sprite) == SpriteKind::animation;
 }
 
-bool CheckedSprite::is_named_as_set() const {
-    constexpr auto marks =
-        std::to_array<std::string_view>({"font", "fonts", "glyphs", "digits", "numbers", "icons", "tile", "tiles",
-                                         "tileset", "tilesheet", "tilemap", "terrain"});
-    return has_word(marks);
-}
-
-bool CheckedSprite::has_word(std::span<const std::string_view> marks) const {
-    const std::string name = fold_case(Path(sprite.name).filename().string());
-    return std::ranges::any_of(words(name, " _-.()0123456789"),
-                               [&](std::string_view word) { return std::ranges::count(marks, word) > 0; });
-}
-
-bool CheckedSprite::looks_animated() const {
-    constexpr int largest_tile = 64;
-    constexpr std::size_t longest_effect = 24;
-    constexpr double least_likeness = 0.4;
-    std::vector<int> drawn;
-    int filled = 0;
-    for (int frame = 0; frame < count_of(figures_); ++frame) {
-        if (figures_[frame].area > 0) drawn.push_back(frame);
-        filled += background_.a != 0 || figures_[frame].area == sprite.size().area();
-    }
-    // Small squares with nothing clear around them are made to be laid side by side.
-    const bool are_tiles = 2 * filled > count_of(figures_) && sprite.size().w == sprite.size().h &&
-                           sprite.size().w <= largest_tile && background_.a != 0;
-    constexpr auto motions =
-        std::to_array<std::string_view>({"anim", "animation", "idle", "walk", "run", "jump", "attack"});
-    if (drawn.size() < 2 || is_named_as_set()) return false;
-    if (has_word(motions)) return true;
-    if (are_tiles) return false;
-    // An effect changes its shape with every frame, but it is short, and keeps its colours.
-    const bool may_be_effect = drawn.size() <= longest_effect;
-    std::vector<double> scores;
-    for (std::size_t i = 1; i < drawn.size(); i += drawn.size() / sampled_frames + 1) {
-        const std::array frames{sprite.frames.at(drawn[i - 1]), sprite.frames.at(drawn[i])};
-        const FigureView a{frames[0].pixels, figures_[drawn[i - 1]]};
-        const FigureView b{frames[1].pixels, figures_[drawn[i]]};
-        scores.push_back(
-            std::max(likeness(a, b, background_), may_be_effect ? shared_colours(a, b, background_) / 2 : 0));
-    }
-    std::ranges::sort(scores);
-    return scores[scores.size() / 2] >= least_likeness;
+bool CheckedSprite::is_said_not_to_move() const {
+    return (sprite.kind ? sprite.kind : kind_in_name(sprite.name)).value_or(SpriteKind::animation) !=
+           SpriteKind::animation;
 }
 
 std::vector<std::vector<int>> CheckedSprite::sequences(const Animation& animation) const {
-    const int columns = sprite.origin.columns;
-    if (sprite.origin.timed || columns < 2 || columns >= sprite.frames.count()) return {animation.frames()};
-    std::vector<std::vector<int>> rows(divide_up(sprite.frames.count(), columns));
-    for (const int frame : animation.frames()) rows[frame / columns].push_back(frame);
+    const std::vector<int> ends = row_ends(sprite);
+    if (sprite.origin.timed || ends.size() < 2) return {animation.frames()};
+    std::vector<std::vector<int>> rows(ends.size() + 1);
+    for (const int frame : animation.frames())
+        rows[std::ranges::upper_bound(ends, frame) - ends.begin()].push_back(frame);
     for (std::vector<int>& row : rows) {
         while (!row.empty() && figures_[row.back()].area == 0) row.pop_back();
     }

@@ -1,9 +1,7 @@
 #pragma once
 
 #include <optional>
-#include <span>
 #include <string>
-#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -34,11 +32,12 @@ public:
     bool is_drawn(Rgba pixel) const { return stands_out(pixel, background_); }
     bool same_picture(int a, int b) const { return figures_[a].digest == figures_[b].digest; }
 
-    /// Whether the frames follow each other in time. Those of a tile set, a font or a set of variants do not.
+    /// Whether the frames follow each other in time. Those of a tile set, a font or a set do not.
     bool is_animated() const { return is_animated_; }
 
-    /// Whether the sprite's name says that it is a tile set, a font or the like.
-    bool is_named_as_set() const;
+    /// Whether a setting or the sprite's name says that it is a tile set, a font or a set. Its pixels do not count,
+    /// since a wrong cell makes anything look like tiles.
+    bool is_said_not_to_move() const;
 
     /// The runs of frames that play one after another. In a sheet of several rows that no animation is named for,
     /// each row is one.
@@ -51,9 +50,6 @@ public:
     Diagnostics take_findings() { return std::exchange(findings_, {}); }
 
 private:
-    bool has_word(std::span<const std::string_view> marks) const;
-    bool looks_animated() const;
-
     Rgba background_{};
     std::vector<Figure> figures_;
     bool is_animated_ = false;

@@ -76,7 +76,7 @@ void find_cut_through(CheckedSprite& checked) {
     const Sprite& sprite = checked.sprite;
     const int columns = sprite.origin.columns;
     if (columns == 0 || sprite.origin.cell_from == CellFrom::atlas || sprite.origin.grid.spacing != 0 ||
-        checked.is_named_as_set())
+        checked.is_said_not_to_move())
         return;
     for (const bool across : {true, false}) {
         const int stride = across ? 1 : columns;

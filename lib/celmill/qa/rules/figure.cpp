@@ -1,10 +1,7 @@
 #include "celmill/qa/rules/figure.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <functional>
-#include <numeric>
 
 #include "celmill/image/background.h"
 
@@ -66,22 +63,6 @@ double likeness(FigureView a, FigureView b, Rgba background) {
                     stands_out(b.pixels.at(x + shift.x, y + shift.y), background);
     }
     return static_cast<double>(both) / static_cast<double>(a.figure.area + b.figure.area - both);
-}
-
-double shared_colours(FigureView a, FigureView b, Rgba background) {
-    std::array<double, 512> surplus{};
-    const auto add = [&](FigureView view, double sign) {
-        const double share = sign / static_cast<double>(view.figure.area);
-        for (int y = 0; y < view.pixels.h(); ++y) {
-            for (const Rgba pixel : view.pixels.row(y))
-                surplus[pixel.r / 32 * 64 + pixel.g / 32 * 8 + pixel.b / 32] +=
-                    stands_out(pixel, background) ? share : 0;
-        }
-    };
-    add(a, 1);
-    add(b, -1);
-    return 1 - std::transform_reduce(surplus.begin(), surplus.end(), 0.0, std::plus(),
-                                     [](double each) { return std::max(0.0, each); });
 }
 
 }  // namespace celmill

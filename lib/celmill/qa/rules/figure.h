@@ -32,7 +32,4 @@ struct FigureView {
 /// The share of two figures that coincides once their centres do. Neither may be empty.
 double likeness(FigureView a, FigureView b, Rgba background);
 
-/// The share of two figures that has the same colours, wherever they are. Neither may be empty.
-double shared_colours(FigureView a, FigureView b, Rgba background);
-
 }  // namespace celmill

@@ -76,7 +76,7 @@ void find_unused_frames(CheckedSprite& checked) {
     constexpr std::size_t most_listed = 12;
     std::vector<int> unused = unplayed_frames(checked.sprite);
     std::erase_if(unused, [&](int frame) { return checked.figure(frame).area == 0; });
-    if (unused.empty() || checked.is_named_as_set()) return;
+    if (unused.empty() || checked.is_said_not_to_move()) return;
     const std::string rest =
         unused.size() > most_listed ? fmt::format(" and {} more", unused.size() - most_listed) : "";
     checked.report(

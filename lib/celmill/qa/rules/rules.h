@@ -13,7 +13,7 @@ void find_unused_frames(CheckedSprite& checked);
 
 void find_cut_through(CheckedSprite& checked);
 void find_jitter(CheckedSprite& checked, const Animation& animation);
-void find_stray_pixels(CheckedSprite& checked);
+void find_stray_pixels(CheckedSprite& checked, const Animation& animation);
 
 void find_fps_above_refresh(CheckedSprite& checked, const Animation& animation);
 void find_uneven_cadence(CheckedSprite& checked, const Animation& animation);

@@ -73,6 +73,24 @@ std::vector<BitmapSummary> summarise_bitmaps(const CheckedSprite& checked) {
     return summaries;
 }
 
+bool allows_losses(const Animation& animation) {
+    return std::ranges::count(animation.allow, Rule::lost_in_1bit) > 0;
+}
+
+/// The frames that are played only by animations which allow the rule.
+std::set<int> frames_allowed_losses(const Sprite& sprite) {
+    std::set<int> frames;
+    for (const Animation& animation : sprite.animations) {
+        if (!allows_losses(animation)) continue;
+        for (const Entry entry : animation.entries) frames.insert(entry.frame);
+    }
+    for (const Animation& animation : sprite.animations) {
+        if (allows_losses(animation)) continue;
+        for (const Entry entry : animation.entries) frames.erase(entry.frame);
+    }
+    return frames;
+}
+
 }  // namespace
 
 void find_flashes(CheckedSprite& checked, const Animation& animation) {
@@ -117,16 +135,19 @@ void find_losses_in_one_bit(CheckedSprite& checked) {
                        fmt::format("in 1 bit, frame {} of '{}' {}{}", *frames.begin(), sprite.name, outcome, others),
                        "try another --threshold, --ink or --dither; 'celmill preview --oled' shows the result");
     };
+    const std::set<int> allowed = frames_allowed_losses(sprite);
     std::set<int> blank;
     std::set<int> solid;
     for (int frame = 0; frame < count_of(bitmaps); ++frame) {
         const std::int64_t lit = bitmaps[frame].lit;
-        if ((lit > 0 && lit < sprite.size().area()) || checked.figure(frame).is_flat) continue;
+        if ((lit > 0 && lit < sprite.size().area()) || checked.figure(frame).is_flat || allowed.contains(frame))
+            continue;
         (lit == 0 ? blank : solid).insert(frame);
     }
     std::set<int> frozen;
     for (const Animation& animation :
          checked.is_animated() ? std::span(sprite.animations) : std::span<const Animation>()) {
+        if (allows_losses(animation)) continue;
         for (int i = 1; i < count_of(animation.entries); ++i) {
             const int before = animation.entries[i - 1].frame;
             const int frame = animation.entries[i].frame;

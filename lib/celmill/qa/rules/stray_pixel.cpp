@@ -36,16 +36,13 @@ std::map<int, Point> strays_in(const CheckedSprite& checked, std::span<const int
 
 }  // namespace
 
-void find_stray_pixels(CheckedSprite& checked) {
-    if (!checked.is_animated()) return;
-    for (const Animation& animation : checked.sprite.animations) {
-        for (const std::vector<int>& frames : checked.sequences(animation)) {
-            for (const auto& [frame, at] : strays_in(checked, frames)) {
-                checked.report(frame,
-                               fmt::format("frame {} of {} has a speck at {},{} that its neighbours lack", frame,
-                                           checked.name_of(animation), at.x, at.y),
-                               "erase it");
-            }
+void find_stray_pixels(CheckedSprite& checked, const Animation& animation) {
+    for (const std::vector<int>& frames : checked.sequences(animation)) {
+        for (const auto& [frame, at] : strays_in(checked, frames)) {
+            checked.report(frame,
+                           fmt::format("frame {} of {} has a speck at {},{} that its neighbours lack", frame,
+                                       checked.name_of(animation), at.x, at.y),
+                           "erase it");
         }
     }
 }
