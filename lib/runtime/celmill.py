@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
     # As a generated module holds it: frames, holds or None, steps per so many ms, steps in a cycle, mode.
     Anim = tuple[tuple[int, ...], tuple[int, ...] | None, int, int, int, int]
+    # An animation, and then the step in its cycle and the id of each of its events.
+    Events = tuple[Anim, tuple[int, ...], tuple[int, ...]]
 
 LOOP, ONCE, PINGPONG = 0, 1, 2
 SET, CLEAR, XOR, OPAQUE = 0, 1, 2, 3
@@ -83,6 +85,68 @@ class Player:
         """Whether a once animation has shown its last entry for that entry's whole time, or nothing plays."""
         self.frame(now_ms)
         return self.anim is None or self._step == self.anim[4]
+
+
+class Listener:
+    """Follows the events of one animation at a time. It agrees with a Player that starts at the same now_ms.
+
+    listener = celmill.Listener(hero.walk_events)
+    while event := listener.next_event():
+        print(hero.EVENTS[event])
+    """
+
+    def __init__(self, events: "Events | None" = None, now_ms: "int | None" = None) -> None:
+        self.listen_again(events, now_ms)
+
+    def listen_again(self, events: "Events | None", now_ms: "int | None" = None) -> None:
+        """Follows events from the beginning of their animation; None is for one that has none."""
+        self.events = events
+        self._last_ms: int = time.ticks_ms() if now_ms is None else now_ms
+        self._step = self._rest = self._next = 0
+
+    def listen(self, events: "Events | None", now_ms: "int | None" = None) -> None:
+        """The same, unless it already follows them."""
+        if events is not self.events:
+            self.listen_again(events, now_ms)
+
+    def next_event(self, now_ms: "int | None" = None) -> int:
+        """The id of the earliest event that has passed and was not yet returned; 0 if there is none.
+
+        Call it until it returns 0: however late that is, each event of each cycle comes once.
+        """
+        if self.events is None:
+            return 0
+        anim, steps, ids = self.events
+        now: int = time.ticks_ms() if now_ms is None else now_ms
+        total = time.ticks_diff(now, self._last_ms) * anim[2] + self._rest
+        self._last_ms = now
+        self._rest = total % anim[3]
+        self._step += total // anim[3]
+        if self._next == len(ids):
+            if anim[5] == ONCE or self._step < anim[4]:
+                return 0
+            self._step -= anim[4]
+            self._next = 0
+        if self._step < steps[self._next]:
+            return 0
+        self._next += 1
+        return ids[self._next - 1]
+
+
+def _of_frame(values: "Any", frame: int) -> "Any":
+    return values[min(frame, len(values) - 1)]
+
+
+def pivot_of(sprite: "Any", frame: int) -> "Any":
+    """The frame's pivot as (x, y), or None if the sprite has none."""
+    pivots = getattr(sprite, "FRAME_PIVOTS", None)
+    return _of_frame(pivots, frame) if pivots else getattr(sprite, "PIVOT", None)
+
+
+def box_of(sprite: "Any", name: str, frame: int) -> "Any":
+    """The frame's box as (x, y, w, h), or None if that frame does not have it. The name "hit" is for BOX_HIT."""
+    boxes = getattr(sprite, "FRAME_BOXES_" + name.upper(), None)
+    return _of_frame(boxes, frame) if boxes else getattr(sprite, "BOX_" + name.upper())
 
 
 def _xor_runs(out: bytearray, plane: bytes, at: int) -> None:

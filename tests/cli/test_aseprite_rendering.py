@@ -91,12 +91,6 @@ def write_frames(count, *chunks):
     write("art/a.aseprite", aseprite.document((1, 1), [(100, [layer("a"), *chunks])] + [(100, [])] * (count - 1)))
 
 
-@pytest.mark.parametrize("frame", [0, 2])
-def test_slice_that_starts_late_is_reported(frame):
-    write_frames(3, aseprite.slice_of("hit", (0, 0, 1, 1), (0, 0, 0, 0), (0, 0), frame))
-    assert ("slice 'hit' starts at frame 2" in celmill("build art").stderr) == (frame == 2)
-
-
 def outer_played():
     outer = inspect()["a"]["animations"]["outer"]
     return "".join(map(str, outer["frames"])), outer["mode"]

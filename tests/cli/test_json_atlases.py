@@ -66,12 +66,13 @@ def test_pivot_and_nine_slice_reach_another_engine(stated):
     assert (frame["pivot"], frame["scale9Borders"]) == ({"x": 0.5, "y": 1}, rect(1, 2, 4, 3))
 
 
-def test_pivots_that_differ_are_partly_read():
+def test_pivots_that_differ_are_kept():
     write_atlas("cast", {"elf_0": 0, "elf_1": 1}, {"pivot": {"x": 0, "y": 0}})
     atlas = read_json("art/cast.json")
     atlas["frames"]["elf_1"]["pivot"]["x"] = 1
     write("art/cast.json", atlas)
-    assert celmill("inspect art").rules == ["partly-read"]
+    elf = inspect("art --strict")["cast/elf"]
+    assert [each["pivot"]["x"] for each in (elf, *elf["frames"])] == [0, 0, 8]
 
 
 @pytest.mark.parametrize("art", ["art", "art/pony-0.json", "art/pony-1.json", "art/pony-1.json art/pony-0.json"])

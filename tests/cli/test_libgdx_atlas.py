@@ -93,7 +93,6 @@ def test_premultiplied_alpha_is_undone():
     [
         ("page.png\nscale:0.5\na\nbounds:0,0,8,8\nhand:1,2\n", "'hand', 'scale'"),
         ("page.png\na\nbounds:0,0,8,8\n\npage.png\npma:true\nb\nbounds:0,0,8,8\n", "'pma' of the first page"),
-        ("page.png\na\nbounds:0,0,8,8\nindex:0\na\nbounds:0,0,8,8\nindex:1\nsplit:1,1,1,1\n", "9-patch of 'a' differs"),
     ],
 )
 def test_what_is_not_kept_is_reported(text, said):

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image, ImageOps
 from support.art import BLUE, CLEAR, GREEN, RED, all_pixels, blobs, loaded, pixels, save, save_series, sheet, speckled
 from support.geometry import geometry
-from support.tool import celmill, shapes, write
+from support.tool import celmill, inspect, shapes, write
 
 ART = speckled(random.Random(1), (5, 3), [RED, GREEN, BLUE])
 CLOCKWISE = ART.rotate(-90, expand=True)
@@ -202,9 +202,11 @@ def test_collision_shapes_are_read_as_their_bounds():
     assert celmill("build art").rules == ["partly-read"]
 
 
-@pytest.mark.parametrize(("widths", "rules"), [((4, 4), []), ((4, 5), ["partly-read"]), ((4,), ["partly-read"])])
-def test_tiles_that_differ_in_their_collisions_are_reported(widths, rules):
+@pytest.mark.parametrize(("widths", "own"), [((4, 4), [None, None]), ((4, 5), [[4], [5]]), ((4,), [[4], []])])
+def test_tiles_that_differ_in_their_collisions_have_their_own(widths, own):
     tiles = [collisions(tile, f'<object name="wall" width="{w}" height="8"/>') for tile, w in enumerate(widths)]
     tileset(sheet(blobs(2)), 'tilecount="2"', "".join(tiles))
-    assert celmill("build art").rules == rules
+    assert celmill("build art").rules == []
+    frames = inspect()["cave"]["frames"]
+    assert [[box["w"] for box in each["boxes"].values()] if "boxes" in each else None for each in frames] == own
     assert geometry()["cave"]["boxes"] == {"wall": [0, 0, 4, 8]}

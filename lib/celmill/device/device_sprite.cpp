@@ -7,6 +7,8 @@
 
 #include "celmill/device/compress.h"
 #include "celmill/device/layouts/packers.h"
+#include "celmill/sprite/event_table.h"
+#include "celmill/sprite/frame_geometry.h"
 
 namespace celmill {
 namespace {
@@ -39,10 +41,34 @@ InkChoice ink_for_layout(const Sprite& sprite, DeviceOptions options, Workers& w
     return ink;
 }
 
+std::int64_t event_bytes(const Sprite& sprite) {
+    constexpr std::int64_t events_struct = 16;
+    constexpr std::int64_t step_and_id = 6;
+    const std::vector<std::string> names = event_names(sprite);
+    std::int64_t row = 0;
+    for (const std::string& name : names) row = std::max<std::int64_t>(row, std::ssize(name) + 1);
+    std::int64_t bytes = row * std::ssize(names);
+    for (const Animation& animation : sprite.animations) {
+        if (!animation.events.empty()) bytes += events_struct + step_and_id * count_of(animation.cycle_events());
+    }
+    return bytes;
+}
+
+std::int64_t frame_geometry_bytes(const Sprite& sprite) {
+    constexpr std::int64_t track_struct = 8;
+    constexpr std::int64_t point_struct = 4;
+    constexpr std::int64_t box_struct = 8;
+    if (!has_frame_geometry(sprite)) return 0;
+    const int pivots = count_of(pivot_track(sprite).values);
+    std::int64_t bytes = pivots > 0 ? track_struct + point_struct * pivots : 0;
+    for (const Track<Rect>& track : box_tracks(sprite)) bytes += track_struct + box_struct * count_of(track.values);
+    return bytes;
+}
+
 std::int64_t table_bytes(const Sprite& sprite) {
     constexpr std::int64_t sprite_struct = 20;
     constexpr std::int64_t anim_struct = 24;
-    std::int64_t bytes = sprite_struct;
+    std::int64_t bytes = sprite_struct + event_bytes(sprite) + frame_geometry_bytes(sprite);
     for (const Animation& animation : sprite.animations)
         bytes += anim_struct + std::ssize(animation.entries) * (animation.has_holds() ? 4 : 2);
     return bytes;

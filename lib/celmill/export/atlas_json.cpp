@@ -2,6 +2,8 @@
 
 #include "celmill/base/json.h"
 #include "celmill/export/writers.h"
+#include "celmill/sprite/frame_geometry.h"
+#include "celmill/sprite/geometry_json.h"
 
 namespace celmill {
 namespace {
@@ -26,6 +28,11 @@ Json animation_json(const Animation& animation) {
         json["rate"] = Json::array({animation.rate.num(), animation.rate.den()});
         json["holds"] = animation.holds();
         json["durations"] = durations(animation.entries, animation.rate);
+    }
+    if (!animation.events.empty()) {
+        for (Json& names : json["events"] = event_lists_json(animation.events)) {
+            if (names.size() == 1) names = Json(names[0]);
+        }
     }
     return json;
 }
@@ -53,32 +60,29 @@ std::string atlas_text(const Job& job, const Atlas& atlas) {
 
 }  // namespace
 
-Json rect_json(Rect rect) {
-    return json_of_integers({{"x", rect.x}, {"y", rect.y}, {"w", rect.w}, {"h", rect.h}});
-}
-
 Json size_json(Size size) {
     return json_of_integers({{"w", size.w}, {"h", size.h}});
 }
 
-void add_geometry(Json& json, const Sprite& sprite) {
-    if (sprite.pivot) json["pivot"] = json_of_integers({{"x", sprite.pivot->x}, {"y", sprite.pivot->y}});
-    if (sprite.boxes.empty()) return;
-    Json boxes = Json::object();
-    for (const Box& box : sprite.boxes) add_member(boxes, box.name, rect_json(box.rect));
-    add_member(json, "boxes", std::move(boxes));
-}
-
 Json sprite_json(const Sprite& sprite, std::span<const Placement> placements) {
+    const bool has_own_pivots = has_frame_pivots(sprite);
+    const bool has_own_boxes = has_frame_boxes(sprite);
     Json frames = Json::array();
-    for (const Placement& placement : placements) frames.push_back(frame_json(placement, sprite.size()));
+    for (int index = 0; index < count_of(placements); ++index) {
+        Json& frame = frames.emplace_back(frame_json(placements[index], sprite.size()));
+        if (!has_own_pivots && !has_own_boxes) continue;
+        // Each frame states all that holds for it, so that a reader need not merge.
+        const FrameGeometry geometry = sprite.geometry_of(index);
+        if (has_own_pivots && geometry.pivot) add_member(frame, "pivot", point_json(*geometry.pivot));
+        if (has_own_boxes) add_member(frame, "boxes", boxes_json(geometry.boxes));
+    }
     Json animations = Json::object();
     for (const Animation& animation : sprite.animations)
         add_member(animations, animation.name, animation_json(animation));
     Json json = size_json(sprite.size());
     add_member(json, "frames", std::move(frames));
     add_member(json, "animations", std::move(animations));
-    add_geometry(json, sprite);
+    add_geometry(json, {sprite.pivot, sprite.boxes});
     return json;
 }
 

@@ -1,6 +1,7 @@
 #include "celmill/export/device_code.h"
 
 #include <cstring>
+#include <map>
 
 #include <fmt/format.h>
 
@@ -72,6 +73,15 @@ std::vector<std::string> ascii_art(Job& job) {
         lines.insert(lines.end(), block.begin(), block.end());
     }
     return lines;
+}
+
+std::vector<Track<Rect>> box_tracks_in_code(const Sprite& sprite) {
+    std::vector<Track<Rect>> tracks = box_tracks(sprite);
+    // One tile of a tileset may have a "wall", and another a "Wall".
+    std::map<std::string, int> uses;
+    for (Track<Rect>& track : tracks)
+        track.name = identifier_part(unused_name(identifier_part("frame_boxes_" + track.name), uses));
+    return tracks;
 }
 
 std::string describe_timing(const Animation& animation) {

@@ -2,6 +2,7 @@
 
 #include "celmill/device/device_sprite.h"
 #include "celmill/export/job.h"
+#include "celmill/sprite/frame_geometry.h"
 
 /// What the C and the MicroPython writers share.
 namespace celmill {
@@ -14,6 +15,9 @@ std::vector<std::string> describe_conversion(const Job& job, const DeviceSprite&
 
 /// Lines that show a small 1-bit sprite's frames side by side; none for any other.
 std::vector<std::string> ascii_art(Job& job);
+
+/// The sprite's `box_tracks`, each under a name that is its own in code: "frame_boxes_hit".
+std::vector<Track<Rect>> box_tracks_in_code(const Sprite& sprite);
 
 /// "8 fps, loop".
 std::string describe_timing(const Animation& animation);

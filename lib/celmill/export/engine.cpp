@@ -4,6 +4,8 @@
 
 #include "celmill/base/json.h"
 #include "celmill/export/atlas_json.h"
+#include "celmill/sprite/frame_geometry.h"
+#include "celmill/sprite/geometry_json.h"
 
 namespace celmill {
 
@@ -35,8 +37,13 @@ Json geometry_json(SpriteList sprites) {
     Json all = Json::object();
     for (const Sprite* sprite : sprites) {
         Json own = Json::object();
-        add_geometry(own, *sprite);
-        if (sprite->pivot || !sprite->boxes.empty()) add_member(all, sprite->name, std::move(own));
+        add_geometry(own, {sprite->pivot, sprite->boxes});
+        if (has_frame_geometry(*sprite)) {
+            Json& frames = own["frames"];
+            for (int frame = 0; frame < sprite->frames.count(); ++frame)
+                add_geometry(frames.emplace_back(Json::object()), sprite->geometry_of(frame));
+        }
+        if (!own.empty()) add_member(all, sprite->name, std::move(own));
     }
     return all;
 }

@@ -19,7 +19,7 @@ void add_packer_frame(Json& json, const Placement& placement, Size full);
 /// The pivot as fractions of the frame.
 Json pivot_fractions(Point pivot, Size size);
 
-/// The pivots and boxes of the sprites that have any, by name.
+/// The pivots and boxes of the sprites that have any, by name; and under "frames" those of each frame, if they differ.
 Json geometry_json(SpriteList sprites);
 
 }  // namespace celmill

@@ -30,7 +30,10 @@ EvenSteps even_steps(const Sprite& sprite, const Animation& animation, int most_
     };
     while (all_steps() > most) unit += 1 + unit / 16;
     for (Entry& entry : cycle) entry.hold = steps_of(entry);
-    EvenSteps even{.frames = unrolled(cycle)};
+    EvenSteps even{.frames = unrolled(cycle), .events = animation.cycle_events()};
+    std::vector<int> starts{0};
+    for (const Entry entry : cycle) starts.push_back(starts.back() + entry.hold);
+    for (Event& event : even.events) event.entry = starts[event.entry];
     even.fps = animation.rate.fps() * count_of(even.frames) / static_cast<double>(total);
     return even;
 }

@@ -9,6 +9,7 @@ namespace celmill {
 /// One cycle for a format whose frames all last the same: ping-pong and holds become repeats.
 struct EvenSteps {
     std::vector<int> frames;
+    std::vector<Event> events;  ///< each with its place in `frames` for an entry
     double fps = 0;
 };
 

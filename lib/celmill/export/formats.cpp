@@ -6,20 +6,23 @@
 
 #include "celmill/export/nine_slice.h"
 #include "celmill/export/writers.h"
+#include "celmill/sprite/frame_geometry.h"
 
 namespace celmill {
 namespace {
 
-constexpr Capacity no_geometry{.pivot = false, .boxes = false};
+constexpr Capacity pictures_only{.pivot = false, .boxes = false, .frame_geometry = false, .events = false};
 constexpr Capacity web_engine{.premultiplied = false, .trimmed_nine_slices = false};
 
 // clang-format off
 constexpr std::array format_table{
     Format{.name = "atlas", .summary = "pages and their JSON", .scope = Scope::atlas, .write = write_atlas},
     Format{.name = "meta", .summary = "a strip and its 'w h count fps' line",
-           .can_hold = {.once = false, .pivot = false, .boxes = false}, .copies_frames = true, .write = write_meta},
+           .can_hold = {.once = false, .pivot = false, .boxes = false, .frame_geometry = false, .events = false},
+           .copies_frames = true, .write = write_meta},
     Format{.name = "pixels", .summary = "1-bit pixel strings",
-           .can_hold = {.compressed = false}, .for_device = true, .write = write_pixels, .gather = gather_pixels},
+           .can_hold = {.events = false, .compressed = false}, .for_device = true,
+           .write = write_pixels, .gather = gather_pixels},
     Format{.name = "header", .summary = "C headers and the runtime",
            .for_device = true, .write = write_header, .gather = gather_header},
     Format{.name = "c", .summary = "the same, with the data defined once in a .c file",
@@ -27,7 +30,8 @@ constexpr std::array format_table{
     Format{.name = "micropython", .summary = "modules for framebuf, and the runtime",
            .for_device = true, .write = write_micropython, .gather = gather_micropython},
     Format{.name = "bin", .summary = "the device bytes alone",
-           .can_hold = {.compressed = false}, .for_device = true, .write = write_bin},
+           .can_hold = {.frame_geometry = false, .events = false, .compressed = false}, .for_device = true,
+           .write = write_bin},
     Format{.name = "aseprite", .summary = "Aseprite's sheet JSON", .scope = Scope::atlas,
            .can_hold = {.pages = false, .premultiplied = false}, .write = write_aseprite},
     Format{.name = "phaser", .summary = "a Phaser atlas and its animations", .scope = Scope::atlas,
@@ -42,9 +46,9 @@ constexpr std::array format_table{
     Format{.name = "libgdx", .summary = "a libGDX atlas and its timing", .scope = Scope::atlas,
            .can_hold = {.trimmed_nine_slices = false}, .write = write_libgdx},
     Format{.name = "pico8", .summary = "a PICO-8 cart", .scope = Scope::all, .write = write_pico8},
-    Format{.name = "gif", .summary = "a GIF of each animation", .can_hold = no_geometry,
+    Format{.name = "gif", .summary = "a GIF of each animation", .can_hold = pictures_only,
            .copies_frames = true, .write = write_gif},
-    Format{.name = "apng", .summary = "an animated PNG of each animation", .can_hold = no_geometry,
+    Format{.name = "apng", .summary = "an animated PNG of each animation", .can_hold = pictures_only,
            .copies_frames = true, .write = write_apng},
 };
 // clang-format on
@@ -61,6 +65,13 @@ void warn_of_losses(const Format& format, const Sprite& sprite, Diagnostics& dia
     }
     if (!format.can_hold.pivot && sprite.pivot) lose("the pivot");
     if (!format.can_hold.boxes && !sprite.boxes.empty()) lose("the boxes");
+    const auto has_events = [](const Animation& animation) { return !animation.events.empty(); };
+    if (!format.can_hold.events && std::ranges::any_of(sprite.animations, has_events)) lose("the events");
+    if (!format.can_hold.frame_geometry && has_frame_geometry(sprite)) {
+        lose("the per-frame pivots and boxes");
+        // Some art that has them passes --strict in 1.0.
+        diagnostics.back().severity = Severity::note;
+    }
 }
 
 /// A small file can list one large frame any number of times.
@@ -106,7 +117,7 @@ void run_format(const Format& format, Job& job, Exported& exported) {
             Rule::format_limit, fmt::format("{} cannot tell its loader that the pages are premultiplied", format.name),
             "set the texture's alpha mode or the blend mode in the game, or drop --premultiply"));
     }
-    const auto is_nine_slice = [](const Sprite* sprite) { return nine_slice_center(*sprite).has_value(); };
+    const auto is_nine_slice = [](const Sprite* sprite) { return has_nine_slice(*sprite); };
     if (format.can_hold.trimmed_nine_slices || !job.options.atlas.trim ||
         std::ranges::none_of(job.sprites, is_nine_slice)) {
         format.write(job, exported);

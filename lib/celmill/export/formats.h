@@ -15,6 +15,8 @@ struct Capacity {
     bool once = true;
     bool pivot = true;
     bool boxes = true;
+    bool frame_geometry = true;
+    bool events = true;
     bool pages = true;
     bool premultiplied = true;        ///< its loader learns that the pages are
     bool trimmed_nine_slices = true;  ///< if not, --trim leaves those sprites whole

@@ -1,15 +1,41 @@
 // SpriteFrames resources for Godot 4 and Godot 3, which differ in spelling and in what a frame can hold.
 
+#include <map>
+
 #include <fmt/format.h>
 
 #include "celmill/base/json.h"
 #include "celmill/export/even_steps.h"
 #include "celmill/export/writers.h"
+#include "celmill/sprite/frame_geometry.h"
 
 namespace celmill {
 namespace {
 
 enum class Version : std::uint8_t { three, four };
+
+std::string godot_vector(Point point) {
+    return fmt::format("Vector2({}, {})", point.x, point.y);
+}
+
+std::string godot_dictionary(const std::vector<std::string>& members) {
+    return "{" + join(members, ", ") + "}";
+}
+
+std::string godot_boxes(std::span<const Box> boxes) {
+    std::vector<std::string> members;
+    for (const auto& [name, rect] : boxes)
+        members.push_back(fmt::format("{}: Rect2({}, {}, {}, {})", json_string(name), rect.x, rect.y, rect.w, rect.h));
+    return godot_dictionary(members);
+}
+
+std::string godot_events(std::span<const Event> events) {
+    std::map<int, std::vector<std::string>> names;
+    for (const Event& event : events) names[event.entry].push_back(json_string(event.name));
+    std::vector<std::string> members;
+    for (const auto& [index, own] : names) members.push_back(fmt::format("{}: [{}]", index, join(own, ", ")));
+    return godot_dictionary(members);
+}
 
 class Resource {
 public:
@@ -73,10 +99,13 @@ private:
             for (const Entry entry : animation.cycle())
                 frames.push_back(fmt::format(R"({{"duration": {}.0, "texture": SubResource({})}})", entry.hold,
                                              id(first_id + entry.frame)));
+            add_frame_metadata(name, sprite, Animation{.entries = animation.cycle()}.frames(),
+                               animation.cycle_events());
         } else {
             const EvenSteps steps = even_steps(sprite, animation, most_even_steps, folder_, exported_.diagnostics);
             for (const int frame : steps.frames) frames.push_back(fmt::format("SubResource({})", id(first_id + frame)));
             fps = steps.fps;
+            add_frame_metadata(name, sprite, steps.frames, steps.events);
         }
         const std::string speed = decimal(fps, 6);
         return fmt::format("{{\n\"frames\": [{}],\n\"loop\": {},\n\"name\": {}{},\n\"speed\": {}{}\n}}",
@@ -84,24 +113,45 @@ private:
                            speed, speed.find('.') == std::string::npos ? ".0" : "");
     }
 
-    /// SpriteFrames has no place for pivots or boxes, but every resource has metadata.
+    /// These are by animation and by its frames, since that is what an AnimatedSprite knows.
+    void add_frame_metadata(const std::string& name, const Sprite& sprite, std::span<const int> frames,
+                            std::span<const Event> events) {
+        const std::string key = json_string(name);
+        if (!events.empty()) events_.push_back(key + ": " + godot_events(events));
+        if (!has_frame_geometry(sprite)) return;
+        std::vector<std::string> pivots;
+        std::vector<std::string> boxes;
+        for (const int frame : frames) {
+            const FrameGeometry geometry = sprite.geometry_of(frame);
+            pivots.push_back(godot_vector(geometry.pivot.value_or(Point{})));
+            boxes.push_back(godot_boxes(geometry.boxes));
+        }
+        if (has_frame_pivots(sprite)) frame_pivots_.push_back(fmt::format("{}: [{}]", key, join(pivots, ", ")));
+        if (has_frame_boxes(sprite)) frame_boxes_.push_back(fmt::format("{}: [{}]", key, join(boxes, ", ")));
+    }
+
+    /// SpriteFrames has no place for pivots, boxes or events, but every resource has metadata.
     std::string metadata() const {
         std::vector<std::string> pivots;
         std::vector<std::string> boxes;
         for (const Sprite* sprite : job_.sprites) {
             const std::string key = json_string(short_name(*sprite));
-            if (sprite->pivot)
-                pivots.push_back(fmt::format("{}: Vector2({}, {})", key, sprite->pivot->x, sprite->pivot->y));
-            std::vector<std::string> own;
-            for (const auto& [name, rect] : sprite->boxes)
-                own.push_back(
-                    fmt::format("{}: Rect2({}, {}, {}, {})", json_string(name), rect.x, rect.y, rect.w, rect.h));
-            if (!own.empty()) boxes.push_back(fmt::format("{}: {{{}}}", key, join(own, ", ")));
+            if (sprite->pivot) pivots.push_back(key + ": " + godot_vector(*sprite->pivot));
+            if (!sprite->boxes.empty()) boxes.push_back(key + ": " + godot_boxes(sprite->boxes));
         }
-        if (pivots.empty() && boxes.empty()) return {};
-        return fmt::format(fmt::runtime(is_four_ ? "metadata/pivots = {{{}}}\nmetadata/boxes = {{{}}}\n"
-                                                 : "__meta__ = {{\"pivots\": {{{}}}, \"boxes\": {{{}}}}}\n"),
-                           join(pivots, ", "), join(boxes, ", "));
+        std::vector<std::string> items;
+        const auto add = [&](std::string_view name, const std::vector<std::string>& members) {
+            items.push_back(fmt::format(fmt::runtime(is_four_ ? "metadata/{} = {}\n" : "\"{}\": {}"), name,
+                                        godot_dictionary(members)));
+        };
+        if (!pivots.empty() || !boxes.empty()) {
+            add("pivots", pivots);
+            add("boxes", boxes);
+        }
+        if (!frame_pivots_.empty()) add("frame_pivots", frame_pivots_);
+        if (!frame_boxes_.empty()) add("frame_boxes", frame_boxes_);
+        if (!events_.empty()) add("events", events_);
+        return is_four_ || items.empty() ? join(items, "") : "__meta__ = " + godot_dictionary(items) + "\n";
     }
 
     Job& job_;
@@ -109,6 +159,9 @@ private:
     std::string_view folder_;
     Exported& exported_;
     const Atlas& atlas_;
+    std::vector<std::string> frame_pivots_;
+    std::vector<std::string> frame_boxes_;
+    std::vector<std::string> events_;
 };
 
 }  // namespace

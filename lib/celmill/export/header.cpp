@@ -1,5 +1,7 @@
 // The formats `header` and `c`. They differ only in where the definitions go.
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "celmill/base/embedded.h"
@@ -8,6 +10,8 @@
 #include "celmill/export/device_code.h"
 #include "celmill/export/symbol.h"
 #include "celmill/export/writers.h"
+#include "celmill/sprite/event_table.h"
+#include "celmill/sprite/frame_geometry.h"
 #include "celmill/sprite/playback.h"
 
 namespace celmill {
@@ -16,13 +20,32 @@ namespace {
 constexpr std::string_view open_c_linkage = "#ifdef __cplusplus\nextern \"C\" {\n#endif\n";
 constexpr std::string_view close_c_linkage = "#ifdef __cplusplus\n}\n#endif\n";
 
-std::string number_list(std::span<const int> numbers) {
-    constexpr std::size_t per_line = 16;
-    if (numbers.size() <= per_line) return "{" + join(numbers, ", ") + "}";
+template <class Item>
+std::string c_list(const std::vector<Item>& all, std::size_t per_line = 16) {
+    const std::span<const Item> items(all);
+    if (items.size() <= per_line) return "{" + join(items, ", ") + "}";
     std::string text = "{\n";
-    for (std::size_t at = 0; at < numbers.size(); at += per_line)
-        text += "    " + join(numbers.subspan(at, std::min(per_line, numbers.size() - at)), ", ") + ",\n";
+    for (std::size_t at = 0; at < items.size(); at += per_line)
+        text += "    " + join(items.subspan(at, std::min(per_line, items.size() - at)), ", ") + ",\n";
     return text + "}";
+}
+
+std::string c_value(Point point) {
+    return fmt::format("{{{}, {}}}", point.x, point.y);
+}
+
+std::string c_value(Rect rect) {
+    return fmt::format("{{{}, {}, {}, {}}}", rect.x, rect.y, rect.w, rect.h);
+}
+
+/// In octal, which ends after three digits, wherever a character could end the literal or start a trigraph.
+std::string c_string(std::string_view text) {
+    std::string quoted = "\"";
+    for (const char c : text) {
+        const bool is_plain = c >= ' ' && c <= '~' && c != '"' && c != '\\' && c != '?';
+        quoted += is_plain ? std::string(1, c) : fmt::format("\\{:03o}", static_cast<unsigned char>(c));
+    }
+    return quoted + "\"";
 }
 
 /// `start`, then each of `texts`, in memory that is taken once.
@@ -45,6 +68,7 @@ public:
           symbol_(sprite_symbol(sprite_.name, job.options.device.prefix)),
           macro_(upper_case(symbol_)),
           device_(device_with_notes(job, exported.diagnostics)),
+          event_names_(event_names(sprite_)),
           defined_apart_(defined_apart),
           exported_(exported) {}
 
@@ -62,10 +86,9 @@ public:
                         device_.mask.empty() ? "NULL" : symbol_ + "_mask",
                         device_.compressed ? "celmill_unpack" : "NULL", info_.constant);
         for (const Animation& animation : sprite_.animations) write_animation(animation);
-        for (const Box& box : sprite_.boxes) {
-            define("celmill_box", "box_" + box.name, "") +=
-                fmt::format("{{{}, {}, {}, {}}};\n", box.rect.x, box.rect.y, box.rect.w, box.rect.h);
-        }
+        write_event_names();
+        for (const Box& box : sprite_.boxes) define("celmill_box", "box_" + box.name, "") += c_value(box.rect) + ";\n";
+        if (has_frame_geometry(sprite_)) write_frame_geometry();
         if (defined_apart_) header_.code.append("\n").append(close_c_linkage);
         if (const ExtraCode& extra = info_.extra_code; extra.write != nullptr)
             header_.code += extra.write(sprite_, claim(extra.suffix), symbol_, macro_);
@@ -121,12 +144,19 @@ private:
             macro("PIVOT_X", sprite_.pivot->x);
             macro("PIVOT_Y", sprite_.pivot->y);
         }
+        for (int id = 1; id < count_of(event_names_); ++id)
+            macro(upper_case(identifier_part("event_" + event_names_[id])), id);
     }
 
-    std::string claim(std::string_view suffix) {
+    std::string c_name(std::string_view suffix) const {
         std::string name = identifier_part(symbol_ + "_" + std::string(suffix));
         // An animation "t" of a sprite "size" would otherwise be size_t.
         if (name == symbol_ || name.ends_with("_t") || is_reserved_word(name)) name += "_anim";
+        return name;
+    }
+
+    std::string claim(std::string_view suffix) {
+        std::string name = c_name(suffix);
         exported_.claims.push_back("the C symbol " + name);
         return name;
     }
@@ -155,21 +185,60 @@ private:
         definitions().code += "};\n";
     }
 
+    /// Defines an array that only a struct points to, and returns its name.
+    std::string write_table(std::string_view type, std::string_view kind, std::ptrdiff_t number,
+                            std::string_view list) {
+        std::string name = fmt::format("celmill_impl_{}_{}_{}", kind, symbol_, number);
+        definitions().code += fmt::format("\nstatic const {} {}[] CELMILL_FLASH = {};", type, name, list);
+        return name;
+    }
+
     void write_animation(const Animation& animation) {
-        const auto table = [&](std::string_view kind, std::span<const int> numbers) {
-            const std::string name =
-                fmt::format("celmill_impl_{}_{}_{}", kind, symbol_, &animation - sprite_.animations.data());
-            definitions().code +=
-                fmt::format("\nstatic const uint16_t {}[] CELMILL_FLASH = {};", name, number_list(numbers));
-            return name;
-        };
-        const std::string frames = table("frames", animation.frames());
-        const std::string holds = animation.has_holds() ? table("holds", animation.holds()) : "NULL";
+        const std::ptrdiff_t number = &animation - sprite_.animations.data();
+        const std::string frames = write_table("uint16_t", "frames", number, c_list(animation.frames()));
+        const std::string holds =
+            animation.has_holds() ? write_table("uint16_t", "holds", number, c_list(animation.holds())) : "NULL";
         const Playback playback(animation);
         const celmill_anim& anim = playback.anim();
         define("celmill_anim", animation.name, "", fmt::format("/* {} */\n", describe_timing(animation))) +=
             fmt::format("{{\n    {}, {}, {}, {}, {}, {}, CELMILL_{}}};\n", frames, holds, anim.rate_steps, anim.rate_ms,
                         anim.cycle_steps, anim.count, upper_case(name_of(animation.mode)));
+        if (animation.events.empty()) return;
+        const EventTable events = event_table(animation, event_names_);
+        const std::string steps = write_table("uint32_t", "steps", number, c_list(events.steps));
+        const std::string ids = write_table("uint16_t", "ids", number, c_list(events.ids));
+        define("celmill_events", animation.name + "_events", "") +=
+            fmt::format("{{\n    &{}, {}, {}, {}}};\n", c_name(animation.name), steps, ids, events.ids.size());
+    }
+
+    /// Rows of characters, not pointers, so that on AVR the names are in flash too.
+    void write_event_names() {
+        if (event_names_.empty()) return;
+        std::vector<std::string> literals;
+        for (const std::string& name : event_names_) literals.push_back(c_string(name));
+        const std::size_t row =
+            std::ranges::max(event_names_, {}, [](const std::string& name) { return name.size(); }).size() + 1;
+        define("char", "event_names", fmt::format("[{}][{}]", literals.size(), row), "/* By id. */\n") +=
+            c_list(literals, 6) + ";\n";
+    }
+
+    template <class Value>
+    std::string track_value(const Track<Value>& track, std::string_view type, std::string_view kind, int number) {
+        std::vector<std::string> values;
+        for (const Value value : track.values) values.push_back(c_value(value));
+        return fmt::format("{{\n    {}, {}}};\n", write_table(type, kind, number, c_list(values, 6)), values.size());
+    }
+
+    void write_frame_geometry() {
+        if (const Track<Point> pivots = pivot_track(sprite_); !pivots.values.empty()) {
+            const std::string value = track_value(pivots, "celmill_point", "pivots", 0);
+            define("celmill_pivots", "frame_pivots", "") += value;
+        }
+        int number = 0;
+        for (const Track<Rect>& track : box_tracks_in_code(sprite_)) {
+            const std::string value = track_value(track, "celmill_box", "boxes", number++);
+            define("celmill_boxes", track.name, "") += value;
+        }
     }
 
     Job& job_;
@@ -179,6 +248,7 @@ private:
     std::string symbol_;
     std::string macro_;
     const DeviceSprite& device_;
+    std::vector<std::string> event_names_;
     bool defined_apart_;
     Exported& exported_;
     CText header_;

@@ -5,6 +5,8 @@
 #include "celmill/export/even_steps.h"
 #include "celmill/export/nine_slice.h"
 #include "celmill/export/writers.h"
+#include "celmill/sprite/frame_geometry.h"
+#include "celmill/sprite/geometry_json.h"
 
 namespace celmill {
 namespace {
@@ -16,18 +18,27 @@ std::string region_name(std::string_view key) {
 }
 
 /// The old keys in the old order, which every version of the loader reads.
-std::string region(std::string_view name, int index, const Sprite& sprite, const Placement& placement) {
+std::string region(std::string_view name, int index, const Sprite& sprite, int frame, const Placement& placement) {
     const Rect rect = placement.rect;
     const Size full = sprite.size();
     std::string text =
         fmt::format("{}\n  rotate: false\n  xy: {}, {}\n  size: {}, {}\n", name, rect.x, rect.y, rect.w, rect.h);
-    if (const std::optional<Rect> center = nine_slice_center(sprite)) {
+    if (const std::optional<Rect> center = nine_slice_center(sprite, frame)) {
         text += fmt::format("  split: {}, {}, {}, {}\n", center->x, full.w - center->right(), center->y,
                             full.h - center->bottom());
     }
     // The offset counts from the bottom left.
     return text + fmt::format("  orig: {}, {}\n  offset: {}, {}\n  index: {}\n", full.w, full.h, placement.offset.x,
                               full.h - placement.offset.y - rect.h, index);
+}
+
+Json gdx_timing(const Sprite& sprite, const Animation& animation, const EvenSteps& steps) {
+    Json json = Json::object({{"frameDuration", json_number(1 / steps.fps)},
+                              {"playMode", animation.mode == Mode::once ? "NORMAL" : "LOOP"}});
+    // A game knows a region's index, and the geometry is by the sprite's frame.
+    if (has_frame_geometry(sprite)) json["frames"] = steps.frames;
+    if (!steps.events.empty()) json["events"] = event_lists_json(steps.events);
+    return json;
 }
 
 }  // namespace
@@ -46,7 +57,7 @@ void write_libgdx(Job& job, Exported& exported) {
     for (std::size_t s = 0; s < job.sprites.size(); ++s) {
         const Sprite& sprite = *job.sprites[s];
         const auto add = [&](const std::string& name, int index, int frame) {
-            pages[atlas.placements[s][frame].page] += region(name, index, sprite, atlas.placements[s][frame]);
+            pages[atlas.placements[s][frame].page] += region(name, index, sprite, frame, atlas.placements[s][frame]);
         };
         for (const Animation& animation : sprite.animations) {
             const std::string name = region_name(full_name(sprite, animation, '/'));
@@ -54,9 +65,7 @@ void write_libgdx(Job& job, Exported& exported) {
             const EvenSteps steps = even_steps(sprite, animation, most_even_steps, "libgdx", exported.diagnostics);
             for (int i = 0; i < count_of(steps.frames); ++i)
                 add(name, steps.frames.size() == 1 ? -1 : i, steps.frames[i]);
-            add_member(timing, name,
-                       Json::object({{"frameDuration", json_number(1 / steps.fps)},
-                                     {"playMode", animation.mode == Mode::once ? "NORMAL" : "LOOP"}}));
+            add_member(timing, name, gdx_timing(sprite, animation, steps));
         }
         for (const int frame : unplayed_frames(sprite)) add(region_name(frame_key(sprite, frame)), -1, frame);
     }

@@ -4,6 +4,8 @@
 #include "celmill/export/device_code.h"
 #include "celmill/export/symbol.h"
 #include "celmill/export/writers.h"
+#include "celmill/sprite/event_table.h"
+#include "celmill/sprite/frame_geometry.h"
 #include "celmill/sprite/playback.h"
 
 namespace celmill {
@@ -20,8 +22,50 @@ std::string_view framebuf_format(Layout layout) {
                      join(std::vector(usable.begin(), usable.end() - 1), ", "), usable.back()));
 }
 
-std::string tuple(std::span<const int> numbers) {
-    return "(" + join(numbers, ", ") + (numbers.size() == 1 ? ",)" : ")");
+template <class Items>
+std::string tuple(const Items& items) {
+    return "(" + join(items, ", ") + (items.size() == 1 ? ",)" : ")");
+}
+
+std::string box_tuple(Rect rect) {
+    return tuple(std::array{rect.x, rect.y, rect.w, rect.h});
+}
+
+std::string python_string(std::string_view text) {
+    std::string quoted = "\"";
+    for (const char32_t c : code_points(text)) {
+        const bool is_plain = c >= ' ' && c <= '~' && c != '"' && c != '\\';
+        quoted +=
+            is_plain ? std::string(1, static_cast<char>(c)) : fmt::format("\\U{:08x}", static_cast<std::uint32_t>(c));
+    }
+    return quoted + "\"";
+}
+
+/// A constant of a module: its name in any spelling, and its value.
+using Constant = std::pair<std::string, std::string>;
+
+std::vector<Constant> geometry_constants(const Sprite& sprite) {
+    std::vector<Constant> constants;
+    for (const Box& box : sprite.boxes) constants.emplace_back("box_" + box.name, box_tuple(box.rect));
+    if (!has_frame_geometry(sprite)) return constants;
+    std::vector<std::string> pivots;
+    for (const Point pivot : pivot_track(sprite).values) pivots.push_back(tuple(std::array{pivot.x, pivot.y}));
+    if (!pivots.empty()) constants.emplace_back("frame_pivots", tuple(pivots));
+    for (const Track<Rect>& track : box_tracks_in_code(sprite)) {
+        std::vector<std::string> boxes;
+        for (const Rect rect : track.values) boxes.push_back(rect.empty() ? "None" : box_tuple(rect));
+        constants.emplace_back(track.name, tuple(boxes));
+    }
+    return constants;
+}
+
+std::vector<Constant> event_constants(std::span<const std::string> names) {
+    std::vector<Constant> constants;
+    for (int id = 1; id < count_of(names); ++id) constants.emplace_back("event_" + names[id], std::to_string(id));
+    std::vector<std::string> literals;
+    for (const std::string& name : names) literals.push_back(python_string(name));
+    if (!names.empty()) constants.emplace_back("events", tuple(literals));
+    return constants;
 }
 
 /// Literals that follow each other become one constant, which stays in flash when the module is frozen.
@@ -56,10 +100,11 @@ void write_micropython(Job& job, Exported& exported) {
         exported.claims.push_back(fmt::format("the Python name {}.{}", symbol, name));
         return name;
     };
-    for (const Box& box : sprite.boxes) {
-        text += fmt::format("{} = {}\n", claim(upper_case(identifier_part("box_" + box.name))),
-                            tuple(std::array{box.rect.x, box.rect.y, box.rect.w, box.rect.h}));
-    }
+    const std::vector<std::string> names = event_names(sprite);
+    std::vector<Constant> constants = geometry_constants(sprite);
+    append(constants, event_constants(names));
+    for (const auto& [name, value] : constants)
+        text += fmt::format("{} = {}\n", claim(upper_case(identifier_part(name))), value);
     text += "\n";
     for (const Animation& animation : sprite.animations) {
         std::string name = identifier_part(animation.name);
@@ -70,6 +115,10 @@ void write_micropython(Job& job, Exported& exported) {
         text += fmt::format("{} = ({}, {}, {}, {}, {}, {})  # {}\n", claim(name), tuple(animation.frames()),
                             animation.has_holds() ? tuple(animation.holds()) : "None", anim.rate_steps, anim.rate_ms,
                             anim.cycle_steps, anim.mode, describe_timing(animation));
+        if (animation.events.empty()) continue;
+        const EventTable events = event_table(animation, names);
+        text +=
+            fmt::format("{} = ({}, {}, {})\n", claim(name + "_events"), name, tuple(events.steps), tuple(events.ids));
     }
     // Room for all of it, so that a clip's text is never copied. A byte takes under 5 characters.
     text.reserve(text.size() + 5 * device.bytes() + 256);

@@ -22,17 +22,21 @@ Sprite untrimmable(Sprite sprite, int trim_alpha) {
 
 }  // namespace
 
-const Box* center_of(const Box& box, const Sprite& sprite) {
-    const auto center = std::ranges::find(sprite.boxes, box.name + ".center", &Box::name);
-    return center == sprite.boxes.end() ? nullptr : &*center;
-}
-
-std::optional<Rect> nine_slice_center(const Sprite& sprite) {
-    for (const Box& box : sprite.boxes) {
+std::optional<Rect> nine_slice_center(const Sprite& sprite, int frame) {
+    const std::vector<Box> boxes = sprite.geometry_of(frame).boxes;
+    for (const Box& box : boxes) {
         if (box.rect != Rect::at({}, sprite.size())) continue;
-        if (const Box* center = center_of(box, sprite)) return center->rect;
+        const auto center = std::ranges::find(boxes, box.name + ".center", &Box::name);
+        if (center != boxes.end()) return center->rect;
     }
     return std::nullopt;
+}
+
+bool has_nine_slice(const Sprite& sprite) {
+    for (int frame = 0; frame < std::max(1, count_of(sprite.frame_geometry)); ++frame) {
+        if (nine_slice_center(sprite, frame)) return true;
+    }
+    return false;
 }
 
 Atlas lay_out_with_whole_nine_slices(SpriteList sprites, const AtlasOptions& options, Diagnostics& diagnostics,
@@ -40,8 +44,8 @@ Atlas lay_out_with_whole_nine_slices(SpriteList sprites, const AtlasOptions& opt
     std::deque<Sprite> stand_ins;
     std::vector<const Sprite*> to_place;
     for (const Sprite* sprite : sprites) {
-        to_place.push_back(
-            nine_slice_center(*sprite) ? &stand_ins.emplace_back(untrimmable(*sprite, options.trim_alpha)) : sprite);
+        to_place.push_back(has_nine_slice(*sprite) ? &stand_ins.emplace_back(untrimmable(*sprite, options.trim_alpha))
+                                                   : sprite);
     }
     return lay_out(to_place, options, diagnostics, workers);
 }

@@ -6,11 +6,11 @@
 
 namespace celmill {
 
-/// The box called "NAME.center" for the box called NAME, or null.
-const Box* center_of(const Box& box, const Sprite& sprite);
+/// The centre of a frame's 9-slice, if a box NAME that covers the whole frame has a "NAME.center".
+std::optional<Rect> nine_slice_center(const Sprite& sprite, int frame);
 
-/// The centre of the sprite's 9-slice, if a box that covers the whole frame has one.
-std::optional<Rect> nine_slice_center(const Sprite& sprite);
+/// Whether any frame has one.
+bool has_nine_slice(const Sprite& sprite);
 
 /// `lay_out`, but no 9-slice is trimmed: engines measure its borders from the edges of the packed rectangle.
 Atlas lay_out_with_whole_nine_slices(SpriteList sprites, const AtlasOptions& options, Diagnostics& diagnostics,

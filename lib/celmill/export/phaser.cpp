@@ -3,6 +3,7 @@
 #include "celmill/export/engine.h"
 #include "celmill/export/nine_slice.h"
 #include "celmill/export/writers.h"
+#include "celmill/sprite/geometry_json.h"
 
 namespace celmill {
 namespace {
@@ -10,8 +11,11 @@ namespace {
 Json frame_json(const Sprite& sprite, int frame, const Placement& placement) {
     Json json = Json::object({{"filename", frame_key(sprite, frame)}});
     add_packer_frame(json, placement, sprite.size());
-    if (sprite.pivot) json["pivot"] = pivot_fractions(*sprite.pivot, sprite.size());
-    if (const std::optional<Rect> center = nine_slice_center(sprite)) json["scale9Borders"] = rect_json(*center);
+    const FrameGeometry geometry = sprite.geometry_of(frame);
+    if (geometry.pivot) json["pivot"] = pivot_fractions(*geometry.pivot, sprite.size());
+    // Phaser keeps it in the frame's customData.
+    if (!sprite.frame_geometry.empty()) json["boxes"] = boxes_json(geometry.boxes);
+    if (const std::optional<Rect> center = nine_slice_center(sprite, frame)) json["scale9Borders"] = rect_json(*center);
     return json;
 }
 
@@ -23,6 +27,7 @@ Json animation_json(const Job& job, const Sprite& sprite, const Animation& anima
         if (animation.has_holds()) frame["duration"] = json_number(entry.hold * 1000 / animation.rate.fps());
         frames.push_back(std::move(frame));
     }
+    for (const Event& event : animation.cycle_events()) frames[event.entry]["events"].push_back(event.name);
     return Json::object({{"key", claim_animation_key(sprite, animation, "phaser", exported)},
                          {"frameRate", json_number(asked_fps(animation))},
                          {"repeat", animation.mode == Mode::once ? 0 : -1},

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include "celmill/base/text.h"
+#include "celmill/sprite/event_table.h"
+#include "celmill/sprite/frame_geometry.h"
 
 namespace celmill {
 namespace {
@@ -64,6 +66,60 @@ function sprite_draw(sprite,name,t,x,y,flip_x,flip_y)
  palt(sprite_clear,true)
  spr(sprite_at(sprite,name,t),x,y,sprite.w,sprite.h,flip_x,flip_y)
  palt()
+end
+)";
+
+// Only a cart whose art has events, or frames with their own pivots or boxes, spends tokens on these two.
+// The first reads what `pack_frame_data` writes.
+constexpr std::string_view lua_frame_data_unpacker = R"( local function name()
+  local length=number()
+  at=at+length
+  return sub(packed[part],at-length,at-1)
+ end
+ for i=1,number() do
+  local sprite=sprites[name()]
+  sprite.geometry={}
+  for frame=1,number() do
+   sprite.geometry[frame]={
+    pivot=number()==1 and {x=number(),y=number()} or nil,
+    boxes=named(function()
+     return {x=number(),y=number(),w=number(),h=number()}
+    end) or {}
+   }
+  end
+  for j=1,number() do
+   local anim=sprite.anims[name()]
+   anim.places,anim.events=list(),{}
+   for k=1,number() do
+    anim.events[k]={t=anim.ends[number()] or 0,name=name()}
+   end
+  end
+ end
+)";
+
+constexpr std::string_view lua_frame_data_functions = R"(
+-- the pivot and boxes t seconds into an animation
+function sprite_geometry(sprite,name,t)
+ local anim=sprite.anims[name or "default"]
+ local by_place={frames=anim.places or {},ends=anim.ends,loop=anim.loop}
+ local place=sprite_at({anims={default=by_place}},nil,t)
+ return place and sprite.geometry[place] or sprite
+end
+
+-- the names of the events after "from" seconds, up to and at
+-- "to", in order. "from" is nil for the first call
+function sprite_events(sprite,name,from,to)
+ local anim=sprite.anims[name or "default"]
+ local events,length=anim.events or {},anim.ends[#anim.ends]
+ local names,start={},from and anim.loop and from-from%length or 0
+ repeat
+  for i=1,#events do
+   local t=start+events[i].t
+   if t>(from or -1) and t<=to then names[#names+1]=events[i].name end
+  end
+  start=start+length
+ until not anim.loop or start>to or start<=0
+ return names
 end
 )";
 
@@ -129,16 +185,41 @@ void pack_animation(const Animation& animation, std::span<const int> numbers, Pa
     table.add(animation.mode == Mode::once ? 0 : 1);
 }
 
+void pack_geometry(const FrameGeometry& geometry, PackedTable& table) {
+    geometry.pivot ? table.add(1, geometry.pivot->x, geometry.pivot->y) : table.add(0);
+    table.add(geometry.boxes.size());
+    for (const auto& [name, rect] : geometry.boxes) {
+        table.add_name(name);
+        table.add(rect.x, rect.y, rect.w, rect.h);
+    }
+}
+
+void pack_frame_data(const Sprite& sprite, PackedTable& table) {
+    const int frames = has_frame_geometry(sprite) ? sprite.frames.count() : 0;
+    table.add_name(sprite.name);
+    table.add(frames);
+    for (int frame = 0; frame < frames; ++frame) pack_geometry(sprite.geometry_of(frame), table);
+    table.add(sprite.animations.size());
+    for (const Animation& animation : sprite.animations) {
+        std::vector<int> places;
+        for (const Entry entry : frames > 0 ? animation.cycle() : std::vector<Entry>())
+            places.push_back(entry.frame + 1);
+        table.add_name(animation.name);
+        table.add_list(places);
+        const std::vector<Event> events = animation.cycle_events();
+        table.add(events.size());
+        for (const Event& event : events) {
+            table.add(event.entry);
+            table.add_name(event.name);
+        }
+    }
+}
+
 void pack_sprite(const Sprite& sprite, const std::vector<int>& numbers, PackedTable& table) {
     table.add_name(sprite.name);
     table.add(decimal(sprite.size().w / double{pico8_tile}, 3), decimal(sprite.size().h / double{pico8_tile}, 3));
     table.add_list(numbers);
-    sprite.pivot ? table.add(1, sprite.pivot->x, sprite.pivot->y) : table.add(0);
-    table.add(sprite.boxes.size());
-    for (const auto& [name, rect] : sprite.boxes) {
-        table.add_name(name);
-        table.add(rect.x, rect.y, rect.w, rect.h);
-    }
+    pack_geometry({sprite.pivot, sprite.boxes}, table);
     table.add(sprite.animations.size());
     for (const Animation& animation : sprite.animations) pack_animation(animation, numbers, table);
 }
@@ -149,11 +230,19 @@ std::string pico8_code(std::span<const Pico8Sprite> sprites, int clear_colour) {
     PackedTable table;
     table.add(sprites.size());
     for (const auto& [sprite, numbers] : sprites) pack_sprite(*sprite, numbers, table);
+    std::vector<const Sprite*> with_frame_data;
+    for (const auto& [sprite, numbers] : sprites) {
+        if (has_frame_geometry(*sprite) || !event_names(*sprite).empty()) with_frame_data.push_back(sprite);
+    }
+    const bool has_any = !with_frame_data.empty();
+    if (has_any) table.add(with_frame_data.size());
+    for (const Sprite* sprite : with_frame_data) pack_frame_data(*sprite, table);
     return fmt::format(
         "-- made by celmill\nsprite_clear={}\n\n"
         "-- sprites[name] has w, h, frames, pivot, boxes and anims,\n-- packed here to save tokens\n"
-        "do\n local packed={}\n{}end\n{}",
-        clear_colour, table.lua(), lua_unpacker, lua_functions);
+        "do\n local packed={}\n{}{}end\n{}{}",
+        clear_colour, table.lua(), lua_unpacker, has_any ? lua_frame_data_unpacker : "", lua_functions,
+        has_any ? lua_frame_data_functions : "");
 }
 
 }  // namespace celmill

@@ -5,6 +5,8 @@
 #include "celmill/base/json.h"
 #include "celmill/export/device_notes.h"
 #include "celmill/export/writers.h"
+#include "celmill/sprite/frame_geometry.h"
+#include "celmill/sprite/geometry_json.h"
 
 namespace celmill {
 namespace {
@@ -16,29 +18,42 @@ constexpr std::size_t most_text_around_digits = 80;
 struct PixelsPart {
     Size size;
     int count = 0;
+    ByteView geometry;  ///< empty, or a line for each frame: the members that follow its pixel string
     ByteView bits;
 
     static PixelsPart read(ByteView bytes) {
         ByteReader in(bytes, Endian::little);
-        return {.size = {in.i32(), in.i32()}, .count = in.i32(), .bits = in.rest()};
+        return {.size = {in.i32(), in.i32()}, .count = in.i32(), .geometry = in.take(in.u32()), .bits = in.rest()};
     }
 
     Bytes write() const {
         Bytes bytes;
-        for (const int number : {size.w, size.h, count}) append_integer(bytes, number, 4, Endian::little);
-        bytes += bits;
+        for (const int number : {size.w, size.h, count, count_of(geometry)})
+            append_integer(bytes, number, 4, Endian::little);
+        bytes.append(geometry).append(bits);
         return bytes;
     }
 };
 
-void append_pixel_string(std::string& text, const PixelsPart& part, int frame) {
+std::string geometry_lines(const Sprite& sprite) {
+    if (!has_frame_geometry(sprite)) return {};
+    std::vector<std::string> lines;
+    for (int frame = 0; frame < sprite.frames.count(); ++frame) {
+        const FrameGeometry geometry = sprite.geometry_of(frame);
+        lines.push_back(geometry.pivot ? R"(, "pivot": )" + to_line(point_json(*geometry.pivot)) : "");
+        lines.back() += R"(, "boxes": )" + to_line(boxes_json(geometry.boxes));
+    }
+    return join(lines, "\n");
+}
+
+void append_pixel_string(std::string& text, const PixelsPart& part, int frame, std::string_view geometry) {
     const Bitmap bitmap = unpack_one_bit(part.bits, part.size, frame);
     text += fmt::format(R"({{ "w": {}, "h": {}, "pixel_string": ")", part.size.w, part.size.h);
     const std::size_t start = text.size();
     text.resize(start + bitmap.levels.size());
     std::ranges::transform(bitmap.levels, &text[start],
                            [](std::uint8_t level) { return static_cast<char>('0' + level); });
-    text += "\" }";
+    text.append("\"").append(geometry).append(" }");
 }
 
 }  // namespace
@@ -47,11 +62,12 @@ void write_pixels(Job& job, Exported& exported) {
     const Sprite& sprite = job.sprite();
     const DeviceSprite& device = job.one_bit_device();
     note_conversion(sprite, device, Layout::ssd1306, exported.diagnostics);
-    const PixelsPart part{sprite.size(), sprite.frames.count(), device.one_bit_data()};
+    const std::string geometry = geometry_lines(sprite);
+    const PixelsPart part{sprite.size(), sprite.frames.count(), geometry, device.one_bit_data()};
     exported.parts.push_back({sprite.name, part.write()});
     if (part.count > 1) return;
     std::string text;
-    append_pixel_string(text, part, 0);
+    append_pixel_string(text, part, 0, geometry);
     exported.add(file_stem(sprite.name) + ".pixels.json", std::move(text += '\n'));
 }
 
@@ -60,16 +76,18 @@ void gather_pixels(std::span<const NamedBytes> parts, std::string_view /*project
     std::size_t room = 0;
     for (const auto& [name, bytes] : parts) {
         const PixelsPart part = PixelsPart::read(bytes);
-        room += json_string(name).size() + (part.size.area() + most_text_around_digits) * (part.count + 1);
+        room += json_string(name).size() + part.geometry.size() +
+                (part.size.area() + most_text_around_digits) * (part.count + 1);
     }
     std::string text = "{";
     text.reserve(room);
     for (const NamedBytes& named : parts) {
         const PixelsPart part = PixelsPart::read(named.bytes);
         text += fmt::format("{}\n  {}: {{", &named == parts.data() ? "" : ",", json_string(named.name));
+        const std::vector<std::string_view> geometry = split(part.geometry, '\n');
         for (int frame = 0; frame < part.count; ++frame) {
             text += fmt::format("{}\n    \"{}\": ", frame == 0 ? "" : ",", frame + 1);
-            append_pixel_string(text, part, frame);
+            append_pixel_string(text, part, frame, part.geometry.empty() ? "" : geometry[frame]);
         }
         text += "\n  }";
     }

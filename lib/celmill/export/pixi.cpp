@@ -4,6 +4,8 @@
 #include "celmill/export/even_steps.h"
 #include "celmill/export/nine_slice.h"
 #include "celmill/export/writers.h"
+#include "celmill/sprite/frame_geometry.h"
+#include "celmill/sprite/geometry_json.h"
 
 namespace celmill {
 namespace {
@@ -13,19 +15,28 @@ struct PixiPage {
     Json frames = Json::object();
     Json animations = Json::object();
     Json timing = Json::object();
+    Json events = Json::object();
 };
 
-Json frame_json(const Sprite& sprite, const Placement& placement) {
+Json pixi_frame(const Sprite& sprite, int frame, const Placement& placement) {
     const Size size = sprite.size();
     Json json = Json::object();
     add_packer_frame(json, placement, size);
-    if (sprite.pivot) json["anchor"] = pivot_fractions(*sprite.pivot, size);
-    if (const std::optional<Rect> center = nine_slice_center(sprite)) {
+    if (const std::optional<Point> pivot = sprite.geometry_of(frame).pivot)
+        json["anchor"] = pivot_fractions(*pivot, size);
+    if (const std::optional<Rect> center = nine_slice_center(sprite, frame)) {
         json["borders"] = Json::object({{"left", center->x},
                                         {"top", center->y},
                                         {"right", size.w - center->right()},
                                         {"bottom", size.h - center->bottom()}});
     }
+    return json;
+}
+
+/// Pixi's animations have no rate or mode, so these are options for the AnimatedSprite.
+Json pixi_timing(const Sprite& sprite, const Animation& animation, const EvenSteps& steps) {
+    Json json = Json::object({{"animationSpeed", json_number(steps.fps / 60)}, {"loop", animation.mode != Mode::once}});
+    if (has_frame_pivots(sprite)) json["updateAnchor"] = true;
     return json;
 }
 
@@ -38,7 +49,7 @@ void write_pixi(Job& job, Exported& exported) {
         const Sprite& sprite = *job.sprites[s];
         const std::vector<Placement>& placements = atlas.placements[s];
         for (int f = 0; f < count_of(placements); ++f)
-            add_member(sheets[placements[f].page].frames, frame_key(sprite, f), frame_json(sprite, placements[f]));
+            add_member(sheets[placements[f].page].frames, frame_key(sprite, f), pixi_frame(sprite, f, placements[f]));
         for (const Animation& animation : sprite.animations) {
             const EvenSteps steps = even_steps(sprite, animation, most_even_steps, "pixi", exported.diagnostics);
             Json names = Json::array();
@@ -46,10 +57,8 @@ void write_pixi(Job& job, Exported& exported) {
             PixiPage& sheet = sheets[placements[steps.frames[0]].page];
             const std::string key = claim_animation_key(sprite, animation, "pixi", exported);
             add_member(sheet.animations, key, std::move(names));
-            // Pixi's animations have no rate or mode, so these two wait here for the AnimatedSprite.
-            add_member(sheet.timing, key,
-                       Json::object(
-                           {{"animationSpeed", json_number(steps.fps / 60)}, {"loop", animation.mode != Mode::once}}));
+            add_member(sheet.timing, key, pixi_timing(sprite, animation, steps));
+            if (!steps.events.empty()) add_member(sheet.events, key, event_lists_json(steps.events));
         }
     }
     for (int page = 0; page < count_of(sheets); ++page) {
@@ -68,6 +77,7 @@ void write_pixi(Job& job, Exported& exported) {
         root["frames"] = std::move(sheets[page].frames);
         root["animations"] = std::move(sheets[page].animations);
         root["timing"] = std::move(sheets[page].timing);
+        if (!sheets[page].events.empty()) root["events"] = std::move(sheets[page].events);
         root["meta"] = std::move(meta);
         // The first page keeps the atlas's own name, so loading code stays the same when the art outgrows a page.
         exported.add("pixi/" + (page == 0 ? file_stem(job.name) : job.page_stem(page)) + ".json", to_text(root));

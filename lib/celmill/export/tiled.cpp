@@ -2,8 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "celmill/base/json.h"
 #include "celmill/base/xml.h"
 #include "celmill/export/writers.h"
+#include "celmill/sprite/frame_geometry.h"
+#include "celmill/sprite/geometry_json.h"
 
 namespace celmill {
 namespace {
@@ -18,15 +21,29 @@ std::map<int, const Animation*> assign_tiles(Sprite& sprite) {
         by_frame[count_of(tiles)] = &animation;
         tiles.push_back(first);
     }
+    if (!sprite.frame_geometry.empty()) {
+        for (const int frame : std::span(tiles).subspan(sprite.frames.count()))
+            sprite.frame_geometry.push_back(sprite.frame_geometry[frame]);
+    }
     sprite.frames = sprite.frames.selected(std::move(tiles));
     return by_frame;
 }
 
-void add_tile_boxes(pugi::xml_node element, const Sprite& sprite) {
-    if (sprite.boxes.empty()) return;
+/// Tiled has one offset for a whole tileset, and no events, so a game finds these among a tile's properties.
+void add_tile_properties(pugi::xml_node element, std::optional<Point> pivot, std::span<const Event> events) {
+    if (!pivot && events.empty()) return;
+    const pugi::xml_node properties = add_element(element, "properties");
+    if (!events.empty())
+        add_element(properties, "property", {{"name", "events"}, {"value", to_line(event_lists_json(events))}});
+    if (!pivot) return;
+    add_element(properties, "property", {{"name", "pivot_x"}, {"type", "int"}, {"value", pivot->x}});
+    add_element(properties, "property", {{"name", "pivot_y"}, {"type", "int"}, {"value", pivot->y}});
+}
+
+void add_tile_boxes(pugi::xml_node element, std::span<const Box> boxes) {
     const pugi::xml_node group = add_element(element, "objectgroup", {{"draworder", "index"}});
     int id = 0;
-    for (const auto& [name, rect] : sprite.boxes) {
+    for (const auto& [name, rect] : boxes) {
         add_element(
             group, "object",
             {{"id", ++id}, {"name", name}, {"x", rect.x}, {"y", rect.y}, {"width", rect.w}, {"height", rect.h}});
@@ -41,6 +58,26 @@ void add_tile_animation(pugi::xml_node element, const Animation& animation, std:
     const pugi::xml_node frames = add_element(element, "animation");
     for (std::size_t i = 0; i < cycle.size(); ++i)
         add_element(frames, "frame", {{"tileid", tile_ids[cycle[i].frame]}, {"duration", lengths[i]}});
+}
+
+/// The animated tiles, and all the others if the frames have pivots or boxes of their own.
+void add_tiles(pugi::xml_node tileset, const Sprite& sprite, const std::map<int, const Animation*>& animations,
+               std::span<const int> tile_ids) {
+    const bool has_own_pivots = has_frame_pivots(sprite);
+    const bool has_own_boxes = has_frame_boxes(sprite);
+    for (int frame = 0; frame < sprite.frames.count(); ++frame) {
+        const Animation* animation = animations.contains(frame) ? animations.at(frame) : nullptr;
+        if (animation == nullptr && !has_own_pivots && !has_own_boxes) continue;
+        const pugi::xml_node element =
+            animation != nullptr ? add_element(tileset, "tile", {{"id", tile_ids[frame]}, {"type", animation->name}})
+                                 : add_element(tileset, "tile", {{"id", tile_ids[frame]}});
+        const FrameGeometry geometry = sprite.geometry_of(frame);
+        add_tile_properties(element, has_own_pivots ? geometry.pivot : std::nullopt,
+                            animation != nullptr ? animation->cycle_events() : std::vector<Event>());
+        // An empty group says that this frame has none, whatever the tile that plays it has.
+        if (has_own_boxes || !geometry.boxes.empty()) add_tile_boxes(element, geometry.boxes);
+        if (animation != nullptr) add_tile_animation(element, *animation, tile_ids);
+    }
 }
 
 }  // namespace
@@ -85,12 +122,7 @@ void write_tiled(Job& job, Exported& exported) {
     // Tiled puts a tile's bottom left corner at its place.
     if (sprite.pivot) add_element(tileset, "tileoffset", {{"x", -sprite.pivot->x}, {"y", cell.h - sprite.pivot->y}});
     add_element(tileset, "image", {{"source", grid.page_file(0)}, {"width", page.w}, {"height", page.h}});
-    for (const auto& [frame, animation] : animations) {
-        const pugi::xml_node element =
-            add_element(tileset, "tile", {{"id", tile_ids[frame]}, {"type", animation->name}});
-        add_tile_boxes(element, sprite);
-        add_tile_animation(element, *animation, tile_ids);
-    }
+    add_tiles(tileset, sprite, animations, tile_ids);
     exported.add("tiled/" + file_stem(sprite.name) + ".tsx", to_text(document));
 }
 

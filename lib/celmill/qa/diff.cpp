@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -51,6 +52,14 @@ void compare_frames(const Fingerprint& before, const Fingerprint& after, Lines& 
     }
 }
 
+/// "'step' at entry 1, 'hit' at entry 3".
+std::string events_text(const Animation& animation) {
+    std::vector<std::string> texts;
+    for (const Event& event : animation.events)
+        texts.push_back(fmt::format("'{}' at entry {}", event.name, event.entry));
+    return texts.empty() ? "none" : join(texts, ", ");
+}
+
 void compare_animations(const Fingerprint& before, const Fingerprint& after, Lines& lines) {
     pair_by_name<Animation>(
         before.animations, after.animations, [&](std::string_view name, const Animation* was, const Animation* now) {
@@ -68,20 +77,41 @@ void compare_animations(const Fingerprint& before, const Fingerprint& after, Lin
                 lines.push_back(fmt::format("~ {} played frames {}; now {}", what, join(was->frames(), ","),
                                             join(now->frames(), ",")));
             }
+            if (was->events != now->events)
+                lines.push_back(
+                    fmt::format("~ {}: the events were {}; now {}", what, events_text(*was), events_text(*now)));
         });
 }
 
-void compare_geometry(const Fingerprint& before, const Fingerprint& after, Lines& lines) {
-    const auto pivot = [](const Fingerprint& sprite) {
-        return sprite.pivot ? fmt::format("{},{}", sprite.pivot->x, sprite.pivot->y) : "none";
+Lines geometry_changes(const FrameGeometry& before, const FrameGeometry& after) {
+    Lines changes;
+    const auto pivot = [](const FrameGeometry& geometry) {
+        return geometry.pivot ? fmt::format("{},{}", geometry.pivot->x, geometry.pivot->y) : "none";
     };
     if (before.pivot != after.pivot)
-        lines.push_back(fmt::format("~ {}: the pivot was {}; now {}", after.name, pivot(before), pivot(after)));
+        changes.push_back(fmt::format("the pivot was {}; now {}", pivot(before), pivot(after)));
     pair_by_name<Box>(before.boxes, after.boxes, [&](std::string_view name, const Box* was, const Box* now) {
         const auto place = [](const Box* box) { return box != nullptr ? to_text(box->rect) : "none"; };
         if (place(was) != place(now))
-            lines.push_back(fmt::format("~ {}: box '{}' was {}; now {}", after.name, name, place(was), place(now)));
+            changes.push_back(fmt::format("box '{}' was {}; now {}", name, place(was), place(now)));
     });
+    return changes;
+}
+
+void compare_geometry(const Fingerprint& before, const Fingerprint& after, Lines& lines) {
+    const Lines shared = geometry_changes(before.geometry, after.geometry);
+    for (const std::string& change : shared) lines.push_back(fmt::format("~ {}: {}", after.name, change));
+    if (before.frame_geometry.empty() && after.frame_geometry.empty()) return;
+    const std::set<std::string> reported(shared.begin(), shared.end());
+    const auto of_frame = [](const Fingerprint& sprite, int frame) -> const FrameGeometry& {
+        return sprite.frame_geometry.empty() ? sprite.geometry : sprite.frame_geometry[frame];
+    };
+    for (int frame = 0; frame < std::min(count_of(before.frames), count_of(after.frames)); ++frame) {
+        for (const std::string& change : geometry_changes(of_frame(before, frame), of_frame(after, frame))) {
+            if (!reported.contains(change))
+                lines.push_back(fmt::format("~ {}: in frame {}, {}", after.name, frame, change));
+        }
+    }
 }
 
 }  // namespace
@@ -91,8 +121,9 @@ Fingerprint::Fingerprint(const Sprite& sprite, Workers& workers)
       size(sprite.size()),
       frames(sprite.frames.count()),
       animations(sprite.animations),
-      pivot(sprite.pivot),
-      boxes(sprite.boxes) {
+      geometry{sprite.pivot, sprite.boxes} {
+    for (int frame = 0; frame < count_of(sprite.frame_geometry); ++frame)
+        frame_geometry.push_back(sprite.geometry_of(frame));
     workers.for_each(count_of(frames), [&](int index) { frames[index] = digest(sprite.frames.at(index).pixels); });
     for (const FrameOrigin& frame : sprite.origin.frames) files.push_back(frame.file);
 }

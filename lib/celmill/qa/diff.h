@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -20,8 +19,8 @@ struct Fingerprint {
     std::vector<std::uint64_t> frames;
     std::vector<std::string> files;  ///< of each frame
     std::vector<Animation> animations;
-    std::optional<Point> pivot;
-    std::vector<Box> boxes;
+    FrameGeometry geometry;
+    std::vector<FrameGeometry> frame_geometry;  ///< empty, or all that holds for each frame
 };
 
 /// A line for each difference: `+` for what was added, `-` removed, `~` changed.

@@ -11,6 +11,8 @@
 #include "celmill/base/table.h"
 #include "celmill/base/text.h"
 #include "celmill/qa/timeline_report.h"
+#include "celmill/sprite/event_table.h"
+#include "celmill/sprite/geometry_json.h"
 #include "celmill/sprite/playback.h"
 
 namespace celmill {
@@ -19,6 +21,7 @@ namespace {
 constexpr int most_ids = 1'024;
 constexpr std::int64_t most_draws = 1'000'000;
 constexpr std::int64_t most_ticks = 1'000'000;
+constexpr std::int64_t most_events = 1'000'000;
 
 /// Counts what a script draws without running it, so that one past a limit is refused at once.
 class DrawCounter {
@@ -52,6 +55,20 @@ const Item& find_named(std::span<const Item> items, const std::string& name, std
          names.empty() ? "start the script with an 'art' line" : suggestion(name, names));
 }
 
+/// An animation and its events, as the runtime takes them.
+struct ScenePlayback {
+    ScenePlayback(const Animation& animation, const EventTable& table)
+        : playback(animation),
+          steps(table.steps.begin(), table.steps.end()),
+          ids(table.ids.begin(), table.ids.end()),
+          events{&playback.anim(), steps.data(), ids.data(), static_cast<std::uint32_t>(ids.size())} {}
+
+    Playback playback;
+    std::vector<std::uint32_t> steps;
+    std::vector<std::uint16_t> ids;
+    celmill_events events;
+};
+
 class SceneRunner {
 public:
     /// The pool orders by slot, so each id gets the slot of its rank.
@@ -67,6 +84,7 @@ public:
             actors_.push_back({.id = id});
         }
         slots_.resize(actors_.size());
+        listeners_.resize(actors_.size());
         celmill_pool_init(&pool_, slots_.data(), static_cast<std::uint16_t>(slots_.size()), 0);
     }
 
@@ -89,6 +107,8 @@ public:
 private:
     Drawn& actor_of(const celmill_slot& slot) { return actors_[&slot - slots_.data()]; }
 
+    celmill_listener& listener_of(const celmill_slot& slot) { return listeners_[&slot - slots_.data()]; }
+
     celmill_slot& slot_of(int id) {
         const auto rank = ranks_.find(id);
         if (rank == ranks_.end() || slots_[rank->second].handler == nullptr)
@@ -106,6 +126,7 @@ private:
         if (slot.handler != nullptr)
             fail(Rule::bad_scene, fmt::format("id {} is in use", line.id), "remove it first, or take another id");
         slot = {.layer = static_cast<std::int8_t>(line.layer)};
+        listener_of(slot) = {};
         actor_of(slot).sprite = &find_named(sprites_, line.name, "the art has no sprite");
         play(slot, line.animation);
         place(slot, line.at);
@@ -116,8 +137,27 @@ private:
         Drawn& actor = actor_of(slot);
         actor.animation = &find_named<Animation>(actor.sprite->animations, name,
                                                  fmt::format("'{}' has no animation", actor.sprite->name));
-        celmill_play(&slot.player, &playbacks_.try_emplace(actor.animation, *actor.animation).first->second.anim(),
-                     pool_.now_ms);
+        if (!event_names_.contains(actor.sprite)) event_names_[actor.sprite] = event_names(*actor.sprite);
+        const Animation& animation = *actor.animation;
+        if (!playbacks_.contains(&animation))
+            playbacks_.try_emplace(&animation, animation, event_table(animation, event_names_[actor.sprite]));
+        const ScenePlayback& played = playbacks_.at(&animation);
+        celmill_play(&slot.player, &played.playback.anim(), pool_.now_ms);
+        celmill_listen(&listener_of(slot), played.ids.empty() ? nullptr : &played.events, pool_.now_ms);
+    }
+
+    void add_passed_events(Tick& tick) {
+        for (const celmill_slot& slot : slots_) {
+            if (slot.handler == nullptr) continue;
+            const Drawn& actor = actor_of(slot);
+            while (const std::uint16_t id = celmill_next_event(&listener_of(slot), pool_.now_ms)) {
+                if (++events_passed_ > most_events) {
+                    fail(Rule::limit, fmt::format("the scene is over the limit of {} events", most_events),
+                         "use less time, or fewer ids");
+                }
+                tick.events.push_back({actor.id, event_names_[actor.sprite][id]});
+            }
+        }
     }
 
     void expect(celmill_slot& slot, int frame) {
@@ -132,6 +172,7 @@ private:
         now_ms_ += ms;
         celmill_update(&pool_, static_cast<std::uint32_t>(now_ms_));
         Tick& tick = ticks_.emplace_back(Tick{.ms = now_ms_});
+        add_passed_events(tick);
         for (const celmill_slot* slot = nullptr; (slot = celmill_next(&pool_, slot)) != nullptr;) {
             Drawn& drawn = tick.draw.emplace_back(actor_of(*slot));
             std::vector<Rect>& rects = rects_[drawn.sprite];
@@ -148,9 +189,12 @@ private:
     std::vector<Drawn> actors_;
     std::vector<celmill_slot> slots_;
     celmill_pool pool_{};
-    std::map<const Animation*, Playback> playbacks_;
+    std::vector<celmill_listener> listeners_;
+    std::map<const Animation*, ScenePlayback> playbacks_;
+    std::map<const Sprite*, std::vector<std::string>> event_names_;
     std::map<const Sprite*, std::vector<Rect>> rects_;
     std::int64_t now_ms_ = 0;
+    std::int64_t events_passed_ = 0;
     std::vector<Tick> ticks_;
 };
 
@@ -180,6 +224,7 @@ std::string scene_text(std::span<const Tick> ticks) {
                             fmt::format("at {},{}", drawn.at.x, drawn.at.y), fmt::format("layer {}", drawn.layer)});
         }
         text += fmt::format("{} ms\n", tick.ms) + to_table(std::move(rows), "><<<<<<");
+        for (const auto& [id, name] : tick.events) text += fmt::format("  event of {}: {}\n", id, printable(name));
     }
     return text;
 }
@@ -197,8 +242,11 @@ Json scene_json(std::span<const Tick> ticks) {
                                          {"x", drawn.at.x},
                                          {"y", drawn.at.y},
                                          {"layer", drawn.layer}}));
+            add_geometry(draw.back(), drawn.sprite->geometry_of(drawn.frame));
         }
         items.push_back(Json::object({{"ms", tick.ms}, {"draw", std::move(draw)}}));
+        for (const auto& [id, name] : tick.events)
+            items.back()["events"].push_back(Json::object({{"id", id}, {"name", name}}));
     }
     return Json::object({{"ticks", std::move(items)}});
 }

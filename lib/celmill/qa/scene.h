@@ -21,10 +21,16 @@ struct Drawn {
     int layer = 0;
 };
 
+struct PassedEvent {
+    int id = 0;
+    std::string name;
+};
+
 /// What is on the screen after a `tick`, back to front.
 struct Tick {
     std::int64_t ms = 0;
     std::vector<Drawn> draw;
+    std::vector<PassedEvent> events;  ///< since the tick before: by id, hidden ones too, and then in order
 };
 
 /// Runs the script on the runtime's own pool. The ticks point into `sprites`.

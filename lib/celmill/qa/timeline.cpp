@@ -1,12 +1,26 @@
 #include "celmill/qa/timeline.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace celmill {
 
 Timeline::Timeline(const Animation& animation, const QaOptions& options)
     : cycle_(animation.cycle()), playback_(animation), refresh_(options.refresh) {
     if (options.on_screen) screen_timing_.emplace(animation, refresh_);
+    std::int64_t step = 0;
+    for (const Entry entry : cycle_) first_steps_.push_back(std::exchange(step, step + entry.hold));
+}
+
+int Timeline::place_of(const Sample& sample) const {
+    const celmill_anim& anim = playback_.anim();
+    const std::int64_t step = anim.mode == CELMILL_ONCE ? sample.step : sample.step % anim.cycle_steps;
+    return static_cast<int>(std::ranges::upper_bound(first_steps_, step) - first_steps_.begin()) - 1;
+}
+
+std::int64_t Timeline::start_of(int place) const {
+    return screen_timing_ ? screen_timing_->entries()[place].first_refresh * 1000 / refresh_.hz
+                          : playback_.start_of(first_steps_[place]);
 }
 
 Sample Timeline::at_refresh(std::int64_t refresh) const {

@@ -36,12 +36,19 @@ public:
     /// What shows in one cycle. On a screen, until the pattern repeats.
     std::vector<FrameSpan> spans() const;
 
+    /// The place in the cycle of the entry that the sample shows.
+    int place_of(const Sample& sample) const;
+
+    /// When the entry at that place starts in the first cycle. On a screen that skips it, when the next one shows.
+    std::int64_t start_of(int place) const;
+
     const std::optional<ScreenTiming>& screen_timing() const { return screen_timing_; }
 
 private:
     Sample at_refresh(std::int64_t refresh) const;
 
     std::vector<Entry> cycle_;
+    std::vector<std::int64_t> first_steps_;  ///< of each entry of the cycle
     Playback playback_;
     Refresh refresh_;
     std::optional<ScreenTiming> screen_timing_;

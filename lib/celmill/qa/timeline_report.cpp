@@ -11,6 +11,8 @@
 #include "celmill/base/json.h"
 #include "celmill/base/table.h"
 #include "celmill/qa/timeline.h"
+#include "celmill/sprite/frame_geometry.h"
+#include "celmill/sprite/geometry_json.h"
 
 namespace celmill {
 namespace {
@@ -61,17 +63,52 @@ std::string players_table(const Animation& animation, Refresh refresh) {
     return fmt::format("  at {} Hz:\n", refresh.hz) + to_table(std::move(rows), "<<", "    ");
 }
 
+/// The last columns of a table: the pivot and the boxes if frames have their own, and the events if there are any.
+class EntryColumns {
+public:
+    EntryColumns(const Sprite& sprite, const Animation& animation)
+        : sprite_(sprite),
+          events_(animation.cycle_events()),
+          has_pivots_(has_frame_pivots(sprite)),
+          has_boxes_(has_frame_boxes(sprite)) {}
+
+    void add_headings(TableRow& row) const { add(row, "events", "pivot", "boxes"); }
+
+    void add_cells(TableRow& row, int frame, int place) const {
+        const FrameGeometry geometry = has_pivots_ || has_boxes_ ? sprite_.geometry_of(frame) : FrameGeometry{};
+        std::vector<std::string> boxes;
+        for (const Box& box : geometry.boxes) boxes.push_back(box.name + " " + to_text(box.rect));
+        add(row, join(event_names_at(events_, place), ", "),
+            geometry.pivot ? fmt::format("{},{}", geometry.pivot->x, geometry.pivot->y) : "", join(boxes, "; "));
+    }
+
+private:
+    void add(TableRow& row, std::string events, std::string pivot, std::string boxes) const {
+        if (!events_.empty()) row.push_back(std::move(events));
+        if (has_pivots_) row.push_back(std::move(pivot));
+        if (has_boxes_) row.push_back(std::move(boxes));
+    }
+
+    const Sprite& sprite_;
+    std::vector<Event> events_;
+    bool has_pivots_;
+    bool has_boxes_;
+};
+
 std::string cycle_table(const Sprite& sprite, const Animation& animation, const Timeline& timeline,
                         std::span<const Rect> rects) {
     const std::vector<FrameSpan> spans = ideal_spans(animation);
     std::vector<TableRow> rows{{"frame", "from", "to ms", "", "rect", "file"}};
+    const EntryColumns columns(sprite, animation);
+    columns.add_headings(rows[0]);
     for (const FrameSpan& span : spans) {
         rows.push_back({std::to_string(span.frame), std::to_string(span.from_ms), std::to_string(span.to_ms),
                         bar(span, spans.back().to_ms), to_text(rects[span.frame]),
                         sprite.origin.frames[span.frame].file});
+        columns.add_cells(rows.back(), span.frame, static_cast<int>(&span - spans.data()));
     }
     const std::optional<ScreenTiming>& screen_timing = timeline.screen_timing();
-    if (!screen_timing) return to_table(std::move(rows), ">>><<<");
+    if (!screen_timing) return to_table(std::move(rows), ">>><<<<<<");
     std::vector<std::set<std::int64_t>> counts(spans.size());
     for (const ScreenEntry& shown : screen_timing->entries()) counts[shown.entry].insert(shown.refreshes);
     for (std::size_t i = 0; i < rows.size(); ++i) {
@@ -79,16 +116,21 @@ std::string cycle_table(const Sprite& sprite, const Animation& animation, const 
                                             : *counts[i - 1].rbegin() == 0 ? "never"
                                                                            : range_text(counts[i - 1]));
     }
-    return to_table(std::move(rows), ">>>><<<");
+    return to_table(std::move(rows), ">>>><<<<<<");
 }
 
-std::string samples_table(const Sprite& sprite, std::span<const Sample> samples, std::span<const Rect> rects) {
+std::string samples_table(const Sprite& sprite, const Animation& animation, const Timeline& timeline, Times times,
+                          std::span<const Rect> rects) {
     std::vector<TableRow> rows{{"ms", "step", "frame", "rect", "file"}};
-    for (const auto& [ms, step, frame] : samples) {
+    const EntryColumns columns(sprite, animation);
+    columns.add_headings(rows[0]);
+    for (const Sample& sample : samples_at(timeline, times)) {
+        const auto [ms, step, frame] = sample;
         rows.push_back({std::to_string(ms), std::to_string(step), std::to_string(frame), to_text(rects[frame]),
                         sprite.origin.frames[frame].file});
+        columns.add_cells(rows.back(), frame, timeline.place_of(sample));
     }
-    return to_table(std::move(rows), ">>><<");
+    return to_table(std::move(rows), ">>><<<<<");
 }
 
 double cycle_ms(const Animation& animation) {
@@ -121,7 +163,7 @@ std::string timeline_text(const Sprite& sprite, const QaOptions& options, Times 
         std::string& text =
             blocks.emplace_back(fmt::format("{}: {}\n", printable(title_of(sprite, animation)), summary_of(animation)));
         text += times.empty() ? cycle_table(sprite, animation, timeline, rects)
-                              : samples_table(sprite, samples_at(timeline, times), rects);
+                              : samples_table(sprite, animation, timeline, times, rects);
         if (options.on_screen) text += players_table(animation, options.refresh);
     }
     return join(blocks, "\n");
@@ -147,10 +189,16 @@ Json timeline_json(const Sprite& sprite, const QaOptions& options, Times times) 
             json["effective_fps"] = json_number(screen_timing->effective_fps());
             json["never_shown"] = screen_timing->never_shown();
         }
+        const std::vector<Event> events = animation.cycle_events();
+        for (const Event& event : events)
+            json["events"].push_back(Json::object({{"ms", timeline.start_of(event.entry)}, {"name", event.name}}));
         Json samples = Json::array();
-        for (const auto& [ms, step, frame] : samples_at(timeline, times)) {
-            samples.push_back(
+        for (const Sample& sample : samples_at(timeline, times)) {
+            const auto [ms, step, frame] = sample;
+            Json& item = samples.emplace_back(
                 Json::object({{"ms", ms}, {"step", step}, {"frame", frame}, {"rect", to_json_list(rects[frame])}}));
+            add_geometry(item, sprite.geometry_of(frame));
+            if (!events.empty()) item["events"] = event_names_at(events, timeline.place_of(sample));
         }
         json["samples"] = std::move(samples);
     }

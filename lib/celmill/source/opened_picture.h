@@ -30,6 +30,7 @@ struct OpenedPicture {
     std::vector<Tag> tags;
     std::optional<Point> pivot;
     std::vector<Box> boxes;
+    std::vector<FrameGeometry> frame_geometry;  ///< empty, or one for each frame of the clip
     Diagnostics diagnostics;
 };
 

@@ -23,7 +23,10 @@ struct Slice {
 };
 
 /// Makes a box of each slice, and of its 9-slice centre as "<name>.center". The first pivot becomes the sprite's.
-void add_slices(std::span<const Slice> slices, std::optional<Point>& pivot, std::vector<Box>& boxes,
-                Diagnostics& diagnostics);
+/// Those are where each slice first shows. The result is the `frame_geometry` of a sprite whose frames have the numbers
+/// `frames` in their document.
+std::vector<FrameGeometry> add_slices(std::span<const Slice> slices, std::optional<Point>& pivot,
+                                      std::vector<Box>& boxes, Diagnostics& diagnostics,
+                                      std::span<const int> frames = {});
 
 }  // namespace celmill

@@ -56,6 +56,23 @@ std::vector<int> lengths_in(int units_per_second, int bias, std::span<const Entr
     return lengths;
 }
 
+void validate_events(const Animation& animation, std::string_view what) {
+    constexpr std::size_t longest_name = 255;
+    if (count_of(animation.events) > limits::frames)
+        fail(Rule::limit, fmt::format("{} is over the limit of {} events", what, limits::frames), "split it");
+    for (const auto& [entry, name] : animation.events) {
+        if (name.empty() || name.size() > longest_name) {
+            fail(Rule::bad_frame, fmt::format("{} has an event whose name has {} bytes", what, name.size()),
+                 fmt::format("give it a name of 1 to {} bytes, such as \"step\"", longest_name));
+        }
+        if (entry < 0 || entry >= count_of(animation.entries)) {
+            fail(Rule::bad_frame, fmt::format("{} has no entry {} for the event '{}'", what, entry, name),
+                 fmt::format("use entries 0 to {}: places in the animation, not frames of the sprite",
+                             count_of(animation.entries) - 1));
+        }
+    }
+}
+
 }  // namespace
 
 Rate::Rate(std::int64_t num, std::int64_t den) {
@@ -112,6 +129,23 @@ std::vector<Entry> Animation::cycle() const {
     if (mode == Mode::pingpong && entries.size() > 2)
         shown.insert(shown.end(), entries.rbegin() + 1, entries.rend() - 1);
     return shown;
+}
+
+std::vector<Event> Animation::cycle_events() const {
+    std::vector<Event> passed = events;
+    if (mode != Mode::pingpong) return passed;
+    const int last = count_of(entries) - 1;
+    for (const Event& event : events) {
+        if (event.entry > 0 && event.entry < last) passed.push_back({2 * last - event.entry, event.name});
+    }
+    std::ranges::stable_sort(passed, {}, &Event::entry);
+    return passed;
+}
+
+std::vector<std::string> event_names_at(std::span<const Event> events, int entry) {
+    std::vector<std::string> names;
+    for (const Event& event : std::ranges::equal_range(events, entry, {}, &Event::entry)) names.push_back(event.name);
+    return names;
 }
 
 std::vector<Entry> entries_of(std::span<const int> frames) {
@@ -213,6 +247,7 @@ void validate(const Animation& animation, int frame_count) {
                              frame_count - 1));
         }
     }
+    validate_events(animation, what);
     const std::int64_t steps = total_steps(animation.entries);
     if (steps > most_steps || steps * animation.rate.den() > longest_seconds * animation.rate.num()) {
         fail(Rule::limit,

@@ -78,8 +78,14 @@ struct Animation {
     /// The entries in the order that one cycle shows them: a ping-pong goes there and back.
     std::vector<Entry> cycle() const;
 
+    /// The events of one cycle, each with its place in `cycle()` for an entry. A ping-pong passes them both ways.
+    std::vector<Event> cycle_events() const;
+
     bool operator==(const Animation&) const = default;
 };
+
+/// The names of those that have that entry. `events` are in the order of their entries.
+std::vector<std::string> event_names_at(std::span<const Event> events, int entry);
 
 /// An entry of one step for each of `frames`.
 std::vector<Entry> entries_of(std::span<const int> frames);
@@ -113,7 +119,8 @@ std::vector<int> hundredths(std::span<const Entry> entries, Rate rate);
 /// Each entry's frame, once for every step that it is held.
 std::vector<int> unrolled(std::span<const Entry> entries);
 
-/// Throws an `Error` if the animation is empty, too long, or names a frame that a sprite of `frame_count` lacks.
+/// Throws an `Error` if the animation is empty, too long, or names a frame that a sprite of `frame_count` lacks; or
+/// if an event has no such entry, or no fit name.
 void validate(const Animation& animation, int frame_count);
 
 }  // namespace celmill

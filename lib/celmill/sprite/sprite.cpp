@@ -1,5 +1,6 @@
 #include "celmill/sprite/sprite.h"
 
+#include <map>
 #include <unordered_set>
 
 #include <fmt/format.h>
@@ -26,10 +27,19 @@ FrameGeometry Sprite::geometry_of(int frame) const {
     if (frame_geometry.empty()) return geometry;
     const FrameGeometry& own = frame_geometry[frame];
     if (own.pivot) geometry.pivot = own.pivot;
-    for (const Box& box : own.boxes) {
-        const auto same = std::ranges::find(geometry.boxes, box.name, &Box::name);
-        same == geometry.boxes.end() ? geometry.boxes.push_back(box) : static_cast<void>(*same = box);
+    if (own.boxes.empty()) return geometry;
+    std::map<std::string_view, Rect> unplaced;
+    for (const Box& box : own.boxes) unplaced[box.name] = box.rect;
+    geometry.boxes.clear();
+    const auto place_own = [&](const std::string& box_name) {
+        const auto found = unplaced.extract(box_name);
+        if (found && !found.mapped().empty()) geometry.boxes.push_back({box_name, found.mapped()});
+        return !found.empty();
+    };
+    for (const Box& box : boxes) {
+        if (!place_own(box.name)) geometry.boxes.push_back(box);
     }
+    for (const Box& box : own.boxes) place_own(box.name);
     return geometry;
 }
 

@@ -12,6 +12,7 @@
 #include "celmill/qa/check_report.h"
 #include "celmill/qa/preview/preview.h"
 #include "celmill/qa/timeline_report.h"
+#include "celmill/sprite/geometry_json.h"
 
 namespace celmill {
 namespace {
@@ -59,6 +60,20 @@ std::shared_ptr<const Image> sheet_of(const Sprite& sprite) {
     return sheet;
 }
 
+/// One item for each frame, or one for all. Boxes are a list, since a name is no safe key in JavaScript.
+Json preview_geometry(const Sprite& sprite) {
+    Json frames = Json::array();
+    for (int frame = 0; frame < std::max(1, count_of(sprite.frame_geometry)); ++frame) {
+        const FrameGeometry geometry = sprite.geometry_of(frame);
+        Json boxes = Json::array();
+        for (const Box& box : geometry.boxes)
+            boxes.push_back(Json::object({{"name", box.name}, {"rect", to_json_list(box.rect)}}));
+        frames.push_back(Json::object(
+            {{"pivot", geometry.pivot ? point_json(*geometry.pivot) : Json()}, {"boxes", std::move(boxes)}}));
+    }
+    return frames;
+}
+
 Json item_json(const PreviewItem& item, Workers& workers) {
     const Sprite& sprite = item.sprite;
     Json animations = Json::array();
@@ -68,6 +83,7 @@ Json item_json(const PreviewItem& item, Workers& workers) {
         animations.push_back(Json::object({{"title", title_of(sprite, animation)},
                                            {"summary", summary_of(animation)},
                                            {"cycle", std::move(cycle)},
+                                           {"events", event_lists_json(animation.cycle_events())},
                                            {"rate", Json::array({animation.rate.num(), animation.rate.den()})},
                                            {"once", animation.mode == Mode::once}}));
     }
@@ -86,6 +102,7 @@ Json item_json(const PreviewItem& item, Workers& workers) {
                               {"layout", name_of(item.device.layout)}});
     json["colour"] = block_url(sprite, workers);
     json["oled"] = block_url(on_oled(sprite, item.device, rgb(0x000000), workers), workers);
+    json["geometry"] = preview_geometry(sprite);
     json["files"] = std::move(files);
     json["animations"] = std::move(animations);
     json["findings"] = std::move(findings);

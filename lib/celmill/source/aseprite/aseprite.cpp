@@ -211,7 +211,8 @@ OpenedPicture open_aseprite(FileBytes file, const OpenOptions& options) {
     Clip clip{.size = document.size, .count = count_of(document.frames)};
     for (const aseprite::Moment& frame : document.frames) clip.delays.push_back({frame.duration_ms, 1000});
     clip.decode = [painter](int index) { return painter->paint(index); };
-    return {std::move(clip), true, document.tags, document.pivot, document.boxes, std::move(diagnostics)};
+    return {std::move(clip),       true, document.tags, document.pivot, document.boxes, document.frame_geometry,
+            std::move(diagnostics)};
 }
 
 }  // namespace celmill

@@ -80,6 +80,7 @@ struct Document {
     std::vector<Tag> tags;
     std::optional<Point> pivot;
     std::vector<Box> boxes;
+    std::vector<FrameGeometry> frame_geometry;
 };
 
 /// Throws an `Error` if the file is damaged or past a limit.

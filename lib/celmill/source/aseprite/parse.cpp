@@ -47,7 +47,8 @@ public:
         if (has_old_palette_ && has_new_palette_) {
             for (Layer& each : document_.layers) each.blend_mode = as_in_old_versions(each.blend_mode);
         }
-        add_slices(slices_, document_.pivot, document_.boxes, diagnostics_);
+        document_.frame_geometry =
+            add_slices(slices_, document_.pivot, document_.boxes, diagnostics_, frame_range(0, frames - 1));
         return std::move(document_);
     }
 

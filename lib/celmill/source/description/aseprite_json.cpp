@@ -110,8 +110,13 @@ std::string sprite_name(const ExportedDocument& document, const ExportedLayer& l
     return is_only_document || document.title.empty() ? layer.name : name_in(title, layer.name);
 }
 
+void give_slices(ArtMetadata& metadata, std::span<const Slice> slices, std::span<const int> document_frames,
+                 Diagnostics& diagnostics) {
+    metadata.frame_geometry = add_slices(slices, metadata.pivot, metadata.boxes, diagnostics, document_frames);
+}
+
 std::vector<DescribedSprite> sprites_of(std::span<const ExportedDocument> documents, std::span<const Region> frames,
-                                        Diagnostics& diagnostics) {
+                                        std::span<const Slice> slices, Diagnostics& diagnostics) {
     std::vector<DescribedSprite> sprites;
     std::map<std::string, int> uses;
     std::int64_t tags = 0;
@@ -127,22 +132,30 @@ std::vector<DescribedSprite> sprites_of(std::span<const ExportedDocument> docume
             for (const FrameRun& run : layer.runs) {
                 for (const int place : run.places) sprite.frames.push_back(frames[place]);
             }
-            sprite.metadata.tags = place_tags(document, layer, diagnostics);
+            PlacedTags placed = place_tags(document, layer, diagnostics);
+            sprite.metadata.tags = std::move(placed.tags);
+            give_slices(sprite.metadata, slices, placed.document_frames, diagnostics);
         }
     }
     return sprites;
 }
 
 DescribedSprite all_in_one(std::span<const DescribedSprite> sprites) {
-    DescribedSprite whole;
+    DescribedSprite whole{.metadata = {.pivot = sprites[0].metadata.pivot, .boxes = sprites[0].metadata.boxes}};
+    std::vector<FrameGeometry>& geometry = whole.metadata.frame_geometry;
     for (const DescribedSprite& sprite : sprites) {
         for (Tag tag : sprite.metadata.tags) {
             tag.first += count_of(whole.frames);
             tag.last += count_of(whole.frames);
             whole.metadata.tags.push_back(std::move(tag));
         }
+        if (!sprite.metadata.frame_geometry.empty()) {
+            geometry.resize(whole.frames.size());
+            append(geometry, sprite.metadata.frame_geometry);
+        }
         append(whole.frames, sprite.frames);
     }
+    if (!geometry.empty()) geometry.resize(whole.frames.size());
     return whole;
 }
 
@@ -164,7 +177,7 @@ void read_aseprite_meta(const Json& meta, Description& atlas, Diagnostics& diagn
         if (!is_one_sprite && names.read_as_files) return;
         std::vector<ExportedDocument> documents = find_documents(std::move(names.runs), tags, layers, diagnostics);
         if (moves_tags_over_gaps(meta)) std::ranges::for_each(documents, close_gaps);
-        atlas.sprites = sprites_of(documents, frames, diagnostics);
+        atlas.sprites = sprites_of(documents, frames, slices, diagnostics);
         if (documents.size() > 1 && !slices.empty()) {
             diagnostics.push_back(warning(Rule::partly_read,
                                           "it does not say which document each slice belongs to, so each gets them all",
@@ -178,16 +191,11 @@ void read_aseprite_meta(const Json& meta, Description& atlas, Diagnostics& diagn
     } else if (is_one_sprite) {
         // Other programs count frames by their places in the list.
         atlas.sprites.push_back({.frames = frames, .metadata = {.tags = tags}});
+        give_slices(atlas.sprites.back().metadata, slices, frame_range(0, count_of(frames) - 1), diagnostics);
     } else {
         return;
     }
     frames.clear();
-    ArtMetadata sliced;
-    add_slices(slices, sliced.pivot, sliced.boxes, diagnostics);
-    for (DescribedSprite& sprite : atlas.sprites) {
-        sprite.metadata.pivot = sliced.pivot;
-        sprite.metadata.boxes = sliced.boxes;
-    }
 }
 
 }  // namespace celmill::description

@@ -1,6 +1,7 @@
 #include "celmill/source/description/aseprite_tags.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include <fmt/format.h>
 
@@ -27,7 +28,11 @@ public:
         for (const Tag& tag : tags_) by_name_[tag.name].push_back(&tag);
     }
 
-    std::vector<Tag> place() {
+    PlacedTags place() {
+        if (tags_.empty()) {
+            // Frames are numbered from 0 or from 1; a later start means that the first ones were left out.
+            return by_numbers(numbers_, document_.first_number == 1 ? 1 : 0);
+        }
         if (std::ranges::none_of(runs_, [](const FrameRun& run) { return run.tag.has_value(); })) return by_counting();
         const bool rises = std::ranges::adjacent_find(numbers_, std::greater_equal()) == numbers_.end();
         for (const int base : {0, 1}) {
@@ -61,7 +66,9 @@ private:
     }
 
     /// `numbers` rise, and `base` is that of the document's first frame.
-    std::vector<Tag> by_numbers(std::span<const int> numbers, int base) {
+    PlacedTags by_numbers(std::span<const int> numbers, int base) {
+        std::vector<int> frames;
+        for (const int number : numbers) frames.push_back(number - base);
         std::vector<Tag> placed;
         for (const Tag& tag : tags_) {
             const auto first = std::ranges::lower_bound(numbers, tag.first + base);
@@ -69,7 +76,7 @@ private:
             if (count > 0) placed.push_back(moved_to(tag, static_cast<int>(first - numbers.begin()), count));
             note_missing(tag, count);
         }
-        return placed;
+        return {std::move(placed), std::move(frames)};
     }
 
     void note_missing(const Tag& tag, int count) {
@@ -81,7 +88,7 @@ private:
     }
 
     /// The names have no tags, so the numbers are all that there is to go by.
-    std::vector<Tag> by_counting() {
+    PlacedTags by_counting() {
         const int first = document_.first_number;
         const int tagged = frames_tagged(tags_);
         const int spanned = document_.last_number - first + 1;
@@ -105,7 +112,8 @@ private:
     }
 
     /// Each run plays as the tag in its name.
-    std::vector<Tag> by_names() {
+    PlacedTags by_names() {
+        std::vector<int> frames = numbers_;
         std::vector<Tag> placed;
         std::map<std::string, std::size_t> uses;
         std::map<const Tag*, int> whole_at;
@@ -117,6 +125,7 @@ private:
             if (named == by_name_.end()) continue;
             const Tag& tag = *named->second[uses[*run.tag]++ % named->second.size()];
             placed.push_back(moved_to(tag, end - count, count));
+            std::iota(frames.begin() + end - count, frames.begin() + end, tag.first);
             if (count == length_of(tag)) {
                 whole_at.try_emplace(&tag, end - count);
             } else if (count > length_of(tag) || (runs_.size() > 1 && holds_another(tag))) {
@@ -138,7 +147,7 @@ private:
                 note_missing(tag, 0);
             }
         }
-        return placed;
+        return {std::move(placed), std::move(frames)};
     }
 
     bool holds_another(const Tag& tag) const { return &tag != &tags_.back() && (&tag)[1].first <= tag.last; }
@@ -153,8 +162,8 @@ private:
 
 }  // namespace
 
-std::vector<Tag> place_tags(const ExportedDocument& document, const ExportedLayer& layer, Diagnostics& diagnostics) {
-    return document.tags.empty() ? std::vector<Tag>() : TagPlacer(document, layer, diagnostics).place();
+PlacedTags place_tags(const ExportedDocument& document, const ExportedLayer& layer, Diagnostics& diagnostics) {
+    return TagPlacer(document, layer, diagnostics).place();
 }
 
 }  // namespace celmill::description

@@ -10,6 +10,7 @@
 #include "celmill/base/text.h"
 #include "celmill/source/description/formats.h"
 #include "celmill/source/description/not_kept.h"
+#include "celmill/sprite/frame_geometry.h"
 
 namespace celmill::description {
 namespace {
@@ -212,12 +213,9 @@ private:
         DescribedSprite& sprite = atlas_.sprites.emplace_back(DescribedSprite{.name = std::string(name)});
         for (const GdxRegion& frame : frames) sprite.frames.push_back(frame.region);
         sprite.metadata.boxes = frames[0].boxes;
-        if (std::ranges::count(frames, frames[0].boxes, &GdxRegion::boxes) != std::ssize(frames)) {
-            diagnostics_.push_back(
-                warning(Rule::partly_read,
-                        fmt::format("the 9-patch of '{}' differs from frame to frame; only the first is kept", name),
-                        "a box belongs to the whole sprite; give the regions names of their own"));
-        }
+        std::vector<FrameGeometry> nine_patches;
+        for (const GdxRegion& frame : frames) nine_patches.push_back({.boxes = frame.boxes});
+        sprite.metadata.frame_geometry = differences_from(nine_patches[0], nine_patches);
         const auto gap = std::ranges::adjacent_find(frames, [](const GdxRegion& before, const GdxRegion& after) {
             return after.index >= 0 && after.index - before.index > 1;
         });

@@ -1,9 +1,14 @@
 // Reads the atlas JSON that celmill writes.
 
+#include <algorithm>
+#include <set>
+#include <span>
+
 #include <fmt/format.h>
 
 #include "celmill/source/description/formats.h"
 #include "celmill/source/description/json_fields.h"
+#include "celmill/sprite/frame_geometry.h"
 
 namespace celmill::description {
 namespace {
@@ -13,6 +18,50 @@ Region read_frame(const Json& frame, Size full, int pages) {
     if (find_member(frame, "dx") != nullptr)
         region.offset = {integer_at(frame, "dx", 0, side), integer_at(frame, "dy", 0, side)};
     return region;
+}
+
+std::vector<Event> read_events(const Json& json) {
+    std::vector<Event> events;
+    for (const auto& [key, names] : as_object(json, "events")) {
+        const std::optional<std::int64_t> entry = parse_integer(key);
+        if (!entry || *entry < 0 || *entry >= limits::frames) {
+            fail(Rule::bad_json, fmt::format(R"("events" has the key "{}", which is no entry's number)", key),
+                 R"(write {"1": "step"}; entries count from 0)");
+        }
+        for (const Json& name : names.is_array() ? std::span(as_array(names, "events")) : std::span(&names, 1))
+            events.push_back({static_cast<int>(*entry), normal_name(as_string(name, "events"))});
+    }
+    std::ranges::stable_sort(events, {}, &Event::entry);
+    return events;
+}
+
+/// `geometry`, with its pivot and with all its boxes replaced by those that `json` states.
+FrameGeometry with_stated_geometry(FrameGeometry geometry, const Json& json) {
+    if (const Json* pivot = find_member(json, "pivot")) geometry.pivot = read_point(*pivot);
+    if (const Json* boxes = find_member(json, "boxes")) {
+        geometry.boxes.clear();
+        for (const auto& [key, box] : as_object(*boxes, "boxes"))
+            geometry.boxes.push_back({normal_name(key), read_rect(box, -side)});
+    }
+    return geometry;
+}
+
+std::vector<FrameGeometry> read_frame_geometry(const Json::array_t& frames, const FrameGeometry& shared) {
+    const auto states_any = [](const Json& frame) {
+        return find_member(frame, "pivot") != nullptr || find_member(frame, "boxes") != nullptr;
+    };
+    if (std::ranges::none_of(frames, states_any)) return {};
+    std::set<std::string> names;
+    for (const Box& box : shared.boxes) names.insert(box.name);
+    std::vector<FrameGeometry> each;
+    for (const Json& frame : frames) {
+        for (const Box& box : each.emplace_back(with_stated_geometry(shared, frame)).boxes) names.insert(box.name);
+        if (std::max(std::ssize(names), std::ssize(shared.boxes)) * std::ssize(frames) > most_frame_boxes) {
+            fail(Rule::limit, fmt::format("a sprite is over the limit of {} boxes in all frames", most_frame_boxes),
+                 "use fewer names of boxes, or split the sprite");
+        }
+    }
+    return differences_from(shared, each);
 }
 
 Animation read_animation(const std::string& name, const Json& json) {
@@ -33,6 +82,7 @@ Animation read_animation(const std::string& name, const Json& json) {
         for (std::size_t i = 0; i < steps.size(); ++i)
             animation.entries[i].hold = as_integer(steps[i], "holds", 1, longest_hold);
     }
+    if (const Json* events = find_member(json, "events")) animation.events = read_events(*events);
     return animation;
 }
 
@@ -42,11 +92,10 @@ DescribedSprite read_sprite(const std::string& name, const Json& json, int pages
     for (const Json& frame : array_at(json, "frames")) sprite.frames.push_back(read_frame(frame, full, pages));
     for (const auto& [key, animation] : object_at(json, "animations"))
         sprite.metadata.animations.push_back(read_animation(key, animation));
-    if (const Json* pivot = find_member(json, "pivot")) sprite.metadata.pivot = read_point(*pivot);
-    if (const Json* boxes = find_member(json, "boxes")) {
-        for (const auto& [key, box] : as_object(*boxes, "boxes"))
-            sprite.metadata.boxes.push_back({normal_name(key), read_rect(box, -side)});
-    }
+    FrameGeometry shared = with_stated_geometry({}, json);
+    sprite.metadata.frame_geometry = read_frame_geometry(array_at(json, "frames"), shared);
+    sprite.metadata.pivot = shared.pivot;
+    sprite.metadata.boxes = std::move(shared.boxes);
     return sprite;
 }
 

@@ -4,12 +4,14 @@
 #include <cmath>
 #include <map>
 #include <numbers>
+#include <set>
 
 #include <fmt/format.h>
 
 #include "celmill/base/text.h"
 #include "celmill/source/description/formats.h"
 #include "celmill/source/description/xml_fields.h"
+#include "celmill/sprite/frame_geometry.h"
 
 namespace celmill::description {
 namespace {
@@ -65,41 +67,75 @@ bool is_upright_rectangle(pugi::xml_node object) {
     return object.find_child(is_shape).empty() && std::fmod(object.attribute("rotation").as_double(), 90) == 0;
 }
 
-/// A box belongs to the whole sprite, so the collision shapes of the first tile that has any are kept.
-std::vector<Box> read_collision_boxes(pugi::xml_node tileset, int tile_count, Diagnostics& diagnostics) {
-    std::vector<Box> kept;
-    int first_tile = 0;
-    int tiles_with_shapes = 0;
+std::vector<Box> read_tile_shapes(pugi::xml_node tile) {
+    std::vector<Box> boxes;
+    std::map<std::string, int> uses;
+    for (const pugi::xml_node object : tile.child("objectgroup").children("object")) {
+        std::string name = name_from(object, object.attribute("name").value());
+        if (name.empty()) name = tiled_type(object);
+        boxes.push_back({unused_name(name.empty() ? "collision" : name, uses), tiled_object_bounds(object)});
+    }
+    return boxes;
+}
+
+/// The tiles that it states, or that fit the picture as it states that, whichever are more.
+int stated_tile_count(pugi::xml_node tileset, const DescribedSprite& sprite) {
+    const Grid& grid = *sprite.grid;
+    const auto fitting = [&](const char* key, int cell, int margin, int spacing) {
+        const std::int64_t length = std::clamp(tileset.child("image").attribute(key).as_int(), 0, side);
+        return std::max<std::int64_t>(0, length - margin + spacing) / (cell + spacing);
+    };
+    const std::int64_t cells = fitting("width", grid.cell.w, grid.margin.x, grid.spacing.x) *
+                               fitting("height", grid.cell.h, grid.margin.y, grid.spacing.y);
+    return static_cast<int>(std::clamp<std::int64_t>(cells, sprite.count.value_or(0), limits::frames));
+}
+
+/// The shapes of an animated tile also hold for those of its frames that state none.
+std::vector<FrameGeometry> shapes_of_each_tile(pugi::xml_node tileset, int count) {
+    std::map<int, std::vector<Box>> own;
+    std::map<int, int> played_by;
+    for (const pugi::xml_node tile : tileset.children("tile")) {
+        if (tile.child("objectgroup").empty()) continue;
+        const int id = tile.attribute("id").as_int();
+        own[id] = read_tile_shapes(tile);
+        for (const pugi::xml_node frame : tile.child("animation").children("frame"))
+            played_by.try_emplace(frame.attribute("tileid").as_int(), id);
+    }
+    std::vector<FrameGeometry> tiles(count);
+    for (int id = 0; id < count; ++id)
+        tiles[id].boxes = own[own.contains(id) || !played_by.contains(id) ? id : played_by[id]];
+    return tiles;
+}
+
+/// The sprite's boxes are the collision shapes of the first tile that has any. If tiles differ, each has its own.
+void read_collision_boxes(pugi::xml_node tileset, DescribedSprite& sprite, Diagnostics& diagnostics) {
+    std::vector<Box>& first = sprite.metadata.boxes;
+    std::set<std::string> names;
     bool tiles_differ = false;
-    bool has_still_tile = false;
     bool all_rectangles = true;
     for (const pugi::xml_node tile : tileset.children("tile")) {
-        std::vector<Box> boxes;
-        std::map<std::string, int> uses;
-        for (const pugi::xml_node object : tile.child("objectgroup").children("object")) {
-            std::string name = name_from(object, object.attribute("name").value());
-            if (name.empty()) name = tiled_type(object);
-            boxes.push_back({unused_name(name.empty() ? "collision" : name, uses), tiled_object_bounds(object)});
-            if (kept.empty() && !is_upright_rectangle(object)) all_rectangles = false;
-        }
-        if (boxes.empty()) continue;
-        if (kept.empty()) {
-            kept = boxes;
-            first_tile = number_of(tile, "id", 0, INT32_MAX);
-        }
-        ++tiles_with_shapes;
-        tiles_differ = tiles_differ || boxes != kept;
-        has_still_tile = has_still_tile || tile.child("animation").empty();
-    }
-    // The shapes of an animated tile hold for all its frames.
-    if (tiles_differ || (has_still_tile && tiles_with_shapes < tile_count)) {
-        diagnostics.push_back(note(
-            Rule::partly_read,
-            fmt::format("its tiles differ in their collision shapes; the sprite has those of tile {}", first_tile)));
+        const pugi::xml_node group = tile.child("objectgroup");
+        if (group.empty()) continue;
+        const std::vector<Box> boxes = read_tile_shapes(tile);
+        for (const Box& box : boxes) names.insert(box.name);
+        for (const pugi::xml_node object : group.children("object"))
+            all_rectangles = all_rectangles && is_upright_rectangle(object);
+        if (first.empty()) first = boxes;
+        // Where only animated tiles have shapes, and the same ones, those are the whole sprite's.
+        tiles_differ = tiles_differ || boxes.empty() || boxes != first || tile.child("animation").empty();
     }
     if (!all_rectangles)
         diagnostics.push_back(note(Rule::partly_read, "a collision shape that is no rectangle is read as its bounds"));
-    return kept;
+    if (first.empty() || !tiles_differ) return;
+    const int count = stated_tile_count(tileset, sprite);
+    if (std::ssize(names) * count <= most_frame_boxes) {
+        sprite.metadata.frame_geometry = differences_from({.boxes = first}, shapes_of_each_tile(tileset, count));
+        return;
+    }
+    diagnostics.push_back(note(
+        Rule::partly_read,
+        fmt::format("its collision shapes are over the limit of {} boxes in all tiles; only the first tile's are kept",
+                    most_frame_boxes)));
 }
 
 }  // namespace
@@ -128,7 +164,7 @@ std::optional<Description> read_tileset(const TextFile& file, Diagnostics& diagn
         sprite.metadata.pivot = Point{-to_pixels(real_of(offset, "x", -side, side, 0)),
                                       to_pixels(sprite.grid->cell.h - real_of(offset, "y", -side, side, 0))};
     }
-    sprite.metadata.boxes = read_collision_boxes(root, sprite.count.value_or(0), diagnostics);
+    read_collision_boxes(root, sprite, diagnostics);
     std::map<std::string, int> uses;
     for (const pugi::xml_node tile : root.children("tile")) {
         if (std::optional<Animation> animation = read_tile_animation(tile)) {

@@ -27,6 +27,7 @@ void add_own_metadata(SpritePlan& plan, Diagnostics& diagnostics) {
     metadata.tags = picture->tags;
     metadata.pivot = picture->pivot;
     append(metadata.boxes, picture->boxes);
+    metadata.frame_geometry = picture->frame_geometry;
     append(diagnostics, picture->diagnostics);
 }
 

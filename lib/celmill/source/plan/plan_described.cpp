@@ -33,29 +33,22 @@ std::string atlas_name(const Source& source) {
     return is_whole ? name_in(folder_of(source.name), shared) : source.name;
 }
 
-/// The first pivot that the frames state, in the sprite's padded frame.
-std::optional<Point> shared_pivot(std::span<const Region> frames, const SpritePlan& plan, Diagnostics& diagnostics) {
+/// Takes the pivots that the frames state, in the sprite's padded frame. The first is the sprite's. A frame that states
+/// none has that of the frame before, since Adobe Animate writes only the first of a run.
+void add_region_pivots(std::span<const Region> frames, Anchor anchor, ArtMetadata& metadata) {
     Size largest;
     for (const Region& frame : frames) largest = enclosing(largest, frame.frame_size());
-    std::optional<Point> first;
-    for (const Region& frame : frames) {
-        if (!frame.pivot) continue;
-        const Point corner = anchored(frame.frame_size(), largest, plan.options.anchor);
-        const Point pivot{corner.x + frame.pivot->x, corner.y + frame.pivot->y};
-        if (!first) first = pivot;
-        if (pivot == first || plan.options.overrides.pivot) continue;
-        // Frames of several sizes get a warning of their own.
-        const bool is_even = std::ranges::count(frames, largest, &Region::frame_size) == std::ssize(frames);
-        diagnostics.push_back(
-            {.severity = is_even ? Severity::warning : Severity::note,
-             .rule = Rule::partly_read,
-             .sprite = plan.name,
-             .message = fmt::format("the frames of '{}' differ in their pivot; the first, {},{}, is kept", plan.name,
-                                    first->x, first->y),
-             .hint = "set --pivot; if these are not frames, use --series off"});
-        break;
+    std::optional<Point> pivot;
+    for (std::size_t i = 0; i < frames.size(); ++i) {
+        if (const std::optional<Point> stated = frames[i].pivot) {
+            const Point corner = anchored(frames[i].frame_size(), largest, anchor);
+            pivot = Point{corner.x + stated->x, corner.y + stated->y};
+        }
+        if (!metadata.pivot) metadata.pivot = pivot;
+        if (pivot == metadata.pivot) continue;
+        metadata.frame_geometry.resize(frames.size());
+        metadata.frame_geometry[i].pivot = pivot;
     }
-    return first;
 }
 
 class AtlasPlanner {
@@ -144,6 +137,8 @@ private:
                 {overrides.cell.value_or(described.grid->cell), overrides.margin.value_or(described.grid->margin),
                  overrides.spacing.value_or(described.grid->spacing)},
                 !overrides.cell};
+            // Other cells are not the tiles that had those shapes.
+            if (overrides.cell && overrides.cell != described.grid->cell) plan.metadata.frame_geometry.clear();
             plan.count = overrides.cell ? overrides.count : first_of(overrides.count, described.count);
         } else {
             plan_regions(described.frames, plan);
@@ -172,7 +167,7 @@ private:
             region.page = known->second;
             if (region.delay) metadata.delays.push_back(*region.delay);
         }
-        if (!metadata.pivot) metadata.pivot = shared_pivot(regions, plan, plans_.diagnostics);
+        if (!metadata.pivot) add_region_pivots(regions, plan.options.anchor, metadata);
         if (metadata.delays.size() != regions.size()) metadata.delays.clear();
         plan.cut = RegionCut{std::move(regions)};
     }

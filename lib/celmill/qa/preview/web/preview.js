@@ -191,6 +191,7 @@ function selectNeighbour(direction) {
 // ---- The selected animation ----
 
 let shownEntry = null;
+let eventsUpTo = null; // the entries since time 0 whose events have been shown
 
 function select(card) {
   selected?.button.removeAttribute("aria-current");
@@ -225,7 +226,9 @@ function layOutDetail() {
     const rules = faults.filter((fault) => fault.frame === frame).map(({ rule }) => rule);
     const [from, to] = [timeline.startOfEntry(entry), timeline.startOfEntry(entry + 1)];
     const block = create("div", frame, rules.length ? "faulty" : "");
-    block.title = [`frame ${frame}, ${from} to ${to} ms`, ...rules].join("; ");
+    const events = animation.events[entry] ?? [];
+    block.title = [`frame ${frame}, ${from} to ${to} ms`, ...events, ...rules].join("; ");
+    if (events.length) block.dataset.events = events.length;
     block.style.flex = `${to - from} 0 0`;
     block.onclick = () => seek(from);
     element("stretches").append(block);
@@ -233,7 +236,8 @@ function layOutDetail() {
   const room = ((element("detail").clientWidth - 72) / 2) * (element("zoom").value / 3);
   for (const id of ["colour-view", "oled-view"])
     setZoom(element(id), sprite, zoomToFit(sprite.w, sprite.h, room, room));
-  shownEntry = null;
+  element("events").hidden = !Object.keys(animation.events).length;
+  shownEntry = eventsUpTo = null;
 }
 
 function drawSheet(sprite, current) {
@@ -255,11 +259,48 @@ function drawSheet(sprite, current) {
   outline(current, "#ffc857", 2);
 }
 
+/** Outlines the frame's boxes and marks its pivot, over the colour view. Returns the same in words. */
+function drawGeometry(sprite, frame) {
+  const { pivot, boxes } = sprite.geometry[frame] ?? sprite.geometry[0];
+  const placed = (text, className, place) => {
+    const mark = create("div", text, className);
+    const [left, top, width, height] = place.map((value, i) => `${(100 * value) / (i % 2 ? sprite.h : sprite.w)}%`);
+    Object.assign(mark.style, { left, top }, width && { width, height });
+    return mark;
+  };
+  const marks = boxes.map(({ name, rect }) => placed(name, "box", rect));
+  if (pivot) marks.push(placed("", "pivot", [pivot.x, pivot.y]));
+  element("geometry").replaceChildren(...(element("outlines").checked ? marks : []));
+  const words = boxes.map(({ name, rect: [x, y, w, h] }) => `${name} ${x},${y} ${w}x${h}`);
+  return pivot ? [`pivot ${pivot.x},${pivot.y}`, ...words] : words;
+}
+
+/** Lists the latest events, newest first, with those of entries that were too short to see. Paused, the entry's own. */
+function drawEvents(entry, cycleStart) {
+  const mostShown = 8;
+  const { animation, timeline } = selected;
+  const { length } = animation.cycle;
+  const list = element("events");
+  const upTo = (cycleStart / timeline.ticks) * length + entry + 1;
+  if (list.hidden || upTo === eventsUpTo) return;
+  if (clock.paused || eventsUpTo === null || upTo < eventsUpTo) {
+    list.replaceChildren();
+    eventsUpTo = upTo - 1;
+  }
+  for (let passed = Math.max(eventsUpTo, upTo - mostShown * length); passed < upTo; ++passed) {
+    const ms = timeline.startOfEntry(passed % length, Math.floor(passed / length) * timeline.ticks);
+    for (const name of animation.events[passed % length] ?? []) list.prepend(create("span", `${name} at ${ms} ms`));
+  }
+  while (list.children.length > mostShown) list.lastChild.remove();
+  eventsUpTo = upTo;
+}
+
 function drawDetail() {
   const { sprite, animation, timeline } = selected;
   const { entry, cycleStart } = timeline.placeAt(now());
   element("scrub").value = now() - timeline.startOf(cycleStart);
   if (document.activeElement !== element("time")) element("time").value = now();
+  drawEvents(entry, cycleStart);
   if (entry === shownEntry) return;
   const blocks = element("stretches").children;
   element("stretches").querySelector(".current")?.classList.remove("current");
@@ -277,7 +318,8 @@ function drawDetail() {
   drawFrames(element("colour-view"), sprite, sprite.colour, [...ghosts, [frame, 1]]);
   drawFrames(element("oled-view"), sprite, sprite.oled, [[frame, 1]]);
   drawSheet(sprite, frame);
-  element("now").textContent = `frame ${frame} of ${sprite.files[frame]}`;
+  const geometry = drawGeometry(sprite, frame);
+  element("now").textContent = [`frame ${frame} of ${sprite.files[frame]}`, ...geometry].join("; ");
 }
 
 // ---- Putting it together ----
@@ -348,7 +390,7 @@ element("hz").value = data.hz;
 element("player").value = data.player;
 for (const sprite of data.sprites) sprite.animations.forEach((animation) => addCard(sprite, animation));
 
-for (const id of ["zoom", "hz", "oled", "onion"]) element(id).oninput = applyControls;
+for (const id of ["zoom", "hz", "oled", "onion", "outlines"]) element(id).oninput = applyControls;
 element("player").oninput = () => {
   // Players differ only on a screen.
   if (element("hz").value === "0") element("hz").value = 60;

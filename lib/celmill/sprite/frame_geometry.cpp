@@ -1,0 +1,80 @@
+#include "celmill/sprite/frame_geometry.h"
+
+#include <map>
+
+namespace celmill {
+namespace {
+
+template <class Value>
+void drop_repeats_at_end(std::vector<Value>& values) {
+    while (values.size() > 1 && values.back() == values[values.size() - 2]) values.pop_back();
+}
+
+std::map<std::string_view, Rect> rects_by_name(std::span<const Box> boxes) {
+    std::map<std::string_view, Rect> rects;
+    for (const Box& box : boxes) rects[box.name] = box.rect;
+    return rects;
+}
+
+}  // namespace
+
+std::vector<FrameGeometry> differences_from(const FrameGeometry& shared, std::span<const FrameGeometry> frames) {
+    const std::map<std::string_view, Rect> shared_rects = rects_by_name(shared.boxes);
+    std::vector<FrameGeometry> differences;
+    for (const FrameGeometry& frame : frames) {
+        FrameGeometry& own = differences.emplace_back();
+        if (frame.pivot != shared.pivot) own.pivot = frame.pivot;
+        for (const Box& box : frame.boxes) {
+            const auto same = shared_rects.find(box.name);
+            if (same == shared_rects.end() ? !box.rect.empty() : same->second != box.rect) own.boxes.push_back(box);
+        }
+        const std::map<std::string_view, Rect> rects = rects_by_name(frame.boxes);
+        for (const Box& box : shared.boxes) {
+            if (!rects.contains(box.name)) own.boxes.push_back({box.name, {}});
+        }
+    }
+    if (std::ranges::count(differences, FrameGeometry{}) == std::ssize(differences)) return {};
+    return differences;
+}
+
+bool has_frame_pivots(const Sprite& sprite) {
+    return std::ranges::any_of(sprite.frame_geometry,
+                               [&](const FrameGeometry& own) { return own.pivot && own.pivot != sprite.pivot; });
+}
+
+bool has_frame_boxes(const Sprite& sprite) {
+    return std::ranges::any_of(sprite.frame_geometry, [](const FrameGeometry& own) { return !own.boxes.empty(); });
+}
+
+Track<Point> pivot_track(const Sprite& sprite) {
+    Track<Point> track;
+    if (has_frame_pivots(sprite)) {
+        for (const FrameGeometry& own : sprite.frame_geometry)
+            track.values.push_back(own.pivot.value_or(sprite.pivot.value_or(Point{})));
+        drop_repeats_at_end(track.values);
+    } else if (sprite.pivot) {
+        track.values = {*sprite.pivot};
+    }
+    return track;
+}
+
+std::vector<Track<Rect>> box_tracks(const Sprite& sprite) {
+    const std::size_t count = std::max<std::size_t>(1, sprite.frame_geometry.size());
+    std::vector<Track<Rect>> tracks;
+    std::map<std::string_view, std::size_t> places;
+    for (const Box& box : sprite.boxes) {
+        places[box.name] = tracks.size();
+        tracks.push_back({box.name, std::vector(count, box.rect)});
+    }
+    for (std::size_t frame = 0; frame < sprite.frame_geometry.size(); ++frame) {
+        for (const Box& box : sprite.frame_geometry[frame].boxes) {
+            const auto [place, is_new] = places.try_emplace(box.name, tracks.size());
+            if (is_new) tracks.push_back({box.name, std::vector<Rect>(count)});
+            tracks[place->second].values[frame] = box.rect.empty() ? Rect{} : box.rect;
+        }
+    }
+    for (Track<Rect>& track : tracks) drop_repeats_at_end(track.values);
+    return tracks;
+}
+
+}  // namespace celmill

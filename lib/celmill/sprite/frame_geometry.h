@@ -1,0 +1,42 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "celmill/sprite/sprite.h"
+
+/// Pivots and boxes that differ from frame to frame.
+namespace celmill {
+
+/// The limit on a sprite's frames times its boxes, if its frames have their own.
+inline constexpr std::int64_t most_frame_boxes = 1 << 18;
+
+/// A `Sprite::frame_geometry`, from all that holds for each frame. Empty if no frame differs from `shared`.
+std::vector<FrameGeometry> differences_from(const FrameGeometry& shared, std::span<const FrameGeometry> frames);
+
+bool has_frame_pivots(const Sprite& sprite);
+bool has_frame_boxes(const Sprite& sprite);
+
+inline bool has_frame_geometry(const Sprite& sprite) {
+    return has_frame_pivots(sprite) || has_frame_boxes(sprite);
+}
+
+/// A value for each frame. The last one also holds for all the later frames.
+template <class Value>
+struct Track {
+    std::string name;
+    std::vector<Value> values;
+
+    Value at(int frame) const { return values[std::min(frame, count_of(values) - 1)]; }
+};
+
+/// It has no values if no frame has a pivot. Otherwise a frame that has none gets 0,0.
+Track<Point> pivot_track(const Sprite& sprite);
+
+/// One for each box that the sprite or any frame has. A frame that lacks it gets a rectangle of zeros.
+std::vector<Track<Rect>> box_tracks(const Sprite& sprite);
+
+}  // namespace celmill
