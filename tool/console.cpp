@@ -1,5 +1,6 @@
 #include "tool/console.h"
 
+#include <algorithm>
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
@@ -22,6 +23,33 @@ std::string_view environment(const char* name) {
     return value == nullptr ? "" : value;
 }
 
+/// Stands for `count` diagnostics about guessed cells, all of that severity.
+Diagnostic more_guesses(int count, Severity severity, bool writes_guesses) {
+    const bool are_written = writes_guesses || severity == Severity::note;
+    return {
+        .severity = severity,
+        .rule = Rule::cell_guess,
+        .message = fmt::format("{} more cells are {}guesses; add '2>&1 | cat' to list them", count,
+                               are_written ? "unconfirmed " : ""),
+        .hint =
+            are_written
+                ? "look at them with 'celmill preview', then correct or delete each \"unconfirmed\" in the project file"
+                : "'celmill init', or 'celmill init --update', writes them down to be confirmed or corrected"};
+}
+
+/// Keeps the first few guesses of that severity, if there are many, and sums up the rest at the end.
+void shorten_guesses(Diagnostics& diagnostics, Severity severity, bool writes_guesses) {
+    constexpr int most_listed = 8;
+    constexpr int examples = 3;
+    const auto is_guess = [&](const Diagnostic& each) {
+        return each.rule == Rule::cell_guess && each.severity == severity;
+    };
+    if (std::ranges::count_if(diagnostics, is_guess) <= most_listed) return;
+    int seen = 0;
+    std::erase_if(diagnostics, [&](const Diagnostic& each) { return is_guess(each) && ++seen > examples; });
+    diagnostics.push_back(more_guesses(seen - examples, severity, writes_guesses));
+}
+
 }  // namespace
 
 bool wants_colour(Stream stream) {
@@ -38,9 +66,14 @@ void tell(std::string_view text) {
     static_cast<void>(std::fwrite(text.data(), 1, text.size(), stderr));
 }
 
-Exit report(const Diagnostics& diagnostics, const Settings& settings) {
+Exit report(const Diagnostics& diagnostics, const Settings& settings, bool writes_guesses) {
     const bool colour = !diagnostics.empty() && wants_colour(Stream::err);
-    for (const Diagnostic& diagnostic : diagnostics) {
+    Diagnostics shown = diagnostics;
+    if (terminal_size(Stream::err) && environment("CI").empty()) {
+        for (const Severity severity : {Severity::note, Severity::warning})
+            shorten_guesses(shown, severity, writes_guesses);
+    }
+    for (const Diagnostic& diagnostic : shown) {
         if (!settings.quiet || diagnostic.severity != Severity::note) tell(to_text(diagnostic, colour));
     }
     return has_failure(diagnostics, settings.strict) ? Exit::failed : Exit::fine;

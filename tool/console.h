@@ -20,8 +20,9 @@ void print(std::string_view text);
 /// All else goes to stderr.
 void tell(std::string_view text);
 
-/// Prints the diagnostics, and returns what they make of the run.
-Exit report(const Diagnostics& diagnostics, const Settings& settings);
+/// Prints the diagnostics, and returns what they make of the run. On a terminal, a flood of `cell-guess` is cut short,
+/// with advice that depends on whether the guesses are written in the project file.
+Exit report(const Diagnostics& diagnostics, const Settings& settings, bool writes_guesses = false);
 Exit report(const Diagnostics& diagnostics);
 
 /// From now on Ctrl-C does not end the program, but makes `is_interrupted` true.

@@ -69,7 +69,7 @@ def test_pack_builds_with_no_flags_and_init_changes_nothing(corpus, pack):
     celmill("build -o before", corpus / "packs" / pack)
     celmill("diff before", corpus / "packs" / pack)
     celmill("init -o after", corpus / "packs" / pack)
-    assert "cell-guess" not in celmill("build").rules
+    assert "the cell is a guess" not in celmill("build").stderr
     assert tree("after") == tree("before")
 
 
@@ -96,6 +96,6 @@ def test_whole_games_build_with_no_flags_and_after_init(corpus):
     for art in games:
         name = art.parent.name
         celmill(f"build -o {name}/plain --to atlas,header", art)
-        celmill(f"init --project {name}/celmill.json", art)
+        celmill(f"init --row-animations=false --project {name}/celmill.json", art)
         celmill(f"build --project {name}/celmill.json --to atlas,header")
         assert tree(f"{name}/out") == tree(f"{name}/plain")

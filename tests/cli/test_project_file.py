@@ -117,8 +117,8 @@ def test_after_init_a_build_is_the_same_and_guesses_nothing():
     save_series("art/Attack", [sheet(blobs(4, (16, 16)))] * 2)
     flags = "--to atlas,header --mask --fps 7.5 --padding 1 --exclude 'ball*'"
     assert "cell-guess" in celmill(f"build art -o before {flags}").rules
-    celmill(f"init art -o after {flags}")
-    assert "cell-guess" not in celmill("build --strict").rules
+    celmill(f"init art -o after --row-animations=false {flags}")
+    assert "the cell is a guess" not in celmill("build --strict").stderr
     assert tree("after") == tree("before")
     assert not any("guess" in sprite for sprite in inspect("art").values())
     written = Path("celmill.json").read_text()

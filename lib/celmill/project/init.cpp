@@ -1,13 +1,22 @@
 #include "celmill/project/init.h"
 
+#include <algorithm>
+#include <iterator>
 #include <map>
+#include <optional>
+#include <random>
 #include <set>
+
+#include <fmt/format.h>
 
 #include "celmill/base/files.h"
 #include "celmill/base/json.h"
 #include "celmill/base/path.h"
 #include "celmill/base/text.h"
 #include "celmill/project/art.h"
+#include "celmill/project/init/gather.h"
+#include "celmill/project/init/json_edit.h"
+#include "celmill/project/init/proposals.h"
 #include "celmill/project/project_file.h"
 #include "celmill/project/values.h"
 
@@ -30,42 +39,11 @@ Json value_json(const Assignment& flag, const FileSystem& files, const Path& fol
     return number && std::to_string(*number) == last ? Json(*number) : Json(last);
 }
 
-Json gap_json(Gap gap) {
-    return gap.x == gap.y ? Json(gap.x) : Json(to_text(gap));
-}
-
-using Sections = std::map<std::string, Json>;
-
-void state(Sections& sections, const std::string& name, std::string_view key, Json value) {
-    Json& section = sections.try_emplace(name, Json::object()).first->second;
-    if (find_member(section, key) == nullptr) add_member(section, key, std::move(value));
-}
-
-void state_guesses(const SpritePlan& sprite, Sections& sections) {
-    const Origin& origin = sprite.origin;
-    if (origin.cell_from == CellFrom::series) state(sections, sprite.name, "series", "on");
-    if (!sprite.run_name.empty()) state(sections, sprite.run_name, "series", "off");
-    if (!origin.guess) return;
-    const Grid& grid = origin.guess->candidates[0];
-    state(sections, sprite.name, "cell", to_text(grid.cell));
-    if (grid.margin != 0) state(sections, sprite.name, "margin", gap_json(grid.margin));
-    if (grid.spacing != 0) state(sections, sprite.name, "spacing", gap_json(grid.spacing));
-}
-
-}  // namespace
-
-Json initial_project_file(const Project& project, const Path& path, Workers& workers, Diagnostics& diagnostics) {
-    Sections sections;
-    PlannedArt planned = plan_art(project, workers);
-    for (const SpritePlan& sprite : planned.sprites) state_guesses(sprite, sections);
-    // A file is written only for art that then builds.
-    visit_sprites(project, planned, workers, [](int /*index*/, Sprite& /*sprite*/, const Settings& /*settings*/) {});
-    append(diagnostics, std::move(planned.diagnostics));
-
-    const Path folder = path.parent_path();
+/// The text of a file with the project's art and flags. The flags that need a section go to `sections`.
+std::string text_without_sections(const Project& project, const Path& folder, Sections& sections) {
     Json art = Json::array();
     for (const Path& root : project.art()) art.push_back(relative_path(project.files(), root, folder).generic_string());
-    Json file = Json::object({{"version", project_file_version}, {"art", std::move(art)}});
+    std::vector<std::string> members{member_line("version", project_file_version), member_line("art", art)};
     for (const Assignment& flag : project.flags()) {
         const Setting& setting = *flag.setting;
         if (setting.name == "quiet" || setting.name == "jobs") continue;
@@ -75,11 +53,127 @@ Json initial_project_file(const Project& project, const Path& path, Workers& wor
         if (overrides) {
             state(sections, "*", setting.name, value_json(flag, project.files(), folder));
         } else {
-            add_member(file, setting.name, value_json(flag, project.files(), folder));
+            members.push_back(member_line(setting.name, value_json(flag, project.files(), folder)));
         }
     }
-    file["sprites"] = Json::object_t(sections.begin(), sections.end());
-    return file;
+    members.push_back(member_line("sprites", Json::object()));
+    return "{\n  " + join(members, ",\n  ") + "\n}\n";
+}
+
+/// Adds the proposals to a project file, in as few sections as leave every sprite as it was.
+class SectionDrafter {
+public:
+    SectionDrafter(const Project& project, Path path, Bytes file, Sections of_flags, Proposals proposals)
+        : project_(project),
+          path_(std::move(path)),
+          file_(std::move(file)),
+          of_flags_(std::move(of_flags)),
+          proposals_(std::move(proposals)) {
+        for (const auto& [name, cut] : proposals_.planned) in_use_.sprites.insert(name);
+        for (const SpriteSection& section : project.file().sections) in_use_.patterns.insert(section.pattern);
+    }
+
+    ProjectFileDraft run(Workers& workers) const {
+        // A name under a glob is not held as firmly as one with a section: its files may be grouped in another way.
+        std::set<std::string> folders_by_name;
+        for (;;) {
+            ProjectFileDraft draft = drafted(folders_by_name);
+            if (draft.added_sections == 0) return draft;
+            const std::size_t before = folders_by_name.size();
+            folders_by_name.merge(folders_changed_by(draft.bytes, workers));
+            if (folders_by_name.size() == before) return draft;
+        }
+    }
+
+private:
+    void add_gathered(const Sections& by_name, const std::set<std::string>& folders_by_name, Sections& sections) const {
+        const auto add = [&](const std::string& pattern, const Json& section) {
+            if (in_use_.patterns.contains(pattern)) return;
+            for (const auto& item : section.items()) state(sections, pattern, item.key(), item.value());
+        };
+        std::map<std::string, std::set<std::string>> alike;
+        for (const auto& [name, section] : by_name) {
+            // Each doubtful guess has a line of its own, on which to confirm or correct it.
+            if (find_member(section, "unconfirmed") != nullptr ||
+                folders_by_name.contains(std::string(folder_of(name)))) {
+                add(pattern_for_one(name, in_use_), section);
+            } else {
+                alike[to_line(section)].insert(name);
+            }
+        }
+        for (const auto& [text, names] : alike) {
+            for (const std::string& pattern : gather_into_globs(names, in_use_))
+                add(pattern, by_name.at(*names.begin()));
+        }
+    }
+
+    ProjectFileDraft drafted(const std::set<std::string>& folders_by_name) const {
+        Sections sections = of_flags_;
+        add_gathered(proposals_.series, folders_by_name, sections);
+        add_gathered(proposals_.cuts, folders_by_name, sections);
+        ProjectFileDraft draft{.added_sections = count_of(sections)};
+        std::vector<std::string> members;
+        for (const auto& [pattern, section] : sections) {
+            // A later glob outranks an earlier one.
+            members.insert(pattern == "*" ? members.begin() : members.end(), member_line(pattern, section));
+            draft.unconfirmed += find_member(section, "unconfirmed") != nullptr;
+        }
+        draft.bytes = members.empty() ? file_ : with_members_added(file_, "sprites", members);
+        return draft;
+    }
+
+    SpriteCuts cuts_under(const Bytes& file, Workers& workers) const {
+        FileSystem& files = project_.files();
+        const Path copy = path_.parent_path() / fmt::format(".celmill-{:08x}", std::random_device()());
+        create_folders(files, path_.parent_path());
+        write_draft(files, copy, file, path_);
+        Request request{.project_file = copy, .files = &files};
+        if (!project_.file().path.empty() && project_.file().art.empty()) request.art = project_.art();
+        std::optional<Project> project;
+        try {
+            project.emplace(std::move(request));
+        } catch (const Error& error) {
+            files.remove(copy);
+            fail_at(path_.generic_string(), error);
+        }
+        files.remove(copy);
+        return cuts_of(plan_art(*project, workers).sprites);
+    }
+
+    std::set<std::string> folders_changed_by(const Bytes& file, Workers& workers) const {
+        std::vector<SpriteCuts::value_type> changed;
+        std::ranges::set_symmetric_difference(proposals_.planned, cuts_under(file, workers),
+                                              std::back_inserter(changed));
+        std::set<std::string> folders;
+        // A series may take the name of its folder.
+        for (const auto& [name, cut] : changed) folders.insert({name, std::string(folder_of(name))});
+        return folders;
+    }
+
+    const Project& project_;
+    Path path_;
+    Bytes file_;
+    Sections of_flags_;
+    Proposals proposals_;
+    NamesInUse in_use_;
+};
+
+}  // namespace
+
+ProjectFileDraft initial_project_file(const Project& project, const Path& path, Workers& workers,
+                                      Diagnostics& diagnostics) {
+    Proposals proposals = propose_sections(project, workers, diagnostics);
+    if (has_failure(diagnostics)) return {};
+    Sections of_flags;
+    std::string text = text_without_sections(project, path.parent_path(), of_flags);
+    return SectionDrafter(project, path, std::move(text), std::move(of_flags), std::move(proposals)).run(workers);
+}
+
+ProjectFileDraft updated_project_file(const Project& project, Workers& workers, Diagnostics& diagnostics) {
+    Proposals proposals = propose_sections(project, workers, diagnostics);
+    if (has_failure(diagnostics)) return {};
+    const Path& path = project.file().path;
+    return SectionDrafter(project, path, read_text_bytes(project.files(), path), {}, std::move(proposals)).run(workers);
 }
 
 }  // namespace celmill

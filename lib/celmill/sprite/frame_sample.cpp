@@ -23,17 +23,32 @@ Image thinned(ImageView frame) {
     return sample;
 }
 
+/// The background of most of the pictures. A colour that leaves a third of their borders to others is part of the art.
+Rgba shared_background(std::span<const Image> images) {
+    std::map<std::uint32_t, int> votes;
+    for (const Image& image : images) ++votes[background_of(image).bits()];
+    const auto usual =
+        std::bit_cast<Rgba>(std::ranges::max_element(votes, {}, [](const auto& vote) { return vote.second; })->first);
+    int border = 0;
+    int drawn = 0;
+    for (const ImageView image : images) {
+        for (int y = 0; y < image.h(); ++y) {
+            const int step = y == 0 || y == image.h() - 1 ? 1 : std::max(1, image.w() - 1);
+            for (int x = 0; x < image.w(); x += step, ++border) drawn += stands_out(image.at(x, y), usual);
+        }
+    }
+    return 3 * drawn < border ? usual : Rgba{};
+}
+
 }  // namespace
 
 std::vector<FrameSample> FrameSample::take(const Frames& frames, std::span<const int> indexes) {
     std::vector<Image> images;
-    std::map<std::uint32_t, int> votes;
-    for (const int index : indexes)
-        ++votes[background_of(images.emplace_back(thinned(frames.at(index).pixels))).bits()];
-    const auto usual = std::ranges::max_element(votes, {}, [](const auto& vote) { return vote.second; });
+    for (const int index : indexes) images.push_back(thinned(frames.at(index).pixels));
+    const Rgba background = shared_background(images);
     std::vector<FrameSample> samples;
     for (std::size_t i = 0; i < images.size(); ++i) {
-        FrameSample sample(indexes[i], std::move(images[i]), std::bit_cast<Rgba>(usual->first));
+        FrameSample sample(indexes[i], std::move(images[i]), background);
         if (sample.area_ > 0) samples.push_back(std::move(sample));
     }
     return samples;

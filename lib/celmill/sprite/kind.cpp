@@ -54,11 +54,12 @@ std::string_view without_folder(std::string_view name) {
     return name.substr(name.rfind('/') + 1);
 }
 
-/// Whether the name ends in one of `variant_words`, or in its plural.
-bool is_named_as_variants(std::string_view name) {
-    const std::vector<std::string> own = words_in_name(without_folder(name));
+/// Whether the name ends in the plural of one of `variant_words`, or numbered files' names end in the word itself.
+bool is_named_as_variants(const Sprite& sprite) {
+    const std::vector<std::string> own = words_in_name(without_folder(sprite.name));
+    const bool is_series = sprite.origin.cell_from == CellFrom::series;
     return !own.empty() && std::ranges::any_of(words(variant_words), [&](std::string_view word) {
-        return own.back() == word || own.back() == std::string(word) + 's';
+        return (is_series && own.back() == word) || own.back() == std::string(word) + 's';
     });
 }
 
@@ -134,7 +135,7 @@ bool look_like_motion(const Sprite& sprite, const KindSignals& signals) {
     constexpr int longest_effect = 32;
     constexpr int most_plain_variants = 3;
     const auto [shape, colours, pixels] = signals.neighbours;
-    if (is_named_as_variants(sprite.name)) return pixels >= 0.85 && colours >= 0.95;
+    if (is_named_as_variants(sprite)) return pixels >= 0.85 && colours >= 0.95;
     if (sprite.origin.cell_from == CellFrom::series && sprite.frames.count() <= most_plain_variants)
         return pixels >= 0.5 || (colours >= 0.9 && shape >= 0.5);
     // An effect changes its shape with every frame, but it is short, and keeps its colours.

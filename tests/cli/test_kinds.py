@@ -1,0 +1,53 @@
+"""Rules about motion apply to animations only."""
+
+import pytest
+from cli.test_check import BLANK, changed, walker
+from islands import measure as islands
+from kinds import measure as kinds
+from support.art import save, save_series, sheet
+from support.tool import as_json, write
+
+
+def rules(arguments=""):
+    return [each["rule"] for each in as_json(f"check {arguments}")["findings"]]
+
+
+@pytest.mark.parametrize("kind", ["tiles", "font", "set"])
+def test_stated_kind_outranks_timing(kind):
+    save_series("art/a", changed(walker(), 2, BLANK))
+    assert rules("art --frames 0-5") == ["blank-frame"]
+    assert rules(f"art --frames 0-5 --kind {kind}") == []
+
+
+def test_stated_kind_outranks_the_name():
+    save_series("art/DirtTileset", changed(walker(), 2, BLANK))
+    assert rules("art") == []
+    assert rules("art --kind animation") == ["blank-frame"]
+
+
+def test_an_animation_allows_a_rule_for_itself_alone():
+    frames = walker(8)
+    for index in (1, 5):
+        frames[index].putpixel((22, 1), (255, 255, 255, 255))
+    save_series("art/a", frames)
+    animations = {"quiet": {"frames": "0-3", "allow": ["stray-pixel"]}, "loud": {"frames": "4-7"}}
+    write("celmill.json", {"art": "art", "sprites": {"a": {"animations": animations}}})
+    assert [(each["rule"], each["frame"]) for each in as_json("check")["findings"]] == [("stray-pixel", 5)]
+
+
+def test_a_band_of_islands_is_a_row():
+    a, b, c, d, e = walker(5)
+    save("art/walk.png", sheet([a, b, c, c, d, e], 3))
+    assert rules("art --cell islands") == []
+    save("art/walk.png", sheet([a, b, b, c, d, e], 3))
+    assert rules("art --cell islands") == ["repeated-frame"]
+
+
+def test_kinds_of_real_sheets(corpus):
+    cases = list(kinds.guesses(corpus, named=True))
+    assert sum(kind == guess for _, kind, guess in cases) >= 0.85 * len(cases) > 0
+
+
+def test_islands_of_real_sheets(corpus):
+    scores = [score for *_, score in islands.scores(corpus)]
+    assert sum(scores) >= 0.9 * len(scores) > 0
