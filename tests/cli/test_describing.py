@@ -249,3 +249,14 @@ def test_sprites_and_globs_without_end_are_refused(grid):
     assert celmill("build", status=1).rules == ["no-match"]
     project({"{a,b}" * 40: {"fps": 1}})
     assert celmill("build", status=None, timeout=30).rules == ["limit"]
+
+
+def test_browserquest_is_described_in_a_tenth_of_the_words(corpus):
+    game, short = corpus / "games/browserquest", ROOT / "tests/cli/browserquest.json"
+    assert 10 * len(short.read_text().split()) < len((game / "truth.json").read_text().split())
+    truth = read_json(game / "truth.json")
+    # The game's other pictures are left out of both.
+    only = [flag for name in truth["sprites"] for flag in ("--sprite", name)]
+    found = [inspect(game / "art", "--project", path, *only) for path in (game / "truth.json", short)]
+    long, brief = ({name: (each["rects"], each["animations"]) for name, each in side.items()} for side in found)
+    assert (len(brief), brief) == (len(truth["sprites"]), long)

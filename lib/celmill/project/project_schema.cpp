@@ -48,10 +48,10 @@ constexpr std::string_view animations_schema = R"({
       "allow": {"anyOf": [{"$ref": "#/$defs/allow"}, {"type": "null"}]}}}})";
 
 constexpr std::string_view section_keys_schema = R"({
-  "animations": {"$ref": "#/$defs/animations"},
+  "animations": {"$ref": "#/properties/animation_sets/additionalProperties"},
   "use": {"description": "the animation_sets that it plays", "type": ["string", "array", "null"], "items": {"type": "string"}},
   "rects": {"description": "the frames, as a list of [x, y, w, h]; or a sprite for each, by name",
-            "type": ["array", "object", "null"], "items": {"$ref": "#/$defs/rect"}, "additionalProperties": {"$ref": "#/$defs/rect"}},
+            "type": ["array", "object", "null"]},
   "from": {"description": "the sprites that it is made of: its animations by name, or a list of its frames",
            "type": ["object", "array", "string", "null"], "items": {"type": "string"}, "additionalProperties": {"type": "string"}},
   "rename": {"description": "the name to write it under", "type": ["string", "null"]},
@@ -63,8 +63,11 @@ constexpr std::string_view rect_schema = R"({
 
 constexpr std::string_view boxes_schema = R"({
   "description": "named rectangles in a frame, such as hitboxes",
-  "type": ["object", "null"],
-  "additionalProperties": {"anyOf": [{"$ref": "#/$defs/rect"}, {"type": "null"}]}})";
+  "type": ["object", "null"]})";
+
+Json or_null(Json schema) {
+    return Json::object({{"anyOf", Json::array({std::move(schema), Json::object({{"type", "null"}})})}});
+}
 
 Json closed_object(Json properties) {
     return Json::object({{"type", "object"}, {"additionalProperties", false}, {"properties", std::move(properties)}});
@@ -78,17 +81,20 @@ Json project_schema() {
     top["art"] = setting_schema({.kind = Kind::globs, .help = "folders and files, relative to this file"});
     top["animation_sets"] = Json::object({{"description", "animations that sections share, with \"use\""},
                                           {"type", "object"},
-                                          {"additionalProperties", Json::object({{"$ref", "#/$defs/animations"}})}});
+                                          {"additionalProperties", parse_json(animations_schema)}});
     Json entry = parse_json(section_keys_schema);
     add_member(entry, "boxes", parse_json(boxes_schema));
-    Json definitions = Json::object({{"animations", parse_json(animations_schema)}, {"rect", parse_json(rect_schema)}});
+    const Json rect = parse_json(rect_schema);
+    entry["rects"]["items"] = rect;
+    entry["rects"]["additionalProperties"] = rect;
+    entry["boxes"]["additionalProperties"] = or_null(rect);
+    Json definitions = Json::object();
     for (const Setting& setting : settings_table()) {
         const Json reference = Json::object({{"$ref", "#/$defs/" + std::string(setting.name)}});
         add_member(definitions, setting.name, setting_schema(setting));
         add_member(top, setting.name, reference);
         if (!setting.for_a_sprite) continue;
-        add_member(entry, setting.name,
-                   Json::object({{"anyOf", Json::array({reference, Json::object({{"type", "null"}})})}}));
+        add_member(entry, setting.name, or_null(reference));
     }
     top["sprites"] = Json::object({{"description", "settings for the sprites that a name or a glob matches"},
                                    {"type", "object"},
