@@ -202,6 +202,11 @@ def test_a_renamed_sprite_has_the_settings_of_both_names():
     assert Path("out/sprites/a_hero.h").exists()
 
 
+def test_a_set_is_found_however_its_name_is_composed(grid):
+    project({"*": {"use": "wa\u0308lker"}}, animation_sets={"w\u00e4lker": {"walk": {"row": 1}}})
+    assert plays("npc/a") == {"walk": [4, 5, 6]}
+
+
 def test_an_unconfirmed_cell_is_a_note_until_a_later_setting_states_it(grid):
     project({"*": {"cell": 8, "unconfirmed": True}})
     assert celmill("build --strict").rules == celmill("build --strict").rules == ["cell-guess"]
@@ -260,3 +265,11 @@ def test_browserquest_is_described_in_a_tenth_of_the_words(corpus):
     found = [inspect(game / "art", "--project", path, *only) for path in (game / "truth.json", short)]
     long, brief = ({name: (each["rects"], each["animations"]) for name, each in side.items()} for side in found)
     assert (len(brief), brief) == (len(truth["sprites"]), long)
+
+
+def test_a_stated_kind_outranks_the_guess():
+    save_series("art/coin", [blob(0)] * 3)
+    assert [inspect(f"art {flag}")["coin"]["kind"] for flag in ("--fps 5 --frames 0-2", "--kind font")] == [
+        "animation",
+        "font",
+    ]

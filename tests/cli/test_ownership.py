@@ -118,6 +118,17 @@ def test_outputs_of_release_1_0_are_known_by_its_manifest(art):
     assert sorted(tree("out")) == ["coin.json", "coin.png", "hero.json", "hero.png"]
 
 
+def test_an_atlas_as_1_0_wrote_it_is_not_stale(art):
+    celmill("build art --name game")
+    atlas = read_json("out/coin.json")
+    del atlas["build"]
+    write("out/coin.json", atlas)
+    celmill("build art --name game --verify")
+    atlas["sprites"]["coin"]["animations"]["default"]["fps"] = 7
+    write("out/coin.json", atlas)
+    assert celmill("build art --name game --verify", status=1).rules == ["stale"]
+
+
 def test_a_renamed_build_takes_its_files_over(art):
     celmill("build art --name old")
     save("art/hero.png", blob(1))

@@ -1,6 +1,7 @@
 #include "celmill/base/files.h"
 
 #include <random>
+#include <ranges>
 
 #include <fmt/format.h>
 
@@ -52,7 +53,7 @@ std::vector<Path> create_folders(FileSystem& files, const Path& folder) {
     std::vector<Path> created;
     for (Path missing = folder; missing.has_relative_path() && !files.exists(missing); missing = missing.parent_path())
         created.push_back(missing);
-    for (auto each = created.rbegin(); each != created.rend(); ++each) files.prepare_folder(*each);
+    for (const Path& each : std::views::reverse(created)) files.prepare_folder(each);
     if (created.empty() && !folder.empty()) files.prepare_folder(folder);
     return created;
 }

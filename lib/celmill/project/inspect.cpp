@@ -9,6 +9,7 @@
 #include "celmill/device/ink.h"
 #include "celmill/export/atlas_json.h"
 #include "celmill/qa/timeline_report.h"
+#include "celmill/sprite/kind.h"
 
 namespace celmill {
 namespace {
@@ -55,6 +56,8 @@ std::string inspection_text(const Sprite& sprite, const Settings& settings) {
         for (const Grid& rival : std::span(origin.guess->candidates).subspan(1))
             rows.back()[1] += "; or " + to_text(rival);
     }
+    if (sprite.kind || sprite.frames.count() > 1)
+        rows.push_back({"kind", fmt::format("{}{}", name_of(kind_of(sprite)), sprite.kind ? "" : ", a guess")});
     rows.push_back({"ink", ink_text(choose_ink(sprite, settings.exports.device))});
     if (sprite.pivot) rows.push_back({"pivot", fmt::format("{},{}", sprite.pivot->x, sprite.pivot->y)});
     for (const Box& box : sprite.boxes) rows.push_back({"box", box.name + ": " + to_text(box.rect)});
@@ -72,6 +75,7 @@ Json inspection_json(const Sprite& sprite, const Settings& settings) {
     json["files"] = sprite.files();
     json["passed_over"] = origin.passed_over;
     json["cell_from"] = name_of(origin.cell_from);
+    json["kind"] = name_of(kind_of(sprite));
     json["margin"] = origin.grid.margin.x;
     json["margin_y"] = origin.grid.margin.y;
     json["spacing"] = origin.grid.spacing.x;
@@ -97,6 +101,7 @@ Json inspection_json(const Sprite& sprite, const Settings& settings) {
     json["guess"] = Json::object({{"confidence", origin.guess->confidence},
                                   {"reason", origin.guess->reason},
                                   {"candidates", std::move(candidates)}});
+    if (origin.guess->offers_islands) json["guess"]["islands"] = true;
     return json;
 }
 

@@ -45,7 +45,7 @@ Rect parse_frame_rect(const Json& json) {
 /// A name that the file gives a sprite.
 std::string parse_sprite_name(std::string_view text) {
     std::string name = normal_name(text);
-    if (!stays_inside(name) || name.find_first_of("*?\\") != std::string::npos)
+    if (!stays_inside(name) || name.find_first_of("*?\\") != std::string::npos || printable(name) != name)
         fail(Rule::bad_setting, fmt::format("'{}' cannot name a sprite", text),
              R"(write a name such as "hero" or "npc/guard")");
     return name;
@@ -99,7 +99,7 @@ private:
 
     void read_sets(const Json& json) {
         keys_.each_key(json, [this](const std::string& name, const Json& set) {
-            AnimationSet& known = sets_[name];
+            AnimationSet& known = sets_[normal_name(name)];
             known = {read_animations(set, keys_), digest(to_line(set))};
         });
     }
@@ -164,7 +164,7 @@ private:
     void use_sets(const std::vector<std::string>& names, SpriteSection& section) const {
         section.used.emplace();
         for (const std::string& name : names) {
-            const auto set = sets_.find(name);
+            const auto set = sets_.find(normal_name(name));
             if (set == sets_.end()) {
                 std::vector<std::string> known;
                 for (const auto& each : sets_) known.push_back(each.first);

@@ -14,7 +14,8 @@ namespace {
 
 Delay parse_ms(const Json& json) {
     constexpr double longest_ms = 1e9;
-    const double ms = json.is_number() ? as_number(json, {}) : 0;
+    const double ms =
+        json.is_number() ? as_number(json, {}) : static_cast<double>(parse_integer(as_typed(json)).value_or(0));
     if (ms < 1 || ms > longest_ms)
         fail(Rule::bad_setting, fmt::format("{} is not a duration", to_line(json).substr(0, 40)),
              "give milliseconds from 1 to 1000000000, such as 450, or a list with one for each frame");

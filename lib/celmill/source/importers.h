@@ -22,6 +22,7 @@ enum class FileType : std::uint8_t {
     jpeg,
     xbm,
     unread_picture,  ///< a picture in a format that celmill does not read
+    rare_picture,    ///< the same, but only worth a note: 1.0 passed over it, even under --strict
     editor_document,
     backup,
     unknown,

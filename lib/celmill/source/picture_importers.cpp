@@ -72,10 +72,11 @@ constexpr std::array picture_importers{
 };
 // clang-format on
 
-constexpr std::array<std::pair<FileType, std::string_view>, 3> unread_types{{
-    {FileType::unread_picture,
-     "webp avif heic heif jxl qoi tif tiff pcx ico cur ani icns xpm xwd wbmp exr hdr pam pfm jp2 j2k jpf jpx jxr mng "
-     "flc fli iff ilbm lbm sgi ras pict pct dng dds ktx ktx2 basis astc pvr pkm vtf"},
+constexpr std::array<std::pair<FileType, std::string_view>, 4> unread_types{{
+    {FileType::unread_picture, "webp avif heic jxl qoi tif tiff dds ktx pcx"},
+    {FileType::rare_picture,
+     "heif ico cur ani icns xpm xwd wbmp exr hdr pam pfm jp2 j2k jpf jpx jxr mng flc fli iff ilbm lbm sgi ras pict pct "
+     "dng ktx2 basis astc pvr pkm vtf"},
     {FileType::editor_document,
      "psd psb xcf kra ora pdn svg svgz ai eps cdr afphoto afdesign procreate sai sai2 mdp pxo pyxel piskel clip gal"},
     {FileType::backup, "bak orig old tmp swp part crdownload"},

@@ -24,7 +24,7 @@ bool can_spell(std::string_view path, bool through_cmake) {
     // Make takes "a(b)" for a member of an archive. CMake writes the rule again, and loses some escapes.
     return path.find_first_of(syntax) == std::string_view::npos && !path.starts_with('~') &&
            std::string_view(") :").find(path.back()) == std::string_view::npos &&
-           !(through_cmake && path.find(':') != std::string_view::npos);
+           (!through_cmake || path.find(':') == std::string_view::npos);
 }
 
 bool can_ask_make_about(std::string_view path) {

@@ -1,5 +1,6 @@
 #include "celmill/project/building/folder_change.h"
 
+#include <ranges>
 #include <set>
 #include <utility>
 
@@ -16,9 +17,9 @@ constexpr std::string_view staging_name = ".celmill-staging";
 }  // namespace
 
 FolderChange::~FolderChange() {
-    for (auto each = applied_.rbegin(); each != applied_.rend(); ++each) {
+    for (const Applied& each : std::views::reverse(applied_)) {
         succeeds([&] {
-            each->old.empty() ? static_cast<void>(files_.remove(each->target)) : files_.rename(each->old, each->target);
+            each.old.empty() ? static_cast<void>(files_.remove(each.target)) : files_.rename(each.old, each.target);
         });
     }
     for (const auto& staging : staging_for_disk_) succeeds([&] { remove_tree(files_, staging.second); });

@@ -35,6 +35,14 @@ bool same_png_pixels(ByteView a, ByteView b) {
     return true;
 }
 
+bool same_json_values(ByteView a, ByteView b) {
+    Json ours = parse_json(a);
+    const Json theirs = parse_json(decode_text(b));
+    // 1.0 did not name the build in an atlas.
+    if (ours.contains("pages") && !theirs.contains("build")) ours.erase("build");
+    return ours == theirs;
+}
+
 }  // namespace
 
 bool is_source_code(const Path& path) {
@@ -79,7 +87,7 @@ bool same_content(const Path& name, ByteView ours, ByteView theirs) {
     bool same = false;
     succeeds([&] {
         if (name.extension() == ".png") same = same_png_pixels(ours, theirs);
-        if (name.extension() == ".json") same = parse_json(ours) == parse_json(decode_text(theirs));
+        if (name.extension() == ".json") same = same_json_values(ours, theirs);
     });
     return same;
 }

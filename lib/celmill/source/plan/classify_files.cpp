@@ -99,7 +99,8 @@ private:
             return;
         }
         if (add_description(file, start)) return;
-        if (file.extension == "txt" && (has_picture || is_meta) && trim(text).empty()) {
+        if ((file.extension == "txt" || names_a_description(file.extension)) && (has_picture || is_meta) &&
+            trim(text).empty()) {
             diagnostics_.push_back(warning(Rule::unread_file,
                                            "the file is empty, so it says nothing of the frames beside it",
                                            "export it again, or delete it"));
