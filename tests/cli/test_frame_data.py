@@ -268,8 +268,8 @@ def test_every_json_follows_its_schema():
 
 def test_events_of_the_project_file_and_flipped_slices_reach_the_timeline():
     write_document(MOVING)
-    left = {"frames": "1-2", "flip": "x", "events": {"1": ["hit", "shake"]}}
+    left = {"frames": "1-3", "flip": "x", "events": {"1": ["hit", "shake"]}}
     write("celmill.json", {"art": "art", "sprites": {"a": {"animations": {"left": left}}}})
     samples = as_json("timeline --animation left")["animations"][0]["samples"]
-    assert boxes_of(samples) == [{"hit": (5, 1, 2, 2)}, {"hit": (3, 1, 2, 2)}]
-    assert [each["events"] for each in samples] == [[], ["hit", "shake"]]
+    assert boxes_of(samples) == [{"hit": (5, 1, 2, 2)}, {"hit": (3, 1, 2, 2)}, {}]
+    assert [each["events"] for each in samples] == [[], ["hit", "shake"], []]

@@ -34,6 +34,9 @@ void move_geometry(Sprite& sprite, const PointMap& map) {
 void set_frame_geometry(Sprite& sprite, std::vector<FrameGeometry> of_frames) {
     for (FrameGeometry& own : of_frames) {
         if (own.pivot == sprite.pivot) own.pivot.reset();
+        for (const Box& box : sprite.boxes) {
+            if (std::ranges::count(own.boxes, box.name, &Box::name) == 0) own.boxes.push_back({box.name, {}});
+        }
         std::erase_if(own.boxes, [&](const Box& box) { return std::ranges::count(sprite.boxes, box) > 0; });
     }
     if (std::ranges::count(of_frames, FrameGeometry{}) == std::ssize(of_frames)) of_frames.clear();

@@ -15,7 +15,7 @@ FrameGeometry moved(FrameGeometry geometry, const PointMap& map);
 /// Moves those of the sprite and of each frame.
 void move_geometry(Sprite& sprite, const PointMap& map);
 
-/// Gives each frame its own, but only what differs from the sprite's.
+/// Takes all that holds for each frame, and stores what differs from the sprite's.
 void set_frame_geometry(Sprite& sprite, std::vector<FrameGeometry> of_frames);
 
 /// A pivot or a box of the settings holds for every frame.

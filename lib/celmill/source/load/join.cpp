@@ -41,12 +41,7 @@ void join_geometry(Sprite& sprite, std::span<Sprite> parts, Anchor anchor) {
     }
     std::vector<FrameGeometry> of_frames;
     for (const Sprite& part : parts) {
-        for (int frame = 0; frame < part.frames.count(); ++frame) {
-            FrameGeometry& own = of_frames.emplace_back(part.geometry_of(frame));
-            for (const Box& box : sprite.boxes) {
-                if (std::ranges::count(own.boxes, box.name, &Box::name) == 0) own.boxes.push_back({box.name, {}});
-            }
-        }
+        for (int frame = 0; frame < part.frames.count(); ++frame) of_frames.push_back(part.geometry_of(frame));
     }
     set_frame_geometry(sprite, std::move(of_frames));
 }

@@ -84,8 +84,8 @@ void add_flipped_frames(Sprite& sprite, std::vector<FlippedFrame> flips, const R
     const auto in_x = [](Flip flip) { return flip != Flip::y; };
     const auto in_y = [](Flip flip) { return flip != Flip::x; };
 
-    std::vector<FrameGeometry> geometry = sprite.frame_geometry;
-    geometry.resize(own_count);
+    std::vector<FrameGeometry> geometry;
+    for (int frame = 0; frame < own_count; ++frame) geometry.push_back(sprite.geometry_of(frame));
     for (const FlippedFrame& each : flips) {
         sprite.origin.frames.push_back(FrameOrigin(sprite.origin.frames[each.original]));
         const auto mirror = [&](Point point) {

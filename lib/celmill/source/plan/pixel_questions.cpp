@@ -13,8 +13,7 @@ namespace {
 template <class Observe, class... Files>
 auto ask_of_pixels(const std::string& question, const OpenOptions& options, const PlanContext& context, Observe observe,
                    const Files&... files) {
-    const std::optional<std::uint32_t> key =
-        options.key_color ? std::optional(options.key_color->bits()) : std::nullopt;
+    const std::int64_t key = options.key_color ? std::int64_t{options.key_color->bits()} : -1;
     return context.observations.answer(
         digest_of(question, options.layers, options.region, key, options.max_pixels, files.digest()...),
         [&] { return observe(PictureFile(context.files, files, options).first_frame().pixels...); });
