@@ -138,7 +138,8 @@ bool look_like_motion(const Sprite& sprite, const KindSignals& signals) {
     if (is_named_as_variants(sprite)) return pixels >= 0.85 && colours >= 0.95;
     if (sprite.origin.cell_from == CellFrom::series && sprite.frames.count() <= most_plain_variants)
         return pixels >= 0.5 || (colours >= 0.9 && shape >= 0.5);
-    if (colours >= 0.5 && shape >= 0.35) return true;
+    // Numbered files are a sign of order in themselves, so their colours may cycle.
+    if ((colours >= 0.5 || sprite.origin.cell_from == CellFrom::series) && shape >= 0.35) return true;
     // An effect changes its shape with every frame, but it is short, and keeps its colours or flashes in plain ones.
     const bool flashes = signals.main_colour_share >= 0.9 && shape < 0.35 && signals.drawn_frames > most_plain_variants;
     return signals.drawn_frames <= longest_effect && (colours >= 0.6 || flashes);
