@@ -27,8 +27,8 @@ function(celmill_compile_by_folder target root)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${CELMILL_UNITY} UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
   list(FILTER sources INCLUDE REGEX "\\.cpp$")
-  # Each of these holds a library that is slow to compile, or that defines macros.
-  list(FILTER sources EXCLUDE REGEX "/(command_line|embedded|json_parse|[a-z]+_posix)\\.cpp$")
+  # Each of these holds a library that is slow to compile, or that defines macros; and a test replaces the weights.
+  list(FILTER sources EXCLUDE REGEX "/(command_line|embedded|json_parse|weights|[a-z]+_posix)\\.cpp$")
   foreach(source IN LISTS sources)
     file(RELATIVE_PATH path "${root}" "${source}")
     get_filename_component(folder "${path}" DIRECTORY)

@@ -9,6 +9,16 @@ set_target_properties(celmill_tests PROPERTIES UNITY_BUILD ${CELMILL_UNITY} UNIT
 celmill_set_warnings(celmill_tests)
 add_test(NAME unit COMMAND celmill_tests)
 
-add_executable(celmill_signals EXCLUDE_FROM_ALL detection/signals.cpp)
-target_link_libraries(celmill_signals PRIVATE celmill_core)
+# It must compile while the weights are out of date, so it takes only the sources that measure.
+file(GLOB measuring CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/lib/celmill/source/detect/*.cpp")
+list(FILTER measuring EXCLUDE REGEX "/(detect|network|weights)\\.cpp$")
+add_executable(celmill_signals EXCLUDE_FROM_ALL
+  detection/signals.cpp ${measuring} "${PROJECT_SOURCE_DIR}/lib/celmill/image/background.cpp")
+target_include_directories(celmill_signals PRIVATE "${PROJECT_SOURCE_DIR}/lib")
+set_target_properties(celmill_signals PROPERTIES UNITY_BUILD ${CELMILL_UNITY} UNITY_BUILD_BATCH_SIZE 0)
 celmill_set_warnings(celmill_signals)
+
+# The tool, with the weights of one fold of cross-validation in place of its own.
+add_executable(celmill_held_out EXCLUDE_FROM_ALL detection/held_out_weights.cpp $<TARGET_OBJECTS:celmill_tool>)
+target_link_libraries(celmill_held_out PRIVATE celmill_core)
+celmill_set_warnings(celmill_held_out)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from bench import baseline, device, growth, memory, peers, rebuild  # noqa: E402
+from bench import baseline, detecting, device, growth, memory, peers, rebuild  # noqa: E402
 from bench.measure import WORK  # noqa: E402
 
 if __name__ == "__main__":
@@ -19,6 +19,7 @@ if __name__ == "__main__":
         "sheet": lambda: memory.sheet(args.shrink),
         "rebuild": lambda: rebuild.report(args.shrink),
         "entries": lambda: growth.with_entries(args.shrink),
+        "detection": detecting.report,
         "baseline": baseline.report,
     }
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)

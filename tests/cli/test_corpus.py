@@ -79,10 +79,18 @@ def test_packs_come_out_as_their_artists_meant(corpus):
 
 
 def test_detection_on_real_sheets(corpus):
+    """The weights have seen these, so this catches a fault in the code and says nothing of other art."""
     tally = measure.tally(measure.real(corpus))
     assert tally.exact >= 0.9 * tally.all
     assert tally.wrong_unwarned <= 0.02 * tally.all
     assert tally.exact_warned <= 0.15 * tally.exact
+
+
+def test_detection_on_padded_sheets(corpus):
+    tally = measure.tally_of(measure.game_outcomes(corpus / "games/shattered"))
+    assert tally.all == 60
+    assert tally.exact >= 48
+    assert tally.wrong_unwarned <= 4
 
 
 def test_flipper_clips_compress_to_8000_bytes(corpus):

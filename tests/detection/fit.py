@@ -1,176 +1,104 @@
-"""Fits the weights of cell detection, and writes lib/celmill/source/detect/weights.h.
+"""Fits cell detection, and writes lib/celmill/source/detect/weights.cpp. `./dev fit` runs it.
 
-    cmake --build build --target celmill_signals
-    python3 tests/detection/fit.py build/bin/celmill_signals CORPUS
+    fit.py SIGNALS_PROGRAM CORPUS FOLDER
 
-Every fourth sheet of CORPUS/sheets is held out: nothing here reads it.
+FOLDER gets the weights for each fold of cross-validation, fitted without that fold's art or anything made of it.
 """
 
-import random
+import multiprocessing
+import os
 import re
-import subprocess
 import sys
-import tempfile
 import textwrap
-import zlib
-from collections import Counter, defaultdict, namedtuple
 from pathlib import Path
 
-import numpy as np
-from PIL import Image
-
+# More threads would add up in another order.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from detection import measure, sheets  # noqa: E402
-from support.tool import ROOT, read_table  # noqa: E402
+import numpy as np  # noqa: E402
+from detection import network  # noqa: E402
+from detection.cases import AXIS_SIGNALS, DETECT, SHEET_SIGNALS, all_cases  # noqa: E402
+from detection.labelled import FOLDS, digest_of, labelled  # noqa: E402
 
-DETECT = ROOT / "lib/celmill/source/detect"
-# How much one picture of each kind counts. Real sheets are few, and they are what matters.
-KIND_WEIGHTS = {"sheets": 8, "packs": 3, "remixed": 1, "generated": 0.5}
-HIDDEN_UNITS, FITS = 12, 4
-# A fit is surer than it has reason to be of art that it has not seen. Cross-validation chose this.
-CAUTION = 1.35
-
-Picture = namedtuple("Picture", "kind path grid source")
-Case = namedtuple("Case", "picture grids signals right")
+NETWORKS = 3
+# The scores are divided by this, so that the confidence is true of art that was not fitted.
+CAUTION = 1.15
 
 
-def real_pictures(corpus):
-    for number, (path, grid) in enumerate(measure.real(corpus), 1):
-        if number % 4:
-            yield Picture("sheets", path, grid, path)
-    for row in read_table(corpus / "packs/expected.tsv"):
-        path = corpus / "packs" / row["pack"] / row["first_file"]
-        if row["from"] != "atlas":
-            grid = (*Image.open(path).size, 0, 0) if row["from"] in ("single", "series") else measure.grid_of(row)
-            yield Picture("packs", path, grid, path)
+def layers_of(model):
+    """In the order of `Network`, as the source will have them."""
+    layers = model["axis"], model["joint"], model["sheet"], model["output"] / CAUTION
+    return [np.round(layer.astype(float).ravel(), 3) + 0 for layer in layers]
 
 
-def made_pictures(real, folder):
-    rng = random.Random(1)
-    sprites = [(each.path, sheets.cells_of(Image.open(each.path).convert("RGBA"), each.grid)) for each in real]
-    sprites = [(path, frames) for path, frames in sprites if len(frames) > 1]
-    for index in range(10_000):
-        source, frames = rng.choice(sprites) if index % 2 else (None, None)
-        picture, grid = sheets.remixed(rng, frames) if source else sheets.generated(rng)
-        picture.save(folder / f"{index}.png", compress_level=1)
-        yield Picture("remixed" if source else "generated", folder / f"{index}.png", grid, source)
+def wrapped(words, indent):
+    return textwrap.fill(words, 120, initial_indent=" " * indent, subsequent_indent=" " * indent)
 
 
-def cases_of(program, pictures):
-    lines = subprocess.run([program, *(each.path for each in pictures)], capture_output=True, text=True, check=True)
-    found = defaultdict(dict)
-    for path, *numbers in (line.split("\t") for line in lines.stdout.splitlines()):
-        found[path][tuple(map(int, numbers[:4]))] = np.array(numbers[4:], np.float32)
-    for picture in pictures:
-        grids = list(found[str(picture.path)])
-        if picture.grid in grids:
-            yield Case(picture, grids, np.array(list(found[str(picture.path)].values())), grids.index(picture.grid))
+def write_weights(models, digest):
+    def layer_text(layer):
+        numbers = ",".join(f"{number:.3f}".replace("0.", ".", abs(number) < 1) + "F" for number in layer)
+        return "    {\n" + wrapped(numbers.replace(",", ", "), 6) + "\n    },\n"
 
+    def signals_text(space, names):
+        listed = wrapped(", ".join(f"{space}::{name}" for name in [*names, "signal_count"]), 4)
+        return f"static_assert(are_in_order({{\n{listed}}}), REFIT);".replace("REFIT", refit)
 
-def scores(model, signals):
-    hidden = np.maximum(0, signals @ model["inputs"] + model["offsets"])
-    return signals @ model["weights"] + hidden @ model["outputs"], hidden
+    refit = '"the signals have changed: run ./dev fit"'
+    revision = re.search(r"signals_revision = (\d+)", (DETECT / "signals.h").read_text())[1]
+    networks = "".join("  {\n" + "".join(map(layer_text, layers_of(model))) + "  },\n" for model in models)
+    (DETECT / "weights.cpp").write_text(f"""// Written by ./dev fit, from the corpus whose digest is {digest}.
+#include <algorithm>
+#include <initializer_list>
 
-
-def slopes(model, batch):
-    """Of the cross entropy of each picture's right grid among its candidates."""
-    signals, lengths = np.vstack([case.signals for case in batch]), [len(case.grids) for case in batch]
-    starts = np.cumsum([0, *lengths[:-1]])
-    score, hidden = scores(model, signals)
-    odds = np.exp(score - np.repeat(np.maximum.reduceat(score, starts), lengths))
-    error = odds / np.repeat(np.add.reduceat(odds, starts), lengths)
-    error[starts + [case.right for case in batch]] -= 1
-    error *= np.repeat([KIND_WEIGHTS[case.picture.kind] / len(batch) for case in batch], lengths)
-    back = np.outer(error, model["outputs"]) * (hidden > 0)
-    return {"weights": error @ signals, "outputs": error @ hidden, "inputs": signals.T @ back, "offsets": back.sum(0)}
-
-
-def fit_once(cases, seed, steps=5000, shrink=4e-4):
-    """Adam, with the weights kept small so that no hidden unit can fit a single file."""
-    rng, count = np.random.default_rng(seed), cases[0].signals.shape[1]
-    shapes = {"weights": count, "outputs": HIDDEN_UNITS, "inputs": (count, HIDDEN_UNITS), "offsets": HIDDEN_UNITS}
-    model = {name: rng.normal(0, 0.2, shape).astype(np.float32) for name, shape in shapes.items()}
-    mean, spread = defaultdict(float), defaultdict(float)
-    for step in range(steps):
-        for name, slope in slopes(model, [cases[index] for index in rng.integers(len(cases), size=96)]).items():
-            slope += shrink * model[name]
-            mean[name] += 0.1 * (slope - mean[name])
-            spread[name] += 0.01 * (slope**2 - spread[name])
-            model[name] -= 0.02 * (1 - step / steps) * mean[name] / (np.sqrt(spread[name]) + 1e-8)
-    return model
-
-
-def fit(cases):
-    """The mean of several fits, as one model."""
-    models = [fit_once(cases, seed) for seed in range(FITS)]
-    joined = {name: np.hstack([model[name] for model in models]) for name in ("outputs", "inputs", "offsets")}
-    joined["outputs"] /= FITS * CAUTION
-    return joined | {"weights": sum(model["weights"] for model in models) / (FITS * CAUTION)}
-
-
-def cross_validate(cases, parts=3):
-    """Scores each real picture by a fit that has seen neither it nor any sheet made from it."""
-
-    def part_of(case):
-        return zlib.crc32(case.picture.source.name.encode()) % parts if case.picture.source else None
-
-    counts = defaultdict(Counter)
-    for part in range(parts):
-        model = fit([case for case in cases if part_of(case) != part])
-        for case in (case for case in cases if part_of(case) == part):
-            score = scores(model, case.signals)[0]
-            is_sure = np.exp(score - score.max()).sum() <= 1 / 0.9
-            counts[case.picture.kind][
-                ("exact" if score.argmax() == case.right else "wrong") + ("" if is_sure else ", warned")
-            ] += 1
-    print(*(f"{kind}: {dict(sorted(count.items()))}" for kind, count in counts.items()), sep="\n")
-
-
-def write_weights(model):
-    def row(numbers):
-        return ", ".join(f"{round(float(number), 2) + 0:g}" for number in numbers)
-
-    names = re.findall(r"^    (\w+),", (DETECT / "signals.h").read_text(), re.MULTILINE)
-    weights = "".join(f"    {row([weight]) + ',':8}// {name}\n" for weight, name in zip(model["weights"], names))
-    hidden_units = [
-        f"{{{row(head)}, {{{row(tail)}}}}},"
-        for *head, tail in zip(model["outputs"], model["offsets"], model["inputs"].T)
-        if abs(head[0]) > 0.01
-    ]
-    hidden_units = "\n".join(
-        textwrap.fill(line, 120, initial_indent="    ", subsequent_indent="     ") for line in hidden_units
-    )
-    (DETECT / "weights.h").write_text(f"""// Written by tests/detection/fit.py.
-#pragma once
-
-#include "celmill/source/detect/signals.h"
-
-namespace celmill::detect {{
+#include "celmill/source/detect/network.h"
 
 // clang-format off
 // NOLINTBEGIN(modernize-use-std-numbers)
-/// What one unit of each signal adds to the logarithm of a grid's odds, besides the hidden units.
-inline constexpr Signals weights{{
-{weights}}};
+namespace celmill::detect {{
+namespace {{
 
-inline constexpr auto hidden_units = std::to_array<HiddenUnit>({{
-{hidden_units}
-}});
-// NOLINTEND(modernize-use-std-numbers)
-// clang-format on
+constexpr bool are_in_order(std::initializer_list<int> signals) {{
+    return std::ranges::all_of(signals, [next = 0](int signal) mutable {{ return signal == next++; }});
+}}
+
+static_assert(signals_revision == {revision}, {refit});
+{signals_text("axis", AXIS_SIGNALS)}
+{signals_text("sheet", SHEET_SIGNALS)}
+static_assert(Network::axis_units == {network.AXIS_UNITS} && Network::sheet_units == {network.SHEET_UNITS});
+
+constexpr std::array<Network, {len(models)}> networks{{{{
+{networks}}}}};
+
+}}  // namespace
+
+std::span<const Network> fitted_networks() {{
+    return networks;
+}}
 
 }}  // namespace celmill::detect
+// NOLINTEND(modernize-use-std-numbers)
+// clang-format on
 """)
 
 
-def all_cases(program, corpus):
-    with tempfile.TemporaryDirectory() as folder:
-        pictures = list(real_pictures(corpus))
-        return list(cases_of(program, pictures + list(made_pictures(pictures, Path(folder)))))
+def save_fold(models, path):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    np.concatenate([layer for model in models for layer in layers_of(model)]).astype(np.float32).tofile(path)
+
+
+def fit_without(fold):
+    return [network.fit([case for case in cases if case.fold != fold], seed) for seed in range(NETWORKS)]
 
 
 if __name__ == "__main__":
-    measured = all_cases(sys.argv[1], Path(sys.argv[2]))
-    write_weights(fit(measured))
-    cross_validate(measured)
+    program, corpus, folder = map(Path, sys.argv[1:])
+    pictures = labelled(corpus)
+    cases = all_cases(program, pictures)
+    # Forked, so that the workers share the cases. There is no fold FOLDS, so the last fit has them all.
+    with multiprocessing.get_context("fork").Pool(min(os.cpu_count(), FOLDS + 1)) as pool:
+        *of_folds, of_all = pool.map(fit_without, range(FOLDS + 1), 1)
+    write_weights(of_all, digest_of(pictures))
+    for fold, models in enumerate(of_folds):
+        save_fold(models, folder / f"{fold}.weights")

@@ -2,29 +2,43 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
-#include "celmill/source/detect/signals.h"
-#include "celmill/source/detect/weights.h"
+#include "celmill/base/archive.h"
+#include "celmill/source/detect/network.h"
 #include "celmill/source/grid.h"
 
 namespace celmill {
 namespace {
 
+namespace axis = detect::axis;
+namespace sheet = detect::sheet;
 using detect::Candidate;
+using detect::Candidates;
 
 constexpr int sure_percent = 90;
 constexpr std::size_t most_candidates = 4;
+constexpr double least_odds_of_a_rival = 0.005;
 constexpr int long_series = 4;
 
-// In the units of the weights, where 1 makes a grid e times as likely.
+// In the units of the scores, where 1 makes a grid e times as likely.
 constexpr double folder_bonus = 2;
+constexpr double solid_tiles_bonus = 3;
+constexpr double copy_bonus = 3;
 constexpr double series_bonus_per_doubling = 1.5;
 
 struct Scored {
     const Candidate* candidate;
     double score;
 };
+
+bool is_islands(const Candidate& candidate) {
+    return candidate.signals[sheet::islands] > 0;
+}
+
+/// A signal of the directions, added up.
+float both_ways(const Candidates& candidates, const Candidate& candidate, axis::Signal signal) {
+    return candidates.axes[candidate.axes[0]][signal] + candidates.axes[candidate.axes[1]][signal];
+}
 
 bool agrees(ImageView picture, const Grid& grid, const Clues& clues) {
     if (grid.margin != clues.margin.value_or(grid.margin) || grid.spacing != clues.spacing.value_or(grid.spacing))
@@ -35,85 +49,123 @@ bool agrees(ImageView picture, const Grid& grid, const Clues& clues) {
     return shape.area() >= *clues.count && shape.area() - *clues.count < shape.w;
 }
 
-bool is_folder_cell(const Clues& clues, Size cell) {
-    return std::ranges::find(clues.folder_cells, cell) != clues.folder_cells.end();
+/// The signals pass over a haze of alpha and noise in the background, which cutting does not.
+bool is_cut_whole(ImageView picture, const Grid& grid) {
+    if (grid_fits(picture, grid)) return true;
+    Rect last;
+    return succeeds([&] { last = cell_rects(picture, grid).back(); }) && last.size() == grid.cell;
 }
 
-/// One signal's weight in every hidden unit. Added up that way round, the sums vectorise.
-using ByUnit = std::array<float, detect::hidden_units.size()>;
-
-constexpr auto weights_by_signal = [] {
-    std::array<ByUnit, detect::signal_count> turned{};
-    for (std::size_t u = 0; u < detect::hidden_units.size(); ++u) {
-        for (std::size_t s = 0; s < turned.size(); ++s)
-            turned[s][u] = static_cast<float>(detect::hidden_units[u].input_weights[s]);
-    }
-    return turned;
-}();
-
-double score_of(const Candidate& candidate, const Clues& clues) {
-    double score = 0;
-    ByUnit sums{};
-    for (std::size_t s = 0; s < detect::signal_count; ++s) {
-        score += detect::weights[s] * candidate.signals[s];
-        const auto signal = static_cast<float>(candidate.signals[s]);
-        for (std::size_t u = 0; u < sums.size(); ++u) sums[u] += weights_by_signal[s][u] * signal;
-    }
-    for (std::size_t u = 0; u < sums.size(); ++u)
-        score += detect::hidden_units[u].weight * std::max(0.0, sums[u] + detect::hidden_units[u].offset);
-    if (is_folder_cell(clues, candidate.grid.cell)) score += folder_bonus;
-    if (clues.among_stills) score += candidate.signals[detect::whole] * folder_bonus;
-    return score + candidate.signals[detect::whole] * series_bonus_per_doubling * std::log2(clues.series_length);
+double bonus_of(const Candidates& candidates, const Candidate& candidate, const Clues& clues) {
+    double bonus = 0;
+    // Gutters around solid tiles are no part of them, though around figures they may as well be.
+    if (candidate.signals[sheet::full] > 0.9 && both_ways(candidates, candidate, axis::spacing) > 0 &&
+        candidate.signals[sheet::gaps_differ] == 0 && both_ways(candidates, candidate, axis::split) == 2)
+        bonus += solid_tiles_bonus;
+    if (const auto sheets = std::ranges::count(clues.folder_cells, candidate.grid.cell); sheets > 0)
+        bonus += folder_bonus + std::log(static_cast<double>(sheets));
+    if (clues.among_padded && candidate.signals[sheet::gaps] == 0 &&
+        both_ways(candidates, candidate, axis::left_over) > 0)
+        bonus += folder_bonus;
+    if (is_islands(candidate)) return bonus;
+    if (clues.copy_grid == candidate.grid) bonus += copy_bonus;
+    if (candidate.signals[sheet::whole] > 0)
+        bonus += (clues.among_stills ? folder_bonus : 0) + series_bonus_per_doubling * std::log2(clues.series_length);
+    return bonus;
 }
 
-std::string reason_for(const Candidate& candidate, const Clues& clues) {
-    const detect::Signals& signals = candidate.signals;
-    const double directions = signals[detect::split];
+std::vector<std::string> reasons_for_a_grid(const Candidates& candidates, const Candidate& candidate) {
+    const auto signal = [&](axis::Signal which) { return both_ways(candidates, candidate, which); };
+    const double directions = signal(axis::split);
     std::vector<std::string> reasons;
-    if (directions == 0) {
+    if (signal(axis::extruded) > 1) {
+        reasons.emplace_back("the cells' edges are extruded");
+    } else if (signal(axis::spacing) > 0) {
+        reasons.emplace_back("gutters part the cells");
+    } else if (signal(axis::cut) < 0.2) {
+        reasons.emplace_back("no line cuts the art");
+    } else if (signal(axis::break_odds) > directions / 2) {
+        reasons.emplace_back("the art breaks off at the lines");
+    }
+    if (signal(axis::likeness) > 0.4 * directions) reasons.emplace_back("the cells are alike");
+    if (signal(axis::rhythm) > 0.5 * directions) reasons.emplace_back("the art repeats at this pitch");
+    if (reasons.empty()) reasons.emplace_back("it is the likeliest size that fits the picture");
+    if (signal(axis::left_over) > 0) reasons.emplace_back("the rest of the picture is blank");
+    return reasons;
+}
+
+std::string reason_for(const Candidates& candidates, const Candidate& candidate, const Clues& clues) {
+    if (is_islands(candidate)) return "no grid fits the figures, which lie apart";
+    std::vector<std::string> reasons;
+    if (candidate.signals[sheet::whole] > 0) {
         reasons.emplace_back("no grid fits the art better than none");
         if (clues.among_stills) reasons.emplace_back("the pictures beside it are no sheets");
     } else {
-        if (signals[detect::touched_gaps] > 0.5) {
-            reasons.emplace_back("gutters part the cells");
-        } else if (signals[detect::cut] < 0.05) {
-            reasons.emplace_back("no line cuts the art");
-        } else if (signals[detect::seam] > directions / 2) {
-            reasons.emplace_back("the art breaks off at the lines");
-        }
-        if (signals[detect::likeness] > 0.4 * directions) reasons.emplace_back("the cells are alike");
-        if (signals[detect::rhythm] > 0.5 * directions) reasons.emplace_back("the art repeats at this pitch");
-        if (reasons.empty()) reasons.emplace_back("it is the likeliest size that divides the picture");
+        reasons = reasons_for_a_grid(candidates, candidate);
     }
-    if (is_folder_cell(clues, candidate.grid.cell)) reasons.emplace_back("other sheets in the folder have this cell");
+    if (std::ranges::count(clues.folder_cells, candidate.grid.cell) > 0)
+        reasons.emplace_back("other sheets in the folder have this cell");
+    if (clues.copy_grid == candidate.grid) reasons.emplace_back("a copy at another scale is cut so");
     return join(reasons, "; ");
+}
+
+/// The candidates that the clues allow, the likeliest first. Those that are likely enough to be named can be cut.
+std::vector<Scored> rank(ImageView picture, const Candidates& candidates, const std::vector<double>& scores,
+                         const Clues& clues) {
+    std::vector<Scored> ranked;
+    for (std::size_t i = 0; i < scores.size(); ++i) {
+        const Candidate& candidate = candidates.all[i];
+        if (agrees(picture, candidate.grid, clues))
+            ranked.push_back({&candidate, scores[i] + bonus_of(candidates, candidate, clues)});
+    }
+    std::ranges::stable_sort(ranked, std::greater(), &Scored::score);
+    for (std::size_t i = 0; i < std::min(ranked.size(), most_candidates);) {
+        if (std::exp(ranked[i].score - ranked[0].score) <= least_odds_of_a_rival) break;
+        if (is_cut_whole(picture, ranked[i].candidate->grid)) {
+            ++i;
+        } else {
+            ranked.erase(ranked.begin() + static_cast<std::ptrdiff_t>(i));
+        }
+    }
+    return ranked;
 }
 
 }  // namespace
 
+std::uint64_t Clues::digest() const {
+    return digest_of(std::vector(folder_cells.begin(), folder_cells.end()), among_stills, among_padded, copy_grid,
+                     margin, spacing, count, series_length);
+}
+
 std::optional<Guess> detect_grid(ImageView picture, const Clues& clues) {
+    std::vector<Size> cells(clues.folder_cells.begin(), clues.folder_cells.end());
+    if (clues.copy_grid) cells.push_back(clues.copy_grid->cell);
     // A long series is seldom made of sheets, and one plain grid is enough to show that it is.
-    const detect::Search search = clues.series_length >= long_series ? detect::Search::quick : detect::Search::thorough;
-    const std::vector<Candidate> candidates = detect::measure_candidates(picture, clues.folder_cells, search);
-    std::vector<Scored> ranked;
-    for (const Candidate& candidate : candidates) {
-        if (agrees(picture, candidate.grid, clues)) ranked.push_back({&candidate, score_of(candidate, clues)});
-    }
+    const bool is_quick = clues.series_length >= long_series;
+    const Candidates candidates = detect::measure_candidates(picture, {cells, clues.margin, clues.spacing, is_quick});
+    const std::span<const detect::Network> networks = detect::fitted_networks();
+    const std::vector<Scored> ranked =
+        rank(picture, candidates, detect::scores_of(candidates, is_quick ? networks.first(1) : networks), clues);
     if (ranked.empty()) return std::nullopt;
-    std::ranges::stable_sort(ranked, std::greater(), &Scored::score);
 
     const auto odds = [&](const Scored& scored) { return std::exp(scored.score - ranked[0].score); };
-    const double total = std::transform_reduce(ranked.begin(), ranked.end(), 0.0, std::plus(), odds);
+    double total = 0;
+    for (const Scored& scored : ranked) total += odds(scored);
+    const Candidate& best = *ranked[0].candidate;
     Guess guess{.confidence = std::min(99, static_cast<int>(100 / total)),
-                .reason = reason_for(*ranked[0].candidate, clues)};
+                .reason = reason_for(candidates, best, clues),
+                .offers_islands = is_islands(best)};
     for (const Scored& scored : std::span(ranked).first(std::min(ranked.size(), most_candidates))) {
-        if (odds(scored) > 0.005) guess.candidates.push_back(scored.candidate->grid);
+        // Islands and one frame have the same grid.
+        const Grid& grid = scored.candidate->grid;
+        if (odds(scored) > least_odds_of_a_rival && std::ranges::count(guess.candidates, grid) == 0)
+            guess.candidates.push_back(grid);
     }
     return guess;
 }
 
 bool is_doubtful(const Guess& guess) {
-    return guess.confidence < sure_percent;
+    return guess.offers_islands || guess.confidence < sure_percent;
 }
 
 }  // namespace celmill

@@ -1,80 +1,172 @@
 #pragma once
 
 #include <array>
-#include <span>
-#include <vector>
+#include <cstdint>
 
-#include "celmill/source/detect/survey.h"
-#include "celmill/sprite/sprite.h"
-
+/// The evidence for or against a grid. tests/detection/fit.py reads the names from this file.
 namespace celmill::detect {
 
-/// Evidence for or against a grid. Those up to `split` are added up over the two directions.
+/// Raise it when a signal is measured in a new way, so that weights fitted to the old one no longer compile.
+inline constexpr int signals_revision = 1;
+
+namespace axis {
+
+/// Of a grid in one direction.
 enum Signal : std::uint8_t {
+    // The picture.
+    is_down,
+    length,  ///< its logarithm
+    length_is_power_of_two,
+    clean_lines,  ///< the share of lines within the art that cross none
+    copied_lines,
+    density,  ///< the share of the art's box that is drawn
+    detail,   ///< how often the colour changes
+    opaque,
+    // What artists usually choose.
+    split,  ///< the art takes more than one cell
+    cells,  ///< the logarithm of how many it takes
+    two_cells,
+    blank_end,  ///< the share of the picture after them
+    left_over,  ///< the cells do not divide the picture
+    padded,     ///< the picture is the least power of two that holds them
+    side,       ///< the logarithm of the cell's
+    tiny,
+    side_of_eights,
+    side_of_tens,
+    side_is_even,
+    side_is_power_of_two,
+    side_is_usual,  ///< 16 or 32
+    pitch_of_eights,
+    // Gaps.
+    margin,  ///< these two are logarithms
+    spacing,
+    usual_gaps,  ///< the margin is none, the spacing, or half of it
+    gap_before,  ///< the share of cells that come right up to the gap before them
+    gap_after,   ///< and after them
+    extruded,    ///< the share of gaps that copy the cells' edges
+    ruled,       ///< the share that are drawn in a colour of their own
     // Where the lines between cells fall.
-    cut,          ///< how much art they cross, against a line drawn at random
-    touched,      ///< the share of them that cross any
-    clean_odds,   ///< how unlikely it is that so many miss the art by chance
-    seam,         ///< how much more the colour changes across them than elsewhere
-    seam_rhythm,  ///< how much of the change from line to line repeats with the cells
+    cut,         ///< how much art they cross, against a line drawn at random
+    worst_cut,   ///< the same, for the worst of them
+    touched,     ///< the share of them that cross any
+    clean_odds,  ///< how unlikely it is that so many miss the art by chance
+    // How much the art breaks off at them. Each is from a line's rank among all the lines.
+    break_rank,
+    break_odds,     ///< the same, counting for more the more lines there are
+    break_weakest,  ///< of every second or third line: the grid may be too fine
+    break_finer,    ///< at a fraction of the cell: it may be too coarse
+    break_beside,   ///< a pixel to either side
+    break_share,    ///< of all that there is, what is on the lines
+    // The same six for how far the contrast stands above that of the lines beside.
+    seam_rank,
+    seam_odds,
+    seam_weakest,
+    seam_finer,
+    seam_beside,
+    seam_share,
+    // And for straight edges.
+    edge_rank,
+    edge_odds,
+    edge_weakest,
+    edge_finer,
+    edge_beside,
+    edge_share,
     // Whether the cells are versions of one thing.
     likeness,        ///< of neighbouring cells
     peak,            ///< how much that drops when they are compared out of step
+    sharp_peak,      ///< or out by one pixel
     rhythm,          ///< how much of the amount of art per line repeats with the cells
     long_rhythm,     ///< the same, counting for more the more cells there are
-    coarser,         ///< cells two or three apart are more alike than neighbours: the grid is too fine
-    finer,           ///< the rhythm is already there at a fraction of the cell: it is too coarse
+    seam_rhythm,     ///< how much of the change from line to line repeats with them
+    coarser,         ///< cells two or three apart are more alike than neighbours
+    coarser_rhythm,  ///< the rhythm is stronger there
+    finer_rhythm,    ///< it is already there at a fraction of the cell
     finer_likeness,  ///< parts of a cell are alike
     finer_clean,     ///< lines at a fraction of the cell would miss the art too
-    drift,           ///< how much the art's place differs between cells
     // Whether a cell looks like one picture.
-    balanced,  ///< its art is the same from either end
-    reach,     ///< its art comes up to its edges
-    centred,   ///< its art is in its middle
-    pieces,    ///< empty lines part a cell's own art
-    cells,     ///< the logarithm of their number
-    split,     ///< the direction has more than one cell
-    blank,     ///< the share of empty cells before the last drawn one
-    uneven,    ///< how much the cells differ in their amount of art
-    // What kind of picture it is.
-    coverage,  ///< the share of it that is drawn
-    opaque,
-    enlarged,  ///< many lines repeat the one before, so a gutter that does proves nothing
-    // What artists usually choose.
-    cell_area,  ///< its logarithm
-    column,     ///< the cells are one below another
-    square,
-    stretched,  ///< how far from square
-    tiny,
-    round_size,    ///< sides that are multiples of 8
-    whole,         ///< the picture is one frame
-    screen,        ///< it is one frame, the size of a well-known screen
-    gaps,          ///< there is a margin or spacing
-    touched_gaps,  ///< the cells reach right up to those gaps
-    left_over,     ///< blank pixels are left beside the grid
+    drift,        ///< how much the art's place differs between cells
+    slide,        ///< how steadily it moves along from cell to cell
+    balanced,     ///< its art is the same from either end
+    reach,        ///< its art comes up to its edges
+    centred,      ///< its art is in its middle
+    parted,       ///< empty lines part a cell's own art
+    room_before,  ///< the least that any cell has, as a share of it
+    room_after,
+    room_is_even,  ///< those two are within a pixel of each other
+    some_touch_start,
+    some_touch_end,
+    touch_start,  ///< the share of cells whose art does
+    touch_end,
+    blank_cells,   ///< the share of them, before the last drawn one
+    uneven_cells,  ///< how much they differ in their amount of art
+    // How the pieces of art lie in the cells.
+    pieces_cut,
+    usual_piece,  ///< the logarithm of its length, in cells
+    longest_piece,
+    pieces_start,  ///< the share that start at a line
+    pieces_end,
+    pieces_centred,
+    pieces_in_step,  ///< how closely their starts, ends or middles keep one place in the cell
     signal_count,
 };
 
-using Signals = std::array<double, signal_count>;
+}  // namespace axis
 
-/// A unit of the scoring network's one hidden layer.
-struct HiddenUnit {
-    double weight = 0;  ///< of its output, in the score
-    double offset = 0;
-    Signals input_weights{};
+namespace sheet {
+
+/// Of a whole grid.
+enum Signal : std::uint8_t {
+    // The picture.
+    picture_area,  ///< its logarithm
+    picture_stretched,
+    picture_is_square,
+    piece_count,    ///< its logarithm
+    largest_piece,  ///< its share of the art
+    piece_variety,  ///< how much their sizes differ
+    pieces_alike,   ///< the share that have the size of another
+    pieces_solid,   ///< how much of their boxes they fill
+    pieces_nested,  ///< the share whose boxes overlap that of a larger one
+    pieces_in_one_band,
+    // The cells.
+    drawn_cells,  ///< the logarithm of their number
+    coverage,     ///< the share of them that is drawn
+    blank,        ///< the share of empty cells before the last drawn one
+    holes,        ///< of empty cells before a drawn one of their row
+    first_is_blank,
+    lone_cell,        ///< of several, only one is drawn
+    full,             ///< the share of drawn cells that are drawn all over
+    slivers,          ///< and that hold far less than the others
+    uneven,           ///< how much they differ in their amount of art
+    pieces_per_cell,  ///< its logarithm
+    // What artists usually choose.
+    cell_area,  ///< its logarithm
+    square,
+    stretched,  ///< how far from square
+    tall,
+    row,
+    column,
+    gaps,           ///< there is a margin or spacing
+    gaps_differ,    ///< across and down
+    one_left_over,  ///< pixels are left over in one direction only
+    whole,          ///< the picture is one frame
+    screen,         ///< it is one frame, the size of a well-known screen
+    islands,        ///< it has no grid, but figures that lie apart
+    signal_count,
 };
 
-struct Candidate {
-    Grid grid;
-    Signals signals{};
-};
+}  // namespace sheet
 
-/// A quick search leaves out grids with gaps or tiny cells, and compares fewer pixels.
-enum class Search : std::uint8_t { thorough, quick };
+using AxisSignals = std::array<float, axis::signal_count>;
+using SheetSignals = std::array<float, sheet::signal_count>;
 
-/// Every grid that the picture's size and gutters allow, the whole picture first. `also` are cells to try even
-/// where they leave blank pixels over.
-std::vector<Candidate> measure_candidates(ImageView picture, std::span<const Size> also,
-                                          Search search = Search::thorough);
+/// A signal as it is stored. Rounding to a float also drops the last bits, in which maths libraries differ.
+template <class Signals>
+void set(Signals& signals, int signal, double value) {
+    signals[signal] = static_cast<float>(value);
+}
+
+inline double ratio(double part, double total) {
+    return total > 0 ? part / total : 0;
+}
 
 }  // namespace celmill::detect

@@ -1,6 +1,8 @@
 #include "celmill/source/detect/survey.h"
 
 #include <algorithm>
+#include <cstring>
+#include <functional>
 #include <tuple>
 
 #include "celmill/image/background.h"
@@ -8,45 +10,75 @@
 namespace celmill::detect {
 namespace {
 
+constexpr int stretch = 8;
+
 std::uint16_t tone_of(Rgba pixel, Rgba background) {
     const bool is_drawn = stands_out(pixel, background);
     return static_cast<std::uint16_t>(is_drawn ? 1 << 12 | (pixel.r >> 4) << 8 | (pixel.g >> 4) << 4 | pixel.b >> 4
                                                : 0);
 }
 
-void write_tones(std::span<const Rgba> row, Rgba background, std::uint16_t* tones) {
-    std::ranges::transform(row, tones, [background](Rgba pixel) { return tone_of(pixel, background); });
+/// From 0 to 45, in 16 bits throughout so that it vectorises.
+inline std::int16_t contrast_of(std::uint16_t a, std::uint16_t b) {
+    const auto apart = [&](int shift) {
+        const auto one = static_cast<std::int16_t>(a >> shift & 15);
+        const auto other = static_cast<std::int16_t>(b >> shift & 15);
+        return static_cast<std::int16_t>(std::max(one, other) - std::min(one, other));
+    };
+    const auto of_colours = static_cast<std::int16_t>(apart(0) + apart(4) + apart(8));
+    return (a == 0) != (b == 0) ? std::int16_t{16} : of_colours;
 }
 
-double repeated_share_of(const Lines& lines) {
-    double drawn = 1;
-    double repeated = 0;
-    for (int line = 1; line < lines.length(); ++line) {
-        drawn += lines.drawn[line] > 0;
-        repeated += lines.drawn[line] > 0 && lines.unlike[line] == 0;
+bool is_made_of_blocks(ImageView picture, int side) {
+    if (picture.w() % side != 0 || picture.h() % side != 0) return false;
+    for (int y = 0; y < picture.h(); y += side) {
+        const std::span<const Rgba> row = picture.row(y);
+        for (int below = 1; below < side; ++below) {
+            if (std::memcmp(row.data(), picture.row(y + below).data(), row.size_bytes()) != 0) return false;
+        }
+        for (int x = 0; x < picture.w(); x += side) {
+            for (int right = 1; right < side; ++right) {
+                if (row[x + right] != row[x]) return false;
+            }
+        }
     }
-    return repeated / drawn;
+    return true;
 }
 
 }  // namespace
 
-Survey::Survey(ImageView picture, int likeness_sample, std::int64_t huge_pixels)
-    : picture_(picture),
-      likeness_sample_(likeness_sample),
-      background_(background_of(picture)),
-      is_huge_(picture.size().area() > huge_pixels),
-      tones_(is_huge_ ? 2 * picture.w() : picture.size().area()),
-      drawn_counts_(picture.size(), is_huge_) {
-    const int w = picture.w();
-    for (const int axis : {0, 1}) {
-        const std::vector<int> zeros(axis == 0 ? w : picture.h());
-        lines_[axis] = {zeros, zeros, zeros, zeros, zeros};
+int enlargement_of(ImageView picture) {
+    constexpr int most = 6;
+    constexpr int least_side = 8;
+    for (int side = std::min(most, std::min(picture.w(), picture.h()) / least_side); side > 1; --side) {
+        if (!is_made_of_blocks(picture, side)) continue;
+        // Larger blocks still are flat tiles or swatches, and no pixels.
+        return 2 * side > most && is_made_of_blocks(picture, 2 * side) ? 1 : side;
     }
+    return 1;
+}
+
+Survey::Survey(ImageView picture, const Options& options)
+    : picture_(picture),
+      options_(options),
+      size_{picture.w() / options.zoom, picture.h() / options.zoom},
+      background_(background_of(picture)),
+      is_huge_(picture.size().area() > options.huge_pixels),
+      tones_(is_huge_ ? 2 * size_.w : size_.area()),
+      drawn_counts_(size_, is_huge_) {
+    for (const int axis : {0, 1}) {
+        const std::vector<int> zeros(axis == 0 ? size_.w : size_.h);
+        lines_[axis] = {zeros, zeros, zeros, zeros, zeros, zeros, zeros};
+        likeness_[axis].assign(zeros.size(), -1);
+    }
+    const int w = size_.w;
     auto& [columns, rows] = lines_;
     const auto kept_row = [&](std::size_t y) { return &tones_[(is_huge_ ? y % 2 : y) * w]; };
-    for (int y = 0; y < picture.h(); ++y) {
+    std::vector<std::uint16_t> stretches(w);
+    PieceFinder finder;
+    for (int y = 0; y < size_.h; ++y) {
         std::uint16_t* const tones = kept_row(y);
-        write_tones(picture.row(y), background_, tones);
+        write_tones(y, tones);
         int drawn = 0;
         for (int x = 0; x < w; ++x) {
             drawn += tones[x] != 0;
@@ -54,55 +86,95 @@ Survey::Survey(ImageView picture, int likeness_sample, std::int64_t huge_pixels)
         }
         rows.drawn[y] = drawn;
         drawn_counts_.add_row(y, {tones, tones + w}, columns.drawn);
-
-        int busy = 0;
-        for (int x = 1; x < w; ++x) {
-            const int joined = (tones[x] != 0) & (tones[x - 1] != 0);
-            const int unlike = tones[x] != tones[x - 1];
-            columns.joined[x] += joined;
-            columns.changed[x] += joined & unlike;
-            columns.unlike[x] += unlike;
-            busy += unlike;
-        }
-        rows.busy[y] = busy;
-
-        if (y == 0) continue;
-        const std::uint16_t* const above = kept_row(y - 1);
-        std::array<int, 3> totals{};
-        for (int x = 0; x < w; ++x) {
-            const int joined = (tones[x] != 0) & (above[x] != 0);
-            const int unlike = tones[x] != above[x];
-            totals[0] += joined;
-            totals[1] += joined & unlike;
-            totals[2] += unlike;
-            columns.busy[x] += unlike;
-        }
-        std::tie(rows.joined[y], rows.changed[y], rows.unlike[y]) = std::tuple_cat(totals);
+        finder.add_row(y, {tones, tones + (drawn > 0 ? w : 0)});
+        if (y % stretch == 0 || drawn == 0) std::ranges::fill(stretches, y % stretch == 0 && drawn > 0);
+        if (drawn > 0) compare_columns(y, tones, stretches);
+        if (y > 0 && drawn + rows.drawn[y - 1] > 0) compare_rows(y, tones, kept_row(y - 1));
     }
-    repeated_share_ = (repeated_share_of(columns) + repeated_share_of(rows)) / 2;
+    pieces_ = finder.finish();
+    for (Lines& lines : lines_) {
+        for (lines.end = lines.length(); lines.end > 0 && lines.drawn[lines.end - 1] == 0;) --lines.end;
+        while (lines.first < lines.end && lines.drawn[lines.first] == 0) ++lines.first;
+    }
+}
+
+Rect Survey::art() const {
+    const auto& [columns, rows] = lines_;
+    return {columns.first, rows.first, columns.end - columns.first, rows.end - rows.first};
+}
+
+void Survey::write_tones(int y, std::uint16_t* tones) const {
+    const int zoom = options_.zoom;
+    const std::span<const Rgba> row = picture_.row(y * zoom);
+    const auto tone = [background = background_](Rgba pixel) { return tone_of(pixel, background); };
+    if (zoom > 1) {
+        for (int x = 0; x < size_.w; ++x) tones[x] = tone(row[x * zoom]);
+    } else {
+        std::ranges::transform(row, tones, tone);
+    }
+}
+
+void Survey::compare_columns(int y, const std::uint16_t* tones, std::span<std::uint16_t> stretches) {
+    const int w = size_.w;
+    Lines& columns = lines_[0];
+    int busy = 0;
+    for (int x = 1; x < w; ++x) {
+        const int joined = (tones[x] != 0) & (tones[x - 1] != 0);
+        const int unlike = tones[x] != tones[x - 1];
+        columns.joined[x] += joined;
+        columns.changed[x] += joined & unlike;
+        columns.unlike[x] += unlike;
+        busy += unlike;
+    }
+    lines_[1].busy[y] = busy;
+    for (int x = 1; x < w; ++x) columns.contrast[x] += contrast_of(tones[x], tones[x - 1]);
+    for (int x = 1; x < w; ++x) stretches[x] &= static_cast<std::uint16_t>(tones[x] != tones[x - 1]);
+    if (y % stretch != stretch - 1) return;
+    for (int x = 1; x < w; ++x) columns.straight[x] += stretches[x];
+}
+
+void Survey::compare_rows(int y, const std::uint16_t* tones, const std::uint16_t* above) {
+    const int w = size_.w;
+    auto& [columns, rows] = lines_;
+    std::array<int, 5> totals{};
+    for (int x = 0; x < w; ++x) {
+        const int joined = (tones[x] != 0) & (above[x] != 0);
+        const int unlike = tones[x] != above[x];
+        totals[0] += joined;
+        totals[1] += joined & unlike;
+        totals[2] += unlike;
+        totals[3] += contrast_of(tones[x], above[x]);
+        columns.busy[x] += unlike;
+    }
+    for (int x = 0; x + stretch <= w; x += stretch)
+        totals[4] += std::equal(tones + x, tones + x + stretch, above + x, std::not_equal_to());
+    std::tie(rows.joined[y], rows.changed[y], rows.unlike[y], rows.contrast[y], rows.straight[y]) =
+        std::tuple_cat(totals);
 }
 
 const std::uint16_t* Survey::tones_of(int y, std::vector<std::uint16_t>& scratch) const {
-    if (!is_huge_) return &tones_[static_cast<std::size_t>(y) * picture_.w()];
-    scratch.resize(picture_.w());
-    write_tones(picture_.row(y), background_, scratch.data());
+    if (!is_huge_) return &tones_[static_cast<std::size_t>(y) * size_.w];
+    scratch.resize(size_.w);
+    write_tones(y, scratch.data());
     return scratch.data();
 }
 
 double Survey::likeness(int axis, int shift) {
-    const auto [known, is_new] = likeness_[axis].try_emplace(shift, 0.0);
-    if (!is_new) return known->second;
-    const Size overlap{picture_.w() - (axis == 0 ? shift : 0), picture_.h() - (axis == 1 ? shift : 0)};
+    const Rect area = art();
+    const Size overlap{area.w - (axis == 0 ? shift : 0), area.h - (axis == 1 ? shift : 0)};
     if (overlap.w < 1 || overlap.h < 1) return 0;
+    float& known = likeness_[axis][shift];
+    if (known >= 0) return known;
     // An odd step does not fall in with the pitch of a grid.
-    const int step = static_cast<int>(overlap.area() / likeness_sample_) | 1;
+    const int step = static_cast<int>(overlap.area() / options_.likeness_sample) | 1;
     std::int64_t either = 0;
     std::int64_t both = 0;
     std::int64_t same = 0;
     std::array<std::vector<std::uint16_t>, 2> scratch;
-    for (int y = 0; y < overlap.h; y += step) {
-        const std::uint16_t* const a = tones_of(y, scratch[0]);
-        const std::uint16_t* const b = axis == 0 ? a + shift : tones_of(y + shift, scratch[1]);
+    for (int y = area.y + std::min(step, overlap.h) / 2; y < area.y + overlap.h; y += step) {
+        if (lines_[1].drawn[y] + lines_[1].drawn[y + axis * shift] == 0) continue;
+        const std::uint16_t* const a = tones_of(y, scratch[0]) + area.x;
+        const std::uint16_t* const b = axis == 0 ? a + shift : tones_of(y + shift, scratch[1]) + area.x;
         std::array<std::uint16_t, 3> counts{};
         for (int x = 0; x < overlap.w; ++x) {
             counts[0] = static_cast<std::uint16_t>(counts[0] + ((a[x] | b[x]) != 0));
@@ -114,8 +186,8 @@ double Survey::likeness(int axis, int shift) {
         same += counts[2];
     }
     // Half for the shape and half for its colours, so that a recoloured frame is still somewhat alike.
-    known->second = either == 0 ? 0 : static_cast<double>(both + same) / static_cast<double>(2 * either);
-    return known->second;
+    known = either == 0 ? 0 : static_cast<float>(both + same) / static_cast<float>(2 * either);
+    return known;
 }
 
 }  // namespace celmill::detect

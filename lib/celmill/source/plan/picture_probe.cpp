@@ -73,10 +73,7 @@ std::vector<std::vector<Rect>> PictureProbe::islands(std::optional<int> gap) {
 std::optional<Guess> PictureProbe::guess(const Clues& clues) {
     needs_guess_ = true;
     check_guessable();
-    const std::uint64_t of_clues =
-        digest_of(std::vector(clues.folder_cells.begin(), clues.folder_cells.end()), clues.among_stills, clues.margin,
-                  clues.spacing, clues.count, clues.series_length);
-    return ask(Question::guess, of_clues, [&] {
+    return ask(Question::guess, clues.digest(), [&] {
         return observe_pixels(file_, size(), [&](ImageView sheet) { return detect_grid(sheet, clues); });
     });
 }

@@ -7,6 +7,7 @@
 #include "celmill/base/files.h"
 #include "celmill/source/grid.h"
 #include "celmill/source/plan/pixel_questions.h"
+#include "celmill/source/plan/sibling_clues.h"
 #include "celmill/source/plan/stated_cut.h"
 #include "celmill/source/slices.h"
 
@@ -25,6 +26,12 @@ Diagnostic cell_guess(const Guess& guess, Size picture) {
     for (const Grid& grid : guess.candidates)
         choices.push_back(grid.cell == picture ? "one frame of " + to_text(picture) : to_text(grid));
     const std::string rivals = choices.size() > 1 ? "; it may be " + join(std::span(choices).subspan(1), " or ") : "";
+    if (guess.offers_islands) {
+        return warning(Rule::cell_guess,
+                       fmt::format("read as {}, but it seems to be figures that lie apart, with no grid ({}% sure){}",
+                                   choices[0], guess.confidence, rivals),
+                       "make a frame of each with --cell islands, or keep one frame with --cell whole");
+    }
     return warning(Rule::cell_guess,
                    fmt::format("the cell is a guess: {} ({}% sure){}", choices[0], guess.confidence, rivals),
                    fmt::format("settle it with {}, with the size in the file's name, or with 'celmill init'",
@@ -34,9 +41,9 @@ Diagnostic cell_guess(const Guess& guess, Size picture) {
 /// Decides how one still picture is cut.
 class SheetPlanner {
 public:
-    SheetPlanner(const Siblings& siblings, const Picture& picture, PictureProbe& probe, const PlanContext& context,
+    SheetPlanner(const Source& source, const Picture& picture, PictureProbe& probe, const PlanContext& context,
                  SpritePlan& plan)
-        : siblings_(siblings),
+        : source_(source),
           picture_(picture),
           probe_(probe),
           context_(context),
@@ -101,29 +108,10 @@ private:
              "correct --count, or give --cell too");
     }
 
-    /// Guesses again, knowing the grids that detection is sure of in the pictures beside this one.
-    std::optional<Guess> guess_with_siblings(Clues clues) {
-        std::vector<Size> cells = siblings_.named_cells;
-        int stills = 0;
-        int sheets = 0;
-        for (const ArtFile& file : siblings_.sheets) {
-            PictureProbe sibling(context_, file, {.max_pixels = plan_.options.open.max_pixels});
-            std::optional<Guess> found;
-            // A fault of the sibling is reported when its own sprite is planned.
-            if (!succeeds([&] { found = sibling.guess(); }) || !found || is_doubtful(*found)) continue;
-            const Size cell = found->candidates[0].cell;
-            ++(cell == sibling.size() ? stills : sheets);
-            if (cell != sibling.size() && file.path != picture_.file.path) cells.push_back(cell);
-        }
-        clues.folder_cells = cells;
-        clues.among_stills = stills >= 3 && sheets == 0;
-        return probe_.guess(clues);
-    }
-
     void guess() {
-        const Clues clues{.folder_cells = siblings_.named_cells, .margin = margin(), .spacing = spacing()};
+        const Clues clues{.folder_cells = source_.siblings->named_cells, .margin = margin(), .spacing = spacing()};
         std::optional<Guess> found = probe_.guess(clues);
-        if (found && is_doubtful(*found)) found = guess_with_siblings(clues);
+        if (found && is_doubtful(*found)) found = guess_with_siblings(source_, picture_.file, probe_, clues, context_);
         if (!found) {
             fail(Rule::bad_grid, fmt::format("no grid with that margin and spacing fits {}", to_text(probe_.size())),
                  "give --cell too");
@@ -133,7 +121,7 @@ private:
         use(grid, grid.cell == probe_.size() ? CellFrom::single : CellFrom::pixels, {});
     }
 
-    const Siblings& siblings_;
+    const Source& source_;
     const Picture& picture_;
     PictureProbe& probe_;
     const PlanContext& context_;
@@ -228,7 +216,7 @@ void plan_picture(const Source& source, const Picture& picture, std::optional<Pi
     plan.origin = {.file = picture.file.path, .passed_over = picture.passed_over};
     if (header.frames > 1 || header.is_document) plan.origin.cell_from = CellFrom::file;
     if (header.frames == 1 && !plan_nine_patch(picture, *probe, context, plan, plans.diagnostics))
-        SheetPlanner(*source.siblings, picture, *probe, context, plan).choose_cut();
+        SheetPlanner(source, picture, *probe, context, plan).choose_cut();
     if (const std::optional<Guess>& guess = plan.origin.guess) {
         std::optional<Diagnostic> doubt = is_doubtful(*guess)
                                               ? cell_guess(*guess, header.size)

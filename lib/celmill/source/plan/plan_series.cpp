@@ -156,6 +156,8 @@ private:
         const auto is_sure = [](const std::optional<Guess>& guess) { return guess && !is_doubtful(*guess); };
         if ((is_sure(first_guess) || is_sure(last_guess)) && (!same_size || last_guess)) return false;
         if (first_guess && last_guess) {
+            // "dm100" and "dm300", of two sizes, are names that end in numbers.
+            if (!same_size && number(count() - 1) - number(0) >= std::int64_t{10} * count()) return false;
             doubt_ = warning(Rule::cell_guess,
                              fmt::format("the {} files of '{}' are read as its frames, but each may be a sheet of {}",
                                          count(), series_name_, to_text(first_guess->candidates[0])),

@@ -10,7 +10,8 @@
 namespace celmill {
 namespace {
 
-constexpr int most_sibling_sheets = 8;
+constexpr int most_sibling_sheets = 12;
+constexpr int most_copies = 4;
 
 FileType type_of(const Source& source) {
     return type_by_extension(source.pictures[0].file.extension);
@@ -60,15 +61,41 @@ void find_namesakes(std::span<Source> sources) {
     }
 }
 
+bool may_be_a_sheet(const Source& source) {
+    return !source.description && source.pictures.size() == 1 && !source.pictures[0].stem.grid.cell &&
+           type_of(source) >= FileType::png;
+}
+
+/// Links "1/hero" with "2/hero", and "hero" with "hero@2x". Their sizes will show whether they are copies.
+void find_copies(std::span<Source> sources) {
+    SourcesByName alike;
+    for (Source& source : sources) {
+        if (!may_be_a_sheet(source)) continue;
+        std::string_view stem = source.pictures[0].stem.whole;
+        stem.remove_suffix(density_suffix(stem).size());
+        alike[name_in(folder_of(source.siblings->folder_name), stem)].push_back(&source);
+    }
+    for (const auto& [name, group] : alike) {
+        if (group.size() < 2 || group.size() > most_copies) continue;
+        const auto files = std::make_shared<std::vector<ArtFile>>();
+        for (Source* source : group) {
+            files->push_back(source->pictures[0].file);
+            source->copies = files;
+        }
+    }
+}
+
 Siblings siblings_of(std::span<const Source> sources, const std::string& folder_name) {
     Siblings siblings{.folder_name = folder_name};
+    std::vector<const ArtFile*> sheets;
     for (const Source& source : sources) {
         const std::optional<Size> cell = source.pictures[0].stem.grid.cell;
         if (cell && std::ranges::count(siblings.named_cells, *cell) == 0) siblings.named_cells.push_back(*cell);
-        const bool may_be_a_sheet = !cell && source.pictures.size() == 1 && type_of(source) >= FileType::png;
-        if (may_be_a_sheet && count_of(siblings.sheets) < most_sibling_sheets)
-            siblings.sheets.push_back(source.pictures[0].file);
+        if (may_be_a_sheet(source)) sheets.push_back(&source.pictures[0].file);
     }
+    // Evenly spread, since files with like names have like art.
+    const std::size_t taken = std::min<std::size_t>(sheets.size(), most_sibling_sheets);
+    for (std::size_t i = 0; i < taken; ++i) siblings.sheets.push_back(*sheets[i * sheets.size() / taken]);
     return siblings;
 }
 
@@ -148,6 +175,7 @@ std::vector<Source> group_sources(std::vector<ClassifiedFolder> folders, const F
     sources.reserve(sorted.size());
     for (Source* source : sorted) sources.push_back(std::move(*source));
     find_namesakes(sources);
+    find_copies(sources);
     Regroupings all;
     for (Regroupings& each : regroupings) append(all, std::move(each));
     avoid_taken_names(all, sources);

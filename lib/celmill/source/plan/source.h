@@ -23,6 +23,8 @@ struct Source {
     std::optional<ArtFile> text;  ///< its description, or a Flipper's meta.txt
     std::optional<Description> description;
     std::shared_ptr<const Siblings> siblings;
+    /// For one picture: those of its name in the folders beside its own, or at another density, itself among them.
+    std::shared_ptr<const std::vector<ArtFile>> copies;
     std::optional<ArtFile> namesake;               ///< for a run: the unnumbered file that has its name
     std::shared_ptr<const Regrouping> regrouping;  ///< another way to read its files, which planning may prefer
     bool is_series = false;                        ///< planning has chosen it as one

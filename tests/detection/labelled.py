@@ -1,0 +1,91 @@
+"""The corpus's pictures whose grids are known, and their folds for cross-validation."""
+
+import hashlib
+import json
+from collections import Counter, namedtuple
+
+import numpy as np
+from PIL import Image
+from support.tool import read_table
+
+FOLDS = 5
+ISLANDS = "islands"
+
+Grid = namedtuple("Grid", "w h margin_x margin_y spacing_x spacing_y", defaults=(0, 0, 0, 0))
+# `grid` is ISLANDS for a sheet that has none, and `rects` then has its figures.
+Labelled = namedtuple("Labelled", "part path repo kind grid rects fold", defaults=(None, None))
+
+
+def pixels_of(path):
+    pixels = np.array(Image.open(path).convert("RGBA"))
+    pixels[pixels[..., 3] == 0] = 0
+    return pixels
+
+
+def grid_of(row):
+    margin, spacing = int(row.get("margin", 0)), int(row.get("spacing", 0))
+    return Grid(int(row["cell_w"]), int(row["cell_h"]), margin, margin, spacing, spacing)
+
+
+def is_same_grid(found, grid, size):
+    """`found` may be an array of grids. The spacing is nothing to a direction with room for one cell."""
+    found, grid = np.asarray(found), np.array(grid)
+    is_lone = grid[2:4] + 2 * grid[:2] + grid[4:] > size
+    return ((found == grid) | [False, False, False, False, *is_lone]).all(-1)
+
+
+def unfolded(corpus):
+    for part in ("grids", "sheets", "animations"):
+        for row in read_table(corpus / part / "truth.tsv"):
+            yield Labelled(part, corpus / part / row["file"], row["repo"], row.get("kind", "grid"), grid_of(row))
+    for row in read_table(corpus / "loose/truth.tsv"):
+        rects = [tuple(map(int, rect.split(","))) for rect in row["rects"].split(";")]
+        yield Labelled("loose", corpus / "loose" / row["file"], row["repo"], ISLANDS, ISLANDS, rects)
+
+    sources = read_table(corpus / "SOURCES.tsv")
+
+    def repo_of(path):
+        name = str(path.relative_to(corpus))
+        near = [row for row in sources if row["folder"].split("/")[:2] == name.split("/")[:2]]
+        return next((row for row in near if name.startswith(row["folder"])), near[0])["repo"]
+
+    for row in read_table(corpus / "packs/expected.tsv"):
+        path = corpus / "packs" / row["pack"] / row["first_file"]
+        if row["from"] in ("single", "series"):
+            yield Labelled("packs", path, repo_of(path), "single", Grid(*Image.open(path).size))
+        elif row["from"] != "atlas":
+            yield Labelled("packs", path, repo_of(path), "grid", grid_of(row))
+    for truth in sorted(corpus.glob("games/*/truth.json")):
+        for name, section in json.loads(truth.read_text())["sprites"].items():
+            if "cell" in section and (path := truth.parent / "art" / f"{name}.png").exists():
+                grid = Grid(*map(int, section["cell"].split("x")))
+                yield Labelled(
+                    "games", path, repo_of(path), "single" if grid[:2] == Image.open(path).size else "grid", grid
+                )
+
+
+def labelled(corpus):
+    """Repositories that share a picture are one group, and a group is in one fold."""
+    pictures = list(unfolded(corpus))
+    group, first_with = {each.repo: each.repo for each in pictures}, {}
+    for each in pictures:
+        other = first_with.setdefault(hashlib.sha256(pixels_of(each.path)).digest(), each.repo)
+        old, new = group[each.repo], group[other]
+        group = {repo: new if name == old else name for repo, name in group.items()}
+    # The measured pictures are spread evenly, and the games and packs each add a little.
+    sizes = Counter()
+    for each in pictures:
+        sizes[group[each.repo]] += 1 if each.part in ("grids", "sheets", "loose") else 0.1
+    fold_of, loads = {}, [0] * FOLDS
+    for name, size in sizes.most_common():
+        fold_of[name] = loads.index(min(loads))
+        loads[fold_of[name]] += size
+    return [each._replace(fold=fold_of[group[each.repo]]) for each in pictures]
+
+
+def digest_of(pictures):
+    """Of the files and their labels."""
+    digest = hashlib.sha256()
+    for each in pictures:
+        digest.update(each.path.read_bytes() + repr((each.repo, each.grid, each.rects)).encode())
+    return digest.hexdigest()[:16]
