@@ -38,7 +38,7 @@ def wrapped(words, indent):
 
 def write_weights(models, digest):
     def layer_text(layer):
-        numbers = ",".join(f"{number:.3f}".replace("0.", ".", abs(number) < 1) + "F" for number in layer)
+        numbers = ",".join(f"{number:.3f}".replace("0.", ".", int(abs(number) < 1)) + "F" for number in layer)
         return "    {\n" + wrapped(numbers.replace(",", ", "), 6) + "\n    },\n"
 
     def signals_text(space, names):
