@@ -4,7 +4,6 @@
 #include <iterator>
 #include <map>
 #include <optional>
-#include <random>
 #include <set>
 
 #include <fmt/format.h>
@@ -123,21 +122,9 @@ private:
     }
 
     SpriteCuts cuts_under(const Bytes& file, Workers& workers) const {
-        FileSystem& files = project_.files();
-        const Path copy = path_.parent_path() / fmt::format(".celmill-{:08x}", std::random_device()());
-        create_folders(files, path_.parent_path());
-        write_draft(files, copy, file, path_);
-        Request request{.project_file = copy, .files = &files};
+        Request request{.project_file = path_, .project_text = decode_text(file), .files = &project_.files()};
         if (!project_.file().path.empty() && project_.file().art.empty()) request.art = project_.art();
-        std::optional<Project> project;
-        try {
-            project.emplace(std::move(request));
-        } catch (const Error& error) {
-            files.remove(copy);
-            fail_at(path_.generic_string(), error);
-        }
-        files.remove(copy);
-        return cuts_of(plan_art(*project, workers).sprites);
+        return cuts_of(plan_art(Project(std::move(request)), workers).sprites);
     }
 
     std::set<std::string> folders_changed_by(const Bytes& file, Workers& workers) const {

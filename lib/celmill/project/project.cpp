@@ -54,7 +54,9 @@ Path Request::project_file_path() const {
 Project::Project(Request request) : files_(request.files), inputs_(*request.files), flags_(std::move(request.flags)) {
     check_flags(flags_);
     if (names_the_project_file(request)) request.project_file = std::exchange(request.art, {})[0];
-    if (const Path path = request.project_file_path(); !path.empty()) {
+    if (request.project_text) {
+        file_ = parse_project_file(request.project_file, *request.project_text);
+    } else if (const Path path = request.project_file_path(); !path.empty()) {
         if (inputs_.look_at(path).kind == FileKind::file || !request.project_file.empty())
             file_ = read_project_file(*files_, path);
     }

@@ -36,6 +36,7 @@ private:
 struct Request {
     std::vector<Path> art;
     Path project_file;  ///< if empty, a celmill.json in `folder` counts, for the art that it names
+    std::optional<std::string> project_text;  ///< stands in for the content of `project_file`
     Path folder;
     bool ignores_project_file = false;
     std::vector<Assignment> flags;
