@@ -127,6 +127,14 @@ private:
                                   PictureProbe(context_, *source_.namesake, options_.open).size() == probe(0).size());
     }
 
+    /// Nobody ships so many sheets of so few pixels, and asking would take a fifth of their build.
+    bool is_long_run_of_small_pictures(Size size) const {
+        constexpr int least_files = 8;
+        constexpr int longest_side = 32;
+        const auto [shorter, longer] = std::minmax(size.w, size.h);
+        return count() >= least_files && longer <= longest_side && longer < 2 * shorter;
+    }
+
     bool ends_look_like_frames() {
         PictureProbe& first = probe(0);
         if (first.header().frames > 1) return false;
@@ -145,6 +153,7 @@ private:
         std::vector<Size> cells = source_.siblings->named_cells;
         if (options_.defaults.cell) cells.push_back(*options_.defaults.cell);
         const bool same_size = first.size() == last.size();
+        if (same_size && cells.empty() && is_long_run_of_small_pictures(first.size())) return true;
         const auto sheet_guess = [&](PictureProbe& picture) {
             std::optional<Guess> guess =
                 picture.guess({.folder_cells = cells, .series_length = same_size ? count() : 1});
