@@ -24,6 +24,7 @@ struct Diagnostic {
     std::optional<int> frame;
     std::string message;
     std::string hint;
+    std::string animation;  ///< the first that `check` found it in. No build has one, so it is not among the `fields`
 
     bool operator==(const Diagnostic&) const = default;
 

@@ -91,6 +91,7 @@ Json finding_json(const Diagnostic& finding) {
     return Json::object({{"rule", id_of(finding.rule)},
                          {"severity", name_of(finding.severity)},
                          {"sprite", finding.sprite},
+                         {"animation", finding.animation.empty() ? Json() : Json(finding.animation)},
                          {"file", finding.file},
                          {"frame", finding.frame ? Json(*finding.frame) : Json()},
                          {"message", finding.message},
