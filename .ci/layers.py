@@ -29,6 +29,8 @@ def main() -> int:
     table = read_table()
     faults = []
     for file in sorted([*ROOT.glob("lib/**/*.[ch]*"), *ROOT.glob("tool/**/*.[ch]*")]):
+        if file.is_relative_to(ROOT / "lib/web"):
+            continue
         path = file.relative_to(ROOT).as_posix()
         layers, headers = table[layer_of(path)]
         for name in INCLUDE.findall(file.read_text()):

@@ -2,14 +2,16 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS celmill/*/*.cpp celmill/*/*.c)
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS celmill/*.h)
 list(FILTER sources EXCLUDE REGEX "/celmill/celmill\\.cpp$")
-file(GLOB embedded CONFIGURE_DEPENDS runtime/celmill.* celmill/qa/preview/web/preview.*)
+file(GLOB embedded CONFIGURE_DEPENDS runtime/celmill.*)
+file(GLOB_RECURSE web CONFIGURE_DEPENDS web/*.html web/*.css web/*.js)
 
 set(embed_script "${PROJECT_SOURCE_DIR}/cmake/Embed.cmake")
 add_custom_command(OUTPUT embedded.cpp
   COMMAND "${CMAKE_COMMAND}" -DOUTPUT=embedded.cpp "-DVERSION=${PROJECT_VERSION}" "-DEMBED=${embedded}"
+          "-DWEB=${web}" "-DWEB_ROOT=${CMAKE_CURRENT_SOURCE_DIR}/web"
           "-DSOURCES=${sources};${headers};${embedded}" -P "${embed_script}"
-  DEPENDS ${sources} ${headers} ${embedded} "${embed_script}"
-  COMMENT "Embedding the runtime and the preview page" VERBATIM)
+  DEPENDS ${sources} ${headers} ${embedded} ${web} "${embed_script}"
+  COMMENT "Embedding the runtime and the web pages" VERBATIM)
 
 # Everything, with its private headers: for the tool and the tests.
 add_library(celmill_core STATIC ${sources} "${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp")

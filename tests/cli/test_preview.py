@@ -92,4 +92,4 @@ def test_page_needs_no_other_file():
     celmill("preview -o page.html", SAMPLES / "celmill.json")
     page = Path("page.html").read_text()
     assert "data:image/png;base64," in page
-    assert not any(text in page for text in ("http", "preview.js", "preview.css", "the sprites go here"))
+    assert not any(text in page for text in ("http", 'src="', 'rel="stylesheet"'))

@@ -1,9 +1,12 @@
+#include <algorithm>
+#include <set>
 #include <thread>
 
 #include <fmt/format.h>
 
 #include "celmill/base/path.h"
 #include "celmill/base/text.h"
+#include "celmill/device/device_view.h"
 #include "celmill/project/art.h"
 #include "celmill/project/building/single_file.h"
 #include "celmill/project/review.h"
@@ -45,6 +48,20 @@ void play(PreviewItems items, Size terminal) {
     print(show_cursor);
 }
 
+/// Whether a page would have more to say than that there is no art.
+bool has_something_to_show(PreviewItems items, const Diagnostics& diagnostics) {
+    return !items.empty() || std::ranges::any_of(diagnostics, [](const Diagnostic& each) {
+        return is_failure(each, false) && each.rule != Rule::missing_art && each.rule != Rule::no_match;
+    });
+}
+
+Diagnostics of_no_item(PreviewItems items, Diagnostics diagnostics) {
+    std::set<std::string_view> names;
+    for (const PreviewItem& item : items) names.insert(item.sprite.name);
+    std::erase_if(diagnostics, [&](const Diagnostic& each) { return names.contains(each.sprite); });
+    return diagnostics;
+}
+
 Exit run_preview(const Invocation& invocation) {
     const std::string out = invocation.value_of("out");
     const std::string kind = extension_of(out);
@@ -56,9 +73,10 @@ Exit run_preview(const Invocation& invocation) {
     Workers workers(settings.jobs);
     PlannedArt art = plan_art(project, workers);
     std::vector<PreviewItem> items = load_preview_items(project, art, workers, kind == "html" || kind == "png");
-    // A tester may want to see the very frames that were warned of, so only an error stops the preview.
+    // A tester may want to see the very frames that were warned of, so only an error stops the preview. A page can
+    // tell of an error too.
     const Exit exit = report(art.diagnostics, settings);
-    if (has_failure(art.diagnostics)) return exit;
+    if (kind == "html" ? !has_something_to_show(items, art.diagnostics) : has_failure(art.diagnostics)) return exit;
 
     const std::optional<Size> terminal = terminal_size(Stream::out);
     if (out.empty() && !terminal) {
@@ -67,12 +85,13 @@ Exit run_preview(const Invocation& invocation) {
     }
     if (kind != "html" && (invocation.has("oled") || (out.empty() && !wants_colour(Stream::out)))) {
         for (PreviewItem& item : items)
-            item.sprite = on_oled(std::move(item.sprite), item.device, rgb(0x000000), workers);
+            item.sprite.frames = device_view(item.sprite, item.device, rgb(0x000000), workers).frames;
     }
     if (out.empty()) {
         play(items, terminal.value_or(Size{}));
     } else {
-        Bytes bytes = kind == "html"  ? preview_page(items, settings.qa, workers)
+        const PageOptions page{settings.qa, invocation.has("oled"), of_no_item(items, art.diagnostics)};
+        Bytes bytes = kind == "html"  ? preview_page(items, page, workers)
                       : kind == "gif" ? preview_gif(items, workers)
                                       : contact_sheet(items);
         Diagnostics notes = write_preview(disk(), out, std::move(bytes), art.inputs);
@@ -90,7 +109,7 @@ Command preview_command() {
             .operands = "[ART...]",
             .summary = "play the animations in the terminal, or write a page or a picture",
             .own_options = {{"out", "FILE", "an .html page, a .gif, or a .png contact sheet"},
-                            {"oled", "", "as a 1-bit screen shows it"}},
+                            {"oled", "", "as the device shows it, in its --layout"}},
             .topics = {Topic::reading, Topic::animation, Topic::device, Topic::qa, Topic::narrowing, Topic::run},
             .examples = {"celmill preview art --sprite hero --oled", "celmill preview art -o preview.html",
                          "celmill preview art --sprite coin -o coin.png"},

@@ -4,6 +4,7 @@
 #include "celmill/base/json.h"
 #include "celmill/base/path.h"
 #include "celmill/base/text.h"
+#include "celmill/device/device_view.h"
 #include "celmill/project/art.h"
 #include "celmill/project/building/single_file.h"
 #include "celmill/qa/preview/preview.h"
@@ -63,7 +64,8 @@ Exit run_scene_script(const Invocation& invocation) {
     PlannedArt art = plan_art(project, workers);
     art.inputs.look_at(script.path);
     const std::vector<Sprite> sprites = map_sprites(project, art, workers, [&](Sprite& sprite, const Settings& own) {
-        return oled ? on_oled(std::move(sprite), own.exports.device, {}, workers) : std::move(sprite);
+        if (oled) sprite.frames = device_view(sprite, own.exports.device, {}, workers).frames;
+        return std::move(sprite);
     });
     diagnostics = std::move(art.diagnostics);
     if (has_failure(diagnostics)) return report(diagnostics, settings);
@@ -87,7 +89,7 @@ Command scene_command() {
             .summary = "run a script of sprites, and print each tick's draw list",
             .own_options = {{"out", "FILE", "render it as a .gif"},
                             {"json", "", "print JSON"},
-                            {"oled", "", "render it as a 1-bit screen shows it"}},
+                            {"oled", "", "render it as the device shows it"}},
             .topics = {Topic::reading, Topic::animation, Topic::qa, Topic::narrowing, Topic::run},
             .examples = {"celmill scene scene.txt", "celmill scene scene.txt -o scene.gif --screen 128x64 --oled"},
             .run = run_scene_script};

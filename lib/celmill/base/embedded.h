@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string_view>
 
 /// Text that the build puts into the program (cmake/Embed.cmake).
@@ -12,8 +13,13 @@ extern const std::string_view source_digest;
 
 extern const std::string_view celmill_h;
 extern const std::string_view celmill_py;
-extern const std::string_view preview_html;
-extern const std::string_view preview_css;
-extern const std::string_view preview_js;
+
+struct File {
+    std::string_view path;
+    std::string_view text;
+};
+
+/// The pages, styles and modules of lib/web, by their paths there.
+extern const std::span<const File> web_files;
 
 }  // namespace celmill::embedded

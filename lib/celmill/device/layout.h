@@ -7,12 +7,15 @@
 
 namespace celmill {
 
-/// The order of a frame's pixels in bytes. It has one of the two functions, which fill zeroed memory.
+/// The order of a frame's pixels in bytes. It has the two functions for levels, or the two for colours. Packing
+/// fills zeroed memory, and unpacking gives what a screen shows of those bytes.
 struct Packer {
     std::size_t (*frame_bytes)(Size size) = nullptr;
     int top_level = 1;  ///< 1 for one bit a pixel, 15 for four
     void (*pack_levels)(const Bitmap& bitmap, std::uint8_t* out) = nullptr;
     void (*pack_colours)(ImageView frame, std::uint8_t* out) = nullptr;
+    Bitmap (*unpack_levels)(ByteView frame, Size size) = nullptr;
+    Image (*unpack_colours)(ByteView frame, Size size) = nullptr;
 };
 
 /// C code that a layout adds to a sprite's header.

@@ -47,7 +47,8 @@ std::vector<PreviewItem> load_preview_items(const Project& project, PlannedArt& 
     std::vector<PreviewItem> items = map_sprites(project, art, workers, [&](Sprite& sprite, const Settings& settings) {
         Diagnostics findings = with_findings ? check_narrowed(sprite, settings, workers) : Diagnostics();
         project.filter_diagnostics(findings);
-        return PreviewItem{std::move(sprite), settings.qa, device_as_written(settings), std::move(findings)};
+        return PreviewItem{std::move(sprite), settings.qa, device_as_written(settings), std::move(findings),
+                           settings.allow};
     });
     for (const Diagnostic& diagnostic : art.diagnostics) {
         const auto item =

@@ -37,23 +37,51 @@ constexpr std::array checks{
     Check{.rule = Rule::bus_too_slow, .of_animation = find_bus_too_slow},
 };
 
+Diagnostics run_check(const Check& check, CheckedSprite& checked) {
+    if (check.of_sprite != nullptr) check.of_sprite(checked);
+    Diagnostics findings = checked.take_findings();
+    for (const Animation& animation : checked.sprite.animations) {
+        if (std::ranges::count(animation.allow, check.rule) > 0) continue;
+        if (check.of_animation != nullptr) check.of_animation(checked, animation);
+        if (check.of_motion != nullptr && checked.is_animated()) check.of_motion(checked, animation);
+        for (Diagnostic& finding : checked.take_findings()) {
+            finding.animation = animation.name;
+            findings.push_back(std::move(finding));
+        }
+    }
+    for (Diagnostic& finding : findings) {
+        finding.rule = check.rule;
+        finding.severity = check.severity;
+    }
+    return findings;
+}
+
 }  // namespace
 
 Diagnostics check_sprite(const Sprite& sprite, const QaOptions& options, const DeviceOptions& device,
                          Workers& workers) {
     CheckedSprite checked(sprite, options, device, workers);
     Diagnostics findings;
-    for (const Check& check : checks) {
-        if (check.of_sprite != nullptr) check.of_sprite(checked);
-        for (const Animation& animation : sprite.animations) {
-            if (std::ranges::count(animation.allow, check.rule) > 0) continue;
-            if (check.of_animation != nullptr) check.of_animation(checked, animation);
-            if (check.of_motion != nullptr && checked.is_animated()) check.of_motion(checked, animation);
-        }
-        for (Diagnostic& finding : checked.take_findings()) {
-            finding.rule = check.rule;
-            finding.severity = check.severity;
-            findings.push_back(std::move(finding));
+    for (const Check& check : checks) append(findings, run_check(check, checked));
+    return findings;
+}
+
+bool depends_on_refresh(Rule rule) {
+    return rule == Rule::fps_above_refresh || rule == Rule::uneven_cadence;
+}
+
+std::vector<Diagnostics> check_refreshes(Sprite sprite, std::span<const Refresh> refreshes, Workers& workers) {
+    // These rules look at no pixel, so there need be none to measure.
+    sprite.frames = Frames(std::vector(sprite.frames.count(), Frame::of(Image({1, 1}))));
+    QaOptions options;
+    const DeviceOptions device;
+    CheckedSprite checked(sprite, options, device, workers);
+    std::vector<Diagnostics> findings;
+    for (const Refresh& refresh : refreshes) {
+        options.refresh = refresh;
+        Diagnostics& found = findings.emplace_back();
+        for (const Check& check : checks) {
+            if (depends_on_refresh(check.rule)) append(found, run_check(check, checked));
         }
     }
     return findings;

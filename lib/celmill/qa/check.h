@@ -16,6 +16,12 @@ namespace celmill {
 /// Runs every rule on the sprite.
 Diagnostics check_sprite(const Sprite& sprite, const QaOptions& options, const DeviceOptions& device, Workers& workers);
 
+/// Whether the rule's findings depend on the refresh rate and the player.
+bool depends_on_refresh(Rule rule);
+
+/// Runs those rules alone, once for each of `refreshes`. It decodes no frame.
+std::vector<Diagnostics> check_refreshes(Sprite sprite, std::span<const Refresh> refreshes, Workers& workers);
+
 struct FlashUse {
     std::string sprite;
     std::string file;

@@ -1,6 +1,7 @@
 #include "celmill/qa/timeline.h"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 namespace celmill {
@@ -67,6 +68,25 @@ std::vector<FrameSpan> Timeline::spans() const {
         step += entry.hold;
     }
     return spans;
+}
+
+std::vector<std::int64_t> Timeline::entry_lengths(int most) const {
+    const celmill_anim& anim = playback_.anim();
+    const std::int64_t steps = total_steps(cycle_);
+    const std::int64_t pattern = screen_timing_ ? count_of(screen_timing_->entries()) : count_of(cycle_);
+    const auto start = [&](std::int64_t place) {
+        if (!screen_timing_) return playback_.start_of(place / pattern * steps + first_steps_[place % pattern]);
+        const std::int64_t refresh = screen_timing_->entries()[place % pattern].first_refresh;
+        return (place / pattern * screen_timing_->refreshes() + refresh) * 1000 / refresh_.hz;
+    };
+    // The pattern lasts a fraction of milliseconds, whose denominator says how soon it ends on a whole one.
+    const std::int64_t num = screen_timing_ ? screen_timing_->refreshes() * 1000 : steps * anim.rate_ms;
+    const std::int64_t den = screen_timing_ ? std::int64_t{refresh_.hz} : std::int64_t{anim.rate_steps};
+    const std::int64_t repeats = anim.mode == CELMILL_ONCE ? 1 : den / std::gcd(num, den);
+    const std::int64_t most_places = std::max(1, most / count_of(cycle_)) * std::ssize(cycle_);
+    std::vector<std::int64_t> lengths(std::min(repeats * pattern, most_places));
+    for (int place = 0; place < count_of(lengths); ++place) lengths[place] = start(place + 1) - start(place);
+    return lengths;
 }
 
 }  // namespace celmill

@@ -36,6 +36,10 @@ public:
     /// What shows in one cycle. On a screen, until the pattern repeats.
     std::vector<FrameSpan> spans() const;
 
+    /// The milliseconds that each entry shows, 0 if it is skipped, for whole cycles until they repeat exactly. It stops
+    /// short of `most` entries if it can.
+    std::vector<std::int64_t> entry_lengths(int most) const;
+
     /// The place in the cycle of the entry that the sample shows.
     int place_of(const Sample& sample) const;
 

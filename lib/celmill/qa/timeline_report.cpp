@@ -38,22 +38,6 @@ std::string range_text(const std::set<std::int64_t>& counts) {
     return fmt::format("{} {} {}", *counts.begin(), counts.size() == 2 ? "or" : "to", *counts.rbegin());
 }
 
-std::string playback_summary(const Animation& animation, const ScreenTiming& screen_timing) {
-    const double asked = asked_fps(animation);
-    const double played = screen_timing.effective_fps();
-    std::string text = decimal(asked) + " fps";
-    // A `once` animation ends on a whole refresh, which says nothing of its rate.
-    const double slack = animation.mode == Mode::once ? 1.0 / static_cast<double>(screen_timing.refreshes()) : 0.005;
-    text += std::abs(played - asked) > slack * asked ? " plays at " + decimal(played) : ", as asked";
-    std::set<std::int64_t> counts;
-    for (const ScreenEntry& shown : screen_timing.entries()) counts.insert(shown.refreshes);
-    const bool skips = counts.erase(0) > 0;
-    text += fmt::format("; frames last {} {}", range_text(counts), *counts.rbegin() == 1 ? "refresh" : "refreshes");
-    if (const std::vector<int> never = screen_timing.never_shown(); !never.empty())
-        return text + "; never shown: " + join(never, ", ");
-    return skips ? text + "; some are skipped" : text;
-}
-
 std::string players_table(const Animation& animation, Refresh refresh) {
     std::vector<TableRow> rows;
     for (const Player player : {Player::exact, Player::countdown, Player::stagger}) {
@@ -153,6 +137,22 @@ std::string summary_of(const Animation& animation) {
     return fmt::format("{} at {} fps{}, {}, {} ms", plural(count_of(animation.entries), "frame"),
                        decimal(asked_fps(animation)), animation.has_holds() ? " on average" : "",
                        name_of(animation.mode), decimal(cycle_ms(animation), 1));
+}
+
+std::string playback_summary(const Animation& animation, const ScreenTiming& screen_timing) {
+    const double asked = asked_fps(animation);
+    const double played = screen_timing.effective_fps();
+    std::string text = decimal(asked) + " fps";
+    // A `once` animation ends on a whole refresh, which says nothing of its rate.
+    const double slack = animation.mode == Mode::once ? 1.0 / static_cast<double>(screen_timing.refreshes()) : 0.005;
+    text += std::abs(played - asked) > slack * asked ? " plays at " + decimal(played) : ", as asked";
+    std::set<std::int64_t> counts;
+    for (const ScreenEntry& shown : screen_timing.entries()) counts.insert(shown.refreshes);
+    const bool skips = counts.erase(0) > 0;
+    text += fmt::format("; frames last {} {}", range_text(counts), *counts.rbegin() == 1 ? "refresh" : "refreshes");
+    if (const std::vector<int> never = screen_timing.never_shown(); !never.empty())
+        return text + "; never shown: " + join(never, ", ");
+    return skips ? text + "; some are skipped" : text;
 }
 
 std::string timeline_text(const Sprite& sprite, const QaOptions& options, Times times) {

@@ -7,6 +7,7 @@
 
 #include "celmill/base/json_fwd.h"
 #include "celmill/qa/qa_options.h"
+#include "celmill/qa/screen_timing.h"
 #include "celmill/sprite/sprite.h"
 
 namespace celmill {
@@ -27,6 +28,9 @@ std::string title_of(const Sprite& sprite, const Animation& animation);
 
 /// "3 frames at 10 fps, loop, 300 ms".
 std::string summary_of(const Animation& animation);
+
+/// "24 fps plays at 20; frames last 3 refreshes".
+std::string playback_summary(const Animation& animation, const ScreenTiming& screen_timing);
 
 Json to_json_list(Rect rect);
 

@@ -1,26 +1,58 @@
-// Uses the preview page as a person would. Each step is an action and its arguments; those that read give a result.
+// Uses page.html as a person would. Each step is an action and its arguments; those that read give a result.
+function isDrawn() {
+  const isInView = (canvas) => {
+    const { x, y, width, height } = canvas.getBoundingClientRect();
+    return document.elementsFromPoint(x + width / 2, y + height / 2).includes(canvas);
+  };
+  return [...document.querySelectorAll(".stage canvas, .card canvas")].filter(isInView).every((c) => c.dataset.frame);
+}
+
 export default async function drive(page, steps) {
-  await page.goto("http://localhost/page.html");
-  const drawn = () =>
-    page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
-  const actions = {
+  const settle = async () => {
+    await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+    await page.waitForFunction(isDrawn);
+  };
+  const visible = (selector) => page.locator(selector).filter({ visible: true });
+  const acts = {
+    open: (hash) => page.goto("about:blank").then(() => page.goto(`http://localhost/page.html${hash}`)),
+    size: (width, height) => page.setViewportSize({ width, height }),
+    theme: (colorScheme) => page.emulateMedia({ colorScheme }),
+    reload: () => page.reload(),
+    back: () => page.goBack(),
     fill: (selector, text) => page.fill(selector, String(text)),
-    choose: (selector, value) => page.selectOption(selector, value).then(() => undefined),
-    click: (selector) => page.click(selector),
+    choose: (selector, value) => page.selectOption(selector, value),
+    click: (selector) => visible(selector).first().click(),
+    focus: (selector) => page.focus(selector),
     press: (key) => page.keyboard.press(key),
-    texts: (selector) => page.locator(selector).filter({ visible: true }).allTextContents(),
+    until: (selector, text) => page.waitForSelector(`${selector}:text-is(${JSON.stringify(text)})`),
+    shot: (path) => page.screenshot({ path }),
+  };
+  const reads = {
+    address: () => page.evaluate(() => location.hash),
+    texts: (selector) => visible(selector).allTextContents(),
+    property: (selector, name) => visible(selector).evaluateAll((all, key) => all.map((each) => each[key]), name),
+    boxes: (selector) => visible(selector).evaluateAll((all) => all.map((each) => each.getBoundingClientRect())),
+    focused: () => page.evaluate(() => document.activeElement.id),
     picture: (selector) => page.$eval(selector, (canvas) => canvas.toDataURL()),
-    frames: () => page.$$eval(".card canvas", (all) => all.map(({ dataset }) => Number(dataset.frame ?? -1))),
-    shot: (path) => page.screenshot({ path }).then(() => undefined),
+    frames: (selector = ".card canvas") =>
+      page.$$eval(selector, (all) => all.map(({ dataset }) => Number(dataset.frame ?? -1))),
+    // The values of a field at each repaint, until it has gone down twice.
+    values: (selector) =>
+      page.$eval(selector, async (field) => {
+        const seen = [];
+        while (seen.filter((value, i) => value < seen[i - 1]).length < 2) {
+          await new Promise(requestAnimationFrame);
+          seen.push(Number(field.value));
+        }
+        return seen;
+      }),
   };
   const results = [];
-  await page.waitForFunction(
-    () => document.querySelector(".card canvas").dataset.frame && document.querySelector("#sheet").width !== 300,
-  );
+  await acts.open("");
+  await settle();
   for (const [action, ...values] of steps) {
-    const result = await actions[action](...values);
-    if (result !== undefined) results.push(result);
-    await drawn();
+    if (action in reads) results.push(await reads[action](...values));
+    else await acts[action](...values).then(settle);
   }
   return results;
 }

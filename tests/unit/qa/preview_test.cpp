@@ -47,12 +47,6 @@ TEST_F(OnDemandPreview, FilmstripShowsEachFrame) {
                                                             "...      ...      ...\n\n"));
 }
 
-TEST_F(OnDemandPreview, OledShowsTheMaskInBlack) {
-    EXPECT_TRUE(same_pixels(on_oled(lazy.sprite, {}, {}, workers).frames.at(1).pixels, drawn({".#.", "..."})));
-    EXPECT_TRUE(
-        same_pixels(on_oled(lazy.sprite, {.mask = true}, {}, workers).frames.at(1).pixels, drawn({"o#o", ".o."})));
-}
-
 TEST_F(OnDemandPreview, TerminalDecodesAFrameOnlyAsItComesOn) {
     TerminalPreview preview({&lazy, 1}, {80, 24}, false);
     for (std::uint32_t ms = 0; ms < 200; ms += 8) EXPECT_EQ(preview.lines_at(ms)[2], ms < 100 ? "▀  " : " ▀ ");

@@ -19,7 +19,7 @@ void pack_bands(const Bitmap& bitmap, std::uint8_t* out) {
 
 }  // namespace
 
-const Packer bands{.frame_bytes = band_bytes, .pack_levels = pack_bands};
+const Packer bands{.frame_bytes = band_bytes, .pack_levels = pack_bands, .unpack_levels = unpack_bands};
 
 Bitmap unpack_bands(ByteView frame, Size size) {
     Bitmap bitmap(size);

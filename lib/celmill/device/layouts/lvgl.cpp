@@ -18,9 +18,13 @@ void pack_lvgl(const Bitmap& bitmap, std::uint8_t* out) {
     rows_1_bit_high_first.pack_levels(bitmap, std::ranges::copy(lvgl_palette, out).out);
 }
 
+Bitmap unpack_lvgl(ByteView frame, Size size) {
+    return rows_1_bit_high_first.unpack_levels(frame.substr(lvgl_palette.size()), size);
+}
+
 }  // namespace
 
-const Packer lvgl_1_bit{.frame_bytes = lvgl_bytes, .pack_levels = pack_lvgl};
+const Packer lvgl_1_bit{.frame_bytes = lvgl_bytes, .pack_levels = pack_lvgl, .unpack_levels = unpack_lvgl};
 
 Bytes lvgl_file_header(Size size) {
     constexpr int magic_and_format = 0x0719;  // the mark 0x19, then I1

@@ -20,8 +20,24 @@ void pack_rows(const Bitmap& bitmap, std::uint8_t* out) {
 }
 
 template <int Bits, Endian FirstPixel>
-constexpr Packer row_packer{
-    .frame_bytes = row_bytes<Bits>, .top_level = (1 << Bits) - 1, .pack_levels = pack_rows<Bits, FirstPixel>};
+Bitmap unpack_rows(ByteView frame, Size size) {
+    Bitmap bitmap(size);
+    const std::uint8_t* in = unsigned_data(frame);
+    for (int y = 0; y < size.h; ++y, in += divide_up(size.w * Bits, 8)) {
+        for (int x = 0; x < size.w; ++x) {
+            const int bit = x * Bits % 8;
+            const int shift = FirstPixel == Endian::little ? bit : 8 - Bits - bit;
+            bitmap.row(y)[x] = static_cast<std::uint8_t>(in[x * Bits / 8] >> shift & ((1 << Bits) - 1));
+        }
+    }
+    return bitmap;
+}
+
+template <int Bits, Endian FirstPixel>
+constexpr Packer row_packer{.frame_bytes = row_bytes<Bits>,
+                            .top_level = (1 << Bits) - 1,
+                            .pack_levels = pack_rows<Bits, FirstPixel>,
+                            .unpack_levels = unpack_rows<Bits, FirstPixel>};
 
 }  // namespace
 

@@ -78,6 +78,11 @@ Bytes with_signature(Bytes preview) {
 bool is_signed_and_unedited(ByteView preview) {
     const auto [comment, after] = signature_comment(preview, 0);
     if (preview.size() < comment.size() + 2 * after) return false;
+    if (after == 0) {
+        // A page may be large, and needs no copy.
+        const ByteView page = preview.substr(0, preview.size() - comment.size());
+        return preview.ends_with(signature_comment(page, digest(page)).first);
+    }
     Bytes unsigned_preview(preview);
     unsigned_preview.erase(preview.size() - after - comment.size(), comment.size());
     return with_signature(std::move(unsigned_preview)) == preview;

@@ -1,52 +1,76 @@
-// Fills the page in web/ with the sprites' pictures and facts.
+// Gathers what lib/web/preview shows: see data.js there.
 #include <algorithm>
-#include <cmath>
+#include <array>
 #include <map>
+#include <set>
 
 #include "celmill/base/choice.h"
-#include "celmill/base/embedded.h"
 #include "celmill/base/json.h"
-#include "celmill/base/limits.h"
-#include "celmill/device/device_sprite.h"
-#include "celmill/image/png.h"
+#include "celmill/device/device_view.h"
+#include "celmill/qa/check.h"
 #include "celmill/qa/check_report.h"
+#include "celmill/qa/page/sprite_json.h"
+#include "celmill/qa/page/standalone.h"
 #include "celmill/qa/preview/preview.h"
 #include "celmill/qa/timeline_report.h"
-#include "celmill/sprite/geometry_json.h"
 
 namespace celmill {
 namespace {
 
-std::string data_url(ImageView image) {
-    constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    const Bytes png = encode_png(image);
-    std::string url = "data:image/png;base64,";
-    for (std::size_t at = 0; at < png.size(); at += 3) {
-        const std::size_t count = std::min<std::size_t>(3, png.size() - at);
-        std::uint32_t group = 0;
-        for (std::size_t i = 0; i < count; ++i) group |= std::uint32_t{unsigned_data(png)[at + i]} << (16 - 8 * i);
-        for (std::size_t i = 0; i < 4; ++i) url += i <= count ? digits[group >> (18 - 6 * i) & 63] : '=';
+struct PlayerRule {
+    Player player;
+    std::string_view rule;
+};
+
+constexpr std::array player_rules{
+    PlayerRule{Player::exact,
+               "takes the step from the elapsed time, as celmill's runtime does, so it keeps the rate, but a frame "
+               "may get a refresh more or less"},
+    PlayerRule{Player::countdown,
+               "waits out a frame and loses the remainder, so each is rounded up to whole refreshes"},
+    PlayerRule{Player::stagger,
+               "counts refreshes: --stagger N for the shortest entry, or else the nearest number for each"},
+};
+
+/// Ideal timing, and then each player on the usual screens and on one of `own_hz`.
+std::vector<Screen> screens_to_offer(int own_hz, std::optional<int> stagger) {
+    std::vector<Screen> screens{std::nullopt};
+    for (const int hz : std::set{24, 30, 50, 60, 120, 144, own_hz}) {
+        for (const PlayerRule& each : player_rules) screens.emplace_back(Refresh{hz, each.player, stagger});
     }
-    return url;
+    return screens;
 }
 
-/// The frames in a block that is about square, since browsers limit an image's sides.
-int block_columns(const Sprite& sprite) {
-    const double square = std::sqrt(static_cast<double>(sprite.frames.count()) * sprite.size().h / sprite.size().w);
-    return std::clamp(static_cast<int>(std::ceil(square)), 1, sprite.frames.count());
+/// A finding that depends on the screen lists those on which it holds. With ideal timing, it is what `check` says.
+Json findings_on_screens(const PreviewItem& item, std::span<const Screen> screens, Workers& workers) {
+    std::vector<Refresh> refreshes;
+    for (const Screen& screen : screens) refreshes.push_back(screen.value_or(item.qa.refresh));
+    const std::vector<Diagnostics> by_screen = check_refreshes(item.sprite, refreshes, workers);
+    Json findings = Json::array();
+    for (const Diagnostic& finding : item.findings) {
+        if (!depends_on_refresh(finding.rule)) findings.push_back(finding_json(finding));
+    }
+    std::map<std::string, int> places;
+    for (int screen = 0; screen < count_of(by_screen); ++screen) {
+        for (const Diagnostic& finding : by_screen[screen]) {
+            if (std::ranges::count(item.allow, finding.rule) > 0) continue;
+            const auto [place, is_new] = places.try_emplace(finding.message, count_of(findings));
+            if (is_new) findings.push_back(finding_json(finding));
+            findings[place->second]["screens"].push_back(screen);
+        }
+    }
+    return findings;
 }
 
-std::string block_url(const Sprite& sprite, Workers& workers) {
-    const Size cell = sprite.size();
-    const int columns = block_columns(sprite);
-    const int rows = divide_up(sprite.frames.count(), columns);
-    limits::check_pictures("the preview of '" + sprite.name + "'", std::int64_t{columns} * cell.w,
-                           std::int64_t{rows} * cell.h, 1, limits::default_pixels);
-    Image block({columns * cell.w, rows * cell.h});
-    workers.for_each(sprite.frames.count(), [&](int i) {
-        block.paste(sprite.frames.at(i).pixels, {i % columns * cell.w, i / columns * cell.h});
-    });
-    return data_url(block);
+Json item_json(const PreviewItem& item, int own_hz, PageResources& resources, Workers& workers) {
+    const std::vector<Screen> screens = screens_to_offer(own_hz, item.qa.refresh.stagger);
+    Json json = page_sprite_json(item.sprite, screens, resources, workers);
+    const DeviceView device = device_view(item.sprite, item.device, rgb(0x000000), workers);
+    json["device"] = page_frames_json(device.frames, resources, workers);
+    json["layout"] = name_of(item.device.layout);
+    json["flash"] = device.flash_bytes ? Json(*device.flash_bytes) : Json();
+    json["findings"] = findings_on_screens(item, screens, workers);
+    return json;
 }
 
 /// The picture that all the frames are still cut from, if there is one.
@@ -60,88 +84,62 @@ std::shared_ptr<const Image> sheet_of(const Sprite& sprite) {
     return sheet;
 }
 
-/// One item for each frame, or one for all. Boxes are a list, since a name is no safe key in JavaScript.
-Json preview_geometry(const Sprite& sprite) {
-    Json frames = Json::array();
-    for (int frame = 0; frame < std::max(1, count_of(sprite.frame_geometry)); ++frame) {
-        const FrameGeometry geometry = sprite.geometry_of(frame);
-        Json boxes = Json::array();
-        for (const Box& box : geometry.boxes)
-            boxes.push_back(Json::object({{"name", box.name}, {"rect", to_json_list(box.rect)}}));
-        frames.push_back(Json::object(
-            {{"pivot", geometry.pivot ? point_json(*geometry.pivot) : Json()}, {"boxes", std::move(boxes)}}));
-    }
-    return frames;
+/// The sprites of one atlas share its picture, which is encoded once.
+void add_sheets(PreviewItems items, Json::array_t& sprites, PageResources& resources, Workers& workers) {
+    std::map<std::shared_ptr<const Image>, std::vector<int>> users;
+    for (int i = 0; i < count_of(items); ++i) users[sheet_of(items[i].sprite)].push_back(i);
+    users.erase(nullptr);
+    const std::vector<std::pair<std::shared_ptr<const Image>, std::vector<int>>> sheets(users.begin(), users.end());
+    workers.for_each(count_of(sheets), [&](int index) {
+        const std::string picture = resources.add_picture(*sheets[index].first);
+        for (const int user : sheets[index].second) {
+            Json rects = Json::array();
+            for (const FrameOrigin& frame : items[user].sprite.origin.frames)
+                rects.push_back(to_json_list(frame.rect.value_or(Rect{})));
+            sprites[user]["sheet"] = Json::object({{"picture", picture}, {"rects", std::move(rects)}});
+        }
+    });
 }
 
-Json item_json(const PreviewItem& item, Workers& workers) {
-    const Sprite& sprite = item.sprite;
-    Json animations = Json::array();
-    for (const Animation& animation : sprite.animations) {
-        Json cycle = Json::array();
-        for (const Entry entry : animation.cycle()) cycle.push_back(Json::array({entry.frame, entry.hold}));
-        animations.push_back(Json::object({{"title", title_of(sprite, animation)},
-                                           {"summary", summary_of(animation)},
-                                           {"cycle", std::move(cycle)},
-                                           {"events", event_lists_json(animation.cycle_events())},
-                                           {"rate", Json::array({animation.rate.num(), animation.rate.den()})},
-                                           {"once", animation.mode == Mode::once}}));
+Json general_findings(PreviewItems items, const Json::array_t& sprites, const PageOptions& options) {
+    Diagnostics findings = options.findings;
+    std::vector<FlashUse> uses;
+    for (int i = 0; i < count_of(items); ++i) {
+        if (const Json& flash = sprites[i]["flash"]; !flash.is_null())
+            uses.push_back({items[i].sprite.name, items[i].sprite.origin.file, flash.get<std::int64_t>()});
     }
-    Json files = Json::array();
-    for (const FrameOrigin& frame : sprite.origin.frames) files.push_back(frame.file);
-    Json findings = Json::array();
-    for (const Diagnostic& finding : item.findings) findings.push_back(finding_json(finding));
-    Json flash;
-    Diagnostics past_a_limit;
-    attempt(past_a_limit, {}, [&] { flash = flash_bytes(sprite, to_device(sprite, item.device, workers)); });
-
-    Json json = Json::object({{"w", sprite.size().w},
-                              {"h", sprite.size().h},
-                              {"columns", block_columns(sprite)},
-                              {"flash", flash},
-                              {"layout", name_of(item.device.layout)}});
-    json["colour"] = block_url(sprite, workers);
-    json["oled"] = block_url(on_oled(sprite, item.device, rgb(0x000000), workers), workers);
-    json["geometry"] = preview_geometry(sprite);
-    json["files"] = std::move(files);
-    json["animations"] = std::move(animations);
-    json["findings"] = std::move(findings);
+    if (options.qa.budget) append(findings, check_budget(std::move(uses), *options.qa.budget));
+    Json json = Json::array();
+    for (const Diagnostic& finding : findings) json.push_back(finding_json(finding));
     return json;
+}
+
+void add_screens(const QaOptions& options, Json& data) {
+    data["screen"] = 0;
+    for (const Screen& screen : screens_to_offer(options.refresh.hz, {})) {
+        const Refresh refresh = screen.value_or(Refresh{.hz = 0});
+        if (options.on_screen && refresh.hz == options.refresh.hz && refresh.player == options.refresh.player)
+            data["screen"] = data["screens"].size();
+        data["screens"].push_back(Json::object({{"hz", refresh.hz}, {"player", name_of(refresh.player)}}));
+    }
+    for (const auto& [player, rule] : player_rules) data["players"][std::string(name_of(player))] = rule;
 }
 
 }  // namespace
 
-std::string preview_page(PreviewItems items, const QaOptions& options, Workers& workers) {
+std::string preview_page(PreviewItems items, const PageOptions& options, Workers& workers) {
+    PageResources resources;
     Json::array_t sprites(items.size());
-    workers.for_each(count_of(items), [&](int i) { sprites[i] = item_json(items[i], workers); });
-
-    // The sprites of one atlas share its picture.
-    std::map<std::shared_ptr<const Image>, int> sheet_numbers;
-    Json sheets = Json::array();
-    for (std::size_t i = 0; i < items.size(); ++i) {
-        const std::shared_ptr<const Image> sheet = sheet_of(items[i].sprite);
-        if (sheet == nullptr) continue;
-        const auto [numbered, is_new] = sheet_numbers.try_emplace(sheet, count_of(sheet_numbers));
-        if (is_new) sheets.push_back(data_url(*sheet));
-        Json rects = Json::array();
-        for (const FrameOrigin& frame : items[i].sprite.origin.frames)
-            rects.push_back(to_json_list(frame.rect.value_or(Rect{})));
-        sprites[i]["sheet"] = numbered->second;
-        sprites[i]["rects"] = std::move(rects);
-    }
-    const Refresh& refresh = options.refresh;
-    Json data = Json::object({{"hz", options.on_screen ? refresh.hz : 0},
-                              {"player", name_of(refresh.player)},
-                              {"stagger", refresh.stagger.value_or(0)}});
-    data["sheets"] = std::move(sheets);
+    workers.for_each(count_of(items),
+                     [&](int i) { sprites[i] = item_json(items[i], options.qa.refresh.hz, resources, workers); });
+    add_sheets(items, sprites, resources, workers);
+    Json data = Json::object({{"oled", options.on_device},
+                              {"budget", options.qa.budget ? Json(*options.qa.budget) : Json()},
+                              {"findings", general_findings(items, sprites, options)},
+                              {"screens", Json::array()}});
+    add_screens(options.qa, data);
     data["sprites"] = std::move(sprites);
-
-    std::string page = replace_all(embedded::preview_html, R"(<link rel="stylesheet" href="preview.css" />)",
-                                   "<style>\n" + std::string(embedded::preview_css) + "</style>");
-    page = replace_all(page, R"(<script type="module" src="preview.js">)",
-                       "<script type=\"module\">\n" + std::string(embedded::preview_js));
-    // With no "<" in it, no name can end the script element. The data goes in last, so nothing in it is replaced.
-    return replace_all(page, R"("the sprites go here")", replace_all(to_line(data), "<", "\\u003c"));
+    return standalone_page("preview/page.html", data, resources);
 }
 
 }  // namespace celmill

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "celmill/base/bytes.h"
 #include "celmill/base/diagnostic.h"
@@ -20,12 +21,10 @@ struct PreviewItem {
     QaOptions qa;
     DeviceOptions device;
     Diagnostics findings;
+    std::vector<Rule> allow;  ///< the rules that are silent about it
 };
 
 using PreviewItems = std::span<const PreviewItem>;
-
-/// The sprite as a 1-bit screen shows it: lit pixels white, a mask's other pixels black, and the rest `unlit`.
-Sprite on_oled(Sprite sprite, const DeviceOptions& device, Rgba unlit, Workers& workers);
 
 /// Each animation's frames side by side, in `#` and `.`.
 std::string filmstrip(const PreviewItem& item, Workers& workers);
@@ -39,7 +38,13 @@ Bytes preview_gif(PreviewItems items, Workers& workers);
 /// The ticks on a canvas of `screen`, or on one that holds all that is drawn.
 Bytes scene_gif(std::span<const Tick> ticks, std::optional<Size> screen, Rgba background, Workers& workers);
 
+struct PageOptions {
+    QaOptions qa;
+    bool on_device = false;  ///< the cards start by showing what the device shows
+    Diagnostics findings;    ///< of no item: about a file that could not be read, say
+};
+
 /// A page that needs no other file.
-std::string preview_page(PreviewItems items, const QaOptions& options, Workers& workers);
+std::string preview_page(PreviewItems items, const PageOptions& options, Workers& workers);
 
 }  // namespace celmill

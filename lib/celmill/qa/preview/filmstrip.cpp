@@ -1,4 +1,4 @@
-// Previews of what a 1-bit screen shows.
+// A preview in plain text.
 #include <algorithm>
 
 #include <fmt/format.h>
@@ -24,21 +24,6 @@ LitPixels lit_pixels(const Sprite& sprite, const DeviceOptions& device, Workers&
 }
 
 }  // namespace
-
-Sprite on_oled(Sprite sprite, const DeviceOptions& device, Rgba unlit, Workers& workers) {
-    auto draw = [source = sprite.frames, lit = lit_pixels(sprite, device, workers), mask = device.mask,
-                 unlit](int frame) {
-        Image image(source.size(), unlit);
-        if (mask) image.draw(to_image(mask_of(source.at(frame).pixels), rgb(0x000000), {}), {});
-        auto is_lit = lit[frame].begin();
-        for (Rgba& pixel : image.pixels()) {
-            if (*is_lit++) pixel = rgb(0xFFFFFF);
-        }
-        return Frame::of(std::move(image));
-    };
-    sprite.frames = Frames(sprite.frames.count(), sprite.size(), std::move(draw));
-    return sprite;
-}
 
 std::string filmstrip(const PreviewItem& item, Workers& workers) {
     constexpr int line_width = 120;

@@ -1,0 +1,64 @@
+#include "celmill/device/device_view.h"
+
+#include <memory>
+#include <utility>
+
+#include "celmill/base/diagnostic.h"
+#include "celmill/device/device_sprite.h"
+#include "celmill/device/layout.h"
+
+namespace celmill {
+namespace {
+
+/// Counts from the end, since a header may come before the first frame.
+ByteView packed_frame(ByteView plane, std::size_t bytes, int frames_from_end) {
+    return plane.substr(plane.size() - bytes * frames_from_end, bytes);
+}
+
+Image grey_picture(const Bitmap& bitmap, int top_level, Rgba unlit) {
+    Image image = Image::unfilled(bitmap.size);
+    auto level = bitmap.levels.begin();
+    for (Rgba& pixel : image.pixels()) {
+        const int grey = *level++ * 255 / top_level;
+        pixel = grey == 0 ? unlit : rgba(grey, grey, grey);
+    }
+    return image;
+}
+
+Image unpacked_picture(const DeviceSprite& device, Layout layout, Size size, int frames_from_end, Rgba undrawn) {
+    const LayoutInfo& info = layout_info(layout);
+    const bool has_mask = !device.plain_mask().empty();
+    const ByteView data = packed_frame(device.plain_data(), frame_bytes(size, layout), frames_from_end);
+    Image image = info.is_colour() ? info.packer->unpack_colours(data, size)
+                                   : grey_picture(info.packer->unpack_levels(data, size), info.packer->top_level,
+                                                  has_mask ? rgb(0x000000) : undrawn);
+    if (!has_mask) return image;
+    const Packer& masks = *layout_info(mask_layout(layout)).packer;
+    const Bitmap mask =
+        masks.unpack_levels(packed_frame(device.plain_mask(), masks.frame_bytes(size), frames_from_end), size);
+    auto is_drawn = mask.levels.begin();
+    for (Rgba& pixel : image.pixels()) {
+        if (*is_drawn++ == 0) pixel = undrawn;
+    }
+    return image;
+}
+
+}  // namespace
+
+DeviceView device_view(const Sprite& sprite, DeviceOptions options, Rgba undrawn, Workers& workers) {
+    const auto device = std::make_shared<DeviceSprite>();
+    DeviceView view;
+    if (succeeds([&] { *device = to_device(sprite, options, workers); })) {
+        view.flash_bytes = flash_bytes(sprite, *device);
+    } else {
+        options.layout = Layout::ssd1306;
+        *device = to_device(sprite, options, workers);
+    }
+    const int count = sprite.frames.count();
+    view.frames = Frames(count, sprite.size(), [=, layout = options.layout, size = sprite.size()](int frame) {
+        return Frame::of(unpacked_picture(*device, layout, size, count - frame, undrawn));
+    });
+    return view;
+}
+
+}  // namespace celmill

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <string>
+
+#include "celmill/base/bytes.h"
+#include "celmill/base/json_fwd.h"
+#include "celmill/image/image.h"
+
+namespace celmill {
+
+/// The bulky parts of a page's data, which the page opens only when it needs them. Equal ones are kept once.
+/// Any thread may add one, and gets the reference that lib/web/shared/resources.js takes.
+class PageResources {
+public:
+    struct Resource {
+        Bytes bytes;
+        bool is_png = false;  ///< or else JSON
+    };
+
+    std::string add_picture(ImageView image);
+    std::string add_json(const Json& json);
+
+    /// All of them, by id. A reference is "#" and an id.
+    std::map<std::string, Resource> take() { return std::move(resources_); }
+
+private:
+    std::string add(Resource resource);
+
+    std::mutex mutex_;
+    std::map<std::string, Resource> resources_;
+};
+
+}  // namespace celmill

@@ -1,0 +1,108 @@
+#include "celmill/qa/page/standalone.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <stdexcept>
+
+#include <fmt/format.h>
+
+#include "celmill/base/embedded.h"
+#include "celmill/base/json.h"
+#include "celmill/base/path.h"
+#include "celmill/base/text.h"
+
+namespace celmill {
+namespace {
+
+void append_base64(std::string& text, ByteView bytes) {
+    constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    for (std::size_t at = 0; at < bytes.size(); at += 3) {
+        const std::size_t count = std::min<std::size_t>(3, bytes.size() - at);
+        std::uint32_t group = 0;
+        for (std::size_t i = 0; i < count; ++i) group |= std::uint32_t{unsigned_data(bytes)[at + i]} << (16 - 8 * i);
+        for (std::size_t i = 0; i < 4; ++i) text += i <= count ? digits[group >> (18 - 6 * i) & 63] : '=';
+    }
+}
+
+std::string_view web_file(std::string_view path) {
+    const auto file = std::ranges::find(embedded::web_files, path, &embedded::File::path);
+    if (file == embedded::web_files.end()) throw std::logic_error(fmt::format("lib/web has no {}", path));
+    return file->text;
+}
+
+/// In `text`, which is the file `path`, replaces each relative path between `before` and `after`, and those two, with
+/// what `replace` makes of the file that it names.
+std::string replace_references(std::string_view text, std::string_view path, std::string_view before,
+                               std::string_view after, const std::function<std::string(const std::string&)>& replace) {
+    std::string result;
+    for (std::size_t at = text.find(before); at != std::string_view::npos; at = text.find(before)) {
+        const std::size_t start = at + before.size();
+        const std::size_t end = text.find(after, start);
+        result += text.substr(0, at);
+        result += replace(normal_path(Path(path).parent_path() / text.substr(start, end - start)).generic_string());
+        text.remove_prefix(end + after.size());
+    }
+    return result += text;
+}
+
+/// Adds a module and all that it imports to an import map, as data URLs. Nothing can be relative to a data URL, so
+/// each is known by its path in lib/web instead.
+void add_module(const std::string& path, Json& imports) {
+    if (imports.contains(path)) return;
+    imports[path] = nullptr;
+    const std::string code = replace_references(web_file(path), path, " from \"", "\"", [&](const std::string& other) {
+        add_module(other, imports);
+        return fmt::format(" from \"{}\"", other);
+    });
+    std::string url = "data:text/javascript;base64,";
+    append_base64(url, code + "//# sourceURL=" + path);
+    imports[path] = url;
+}
+
+std::string with_styles_and_modules(std::string_view path) {
+    const std::string styled = replace_references(
+        web_file(path), path, R"(<link rel="stylesheet" href=")", R"(" />)",
+        [](const std::string& style) { return fmt::format("<style>\n{}</style>", web_file(style)); });
+    return replace_references(styled, path, R"(<script type="module" src=")", R"(">)", [](const std::string& main) {
+        Json imports = Json::object();
+        add_module(main, imports);
+        return fmt::format(R"(<script type="importmap">{{"imports":{}}}</script><script type="module">import "{}";)",
+                           to_line(imports), main);
+    });
+}
+
+}  // namespace
+
+std::string standalone_page(std::string_view path, const Json& data, PageResources& resources) {
+    constexpr std::size_t room_for_markup = 256;
+    const std::string frame = with_styles_and_modules(path);
+    const std::size_t body_end = frame.rfind("</body>");
+    std::map<std::string, PageResources::Resource> parts = resources.take();
+    parts["data"] = {to_line(data)};
+    std::size_t size = frame.size() + room_for_markup;
+    for (auto& [id, part] : parts) {
+        // With no "<" in it, no name can end the script element.
+        if (!part.is_png) part.bytes = replace_all(part.bytes, "<", "\\u003c");
+        size += part.bytes.size() / 3 * 4 + room_for_markup;
+    }
+    // The page never moves, and each part is freed as it goes in, so little is held twice.
+    std::string page;
+    page.reserve(size);
+    page.append(frame, 0, body_end);
+    for (; !parts.empty(); parts.erase(parts.begin())) {
+        const auto& [id, part] = *parts.begin();
+        if (part.is_png) {
+            page += fmt::format(R"(<script id="{}" type="text/plain">data:image/png;base64,)", id);
+            append_base64(page, part.bytes);
+        } else {
+            page.append(fmt::format(R"(<script id="{}" type="application/json">)", id)).append(part.bytes);
+        }
+        page += "</script>\n";
+    }
+    page.append(frame, body_end);
+    return page;
+}
+
+}  // namespace celmill

@@ -1,0 +1,39 @@
+// Findings as a list, and as marks on frames.
+/** @import { Finding, Severity } from "./types.js" */
+import { create, fill } from "./dom.js";
+
+/** @type {Severity[]} */
+export const severities = ["error", "warning", "note"];
+
+/** @param {Finding[]} findings */
+export const worstFirst = (findings) => severities.flatMap((each) => findings.filter((f) => f.severity === each));
+
+/**
+ * The worst severity of each frame that has a finding.
+ * @param {Finding[]} findings
+ */
+export function marksOf(findings) {
+  /** @type {Map<number, string>} */
+  const marks = new Map();
+  for (const { frame, severity } of worstFirst(findings).reverse()) if (frame !== null) marks.set(frame, severity);
+  return marks;
+}
+
+/**
+ * @param {HTMLElement} list
+ * @param {Finding[]} findings
+ * @param {(frame: number) => void} [goTo] makes a button of each that is about a frame
+ */
+export function listFindings(list, findings, goTo) {
+  const items = worstFirst(findings).map(({ severity, rule, file, frame, message, hint }) => {
+    const parts = [
+      create("small", {}, create("b", {}, severity), ` ${[rule, file].filter(Boolean).join(" · ")}`),
+      create("span", { className: "message" }, message),
+      ...(hint ? [create("span", { className: "hint" }, hint)] : []),
+    ];
+    const className = `finding ${severity}`;
+    const leadsToFrame = goTo && frame !== null && { className, onclick: () => goTo(frame) };
+    return create("li", {}, create(leadsToFrame ? "button" : "div", leadsToFrame || { className }, ...parts));
+  });
+  fill(list, items);
+}
