@@ -1,16 +1,35 @@
 """Drives Chromium with the scripts in tests/full/programs."""
 
+import atexit
 import base64
+import functools
 import io
 import json
+import os
+import subprocess
 
 from PIL import Image
 from support.rp2040 import PROGRAMS
-from support.tool import run, write
+
+
+@functools.cache
+def browser():
+    """One for the whole run. It ends when its stdin does."""
+    process = subprocess.Popen(
+        ["node", PROGRAMS / "browser.js"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8", cwd=PROGRAMS
+    )
+    atexit.register(process.communicate)
+    return process
 
 
 def in_chromium(script, data):
-    return json.loads(run("node", PROGRAMS / "browser.js", script, write("input.json", data), timeout=300).stdout)
+    print(json.dumps({"folder": os.getcwd(), "script": script, "data": data}), file=browser().stdin, flush=True)
+    line = browser().stdout.readline()
+    if not line:
+        browser.cache_clear()
+    answer = json.loads(line or '{"error": "the browser ended"}')
+    assert "error" not in answer, answer["error"]
+    return answer.get("result")
 
 
 def from_url(url):
