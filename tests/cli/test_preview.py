@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 from PIL import Image, ImageSequence
-from support.art import BLACK, WHITE, all_pixels, blob, blobs, drawn, pixels, save, save_series
+from support.art import BLACK, WHITE, all_pixels, blob, blobs, drawn, pixels, save, save_series, sheet
 from support.tool import CELMILL, SAMPLES, celmill
 
 
@@ -86,6 +86,24 @@ def test_contact_sheet_shows_every_frame_and_marks_a_faulty_one():
     save("art/a_2.png", Image.new("RGBA", (8, 8)))
     celmill("preview art -o a.png")
     assert alarm in set(Image.open("a.png").convert("RGBA").getdata())
+
+
+def test_contact_sheet_of_many_animations_has_a_screens_shape():
+    for index in range(300):
+        save(f"art/sprite{index}x_8x8.png", sheet([blob(index + n) for n in range(1 + index % 6)]))
+    celmill("preview art -o a.png --quiet")
+    width, height = Image.open("a.png").size
+    assert 1.2 < width / height < 2
+    assert height < 4000
+
+
+def test_contact_sheet_keeps_the_case_of_names():
+    pictures = set()
+    for name in ("hero", "Hero", "HERO"):
+        save(f"{len(pictures)}/{name}.png", blob(0))
+        celmill(f"preview {len(pictures)} -o a.png")
+        pictures.add(Image.open("a.png").convert("RGB").tobytes())
+    assert len(pictures) == 3
 
 
 def test_page_needs_no_other_file():

@@ -7,18 +7,23 @@
 namespace celmill {
 namespace {
 
-constexpr std::string_view characters = "?0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ -_.,:/()'+";
+constexpr int glyph_width = 5;
 
-/// Three pixels by five. Each octal digit is a row.
-constexpr auto glyphs = std::to_array<int>({
-    061202, 075557, 026227, 061247, 061216, 055711, 074616, 034757, 071222, 075757, 075716, 025755,
-    065656, 034443, 065556, 074647, 074644, 034553, 055755, 072227, 011152, 055655, 044447, 057755,
-    065555, 025552, 065644, 025563, 065655, 034216, 072222, 055557, 055552, 055775, 055255, 055222,
-    071247, 000000, 000700, 000007, 000002, 000024, 002020, 011244, 012221, 042224, 022000, 002720,
+/// ASCII from the space. Each digit, in base 32, is a row: seven down to the baseline, and up to two below it.
+constexpr auto glyphs = std::to_array<std::string_view>({
+    "0",         "4444404", "aaa",       "aavavaa",   "4fke5u4",  "pp248jj", "8kk8lid", "444",     "2488842",
+    "8422248",   "0level",  "044v44",    "000006648", "000v",     "0000066", "122488g", "ehjlphe", "4ck444v",
+    "eh1248v",   "eh161he", "26aiv22",   "vgu11he",   "egguhhe",  "v122444", "ehhehhe", "ehhf11e", "0066066",
+    "006606648", "1248421", "00v0v",     "g84248g",   "eh12404",  "ehnlngf", "4ahhvhh", "uhhuhhu", "ehggghe",
+    "uhhhhhu",   "vgguggv", "vgguggg",   "ehgjhhf",   "hhhvhhh",  "e44444e", "31111he", "hikokih", "ggggggv",
+    "hrllhhh",   "hppljjh", "ehhhhhe",   "uhhuggg",   "ehhhhle3", "uhhuihh", "ehge1he", "v444444", "hhhhhhe",
+    "hhhaa44",   "hhhllrh", "hha4ahh",   "hha4444",   "v1248gv",  "e88888e", "g884221", "e22222e", "4ah",
+    "0000000v",  "84",      "00e1fhf",   "gguhhhu",   "00fgggf",  "11fhhhf", "00ehvgf", "78u8888", "00fhhhf1e",
+    "gguhhhh",   "40c444e", "20622222s", "ggiksih",   "c444443",  "00ullll", "00uhhhh", "00ehhhe", "00uhhhugg",
+    "00fhhhf11", "00mpggg", "00fge1u",   "88u8887",   "00hhhhf",  "00hhaa4", "00hllla", "00ha4ah", "00hhhhf1e",
+    "00v248v",   "344o443", "44444444",  "o44344o",   "009li",
 });
-static_assert(glyphs.size() == characters.size());
-
-constexpr int dot = 2;
+static_assert(glyphs.size() == '~' - ' ' + 1);
 
 }  // namespace
 
@@ -28,11 +33,12 @@ int label_width(std::string_view text) {
 
 void draw_label(Image& image, Point at, std::string_view text, Rgba colour) {
     for (const char32_t c : code_points(text)) {
-        const std::size_t index = c > 'z' ? 0 : characters.find(static_cast<char>(c >= 'a' ? c - 'a' + 'A' : c));
-        const int glyph = glyphs[index == std::string_view::npos ? 0 : index];
-        for (int bit = 0; bit < 15; ++bit) {
-            if ((glyph >> (14 - bit) & 1) != 0)
-                image.fill({at.x + bit % 3 * dot, at.y + bit / 3 * dot, dot, dot}, colour);
+        const std::string_view glyph = glyphs[(c >= ' ' && c <= '~' ? c : '?') - ' '];
+        for (int y = 0; y < count_of(glyph); ++y) {
+            const int row = is_digit(glyph[y]) ? glyph[y] - '0' : glyph[y] - 'a' + 10;
+            for (int x = 0; x < glyph_width; ++x) {
+                if ((row >> (glyph_width - 1 - x) & 1) != 0) image.fill({at.x + x, at.y + 1 + y, 1, 1}, colour);
+            }
         }
         at.x += glyph_pitch.w;
     }
