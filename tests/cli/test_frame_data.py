@@ -111,9 +111,8 @@ def test_diff_sees_a_change_in_each():
     hero["animations"]["idle"]["events"] = {"1": "blink"}
     write("new/hero.json", atlas)
     assert celmill("diff art new", status=1).stdout.splitlines() == [
-        "~ hero: animation 'idle': the events were none; now 'blink' at entry 1",
-        "~ hero: in frame 1, box 'hit' was 5,2 3x2; now none",
-        "~ hero: in frame 2, the pivot was -1,7; now 0,7",
+        "~ hero: events changed from none to 'blink' at entry 1 (idle); "
+        "pivot changed from -1,7 to 0,7 in frame 2 (swing); box 'hit' changed from 5,2 3x2 to none in frame 1 (swing)"
     ]
 
 

@@ -147,7 +147,8 @@ def test_every_json_follows_its_schema():
         validate(as_json(f"{name} {flags}"), name)
     validate(as_json("scene", SAMPLES / "scene.txt"), "scene")
     validate(read_json(SAMPLES / "celmill.json"), "project")
-    used |= {"inspect", "timeline", "check", "scene", "project"}
+    validate(as_json("diff out", SAMPLES, status=1), "diff")
+    used |= {"inspect", "timeline", "check", "scene", "diff", "project"}
     assert used == {path.name.split(".")[0] for path in (ROOT / "schemas").iterdir()}
 
 

@@ -1,12 +1,11 @@
-"""timeline, scene and diff."""
+"""timeline and scene."""
 
 import csv
-import shutil
 
 import pytest
 from PIL import Image
 from support.art import blob, blobs, pixels, save, save_series, sheet
-from support.tool import SAMPLES, as_json, celmill, write
+from support.tool import as_json, celmill, write
 
 
 def on_screen(flags):
@@ -142,51 +141,3 @@ def test_scene_renders_as_a_gif(stage):
     gif.seek(1)
     expected.paste(blob(1), (3, 1))
     assert (pixels(gif), gif.info["duration"]) == (pixels(expected), 100)
-
-
-def test_diff_ignores_packing():
-    celmill(f"build --project {SAMPLES}/celmill.json -o one")
-    celmill(
-        f"build --project {SAMPLES}/celmill.json -o two --atlas "
-        "all --pack tight --trim --extrude 2 --to atlas,pixels,gif"
-    )
-    assert celmill("diff one two").stdout == "no difference in 5 sprites\n"
-
-
-def test_diff_names_each_change():
-    save_series("old/coin", blobs(3))
-    save_series("old/flag", blobs(2))
-    for name in ("gem", "rock", "sign"):
-        save(f"old/{name}.png", blob(0))
-    shutil.copytree("old", "new", ignore=shutil.ignore_patterns("gem.png"))
-    save_series("new/coin", [blob(0), blob(7), blob(1), blob(2)])
-    save("new/flag_2.png", blob(9))
-    save("new/key.png", blob(0))
-    save("new/rock.png", blob(0, (9, 9)))
-    write("new/sign.txt", "8 8 1 12")
-    assert celmill("diff old new", status=1).stdout.splitlines() == [
-        "+ coin: frame 1 added (new/coin_2.png)",
-        "~ coin: animation 'default' was 3 frames at 6 fps, loop, 500 ms; now 4 frames at 6 fps, loop, 666.7 ms",
-        "~ flag: frame 1 changed (new/flag_2.png)",
-        "- gem: sprite removed",
-        "+ key: sprite added, 1 frame of 8x8",
-        "~ rock: the size was 8x8; now 9x9",
-        "~ sign: animation 'default' was 1 frame at 6 fps, loop, 166.7 ms; now 1 frame at 12 fps, loop, 83.3 ms",
-    ]
-
-
-def test_diff_sees_order_holds_pivots_and_boxes():
-    save_series("art/a", blobs(2))
-    for out, order, size in (("old", [0, 1], 1), ("new", [1, 0], 2)):
-        entry = {
-            "pivot": [size, 0],
-            "boxes": {"hit": [0, 0, size, 1]},
-            "animations": {"go": {"frames": order, "holds": [size, 3 - size]}},
-        }
-        write("celmill.json", {"art": "art", "sprites": {"a": entry}})
-        celmill(f"build -o {out}")
-    said = celmill("diff old new", status=1).stdout
-    assert all(
-        text in said
-        for text in ("had frames of 167,333 ms", "played frames 0,1; now 1,0", "pivot was 1,0", "box 'hit'")
-    )

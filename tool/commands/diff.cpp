@@ -1,8 +1,10 @@
-#include "celmill/qa/diff.h"
-
+#include "celmill/base/json.h"
+#include "celmill/base/path.h"
 #include "celmill/base/text.h"
-#include "celmill/project/art.h"
+#include "celmill/project/building/single_file.h"
+#include "celmill/project/comparison.h"
 #include "celmill/project/project_file.h"
+#include "celmill/qa/diff/diff_report.h"
 #include "tool/command.h"
 #include "tool/console.h"
 
@@ -22,28 +24,36 @@ Request request_for_side(const Invocation& invocation, const Path& side) {
 Exit run_diff(const Invocation& invocation) {
     if (invocation.operands.size() != 2)
         fail(Rule::bad_usage, "diff takes two folders or files", "write 'celmill diff OLD NEW'");
-    std::array<std::vector<Fingerprint>, 2> sides;
-    Diagnostics diagnostics;
-    Settings settings;
-    for (std::size_t side = 0; side < sides.size(); ++side) {
-        const Project project(request_for_side(invocation, invocation.operands[side]));
-        settings = project.settings();
-        Workers workers(settings.jobs);
-        PlannedArt art = plan_art(project, workers);
-        sides[side] = map_sprites(project, art, workers, [&](Sprite& sprite, const Settings& /*own*/) {
-            return Fingerprint(sprite, workers);
-        });
-        append(diagnostics, std::move(art.diagnostics));
-    }
-    // What only one side has is a difference, not a fault.
-    if (!sides[0].empty() || !sides[1].empty())
-        std::erase_if(diagnostics, [](const Diagnostic& each) { return each.rule == Rule::no_match; });
+    const std::string out = invocation.value_of("out");
+    const std::string kind = extension_of(out);
+    if (invocation.has("out") && kind != "html" && kind != "png" && kind != "md")
+        fail_at(out, Rule::bad_usage, "a diff is written as an .html, a .png or an .md file",
+                "or leave -o out to print it");
+    const Project before(request_for_side(invocation, invocation.operands[0]));
+    const Project after(request_for_side(invocation, invocation.operands[1]));
+    const Settings& settings = after.settings();
+    Workers workers(settings.jobs);
+    const auto [diff, diagnostics, art] = compare_projects(before, after, workers);
     const Exit exit = report(diagnostics, settings);
     if (has_failure(diagnostics)) return exit;
-    const std::vector<std::string> lines = differences(sides[0], sides[1]);
-    for (const std::string& line : lines) print(printable(line) + "\n");
-    if (lines.empty() && !settings.quiet) print("no difference in " + plural(count_of(sides[0]), "sprite") + "\n");
-    return lines.empty() ? exit : Exit::failed;
+    if (!out.empty()) {
+        guard_single_file(art[0].inputs, out, "the diff");
+        guard_single_file(art[1].inputs, out, "the diff");
+        Bytes bytes = kind == "html"  ? diff_page(diff, workers)
+                      : kind == "png" ? diff_picture(diff)
+                                      : diff_markdown(diff);
+        Diagnostics notes = write_preview(disk(), out, std::move(bytes), art[1].inputs);
+        after.filter_diagnostics(notes);
+        report(notes, settings);
+    }
+    if (invocation.has("json")) {
+        print(to_text(diff_json(diff)));
+    } else {
+        print(diff_text(diff));
+        if (diff.sprites.empty() && !settings.quiet) print(diff_totals(diff) + "\n");
+    }
+    if (!out.empty() && !settings.quiet) tell("wrote " + printable(out) + "\n");
+    return diff.sprites.empty() ? exit : Exit::failed;
 }
 
 }  // namespace
@@ -52,8 +62,10 @@ Command diff_command() {
     return {.name = "diff",
             .operands = "OLD NEW",
             .summary = "show what changed between two art folders or builds",
+            .own_options = {{"out", "FILE", "also write an .html page, a .png or an .md summary"},
+                            {"json", "", "print JSON"}},
             .topics = {Topic::reading, Topic::animation, Topic::narrowing, Topic::run},
-            .examples = {"celmill diff art out"},
+            .examples = {"celmill diff art out", "celmill diff out . -o changes.html"},
             .run = run_diff};
 }
 

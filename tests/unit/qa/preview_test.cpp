@@ -4,7 +4,7 @@
 
 #include <gmock/gmock.h>
 
-#include "celmill/qa/diff.h"
+#include "celmill/qa/diff/sprite_diff.h"
 #include "celmill/qa/preview/terminal.h"
 #include "celmill/qa/timeline_report.h"
 #include "tests/unit/pictures.h"
@@ -53,12 +53,15 @@ TEST_F(OnDemandPreview, TerminalDecodesAFrameOnlyAsItComesOn) {
     EXPECT_EQ(decoded, 2);
 }
 
-TEST_F(OnDemandPreview, DiffDecodesEachFrameOnce) {
+TEST_F(OnDemandPreview, DiffDecodesAgainOnlyTheFramesThatChanged) {
     held.sprite.frames = held.sprite.frames.selected({0, 2, 2});
-    EXPECT_THAT(
-        differences(std::array{Fingerprint(lazy.sprite, workers)}, std::array{Fingerprint(held.sprite, workers)}),
-        testing::ElementsAre("~ dot: frame 1 changed (dot_2.png)"));
+    const Fingerprint before(lazy.sprite, workers);
+    const Fingerprint after(held.sprite, workers);
     EXPECT_EQ(decoded, 3);
+    const SpriteDiff diff = compare_sprites({&before, &after}, lazy.sprite, held.sprite, workers);
+    ASSERT_EQ(diff.changes.size(), 1U);
+    EXPECT_THAT(diff.changes[0].frames, testing::ElementsAre(1));
+    EXPECT_EQ(decoded, 4);
 }
 
 }  // namespace celmill::test

@@ -1,0 +1,212 @@
+#include "celmill/qa/diff/sprite_diff.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "celmill/base/text.h"
+#include "celmill/qa/diff/animation_changes.h"
+#include "celmill/qa/diff/pixel_change.h"
+
+namespace celmill {
+namespace {
+
+/// Past this many ways in which frames changed in one respect, they are told as one.
+constexpr int most_variants = 3;
+
+/// "frame 2", "frames 0-3,7", or "all 6 frames".
+std::string frames_text(std::span<const int> frames, int total) {
+    if (frames.size() == 1) return fmt::format("frame {}", frames[0]);
+    return count_of(frames) == total ? fmt::format("all {} frames", total) : "frames " + ranges_text(frames);
+}
+
+/// " in frame 2", or nothing if the sprite has no other.
+std::string in_frames(std::span<const int> frames, int total) {
+    return total == 1 ? "" : " in " + frames_text(frames, total);
+}
+
+std::vector<int> unmatched(std::span<const int> counterparts) {
+    std::vector<int> frames;
+    for (int frame = 0; frame < count_of(counterparts); ++frame) {
+        if (counterparts[frame] == FrameMatch::none) frames.push_back(frame);
+    }
+    return frames;
+}
+
+void add_frame_list_changes(SpriteDiff& diff) {
+    const auto add = [&](ChangeKind kind, const std::vector<int>& frames, std::string_view verb) {
+        if (!frames.empty()) diff.changes.push_back({kind, fmt::format("{} {}", frames_text(frames, 0), verb), frames});
+    };
+    add(ChangeKind::frames_added, unmatched(diff.match.old_of), "added");
+    add(ChangeKind::frames_removed, unmatched(diff.match.new_of), "removed");
+    add(ChangeKind::reordered, diff.match.reordered, "reordered");
+}
+
+std::string hex_text(Rgba colour) {
+    return fmt::format("#{:02x}{:02x}{:02x}", colour.r, colour.g, colour.b);
+}
+
+/// Without the frames, and for a redrawing without its count: equal ones are told together.
+Change change_of(const PixelChange& found) {
+    using Kind = PixelChange::Kind;
+    if (found.kind == Kind::moved) {
+        const std::string_view cut = found.is_cut_off ? " and cut off at the edge" : "";
+        return {.kind = ChangeKind::moved,
+                .text = fmt::format("moved by {},{}{}", found.offset.x, found.offset.y, cut),
+                .offset = found.offset};
+    }
+    if (found.kind == Kind::mirrored) return {.kind = ChangeKind::mirrored, .text = "mirrored"};
+    if (found.kind == Kind::recoloured) return {.kind = ChangeKind::recoloured, .text = "recoloured"};
+    return {.kind = ChangeKind::pixels};
+}
+
+void add_pixel_changes(const SpritePair& pair, SpriteDiff& diff, Workers& workers) {
+    const int total = count_of(diff.match.old_of);
+    std::vector<PixelChange> found(total);
+    workers.for_each(total, [&](int now) {
+        const int was = diff.match.old_of[now];
+        if (was != FrameMatch::none && pair.before->frames[was] != pair.after->frames[now])
+            found[now] = compare_pixels(diff.before->frames.at(was).pixels, diff.after->frames.at(now).pixels);
+    });
+    std::set<Point> offsets;
+    for (const PixelChange& each : found) {
+        if (each.kind == PixelChange::Kind::moved) offsets.insert(each.offset);
+    }
+    std::map<std::pair<ChangeKind, std::string>, Change> groups;
+    for (int frame = 0; frame < total; ++frame) {
+        if (found[frame].kind == PixelChange::Kind::none) continue;
+        Change change = change_of(found[frame]);
+        if (change.offset && count_of(offsets) > most_variants)
+            change = {ChangeKind::moved, "moved by various amounts"};
+        Change& group = groups.try_emplace({change.kind, change.text}, change).first->second;
+        group.frames.push_back(frame);
+        group.pixels += found[frame].pixels;
+    }
+    for (auto& [key, change] : groups) {
+        const auto colour = found[change.frames[0]].only_colour;
+        if (colour && std::ranges::all_of(change.frames, [&](int frame) { return found[frame].only_colour == colour; }))
+            change.text += fmt::format(" from {} to {}", hex_text(colour->first), hex_text(colour->second));
+        if (change.kind == ChangeKind::pixels) {
+            change.text = plural(change.pixels, "pixel") + " changed" + in_frames(change.frames, total);
+        } else if (total > 1) {
+            change.text = frames_text(change.frames, total) + " " + change.text;
+        }
+        diff.changes.push_back(std::move(change));
+    }
+}
+
+/// The old and the new value of the pivot and of each box, where they differ.
+using GeometryValues = std::map<std::string, std::pair<std::string, std::string>>;
+
+GeometryValues changed_geometry(const FrameGeometry& before, const FrameGeometry& after) {
+    GeometryValues values;
+    const auto value_of = [&](const std::string& subject) -> auto& {
+        return values.try_emplace(subject, "none", "none").first->second;
+    };
+    if (before.pivot) value_of("pivot").first = fmt::format("{},{}", before.pivot->x, before.pivot->y);
+    if (after.pivot) value_of("pivot").second = fmt::format("{},{}", after.pivot->x, after.pivot->y);
+    for (const Box& box : before.boxes) value_of("box '" + box.name + "'").first = to_text(box.rect);
+    for (const Box& box : after.boxes) value_of("box '" + box.name + "'").second = to_text(box.rect);
+    std::erase_if(values, [](const auto& each) { return each.second.first == each.second.second; });
+    return values;
+}
+
+void add_geometry_changes(const SpritePair& pair, SpriteDiff& diff) {
+    const int total = count_of(diff.match.old_of);
+    const int matched = total - count_of(unmatched(diff.match.old_of));
+    std::map<std::string, std::map<std::string, std::vector<int>>> subjects;
+    for (int now = 0; now < total; ++now) {
+        const int was = diff.match.old_of[now];
+        if (was == FrameMatch::none || pair.before->geometry_of(was) == pair.after->geometry_of(now)) continue;
+        for (const auto& [subject, values] :
+             changed_geometry(pair.before->geometry_of(was), pair.after->geometry_of(now)))
+            subjects[subject][fmt::format(" from {} to {}", values.first, values.second)].push_back(now);
+    }
+    // Every frame may override the sprite's own.
+    for (const auto& [subject, values] : changed_geometry(pair.before->geometry, pair.after->geometry)) {
+        if (!subjects.contains(subject))
+            subjects[subject].try_emplace(fmt::format(" from {} to {}", values.first, values.second));
+    }
+    for (auto& [subject, variants] : subjects) {
+        if (count_of(variants) > most_variants) {
+            std::set<int> all;
+            for (const auto& [how, frames] : variants) all.insert(frames.begin(), frames.end());
+            variants = {{"", std::vector(all.begin(), all.end())}};
+        }
+        for (auto& [how, frames] : variants) {
+            if (count_of(frames) == matched) frames.clear();
+            diff.changes.push_back(
+                {subject == "pivot" ? ChangeKind::pivot : ChangeKind::box,
+                 fmt::format("{} changed{}{}", subject, how, frames.empty() ? "" : in_frames(frames, total)), frames});
+        }
+    }
+}
+
+void name_animations(const SpriteDiff& diff, Change& change) {
+    for (const AnimationPair& pair : diff.animations) {
+        const std::optional<Animation>& animation =
+            change.kind == ChangeKind::frames_removed ? pair.before : pair.after;
+        const auto is_changed = [&](Entry entry) { return std::ranges::binary_search(change.frames, entry.frame); };
+        if (animation && std::ranges::any_of(animation->entries, is_changed)) change.animations.push_back(pair.name());
+    }
+}
+
+Change whole_sprite_change(const SpriteDiff& diff) {
+    const Sprite& sprite = diff.sprite();
+    const ChangeKind kind = diff.after ? ChangeKind::added : ChangeKind::removed;
+    Change change{kind, fmt::format("{}, {} of {}", name_of(kind), plural(sprite.frames.count(), "frame"),
+                                    to_text(sprite.size()))};
+    for (const Animation& animation : sprite.animations) change.animations.push_back(animation.name);
+    return change;
+}
+
+}  // namespace
+
+bool may_differ(const SpritePair& pair) {
+    if (pair.before == nullptr || pair.after == nullptr) return true;
+    const Fingerprint& was = *pair.before;
+    const Fingerprint& now = *pair.after;
+    if (was.name != now.name || was.size != now.size || was.frames != now.frames) return true;
+    SpriteDiff diff{.match = match_frames(was.frames, now.frames)};
+    add_geometry_changes(pair, diff);
+    return !diff.changes.empty() || !animation_changes(pair_animations(pair, diff.match), diff.match).empty();
+}
+
+SpriteDiff compare_sprites(const SpritePair& pair, std::optional<Sprite> before, std::optional<Sprite> after,
+                           Workers& workers) {
+    const auto digests = [](const Fingerprint* side) {
+        return side != nullptr ? std::span(side->frames) : std::span<const std::uint64_t>();
+    };
+    SpriteDiff diff{std::move(before), std::move(after), match_frames(digests(pair.before), digests(pair.after))};
+    diff.animations = pair_animations(pair, diff.match);
+    if (!diff.before || !diff.after) {
+        diff.changes.push_back(whole_sprite_change(diff));
+        return diff;
+    }
+    if (pair.before->name != pair.after->name)
+        diff.changes.push_back({ChangeKind::renamed, "renamed from " + pair.before->name});
+    if (pair.before->size != pair.after->size)
+        diff.changes.push_back({ChangeKind::resized, fmt::format("resized from {} to {}", to_text(pair.before->size),
+                                                                 to_text(pair.after->size))});
+    add_frame_list_changes(diff);
+    add_pixel_changes(pair, diff, workers);
+    add_geometry_changes(pair, diff);
+    for (Change& change : diff.changes) name_animations(diff, change);
+    std::ranges::move(animation_changes(diff.animations, diff.match), std::back_inserter(diff.changes));
+    std::ranges::stable_sort(diff.changes, {}, &Change::kind);
+    return diff;
+}
+
+Frames changed_frames(const SpriteDiff& diff) {
+    const Size size = enclosing(diff.before->size(), diff.after->size());
+    return {diff.after->frames.count(), size,
+            [before = diff.before->frames, after = diff.after->frames, old_of = diff.match.old_of](int now) {
+                const Frame was =
+                    old_of[now] == FrameMatch::none ? Frame::of(Image(before.size())) : before.at(old_of[now]);
+                return Frame::of(changed_pixels(was.pixels, after.at(now).pixels));
+            }};
+}
+
+}  // namespace celmill
