@@ -36,6 +36,8 @@ def main() -> int:
         for name in INCLUDE.findall(file.read_text()):
             if name.startswith(("celmill/", "runtime/", "tool/")):
                 allowed = layer_of(name) in layers
+            elif name.startswith("parts/"):
+                allowed = path == "lib/runtime/celmill.h"
             else:
                 allowed = (
                     bool(STANDARD.fullmatch(name)) or name.startswith(tuple(headers)) or file.stem.endswith("_posix")

@@ -6,6 +6,12 @@ foreach(file IN LISTS EMBED)
   get_filename_component(name "${file}" NAME)
   string(MAKE_C_IDENTIFIER "${name}" name)
   file(READ "${file}" text)
+  # The C runtime is kept in parts, and shipped as one file.
+  get_filename_component(folder "${file}" DIRECTORY)
+  while(text MATCHES "#include \"(parts/[a-z]+\\.h)\"\n")
+    file(READ "${folder}/${CMAKE_MATCH_1}" part)
+    string(REPLACE "${CMAKE_MATCH_0}" "${part}" text "${text}")
+  endwhile()
   string(APPEND code "constinit const std::string_view ${name} = R\"embedded(${text})embedded\";\n\n")
 endforeach()
 

@@ -1,8 +1,8 @@
 # A new file in a layer's folder needs no line here.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS celmill/*/*.cpp celmill/*/*.c)
-file(GLOB_RECURSE headers CONFIGURE_DEPENDS celmill/*.h)
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS celmill/*.h runtime/parts/*.h)
 list(FILTER sources EXCLUDE REGEX "/celmill/celmill\\.cpp$")
-file(GLOB embedded CONFIGURE_DEPENDS runtime/celmill.*)
+file(GLOB embedded CONFIGURE_DEPENDS runtime/celmill.h runtime/*.py)
 file(GLOB_RECURSE web CONFIGURE_DEPENDS web/*.html web/*.css web/*.js)
 
 set(embed_script "${PROJECT_SOURCE_DIR}/cmake/Embed.cmake")

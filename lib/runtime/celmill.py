@@ -183,8 +183,11 @@ def _blit_takes_tuples() -> bool:
 _TUPLES = _blit_takes_tuples()
 
 
+_BITS = {framebuf.RGB565: 16, framebuf.GS8: 8, framebuf.GS4_HMSB: 4, framebuf.GS2_HMSB: 2}
+
+
 def _blank(w: int, h: int, layout: int) -> "Any":
-    bits = 16 if layout == framebuf.RGB565 else 4 if layout == framebuf.GS4_HMSB else 1
+    bits = _BITS.get(layout, 1)
     return framebuf.FrameBuffer(bytearray((w + 7) // 8 * ((h + 7) // 8) * 8 * bits), w, h, layout)
 
 
@@ -198,14 +201,18 @@ def _flipped(image: "Any", w: int, h: int, layout: int, across: int, down: int) 
     return result
 
 
+def _with_flips(image: "Any", w: int, h: int, layout: int, flags: int) -> "Any":
+    if flags & FLIP_X:
+        image = _flipped(image, w, h, layout, 1, 0)
+    return _flipped(image, w, h, layout, 0, 1) if flags & FLIP_Y else image
+
+
 def _source(sprite: "Any", plane: bytes, frame: int, size: int, layout: int, flags: int) -> "Any":
     w, h = sprite.W, sprite.H
     start = frame * size
     pixels = _unpack(sprite, plane, frame) if sprite.COMPRESSED else memoryview(plane)[start : start + size]
     image = (pixels, w, h, layout) if _TUPLES else framebuf.FrameBuffer(bytearray(pixels), w, h, layout)
-    if flags & FLIP_X:
-        image = _flipped(image, w, h, layout, 1, 0)
-    return _flipped(image, w, h, layout, 0, 1) if flags & FLIP_Y else image
+    return _with_flips(image, w, h, layout, flags)
 
 
 def _palette(unlit: int, lit: int) -> "Any":
@@ -226,6 +233,9 @@ def draw(screen: "Any", sprite: "Any", frame: int, x: int, y: int, flags: int = 
     there is one. OPAQUE replaces the whole rectangle. CLEAR darkens, and XOR inverts, what a 1-bit sprite lights.
     """
     mode = flags & 3
+    if hasattr(sprite, "PALETTE"):
+        __getattr__("paint")(screen, sprite, frame, x, y, flags)
+        return
     if not 0 <= frame < sprite.FRAMES:
         raise IndexError("the sprite has no such frame")
     if mode in (CLEAR, XOR) and sprite.FORMAT in (framebuf.GS4_HMSB, framebuf.RGB565):
@@ -243,3 +253,11 @@ def draw(screen: "Any", sprite: "Any", frame: int, x: int, y: int, flags: int = 
         screen.blit(image, x, y, 1, _ERASE)
     else:
         screen.blit(image, x, y, -1 if mode == OPAQUE else 0)
+
+
+def __getattr__(name: str) -> "Any":
+    """The other parts of the runtime take memory only in a program that uses them."""
+    if name in ("Canvas", "paint", "rgb"):
+        globals()[name] = getattr(__import__("celmill_paint"), name)
+        return globals()[name]
+    raise AttributeError(name)

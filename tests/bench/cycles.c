@@ -9,7 +9,7 @@ static uint8_t buffers[2][128 * 64 / 8];
 /* Volatile, so that neither way is compiled for one sprite or one place. */
 static const celmill_sprite* volatile sprite = &hero_sprite;
 static volatile int left = 21, top = 13;
-static volatile unsigned flags;
+static volatile unsigned flags, flipped = CELMILL_FLIP_X;
 
 /* The loop that a driver's set_pixel leads to, with that call inlined. */
 __attribute__((noinline)) static void draw_by_pixels(celmill_screen* screen, const celmill_sprite* from, int x, int y) {
@@ -33,5 +33,8 @@ int main(void) {
     draw_by_pixels(&screens[1], sprite, left, top);
     MARK();
     for (int i = 0; i < 2; ++i) board_i2c_write(0, buffers[i], sizeof buffers[i]);
+    MARK();
+    celmill_draw(&screens[0], sprite, 0, left, top, flipped);
+    MARK();
     return 0;
 }

@@ -233,6 +233,6 @@ def test_micropython_modules_hide_no_standard_module():
         save(f"art/{name}.png", blob(0))
     celmill("build art --to micropython --mask")
     for path, source in tree("out").items():
-        assert path == "celmill.py" or path.startswith("sprites/")
+        assert path.startswith(("celmill", "sprites/"))
         compile(source + f"\nfrom sprites import {Path(path).stem}".encode(), path, "exec")
     assert "no format" in celmill("build art --to micropython --layout lvgl", status=1).stderr

@@ -95,7 +95,13 @@ def test_frames_on_the_bus_equal_pictures_made_in_python():
 
 
 def test_runtime_needs_no_library_and_little_flash():
-    assert device.measure("out")["flash"] < 1500
+    flash_in_1_0 = 956
+    assert device.measure("out")["flash"] <= flash_in_1_0 + 100
+
+
+def test_facing_left_costs_few_more_emulated_cycles():
+    cost = device.measure("out")
+    assert cost["flipped"] <= 1.5 * cost["cycles"]
 
 
 def test_only_what_is_called_is_linked():

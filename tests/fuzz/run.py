@@ -71,6 +71,8 @@ def make_seeds():
         "scene": read_all("samples/scene.txt"),
         "manifest": read_all(f"{out}/.celmill-manifest"),
         "decompressor": rows,
+        "colour-decompressor": rows,
+        "palette": [b"ff0000\n#00ff00\n; blue\n", b"GIMP Palette\nName: a\nChannels: RGBA\n#\n1 2 3 255 Dark\n"],
     }
 
 

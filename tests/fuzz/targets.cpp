@@ -1,10 +1,13 @@
 #include "tests/fuzz/targets.h"
 
 #include <algorithm>
+#include <numeric>
 #include <stdexcept>
 
 #include "celmill/device/compress.h"
+#include "celmill/device/indexed_data.h"
 #include "celmill/device/layout.h"
+#include "celmill/device/layouts/packers.h"
 #include "celmill/image/deflate.h"
 #include "celmill/image/gif.h"
 #include "celmill/image/png.h"
@@ -16,6 +19,7 @@
 #include "celmill/source/aseprite/aseprite.h"
 #include "celmill/source/flipper.h"
 #include "celmill/source/importers.h"
+#include "celmill/source/palette_file.h"
 #include "celmill/source/sidecar.h"
 #include "celmill/sprite/playback.h"
 #include "runtime/celmill.h"
@@ -156,6 +160,62 @@ void decompressor(ByteView input) {
                 "the same picture");
 }
 
+/// The same for indexed frames, which must paint the same.
+void colour_decompressor(ByteView input) {
+    ByteReader in(input, Endian::little);
+    const Size size{1 + in.u8(), 1 + in.u8() % 5};
+    const std::size_t colours = 1 + in.u8();
+    const Point at{in.i16() % 300, in.i16() % 12};
+    const unsigned flags = in.u8() % 16;
+    const std::vector<Rgba> palette(colours);
+    const std::size_t length = index_rows.frame_bytes(size, palette);
+    Bytes frames;
+    for (ByteView rest = in.rest(); std::ssize(rest) >= size.area(); rest.remove_prefix(size.area())) {
+        Bitmap indexes(size);
+        for (std::size_t i = 0; i < indexes.levels.size(); ++i)
+            indexes.levels[i] = static_cast<std::uint8_t>(unsigned_data(rest)[i] % colours);
+        frames.resize(frames.size() + length);
+        index_rows.pack(indexes, palette, unsigned_data(frames) + frames.size() - length);
+    }
+    const auto count = static_cast<std::uint16_t>(frames.size() / length);
+    if (count == 0) return;
+    std::vector<std::uint16_t> values(colours);
+    std::iota(values.begin(), values.end(), std::uint16_t{1});
+    const auto painted = [&](const std::vector<std::uint8_t>& data, const IndexedStorage& storage,
+                             std::uint16_t frame) {
+        std::vector<std::uint16_t> pixels(std::size_t{100} * 4, 0x5A5A);
+        celmill_canvas canvas{pixels.data(), 0, 0, 100, 4, false};
+        const celmill_indexed indexed{values.data(),
+                                      nullptr,
+                                      storage.runs_at,
+                                      static_cast<std::uint16_t>(colours),
+                                      static_cast<std::uint8_t>(bits_for_colours(colours)),
+                                      1,
+                                      static_cast<std::uint8_t>(storage.offset_bytes),
+                                      static_cast<std::uint8_t>(storage.run_bits)};
+        const celmill_sprite sprite{data.data(),
+                                    static_cast<const std::uint8_t*>(static_cast<const void*>(&indexed)),
+                                    nullptr,
+                                    static_cast<std::uint16_t>(size.w),
+                                    static_cast<std::uint16_t>(size.h),
+                                    count,
+                                    CELMILL_LAYOUT_INDEXED};
+        celmill_paint(&canvas, &sprite, frame, at.x, at.y, flags);
+        return pixels;
+    };
+    IndexedStorage storage;
+    const Bytes rows = compress_rows(frames, size.w, colours, storage);
+    const std::vector<std::uint8_t> compressed(rows.begin(), rows.end());
+    const std::vector<std::uint8_t> plain(frames.begin(), frames.end());
+    for (std::uint16_t frame = 0; frame < count; ++frame)
+        require(painted(compressed, storage, frame) == painted(plain, {}, frame), "the same picture");
+}
+
+void palette_file(ByteView input) {
+    const std::size_t count = parse_palette(input).size();
+    require(count >= 1 && count <= 256, "1 to 256 colours");
+}
+
 // "json", "xml" and "libgdx" share a function, and differ in the files that they start from.
 constexpr auto table = std::to_array<Target>({
     {"png", png_file},
@@ -171,6 +231,8 @@ constexpr auto table = std::to_array<Target>({
     {"scene", scene_script},
     {"manifest", manifest_file},
     {"decompressor", decompressor},
+    {"colour-decompressor", colour_decompressor},
+    {"palette", palette_file},
 });
 
 }  // namespace

@@ -13,6 +13,7 @@ extern const std::string_view source_digest;
 
 extern const std::string_view celmill_h;
 extern const std::string_view celmill_py;
+extern const std::string_view celmill_paint_py;
 
 struct File {
     std::string_view path;

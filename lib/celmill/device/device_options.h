@@ -5,8 +5,10 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "celmill/base/choice.h"
+#include "celmill/image/image.h"
 
 namespace celmill {
 
@@ -23,6 +25,13 @@ constexpr auto choice_names(Dither /*tag*/) {
     return std::to_array<std::string_view>({"none", "bayer", "floyd", "atkinson"});
 }
 
+/// Whether lines are drawn between colours that would get the same level.
+enum class Edges : std::uint8_t { automatic, on, off };
+
+constexpr auto choice_names(Edges /*tag*/) {
+    return std::to_array<std::string_view>({"auto", "on", "off"});
+}
+
 /// The number of a row in the table of layouts. Only the default needs a name in code; see `layout_info`.
 enum class Layout : std::uint8_t { ssd1306 };
 
@@ -35,7 +44,12 @@ struct DeviceOptions {
     std::optional<int> threshold;  ///< the least brightness that counts as bright; none for automatic
     Dither dither = Dither::none;
     Layout layout = Layout::ssd1306;
+    std::optional<int> colors;       ///< the most that a sprite may have, counting the clear one
+    std::vector<Rgba> palette;       ///< fixed colours; empty if each sprite chooses its own
+    std::int64_t file_above = 2048;  ///< bytes of indexed data that a MicroPython module holds itself
+    Edges edges = Edges::automatic;
     bool outline = false;
+    bool invert = false;
     bool mask = false;
     bool compress = false;
     std::string prefix;

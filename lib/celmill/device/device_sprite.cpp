@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "celmill/device/compress.h"
+#include "celmill/device/index_frames.h"
 #include "celmill/device/layouts/packers.h"
 #include "celmill/sprite/event_table.h"
 #include "celmill/sprite/frame_geometry.h"
@@ -39,6 +40,51 @@ InkChoice ink_for_layout(const Sprite& sprite, DeviceOptions options, Workers& w
     InkChoice ink = choose_ink(sprite, options, workers);
     ink.lights_background = false;
     return ink;
+}
+
+void convert_to_indexes(const Sprite& sprite, const DeviceOptions& options, DeviceSprite& device, Workers& workers) {
+    const IndexPacker& packer = *layout_info(options.layout).index_packer;
+    device.palette = colours_for_device(sprite.frames, options, packer.depth, workers);
+    const std::vector<Rgba>& colours = device.palette.colours;
+    device.is_blank = device.palette.has_clear() && colours.size() == 1;
+    device.frame_bytes = packer.frame_bytes(sprite.size(), colours);
+    device.data.resize(device.frame_bytes * sprite.frames.count());
+    std::uint8_t* const first = unsigned_data(device.data);
+    index_frames(
+        sprite.frames, device.palette, packer.depth, options.dither, workers,
+        [&](int index, const Bitmap& indexes) { packer.pack(indexes, colours, first + index * device.frame_bytes); });
+    if (&packer != &index_rows) return;
+    Bytes distinct = without_equal_frames(device.data, device.frame_bytes, device.indexed.emplace());
+    if (!device.indexed->stored.empty()) device.uncompressed_data = std::exchange(device.data, std::move(distinct));
+}
+
+/// Hands on each frame, in fewer colours if the options ask for that.
+void visit_colour_frames(const Sprite& sprite, const DeviceOptions& options, DeviceSprite& device, Workers& workers,
+                         const std::function<void(int, ImageView)>& take) {
+    if (!options.colors && options.palette.empty()) {
+        workers.for_each(sprite.frames.count(), [&](int index) { take(index, sprite.frames.at(index).pixels); });
+        return;
+    }
+    const ColourDepth depth = layout_info(options.layout).packer->depth;
+    device.palette = colours_for_device(sprite.frames, options, depth, workers);
+    index_frames(sprite.frames, device.palette, depth, options.dither, workers,
+                 [&](int index, const Bitmap& indexes) { take(index, to_image(indexes, device.palette.colours)); });
+}
+
+void compress_indexed(DeviceSprite& device, Size size) {
+    IndexedStorage storage = *device.indexed;
+    Bytes data = compress_rows(device.data, size.w, device.palette.colours.size(), storage);
+    if (data.size() >= device.data.size()) return;
+    if (device.uncompressed_data.empty()) device.uncompressed_data = std::move(device.data);
+    device.data = std::move(data);
+    device.indexed = std::move(storage);
+    device.compressed = true;
+}
+
+std::int64_t palette_bytes(const DeviceSprite& device) {
+    constexpr std::int64_t indexed_struct = 20;
+    if (!device.indexed) return 0;
+    return indexed_struct + 4 * std::ssize(device.palette.colours) + 2 * std::ssize(device.indexed->stored);
 }
 
 std::int64_t event_bytes(const Sprite& sprite) {
@@ -78,7 +124,12 @@ std::int64_t table_bytes(const Sprite& sprite) {
 
 DeviceSprite to_device(const Sprite& sprite, const DeviceOptions& options, Workers& workers) {
     const LayoutInfo& layout = layout_info(options.layout);
-    DeviceSprite device;
+    DeviceSprite device{.frame_bytes = frame_bytes(sprite.size(), options.layout)};
+    if (layout.index_packer != nullptr) {
+        convert_to_indexes(sprite, options, device, workers);
+        compress_if_asked(device, sprite.size(), options, workers);
+        return device;
+    }
     if (layout.data_header != nullptr) device.data = layout.data_header(sprite);
     const FrameSlots data(device.data, sprite, options.layout);
     std::optional<FrameSlots> masks;
@@ -88,10 +139,9 @@ DeviceSprite to_device(const Sprite& sprite, const DeviceOptions& options, Worke
         copy.emplace(device.ssd1306_copy, sprite, Layout::ssd1306);
 
     if (layout.is_colour()) {
-        workers.for_each(sprite.frames.count(), [&](int index) {
-            const Frame frame = sprite.frames.at(index);
-            data.fill(index, frame.pixels);
-            if (masks) masks->fill(index, mask_of(frame.pixels));
+        visit_colour_frames(sprite, options, device, workers, [&](int index, ImageView frame) {
+            data.fill(index, frame);
+            if (masks) masks->fill(index, mask_of(frame));
         });
         // With a mask, black is a colour like any other.
         device.is_blank = (masks ? device.mask : device.data).find_first_not_of('\0') == Bytes::npos;
@@ -113,7 +163,8 @@ DeviceSprite to_device(const Sprite& sprite, const DeviceOptions& options, Worke
 
 void compress_if_asked(DeviceSprite& device, Size size, const DeviceOptions& options, Workers& workers) {
     if (!options.compress || !layout_info(options.layout).compresses) return;
-    const std::size_t each = frame_bytes(size, options.layout);
+    if (device.indexed) return compress_indexed(device, size);
+    const std::size_t each = device.frame_bytes;
     Bytes data = compress_plane(device.data, each, workers);
     Bytes mask = device.mask.empty() ? Bytes() : compress_plane(device.mask, each, workers);
     if (data.size() + mask.size() >= device.bytes()) return;
@@ -127,11 +178,11 @@ Bitmap unpack_one_bit(ByteView data, Size size, int frame) {
 }
 
 std::int64_t flash_bytes(const Sprite& sprite, const DeviceSprite& device) {
-    return table_bytes(sprite) + static_cast<std::int64_t>(device.bytes());
+    return table_bytes(sprite) + palette_bytes(device) + static_cast<std::int64_t>(device.bytes());
 }
 
 std::int64_t plain_flash_bytes(const Sprite& sprite, const DeviceSprite& device) {
-    return table_bytes(sprite) + static_cast<std::int64_t>(device.plain_bytes());
+    return table_bytes(sprite) + palette_bytes(device) + static_cast<std::int64_t>(device.plain_bytes());
 }
 
 }  // namespace celmill

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "celmill/device/indexed_data.h"
 #include "celmill/device/layout.h"
 #include "celmill/device/shade.h"
 
@@ -8,16 +9,19 @@ namespace celmill {
 /// A sprite's frames as a device holds them.
 struct DeviceSprite {
     InkChoice ink;
+    ChosenColours palette;  ///< empty unless the layout is indexed or the options reduce the colours
+    std::size_t frame_bytes = 0;
     Bytes data;             ///< frame after frame, after the layout's header if it has one
     Bytes mask;             ///< empty unless asked for
     bool is_blank = false;  ///< no frame would show anything
     bool compressed = false;
-    Bytes uncompressed_data;  ///< empty unless `compressed`
+    std::optional<IndexedStorage> indexed;  ///< for the runtime's own indexed layout
+    Bytes uncompressed_data;                ///< empty unless `data` is compressed, or leaves equal frames out
     Bytes uncompressed_mask;
     Bytes ssd1306_copy;  ///< of the frames of any other 1-bit layout
 
     std::size_t bytes() const { return data.size() + mask.size(); }
-    ByteView plain_data() const { return compressed ? uncompressed_data : data; }
+    ByteView plain_data() const { return uncompressed_data.empty() ? data : uncompressed_data; }
     ByteView plain_mask() const { return compressed ? uncompressed_mask : mask; }
     std::size_t plain_bytes() const { return plain_data().size() + plain_mask().size(); }
 

@@ -1,10 +1,12 @@
 #include "celmill/device/device_view.h"
 
+#include <algorithm>
 #include <memory>
 #include <utility>
 
 #include "celmill/base/diagnostic.h"
 #include "celmill/device/device_sprite.h"
+#include "celmill/device/index_frames.h"
 #include "celmill/device/layout.h"
 
 namespace celmill {
@@ -28,7 +30,12 @@ Image grey_picture(const Bitmap& bitmap, int top_level, Rgba unlit) {
 Image unpacked_picture(const DeviceSprite& device, Layout layout, Size size, int frames_from_end, Rgba undrawn) {
     const LayoutInfo& info = layout_info(layout);
     const bool has_mask = !device.plain_mask().empty();
-    const ByteView data = packed_frame(device.plain_data(), frame_bytes(size, layout), frames_from_end);
+    const ByteView data = packed_frame(device.plain_data(), device.frame_bytes, frames_from_end);
+    if (info.index_packer != nullptr) {
+        std::vector<Rgba> colours = device.palette.colours;
+        std::ranges::replace(colours, Rgba{}, undrawn);
+        return to_image(info.index_packer->unpack(data, size, colours), colours);
+    }
     Image image = info.is_colour() ? info.packer->unpack_colours(data, size)
                                    : grey_picture(info.packer->unpack_levels(data, size), info.packer->top_level,
                                                   has_mask ? rgb(0x000000) : undrawn);

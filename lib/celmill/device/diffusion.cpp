@@ -3,20 +3,11 @@
 #include <algorithm>
 #include <array>
 
+#include "celmill/device/dither_patterns.h"
+
 namespace celmill {
 namespace {
 
-struct ErrorShare {
-    Point to;
-    int sixteenths;
-};
-
-constexpr std::array<ErrorShare, 4> floyd_steinberg{{{{1, 0}, 7}, {{-1, 1}, 3}, {{0, 1}, 5}, {{1, 1}, 1}}};
-constexpr std::array<ErrorShare, 6> atkinson{
-    {{{1, 0}, 2}, {{2, 0}, 2}, {{-1, 1}, 2}, {{0, 1}, 2}, {{1, 1}, 2}, {{0, 2}, 2}}};
-
-/// How far an error goes, sideways and down.
-constexpr int reach = 2;
 constexpr std::size_t tone_count = 256;
 constexpr std::uint8_t unknown_level = 0xFF;
 
@@ -35,7 +26,7 @@ Diffusion::Diffusion(Size size, int frame_count, Dither dither, int top_level)
       known_(tone_count * size.w * (is_one_batch_ ? 1 : size.h), unknown_level) {}
 
 void Diffusion::diffuse(std::span<ShadedFrame> frames) {
-    const std::size_t errors_of_a_frame = std::size_t{reach + 1} * (size_.w + 2 * reach);
+    const std::size_t errors_of_a_frame = std::size_t{error_reach + 1} * (size_.w + 2 * error_reach);
     std::vector<std::int16_t> errors(errors_of_a_frame * frames.size());
     for (int y = 0; y < size_.h; ++y) {
         if (is_one_batch_) std::ranges::fill(known_, unknown_level);
@@ -46,11 +37,11 @@ void Diffusion::diffuse(std::span<ShadedFrame> frames) {
 }
 
 void Diffusion::diffuse_row(ShadedFrame& frame, int y, std::span<std::int16_t> errors, std::uint8_t* known) const {
-    const std::span<const ErrorShare> shares =
-        dither_ == Dither::floyd ? std::span<const ErrorShare>(floyd_steinberg) : atkinson;
-    const std::size_t stride = errors.size() / (reach + 1);
-    std::array<std::int16_t*, reach + 1> error_rows{};
-    for (int down = 0; down <= reach; ++down) error_rows[down] = &errors[(y + down) % (reach + 1) * stride + reach];
+    const std::span<const ErrorShare> shares = error_shares(dither_);
+    const std::size_t stride = errors.size() / (error_reach + 1);
+    std::array<std::int16_t*, error_reach + 1> error_rows{};
+    for (int down = 0; down <= error_reach; ++down)
+        error_rows[down] = &errors[(y + down) % (error_reach + 1) * stride + error_reach];
     std::uint8_t* const row = frame.levels.row(y);
     const std::uint8_t* const opaque = frame.mask.row(y);
     for (int x = 0; x < size_.w; ++x) {
@@ -68,7 +59,7 @@ void Diffusion::diffuse_row(ShadedFrame& frame, int y, std::span<std::int16_t> e
             error = static_cast<std::int16_t>(error + missed * share.sixteenths);
         }
     }
-    std::fill_n(error_rows[0] - reach, stride, 0);
+    std::fill_n(error_rows[0] - error_reach, stride, 0);
 }
 
 }  // namespace celmill

@@ -6,6 +6,7 @@
 #include <mutex>
 #include <numeric>
 
+#include "celmill/device/edges.h"
 #include "celmill/device/silhouette.h"
 
 namespace celmill {
@@ -135,10 +136,15 @@ InkChoice choose_ink(const Sprite& sprite, const DeviceOptions& options, Workers
     InkChoice choice{.ink = !is_automatic                           ? options.ink
                             : is_silhouette(sprite.frames, workers) ? Ink::alpha
                                                                     : Ink::light};
+    choice.draws_edges = options.edges == Edges::on;
     if (choice.ink == Ink::alpha) return choice;
     choice.threshold = options.threshold ? *options.threshold
                                          : automatic_threshold(sprite.frames, choice.ink, options.dither, workers);
-    choice.lights_background = is_automatic && lights_border(sprite.frames.at(0).pixels, choice.threshold);
+    const Frame first = sprite.frames.at(0);
+    // Whoever states the ink or the threshold has chosen the picture that it gives.
+    choice.draws_edges |= options.edges == Edges::automatic && is_automatic && !options.threshold &&
+                          sprite.origin.is_averaged && is_painted_figure(first.pixels);
+    choice.lights_background = is_automatic && !options.invert && lights_border(first.pixels, choice.threshold);
     return choice;
 }
 

@@ -9,6 +9,7 @@ namespace celmill {
 struct InkChoice {
     Ink ink = Ink::light;  ///< never automatic
     int threshold = 128;
+    bool draws_edges = false;
     bool lights_background = false;  ///< an automatic choice lit the whole of an opaque background
 };
 

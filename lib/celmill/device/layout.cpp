@@ -43,6 +43,9 @@ constexpr std::array layout_table{
                .framebuf = "RGB565",
                .driver_call = "write {0}_data + frame * {1}_FRAME_BYTES, as it is, to a window of an ST7789 or "
                               "ILI9341"},
+    LayoutInfo{.name = "indexed", .constant = "CELMILL_LAYOUT_INDEXED", .packer = &rgb565_little_endian,
+               .index_packer = &index_rows, .compresses = true,
+               .driver_call = "celmill_paint(&canvas, &{0}_sprite, frame, x, y, 0);"},
 };
 // clang-format on
 

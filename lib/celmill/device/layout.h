@@ -3,6 +3,7 @@
 #include "celmill/base/bytes.h"
 #include "celmill/device/bitmap.h"
 #include "celmill/device/device_options.h"
+#include "celmill/image/reduce_colours.h"
 #include "celmill/sprite/sprite.h"
 
 namespace celmill {
@@ -16,6 +17,15 @@ struct Packer {
     void (*pack_colours)(ImageView frame, std::uint8_t* out) = nullptr;
     Bitmap (*unpack_levels)(ByteView frame, Size size) = nullptr;
     Image (*unpack_colours)(ByteView frame, Size size) = nullptr;
+    ColourDepth depth = ColourDepth::rgb565;  ///< of `pack_colours`
+};
+
+/// The same for a layout whose pixels are indexes of each sprite's own `colours`.
+struct IndexPacker {
+    std::size_t (*frame_bytes)(Size size, std::span<const Rgba> colours) = nullptr;
+    void (*pack)(const Bitmap& indexes, std::span<const Rgba> colours, std::uint8_t* out) = nullptr;
+    Bitmap (*unpack)(ByteView frame, Size size, std::span<const Rgba> colours) = nullptr;
+    ColourDepth depth = ColourDepth::rgb565;
 };
 
 /// C code that a layout adds to a sprite's header.
@@ -29,8 +39,9 @@ struct ExtraCode {
 /// A row of the table of layouts: all that celmill knows about one.
 struct LayoutInfo {
     std::string_view name;
-    std::string_view constant;  ///< in runtime/celmill.h
-    const Packer* packer = nullptr;
+    std::string_view constant;       ///< in runtime/celmill.h
+    const Packer* packer = nullptr;  ///< for a layout with an `index_packer`, of what its screen takes
+    const IndexPacker* index_packer = nullptr;
     std::string_view mask_layout = "gfx";
     std::string_view framebuf;  ///< MicroPython's name for it; empty if it has none
     bool compresses = false;    ///< the runtime draws it compressed
@@ -48,7 +59,7 @@ struct LayoutInfo {
 std::span<const LayoutInfo> layouts();
 const LayoutInfo& layout_info(Layout layout);
 
-/// The bytes of one frame. Padding bits are 0.
+/// The bytes of one frame, or for an indexed layout of one screenful. Padding bits are 0.
 std::size_t frame_bytes(Size size, Layout layout);
 
 /// The 1-bit layout in which a sprite of `layout` keeps its mask.

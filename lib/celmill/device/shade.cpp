@@ -3,9 +3,12 @@
 #include <algorithm>
 
 #include "celmill/device/diffusion.h"
+#include "celmill/device/dither_patterns.h"
 
 #ifdef __SSE2__
 #include <emmintrin.h>
+
+#include "celmill/device/edges.h"
 #endif
 
 namespace celmill {
@@ -62,13 +65,6 @@ void threshold_frame(ImageView frame, InkChoice ink, Bitmap& bitmap) {
     }
 }
 
-/// The place of (x, y) in the 8x8 Bayer matrix, from 0 to 63.
-int bayer_rank(int x, int y) {
-    int rank = 0;
-    for (int bit = 0; bit < 3; ++bit) rank = rank << 2 | ((x ^ y) >> bit & 1) << 1 | (y >> bit & 1);
-    return rank;
-}
-
 void round_frame(ImageView frame, const Tones& tones, int top, Dither dither, Bitmap& bitmap) {
     for (int y = 0; y < frame.h(); ++y) {
         for (int x = 0; x < frame.w(); ++x) {
@@ -116,13 +112,25 @@ void outline(const Bitmap& mask, int top, Bitmap& bitmap) {
     }
 }
 
+/// Under a mask, what is outside the shape stays dark.
+void invert(const Bitmap* mask, int top, Bitmap& bitmap) {
+    for (std::size_t i = 0; i < bitmap.levels.size(); ++i) {
+        if (mask == nullptr || mask->levels[i] != 0)
+            bitmap.levels[i] = static_cast<std::uint8_t>(top - bitmap.levels[i]);
+    }
+}
+
 }  // namespace
 
 void shade_and_mask_frames(const Sprite& sprite, const DeviceOptions& options, InkChoice ink, int top, Workers& workers,
                            const TakeShaded& take) {
     const Tones tones = tones_of(ink);
+    const bool has_outline = options.outline || ink.draws_edges;
     const auto finish = [&](int index, ShadedFrame& shaded) {
-        if (options.outline) outline(shaded.mask, top, shaded.levels);
+        if (ink.draws_edges)
+            draw_edges(sprite.frames.at(index).pixels, top, options.dither != Dither::none, shaded.levels);
+        if (has_outline) outline(shaded.mask, top, shaded.levels);
+        if (options.invert) invert(options.mask ? &shaded.mask : nullptr, top, shaded.levels);
         take(index, shaded.levels, shaded.mask);
     };
     if (options.dither == Dither::floyd || options.dither == Dither::atkinson) {
@@ -132,7 +140,7 @@ void shade_and_mask_frames(const Sprite& sprite, const DeviceOptions& options, I
     workers.for_each(sprite.frames.count(), [&](int index) {
         const Frame frame = sprite.frames.at(index);
         ShadedFrame shaded{.levels = Bitmap(sprite.size())};
-        if (options.mask || options.outline) shaded.mask = mask_of(frame.pixels);
+        if (options.mask || has_outline) shaded.mask = mask_of(frame.pixels);
         if (options.dither == Dither::none && top == 1) {
             threshold_frame(frame.pixels, ink, shaded.levels);
         } else {

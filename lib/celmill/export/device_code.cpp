@@ -15,13 +15,13 @@ const DeviceSprite& device_with_notes(Job& job, Diagnostics& diagnostics) {
     const Sprite& sprite = job.sprite();
     const DeviceOptions& options = job.options.device;
     const DeviceSprite& device = job.device();
-    note_conversion(sprite, device, options.layout, diagnostics);
+    note_conversion(sprite, device, options, diagnostics);
     if (options.compress && !layout_info(options.layout).compresses) {
         diagnostics.push_back(
             sprite.about(warning(Rule::ignored_setting,
-                                 fmt::format("'{}' is not compressed: a driver of the {} layout reads plain bytes",
-                                             sprite.name, name_of(options.layout)),
-                                 "use --layout ssd1306, or drop --compress")));
+                                 fmt::format("--compress changes nothing: a driver of the {} layout reads plain bytes",
+                                             name_of(options.layout)),
+                                 "use --layout ssd1306 or indexed, or drop --compress")));
     } else if (options.compress) {
         diagnostics.push_back(sprite.about(note(
             Rule::compressed,
@@ -40,9 +40,17 @@ std::vector<std::string> describe_conversion(const Job& job, const DeviceSprite&
         settings += fmt::format(" --ink {}", name_of(device.ink.ink));
         if (device.ink.ink != Ink::alpha) settings += fmt::format(" --threshold {}", device.ink.threshold);
         if (options.dither != Dither::none) settings += fmt::format(" --dither {}", name_of(options.dither));
+        if (device.ink.draws_edges) settings += " --edges on";
         if (options.outline) settings += " --outline";
+        if (options.invert) settings += " --invert";
     }
-    if (options.mask) settings += " --mask";
+    if (!device.palette.colours.empty()) {
+        if (options.colors) settings += fmt::format(" --colors {}", *options.colors);
+        if (!options.palette.empty()) settings += " --palette";
+        if (options.dither != Dither::none && !device.palette.is_exact)
+            settings += fmt::format(" --dither {}", name_of(options.dither));
+    }
+    if (!device.mask.empty()) settings += " --mask";
     if (device.compressed) settings += " --compress";
     return {fmt::format("{}: {} of {}, {} bytes.", quoted_for_comment(sprite.name),
                         plural(sprite.frames.count(), "frame"), to_text(sprite.size()), device.bytes()),

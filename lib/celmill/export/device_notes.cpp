@@ -36,9 +36,21 @@ Diagnostic blank_note(const Sprite& sprite, InkChoice ink, Layout layout) {
 
 }  // namespace
 
-void note_conversion(const Sprite& sprite, const DeviceSprite& device, Layout layout, Diagnostics& diagnostics) {
+void note_conversion(const Sprite& sprite, const DeviceSprite& device, const DeviceOptions& options,
+                     Diagnostics& diagnostics) {
     if (device.ink.lights_background) diagnostics.push_back(lit_background_note(sprite));
-    if (device.is_blank) diagnostics.push_back(blank_note(sprite, device.ink, layout));
+    if (!device.palette.is_exact && !options.colors && options.palette.empty()) {
+        diagnostics.push_back(sprite.about(note(
+            Rule::rounded,
+            fmt::format("'{}' has over 256 colours, and is reduced to {}", sprite.name, device.palette.colours.size()),
+            "--colors 16 halves its bytes, and --dither smooths its shades")));
+    }
+    if (options.dither != Dither::none && !device.palette.colours.empty() && device.palette.is_exact) {
+        diagnostics.push_back(note(Rule::ignored_setting,
+                                   "--dither changes nothing in a sprite whose palette holds all its colours",
+                                   "it smooths the shades that fewer --colors would lose"));
+    }
+    if (device.is_blank) diagnostics.push_back(blank_note(sprite, device.ink, options.layout));
 }
 
 }  // namespace celmill

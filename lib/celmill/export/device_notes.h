@@ -5,6 +5,7 @@
 namespace celmill {
 
 /// Notes a conversion that is unlikely to be what the artist meant: a lit background, or nothing to see.
-void note_conversion(const Sprite& sprite, const DeviceSprite& device, Layout layout, Diagnostics& diagnostics);
+void note_conversion(const Sprite& sprite, const DeviceSprite& device, const DeviceOptions& options,
+                     Diagnostics& diagnostics);
 
 }  // namespace celmill

@@ -1,6 +1,7 @@
 // The formats `header` and `c`. They differ only in where the definitions go.
 
 #include <algorithm>
+#include <bit>
 
 #include <fmt/format.h>
 
@@ -78,13 +79,10 @@ public:
         if (defined_apart_) header_.code.append("\n").append(open_c_linkage);
         // The planes' bytes are quicker to digest than their text.
         const std::uint64_t first_digest = digest(header_.code, digest(device_.data, digest(device_.mask)));
-        write_plane("data", device_.data, layout_);
-        if (!device_.mask.empty()) write_plane("mask", device_.mask, mask_layout(layout_));
+        write_plane("data", device_.data, device_.frame_bytes);
+        if (!device_.mask.empty()) write_plane("mask", device_.mask, frame_bytes(sprite_.size(), mask_layout(layout_)));
         const std::size_t after_planes = header_.code.size();
-        define("celmill_sprite", "sprite", "") +=
-            fmt::format("{{\n    {0}_data, {2}, {3}, {1}_W, {1}_H, {1}_FRAMES, {4}}};\n", symbol_, macro_,
-                        device_.mask.empty() ? "NULL" : symbol_ + "_mask",
-                        device_.compressed ? "celmill_unpack" : "NULL", info_.constant);
+        write_sprite();
         for (const Animation& animation : sprite_.animations) write_animation(animation);
         write_event_names();
         for (const Box& box : sprite_.boxes) define("celmill_box", "box_" + box.name, "") += c_value(box.rect) + ";\n";
@@ -136,7 +134,11 @@ private:
         macro("W", sprite_.size().w);
         macro("H", sprite_.size().h);
         macro("FRAMES", sprite_.frames.count());
-        macro("FRAME_BYTES", static_cast<std::int64_t>(frame_bytes(sprite_.size(), layout_)));
+        macro("FRAME_BYTES", static_cast<std::int64_t>(device_.frame_bytes));
+        if (device_.indexed) {
+            macro("COLORS", std::ssize(device_.palette.colours));
+            macro("BITS", bits_for_colours(device_.palette.colours.size()));
+        }
         if (!device_.mask.empty())
             macro("MASK_BYTES", static_cast<std::int64_t>(frame_bytes(sprite_.size(), mask_layout(layout_))));
         if (device_.compressed) macro("COMPRESSED", 1);
@@ -177,9 +179,10 @@ private:
                            defined_apart_ ? "" : " CELMILL_UNUSED", is_aligned ? " CELMILL_ALIGNED" : "");
     }
 
-    void write_plane(std::string_view suffix, ByteView plane, Layout layout) {
-        const std::size_t length = device_.compressed ? plane.size() : frame_bytes(sprite_.size(), layout);
-        const std::size_t header_bytes = device_.compressed ? 0 : plane.size() - length * sprite_.frames.count();
+    void write_plane(std::string_view suffix, ByteView plane, std::size_t bytes_of_a_frame) {
+        const std::size_t length = device_.compressed ? plane.size() : bytes_of_a_frame;
+        const std::size_t header_bytes =
+            device_.compressed || device_.indexed ? 0 : plane.size() - length * sprite_.frames.count();
         define("uint8_t", suffix, defined_apart_ ? fmt::format("[{}]", plane.size()) : "[]") += "{\n";
         definitions().add_array(plane, header_bytes, length);
         definitions().code += "};\n";
@@ -191,6 +194,39 @@ private:
         std::string name = fmt::format("celmill_impl_{}_{}_{}", kind, symbol_, number);
         definitions().code += fmt::format("\nstatic const {} {}[] CELMILL_FLASH = {};", type, name, list);
         return name;
+    }
+
+    /// Returns the name of its `celmill_indexed`.
+    std::string write_palette(const IndexedStorage& storage) {
+        const std::vector<Rgba>& colours = device_.palette.colours;
+        std::vector<std::string> values;
+        for (const int turn : {0, 8}) {
+            for (const Rgba colour : colours)
+                values.push_back(fmt::format("0x{:04x}", std::rotl(to_rgb565(colour), turn)));
+        }
+        define("uint16_t", "palette", fmt::format("[{}]", values.size()),
+               "/* In RGB565, and then the same with their bytes swapped. */\n") += c_list(values, 12) + ";\n";
+        const std::string stored =
+            storage.stored.empty() ? "NULL" : write_table("uint16_t", "stored", 0, c_list(storage.stored));
+        std::string name = "celmill_impl_indexed_" + symbol_;
+        definitions().code += fmt::format(
+            "\nstatic const celmill_indexed {} CELMILL_FLASH = {{\n    {}, {}, {}, {}_COLORS, {}_BITS, {:d}, {}, "
+            "{}}};\n",
+            name, c_name("palette"), stored, storage.runs_at, macro_, macro_, device_.palette.has_clear(),
+            storage.offset_bytes, storage.run_bits);
+        return name;
+    }
+
+    void write_sprite() {
+        const std::string mask = device_.indexed        ? "(const uint8_t*)&" + write_palette(*device_.indexed)
+                                 : device_.mask.empty() ? "NULL"
+                                                        : symbol_ + "_mask";
+        const std::string_view unpack = device_.indexed      ? "celmill_indexed_shape"
+                                        : device_.compressed ? "celmill_unpack"
+                                                             : "NULL";
+        define("celmill_sprite", "sprite", "") +=
+            fmt::format("{{\n    {0}_data, {2}, {3}, {1}_W, {1}_H, {1}_FRAMES, {4}}};\n", symbol_, macro_, mask, unpack,
+                        info_.constant);
     }
 
     void write_animation(const Animation& animation) {

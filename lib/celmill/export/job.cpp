@@ -30,7 +30,7 @@ const DeviceSprite& Job::one_bit_device() {
     if (!one_bit_device_) {
         DeviceOptions one_bit = options.device;
         one_bit.layout = Layout::ssd1306;
-        one_bit.mask = one_bit.compress = false;
+        one_bit.compress = false;
         one_bit_device_ = to_device(sprite(), one_bit, workers);
     }
     return *one_bit_device_;

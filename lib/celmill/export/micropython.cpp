@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "celmill/base/embedded.h"
+#include "celmill/device/layouts/packers.h"
 #include "celmill/export/device_code.h"
 #include "celmill/export/symbol.h"
 #include "celmill/export/writers.h"
@@ -15,7 +16,7 @@ std::string_view framebuf_format(Layout layout) {
     if (const std::string_view format = layout_info(layout).framebuf; !format.empty()) return format;
     std::vector<std::string> usable;
     for (const LayoutInfo& other : layouts()) {
-        if (!other.framebuf.empty()) usable.emplace_back(other.name);
+        if (!other.framebuf.empty() || other.index_packer == &index_rows) usable.emplace_back(other.name);
     }
     fail(Rule::bad_setting, fmt::format("MicroPython's framebuf has no format for the {} layout", name_of(layout)),
          fmt::format("use {} or {}; or --to bin for the bytes alone",
@@ -75,24 +76,54 @@ void append_bytes(std::string& text, std::string_view name, ByteView bytes) {
     text += ")\n";
 }
 
+std::string_view index_format(const DeviceSprite& device) {
+    const int bits = bits_for_colours(device.palette.colours.size());
+    return bits == 1 ? "MONO_HLSB" : bits == 2 ? "GS2_HMSB" : bits == 4 ? "GS4_HMSB" : "GS8";
+}
+
+std::vector<Constant> palette_constants(const ChosenColours& palette, const IndexedStorage& storage) {
+    std::vector<std::string> colours;
+    for (const Rgba colour : palette.colours) colours.push_back(fmt::format("0x{:04X}", to_rgb565(colour)));
+    std::vector<Constant> constants{{"palette", tuple(colours)},
+                                    {"has_clear", palette.has_clear() ? "True" : "False"},
+                                    {"stored", storage.stored.empty() ? "None" : tuple(storage.stored)}};
+    if (storage.offset_bytes == 0) return constants;
+    constants.emplace_back("offset_bytes", std::to_string(storage.offset_bytes));
+    constants.emplace_back("runs_at", std::to_string(storage.runs_at));
+    constants.emplace_back("run_bits", std::to_string(storage.run_bits));
+    return constants;
+}
+
+/// Importing a module takes a few times its data in heap, and a Pico has about 190K.
+void note_heavy_module(const Sprite& sprite, const DeviceSprite& device, Diagnostics& diagnostics) {
+    constexpr std::size_t most_imported_bytes = 32 << 10;
+    if (device.bytes() <= most_imported_bytes) return;
+    diagnostics.push_back(
+        sprite.about(note(Rule::format_limit,
+                          fmt::format("the module of '{}' holds {} bytes, which a Pico may lack the memory to import",
+                                      sprite.name, device.bytes()),
+                          "freeze it into the firmware; or use --layout indexed, which reads frames from a file")));
+}
+
 }  // namespace
 
 void write_micropython(Job& job, Exported& exported) {
     const Sprite& sprite = job.sprite();
     const Layout layout = job.options.device.layout;
-    const std::string_view format = framebuf_format(layout);
     const DeviceSprite& device = device_with_notes(job, exported.diagnostics);
+    const std::string_view format = device.indexed ? index_format(device) : framebuf_format(layout);
     const std::string symbol = sprite_symbol(sprite.name, job.options.device.prefix);
 
     std::vector<std::string> comment = describe_conversion(job, device);
-    comment.push_back(fmt::format("To draw a frame: celmill.draw(display, {}, frame, x, y)", symbol));
+    comment.push_back(fmt::format("To draw a frame: celmill.{}, {}, frame, x, y)",
+                                  device.indexed ? "paint(canvas" : "draw(display", symbol));
     for (std::string& line : ascii_art(job)) comment.push_back(std::move(line));
     std::string text;
     for (const std::string& line : comment) text += line.empty() ? "#\n" : "# " + line + "\n";
     text += fmt::format(
         "import framebuf as _framebuf\n\nW = {}\nH = {}\nFRAMES = {}\nFRAME_BYTES = {}\nFORMAT = "
         "_framebuf.{}\nCOMPRESSED = {}\n",
-        sprite.size().w, sprite.size().h, sprite.frames.count(), frame_bytes(sprite.size(), layout), format,
+        sprite.size().w, sprite.size().h, sprite.frames.count(), device.frame_bytes, format,
         device.compressed ? "True" : "False");
     if (sprite.pivot) text += fmt::format("PIVOT = ({}, {})\n", sprite.pivot->x, sprite.pivot->y);
 
@@ -103,6 +134,7 @@ void write_micropython(Job& job, Exported& exported) {
     const std::vector<std::string> names = event_names(sprite);
     std::vector<Constant> constants = geometry_constants(sprite);
     append(constants, event_constants(names));
+    if (device.indexed) append(constants, palette_constants(device.palette, *device.indexed));
     for (const auto& [name, value] : constants)
         text += fmt::format("{} = {}\n", claim(upper_case(identifier_part(name))), value);
     text += "\n";
@@ -120,9 +152,16 @@ void write_micropython(Job& job, Exported& exported) {
         text +=
             fmt::format("{} = ({}, {}, {})\n", claim(name + "_events"), name, tuple(events.steps), tuple(events.ids));
     }
-    // Room for all of it, so that a clip's text is never copied. A byte takes under 5 characters.
-    text.reserve(text.size() + 5 * device.bytes() + 256);
-    append_bytes(text += "\n", "DATA", device.data);
+    const std::string path = fmt::format("{}/{}", job.options.project_name, symbol);
+    if (device.indexed && std::ssize(device.data) > job.options.device.file_above) {
+        text += "\nDATA = None\nFILE = __file__.rsplit(\".\", 1)[0] + \".bin\"\n";
+        exported.add(path + ".bin", device.data);
+    } else {
+        if (layout_info(layout).is_colour() && !device.indexed) note_heavy_module(sprite, device, exported.diagnostics);
+        // Room for all of it, so that a clip's text is never copied. A byte takes under 5 characters.
+        text.reserve(text.size() + 5 * device.bytes() + 256);
+        append_bytes(text += "\n", "DATA", device.data);
+    }
     if (device.mask.empty()) {
         text += "MASK = None\n";
     } else {
@@ -130,11 +169,12 @@ void write_micropython(Job& job, Exported& exported) {
                             frame_bytes(sprite.size(), mask_layout(layout)), framebuf_format(mask_layout(layout)));
         append_bytes(text, "MASK", device.mask);
     }
-    exported.add(fmt::format("{}/{}.py", job.options.project_name, symbol), std::move(text));
+    exported.add(path + ".py", std::move(text));
 }
 
 void gather_micropython(std::span<const NamedBytes> /*parts*/, std::string_view /*project_name*/, Exported& exported) {
     exported.add("celmill.py", Bytes(embedded::celmill_py));
+    exported.add("celmill_paint.py", Bytes(embedded::celmill_paint_py));
 }
 
 }  // namespace celmill

@@ -61,7 +61,7 @@ void append_pixel_string(std::string& text, const PixelsPart& part, int frame, s
 void write_pixels(Job& job, Exported& exported) {
     const Sprite& sprite = job.sprite();
     const DeviceSprite& device = job.one_bit_device();
-    note_conversion(sprite, device, Layout::ssd1306, exported.diagnostics);
+    note_conversion(sprite, device, DeviceOptions(), exported.diagnostics);
     const std::string geometry = geometry_lines(sprite);
     const PixelsPart part{sprite.size(), sprite.frames.count(), geometry, device.one_bit_data()};
     exported.parts.push_back({sprite.name, part.write()});

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <tuple>
 
 #include <fmt/format.h>
 
@@ -17,10 +18,32 @@ const StatedRects* named_rects(const ReadOptions& options) {
     return stated != nullptr && stated->are_sprites() ? stated : nullptr;
 }
 
+/// The settings that change a sprite's frames once they are cut.
+constexpr std::tuple frame_settings{&ReadOptions::crop,       &ReadOptions::scale,       &ReadOptions::fit,
+                                    &ReadOptions::turn,       &ReadOptions::flip,        &ReadOptions::canvas,
+                                    &ReadOptions::background, &ReadOptions::drop_unused, &ReadOptions::merge_equal};
+
+void for_each_frame_setting(const auto& visit) {
+    std::apply([&](auto... setting) { (visit(setting), ...); }, frame_settings);
+}
+
+/// What a glob gives to every part is for the whole, so that one character has one box and one scale.
+void take_from_all_parts(ReadOptions& whole, std::span<const SpritePlan> parts) {
+    const ReadOptions unset;
+    for_each_frame_setting([&](auto setting) {
+        const auto is_as_first = [&](const SpritePlan& part) {
+            return part.options.*setting == parts[0].options.*setting;
+        };
+        if (whole.*setting == unset.*setting && std::ranges::all_of(parts, is_as_first))
+            whole.*setting = parts[0].options.*setting;
+    });
+}
+
 /// A setting that reaches both a sprite and its part, as a flag does, is carried out once, on the whole.
 void leave_to_the_whole(ReadOptions& part, const ReadOptions& whole, bool has_its_name) {
-    if (part.scale == whole.scale) part.scale = {};
-    if (part.fit == whole.fit) part.fit.reset();
+    for_each_frame_setting([&](auto setting) {
+        if (part.*setting == whole.*setting) part.*setting = {};
+    });
     if (part.overrides.frames == whole.overrides.frames) part.overrides.frames.reset();
     if (part.overrides.pivot == whole.overrides.pivot) part.overrides.pivot.reset();
     part.defaults.frames.reset();
@@ -94,6 +117,7 @@ private:
                          .folder = std::string(folder_of(name)),
                          .origin = {.file = cut.parts[0].origin.file, .cell_from = CellFrom::setting},
                          .options = project_.settings_for(name).read};
+        take_from_all_parts(whole.options, cut.parts);
         for (SpritePlan& part : cut.parts) {
             part.settings_digest = project_.digest_for(part.name);
             part.allow = project_.settings_for(part.name).allow;

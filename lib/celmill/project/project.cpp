@@ -13,6 +13,7 @@
 #include "celmill/base/text.h"
 #include "celmill/device/layout.h"
 #include "celmill/project/project_file.h"
+#include "celmill/source/palette_file.h"
 
 namespace celmill {
 namespace {
@@ -71,11 +72,31 @@ Project::Project(Request request) : files_(request.files), inputs_(*request.file
     }
     section_patterns_ = GlobSet(patterns);
 
+    read_palettes();
     apply_all(file_.top, of_top_);
     of_top_.read.defaults = std::exchange(of_top_.read.overrides, {});
     settings_ = resolve({}, false);
     const std::uint64_t of_celmill = digest(embedded::version, digest(embedded::source_digest));
     shared_digest_ = digest_of_settings(flags_, digest_of_settings(file_.top, of_celmill) + 1);
+    for (const auto& [path, colours] : palettes_) {
+        for (const Rgba colour : colours) shared_digest_ = digest_of(shared_digest_, colour.bits());
+        ++shared_digest_;
+    }
+}
+
+void Project::read_palettes() {
+    const auto read_from = [this, palette = find_setting("palette")](std::span<const Assignment> assignments) {
+        for (const auto& [setting, values] : assignments) {
+            if (setting != palette) continue;
+            const Path path = normal_path(values.back());
+            if (palettes_.contains(path)) continue;
+            inputs_.look_at(path);
+            palettes_[path] = read_palette(*files_, path);
+        }
+    };
+    read_from(flags_);
+    read_from(file_.top);
+    for (const SpriteSection& section : file_.sections) read_from(section.assignments);
 }
 
 void Project::choose_art(const Request& request) {
@@ -121,6 +142,7 @@ Settings Project::resolve(std::span<const int> sections, bool dark_ink) const {
         if (flag.setting->name == "cell" || flag.setting->name == "grid") settings.read.is_unconfirmed = false;
     }
     apply_all(flags_, settings);
+    if (!settings.palette_file.empty()) settings.exports.device.palette = palettes_.at(settings.palette_file);
     QaOptions& qa = settings.qa;
     const bool for_a_device =
         qa.one_bit || qa.screen || qa.bus || std::ranges::any_of(settings.to, &Format::for_device);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <span>
 #include <string>
 #include <unordered_map>
@@ -88,6 +89,7 @@ public:
 
 private:
     void choose_art(const Request& request);
+    void read_palettes();
     Settings resolve(std::span<const int> sections, bool dark_ink) const;
 
     FileSystem* files_;
@@ -99,6 +101,7 @@ private:
     GlobSet section_patterns_;
     std::unordered_map<std::string, std::string> new_names_;
     std::unordered_map<std::string, std::string> old_names_;
+    std::map<Path, std::vector<Rgba>> palettes_;
     bool has_named_rects_ = false;
     Settings of_top_;  ///< before any section or flag
     Settings settings_;

@@ -71,16 +71,21 @@ Refresh& refresh_of(Settings& settings) {
     return settings.qa.refresh;
 }
 
-/// A device setting says that the art is bound for a device, unless it only turns something off. A layout names one.
-void track_device_setting(const Setting& setting, Text value, Settings& settings) {
+/// A setting asks for something unless it gives the default. A device setting that does says that the art is bound for
+/// a device, as any layout does.
+void track_output_setting(const Setting& setting, Text value, Settings& settings) {
+    const Settings unset;
     Settings alone;
     setting.apply(alone, value);
-    if (setting.name == "layout" || alone.exports.device != DeviceOptions()) {
-        settings.device_settings.insert(setting.name);
+    if (setting.name == "layout" || alone.exports.device != unset.exports.device ||
+        alone.exports.atlas != unset.exports.atlas || alone.exports.meta_size != unset.exports.meta_size ||
+        alone.grouping != unset.grouping || !alone.palette_file.empty()) {
+        settings.output_settings.insert(setting.name);
     } else {
-        settings.device_settings.erase(setting.name);
+        settings.output_settings.erase(setting.name);
     }
-    settings.qa.one_bit = !settings.device_settings.empty();
+    settings.qa.one_bit = std::ranges::any_of(settings.output_settings,
+                                              [](Text name) { return find_setting(name)->topic == Topic::device; });
 }
 
 constexpr int longest_side = limits::image_side;
@@ -140,10 +145,21 @@ constexpr std::array table{
             .apply = [](Settings& s, Text v) { s.exclude.push_back(checked_glob(normal_name(v))); }},
     Setting{.name = "key-color", .topic = Topic::reading, .value = "RRGGBB", .help = "a colour to make clear",
             .apply = [](Settings& s, Text v) { s.read.open.key_color = parse_colour(v); }},
+    Setting{.name = "crop", .topic = Topic::reading, .kind = Kind::flag,
+            .help = "shrink a sprite to the box that holds the art of all its frames",
+            .apply = [](Settings& s, Text v) { s.read.crop = parse_flag(v); }},
     Setting{.name = "scale", .topic = Topic::reading, .value = "N|1/N", .help = "resize by a whole factor",
             .apply = [](Settings& s, Text v) { s.read.scale = parse_scale(v); }},
     Setting{.name = "fit", .topic = Topic::reading, .value = "WxH", .help = "shrink frames to fit, in proportion",
             .apply = [](Settings& s, Text v) { s.read.fit = parse_size(v); }},
+    Setting{.name = "rotate", .topic = Topic::reading, .value = "0|90|180|270", .help = "turn frames clockwise",
+            .apply = [](Settings& s, Text v) { s.read.turn = parse_choice<Turn>(v); }},
+    Setting{.name = "flip", .topic = Topic::reading, .value = "AXIS", .help = "mirror frames; x swaps left with right",
+            .choices = names_of<Flip>, .apply = [](Settings& s, Text v) { s.read.flip = parse_choice<Flip>(v); }},
+    Setting{.name = "canvas", .topic = Topic::reading, .value = "WxH", .help = "pad or crop frames to that size",
+            .apply = [](Settings& s, Text v) { s.read.canvas = parse_size(v); }},
+    Setting{.name = "background", .topic = Topic::reading, .value = "RRGGBB", .help = "flatten frames onto a colour",
+            .apply = [](Settings& s, Text v) { s.read.background = parse_colour(v); }},
     Setting{.name = "anchor", .topic = Topic::reading, .value = "PLACE",
             .help = "where a small frame sits in a larger one (default bottom)", .choices = names_of<Anchor>,
             .apply = [](Settings& s, Text v) { s.read.anchor = parse_choice<Anchor>(v); }},
@@ -168,6 +184,12 @@ constexpr std::array table{
     Setting{.name = "row-animations", .topic = Topic::animation, .kind = Kind::flag,
             .help = "make an animation of each row of a sheet: row0, row1...",
             .apply = [](Settings& s, Text v) { s.read.row_animations = parse_flag(v); }},
+    Setting{.name = "drop-unused", .topic = Topic::animation, .kind = Kind::flag,
+            .help = "leave out the frames that no animation plays",
+            .apply = [](Settings& s, Text v) { s.read.drop_unused = parse_flag(v); }},
+    Setting{.name = "merge-equal", .topic = Topic::animation, .kind = Kind::flag,
+            .help = "keep one of each set of equal frames",
+            .apply = [](Settings& s, Text v) { s.read.merge_equal = parse_flag(v); }},
 
     Setting{.name = "atlas", .topic = Topic::atlas, .value = "GROUP", .help = "what shares an atlas (default sprite)",
             .for_a_sprite = false, .choices = names_of<Grouping>,
@@ -217,8 +239,23 @@ constexpr std::array table{
     Setting{.name = "layout", .topic = Topic::device, .value = "LAYOUT",
             .help = "the order of bits and bytes (default ssd1306)", .choices = names_of<Layout>,
             .apply = [](Settings& s, Text v) { s.exports.device.layout = parse_choice<Layout>(v); }},
+    Setting{.name = "colors", .topic = Topic::device, .kind = Kind::integer, .value = "N",
+            .help = "the most colours in a sprite, counting the clear one", .low = 2, .high = 256,
+            .apply = [](Settings& s, Text v) { s.exports.device.colors = number(v); }},
+    Setting{.name = "palette", .topic = Topic::device, .kind = Kind::path, .value = "FILE",
+            .help = "use only the colours of this .png, .gpl or .hex",
+            .apply = [](Settings& s, Text v) { s.palette_file = normal_path(v); }},
+    Setting{.name = "file-above", .topic = Topic::device, .value = "BYTES",
+            .help = "MicroPython reads indexed sprites larger than this from a file (default 2K)",
+            .apply = [](Settings& s, Text v) { s.exports.device.file_above = parse_bytes(v); }},
     Setting{.name = "outline", .topic = Topic::device, .kind = Kind::flag, .help = "light the edge of each figure",
             .apply = [](Settings& s, Text v) { s.exports.device.outline = parse_flag(v); }},
+    Setting{.name = "edges", .topic = Topic::device, .value = "WHEN",
+            .help = "draw lines between colours of like brightness (default auto: for shrunk figures)",
+            .choices = names_of<Edges>,
+            .apply = [](Settings& s, Text v) { s.exports.device.edges = parse_choice<Edges>(v); }},
+    Setting{.name = "invert", .topic = Topic::device, .kind = Kind::flag, .help = "swap lit and dark, last of all",
+            .apply = [](Settings& s, Text v) { s.exports.device.invert = parse_flag(v); }},
     Setting{.name = "mask", .topic = Topic::device, .kind = Kind::flag, .help = "add a mask of the opaque pixels",
             .apply = [](Settings& s, Text v) { s.exports.device.mask = parse_flag(v); }},
     Setting{.name = "compress", .topic = Topic::device, .kind = Kind::flag, .help = "compress where that is smaller",
@@ -287,7 +324,8 @@ void apply(const Assignment& assignment, Settings& settings) {
             fail(Rule::bad_setting, "the path is empty", "write . for the current folder");
         if (setting.kind != Kind::words) {
             setting.apply(settings, value);
-            if (setting.topic == Topic::device) track_device_setting(setting, value, settings);
+            if (setting.topic == Topic::device || setting.topic == Topic::atlas)
+                track_output_setting(setting, value, settings);
             continue;
         }
         for (const std::string_view word : words(value, ", ")) setting.apply(settings, word);

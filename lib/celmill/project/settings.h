@@ -33,7 +33,8 @@ struct Settings {
     std::vector<std::string> only_sprites;
     std::vector<std::string> only_animations;
     std::vector<Rule> allow;
-    std::set<std::string_view> device_settings;  ///< the names of those that ask for something
+    std::set<std::string_view> output_settings;  ///< the names of the atlas and device settings that ask for something
+    Path palette_file;                           ///< the project reads it into the device options
     Path out = "out";
     Path depfile;
     Path depfile_target;

@@ -106,6 +106,13 @@ struct NamedAnimation {
     bool states_frames() const { return row || column || !frames.empty(); }
 };
 
+/// Clockwise, in quarters.
+enum class Turn : std::uint8_t { none, right, half, left };
+
+constexpr auto choice_names(Turn /*tag*/) {
+    return std::to_array<std::string_view>({"0", "90", "180", "270"});
+}
+
 /// How to read one sprite.
 struct ReadOptions {
     OpenOptions open;
@@ -120,8 +127,15 @@ struct ReadOptions {
     Join join = Join::none;
     bool is_unconfirmed = false;  ///< its cut is a guess that `init` wrote down
     Series series = Series::automatic;
+    bool crop = false;
     Scale scale;
     std::optional<Size> fit;
+    Turn turn = Turn::none;
+    Flip flip = Flip::none;
+    std::optional<Size> canvas;
+    std::optional<Rgba> background;
+    bool drop_unused = false;
+    bool merge_equal = false;
     Anchor anchor = Anchor::bottom;
     bool has_exact_section = false;  ///< the project file names this very sprite
     bool keeps_blank_cells = false;  ///< the last cells of a sheet are frames even if they are blank

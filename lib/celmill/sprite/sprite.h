@@ -102,8 +102,10 @@ struct Origin {
     int columns = 0;               ///< of its sheet; 0 if it had none
     std::vector<int> row_lengths;  ///< instead of `columns`, for islands: the frames in each band
     std::optional<Guess> guess;
-    bool timed = false;     ///< the art or a setting gives its frames an order in time, so it is surely an animation
-    bool dark_ink = false;  ///< the art says that its dark pixels are the lit ones
+    bool timed = false;        ///< the art or a setting gives its frames an order in time, so it is surely an animation
+    bool dark_ink = false;     ///< the art says that its dark pixels are the lit ones
+    bool is_averaged = false;  ///< its frames were shrunk by mixing their pixels
+    bool is_reframed = false;  ///< a setting moved the frames' edges, so they are no longer the cell's
 };
 
 /// Frames of one size, and the animations that play them.

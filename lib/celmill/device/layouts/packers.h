@@ -16,6 +16,10 @@ extern const Packer rows_1_bit_low_first;
 extern const Packer rows_4_bit_high_first;
 extern const Packer rows_4_bit_low_first;
 
+/// The same at the fewest bits that hold the colours, in the orders of MicroPython's framebuf: high first, but for 2
+/// bits.
+extern const IndexPacker index_rows;
+
 // Clear pixels are black.
 extern const Packer rgb565_little_endian;
 extern const Packer rgb565_big_endian;

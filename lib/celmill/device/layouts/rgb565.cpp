@@ -12,7 +12,7 @@ void pack_rgb565(ImageView frame, std::uint8_t* out) {
     constexpr int low = Order == Endian::little ? 0 : 1;
     for (int y = 0; y < frame.h(); ++y) {
         for (const Rgba pixel : frame.row(y)) {
-            const int value = pixel.opaque() ? (pixel.r >> 3) << 11 | (pixel.g >> 2) << 5 | pixel.b >> 3 : 0;
+            const int value = pixel.opaque() ? to_rgb565(pixel) : 0;
             out[low] = static_cast<std::uint8_t>(value);
             out[1 - low] = static_cast<std::uint8_t>(value >> 8);
             out += 2;

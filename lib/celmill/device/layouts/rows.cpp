@@ -1,3 +1,4 @@
+#include "celmill/device/indexed_data.h"
 #include "celmill/device/layouts/packers.h"
 
 namespace celmill {
@@ -39,11 +40,26 @@ constexpr Packer row_packer{.frame_bytes = row_bytes<Bits>,
                             .pack_levels = pack_rows<Bits, FirstPixel>,
                             .unpack_levels = unpack_rows<Bits, FirstPixel>};
 
+const Packer& packer_for(std::span<const Rgba> colours) {
+    const int bits = bits_for_colours(colours.size());
+    return bits == 1   ? row_packer<1, Endian::big>
+           : bits == 2 ? row_packer<2, Endian::little>
+           : bits == 4 ? row_packer<4, Endian::big>
+                       : row_packer<8, Endian::big>;
+}
+
 }  // namespace
 
 const Packer rows_1_bit_high_first = row_packer<1, Endian::big>;
 const Packer rows_1_bit_low_first = row_packer<1, Endian::little>;
 const Packer rows_4_bit_high_first = row_packer<4, Endian::big>;
 const Packer rows_4_bit_low_first = row_packer<4, Endian::little>;
+
+const IndexPacker index_rows{
+    .frame_bytes = [](Size size, std::span<const Rgba> colours) { return packer_for(colours).frame_bytes(size); },
+    .pack = [](const Bitmap& indexes, std::span<const Rgba> colours,
+               std::uint8_t* out) { packer_for(colours).pack_levels(indexes, out); },
+    .unpack = [](ByteView frame, Size size,
+                 std::span<const Rgba> colours) { return packer_for(colours).unpack_levels(frame, size); }};
 
 }  // namespace celmill

@@ -14,6 +14,7 @@
 #include "celmill/export/writers.h"
 #include "celmill/project/art.h"
 #include "celmill/project/building/depfile.h"
+#include "celmill/project/building/ignored_settings.h"
 #include "celmill/project/building/make.h"
 #include "celmill/project/building/single_file.h"
 
@@ -94,6 +95,7 @@ public:
             plan_art(project_, std::move(folders), whole_formats.empty() ? selection_ : Selection(), inputs,
                      observations, workers_, diagnostics);
         out.protect(inputs);
+        if (purpose_ != Purpose::slice) append(diagnostics, ignored_settings(project_, sprites));
 
         std::vector<Record> records = make_all(sprites, plan_selected_jobs(sprites, whole_formats), out);
         review(records);
@@ -194,6 +196,7 @@ private:
         if (std::ranges::count(diagnostics, Rule::name_clash, &Diagnostic::rule) == 0)
             check_collisions(records, settings_.out, diagnostics);
         project_.filter_diagnostics(diagnostics);
+        drop_repeated_ignored_settings(diagnostics);
     }
 
     void write(BuildCache made, OutFolder& out) {

@@ -5,9 +5,9 @@
 namespace celmill {
 namespace {
 
-Point pivot_in(Size frame, const Pivot& pivot) {
+Point pivot_in(Size frame, const Pivot& pivot, const PointMap& map) {
     const auto* point = std::get_if<Point>(&pivot);
-    return point != nullptr ? *point : anchored({}, frame, std::get<Anchor>(pivot));
+    return point != nullptr ? map(*point) : anchored({}, frame, std::get<Anchor>(pivot));
 }
 
 }  // namespace
@@ -43,17 +43,18 @@ void set_frame_geometry(Sprite& sprite, std::vector<FrameGeometry> of_frames) {
     sprite.frame_geometry = std::move(of_frames);
 }
 
-void apply_geometry_settings(Sprite& sprite, const ReadOptions& options) {
+void apply_geometry_settings(Sprite& sprite, const ReadOptions& options, const PointMap& map) {
     const std::optional<Pivot> pivot =
         first_of(options.overrides.pivot, sprite.pivot ? std::nullopt : options.defaults.pivot);
-    if (pivot) sprite.pivot = pivot_in(sprite.size(), *pivot);
+    if (pivot) sprite.pivot = pivot_in(sprite.size(), *pivot, map);
     const auto remove_box = [&](const std::string& name) {
         const auto is_it = [&](const Box& own) { return own.name == name; };
         std::erase_if(sprite.boxes, is_it);
         for (FrameGeometry& own : sprite.frame_geometry) std::erase_if(own.boxes, is_it);
     };
     for (const std::string& name : options.removed_boxes) remove_box(name);
-    for (const Box& box : options.boxes) {
+    const FrameGeometry stated = moved({.boxes = options.boxes}, map);
+    for (const Box& box : stated.boxes) {
         remove_box(box.name);
         sprite.boxes.push_back(box);
     }

@@ -18,7 +18,7 @@ void move_geometry(Sprite& sprite, const PointMap& map);
 /// Takes all that holds for each frame, and stores what differs from the sprite's.
 void set_frame_geometry(Sprite& sprite, std::vector<FrameGeometry> of_frames);
 
-/// A pivot or a box of the settings holds for every frame.
-void apply_geometry_settings(Sprite& sprite, const ReadOptions& options);
+/// A pivot or a box of the settings holds for every frame. `map` takes their pixels to the frame's.
+void apply_geometry_settings(Sprite& sprite, const ReadOptions& options, const PointMap& map);
 
 }  // namespace celmill

@@ -5,9 +5,11 @@
 #include "celmill/image/transform.h"
 #include "celmill/source/load/animate.h"
 #include "celmill/source/load/cut.h"
+#include "celmill/source/load/fewer_frames.h"
 #include "celmill/source/load/geometry.h"
 #include "celmill/source/load/join.h"
 #include "celmill/source/load/prepare.h"
+#include "celmill/source/load/reshape.h"
 
 namespace celmill {
 namespace {
@@ -89,9 +91,8 @@ Sprite load_sprite(SpritePlan plan, Workers& workers, Diagnostics& diagnostics) 
     sprite.kind = first_of(options.overrides.kind, plan.metadata.kind, options.defaults.kind);
     std::vector<FlippedFrame> flips = animate(sprite, std::move(plan.metadata), options, diagnostics);
     const Size drawn_size = sprite.size();
-    scale_frames(sprite, options);
-    apply_geometry_settings(sprite, options);
-    add_flipped_frames(sprite, std::move(flips), options);
+    reshape(sprite, std::move(flips), options, workers);
+    leave_out_frames(sprite, options, workers);
 
     if (sprite.frames.decoded_bytes() <= most_held_bytes || sprite.frames.count() == 1) {
         sprite.frames = sprite.frames.held(workers);

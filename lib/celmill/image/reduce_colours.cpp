@@ -1,0 +1,249 @@
+#include "celmill/image/reduce_colours.h"
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <climits>
+#include <cmath>
+#include <mutex>
+#include <set>
+#include <tuple>
+#include <unordered_map>
+#include <utility>
+
+namespace celmill {
+namespace {
+
+using Channels = std::array<std::int64_t, 4>;
+constexpr Channels channel_weights{3, 4, 2, 6};  // as in perceived_distance
+
+Channels channels_of(Rgba colour) {
+    return {colour.r, colour.g, colour.b, colour.a};
+}
+
+struct ColourSum {
+    Channels sums{};
+    std::int64_t weight = 0;
+
+    void add(Rgba colour, std::int64_t times) { add({channels_of(colour), 1}, times); }
+    void add(const ColourSum& other, std::int64_t times) {
+        for (int c = 0; c < 4; ++c) sums[c] += other.sums[c] * times;
+        weight += other.weight * times;
+    }
+    Rgba mean() const {
+        const auto of = [&](int c) { return static_cast<int>((sums[c] + weight / 2) / weight); };
+        return rgba(of(0), of(1), of(2), of(3));
+    }
+};
+
+struct WeightedColour {
+    Rgba colour;
+    std::int64_t weight;
+};
+
+/// The distinct colours, or any number over `most` of them; and whether a pixel is clear.
+struct ColoursFound {
+    std::set<std::uint32_t> visible;
+    bool has_clear = false;
+};
+
+ColoursFound find_colours(const Frames& frames, std::size_t most, ColourDepth depth, Workers& workers) {
+    ColoursFound found;
+    std::mutex mutex;
+    std::atomic<bool> is_settled = false;
+    workers.for_each(frames.count(), [&](int index) {
+        if (is_settled) return;
+        const Frame frame = frames.at(index);
+        ColoursFound own;
+        std::array<std::uint32_t, 256> recent{};
+        for (int y = 0; y < frame.pixels.h(); ++y) {
+            for (const Rgba pixel : frame.pixels.row(y)) {
+                const std::uint32_t bits = at_depth(pixel, depth).bits();
+                own.has_clear |= bits == 0;
+                if (bits == 0 || own.visible.size() > most) continue;
+                if (std::exchange(recent[bits * 0x9E3779B1U >> 24], bits) != bits) own.visible.insert(bits);
+            }
+        }
+        const std::scoped_lock lock(mutex);
+        found.visible.merge(own.visible);
+        found.has_clear |= own.has_clear;
+        is_settled = found.has_clear && found.visible.size() > most;
+    });
+    return found;
+}
+
+/// The mean of each group of very close colours. Of a long clip it counts every so many pixels of each frame.
+std::vector<WeightedColour> histogram(const Frames& frames, ColourDepth depth, Workers& workers) {
+    constexpr std::int64_t most_pixels = 2 << 20;
+    const std::int64_t every = frames.size().area() * frames.count() / most_pixels | 1;
+    std::unordered_map<std::uint32_t, ColourSum> all;
+    std::mutex mutex;
+    workers.for_each(frames.count(), [&](int index) {
+        const Frame frame = frames.at(index);
+        std::unordered_map<std::uint32_t, ColourSum> own;
+        std::int64_t to_skip = 0;
+        for (int y = 0; y < frame.pixels.h(); ++y) {
+            for (Rgba pixel : frame.pixels.row(y)) {
+                if (depth == ColourDepth::rgb565) pixel.a = pixel.opaque() ? 255 : 0;
+                if (pixel.a == 0 || to_skip-- > 0) continue;
+                own[to_rgb565(pixel) | (pixel.a + 8) >> 4 << 16].add(pixel, 1);
+                to_skip = every - 1;
+            }
+        }
+        const std::scoped_lock lock(mutex);
+        for (const auto& [key, sum] : own) all[key].add(sum, 1);
+    });
+    std::vector<WeightedColour> colours;
+    for (const auto& [key, sum] : all) {
+        // The power 3/4 keeps a small bright detail, such as an eye, from being outvoted by a large area.
+        const double root = std::sqrt(static_cast<double>(sum.weight));
+        colours.push_back({sum.mean(), static_cast<std::int64_t>(4 * root * std::sqrt(root))});
+    }
+    std::ranges::sort(colours, {},
+                      [](const WeightedColour& each) { return std::pair(each.colour.bits(), each.weight); });
+    return colours;
+}
+
+ColourSum sum_of(std::span<const WeightedColour> colours) {
+    ColourSum sum;
+    for (const auto& [colour, weight] : colours) sum.add(colour, weight);
+    return sum;
+}
+
+/// Colours that one will stand for, sorted for the cut that lowers their error most.
+struct Cluster {
+    std::span<WeightedColour> colours;
+    std::size_t cut = 0;
+    double gain = 0;
+
+    explicit Cluster(std::span<WeightedColour> of) : colours(of) {
+        const ColourSum all = sum_of(colours);
+        int best_channel = 0;
+        for (int channel = 0; channel < 4; ++channel) {
+            std::array<ColourSum, 256> by_value{};
+            std::array<std::size_t, 256> counts{};
+            for (const auto& [colour, weight] : colours) {
+                by_value[channels_of(colour)[channel]].add(colour, weight);
+                ++counts[channels_of(colour)[channel]];
+            }
+            ColourSum low;
+            std::size_t count = 0;
+            for (int value = 0; count + counts[value] < colours.size(); ++value) {
+                if (counts[value] == 0) continue;
+                low.add(by_value[value], 1);
+                count += counts[value];
+                if (const double found = gain_of(low, all); found > gain)
+                    std::tie(gain, cut, best_channel) = std::tuple(found, count, channel);
+            }
+        }
+        std::ranges::stable_sort(colours, {},
+                                 [&](const WeightedColour& each) { return channels_of(each.colour)[best_channel]; });
+    }
+
+    static double gain_of(const ColourSum& low, const ColourSum& all) {
+        const auto low_weight = static_cast<double>(low.weight);
+        const auto high_weight = static_cast<double>(all.weight - low.weight);
+        double distance = 0;
+        for (int c = 0; c < 4; ++c) {
+            const double apart = static_cast<double>(low.sums[c]) / low_weight -
+                                 static_cast<double>(all.sums[c] - low.sums[c]) / high_weight;
+            distance += static_cast<double>(channel_weights[c]) * apart * apart;
+        }
+        return distance * low_weight * high_weight / (low_weight + high_weight);
+    }
+};
+
+std::vector<Rgba> split_into(std::span<WeightedColour> colours, int most) {
+    std::vector<Cluster> clusters{Cluster(colours)};
+    while (std::ssize(clusters) < most) {
+        Cluster& widest = *std::ranges::max_element(clusters, {}, &Cluster::gain);
+        if (widest.cut == 0) break;
+        const Cluster high(widest.colours.subspan(widest.cut));
+        widest = Cluster(widest.colours.first(widest.cut));
+        clusters.push_back(high);
+    }
+    std::vector<Rgba> means;
+    for (const Cluster& cluster : clusters) means.push_back(sum_of(cluster.colours).mean());
+    return means;
+}
+
+/// k-means: moves each of `chosen` to the middle of the colours that are closest to it.
+void refine(std::vector<Rgba>& chosen, std::span<const WeightedColour> colours) {
+    constexpr int most_rounds = 12;
+    for (int round = 0; round < most_rounds; ++round) {
+        NearestColour nearest(chosen);
+        std::vector<ColourSum> sums(chosen.size());
+        for (const auto& [colour, weight] : colours) sums[nearest.index_of(colour)].add(colour, weight);
+        const std::vector<Rgba> before = chosen;
+        for (std::size_t i = 0; i < chosen.size(); ++i) {
+            if (sums[i].weight > 0) chosen[i] = sums[i].mean();
+        }
+        if (chosen == before) return;
+    }
+}
+
+/// The closest that the depth has, where `at_depth` drops the low bits.
+Rgba rounded_to(Rgba colour, ColourDepth depth) {
+    if (depth == ColourDepth::rgba8888) return colour;
+    const auto level = [](int value, int top) { return (value * top + 127) / 255; };
+    return from_rgb565(level(colour.r, 31) << 11 | level(colour.g, 63) << 5 | level(colour.b, 31));
+}
+
+}  // namespace
+
+ChosenColours choose_colours(const Frames& frames, int most, ColourDepth depth, Workers& workers) {
+    const ColoursFound found = find_colours(frames, most, depth, workers);
+    const int room = most - (found.has_clear ? 1 : 0);
+    ChosenColours chosen{.is_exact = std::ssize(found.visible) <= room};
+    std::vector<Rgba>& colours = chosen.colours;
+    if (chosen.is_exact) {
+        for (const std::uint32_t bits : found.visible) colours.push_back(std::bit_cast<Rgba>(bits));
+    } else {
+        std::vector<WeightedColour> weighted = histogram(frames, depth, workers);
+        colours = split_into(weighted, room);
+        refine(colours, weighted);
+        for (Rgba& colour : colours) colour = rounded_to(colour, depth);
+    }
+    std::ranges::sort(colours, {}, [](Rgba c) { return std::tuple(c.a, c.luma(), c.r, c.g, c.b); });
+    colours.erase(std::unique(colours.begin(), colours.end()), colours.end());
+    if (found.has_clear) colours.insert(colours.begin(), Rgba{});
+    return chosen;
+}
+
+ChosenColours fixed_colours(const Frames& frames, std::span<const Rgba> palette, ColourDepth depth, Workers& workers) {
+    ColoursFound found = find_colours(frames, palette.size(), depth, workers);
+    const bool has_too_many = found.visible.size() > palette.size();
+    ChosenColours chosen;
+    if (found.has_clear) chosen.colours.emplace_back();
+    for (const Rgba each : palette) {
+        const Rgba colour = at_depth(each, depth);
+        if (std::ranges::count(chosen.colours, colour) == 0) chosen.colours.push_back(colour);
+        found.visible.erase(colour.bits());
+    }
+    chosen.is_exact = !has_too_many && found.visible.empty();
+    return chosen;
+}
+
+NearestColour::NearestColour(std::span<const Rgba> colours) : known_(1 << known_bits) {
+    for (int index = 0; index < std::ssize(colours); ++index) {
+        if (colours[index].a != 0) by_green_.push_back({colours[index], index});
+    }
+    std::ranges::stable_sort(by_green_, {}, [](const Entry& entry) { return entry.colour.g; });
+}
+
+int NearestColour::search(Rgba wanted) const {
+    std::pair best(INT_MAX, 0);
+    const auto could_be_closer = [&](const Entry& entry) {
+        const int green = entry.colour.g - wanted.g;
+        if (channel_weights[1] * green * green > best.first) return false;
+        best = std::min(best, {perceived_distance(entry.colour, wanted), entry.index});
+        return true;
+    };
+    const auto middle =
+        std::ranges::lower_bound(by_green_, wanted.g, {}, [](const Entry& entry) { return entry.colour.g; });
+    for (auto up = middle; up != by_green_.end() && could_be_closer(*up);) ++up;
+    for (auto down = middle; down != by_green_.begin() && could_be_closer(down[-1]);) --down;
+    return best.second;
+}
+
+}  // namespace celmill

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "celmill/image/frames.h"
+
+namespace celmill {
+
+/// The colours that an output can tell apart.
+enum class ColourDepth : std::uint8_t {
+    rgb565,  ///< and a pixel is either opaque or clear
+    rgba8888,
+};
+
+constexpr std::uint16_t to_rgb565(Rgba colour) {
+    return static_cast<std::uint16_t>((colour.r >> 3) << 11 | (colour.g >> 2) << 5 | colour.b >> 3);
+}
+
+constexpr Rgba from_rgb565(int value) {
+    const int r = value >> 11 & 31;
+    const int g = value >> 5 & 63;
+    const int b = value & 31;
+    return rgba(r << 3 | r >> 2, g << 2 | g >> 4, b << 3 | b >> 2);
+}
+
+/// The colour as an output of that depth shows it; all zeros if it is clear.
+constexpr Rgba at_depth(Rgba colour, ColourDepth depth) {
+    if (depth == ColourDepth::rgba8888) return colour.a == 0 ? Rgba{} : colour;
+    return colour.opaque() ? from_rgb565(to_rgb565(colour)) : Rgba{};
+}
+
+struct ChosenColours {
+    std::vector<Rgba> colours;  ///< at the depth that was asked for; the clear one, if there is one, comes first
+    bool is_exact = true;       ///< every pixel has its own colour among them
+
+    bool has_clear() const { return !colours.empty() && colours[0].a == 0; }
+};
+
+/// The frames' own colours, dark to light. If there are more than `most`, which is 2 to 256 and counts the clear one,
+/// it gives those that stand for them best. The same frames give the same colours on every machine.
+ChosenColours choose_colours(const Frames& frames, int most, ColourDepth depth, Workers& workers);
+
+/// `palette` in its own order, after a clear colour if the frames need one.
+ChosenColours fixed_colours(const Frames& frames, std::span<const Rgba> palette, ColourDepth depth, Workers& workers);
+
+/// How far apart two colours look: green counts most, and blue least.
+constexpr int perceived_distance(Rgba a, Rgba b) {
+    const auto square = [](int value) { return value * value; };
+    return 3 * square(a.r - b.r) + 4 * square(a.g - b.g) + 2 * square(a.b - b.b) + 6 * square(a.a - b.a);
+}
+
+/// Finds the closest of some colours, and never a clear one. It remembers its answers, so each thread needs its own.
+class NearestColour {
+public:
+    explicit NearestColour(std::span<const Rgba> colours);
+
+    /// `wanted` is not clear.
+    int index_of(Rgba wanted) {
+        Entry& known = known_[wanted.bits() * 0x9E3779B1U >> (32 - known_bits)];
+        if (known.colour != wanted) known = {wanted, search(wanted)};
+        return known.index;
+    }
+
+private:
+    struct Entry {
+        Rgba colour{};
+        int index = 0;
+    };
+    static constexpr int known_bits = 10;
+
+    int search(Rgba wanted) const;
+
+    std::vector<Entry> by_green_;
+    std::vector<Entry> known_;
+};
+
+}  // namespace celmill
