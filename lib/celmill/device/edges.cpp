@@ -70,7 +70,8 @@ bool is_painted_figure(ImageView frame) {
     for (int y = 0; y < frame.h(); ++y) {
         for (const Rgba pixel : frame.row(y)) {
             has_clear = has_clear || !pixel.opaque();
-            if (pixel.a == 255 && colours.size() <= most_colours_of_pixel_art) colours.insert(pixel.bits());
+            if (pixel.opaque() && colours.size() <= most_colours_of_pixel_art)
+                colours.insert(rgba(pixel.r, pixel.g, pixel.b).bits());
         }
     }
     return has_clear && colours.size() > most_colours_of_pixel_art;

@@ -44,8 +44,9 @@ CELMILL_IMPL_OUTLINE void celmill_impl_put(celmill_screen* screen, const celmill
 CELMILL_IMPL_OUTLINE void celmill_impl_set_run(uint8_t* upper, size_t below, const uint8_t* lit, const uint8_t* shape,
                                                size_t count, unsigned shift, ptrdiff_t step) {
     for (;; upper += step) {
-        const unsigned on = (unsigned)CELMILL_IMPL_U8(lit[count - 1]) << shift;
-        const unsigned off = (unsigned)CELMILL_IMPL_U8(shape[count - 1]) << shift;
+        unsigned off = CELMILL_IMPL_U8(shape[count - 1]), on = CELMILL_IMPL_U8(lit[count - 1]);
+        off <<= shift;
+        on <<= shift;
         *upper = (uint8_t)((*upper & ~off) | on);
         upper[below] = (uint8_t)((upper[below] & ~(off >> 8)) | on >> 8);
         if (!--count) return;
