@@ -44,9 +44,20 @@ def test_blank_frame_points_at_the_frame_and_its_file():
     celmill("check art --strict --allow blank-frame")
 
 
-def test_repeated_frame_is_a_note():
+def test_repeated_frame_is_a_note_where_a_pose_may_be_held():
     assert findings(changed(walker(), 3, walker()[2])) == [("repeated-frame", 3)]
     assert ": note: " in celmill("check art --strict").stderr
+    save_series("art/walk", changed(walker(), 3, walker()[2]))
+    assert celmill("check art --strict --quiet", status=1).rules == ["repeated-frame"]
+
+
+def test_animation_allows_a_finding_of_reading_in_its_own_frames():
+    save_series("art/a", changed(walker(), 4, walker()[4].crop((0, 0, 23, 24))))
+    for allowing, rules in {"first": ["size-mismatch"], "second": []}.items():
+        animations = {"first": {"frames": "0-2"}, "second": {"frames": "3-5"}}
+        animations[allowing]["allow"] = ["size-mismatch"]
+        write("celmill.json", {"art": "art", "sprites": {"a": {"animations": animations}}})
+        assert celmill("check").rules == rules
 
 
 def test_loop_seam_is_for_loops():

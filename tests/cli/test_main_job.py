@@ -148,7 +148,9 @@ def test_every_json_follows_its_schema():
     validate(as_json("scene", SAMPLES / "scene.txt"), "scene")
     validate(read_json(SAMPLES / "celmill.json"), "project")
     validate(as_json("diff out", SAMPLES, status=1), "diff")
-    used |= {"inspect", "timeline", "check", "scene", "diff", "project"}
+    celmill(f"check {project} --fps 99 --budget 1 --write-baseline baseline.json")
+    validate(read_json("baseline.json"), "baseline")
+    used |= {"inspect", "timeline", "check", "scene", "diff", "project", "baseline"}
     assert used == {path.name.split(".")[0] for path in (ROOT / "schemas").iterdir()}
 
 

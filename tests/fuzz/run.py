@@ -32,6 +32,8 @@ def make_seeds():
         cwd=ROOT,
         check=True,
     )
+    check = ["check", "samples/art", "--fps", "90", "--budget", "1", "--quiet", "--write-baseline", made / "baseline"]
+    subprocess.run(["build/bin/celmill", *check], cwd=ROOT, check=True)
     ball = Image.open(ROOT / "samples/art/ball.png")
     for mode in ("1", "L", "RGB"):
         for extension in ("bmp", "tga", "ppm", "jpg"):
@@ -70,6 +72,7 @@ def make_seeds():
         "project": [*read_all("samples/celmill.json", "tests/compat/*/celmill.json")],
         "scene": read_all("samples/scene.txt"),
         "manifest": read_all(f"{out}/.celmill-manifest"),
+        "baseline": read_all(f"{out}/baseline"),
         "decompressor": rows,
         "colour-decompressor": rows,
         "palette": [b"ff0000\n#00ff00\n; blue\n", b"GIMP Palette\nName: a\nChannels: RGBA\n#\n1 2 3 255 Dark\n"],

@@ -14,6 +14,7 @@
 #include "celmill/image/png_format.h"
 #include "celmill/image/stb.h"
 #include "celmill/project/building/manifest.h"
+#include "celmill/qa/baseline.h"
 #include "celmill/qa/scene.h"
 #include "celmill/qa/timeline_report.h"
 #include "celmill/source/aseprite/aseprite.h"
@@ -129,6 +130,13 @@ void manifest_file(ByteView input) {
         require(parse_manifest(serialise(*manifest)).has_value(), "a round trip");
 }
 
+void baseline_file(ByteView input) {
+    const Baseline baseline = parse_baseline(decode_text(input));
+    const Baseline again = parse_baseline(baseline_text(baseline));
+    require(std::ranges::is_permutation(baseline, again), "a round trip");
+    require(match_baseline(baseline, again).unused.empty(), "that a baseline accepts itself");
+}
+
 /// The decoder trusts its data, which celmill makes. So the input is frames: compressed, they must draw the same.
 void decompressor(ByteView input) {
     ByteReader in(input, Endian::little);
@@ -230,6 +238,7 @@ constexpr auto table = std::to_array<Target>({
     {"project", project_file},
     {"scene", scene_script},
     {"manifest", manifest_file},
+    {"baseline", baseline_file},
     {"decompressor", decompressor},
     {"colour-decompressor", colour_decompressor},
     {"palette", palette_file},

@@ -1,167 +1,145 @@
-"""Plants defects in real packs and counts those that `check` finds: python3 tests/qa/defects.py CORPUS"""
+"""Defects to plant in sound animations. They know nothing of how the rules look for them."""
 
 import random
-import sys
-import tempfile
-from collections import Counter
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from PIL import Image
-
-sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
-
-from detection.measure import grid_of  # noqa: E402
-from detection.sheets import cells_of  # noqa: E402
-from support.art import save, sheet  # noqa: E402
-from support.tool import as_json, inspect, read_table  # noqa: E402
-
-# Numbered files and sheets that are no animations, by a word in their names or in the corpus's note (model-labelled).
-NOT_ANIMATED = ("variant", "not an animation", "tile", "font", "text", "terrain", "hud", "number", "badge")
+from support.art import save, sheet
 
 
-def shifted(frame, dx, dy):
+@dataclass(frozen=True)
+class Art:
+    """One animation, with every frame of its sprite."""
+
+    name: str
+    frames: list[Image.Image]
+    order: list[int]
+    mode: str
+    at: int  # the entry that gets the defect: an inner one, if there are any
+    misnumbered: dict[int, list[str]] = field(default_factory=dict)  # what stands for an entry's number in a series
+    cell_width: int | None = None  # if the sheet is to be cut wrongly
+
+    @property
+    def frame(self) -> Image.Image:
+        return self.frames[self.order[self.at]]
+
+    def redrawn(self, picture: Image.Image) -> "Art":
+        return replace(self, frames=[picture if i == self.order[self.at] else f for i, f in enumerate(self.frames)])
+
+    def with_copy(self, entry: int, place: int) -> "Art":
+        order = [*self.order[:place], len(self.frames), *self.order[place:]]
+        return replace(self, frames=[*self.frames, self.frames[self.order[entry]]], order=order, at=place)
+
+    def save_series(self, stem: Path) -> dict[str, Any]:
+        """A file for each entry, as an export gives them. Returns its section of the project file."""
+        for entry, frame in enumerate(self.order):
+            for number in self.misnumbered.get(entry, [str(entry + 1)]):
+                save(f"{stem}_{number}.png", self.frames[frame], compress_level=1)
+        return {"mode": self.mode}
+
+    def save_sheet(self, stem: Path) -> dict[str, Any]:
+        """A strip of the frames that it plays, in the order that the game wrote."""
+        used = sorted(set(self.order))
+        save(f"{stem}.png", sheet([self.frames[frame] for frame in used]), compress_level=1)
+        cell = f"{self.cell_width or self.frame.width}x{self.frame.height}"
+        played = {"frames": [used.index(frame) for frame in self.order], "mode": self.mode}
+        return {"cell": cell} if self.cell_width else {"cell": cell, "animations": {self.name: played}}
+
+
+def shifted(frame: Image.Image, dx: int, dy: int) -> Image.Image:
     moved = Image.new("RGBA", frame.size)
     moved.paste(frame, (dx, dy))
     return moved
 
 
-def animations(corpus):
-    """The frames of every animation of four or more."""
-    read = {}
-    for row in read_table(corpus / "packs/expected.tsv"):
-        is_set = any(
-            word in f"{row['sprite']} {row['note'].replace('frame number', '')}".lower() for word in NOT_ANIMATED
-        )
-        if row["from"] == "atlas" or int(row["frames"]) < 4 or is_set:
-            continue
-        pack = corpus / "packs" / row["pack"]
-        if row["from"] == "series":
-            read[pack] = read.get(pack) or {each["files"][0]: each["files"] for each in inspect(pack).values()}
-            files = [file for file in read[pack][str(pack / row["first_file"])] if file.endswith(".png")]
-            frames = [Image.open(file).convert("RGBA") for file in files]
-        else:
-            frames = cells_of(Image.open(pack / row["first_file"]).convert("RGBA"), grid_of(row))
-        if len(frames) >= 4 and len({frame.size for frame in frames}) == 1:
-            yield f"{row['pack']}/{row['sprite']}", frames[:16]
+def is_cut_out(frame: Image.Image) -> bool:
+    return frame.getchannel("A").getextrema()[0] == 0 and frame.getbbox() is not None
 
 
-def is_cut_out(frame):
-    return frame.getchannel("A").getextrema()[0] == 0
+# Each gives the art with its defect, or nothing if the art has no room for it.
+def frame_gap(rng: random.Random, art: Art) -> Art | None:
+    return replace(art, misnumbered={art.at: []}) if len(art.order) > 2 else None
 
 
-# Each takes the frames and an inner index, and gives the files to write; or nothing if the art has no room for it.
-def numbered(frames):
-    return {f"a_{index + 1}": frame for index, frame in enumerate(frames)}
+def duplicate_number(rng: random.Random, art: Art) -> Art | None:
+    return replace(art, misnumbered={art.at: [f"{art.at + 1}", f"00{art.at + 1}"]})
 
 
-def frame_gap(rng, frames, at):
-    return {name: frame for name, frame in numbered(frames).items() if name != f"a_{at + 1}"}
+def size_mismatch(rng: random.Random, art: Art) -> Art | None:
+    return art.redrawn(art.frame.crop((0, 0, art.frame.width + rng.choice([-1, 1, 2]), art.frame.height)))
 
 
-def duplicate_number(rng, frames, at):
-    return numbered(frames) | {f"a_00{at + 1}": frames[at]}
+def blank_frame(rng: random.Random, art: Art) -> Art | None:
+    return art.redrawn(Image.new("RGBA", art.frame.size)) if len(art.order) > 2 and art.frame.getbbox() else None
 
 
-def size_mismatch(rng, frames, at):
-    return numbered(frames) | {
-        f"a_{at + 1}": frames[at].crop((0, 0, frames[at].width + rng.choice([-1, 1, 2]), frames[at].height))
-    }
+def repeated_frame(rng: random.Random, art: Art) -> Art | None:
+    return art.with_copy(art.at - 1, art.at)
 
 
-def blank_frame(rng, frames, at):
-    return numbered(frames) | {f"a_{at + 1}": Image.new("RGBA", frames[at].size)}
-
-
-def repeated_frame(rng, frames, at):
-    return numbered([*frames[:at], frames[at - 1], *frames[at:]])
-
-
-def loop_seam(rng, frames, at):
+def loop_seam(rng: random.Random, art: Art) -> Art | None:
     """Where the loop already rests on its first picture, one more copy is no defect."""
-    return frames[0].tobytes() != frames[-1].tobytes() and numbered([*frames, frames[0]])
+    first, second, last = (art.frames[art.order[entry]].tobytes() for entry in (0, 1, -1))
+    return art.with_copy(0, len(art.order)) if art.mode == "loop" and first not in (second, last) else None
 
 
-def jitter(rng, frames, at):
-    """By 3 pixels or a tenth of the figure, whichever is more, in a direction that loses none of it."""
-    left, top, right, bottom = frames[at].getchannel("A").getbbox()
-    far = max(3, round(max(right - left, bottom - top) / 10))
-    room = {(-far, 0): left, (0, -far): top, (far, 0): frames[at].width - right, (0, far): frames[at].height - bottom}
-    ways = [way for way, space in room.items() if space >= far]
-    return ways and numbered(frames) | {f"a_{at + 1}": shifted(frames[at], *rng.choice(ways))}
+def jitter(rng: random.Random, art: Art) -> Art | None:
+    """In idles, walks and runs, by a quarter of the figure's longer side and 4 pixels at least. It goes a way that
+    loses none of the figure if there is one, and otherwise over the cell's edge."""
+    if art.mode == "once" or not re.search("idle|stand|walk|run", art.name.lower()) or not is_cut_out(art.frame):
+        return None
+    left, top, right, bottom = art.frame.getbbox()
+    far = max(4, round(max(right - left, bottom - top) / 4))
+    room = {(-far, 0): left, (0, -far): top, (far, 0): art.frame.width - right, (0, far): art.frame.height - bottom}
+    ways = [way for way, space in room.items() if space >= far] or list(room)
+    return art.redrawn(shifted(art.frame, *rng.choice(ways)))
 
 
-def stray_pixel(rng, frames, at):
+def stray_pixel(rng: random.Random, art: Art) -> Art | None:
     """At least 5 pixels from the figure, in that frame and the two beside it."""
-    ink = sum(np.array(frame.getchannel("A")) > 0 for frame in frames[at - 1 : at + 2])
+    ink = sum(np.array(art.frames[frame].getchannel("A")) > 0 for frame in art.order[art.at - 1 : art.at + 2])
     places = [(rng.randrange(ink.shape[1]), rng.randrange(ink.shape[0])) for _ in range(200)]
     free = [(x, y) for x, y in places if not ink[max(0, y - 4) : y + 5, max(0, x - 4) : x + 5].any()]
-    if free:
-        frame = frames[at].copy()
-        frame.putpixel(free[0], (255, 255, 255, 255))
-        return numbered(frames) | {f"a_{at + 1}": frame}
+    if not free:
+        return None
+    frame = art.frame.copy()
+    frame.putpixel(free[0], (255, 255, 255, 255))
+    return art.redrawn(frame)
 
 
-def cut_through(rng, frames, at):
-    """A strip whose name gives a cell for one frame more or fewer, or half the true one, and so parts a figure."""
-    (w, h), count = frames[0].size, len(frames)
+def cut_through(rng: random.Random, art: Art) -> Art | None:
+    """A cell for one frame more or fewer, or half the true one, that parts a figure."""
+    frames = [art.frames[frame] for frame in sorted(set(art.order))]
+    w, count = art.frame.width, len(frames)
     wrong = [w * count // other for other in (count - 1, count + 1, count + 2, 2 * count) if w * count % other == 0]
     ink = np.array(sheet(frames).getchannel("A")) > 0
     wrong = [width for width in wrong if width >= 3 and (ink[:, width - 1 : -1 : width] & ink[:, width::width]).any()]
-    return wrong and is_cut_out(frames[0]) and {f"a_{rng.choice(wrong)}x{h}": sheet(frames)}
+    return replace(art, cell_width=rng.choice(wrong)) if wrong and is_cut_out(art.frame) else None
+
+
+@dataclass(frozen=True)
+class Defect:
+    plant: Callable[[random.Random, Art], Art | None]
+    forms: tuple[str, ...] = ("sheet", "series")
+
+    @property
+    def rule(self) -> str:
+        return self.plant.__name__.replace("_", "-")
 
 
 DEFECTS = [
-    frame_gap,
-    duplicate_number,
-    size_mismatch,
-    blank_frame,
-    repeated_frame,
-    loop_seam,
-    jitter,
-    stray_pixel,
-    cut_through,
+    Defect(frame_gap, ("series",)),
+    Defect(duplicate_number, ("series",)),
+    Defect(size_mismatch, ("series",)),
+    Defect(cut_through, ("sheet",)),
+    Defect(blank_frame),
+    Defect(repeated_frame),
+    Defect(loop_seam),
+    Defect(jitter),
+    Defect(stray_pixel),
 ]
-
-
-def plant(corpus, seed=1):
-    """How many of each defect were planted, and the animations in which one was missed."""
-    rng, planted, missed = random.Random(seed), Counter(), []
-    for name, frames in animations(corpus):
-        with tempfile.TemporaryDirectory() as folder:
-            places = {}
-            for defect in DEFECTS:
-                rule, at = defect.__name__.replace("_", "-"), rng.randrange(1, len(frames) - 1)
-                for stem, picture in (defect(rng, frames, at) or {}).items():
-                    save(f"{folder}/{rule}/{Path(name).name}{stem[1:]}.png", picture, compress_level=1)
-                    places[rule] = at
-            findings = as_json("check", folder, status=None)["findings"]
-            for rule, at in places.items():
-                frames_named = [
-                    each["frame"] for each in findings if each["rule"] == rule and each["sprite"].startswith(rule)
-                ]
-                planted[rule] += 1
-                if not (at in frames_named if rule in ("blank-frame", "jitter", "stray-pixel") else frames_named):
-                    missed.append((rule, name))
-    return planted, missed
-
-
-def untouched(corpus):
-    """The warnings of `check` on the packs as they are, and the number of animations in them."""
-    warnings, count = [], 0
-    for pack in sorted(path for path in (corpus / "packs").iterdir() if path.is_dir()):
-        findings = as_json("check --allow cell-guess", pack)["findings"]
-        warnings += [each for each in findings if each["severity"] != "note"]
-        count += sum(len(each["animations"]) for each in inspect(pack).values() if len(each["frames"]) > 1)
-    return warnings, count
-
-
-if __name__ == "__main__":
-    all_planted, all_missed = plant(Path(sys.argv[1]), int(sys.argv[2]) if len(sys.argv) > 2 else 1)
-    for each_rule, total in all_planted.items():
-        names = [name for rule, name in all_missed if rule == each_rule]
-        print(f"{each_rule}: {total - len(names)} of {total}", *names, sep="\n    missed in ")
-    print(f"found {all_planted.total() - len(all_missed)} of {all_planted.total()}")
-    all_warnings, animation_count = untouched(Path(sys.argv[1]))
-    print(*(f"{each['rule']}: {each['message']}" for each in all_warnings), sep="\n")
-    print(f"{len(all_warnings)} warnings on {animation_count} untouched animations")

@@ -1,4 +1,7 @@
+#include <fmt/format.h>
+
 #include "celmill/base/choice.h"
+#include "celmill/base/text.h"
 #include "celmill/project/review.h"
 #include "tool/command.h"
 #include "tool/console.h"
@@ -6,16 +9,28 @@
 namespace celmill::tool {
 namespace {
 
+/// An unset variable in a script must not turn the baseline off unnoticed.
+Path baseline_path(const Invocation& invocation, std::string_view option) {
+    if (invocation.has(option) && invocation.value_of(option).empty())
+        fail(Rule::bad_usage, fmt::format("--{} names no file", option), "name one, such as baseline.json");
+    return invocation.value_of(option);
+}
+
 Exit run_check(const Invocation& invocation) {
     const ReportFormat format = invocation.has("format") ? parse_choice<ReportFormat>(invocation.value_of("format"))
                                 : invocation.has("json") ? ReportFormat::json
                                                          : ReportFormat::text;
+    const BaselinePaths baselines{baseline_path(invocation, "baseline"), baseline_path(invocation, "write-baseline")};
+    if (!baselines.read.empty() && !baselines.write.empty())
+        fail(Rule::bad_usage, "--baseline and --write-baseline cannot be used together", "give one of them");
     const Project project(invocation.request());
     const Settings& settings = project.settings();
     Workers workers(settings.jobs);
-    const CheckReport checked = check_project(project, workers);
+    const CheckReport checked = check_project(project, workers, baselines);
     if (format == ReportFormat::text) report(checked.findings, settings);
     if (format != ReportFormat::text || !settings.quiet) print(to_text(checked, format));
+    if (format == ReportFormat::text && !settings.quiet && !baselines.write.empty())
+        print("wrote " + printable(baselines.write.generic_string()) + "\n");
     if (!has_failure(checked.findings, settings.strict)) return Exit::fine;
     if (!has_failure(checked.findings))
         tell(
@@ -31,10 +46,13 @@ Command check_command() {
             .operands = "[ART...]",
             .summary = "find broken animations",
             .own_options = {{"format", "FORMAT", "of the report (default text)", names_of<ReportFormat>()},
-                            {"json", "", "the same as --format json"}},
+                            {"json", "", "the same as --format json"},
+                            {"baseline", "FILE", "report only the findings that are not in this file"},
+                            {"write-baseline", "FILE", "accept all of today's findings, in this file"}},
             .topics = {Topic::reading, Topic::animation, Topic::device, Topic::qa, Topic::narrowing, Topic::run},
             .examples = {"celmill check art --strict", "celmill check art --screen 128x64 --bus i2c:400k --budget 64K",
-                         "celmill check art --format junit"},
+                         "celmill check art --format junit", "celmill check art --write-baseline baseline.json",
+                         "celmill check art --strict --baseline baseline.json"},
             .run = run_check};
 }
 

@@ -15,7 +15,6 @@ namespace {
 /// A check has one of the three functions.
 struct Check {
     Rule rule{};
-    Severity severity = Severity::warning;
     void (*of_sprite)(CheckedSprite&) = nullptr;
     void (*of_animation)(CheckedSprite&, const Animation&) = nullptr;
     void (*of_motion)(CheckedSprite&, const Animation&) = nullptr;  ///< only for sprites of the kind `animation`
@@ -24,11 +23,11 @@ struct Check {
 constexpr std::array checks{
     Check{.rule = Rule::cut_through, .of_sprite = find_cut_through},
     Check{.rule = Rule::blank_frame, .of_motion = find_blank_frames},
-    Check{.rule = Rule::repeated_frame, .severity = Severity::note, .of_motion = find_repeated_frames},
+    Check{.rule = Rule::repeated_frame, .of_motion = find_repeated_frames},
     Check{.rule = Rule::loop_seam, .of_motion = find_loop_seam},
-    Check{.rule = Rule::jitter, .of_motion = find_jitter},
+    Check{.rule = Rule::jitter, .of_sprite = find_jitter},
     Check{.rule = Rule::stray_pixel, .of_motion = find_stray_pixels},
-    Check{.rule = Rule::unused_frame, .severity = Severity::note, .of_sprite = find_unused_frames},
+    Check{.rule = Rule::unused_frame, .of_sprite = find_unused_frames},
     Check{.rule = Rule::fps_above_refresh, .of_animation = find_fps_above_refresh},
     Check{.rule = Rule::uneven_cadence, .of_animation = find_uneven_cadence},
     Check{.rule = Rule::flash, .of_animation = find_flashes},
@@ -38,22 +37,15 @@ constexpr std::array checks{
 };
 
 Diagnostics run_check(const Check& check, CheckedSprite& checked) {
+    checked.start(check.rule);
     if (check.of_sprite != nullptr) check.of_sprite(checked);
-    Diagnostics findings = checked.take_findings();
     for (const Animation& animation : checked.sprite.animations) {
         if (std::ranges::count(animation.allow, check.rule) > 0) continue;
+        checked.start(check.rule, &animation);
         if (check.of_animation != nullptr) check.of_animation(checked, animation);
         if (check.of_motion != nullptr && checked.is_animated()) check.of_motion(checked, animation);
-        for (Diagnostic& finding : checked.take_findings()) {
-            finding.animation = animation.name;
-            findings.push_back(std::move(finding));
-        }
     }
-    for (Diagnostic& finding : findings) {
-        finding.rule = check.rule;
-        finding.severity = check.severity;
-    }
-    return findings;
+    return checked.take_findings();
 }
 
 }  // namespace
@@ -85,6 +77,16 @@ std::vector<Diagnostics> check_refreshes(Sprite sprite, std::span<const Refresh>
         }
     }
     return findings;
+}
+
+bool is_allowed_by(std::span<const Animation> animations, const Diagnostic& finding) {
+    bool is_played = false;
+    for (const Animation& animation : animations) {
+        if (!finding.frame || std::ranges::count(animation.entries, *finding.frame, &Entry::frame) == 0) continue;
+        if (std::ranges::count(animation.allow, finding.rule) == 0) return false;
+        is_played = true;
+    }
+    return is_played;
 }
 
 FlashUse flash_use(const Sprite& sprite, const DeviceOptions& device, Workers& workers) {

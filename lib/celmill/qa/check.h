@@ -22,6 +22,10 @@ bool depends_on_refresh(Rule rule);
 /// Runs those rules alone, once for each of `refreshes`. It decodes no frame.
 std::vector<Diagnostics> check_refreshes(Sprite sprite, std::span<const Refresh> refreshes, Workers& workers);
 
+/// Whether the finding is about a frame that is played only by animations which allow its rule. It is for the findings
+/// of reading, which are made before there are animations.
+bool is_allowed_by(std::span<const Animation> animations, const Diagnostic& finding);
+
 struct FlashUse {
     std::string sprite;
     std::string file;

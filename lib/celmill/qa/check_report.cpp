@@ -14,16 +14,19 @@ namespace celmill {
 namespace {
 
 std::string totals_of(const CheckReport& report) {
-    return fmt::format("{} checked: {}, {}, {}\n", plural(count_of(report.sprites), "sprite"),
+    return fmt::format("{} checked: {}, {}, {}{}\n", plural(count_of(report.sprites), "sprite"),
                        plural(count(report.findings, Severity::error), "error"),
                        plural(count(report.findings, Severity::warning), "warning"),
-                       plural(count(report.findings, Severity::note), "note"));
+                       plural(count(report.findings, Severity::note), "note"),
+                       report.accepted ? fmt::format("; {} in the baseline", *report.accepted) : "");
 }
 
 std::string json_report(const CheckReport& report) {
     Json findings = Json::array();
     for (const Diagnostic& finding : report.findings) findings.push_back(finding_json(finding));
-    return to_text(Json::object({{"findings", std::move(findings)}}));
+    Json json = Json::object({{"findings", std::move(findings)}});
+    if (report.accepted) json["accepted"] = *report.accepted;
+    return to_text(json);
 }
 
 /// Returns whether the case fails. XML cannot hold control characters, so they are spelt out.

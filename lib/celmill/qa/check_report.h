@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -18,7 +19,8 @@ constexpr auto choice_names(ReportFormat /*tag*/) {
 struct CheckReport {
     std::vector<std::string> sprites;  ///< all that were checked
     Diagnostics findings;
-    bool strict = false;  ///< warnings fail
+    bool strict = false;          ///< warnings fail
+    std::optional<int> accepted;  ///< the findings that a baseline took out, if there is one
 };
 
 /// For `text`, the totals alone: its findings are printed as any diagnostics are.

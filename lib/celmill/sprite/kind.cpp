@@ -26,8 +26,8 @@ constexpr std::array kind_words{
     KindWords{SpriteKind::tiles, "tile tiles tileset tilesets tilesheet tilemap autotile autotiles terrain"},
     KindWords{SpriteKind::set, "icons"},
     KindWords{SpriteKind::animation,
-              "anim anims animated animation idle walk walking run running jump fall attack hit hurt die death dead "
-              "fly swim climb spin explode explosion smoke splash effect fx"},
+              "anim anims animated animation idle stand walk walking run running jump fall attack atk hit hurt die "
+              "death dead fly swim climb spin explode explosion smoke splash effect fx"},
 };
 
 /// What games have several of, and seldom animate.
@@ -35,20 +35,6 @@ constexpr std::string_view variant_words =
     "sword axe bow dagger spear shield armor armour helmet weapon potion item icon badge card prop rock stone tree "
     "bush "
     "cloud house background level variant";
-
-/// In lower case: "hud", "dirt" and "tiles" of "HUDDirt_tiles2".
-std::vector<std::string> words_in_name(std::string_view name) {
-    const auto is_capital = [&](std::size_t i) { return name[i] >= 'A' && name[i] <= 'Z'; };
-    const auto is_small = [&](std::size_t i) { return i < name.size() && is_letter(name[i]) && !is_capital(i); };
-    std::string spaced;
-    for (std::size_t i = 0; i < name.size(); ++i) {
-        if (i > 0 && is_capital(i) && (is_small(i - 1) || is_small(i + 1))) spaced += ' ';
-        spaced += is_letter(name[i]) || static_cast<unsigned char>(name[i]) >= 0x80 ? name[i] : ' ';
-    }
-    const std::string folded = fold_case(spaced);
-    const std::vector<std::string_view> found = words(folded);
-    return {found.begin(), found.end()};
-}
 
 std::string_view without_folder(std::string_view name) {
     return name.substr(name.rfind('/') + 1);
@@ -164,6 +150,19 @@ std::vector<SheetRow> first_rows_of(const Sprite& sprite) {
 }
 
 }  // namespace
+
+std::vector<std::string> words_in_name(std::string_view name) {
+    const auto is_capital = [&](std::size_t i) { return name[i] >= 'A' && name[i] <= 'Z'; };
+    const auto is_small = [&](std::size_t i) { return i < name.size() && is_letter(name[i]) && !is_capital(i); };
+    std::string spaced;
+    for (std::size_t i = 0; i < name.size(); ++i) {
+        if (i > 0 && is_capital(i) && (is_small(i - 1) || is_small(i + 1))) spaced += ' ';
+        spaced += is_letter(name[i]) || static_cast<unsigned char>(name[i]) >= 0x80 ? name[i] : ' ';
+    }
+    const std::string folded = fold_case(spaced);
+    const std::vector<std::string_view> found = words(folded);
+    return {found.begin(), found.end()};
+}
 
 std::optional<SpriteKind> kind_in_name(std::string_view name) {
     const std::vector<std::string> own = words_in_name(without_folder(name));

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "celmill/sprite/sprite.h"
 
@@ -10,6 +12,9 @@ namespace celmill {
 /// The kind that is stated for the sprite, or else a guess from its pixels and its name. Timing makes it an animation,
 /// and a lone picture is a set. It decodes a few dozen frames at most, one at a time.
 SpriteKind kind_of(const Sprite& sprite);
+
+/// In lower case: "hud", "dirt" and "tiles" of "HUDDirt_tiles2".
+std::vector<std::string> words_in_name(std::string_view name);
 
 /// What the words of a sprite's name say that it is, however they are joined: `DirtTileset`, `dirt_tiles`.
 std::optional<SpriteKind> kind_in_name(std::string_view name);

@@ -76,6 +76,19 @@ Sprite at_fps(int fps, Sprite sprite = looping(pose(0), pose(1), pose(2))) {
     return sprite;
 }
 
+/// The sprite, with one animation of that name and order.
+Sprite playing(Sprite sprite, std::string name, const std::vector<int>& frames) {
+    sprite.animations = {{.name = std::move(name), .entries = entries_of(frames)}};
+    return sprite;
+}
+
+/// The severity of each finding.
+std::vector<Severity> severities_in(const Sprite& sprite) {
+    std::vector<Severity> severities;
+    for (const Diagnostic& finding : findings_in(sprite)) severities.push_back(finding.severity);
+    return severities;
+}
+
 /// A long clip that is drawn as it is asked for, and counts that.
 class CountedClip {
 public:
@@ -129,6 +142,19 @@ TEST(BlankFrame, GapBetweenDrawnFramesIsReportedOnce) {
                 ElementsAre("blank-frame 1"));
 }
 
+TEST(BlankFrame, EmptyColumnPartsTheAnimationsOfASheet) {
+    std::vector<Frame> cells;
+    for (int i = 0; i < 9; ++i) cells.push_back(Frame::of(i % 3 == 1 ? Image({16, 16}) : pose(i)));
+    Sprite sprite = looping(Frames(cells));
+    sprite.kind = SpriteKind::animation;
+    sprite.origin.timed = false;
+    sprite.origin.columns = 3;
+    EXPECT_THAT(found_in(sprite), IsEmpty());
+    cells[4] = Frame::of(pose(4));
+    sprite.frames = Frames(cells);
+    EXPECT_THAT(found_in(sprite), ElementsAre("blank-frame 1", "blank-frame 7"));
+}
+
 TEST(BlankFrame, EffectMayFadeToNothing) {
     EXPECT_THAT(found_in(looping(drawn({"#####"}), drawn({".###."}), drawn({"..#.."}), drawn({"....."}))), IsEmpty());
 }
@@ -147,6 +173,16 @@ TEST(RepeatedFrame, RunOfEqualPicturesIsOneNote) {
     EXPECT_EQ(findings[0].message, "frame 2 of 'hero' is the same picture as frame 1, and so on up to frame 3");
 }
 
+TEST(RepeatedFrame, LoneCopyInAWalkIsAWarningButAnIdleMayHoldAPose) {
+    const Sprite sprite = looping(pose(0), pose(1), pose(1), pose(2));
+    EXPECT_THAT(severities_in(playing(sprite, "walk", {0, 1, 2, 3})), ElementsAre(Severity::warning));
+    EXPECT_THAT(severities_in(playing(sprite, "idle", {0, 1, 2, 3})), ElementsAre(Severity::note));
+}
+
+TEST(RepeatedFrame, TimingByCopiesIsMeant) {
+    EXPECT_THAT(found_in(looping(pose(0), pose(0), pose(1), pose(1), pose(2), pose(2))), IsEmpty());
+}
+
 TEST(RepeatedFrame, FrameThatIsListedTwiceIsMeant) {
     Sprite sprite = looping(pose(0), pose(1));
     sprite.animations[0].entries = {{0}, {1}, {1}};
@@ -155,6 +191,17 @@ TEST(RepeatedFrame, FrameThatIsListedTwiceIsMeant) {
 
 TEST(LoopSeam, LastFrameRepeatsTheFirst) {
     EXPECT_THAT(found_in(looping(pose(0), pose(1), pose(0))), ElementsAre("loop-seam 2"));
+}
+
+TEST(LoopSeam, RestInAWrittenOrderIsMeantButItsPicturesAreJudged) {
+    EXPECT_THAT(found_in(playing(looping(pose(0), pose(1)), "idle", {0, 1, 1, 0})), IsEmpty());
+    EXPECT_THAT(found_in(playing(looping(pose(0), with_specks(pose(1), {{10, 4}})), "idle", {0, 1, 1, 0})),
+                ElementsAre("stray-pixel 1"));
+}
+
+TEST(LoopSeam, BlowMayReturnToItsFirstPose) {
+    EXPECT_THAT(severities_in(playing(looping(pose(0), pose(1), pose(0)), "shoot", {0, 1, 2})),
+                ElementsAre(Severity::note));
 }
 
 TEST(LoopSeam, HeldPoseDoesNotStutter) {
@@ -197,6 +244,29 @@ TEST(Jitter, TravelAndABobOfOnePixelAreMeant) {
         found_in(looping(square_at({0, 2}, 0), square_at({3, 2}, 1), square_at({6, 2}, 2), square_at({9, 2}, 3))),
         IsEmpty());
     EXPECT_THAT(found_in(looping(pose(0), pose(1), square_at({2, 3}, 2), pose(3), pose(4))), IsEmpty());
+}
+
+TEST(Jitter, LungeInAnActionIsOnlyANote) {
+    const Sprite sprite = looping(pose(0), pose(1), square_at({7, 2}, 2), pose(3));
+    EXPECT_THAT(severities_in(playing(sprite, "run", {0, 1, 2, 3})), ElementsAre(Severity::warning));
+    EXPECT_THAT(severities_in(playing(sprite, "attack", {0, 1, 2, 3})), ElementsAre(Severity::note));
+}
+
+TEST(Jitter, HopAndTurnsOfTwoPlacesAreMeant) {
+    EXPECT_THAT(found_in(looping(square_at({2, 10}, 0), square_at({2, 6}, 1), square_at({2, 4}, 2),
+                                 square_at({2, 6}, 3), square_at({2, 10}, 4))),
+                IsEmpty());
+    EXPECT_THAT(found_in(looping(pose(0), square_at({2, 7}, 0), pose(0), square_at({2, 7}, 0))), IsEmpty());
+}
+
+TEST(Check, FaultIsOneFindingUnlessEveryAnimationThatPlaysItAllowsIt) {
+    Sprite sprite = playing(looping(pose(0), pose(1), square_at({7, 2}, 2), pose(3)), "walk", {0, 1, 2, 3});
+    sprite.animations.push_back({.name = "run", .entries = entries_of(std::array{3, 2, 1, 0})});
+    EXPECT_THAT(found_in(sprite), ElementsAre("jitter 2"));
+    sprite.animations[0].allow = {Rule::jitter};
+    EXPECT_EQ(findings_in(sprite).at(0).animation, "run");
+    sprite.animations[1].allow = {Rule::jitter};
+    EXPECT_THAT(found_in(sprite), IsEmpty());
 }
 
 TEST(StrayPixel, SpeckInOneFrameOnly) {

@@ -72,8 +72,42 @@ std::string CheckedSprite::name_of(const Animation& animation) const {
                                                : fmt::format("'{}' of '{}'", animation.name, sprite.name);
 }
 
-void CheckedSprite::report(std::optional<int> frame, std::string message, std::string hint) {
-    findings_.push_back(sprite.about({.message = std::move(message), .hint = std::move(hint)}, frame));
+void CheckedSprite::start(Rule rule, const Animation* animation) {
+    rule_ = rule;
+    animation_ = animation;
+}
+
+void CheckedSprite::report(std::optional<int> frame, std::string message, std::string hint, Severity severity) {
+    findings_.push_back(sprite.about({.severity = severity,
+                                      .rule = rule_,
+                                      .message = std::move(message),
+                                      .hint = std::move(hint),
+                                      .animation = animation_ != nullptr ? animation_->name : ""},
+                                     frame));
+}
+
+CheckedSprite::Drawing CheckedSprite::drawing_of(int frame) const {
+    if (frame >= count_of(sprite.origin.frames)) return {"", Rect{.x = frame}, 0};
+    const FrameOrigin& origin = sprite.origin.frames[frame];
+    // The frames of a GIF or a document have one file and no place in it, so their numbers stand for one.
+    const Rect whole_file = sprite.origin.cell_from == CellFrom::series ? Rect{} : Rect{.x = frame};
+    return {origin.file, origin.rect.value_or(whole_file), figures_[frame].area};
+}
+
+void CheckedSprite::report_picture(const Animation& animation, int frame, Severity severity, std::string message,
+                                   std::string hint) {
+    if (std::ranges::count(animation.allow, rule_) > 0) return;
+    report(frame, std::move(message), std::move(hint), severity);
+    findings_.back().animation = animation.name;
+    const auto [known, is_new] = faulty_pictures_.try_emplace(drawing_of(frame), findings_.size() - 1);
+    if (is_new) return;
+    if (severity > findings_[known->second].severity) findings_[known->second] = std::move(findings_.back());
+    findings_.pop_back();
+}
+
+Diagnostics CheckedSprite::take_findings() {
+    faulty_pictures_.clear();
+    return std::exchange(findings_, {});
 }
 
 }  // namespace celmill

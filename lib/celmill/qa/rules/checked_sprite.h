@@ -1,7 +1,9 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -46,14 +48,33 @@ public:
     /// "'walk' of 'hero'", or "'coin'".
     std::string name_of(const Animation& animation) const;
 
-    void report(std::optional<int> frame, std::string message, std::string hint = {});
-    Diagnostics take_findings() { return std::exchange(findings_, {}); }
+    /// What is reported from now on is of this rule, and about this animation if there is one.
+    void start(Rule rule, const Animation* animation = nullptr);
+
+    /// A warning, unless `severity` says otherwise.
+    void report(std::optional<int> frame, std::string message, std::string hint = {},
+                Severity severity = Severity::warning);
+
+    /// A fault in a frame's picture. It is one finding, the gravest, however many animations play the frame or its
+    /// mirror image. An animation that allows the rule adds none.
+    void report_picture(const Animation& animation, int frame, Severity severity, std::string message,
+                        std::string hint = {});
+
+    /// What the rule has found. Call it before another starts.
+    Diagnostics take_findings();
 
 private:
+    /// What a frame shares with its mirror images and with no other: its file, its place there, and its area.
+    using Drawing = std::tuple<std::string, Rect, std::int64_t>;
+    Drawing drawing_of(int frame) const;
+
     Rgba background_{};
     std::vector<Figure> figures_;
     bool is_animated_ = false;
+    Rule rule_{};
+    const Animation* animation_ = nullptr;
     Diagnostics findings_;
+    std::map<Drawing, std::size_t> faulty_pictures_;  ///< indexes into `findings_`
 };
 
 }  // namespace celmill

@@ -1,8 +1,10 @@
 // A wrong grid parts figures that carry on in the next cell, and has the gaps between them inside its cells.
+// Where they leave no gaps, the art repeats at another length than the cell's.
 #include <algorithm>
 
 #include <fmt/format.h>
 
+#include "celmill/qa/rules/repetition.h"
 #include "celmill/qa/rules/rules.h"
 
 namespace celmill {
@@ -14,7 +16,7 @@ public:
     CellLines(const CheckedSprite& checked, int frame, bool across)
         : checked_(checked), frame_(checked.sprite.frames.at(frame)), across_(across) {}
 
-    /// Whether the art at the far edge carries on, for much of its breadth, into `next`.
+    /// Whether the art at the far edge carries on into `next`.
     bool runs_into(const CellLines& next) const {
         constexpr int near_colour = 3 * 32 * 32;
         int joined = 0;
@@ -26,7 +28,10 @@ public:
             ++joined;
             same += colour_distance(before, after) <= near_colour;
         }
-        return joined >= 2 && 4 * same >= joined && 3 * joined >= std::max(broadest_line(), next.broadest_line());
+        if (joined < 2 || 4 * same < joined) return false;
+        // Two figures with room to spare do not meet by chance, even with a tip.
+        return 3 * std::min(empty_lines(), next.empty_lines()) >= length() ||
+               3 * joined >= std::max(broadest_line(), next.broadest_line());
     }
 
     int empty_lines() const {
@@ -57,17 +62,49 @@ private:
     bool across_;
 };
 
-/// The empty lines inside two neighbouring cells, if their border cuts a figure; otherwise 0.
-int gaps_beside_cut(const CheckedSprite& checked, int frame, int next, bool across) {
+/// The empty lines inside two neighbouring cells, if their border cuts a figure.
+std::optional<int> gaps_beside_cut(const CheckedSprite& checked, int frame, int next, bool across) {
     const Size size = checked.sprite.size();
     const Rect first = checked.figure(frame).bounds;
     const Rect second = checked.figure(next).bounds;
     const bool both_touch =
         across ? first.right() == size.w && second.x == 0 : first.bottom() == size.h && second.y == 0;
-    if (!both_touch) return 0;
+    if (!both_touch) return {};
     const CellLines before(checked, frame, across);
     const CellLines after(checked, next, across);
-    return before.runs_into(after) ? before.empty_lines() + after.empty_lines() : 0;
+    return before.runs_into(after) ? std::optional(before.empty_lines() + after.empty_lines()) : std::nullopt;
+}
+
+/// The lines between a sheet's drawn cells, in one direction. Each is named by the frame before it.
+struct GridLines {
+    int count = 0;
+    std::vector<int> crossed;
+    std::vector<int> crossed_beside_gaps;
+    int gaps = 0;
+};
+
+GridLines grid_lines(const CheckedSprite& checked, bool across) {
+    const int columns = checked.sprite.origin.columns;
+    const int stride = across ? 1 : columns;
+    GridLines lines;
+    for (int frame = 0; frame + stride < checked.sprite.frames.count(); ++frame) {
+        const int next = frame + stride;
+        if ((across && next % columns == 0) || checked.figure(frame).area == 0 || checked.figure(next).area == 0)
+            continue;
+        ++lines.count;
+        const std::optional<int> gaps = gaps_beside_cut(checked, frame, next, across);
+        if (!gaps) continue;
+        lines.crossed.push_back(frame);
+        if (*gaps > 0) lines.crossed_beside_gaps.push_back(frame);
+        lines.gaps += *gaps;
+    }
+    return lines;
+}
+
+/// Whether every second line of a strip is crossed and no other, as it is when the cell is half of a figure's.
+bool are_halves(const GridLines& lines) {
+    return lines.crossed.size() >= 2 && 2 * count_of(lines.crossed) == lines.count + 1 &&
+           std::ranges::all_of(lines.crossed, [](int frame) { return frame % 2 == 0; });
 }
 
 }  // namespace
@@ -79,28 +116,27 @@ void find_cut_through(CheckedSprite& checked) {
         checked.is_said_not_to_move())
         return;
     for (const bool across : {true, false}) {
-        const int stride = across ? 1 : columns;
-        int lines = 0;
-        std::vector<int> cut;
-        int gaps = 0;
-        for (int frame = 0; frame + stride < sprite.frames.count(); ++frame) {
-            const int next = frame + stride;
-            if ((across && next % columns == 0) || checked.figure(frame).area == 0 || checked.figure(next).area == 0)
-                continue;
-            ++lines;
-            const int empty = gaps_beside_cut(checked, frame, next, across);
-            if (empty > 0) cut.push_back(frame);
-            gaps += empty;
-        }
+        const GridLines lines = grid_lines(checked, across);
         // Figures that fill their cells touch here and there. In a block, some things may span cells on purpose.
         constexpr int least_gaps = 4;
         const bool is_strip = columns == 1 || columns >= sprite.frames.count();
-        if (gaps < least_gaps || (is_strip ? 8 : 4) * count_of(cut) < lines) continue;
+        const auto are_many = [&](const std::vector<int>& cut) {
+            return !cut.empty() && (is_strip ? 8 : 4) * count_of(cut) >= lines.count;
+        };
+        // The rows of a block are other animations, which need not be alike.
+        const bool repeats_elsewhere =
+            (is_strip && are_halves(lines)) ||
+            ((across || is_strip) && are_many(lines.crossed) && better_pitch(checked, across).has_value());
+        if (!repeats_elsewhere && (lines.gaps < least_gaps || !are_many(lines.crossed_beside_gaps))) continue;
+        const std::vector<int>& cut = repeats_elsewhere ? lines.crossed : lines.crossed_beside_gaps;
+        // A wrong cell is wrong all along the sheet. One cut may be an effect that fills two cells.
+        const bool may_be_meant = !repeats_elsewhere && cut.size() == 1 && lines.count > 3;
         checked.report(cut[0],
                        fmt::format("cells of {} cut through the art of '{}' at {} of {} lines, first {} frame {}",
-                                   to_text(sprite.origin.grid), sprite.name, cut.size(), lines,
+                                   to_text(sprite.origin.grid), sprite.name, cut.size(), lines.count,
                                    across ? "to the right of" : "below", cut[0]),
-                       "the cell is likely wrong: correct it, or see what 'celmill inspect' finds without it");
+                       "the cell is likely wrong: correct it, or see what 'celmill inspect' finds without it",
+                       may_be_meant ? Severity::note : Severity::warning);
         return;
     }
 }

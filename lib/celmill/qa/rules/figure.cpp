@@ -1,7 +1,6 @@
 #include "celmill/qa/rules/figure.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "celmill/image/background.h"
 
@@ -50,19 +49,6 @@ Figure measure_figure(ImageView frame, Rgba background) {
     figure.centre_x = static_cast<double>(sum_x) / static_cast<double>(figure.area);
     figure.centre_y = static_cast<double>(sum_y) / static_cast<double>(figure.area);
     return figure;
-}
-
-double likeness(FigureView a, FigureView b, Rgba background) {
-    const Point shift{static_cast<int>(std::lround(b.figure.centre_x - a.figure.centre_x)),
-                      static_cast<int>(std::lround(b.figure.centre_y - a.figure.centre_y))};
-    const Rect overlap = intersection(a.figure.bounds, Rect::at({-shift.x, -shift.y}, b.pixels.size()));
-    std::int64_t both = 0;
-    for (int y = overlap.y; y < overlap.bottom(); ++y) {
-        for (int x = overlap.x; x < overlap.right(); ++x)
-            both += stands_out(a.pixels.at(x, y), background) &&
-                    stands_out(b.pixels.at(x + shift.x, y + shift.y), background);
-    }
-    return static_cast<double>(both) / static_cast<double>(a.figure.area + b.figure.area - both);
 }
 
 }  // namespace celmill

@@ -23,13 +23,4 @@ struct Figure {
 
 Figure measure_figure(ImageView frame, Rgba background);
 
-/// A frame's pixels, and what was measured of them. It borrows both.
-struct FigureView {
-    ImageView pixels;
-    const Figure& figure;
-};
-
-/// The share of two figures that coincides once their centres do. Neither may be empty.
-double likeness(FigureView a, FigureView b, Rgba background);
-
 }  // namespace celmill

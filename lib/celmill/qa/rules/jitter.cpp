@@ -1,140 +1,198 @@
-// Follows the figure from frame to frame, and looks for one that steps off the path and straight back.
-// An artist's bob or squash leaves the feet where they are, so both edges and the centre must all have moved.
+// Looks for one frame whose drawing is out of the place that the rest of its loop holds, and judges whether the artist
+// can have meant it. tests/qa/measure.py measures what the thresholds here give.
 #include <algorithm>
-#include <array>
 #include <cmath>
+#include <map>
+#include <set>
+#include <tuple>
 
 #include <fmt/format.h>
 
 #include "celmill/base/text.h"
+#include "celmill/qa/rules/activity.h"
+#include "celmill/qa/rules/displacement.h"
 #include "celmill/qa/rules/rules.h"
 
 namespace celmill {
 namespace {
 
-/// Where some point of the figure is in each frame, in one direction.
-using Path = std::vector<double>;
-
-/// How far the frame is from midway between its neighbours, and how unsteady the path is around it otherwise.
-struct Deviation {
-    double offset = 0;
-    double unsteadiness = 0;
-    bool comes_back = false;  ///< a figure that leaps and stays there does not
+/// A run of entries that show one picture.
+struct Pose {
+    int frame = 0;
+    int copies = 1;  ///< the frames in it; one that is listed twice counts once
 };
 
-double median_of(Path values) {
-    if (values.empty()) return 0;
-    std::ranges::sort(values);
-    return (values[values.size() / 2] + values[(values.size() - 1) / 2]) / 2;
-}
-
-Deviation deviation_at(const Path& path, int at) {
-    const double even_move = (path[at + 1] - path[at - 1]) / 2;
-    Deviation deviation{.offset = path[at] - path[at - 1] - even_move};
-    Path moves;
-    for (int i = 1; i < count_of(path); ++i) {
-        if (i != at && i != at + 1) moves.push_back(path[i] - path[i - 1]);
+std::vector<Pose> poses_of(const CheckedSprite& checked, std::span<const int> frames) {
+    std::vector<Pose> poses;
+    for (int i = 0; i < count_of(frames); ++i) {
+        if (i > 0 && checked.same_picture(frames[i], frames[i - 1])) {
+            poses.back().copies += frames[i] != frames[i - 1];
+        } else {
+            poses.push_back({frames[i]});
+        }
     }
-    const double travel = std::clamp(median_of(moves), std::min(0.0, even_move), std::max(0.0, even_move));
-    deviation.comes_back = std::abs(even_move - travel) <= 0.7 * std::abs(deviation.offset);
-    moves.insert(moves.end(), 2, even_move);
-    const double usual = median_of(moves);
-    for (const double move : moves) deviation.unsteadiness = std::max(deviation.unsteadiness, std::abs(move - usual));
-    return deviation;
+    return poses;
 }
 
-/// The pixels by which the frame at `at` is out of line in one direction, or 0 if the path explains it.
-int offset_from_path(const CheckedSprite& checked, std::span<const int> frames, int at, bool across) {
-    std::array<Path, 3> paths;
-    for (const int frame : frames) {
-        const Figure& figure = checked.figure(frame);
-        paths[0].push_back(across ? figure.centre_x : figure.centre_y);
-        paths[1].push_back(across ? figure.bounds.x : figure.bounds.y);
-        paths[2].push_back(across ? figure.bounds.right() : figure.bounds.bottom());
+constexpr int jitter_reach = 4;  ///< poses before and after
+
+/// How far the figure goes with each pose around `at`, if it moves evenly, as a ball that rolls through its cell does.
+std::optional<std::pair<double, double>> even_step(const CheckedSprite& checked, std::span<const Pose> poses, int at) {
+    const int first = std::max(0, at - jitter_reach);
+    const int last = std::min(count_of(poses) - 1, at + jitter_reach);
+    if (at == first || at == last || last - first < 3) return {};
+    const Figure& start = checked.figure(poses[first].frame);
+    const Figure& end = checked.figure(poses[last].frame);
+    const double x = (end.centre_x - start.centre_x) / (last - first);
+    const double y = (end.centre_y - start.centre_y) / (last - first);
+    if (std::hypot(x, y) < 1) return {};
+    for (int i = first; i < last; ++i) {
+        const Figure& figure = checked.figure(poses[i].frame);
+        const double astray = std::hypot(figure.centre_x - start.centre_x - x * (i - first),
+                                         figure.centre_y - start.centre_y - y * (i - first));
+        if (i != at && astray > 0.75) return {};
     }
-    const std::array deviations{deviation_at(paths[0], at), deviation_at(paths[1], at), deviation_at(paths[2], at)};
-    const double way = deviations[0].offset < 0 ? -1 : 1;
-    if (std::ranges::any_of(deviations, [&](Deviation each) { return each.offset * way < 0.5; })) return 0;
-    // Pixel art bobs by a pixel or two on purpose. Such a move counts only on a path that is otherwise still.
-    const double least = std::max(1.95, (paths[2][at] - paths[1][at]) / 50);
-    const bool is_far = deviations[0].offset * way >= least;
-    const auto stands_out = [&](Deviation each) {
-        return each.comes_back && each.offset * way >= least &&
-               (is_far ? each.offset * way >= 1.25 * each.unsteadiness : each.unsteadiness == 0);
-    };
-    const Deviation steadiest = std::ranges::min(
-        deviations, {}, [&](Deviation each) { return std::pair{!stands_out(each), each.unsteadiness}; });
-    return stands_out(steadiest) ? static_cast<int>(std::lround(steadiest.offset)) : 0;
+    return std::pair{x, y};
 }
 
-/// The frames around `at`, with it at `place`. They go on round the loop only for its first and last frame.
-struct Window {
-    std::vector<int> frames;
-    int place = 0;
-};
-
-Window window_around(std::span<const int> frames, int at) {
-    const int count = count_of(frames);
-    const bool is_end = at == 0 || at == count - 1;
-    const int before = std::min(3, is_end ? (count - 1) / 2 : at);
-    const int after = std::min(3, is_end ? count - 1 - before : count - 1 - at);
-    Window around{.place = before};
-    for (int i = at - before; i <= at + after; ++i) around.frames.push_back(frames[(i + count) % count]);
-    return around;
+/// Each other picture near `at`, once. There are none if the figure comes and goes.
+std::vector<NearbyFrame> frames_near(const CheckedSprite& checked, std::span<const Pose> poses, int at, Mode mode) {
+    const int count = count_of(poses);
+    const auto step = even_step(checked, poses, at);
+    const auto [x, y] = step.value_or(std::pair{0.0, 0.0});
+    std::set<std::uint64_t> seen{checked.figure(poses[at].frame).digest};
+    std::vector<NearbyFrame> others;
+    for (int i = at - jitter_reach; i <= at + jitter_reach; ++i) {
+        if ((i < 0 || i >= count) && (step || mode != Mode::loop)) continue;
+        const int frame = poses[(i % count + count) % count].frame;
+        if (checked.figure(frame).area == 0) return {};
+        const Point travel{static_cast<int>(std::lround(x * (at - i))), static_cast<int>(std::lround(y * (at - i)))};
+        if (seen.insert(checked.figure(frame).digest).second) others.push_back({frame, travel});
+    }
+    return others;
 }
 
-/// A new pose moves the edges too, so a frame that has only moved must be much like both its neighbours.
-bool is_like_neighbours(const CheckedSprite& checked, int before, int frame, int after) {
-    const Frames& frames = checked.sprite.frames;
-    const std::array decoded{frames.at(before), frames.at(frame), frames.at(after)};
-    const FigureView middle{decoded[1].pixels, checked.figure(frame)};
-    const auto [less, more] =
-        std::minmax({likeness(middle, {decoded[0].pixels, checked.figure(before)}, checked.background()),
-                     likeness(middle, {decoded[2].pixels, checked.figure(after)}, checked.background())});
-    return less >= 0.45 && more >= 0.7;
+/// Empty for a move that is within the usual play of a pose.
+std::optional<Severity> judge_move(const Displacement& move, int other_pictures, Activity activity) {
+    const bool is_same_drawing = move.likeness >= 0.9;
+    const int doubts = (other_pictures == 1) + move.is_cut_off;
+    const bool is_far = move.distance >= (doubts == 0 ? 3 : 3.5) && 5 * move.distance > move.figure_size;
+    const bool leaves_a_still_figure =
+        is_same_drawing && other_pictures >= 3 && move.others_spread < 0.5 && move.distance >= 2;
+    if (!is_far && !leaves_a_still_figure) return {};
+
+    // The less that the name and the other frames tell, the more alike the drawings must be.
+    if (move.likeness < (activity == Activity::steady ? 0.35 : 0.6) + 0.1 * doubts) return {};
+    const bool may_be_style = activity == Activity::action || move.distance < 3 ||
+                              (move.others_are_moved && move.distance < 3.5 * move.others_spread);
+    if (!may_be_style) return Severity::warning;
+    return is_same_drawing && !move.others_are_moved ? std::optional(Severity::note) : std::nullopt;
 }
 
 struct Jump {
+    const Animation* animation = nullptr;
     int frame = 0;
+    int pose = 0;
     Point offset;
+    Severity severity = Severity::warning;
 };
 
-void follow_sequence(const CheckedSprite& checked, Mode mode, std::span<const int> frames, std::vector<Jump>& jumps) {
-    const int count = count_of(frames);
-    const auto are_close = [&](int a, int b) {
-        return std::hypot(checked.figure(a).centre_x - checked.figure(b).centre_x,
-                          checked.figure(a).centre_y - checked.figure(b).centre_y) < 1;
-    };
-    for (int at = 0; count >= 3 && at < count; ++at) {
-        const auto [around, place] = window_around(frames, at);
-        if (std::ranges::any_of(around, [&](int frame) { return checked.figure(frame).area == 0; })) continue;
-        // A figure that travels jumps back as its loop restarts, which is no fault.
-        const bool is_end = at == 0 || at == count - 1;
-        if (is_end && (mode != Mode::loop || !are_close(around[place - 1], around[place + 1]))) continue;
-        const Point offset{offset_from_path(checked, around, place, true),
-                           offset_from_path(checked, around, place, false)};
-        if (offset == Point{}) continue;
-        if (is_like_neighbours(checked, around[place - 1], frames[at], around[place + 1]))
-            jumps.push_back({frames[at], offset});
+/// The median of the centres of a sprite's figures.
+std::pair<double, double> usual_centre(const CheckedSprite& checked) {
+    std::vector<double> x;
+    std::vector<double> y;
+    for (int frame = 0; frame < checked.sprite.frames.count(); ++frame) {
+        if (checked.figure(frame).area == 0) continue;
+        x.push_back(checked.figure(frame).centre_x);
+        y.push_back(checked.figure(frame).centre_y);
     }
+    std::ranges::sort(x);
+    std::ranges::sort(y);
+    const auto middle = [](const std::vector<double>& sorted) {
+        return sorted.empty() ? 0 : (sorted[sorted.size() / 2] + sorted[(sorted.size() - 1) / 2]) / 2;
+    };
+    return {middle(x), middle(y)};
+}
+
+class JumpFinder {
+public:
+    explicit JumpFinder(const CheckedSprite& checked) : checked_(checked), usual_centre_(usual_centre(checked)) {}
+
+    std::vector<Jump> jumps_in(const Animation& animation, std::span<const int> frames) const {
+        const std::vector<Pose> poses = poses_of(checked_, frames);
+        const Activity activity = activity_of(checked_.sprite, animation);
+        std::vector<Jump> jumps;
+        std::set<int> judged;
+        bool has_two_pictures = true;
+        for (int at = 0; at < count_of(poses); ++at) {
+            const auto [frame, copies] = poses[at];
+            // What plays once may start or end anywhere.
+            const bool is_end = at == 0 || at == count_of(poses) - 1;
+            if ((is_end && animation.mode == Mode::once) || !judged.insert(frame).second) continue;
+            const std::vector<NearbyFrame> others = frames_near(checked_, poses, at, animation.mode);
+            has_two_pictures = has_two_pictures && others.size() == 1;
+            // A picture that was copied to make it last is where the artist wants it.
+            if (others.empty() || copies > 2) continue;
+            const std::optional<Displacement> move = displacement_of(checked_, frame, others);
+            const std::optional<Severity> severity =
+                move ? judge_move(*move, count_of(others), activity) : std::nullopt;
+            if (move && severity) jumps.push_back({&animation, frame, at, move->offset, *severity});
+        }
+        // Two pictures that were each copied to take turns are a rhythm, as a weapon's in a walk is.
+        if (has_two_pictures && judged.size() >= 4) return {};
+        return has_two_pictures && jumps.size() > 1 ? std::vector{likeliest(jumps)} : jumps;
+    }
+
+private:
+    /// Of two pictures, each is out of line with the other. The sprite's other frames tell which has moved; failing
+    /// that, it is the later one.
+    Jump likeliest(std::span<const Jump> jumps) const {
+        return std::ranges::max(jumps, {}, [&](const Jump& jump) {
+            const Figure& figure = checked_.figure(jump.frame);
+            const double away =
+                std::hypot(figure.centre_x - usual_centre_.first, figure.centre_y - usual_centre_.second);
+            return std::pair{std::lround(away), jump.pose};
+        });
+    }
+
+    const CheckedSprite& checked_;
+    std::pair<double, double> usual_centre_;
+};
+
+/// A jump of one length at one moment of three animations, or rows, is how the figure moves.
+void drop_habits(std::vector<Jump>& jumps) {
+    const auto kind = [](const Jump& jump) {
+        return std::tuple{jump.pose, std::abs(jump.offset.x), std::abs(jump.offset.y)};
+    };
+    std::map<std::tuple<int, int, int>, std::set<int>> frames;
+    for (const Jump& jump : jumps) frames[kind(jump)].insert(jump.frame);
+    std::erase_if(jumps, [&](const Jump& jump) { return frames[kind(jump)].size() >= 3; });
+}
+
+std::string offset_text(Point offset) {
+    std::vector<std::string> ways;
+    if (offset.x != 0) ways.push_back(plural(std::abs(offset.x), "pixel") + (offset.x < 0 ? " left" : " right"));
+    if (offset.y != 0) ways.push_back(plural(std::abs(offset.y), "pixel") + (offset.y < 0 ? " up" : " down"));
+    return join(ways, " and ");
 }
 
 }  // namespace
 
-void find_jitter(CheckedSprite& checked, const Animation& animation) {
-    const std::vector<std::vector<int>> sequences = checked.sequences(animation);
+void find_jitter(CheckedSprite& checked) {
+    if (!checked.is_animated()) return;
+    const JumpFinder finder(checked);
     std::vector<Jump> jumps;
-    for (const std::vector<int>& frames : sequences) follow_sequence(checked, animation.mode, frames, jumps);
-    // What happens in row after row of a sheet is how the figure moves.
-    if (sequences.size() > 1 && jumps.size() > 2) return;
-    for (const auto& [frame, offset] : jumps) {
-        std::vector<std::string> ways;
-        if (offset.x != 0) ways.push_back(plural(std::abs(offset.x), "pixel") + (offset.x < 0 ? " left" : " right"));
-        if (offset.y != 0) ways.push_back(plural(std::abs(offset.y), "pixel") + (offset.y < 0 ? " up" : " down"));
-        checked.report(
-            frame,
-            fmt::format("frame {} of {} jumps {} and back", frame, checked.name_of(animation), join(ways, " and ")),
-            "move it into line with its neighbours");
+    for (const Animation& animation : checked.sprite.animations) {
+        for (const std::vector<int>& frames : checked.sequences(animation))
+            append(jumps, finder.jumps_in(animation, frames));
+    }
+    drop_habits(jumps);
+    for (const Jump& jump : jumps) {
+        const bool is_sure = jump.severity == Severity::warning;
+        checked.report_picture(*jump.animation, jump.frame, jump.severity,
+                               fmt::format("frame {} of {} jumps {} and back", jump.frame,
+                                           checked.name_of(*jump.animation), offset_text(jump.offset)),
+                               is_sure ? "move it into line with its neighbours" : "");
     }
 }
 

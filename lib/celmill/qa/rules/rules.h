@@ -12,7 +12,7 @@ void find_loop_seam(CheckedSprite& checked, const Animation& animation);
 void find_unused_frames(CheckedSprite& checked);
 
 void find_cut_through(CheckedSprite& checked);
-void find_jitter(CheckedSprite& checked, const Animation& animation);
+void find_jitter(CheckedSprite& checked);
 void find_stray_pixels(CheckedSprite& checked, const Animation& animation);
 
 void find_fps_above_refresh(CheckedSprite& checked, const Animation& animation);

@@ -1,6 +1,7 @@
+// Tells a speck that was left behind by accident from the sparks, dust and debris that an artist scatters.
 #include <algorithm>
 #include <array>
-#include <map>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -9,40 +10,119 @@
 namespace celmill {
 namespace {
 
-/// The frames of a sequence that have a speck which their neighbours lack, and where it is.
-std::map<int, Point> strays_in(const CheckedSprite& checked, std::span<const int> frames) {
-    constexpr int least_figure = 3 * largest_speck;
-    const int count = count_of(frames);
-    std::map<int, Point> strays;
-    for (int i = 0; count > 1 && i < count; ++i) {
-        const int frame = frames[i];
-        const int before = frames[(i + count - 1) % count];
-        const int after = frames[(i + 1) % count];
-        const std::vector<Point>& specks = checked.figure(frame).specks;
-        if (specks.empty() || checked.figure(frame).area < least_figure) continue;
-        // Sparks and dust come in numbers, or last for more than a frame.
-        if (count_of(specks) == most_specks || !checked.figure(before).specks.empty() ||
-            !checked.figure(after).specks.empty())
-            continue;
-        const std::array neighbours{checked.sprite.frames.at(before), checked.sprite.frames.at(after)};
-        const auto stray = std::ranges::find_if(specks, [&](Point at) {
-            return std::ranges::none_of(
-                neighbours, [&](const Frame& each) { return checked.is_drawn(each.pixels.at(at.x, at.y)); });
-        });
-        if (stray != specks.end()) strays.emplace(frame, *stray);
+bool is_beside(Point a, Point b) {
+    return std::abs(a.x - b.x) <= 1 && std::abs(a.y - b.y) <= 1;
+}
+
+/// Whether the frame has about that colour anywhere but in the speck at `speck`, if that is in it.
+bool has_colour_elsewhere(const CheckedSprite& checked, ImageView frame, Rect bounds, Rgba colour,
+                          std::optional<Point> speck) {
+    constexpr int near_colour = 3 * 24 * 24;
+    for (int y = bounds.y; y < bounds.bottom(); ++y) {
+        for (int x = bounds.x; x < bounds.right(); ++x) {
+            const Rgba pixel = frame.at(x, y);
+            if (checked.is_drawn(pixel) && colour_distance(pixel, colour) <= near_colour &&
+                !(speck && is_beside({x, y}, *speck)))
+                return true;
+        }
     }
-    return strays;
+    return false;
+}
+
+/// Whether the figure is in more than `most` pieces that do not touch, even by a corner.
+bool has_more_pieces(const CheckedSprite& checked, ImageView frame, Rect bounds, int most) {
+    const ImageView area = frame.part(bounds);
+    std::vector<bool> reached(static_cast<std::size_t>(bounds.size().area()));
+    std::vector<Point> to_visit;
+    const auto reach = [&](Point at) {
+        if (!area.bounds().contains(Rect::at(at, {1, 1})) || !checked.is_drawn(area.at(at.x, at.y))) return;
+        const std::size_t index = static_cast<std::size_t>(at.y) * bounds.w + at.x;
+        if (!reached[index]) to_visit.push_back(at);
+        reached[index] = true;
+    };
+    int pieces = 0;
+    for (int y = 0; y < bounds.h; ++y) {
+        for (int x = 0; x < bounds.w; ++x) {
+            reach({x, y});
+            if (!to_visit.empty() && ++pieces > most) return true;
+            while (!to_visit.empty()) {
+                const Point at = to_visit.back();
+                to_visit.pop_back();
+                for (int i = 0; i < 9; ++i) reach({at.x + i % 3 - 1, at.y + i / 3 - 1});
+            }
+        }
+    }
+    return false;
+}
+
+/// A frame that has specks, and the two beside it.
+class SpeckJudge {
+public:
+    SpeckJudge(const CheckedSprite& checked, int frame, int before, int after)
+        : checked_(checked),
+          indexes_{frame, before, after},
+          frames_{checked.sprite.frames.at(frame), checked.sprite.frames.at(before), checked.sprite.frames.at(after)} {}
+
+    /// Empty if the speck is part of the art.
+    std::optional<Severity> judge(Point speck) const {
+        const auto is_drawn_in = [&](int i) { return checked_.is_drawn(frames_[i].pixels.at(speck.x, speck.y)); };
+        if (is_drawn_in(1) || is_drawn_in(2)) return {};
+        const Rgba colour = frames_[0].pixels.at(speck.x, speck.y);
+        const bool is_in_palette = std::ranges::any_of(std::array{0, 1, 2}, [&](int i) {
+            return has_colour_elsewhere(checked_, frames_[i].pixels, figure(i).bounds, colour,
+                                        i == 0 ? std::optional(speck) : std::nullopt);
+        });
+        if (is_in_palette && is_among_particles()) return {};
+        // A faint one hardly shows, though it widens a trimmed frame.
+        return colour.opaque() ? Severity::warning : Severity::note;
+    }
+
+private:
+    const Figure& figure(int i) const { return checked_.figure(indexes_[i]); }
+
+    /// Sparks last for more than a frame, or come with other loose bits. A figure, its shadow and a weapon are three.
+    bool is_among_particles() const {
+        constexpr int most_parts = 3;
+        return !figure(1).specks.empty() || !figure(2).specks.empty() ||
+               has_more_pieces(checked_, frames_[0].pixels, figure(0).bounds, most_parts + 1);
+    }
+
+    const CheckedSprite& checked_;
+    std::array<int, 3> indexes_;
+    std::array<Frame, 3> frames_;
+};
+
+/// The nearest frame before or after `at`, round the loop, that is not the same one listed again.
+int other_frame_beside(std::span<const int> frames, int at, int way) {
+    const int count = count_of(frames);
+    int place = at;
+    for (int tried = 0; tried < count && frames[place] == frames[at]; ++tried) place = (place + count + way) % count;
+    return frames[place];
 }
 
 }  // namespace
 
 void find_stray_pixels(CheckedSprite& checked, const Animation& animation) {
+    constexpr int least_figure = 3 * largest_speck;
+    std::set<int> judged;
     for (const std::vector<int>& frames : checked.sequences(animation)) {
-        for (const auto& [frame, at] : strays_in(checked, frames)) {
-            checked.report(frame,
-                           fmt::format("frame {} of {} has a speck at {},{} that its neighbours lack", frame,
-                                       checked.name_of(animation), at.x, at.y),
-                           "erase it");
+        for (int i = 0; i < count_of(frames); ++i) {
+            const int frame = frames[i];
+            const Figure& figure = checked.figure(frame);
+            // Sparks and dust come in numbers.
+            if (figure.specks.empty() || count_of(figure.specks) == most_specks || figure.area < least_figure ||
+                !judged.insert(frame).second)
+                continue;
+            const SpeckJudge judge(checked, frame, other_frame_beside(frames, i, -1), other_frame_beside(frames, i, 1));
+            for (const Point speck : figure.specks) {
+                const std::optional<Severity> severity = judge.judge(speck);
+                if (!severity) continue;
+                checked.report_picture(animation, frame, *severity,
+                                       fmt::format("frame {} of {} has a {}speck at {},{} that its neighbours lack",
+                                                   frame, checked.name_of(animation),
+                                                   severity == Severity::note ? "faint " : "", speck.x, speck.y),
+                                       "erase it");
+            }
         }
     }
 }
