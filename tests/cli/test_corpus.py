@@ -75,22 +75,31 @@ def test_pack_builds_with_no_flags_and_init_changes_nothing(corpus, pack):
 
 def test_packs_come_out_as_their_artists_meant(corpus):
     wrong, expected = measure.packs(corpus)
-    assert len(wrong) <= 0.03 * expected, wrong
+    assert len(wrong) <= 0.01 * expected, wrong
 
 
 def test_detection_on_real_sheets(corpus):
     """The weights have seen these, so this catches a fault in the code and says nothing of other art."""
     tally = measure.tally(measure.real(corpus))
-    assert tally.exact >= 0.9 * tally.all
-    assert tally.wrong_unwarned <= 0.02 * tally.all
-    assert tally.exact_warned <= 0.15 * tally.exact
+    assert tally.exact >= 0.96 * tally.all
+    assert tally.wrong_unwarned <= 0.015 * tally.all
+    assert tally.exact_warned <= 0.07 * tally.exact
 
 
 def test_detection_on_padded_sheets(corpus):
     tally = measure.tally_of(measure.game_outcomes(corpus / "games/shattered"))
     assert tally.all == 60
-    assert tally.exact >= 48
-    assert tally.wrong_unwarned <= 4
+    assert tally.exact >= 50
+    assert tally.wrong_unwarned <= 3
+
+
+def test_islands_are_offered_where_there_is_no_grid(corpus):
+    def offered(part, kind):
+        rows = [row for row in read_table(corpus / part / "truth.tsv") if row.get("kind") == kind or not kind]
+        return sum(measure.outcome_of(corpus / part / row["file"], None).offers_islands for row in rows) / len(rows)
+
+    assert offered("loose", None) >= 0.9
+    assert offered("grids", "single") <= 0.02
 
 
 def test_flipper_clips_compress_to_8000_bytes(corpus):

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 from detection import measure, remix, sheets
 from PIL import Image
-from support.art import RED, all_pixels, loaded, save, speckled
-from support.tool import ROOT, celmill, inspect, shapes
+from support.art import RED, all_pixels, blobs, loaded, save, sheet, speckled
+from support.tool import ROOT, celmill, inspect, shapes, write
 
 
 def tiles(columns, rows, side=16):
@@ -144,3 +144,55 @@ def test_sheets_whose_names_end_in_distant_numbers_are_no_series():
     picture = Image.open(measure.save_doubtful("art/dm100.png"))
     save("art/dm300.png", picture.resize((2 * picture.width, 2 * picture.height), Image.NEAREST))
     assert set(shapes()) == {"dm100", "dm300"}
+
+
+def assert_is_warned_of_both(*grids):
+    result = celmill("inspect art")
+    assert result.rules == ["cell-guess"]
+    assert all(grid in result.stderr for grid in grids), result.stderr
+
+
+def test_one_clear_pixel_around_every_figure_may_be_a_gap():
+    block = np.array([np.array(frame) for frame in walker(1, (25, 25)) * 6])
+    save_pixels("art/a.png", remix.sheet_of(block[None], (1, 1), (2, 2))[0])
+    assert_is_warned_of_both("27x27", "25x25")
+
+
+def test_one_clear_pixel_in_a_usual_cell_is_no_gap():
+    save("art/a.png", sheet(blobs(6, (16, 16))))
+    assert celmill("inspect art").rules == []
+
+
+@pytest.mark.parametrize("count", [6, 8])
+def test_doubt_about_a_gap_does_not_make_sheets_a_series(count):
+    save("art/attack1.png", sheet(blobs(6, (28, 28))))
+    save("art/attack2.png", sheet(blobs(count, (28, 28))))
+    assert {name: shape[2] for name, shape in shapes().items()} == {"attack1": 6, "attack2": count}
+
+
+def test_lone_figure_in_the_corner_of_a_texture_may_be_padded():
+    save_pixels("art/a.png", remix.padded(np.array(walker(1, (18, 18))[0]), 32, 128))
+    assert_is_warned_of_both("128x32", "18x18")
+
+
+def test_row_above_a_remainder_may_end_with_its_art():
+    save_pixels("art/a.png", remix.padded(strip(walker(10, (20, 19))), 32, 256))
+    result = celmill("inspect art")
+    assert shapes() == {"a": (20, 19, 10)} or "20x19" in result.stderr
+
+
+def test_name_weighs_with_the_pixels():
+    write("named/hero_SpriteSheet.png", measure.save_doubtful("plain/hero.png").read_bytes())
+    assert "its name suggests it" in inspect("named")["hero_SpriteSheet"]["guess"]["reason"]
+    assert "its name" not in inspect("plain")["hero"]["guess"]["reason"]
+
+
+def test_name_tells_extruded_figures_from_roomy_cells():
+    block = np.pad(np.array([np.array(frame) for frame in walker(6, (40, 44))]), [(0, 0), (10, 10), (12, 12), (0, 0)])
+    save_pixels("art/hero-extruded.png", remix.sheet_of(block.reshape(2, 3, 64, 64, 4), (1, 1), (2, 2), 1)[0])
+    assert shapes() == {"hero-extruded": (64, 64, 6)}
+
+
+def test_name_does_not_outweigh_a_plain_sheet():
+    save_pixels("art/background.png", strip(walker(9, (32, 32))))
+    assert shapes() == {"background": (32, 32, 9)}

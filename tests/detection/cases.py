@@ -15,7 +15,7 @@ AXIS_SIGNALS, SHEET_SIGNALS = (
     re.findall(r"^    (\w+),", body, re.MULTILINE)[:-1]
     for body in re.findall(r"enum Signal.*?};", (DETECT / "signals.h").read_text(), re.DOTALL)
 )
-REMIXED, GENERATED, TITLES = 20_000, 2_000, 800
+REMIXED, GENERATED, TITLES, SKIES = 20_000, 2_000, 800, 150
 
 # `pairs` has each candidate's two rows of `axes`. A made picture is in the fold of the art that it was made of.
 Case = namedtuple("Case", "origin fold axes pairs signals grids right source", defaults=[None])
@@ -93,5 +93,6 @@ def all_cases(program, pictures):
         grid = Grid(w, h, margin, margin, spacing, spacing)
         cases.append(measurer.case_of("generated", None, np.array(picture), grid))
     cases += [measurer.case_of("generated", None, *remix.alone(lettering.title(rng))) for _ in range(TITLES)]
+    cases += [measurer.case_of("generated", None, *remix.alone(np.array(sheets.specks(rng)))) for _ in range(SKIES)]
     measurer.process.communicate()
     return cases

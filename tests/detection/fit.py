@@ -21,14 +21,15 @@ from detection import network  # noqa: E402
 from detection.cases import AXIS_SIGNALS, DETECT, SHEET_SIGNALS, all_cases  # noqa: E402
 from detection.labelled import FOLDS, digest_of, labelled  # noqa: E402
 
-NETWORKS = 3
-# The scores are divided by this, so that the confidence is true of art that was not fitted.
-CAUTION = 1.15
+NETWORKS = 5
+SCALES = np.linspace(0.5, 2, 31)
+# A tenth of the right answers may get a warning, and the networks' doubt is not the only cause of one.
+SURE, MOST_DOUBTED = 0.9, 0.08
 
 
 def layers_of(model):
     """In the order of `Network`, as the source will have them."""
-    layers = model["axis"], model["joint"], model["sheet"], model["output"] / CAUTION
+    layers = model["axis"], model["joint"], model["sheet"], model["output"]
     return [np.round(layer.astype(float).ravel(), 3) + 0 for layer in layers]
 
 
@@ -92,13 +93,30 @@ def fit_without(fold):
     return [network.fit([case for case in cases if case.fold != fold], seed) for seed in range(NETWORKS)]
 
 
+def calibrated(fits, cases):
+    """Scales each fit's scores to be as doubtful as they may be of unseen art. A fold has no say in its own scale."""
+    measured = [case for case in cases if case.origin == "real" and case.source.part in ("grids", "sheets")]
+    doubts = [
+        network.chances_when_right(SCALES, fits[fold], [case for case in measured if case.fold == fold]) < SURE
+        for fold in range(FOLDS)
+    ]
+
+    def scale_without(fold):
+        shares = np.concatenate(doubts[:fold] + doubts[fold + 1 :]).mean(0)
+        return min(SCALES[shares <= MOST_DOUBTED], default=SCALES[-1])
+
+    return [
+        [{**model, "output": scale_without(fold) * model["output"]} for model in fit] for fold, fit in enumerate(fits)
+    ]
+
+
 if __name__ == "__main__":
     program, corpus, folder = map(Path, sys.argv[1:])
     pictures = labelled(corpus)
     cases = all_cases(program, pictures)
     # Forked, so that the workers share the cases. There is no fold FOLDS, so the last fit has them all.
     with multiprocessing.get_context("fork").Pool(min(os.cpu_count(), FOLDS + 1)) as pool:
-        *of_folds, of_all = pool.map(fit_without, range(FOLDS + 1), 1)
+        *of_folds, of_all = calibrated(pool.map(fit_without, range(FOLDS + 1), 1), cases)
     write_weights(of_all, digest_of(pictures))
     for fold, models in enumerate(of_folds):
         save_fold(models, folder / f"{fold}.weights")

@@ -8,6 +8,7 @@ CELMILL must name celmill_held_out, which reads each picture with the weights in
 import json
 import os
 import random
+import re
 import shutil
 import sys
 import tempfile
@@ -30,6 +31,16 @@ Outcome = namedtuple("Outcome", "is_exact is_warned offers_islands confidence")
 def real(corpus):
     tables = [corpus / part / "truth.tsv" for part in ("grids", "sheets")]
     return [(table.parent / each["file"], grid_of(each)) for table in tables for each in read_table(table)]
+
+
+def own_words(corpus):
+    """The name that each picture has in its repository, less the digits, which may state its cell."""
+    tables = [corpus / part / "truth.tsv" for part in ("grids", "sheets")]
+    return {
+        table.parent / each["file"]: re.sub(r"\d", "", Path(each["path"]).stem) or "picture"
+        for table in tables
+        for each in read_table(table)
+    }
 
 
 def generated(count):
@@ -69,10 +80,10 @@ def outcomes_of(art, grids, *flags):
         yield Outcome(is_exact, bool(doubt), "lie apart" in doubt, (sprite.get("guess") or {}).get("confidence"))
 
 
-def outcome_of(path, grid):
-    """Of the picture alone, under a name that tells nothing."""
+def outcome_of(path, grid, stem="picture"):
+    """Of the picture alone, by default under a name that tells nothing."""
     with tempfile.TemporaryDirectory() as folder:
-        copy = shutil.copy(path, Path(folder) / f"picture{path.suffix}")
+        copy = shutil.copy(path, Path(folder) / f"{stem}{path.suffix}")
         return next(outcomes_of(copy, {copy: grid}))
 
 
@@ -127,18 +138,19 @@ def report(corpus, folds):
     def hold_out(picture):
         os.environ["CELMILL_WEIGHTS"] = str(folds / f"{picture.fold}.weights")
 
-    pictures, found = labelled(corpus), defaultdict(list)
+    pictures, stems, found = labelled(corpus), own_words(corpus), defaultdict(list)
     for each in pictures:
         hold_out(each)
         if each.part in ("grids", "sheets"):
             outcome = outcome_of(each.path, each.grid)
             for group in ("all", each.kind.replace("vstrip", "strip"), "gaps" if any(each.grid[2:]) else "no gaps"):
                 found[group].append(outcome)
+            found["named"].append(outcome_of(each.path, each.grid, stems[each.path]))
         elif each.part in ("animations", "loose"):
             found[each.part].append(outcome_of(each.path, None if each.rects else each.grid))
 
     heading("pictures", "number", "exact", "wrong with no warning", "`cell-guess` on a right answer")
-    for group in ("all", "single", "strip", "grid", "tiles", "gaps", "animations"):
+    for group in ("all", "named", "single", "strip", "grid", "tiles", "gaps", "animations"):
         tally_row(group, found[group])
     for game in sorted(corpus.glob("games/*")):
         # A game with no label of its own is in no fit.

@@ -132,6 +132,18 @@ def alone(pixels):
     return pixels, Grid(*pixels.shape[1::-1])
 
 
+def as_scene(rng, cells):
+    """One picture made of a few tiles: a pattern, or a level with bands of ground and some things on it."""
+    h, w = cells.shape[1:3]
+    rows, columns = (rng.randint(least, max(3, min(16, 400 // max(w, h)))) for least in (1, 3))
+    palette = rng.choices(range(len(cells)), k=rng.choice([1, 2, 3, 4, 6]))
+    chosen = np.full((rows, columns), palette[0])
+    for tile in palette[1:]:
+        top, left = rng.randrange(rows), rng.randrange(columns) * (rng.random() < 0.6)
+        chosen[top : top + rng.randint(1, 3), left : left + (rng.randint(1, 3) if left else columns)] = tile
+    return alone(sheet_of(cells[chosen])[0])
+
+
 def remixed_block(rng, block, is_tiles):
     """A new sheet and its grid, or one frame alone. None if the chosen cells are blank."""
     block = part_of(rng, block)
@@ -142,6 +154,9 @@ def remixed_block(rng, block, is_tiles):
     if len(cells) == 1 or style < 0.12:
         cell = rng.choice(cells)
         return alone(trimmed(cell) if rng.random() < 0.4 else cell)
+    solid = cells[cells[..., 3].all((1, 2))]
+    if style < 0.16 and is_tiles and len(solid):
+        return as_scene(rng, solid)
     if style < 0.24 and not is_tiles:
         return as_texture(rng, cells)
     if rng.random() < (0.15 if is_tiles else 0.4):

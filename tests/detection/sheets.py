@@ -144,6 +144,17 @@ def scenery(rng):
     return picture
 
 
+def specks(rng):
+    """One picture: stars, snow or rain, which may keep to the tiles that they were drawn in."""
+    w, h = rng.choice([(128, 128), (256, 256), (320, 180), (256, 128), (160, 144), (512, 256), (80, 160)])
+    picture = Image.new("RGBA", (w, h), rng.choice([(0, 0, 0, 255), colour(rng), 0]))
+    step, inks, tail = rng.choice([1, 1, 8, 16]), [colour(rng), colour(rng)], rng.choice([0, 0, 0, 3])
+    for _ in range(rng.randrange(10, 120)):
+        x, y, side = rng.randrange(0, w, step) + step // 3, rng.randrange(0, h, step) + step // 3, rng.randrange(3)
+        ImageDraw.Draw(picture).ellipse([x, y, x + side, y + side + tail], rng.choice(inks))
+    return picture
+
+
 def panel(rng):
     """One picture: a button or a bar, which may have a word on it."""
     w, h = rng.choice([32, 48, 60, 64, 96, 100, 128, 190]), rng.choice([8, 12, 16, 24, 32, 48])

@@ -48,6 +48,8 @@ public:
         set(of_picture_, sheet::picture_stretched, stretch_of(size));
         set(of_picture_, sheet::picture_is_square, size.w == size.h);
         measure_pieces(survey_, of_picture_);
+        const Rect art = survey_.art();
+        found_.art = {art.x * zoom(), art.y * zoom(), art.w * zoom(), art.h * zoom()};
     }
 
     Candidates find() && {

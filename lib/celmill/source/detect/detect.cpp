@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "celmill/base/archive.h"
+#include "celmill/source/detect/look_alikes.h"
 #include "celmill/source/detect/network.h"
 #include "celmill/source/grid.h"
 
@@ -25,10 +26,18 @@ constexpr double folder_bonus = 2;
 constexpr double solid_tiles_bonus = 3;
 constexpr double copy_bonus = 3;
 constexpr double series_bonus_per_doubling = 1.5;
+constexpr double name_bonus = 3;
+constexpr double extruded_bonus = 5;
+constexpr double wide_border_handicap = 2;
+constexpr double look_alike_handicap = 1.5;
+constexpr double hopeless_handicap = 8;
 
 struct Scored {
-    const Candidate* candidate;
-    double score;
+    Candidate candidate;
+    double of_pixels = 0;
+    double of_clues = 0;
+
+    double score() const { return of_pixels + of_clues; }
 };
 
 bool is_islands(const Candidate& candidate) {
@@ -56,17 +65,39 @@ bool is_cut_whole(ImageView picture, const Grid& grid) {
     return succeeds([&] { last = cell_rects(picture, grid).back(); }) && last.size() == grid.cell;
 }
 
+bool leaves_a_remainder(const Candidates& candidates, const Candidate& candidate) {
+    const Size picture = candidates.all[0].grid.cell;
+    if (candidate.signals[sheet::gaps] > 0) return both_ways(candidates, candidate, axis::left_over) > 0;
+    return picture.w % candidate.grid.cell.w != 0 || picture.h % candidate.grid.cell.h != 0;
+}
+
+bool bears_out(NameHint hint, const Candidate& candidate) {
+    const Grid& grid = candidate.grid;
+    switch (hint) {
+        case NameHint::none: return false;
+        case NameHint::one_frame: return candidate.signals[sheet::whole] > 0;
+        case NameHint::sheet: return candidate.signals[sheet::whole] == 0;
+        case NameHint::extruded: return grid.margin.x > 0 && grid == Grid{grid.cell, grid.margin.x, 2 * grid.margin.x};
+    }
+    return false;
+}
+
 double bonus_of(const Candidates& candidates, const Candidate& candidate, const Clues& clues) {
     double bonus = 0;
     // Gutters around solid tiles are no part of them, though around figures they may as well be.
     if (candidate.signals[sheet::full] > 0.9 && both_ways(candidates, candidate, axis::spacing) > 0 &&
         candidate.signals[sheet::gaps_differ] == 0 && both_ways(candidates, candidate, axis::split) == 2)
         bonus += solid_tiles_bonus;
+    // A wide border around each figure is room in its cell, and no packer's padding.
+    const Grid& grid = candidate.grid;
+    if (grid.margin.x > 2 && grid.spacing.x == 2 * grid.margin.x && candidate.signals[sheet::full] < 0.5 &&
+        both_ways(candidates, candidate, axis::extruded) == 0)
+        bonus -= wide_border_handicap;
     if (const auto sheets = std::ranges::count(clues.folder_cells, candidate.grid.cell); sheets > 0)
         bonus += folder_bonus + std::log(static_cast<double>(sheets));
-    if (clues.among_padded && candidate.signals[sheet::gaps] == 0 &&
-        both_ways(candidates, candidate, axis::left_over) > 0)
+    if (clues.among_padded && candidate.signals[sheet::gaps] == 0 && leaves_a_remainder(candidates, candidate))
         bonus += folder_bonus;
+    if (bears_out(clues.name, candidate)) bonus += clues.name == NameHint::extruded ? extruded_bonus : name_bonus;
     if (is_islands(candidate)) return bonus;
     if (clues.copy_grid == candidate.grid) bonus += copy_bonus;
     if (candidate.signals[sheet::whole] > 0)
@@ -90,7 +121,7 @@ std::vector<std::string> reasons_for_a_grid(const Candidates& candidates, const 
     if (signal(axis::likeness) > 0.4 * directions) reasons.emplace_back("the cells are alike");
     if (signal(axis::rhythm) > 0.5 * directions) reasons.emplace_back("the art repeats at this pitch");
     if (reasons.empty()) reasons.emplace_back("it is the likeliest size that fits the picture");
-    if (signal(axis::left_over) > 0) reasons.emplace_back("the rest of the picture is blank");
+    if (leaves_a_remainder(candidates, candidate)) reasons.emplace_back("the rest of the picture is blank");
     return reasons;
 }
 
@@ -105,36 +136,64 @@ std::string reason_for(const Candidates& candidates, const Candidate& candidate,
     }
     if (std::ranges::count(clues.folder_cells, candidate.grid.cell) > 0)
         reasons.emplace_back("other sheets in the folder have this cell");
+    if (bears_out(clues.name, candidate)) reasons.emplace_back("its name suggests it");
     if (clues.copy_grid == candidate.grid) reasons.emplace_back("a copy at another scale is cut so");
     return join(reasons, "; ");
 }
 
-/// The candidates that the clues allow, the likeliest first. Those that are likely enough to be named can be cut.
-std::vector<Scored> rank(ImageView picture, const Candidates& candidates, const std::vector<double>& scores,
-                         const Clues& clues) {
-    std::vector<Scored> ranked;
-    for (std::size_t i = 0; i < scores.size(); ++i) {
-        const Candidate& candidate = candidates.all[i];
-        if (agrees(picture, candidate.grid, clues))
-            ranked.push_back({&candidate, scores[i] + bonus_of(candidates, candidate, clues)});
-    }
+/// Puts the likeliest first, and drops the hopeless. Those that are likely enough to be named can be cut.
+void put_in_order(ImageView picture, std::vector<Scored>& ranked) {
     std::ranges::stable_sort(ranked, std::greater(), &Scored::score);
     for (std::size_t i = 0; i < std::min(ranked.size(), most_candidates);) {
-        if (std::exp(ranked[i].score - ranked[0].score) <= least_odds_of_a_rival) break;
-        if (is_cut_whole(picture, ranked[i].candidate->grid)) {
+        if (std::exp(ranked[i].score() - ranked[0].score()) <= least_odds_of_a_rival) break;
+        if (is_cut_whole(picture, ranked[i].candidate.grid)) {
             ++i;
         } else {
             ranked.erase(ranked.begin() + static_cast<std::ptrdiff_t>(i));
         }
     }
+    if (ranked.empty()) return;
+    const double least = ranked[0].score() - hopeless_handicap;
+    std::erase_if(ranked, [&](const Scored& scored) { return scored.score() < least; });
+}
+
+/// Those of `entrants` that the clues allow and that have a chance, the likeliest first.
+std::vector<Scored> rank(ImageView picture, const Candidates& candidates, std::span<const Candidate> entrants,
+                         std::span<const detect::Network> networks, const Clues& clues) {
+    const std::vector<double> scores = detect::scores_of(entrants, candidates.axes, networks);
+    std::vector<Scored> ranked;
+    for (std::size_t i = 0; i < scores.size(); ++i) {
+        if (agrees(picture, entrants[i].grid, clues))
+            ranked.push_back({entrants[i], scores[i], bonus_of(candidates, entrants[i], clues)});
+    }
+    put_in_order(picture, ranked);
     return ranked;
+}
+
+/// Keeps the likeliest grid's look-alike close behind it, so that only a clue can settle which is meant.
+void add_look_alike(ImageView picture, const Candidates& candidates, const Clues& clues, std::vector<Scored>& ranked) {
+    const std::optional<Grid> grid = detect::look_alike_of(candidates, ranked[0].candidate);
+    if (!grid || !agrees(picture, *grid, clues)) return;
+    const auto measured = std::ranges::find(candidates.all, *grid, &Candidate::grid);
+    Scored rival{measured != candidates.all.end() ? *measured : ranked[0].candidate,
+                 ranked[0].of_pixels - look_alike_handicap};
+    rival.candidate.grid = *grid;
+    rival.candidate.signals[sheet::whole] = 0;
+    rival.of_clues = bonus_of(candidates, rival.candidate, clues);
+    const auto known = std::ranges::find(ranked, *grid, [](const Scored& scored) { return scored.candidate.grid; });
+    if (known == ranked.end()) {
+        ranked.push_back(rival);
+    } else {
+        known->of_pixels = std::max(known->of_pixels, rival.of_pixels);
+    }
+    put_in_order(picture, ranked);
 }
 
 }  // namespace
 
 std::uint64_t Clues::digest() const {
-    return digest_of(std::vector(folder_cells.begin(), folder_cells.end()), among_stills, among_padded, copy_grid,
-                     margin, spacing, count, series_length);
+    return digest_of(std::vector(folder_cells.begin(), folder_cells.end()), name, among_stills, among_padded, copy_grid,
+                     margin, spacing, count, series_length, is_series_end);
 }
 
 std::optional<Guess> detect_grid(ImageView picture, const Clues& clues) {
@@ -144,20 +203,26 @@ std::optional<Guess> detect_grid(ImageView picture, const Clues& clues) {
     const bool is_quick = clues.series_length >= long_series;
     const Candidates candidates = detect::measure_candidates(picture, {cells, clues.margin, clues.spacing, is_quick});
     const std::span<const detect::Network> networks = detect::fitted_networks();
-    const std::vector<Scored> ranked =
-        rank(picture, candidates, detect::scores_of(candidates, is_quick ? networks.first(1) : networks), clues);
+    // One network is enough to tell which few are worth the opinion of them all.
+    std::vector<Scored> ranked = rank(picture, candidates, candidates.all, networks.first(1), clues);
+    if (!is_quick && ranked.size() > 1) {
+        std::vector<Candidate> finalists(ranked.size());
+        std::ranges::transform(ranked, finalists.begin(), &Scored::candidate);
+        ranked = rank(picture, candidates, finalists, networks, clues);
+    }
     if (ranked.empty()) return std::nullopt;
+    if (!clues.is_series_end) add_look_alike(picture, candidates, clues, ranked);
 
-    const auto odds = [&](const Scored& scored) { return std::exp(scored.score - ranked[0].score); };
+    const auto odds = [&](const Scored& scored) { return std::exp(scored.score() - ranked[0].score()); };
     double total = 0;
     for (const Scored& scored : ranked) total += odds(scored);
-    const Candidate& best = *ranked[0].candidate;
+    const Candidate& best = ranked[0].candidate;
     Guess guess{.confidence = std::min(99, static_cast<int>(100 / total)),
                 .reason = reason_for(candidates, best, clues),
                 .offers_islands = is_islands(best)};
     for (const Scored& scored : std::span(ranked).first(std::min(ranked.size(), most_candidates))) {
         // Islands and one frame have the same grid.
-        const Grid& grid = scored.candidate->grid;
+        const Grid& grid = scored.candidate.grid;
         if (odds(scored) > least_odds_of_a_rival && std::ranges::count(guess.candidates, grid) == 0)
             guess.candidates.push_back(grid);
     }

@@ -25,13 +25,12 @@ void DrawnCounts::add_row(int y, std::span<const std::uint16_t> tones, std::span
     }
 }
 
-std::int64_t DrawnCounts::in(Rect area) const {
+std::int64_t DrawnCounts::in_sparse_table(Rect area) const {
     return before(area.right(), area.bottom()) - before(area.x, area.bottom()) - before(area.right(), area.y) +
            before(area.x, area.y);
 }
 
 std::int64_t DrawnCounts::before(int x, int y) const {
-    if (tiles_.empty()) return table_[(width_ + 1) * y + x];
     std::int64_t count = table_[(width_ + 1) * (y / tile_side) + x];
     const unsigned left_of_x = (1U << x % tile_side) - 1;
     for (const TileRow row : std::span(tiles_[tile_at(x, y)]).first(y % tile_side))

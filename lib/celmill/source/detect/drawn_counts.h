@@ -18,7 +18,12 @@ public:
     /// Call it for each row in order. `tones` is 0 for background; `columns` counts down to this row and with it.
     void add_row(int y, std::span<const std::uint16_t> tones, std::span<const int> columns);
 
-    std::int64_t in(Rect area) const;
+    std::int64_t in(Rect area) const {
+        if (!tiles_.empty()) return in_sparse_table(area);
+        const std::uint32_t* const top = &table_[(width_ + 1) * area.y + area.x];
+        const std::uint32_t* const bottom = top + (width_ + 1) * area.h;
+        return bottom[area.w] - bottom[0] - top[area.w] + top[0];
+    }
 
 private:
     static constexpr int tile_side = 16;
@@ -29,7 +34,9 @@ private:
         std::uint16_t drawn = 0;        ///< a bit for each of its own
     };
 
-    /// Above `y` and to the left of `x`.
+    std::int64_t in_sparse_table(Rect area) const;
+
+    /// Above `y` and to the left of `x`, in a sparse table.
     std::int64_t before(int x, int y) const;
     std::size_t tile_at(int x, int y) const { return (width_ / tile_side + 1) * (y / tile_side) + x / tile_side; }
 

@@ -1,7 +1,9 @@
 #include "celmill/source/detect/inside_cells.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <cstdint>
 
 namespace celmill::detect {
 namespace {
@@ -55,6 +57,37 @@ CellProfile cell_profile(std::span<const int> drawn) {
 int piece_step(std::span<const Piece> pieces) {
     return count_of(pieces) / 48 + 1;
 }
+
+/// Tells cells apart by their amount of art and a few of their pixels.
+class CellSamples {
+public:
+    void add(const Survey& survey, Rect cell, std::int64_t drawn) {
+        if (count_ == count_of(prints_)) return;
+        constexpr int points = 13;
+        const std::uint16_t middle = survey.tone_at(cell.x + cell.w / 2, cell.y + cell.h / 2);
+        auto print = static_cast<std::uint64_t>(drawn);
+        bool is_flat = drawn == cell.size().area();
+        for (int i = 0; i < points; ++i) {
+            // No two are in one column or row.
+            const std::uint16_t tone = survey.tone_at(cell.x + (2 * i + 1) * cell.w / (2 * points),
+                                                      cell.y + (2 * (5 * i % points) + 1) * cell.h / (2 * points));
+            print = print * 8191 + tone;
+            is_flat &= tone == middle;
+        }
+        flat_ += is_flat;
+        repeated_ += std::count(prints_.begin(), prints_.begin() + count_, print) > 0;
+        prints_[count_++] = print;
+    }
+
+    double repeated_share() const { return ratio(repeated_, count_ - 1); }
+    double flat_share() const { return ratio(flat_, count_); }
+
+private:
+    std::array<std::uint64_t, 20> prints_{};
+    int count_ = 0;
+    int repeated_ = 0;
+    int flat_ = 0;
+};
 
 }  // namespace
 
@@ -176,18 +209,21 @@ void measure_cells(const Survey& survey, const AxisGrid& across, const AxisGrid&
     int to_last_drawn = 0;
     int holes = 0;
     Moments amounts;
+    CellSamples samples;
+    const int sample_step = divide_up(divide_up(down.count, row_step) * divide_up(across.count, column_step), 28) | 1;
     for (int row = 0; row < down.count; row += row_step) {
         int blanks = 0;
         for (int column = 0; column < across.count; column += column_step) {
-            const auto art =
-                static_cast<double>(survey.drawn_in({across.start(column), down.start(row), across.cell, down.cell}));
+            const Rect cell{across.start(column), down.start(row), across.cell, down.cell};
+            const std::int64_t art = survey.drawn_in(cell);
             if (++seen == 1) set(signals, sheet::first_is_blank, art == 0);
             blanks += art == 0;
             if (art == 0) continue;
             holes += blanks;
             blanks = 0;
             to_last_drawn = seen;
-            amounts.add(drawn[count++] = art);
+            if (count % sample_step == 0) samples.add(survey, cell, art);
+            amounts.add(drawn[count++] = static_cast<double>(art));
         }
     }
     const auto share_that = [&](auto holds) {
@@ -204,6 +240,8 @@ void measure_cells(const Survey& survey, const AxisGrid& across, const AxisGrid&
     set(signals, sheet::full, share_that([&](double art) { return art == area; }));
     set(signals, sheet::slivers, std::sqrt(share_that([&](double art) { return art < sliver; })));
     set(signals, sheet::uneven, std::min(1.5, ratio(amounts.spread(), amounts.mean())));
+    set(signals, sheet::repeated, samples.repeated_share());
+    set(signals, sheet::flat, samples.flat_share());
     set(signals, sheet::pieces_per_cell,
         std::clamp(std::log(std::max(1, count_of(survey.pieces())) / std::min(256.0, drawn_cells)), -3.0, 3.0));
 }

@@ -19,17 +19,21 @@ std::array<float, Outputs> through(const Layer<Inputs, Outputs>& layer, const st
 
 }  // namespace
 
-std::vector<double> scores_of(const Candidates& candidates, std::span<const Network> networks) {
-    std::vector<double> scores(candidates.all.size());
-    std::vector<std::array<float, Network::sheet_units>> shares(candidates.axes.size());
+std::vector<double> scores_of(std::span<const Candidate> candidates, std::span<const AxisSignals> axes,
+                              std::span<const Network> networks) {
+    std::vector<bool> is_used(axes.size());
+    for (const Candidate& candidate : candidates) is_used[candidate.axes[0]] = is_used[candidate.axes[1]] = true;
+    std::vector<double> scores(candidates.size());
+    std::vector<std::array<float, Network::sheet_units>> shares(axes.size());
     for (const Network& network : networks) {
-        std::ranges::transform(candidates.axes, shares.begin(), [&](const AxisSignals& signals) {
-            auto hidden = through<Network::axis_units>(network.axis, signals);
+        for (std::size_t a = 0; a < axes.size(); ++a) {
+            if (!is_used[a]) continue;
+            auto hidden = through<Network::axis_units>(network.axis, axes[a]);
             for (float& unit : hidden) unit = std::max(0.0F, unit);
-            return through<Network::sheet_units>(network.joint, hidden);
-        });
+            shares[a] = through<Network::sheet_units>(network.joint, hidden);
+        }
         for (std::size_t c = 0; c < scores.size(); ++c) {
-            const Candidate& candidate = candidates.all[c];
+            const Candidate& candidate = candidates[c];
             const auto own = through<Network::sheet_units>(network.sheet, candidate.signals);
             float score = 0;
             for (std::size_t u = 0; u < own.size(); ++u) {

@@ -26,7 +26,8 @@ struct Network {
 /// Several fits to the same pictures, which err differently.
 std::span<const Network> fitted_networks();
 
-/// For each candidate the logarithm of its odds: the mean of what the networks say.
-std::vector<double> scores_of(const Candidates& candidates, std::span<const Network> networks);
+/// For each of `candidates` the logarithm of its odds: the mean of what the networks say.
+std::vector<double> scores_of(std::span<const Candidate> candidates, std::span<const AxisSignals> axes,
+                              std::span<const Network> networks);
 
 }  // namespace celmill::detect

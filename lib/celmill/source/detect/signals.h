@@ -138,6 +138,8 @@ enum Signal : std::uint8_t {
     slivers,          ///< and that hold far less than the others
     uneven,           ///< how much they differ in their amount of art
     pieces_per_cell,  ///< its logarithm
+    repeated,         ///< the share of drawn cells that seem to be copies of another, as in a map or a pattern
+    flat,             ///< and to be of one colour
     // What artists usually choose.
     cell_area,  ///< its logarithm
     square,

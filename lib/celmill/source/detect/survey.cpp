@@ -1,6 +1,7 @@
 #include "celmill/source/detect/survey.h"
 
 #include <algorithm>
+#include <cstddef>
 #include <cstring>
 #include <functional>
 #include <tuple>
@@ -13,9 +14,17 @@ namespace {
 constexpr int stretch = 8;
 
 std::uint16_t tone_of(Rgba pixel, Rgba background) {
-    const bool is_drawn = stands_out(pixel, background);
-    return static_cast<std::uint16_t>(is_drawn ? 1 << 12 | (pixel.r >> 4) << 8 | (pixel.g >> 4) << 4 | pixel.b >> 4
-                                               : 0);
+    const int tone = 1 << 12 | (pixel.r >> 4) << 8 | (pixel.g >> 4) << 4 | pixel.b >> 4;
+    return static_cast<std::uint16_t>(tone * stands_out(pixel, background));
+}
+
+void write_tones_of(std::span<const Rgba> pixels, Rgba background, std::uint16_t* tones) {
+    // Most pictures are on a clear ground, and a loop that knows it measures no distances.
+    if (background.a == 0) {
+        std::ranges::transform(pixels, tones, [](Rgba pixel) { return tone_of(pixel, {}); });
+    } else {
+        std::ranges::transform(pixels, tones, [=](Rgba pixel) { return tone_of(pixel, background); });
+    }
 }
 
 /// From 0 to 45, in 16 bits throughout so that it vectorises.
@@ -31,16 +40,19 @@ inline std::int16_t contrast_of(std::uint16_t a, std::uint16_t b) {
 
 bool is_made_of_blocks(ImageView picture, int side) {
     if (picture.w() % side != 0 || picture.h() % side != 0) return false;
+    // All ones in the bytes of each pixel that must equal the one before it, so that the loop over a row vectorises.
+    std::vector<std::byte> within_block(sizeof(Rgba) * picture.w(), std::byte{0xFF});
+    for (int x = 0; x < picture.w(); x += side) std::fill_n(&within_block[sizeof(Rgba) * x], sizeof(Rgba), std::byte{});
     for (int y = 0; y < picture.h(); y += side) {
         const std::span<const Rgba> row = picture.row(y);
         for (int below = 1; below < side; ++below) {
             if (std::memcmp(row.data(), picture.row(y + below).data(), row.size_bytes()) != 0) return false;
         }
-        for (int x = 0; x < picture.w(); x += side) {
-            for (int right = 1; right < side; ++right) {
-                if (row[x + right] != row[x]) return false;
-            }
-        }
+        const std::span<const std::byte> bytes = std::as_bytes(row);
+        std::byte differences{};
+        for (std::size_t i = sizeof(Rgba); i < bytes.size(); ++i)
+            differences |= (bytes[i] ^ bytes[i - sizeof(Rgba)]) & within_block[i];
+        if (differences != std::byte{}) return false;
     }
     return true;
 }
@@ -103,14 +115,20 @@ Rect Survey::art() const {
     return {columns.first, rows.first, columns.end - columns.first, rows.end - rows.first};
 }
 
+std::uint16_t Survey::tone_at(int x, int y) const {
+    return is_huge_ ? tone_of(picture_.at(x * zoom(), y * zoom()), background_)
+                    : tones_[static_cast<std::size_t>(y) * size_.w + x];
+}
+
 void Survey::write_tones(int y, std::uint16_t* tones) const {
     const int zoom = options_.zoom;
     const std::span<const Rgba> row = picture_.row(y * zoom);
-    const auto tone = [background = background_](Rgba pixel) { return tone_of(pixel, background); };
-    if (zoom > 1) {
-        for (int x = 0; x < size_.w; ++x) tones[x] = tone(row[x * zoom]);
-    } else {
-        std::ranges::transform(row, tones, tone);
+    if (zoom == 1) return write_tones_of(row, background_, tones);
+    std::array<Rgba, 128> picked{};
+    for (int x = 0; x < size_.w; x += count_of(picked)) {
+        const int count = std::min(count_of(picked), size_.w - x);
+        for (int i = 0; i < count; ++i) picked[i] = row[(x + i) * zoom];
+        write_tones_of(std::span(picked).first(count), background_, tones + x);
     }
 }
 
@@ -175,15 +193,18 @@ double Survey::likeness(int axis, int shift) {
         if (lines_[1].drawn[y] + lines_[1].drawn[y + axis * shift] == 0) continue;
         const std::uint16_t* const a = tones_of(y, scratch[0]) + area.x;
         const std::uint16_t* const b = axis == 0 ? a + shift : tones_of(y + shift, scratch[1]) + area.x;
-        std::array<std::uint16_t, 3> counts{};
+        // Vector units compare for equality, and count in 16 bits, at the least cost.
+        std::uint16_t neither = 0;
+        std::uint16_t not_both = 0;
+        std::uint16_t equal = 0;
         for (int x = 0; x < overlap.w; ++x) {
-            counts[0] = static_cast<std::uint16_t>(counts[0] + ((a[x] | b[x]) != 0));
-            counts[1] = static_cast<std::uint16_t>(counts[1] + ((a[x] & b[x]) != 0));
-            counts[2] = static_cast<std::uint16_t>(counts[2] + ((a[x] != 0) & (a[x] == b[x])));
+            neither = static_cast<std::uint16_t>(neither + ((a[x] | b[x]) == 0));
+            not_both = static_cast<std::uint16_t>(not_both + ((a[x] & b[x]) == 0));
+            equal = static_cast<std::uint16_t>(equal + (a[x] == b[x]));
         }
-        either += counts[0];
-        both += counts[1];
-        same += counts[2];
+        either += overlap.w - neither;
+        both += overlap.w - not_both;
+        same += equal - neither;
     }
     // Half for the shape and half for its colours, so that a recoloured frame is still somewhat alike.
     known = either == 0 ? 0 : static_cast<float>(both + same) / static_cast<float>(2 * either);

@@ -53,6 +53,9 @@ public:
 
     std::int64_t drawn_in(Rect area) const { return drawn_counts_.in(area); }
 
+    /// A pixel's coarse colour, 0 for background.
+    std::uint16_t tone_at(int x, int y) const;
+
     /// How much of the art meets the same colour when the picture is slid by `shift`: from 0 to 1.
     double likeness(int axis, int shift);
 

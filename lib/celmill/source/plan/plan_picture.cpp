@@ -109,7 +109,10 @@ private:
     }
 
     void guess() {
-        const Clues clues{.folder_cells = source_.siblings->named_cells, .margin = margin(), .spacing = spacing()};
+        const Clues clues{.folder_cells = source_.siblings->named_cells,
+                          .name = hint_in_name(picture_.file.stem(), source_.siblings->folder_name),
+                          .margin = margin(),
+                          .spacing = spacing()};
         std::optional<Guess> found = probe_.guess(clues);
         if (found && is_doubtful(*found)) found = guess_with_siblings(source_, picture_.file, probe_, clues, context_);
         if (!found) {

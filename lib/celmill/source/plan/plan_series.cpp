@@ -156,7 +156,7 @@ private:
         if (same_size && cells.empty() && is_long_run_of_small_pictures(first.size())) return true;
         const auto sheet_guess = [&](PictureProbe& picture) {
             std::optional<Guess> guess =
-                picture.guess({.folder_cells = cells, .series_length = same_size ? count() : 1});
+                picture.guess({.folder_cells = cells, .series_length = same_size ? count() : 1, .is_series_end = true});
             return guess && guess->candidates[0].cell != picture.size() ? guess : std::nullopt;
         };
         const std::optional<Guess> first_guess = sheet_guess(first);

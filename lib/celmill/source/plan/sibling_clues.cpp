@@ -15,14 +15,15 @@ std::optional<Grid> scaled_grid(Grid grid, int from, int to) {
     return grid;
 }
 
-std::optional<Grid> grid_of_a_copy(std::span<const ArtFile> namesakes, Size size, const OpenOptions& options,
-                                   const PlanContext& context) {
+std::optional<Grid> grid_of_a_copy(std::span<const ArtFile> namesakes, Size size, NameHint name,
+                                   const OpenOptions& options, const PlanContext& context) {
     for (const ArtFile& file : namesakes) {
         PictureProbe copy(context, file, options);
         std::optional<Guess> found;
         succeeds([&] {
             const Size other = copy.size();
-            if (other != size && std::int64_t{other.w} * size.h == std::int64_t{other.h} * size.w) found = copy.guess();
+            if (other != size && std::int64_t{other.w} * size.h == std::int64_t{other.h} * size.w)
+                found = copy.guess({.name = name});
         });
         if (found && !is_doubtful(*found)) return scaled_grid(found->candidates[0], copy.size().w, size.w);
     }
@@ -43,7 +44,8 @@ std::optional<Guess> guess_with_siblings(const Source& source, const ArtFile& fi
         if (other.path == file.path) continue;
         PictureProbe sibling(context, other, options);
         std::optional<Guess> found;
-        if (!succeeds([&] { found = sibling.guess(); }) || !found) continue;
+        const Clues own{.name = hint_in_name(other.stem(), source.siblings->folder_name)};
+        if (!succeeds([&] { found = sibling.guess(own); }) || !found) continue;
         const Grid& grid = found->candidates[0];
         const bool is_sheet = grid.cell != sibling.size();
         likely_sheets += is_sheet;
@@ -55,7 +57,7 @@ std::optional<Guess> guess_with_siblings(const Source& source, const ArtFile& fi
     clues.folder_cells = cells;
     clues.among_stills = stills >= 3 && sheets == 0;
     clues.among_padded = padded >= 2 && 3 * padded >= likely_sheets;
-    if (source.copies) clues.copy_grid = grid_of_a_copy(*source.copies, probe.size(), options, context);
+    if (source.copies) clues.copy_grid = grid_of_a_copy(*source.copies, probe.size(), clues.name, options, context);
     return probe.guess(clues);
 }
 
