@@ -17,21 +17,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* On AVR every sprite, animation and table lives in program memory. Mark your own with CELMILL_FLASH too. */
-#ifdef __AVR__
-#include <avr/pgmspace.h>
-#define CELMILL_FLASH PROGMEM
-#define CELMILL_IMPL_U8(field) pgm_read_byte(&(field))
-#define CELMILL_IMPL_U16(field) pgm_read_word(&(field))
-#define CELMILL_IMPL_U32(field) pgm_read_dword(&(field))
-#define CELMILL_IMPL_POINTER(type, field) ((type)pgm_read_word(&(field)))
-#else
-#define CELMILL_FLASH
-#define CELMILL_IMPL_U8(field) (field)
-#define CELMILL_IMPL_U16(field) (field)
-#define CELMILL_IMPL_U32(field) (field)
-#define CELMILL_IMPL_POINTER(type, field) (field)
-#endif
+#include "parts/flash.h"
 
 #ifdef __GNUC__
 #define CELMILL_UNUSED __attribute__((unused))
@@ -44,6 +30,23 @@
 #define CELMILL_IMPL_OUTLINE static inline
 #define CELMILL_IMPL_INLINE static inline
 #endif
+
+/* LVGL's structs are filled by name, in part. C++ compilers take that as C does, but warn. */
+/* clang-format off */
+#if defined(__cplusplus) && defined(__GNUC__)
+#define CELMILL_IMPL_BEGIN_NAMED_FIELDS                                \
+    _Pragma("GCC diagnostic push")                                     \
+    _Pragma("GCC diagnostic ignored \"-Wpragmas\"")                    \
+    _Pragma("GCC diagnostic ignored \"-Wunknown-warning-option\"")     \
+    _Pragma("GCC diagnostic ignored \"-Wpedantic\"")                   \
+    _Pragma("GCC diagnostic ignored \"-Wc++20-extensions\"")           \
+    _Pragma("GCC diagnostic ignored \"-Wmissing-field-initializers\"")
+#define CELMILL_IMPL_END_NAMED_FIELDS _Pragma("GCC diagnostic pop")
+#else
+#define CELMILL_IMPL_BEGIN_NAMED_FIELDS
+#define CELMILL_IMPL_END_NAMED_FIELDS
+#endif
+/* clang-format on */
 
 #ifdef __cplusplus
 extern "C" {
@@ -62,6 +65,8 @@ extern "C" {
 #include "parts/draw.h"
 
 #include "parts/unpack.h"
+
+#include "parts/gray.h"
 
 #include "parts/canvas.h"
 

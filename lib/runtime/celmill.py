@@ -226,13 +226,20 @@ def _palette(unlit: int, lit: int) -> "Any":
 _ERASE = _palette(1, 0)
 
 
+def _as_framebuffer(screen: "Any") -> "Any":
+    """A Thumby's display has a blit of its own kind, and its pixels in a plain buffer."""
+    if hasattr(screen, "blitWithMask"):
+        return framebuf.FrameBuffer(screen.display.buffer, screen.width, screen.height, framebuf.MONO_VLSB)
+    return screen
+
+
 def draw(screen: "Any", sprite: "Any", frame: int, x: int, y: int, flags: int = SET) -> None:
-    """Draws a frame of a generated module on a FrameBuffer, such as an SSD1306 driver, clipped to it.
+    """Draws a frame of a generated module on a FrameBuffer, such as an SSD1306 driver, or on thumby.display, clipped.
 
     flags is one mode, and any flips. SET draws the pixels that are not black, after darkening the mask's shape if
     there is one. OPAQUE replaces the whole rectangle. CLEAR darkens, and XOR inverts, what a 1-bit sprite lights.
     """
-    mode = flags & 3
+    mode, screen = flags & 3, _as_framebuffer(screen)
     if hasattr(sprite, "PALETTE"):
         __getattr__("paint")(screen, sprite, frame, x, y, flags)
         return

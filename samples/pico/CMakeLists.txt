@@ -1,5 +1,12 @@
 # cmake -B build -DPICO_SDK_PATH=/path/to/pico-sdk -DPICO_BOARD=pico    (or pico2)
+# PICO_SDK_PATH may be in the environment instead.
 cmake_minimum_required(VERSION 3.25)
+if(NOT PICO_SDK_PATH)
+  set(PICO_SDK_PATH "$ENV{PICO_SDK_PATH}" CACHE PATH "The Pico SDK's folder" FORCE)
+endif()
+if(NOT EXISTS "${PICO_SDK_PATH}/pico_sdk_init.cmake")
+  message(FATAL_ERROR "There is no Pico SDK at '${PICO_SDK_PATH}'. Set PICO_SDK_PATH, in the environment or with -D.")
+endif()
 include("${PICO_SDK_PATH}/pico_sdk_init.cmake")
 project(oled_demo C CXX ASM)
 pico_sdk_init()

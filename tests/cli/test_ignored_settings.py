@@ -30,6 +30,12 @@ def two_sprites(own_folder):
         ("--to header --layout rgb565", "--invert"),
         ("--to header,bin --layout indexed", "--dither floyd"),
         ("--to header --layout indexed", "--mask"),
+        ("--to header,bin --layout lvgl-indexed", "--mask"),
+        ("--to header,bin --layout lvgl-rgb565", "--mask"),
+        ("--to header,bin --layout lvgl-rgb565a8", "--mask"),
+        ("--to header,bin --layout lvgl-argb8888", "--dither bayer"),
+        ("--to header,bin --layout arduboy-plus-mask --invert", "--mask"),
+        ("--to header --layout arduboy-plus-mask", "--colors 2"),
         ("--to header --layout indexed", "--file-above 1"),
     ],
 )
@@ -44,5 +50,6 @@ def test_it_is_named_once_and_indeed_changes_nothing(base, flag):
 
 def test_a_setting_that_serves_one_format_or_one_sprite_is_not_named():
     assert "ignored-setting" not in celmill("build art --to atlas,header --trim --mask").rules
+    assert "ignored-setting" not in celmill("build art --to bin,pixels --layout lvgl-rgb565 --invert --mask").rules
     write("celmill.json", {"art": "art", "to": "bin", "outline": True, "sprites": {"a": {"layout": "rgb565"}}})
     assert "ignored-setting" not in celmill("build").rules

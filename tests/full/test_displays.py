@@ -94,6 +94,27 @@ def test_micropython_draws_grey_and_colour(layout, kind, expected):
     assert plain[24:29] == flipped[24:29][::-1] == expected
 
 
+def test_micropython_suits_a_thumby():
+    """Its display is no FrameBuffer, and its Sprite takes only a bytearray. This stands in for its library."""
+    picture = save_series("art/a", [bitmap(random.Random(1), (21, 11))] * 2)[0]
+    celmill("build art --series on --to micropython --mask")
+    kinds = "from sprites import a\nprint(type(a.DATA).__name__, type(a.MASK).__name__)"
+    assert micropython(kinds).split() == ["bytes"] * 2
+    write("out/thumbySprite.py", "")
+    assert micropython(kinds).split() == ["bytearray"] * 2
+    script = """
+import celmill
+from sprites import a
+class Graphics:
+    width, height, blit, blitWithMask = 72, 40, None, None
+    class display:
+        buffer = bytearray(b"\\xff" * 360)
+celmill.draw(Graphics(), a, 0, 60, 5)
+print(Graphics.display.buffer.hex())"""
+    lit = {(x, y) for x in range(72) for y in range(40)}
+    assert micropython(script).strip() == pages(screen_after(lit, picture, 60, 5), 72, 40).hex()
+
+
 def test_micropython_passes_the_shared_vectors():
     shutil.copy(ROOT / "lib/runtime/celmill.py", ".")
     assert (

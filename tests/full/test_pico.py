@@ -1,6 +1,7 @@
 """The Pico sample on an emulated RP2040, and the headers under the compilers for devices."""
 
 import math
+import os
 import re
 from pathlib import Path
 from types import SimpleNamespace
@@ -116,7 +117,7 @@ def test_only_what_is_called_is_linked():
     assert not re.search("title|hero|unpack|scale", symbols)
 
 
-@pytest.mark.parametrize("layout", ["ssd1306", "gfx", "xbm", "arduboy", "lvgl", "gray4", "rgb565"])
+@pytest.mark.parametrize("layout", ["ssd1306", "gfx", "xbm", "arduboy", "lvgl", "lvgl-indexed", "gray4", "rgb565"])
 def test_every_layout_compiles_for_arm_and_avr(layout):
     for name in AWKWARD_NAMES:
         save_series(f"art/{name}x", blobs(2, (9, 11)))
@@ -137,3 +138,16 @@ def test_on_avr_no_sprite_is_in_ram(formats):
     run(f"avr-gcc -mmcu=atmega32u4 -std=c99 -Os {WARNINGS} -Iout main.c", *Path("out").glob("*.c"))
     flash, data, bss = map(int, run("avr-size a.out").stdout.splitlines()[1].split()[:3])
     assert (flash > 2000, data, bss) == (True, 0, 0)
+
+
+def test_sample_finds_the_sdk_by_a_flag_or_else_the_environment():
+    for name in ("first", "second"):
+        write(f"{name}/pico_sdk_init.cmake", f'message(FATAL_ERROR "the {name} SDK")')
+
+    def said(flags, **variables):
+        environment = {"PATH": os.environ["PATH"], **variables}
+        return run(f"cmake --fresh -B build {flags} -S", SAMPLES / "pico", status=1, env=environment).stderr
+
+    assert "Set PICO_SDK_PATH" in " ".join(said("").split())
+    assert "the first SDK" in said("", PICO_SDK_PATH=Path("first").resolve())
+    assert "the second SDK" in said(f"-DPICO_SDK_PATH={Path('second').resolve()}", PICO_SDK_PATH="first")

@@ -8,21 +8,26 @@
 #include "celmill/device/compress.h"
 #include "celmill/device/index_frames.h"
 #include "celmill/device/layouts/packers.h"
+#include "celmill/device/lvgl_format.h"
 #include "celmill/sprite/event_table.h"
 #include "celmill/sprite/frame_geometry.h"
 
 namespace celmill {
 namespace {
 
+std::uint8_t* add_room(Bytes& bytes, std::size_t frame_bytes, const Sprite& sprite) {
+    const std::size_t start = bytes.size();
+    bytes.resize(start + frame_bytes * sprite.frames.count());
+    return unsigned_data(bytes) + start;
+}
+
 /// Adds room for every frame to the end of some bytes. Any thread may then fill any frame.
 class FrameSlots {
 public:
     FrameSlots(Bytes& bytes, const Sprite& sprite, Layout layout)
-        : packer_(layout_info(layout).packer), frame_bytes_(frame_bytes(sprite.size(), layout)) {
-        const std::size_t start = bytes.size();
-        bytes.resize(start + frame_bytes_ * sprite.frames.count());
-        first_ = unsigned_data(bytes) + start;
-    }
+        : packer_(layout_info(layout).packer),
+          frame_bytes_(frame_bytes(sprite.size(), layout)),
+          first_(add_room(bytes, frame_bytes_, sprite)) {}
 
     void fill(int frame, const Bitmap& levels) const { packer_->pack_levels(levels, first_ + frame * frame_bytes_); }
     void fill(int frame, ImageView colours) const { packer_->pack_colours(colours, first_ + frame * frame_bytes_); }
@@ -30,7 +35,27 @@ public:
 private:
     const Packer* packer_;
     std::size_t frame_bytes_;
-    std::uint8_t* first_ = nullptr;
+    std::uint8_t* first_;
+};
+
+/// The same, for a layout's `masked_packer`.
+class MaskedSlots {
+public:
+    MaskedSlots(Bytes& bytes, const Sprite& sprite, const IndexPacker& packer)
+        : packer_(&packer),
+          frame_bytes_(packer.frame_bytes(sprite.size(), masked_colours)),
+          first_(add_room(bytes, frame_bytes_, sprite)) {}
+
+    void fill(int frame, const Bitmap& levels, const Bitmap& mask) const {
+        Bitmap indexes(levels.size);
+        std::ranges::transform(levels.levels, mask.levels, indexes.levels.begin(), masked_index);
+        packer_->pack(indexes, masked_colours, first_ + frame * frame_bytes_);
+    }
+
+private:
+    const IndexPacker* packer_;
+    std::size_t frame_bytes_;
+    std::uint8_t* first_;
 };
 
 InkChoice ink_for_layout(const Sprite& sprite, DeviceOptions options, Workers& workers) {
@@ -69,6 +94,51 @@ void visit_colour_frames(const Sprite& sprite, const DeviceOptions& options, Dev
     device.palette = colours_for_device(sprite.frames, options, depth, workers);
     index_frames(sprite.frames, device.palette, depth, options.dither, workers,
                  [&](int index, const Bitmap& indexes) { take(index, to_image(indexes, device.palette.colours)); });
+}
+
+void convert_to_colours(const Sprite& sprite, const DeviceOptions& options, DeviceSprite& device, Workers& workers) {
+    const FrameSlots data(device.data, sprite, options.layout);
+    std::optional<FrameSlots> masks;
+    if (options.mask && layout_info(options.layout).masking == Masking::apart)
+        masks.emplace(device.mask, sprite, mask_layout(options.layout));
+    visit_colour_frames(sprite, options, device, workers, [&](int index, ImageView frame) {
+        data.fill(index, frame);
+        if (masks) masks->fill(index, mask_of(frame));
+    });
+    // With a mask, black is a colour like any other.
+    device.is_blank = (masks ? device.mask : device.data).find_first_not_of('\0') == Bytes::npos;
+}
+
+void convert_to_levels(const Sprite& sprite, DeviceOptions options, DeviceSprite& device, Workers& workers) {
+    const LayoutInfo& layout = layout_info(options.layout);
+    std::optional<FrameSlots> data;
+    std::optional<FrameSlots> masks;
+    std::optional<MaskedSlots> masked;
+    if (layout.masking == Masking::within) {
+        options.mask = true;
+        device.frame_bytes = layout.masked_packer->frame_bytes(sprite.size(), masked_colours);
+        masked.emplace(device.data, sprite, *layout.masked_packer);
+    } else {
+        data.emplace(device.data, sprite, options.layout);
+        if (options.mask) masks.emplace(device.mask, sprite, mask_layout(options.layout));
+        if (options.mask && layout.masked_packer != nullptr)
+            masked.emplace(device.masked_copy, sprite, *layout.masked_packer);
+    }
+    std::optional<FrameSlots> copy;
+    if (is_one_bit(options.layout) && (layout.packer != &bands || layout.data_header != nullptr))
+        copy.emplace(device.ssd1306_copy, sprite, Layout::ssd1306);
+
+    std::atomic<bool> is_lit = false;
+    device.ink = ink_for_layout(sprite, options, workers);
+    shade_and_mask_frames(sprite, options, device.ink, layout.packer->top_level, workers,
+                          [&](int index, const Bitmap& levels, const Bitmap& mask) {
+                              if (data) data->fill(index, levels);
+                              if (masks) masks->fill(index, mask);
+                              if (masked) masked->fill(index, levels, mask);
+                              if (copy) copy->fill(index, levels);
+                              if (!is_lit && std::ranges::any_of(levels.levels, std::identity())) is_lit = true;
+                          });
+    device.is_blank = !is_lit;
 }
 
 void compress_indexed(DeviceSprite& device, Size size) {
@@ -125,37 +195,14 @@ std::int64_t table_bytes(const Sprite& sprite) {
 DeviceSprite to_device(const Sprite& sprite, const DeviceOptions& options, Workers& workers) {
     const LayoutInfo& layout = layout_info(options.layout);
     DeviceSprite device{.frame_bytes = frame_bytes(sprite.size(), options.layout)};
+    if (layout.lvgl_format != nullptr) layout.lvgl_format({}).check_limits(sprite);
+    if (layout.data_header != nullptr) device.data = layout.data_header(sprite);
     if (layout.index_packer != nullptr) {
         convert_to_indexes(sprite, options, device, workers);
-        compress_if_asked(device, sprite.size(), options, workers);
-        return device;
-    }
-    if (layout.data_header != nullptr) device.data = layout.data_header(sprite);
-    const FrameSlots data(device.data, sprite, options.layout);
-    std::optional<FrameSlots> masks;
-    if (options.mask) masks.emplace(device.mask, sprite, mask_layout(options.layout));
-    std::optional<FrameSlots> copy;
-    if (is_one_bit(options.layout) && (layout.packer != &bands || layout.data_header != nullptr))
-        copy.emplace(device.ssd1306_copy, sprite, Layout::ssd1306);
-
-    if (layout.is_colour()) {
-        visit_colour_frames(sprite, options, device, workers, [&](int index, ImageView frame) {
-            data.fill(index, frame);
-            if (masks) masks->fill(index, mask_of(frame));
-        });
-        // With a mask, black is a colour like any other.
-        device.is_blank = (masks ? device.mask : device.data).find_first_not_of('\0') == Bytes::npos;
+    } else if (layout.is_colour()) {
+        convert_to_colours(sprite, options, device, workers);
     } else {
-        std::atomic<bool> is_lit = false;
-        device.ink = ink_for_layout(sprite, options, workers);
-        shade_and_mask_frames(sprite, options, device.ink, layout.packer->top_level, workers,
-                              [&](int index, const Bitmap& levels, const Bitmap& mask) {
-                                  data.fill(index, levels);
-                                  if (masks) masks->fill(index, mask);
-                                  if (copy) copy->fill(index, levels);
-                                  if (!is_lit && std::ranges::any_of(levels.levels, std::identity())) is_lit = true;
-                              });
-        device.is_blank = !is_lit;
+        convert_to_levels(sprite, options, device, workers);
     }
     compress_if_asked(device, sprite.size(), options, workers);
     return device;

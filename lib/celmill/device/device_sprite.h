@@ -19,6 +19,7 @@ struct DeviceSprite {
     Bytes uncompressed_data;                ///< empty unless `data` is compressed, or leaves equal frames out
     Bytes uncompressed_mask;
     Bytes ssd1306_copy;  ///< of the frames of any other 1-bit layout
+    Bytes masked_copy;   ///< of `data` and `mask` in one, which firmware holds in their place if its driver needs that
 
     std::size_t bytes() const { return data.size() + mask.size(); }
     ByteView plain_data() const { return uncompressed_data.empty() ? data : uncompressed_data; }

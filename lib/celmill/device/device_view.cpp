@@ -27,18 +27,27 @@ Image grey_picture(const Bitmap& bitmap, int top_level, Rgba unlit) {
     return image;
 }
 
+Image unmasked_picture(const DeviceSprite& device, const LayoutInfo& info, ByteView data, Size size, Rgba unlit) {
+    const auto indexed = [&](const IndexPacker& packer, std::span<const Rgba> colours) {
+        return to_image(packer.unpack(data, size, colours), colours);
+    };
+    if (info.index_packer != nullptr) return indexed(*info.index_packer, device.palette.colours);
+    if (info.is_colour()) return info.packer->unpack_colours(data, size);
+    if (info.masking == Masking::within) return indexed(*info.masked_packer, masked_colours);
+    return grey_picture(info.packer->unpack_levels(data, size), info.packer->top_level, unlit);
+}
+
 Image unpacked_picture(const DeviceSprite& device, Layout layout, Size size, int frames_from_end, Rgba undrawn) {
     const LayoutInfo& info = layout_info(layout);
     const bool has_mask = !device.plain_mask().empty();
-    const ByteView data = packed_frame(device.plain_data(), device.frame_bytes, frames_from_end);
-    if (info.index_packer != nullptr) {
-        std::vector<Rgba> colours = device.palette.colours;
-        std::ranges::replace(colours, Rgba{}, undrawn);
-        return to_image(info.index_packer->unpack(data, size, colours), colours);
+    const bool draws_unlit = has_mask || info.lvgl_format != nullptr;
+    Image image = unmasked_picture(device, info, packed_frame(device.plain_data(), device.frame_bytes, frames_from_end),
+                                   size, draws_unlit ? rgb(0x000000) : undrawn);
+    if (info.masking == Masking::within) {
+        Image ground(size, undrawn);
+        ground.draw(image, {});
+        return ground;
     }
-    Image image = info.is_colour() ? info.packer->unpack_colours(data, size)
-                                   : grey_picture(info.packer->unpack_levels(data, size), info.packer->top_level,
-                                                  has_mask ? rgb(0x000000) : undrawn);
     if (!has_mask) return image;
     const Packer& masks = *layout_info(mask_layout(layout)).packer;
     const Bitmap mask =
@@ -58,6 +67,7 @@ DeviceView device_view(const Sprite& sprite, DeviceOptions options, Rgba undrawn
     if (succeeds([&] { *device = to_device(sprite, options, workers); })) {
         view.flash_bytes = flash_bytes(sprite, *device);
     } else {
+        options.mask = options.mask || layout_info(options.layout).masking == Masking::within;
         options.layout = Layout::ssd1306;
         *device = to_device(sprite, options, workers);
     }

@@ -15,8 +15,8 @@ struct DeviceView {
 };
 
 /// The sprite as a screen shows it, in any layout: each frame is read back from the bytes that a build would write.
-/// What the device leaves as it was is `undrawn`: all outside a mask, or with no mask, the unlit pixels of a layout
-/// that has no colour. A sprite that its layout cannot hold is shown in the default one.
+/// What the device leaves as it was is `undrawn`: all that is clear or outside a mask, and unlit pixels that the
+/// driver passes over. A sprite that its layout cannot hold is shown in the default one.
 DeviceView device_view(const Sprite& sprite, DeviceOptions options, Rgba undrawn, Workers& workers);
 
 }  // namespace celmill

@@ -4,48 +4,77 @@
 #include <array>
 
 #include "celmill/device/layouts/packers.h"
+#include "celmill/device/lvgl_format.h"
 
 namespace celmill {
 namespace {
+
+template <const LvglFormat& Which>
+const LvglFormat& always(std::span<const Rgba> /*colours*/) {
+    return Which;
+}
+
+constexpr DriverCall lvgl_call{.plain = "lv_image_set_src(image, &{0}_images[frame]);",
+                               .library = "LVGL 9; include lvgl.h first"};
+constexpr DriverCall gray_call{.plain = "celmill_draw_gray(&screen, &{0}_sprite, frame, x, y, 0);"};
+constexpr DriverCall paint_call{.plain = "celmill_paint(&canvas, &{0}_sprite, frame, x, y, 0);"};
 
 // The first row is the default. framebuf's HLSB and HMSB mean the opposite of what they seem to.
 // clang-format off
 constexpr std::array layout_table{
     LayoutInfo{.name = "ssd1306", .constant = "CELMILL_LAYOUT_SSD1306", .packer = &bands,
                .mask_layout = "ssd1306", .framebuf = "MONO_VLSB", .compresses = true,
-               .driver_call = "celmill_draw(&screen, &{0}_sprite, frame, x, y, 0);"},
+               .call = {.plain = "celmill_draw(&screen, &{0}_sprite, frame, x, y, 0);"}},
     LayoutInfo{.name = "gfx", .constant = "CELMILL_LAYOUT_GFX", .packer = &rows_1_bit_high_first,
                .framebuf = "MONO_HLSB",
-               .driver_call = "display.drawBitmap(x, y, {0}_data + frame * {1}_FRAME_BYTES, {1}_W, {1}_H, 1);  "
-                              "(Adafruit GFX)"},
+               .call = {.plain = "display.drawBitmap(x, y, {0}_data + frame * {1}_FRAME_BYTES, {1}_W, {1}_H, 1);",
+                        .masked = "display.drawBitmap(x, y, {0}_mask + frame * {1}_MASK_BYTES, {1}_W, {1}_H, 0);\n"
+                                  "display.drawBitmap(x, y, {0}_data + frame * {1}_FRAME_BYTES, {1}_W, {1}_H, 1);",
+                        .library = "Adafruit GFX"}},
     LayoutInfo{.name = "xbm", .constant = "CELMILL_LAYOUT_XBM", .packer = &rows_1_bit_low_first,
                .mask_layout = "xbm", .framebuf = "MONO_HMSB",
-               .driver_call = "u8g2_DrawXBMP(&u8g2, x, y, {1}_W, {1}_H, {0}_data + frame * {1}_FRAME_BYTES);"},
+               .call = {.plain = "u8g2_SetBitmapMode(&u8g2, 1);\n"
+                                 "u8g2_DrawXBMP(&u8g2, x, y, {1}_W, {1}_H, {0}_data + frame * {1}_FRAME_BYTES);",
+                        .masked = "u8g2_SetBitmapMode(&u8g2, 1);\n"
+                                  "u8g2_SetDrawColor(&u8g2, 0);\n"
+                                  "u8g2_DrawXBMP(&u8g2, x, y, {1}_W, {1}_H, {0}_mask + frame * {1}_MASK_BYTES);\n"
+                                  "u8g2_SetDrawColor(&u8g2, 1);\n"
+                                  "u8g2_DrawXBMP(&u8g2, x, y, {1}_W, {1}_H, {0}_data + frame * {1}_FRAME_BYTES);",
+                        .library = "u8g2; in a sketch, write u8g2.getU8g2() for &u8g2"}},
     LayoutInfo{.name = "arduboy", .constant = "CELMILL_LAYOUT_ARDUBOY", .packer = &bands,
                .mask_layout = "arduboy", .data_header = arduboy_header,
-               .driver_call = "Sprites::drawSelfMasked(x, y, {0}_data, frame);  or, with --mask, "
-                              "Sprites::drawExternalMask"},
+               .call = {.plain = "Sprites::drawSelfMasked(x, y, {0}_data, frame);",
+                        .masked = "Sprites::drawExternalMask(x, y, {0}_data, {0}_mask, frame, frame);",
+                        .library = "Arduboy2"}},
     LayoutInfo{.name = "lvgl", .constant = "CELMILL_LAYOUT_LVGL", .packer = &lvgl_1_bit,
-               .bin_frame_header = lvgl_file_header, .extra_code = {"images", lvgl_images},
-               .driver_call = "lv_image_set_src(image, &{0}_images[frame]);  (include lvgl.h first)"},
+               .masked_packer = &lvgl_index_rows, .lvgl_format = always<lvgl_i1>, .call = lvgl_call},
     LayoutInfo{.name = "gray4", .constant = "CELMILL_LAYOUT_GRAY4", .packer = &rows_4_bit_high_first,
-               .framebuf = "GS4_HMSB",
-               .driver_call = "write {0}_data + frame * {1}_FRAME_BYTES to a window of an SSD1322; the left pixel "
-                              "is the high nibble"},
+               .framebuf = "GS4_HMSB", .call = gray_call},
     LayoutInfo{.name = "gray4-lsb", .constant = "CELMILL_LAYOUT_GRAY4_LSB", .packer = &rows_4_bit_low_first,
-               .driver_call = "write {0}_data + frame * {1}_FRAME_BYTES to a window of an SSD1327; the left pixel "
-                              "is the low nibble"},
+               .call = gray_call},
     LayoutInfo{.name = "rgb565", .constant = "CELMILL_LAYOUT_RGB565", .packer = &rgb565_little_endian,
                .framebuf = "RGB565", .aligned = true,
-               .driver_call = "tft.drawRGBBitmap(x, y, (const uint16_t *)({0}_data + frame * {1}_FRAME_BYTES), "
-                              "{1}_W, {1}_H);"},
+               .call = {.plain = "tft.drawRGBBitmap(x, y, (const uint16_t *)({0}_data + frame * {1}_FRAME_BYTES), "
+                                 "{1}_W, {1}_H);",
+                        .masked = "tft.drawRGBBitmap(x, y, (const uint16_t *)({0}_data + frame * {1}_FRAME_BYTES),\n"
+                                  "                  {0}_mask + frame * {1}_MASK_BYTES, {1}_W, {1}_H);",
+                        .library = "Adafruit GFX"}},
     LayoutInfo{.name = "rgb565-be", .constant = "CELMILL_LAYOUT_RGB565_BE", .packer = &rgb565_big_endian,
-               .framebuf = "RGB565",
-               .driver_call = "write {0}_data + frame * {1}_FRAME_BYTES, as it is, to a window of an ST7789 or "
-                              "ILI9341"},
+               .framebuf = "RGB565", .aligned = true, .call = paint_call},
     LayoutInfo{.name = "indexed", .constant = "CELMILL_LAYOUT_INDEXED", .packer = &rgb565_little_endian,
-               .index_packer = &index_rows, .compresses = true,
-               .driver_call = "celmill_paint(&canvas, &{0}_sprite, frame, x, y, 0);"},
+               .index_packer = &index_rows, .masking = Masking::within, .compresses = true, .call = paint_call},
+    LayoutInfo{.name = "lvgl-indexed", .constant = "CELMILL_LAYOUT_LVGL_INDEXED", .packer = &rgb565_little_endian,
+               .index_packer = &lvgl_index_rows, .masking = Masking::within, .aligned = true,
+               .lvgl_format = lvgl_indexed_format, .call = lvgl_call},
+    LayoutInfo{.name = "lvgl-rgb565", .constant = "CELMILL_LAYOUT_LVGL_RGB565", .packer = &lvgl_rgb565_rows,
+               .masking = Masking::none, .aligned = true, .lvgl_format = always<lvgl_rgb565>, .call = lvgl_call},
+    LayoutInfo{.name = "lvgl-rgb565a8", .constant = "CELMILL_LAYOUT_LVGL_RGB565A8", .packer = &lvgl_rgb565a8_planes,
+               .masking = Masking::within, .aligned = true, .lvgl_format = always<lvgl_rgb565a8>, .call = lvgl_call},
+    LayoutInfo{.name = "lvgl-argb8888", .constant = "CELMILL_LAYOUT_LVGL_ARGB8888", .packer = &lvgl_argb8888_rows,
+               .masking = Masking::within, .aligned = true, .lvgl_format = always<lvgl_argb8888>, .call = lvgl_call},
+    LayoutInfo{.name = "arduboy-plus-mask", .constant = "CELMILL_LAYOUT_ARDUBOY_PLUS_MASK", .packer = &bands,
+               .masked_packer = &bands_plus_mask, .masking = Masking::within, .data_header = arduboy_header,
+               .call = {.plain = "Sprites::drawPlusMask(x, y, {0}_data, frame);", .library = "Arduboy2"}},
 };
 // clang-format on
 
@@ -76,6 +105,11 @@ bool is_one_bit(Layout layout) {
 
 std::size_t frame_bytes(Size size, Layout layout) {
     return layout_info(layout).packer->frame_bytes(size);
+}
+
+std::size_t screen_bytes(Size screen, Layout layout) {
+    if (layout_info(layout).is_colour()) return rgb565_big_endian.frame_bytes(screen);
+    return is_one_bit(layout) ? bands.frame_bytes(screen) : frame_bytes(screen, layout);
 }
 
 Layout mask_layout(Layout layout) {

@@ -28,13 +28,28 @@ struct IndexPacker {
     ColourDepth depth = ColourDepth::rgb565;
 };
 
-/// C code that a layout adds to a sprite's header.
-struct ExtraCode {
-    std::string_view suffix;  ///< of the one symbol that it defines
-    /// `name` is that symbol, `symbol` is the sprite's, and `macro` is the same in capitals.
-    std::string (*write)(const Sprite& sprite, std::string_view name, std::string_view symbol,
-                         std::string_view macro) = nullptr;
+/// What a masked pixel of one bit can be: clear, dark or lit.
+inline constexpr std::array masked_colours{Rgba{}, rgb(0x000000), rgb(0xFFFFFF)};
+
+constexpr std::uint8_t masked_index(bool is_lit, bool is_in_mask) {
+    return is_lit ? 2 : is_in_mask ? 1 : 0;
+}
+
+/// Where a layout keeps which pixels are clear.
+enum class Masking : std::uint8_t {
+    apart,   ///< in a mask, if the options ask for one
+    within,  ///< among its pixels, always
+    none,    ///< its driver draws the whole rectangle
 };
+
+/// C that draws a frame. {0} is the sprite's symbol, and {1} the same in capitals.
+struct DriverCall {
+    std::string_view plain;
+    std::string_view masked;  ///< for a sprite with a mask apart, unless `plain` draws that too
+    std::string_view library;
+};
+
+struct LvglFormat;
 
 /// A row of the table of layouts: all that celmill knows about one.
 struct LayoutInfo {
@@ -42,6 +57,9 @@ struct LayoutInfo {
     std::string_view constant;       ///< in runtime/celmill.h
     const Packer* packer = nullptr;  ///< for a layout with an `index_packer`, of what its screen takes
     const IndexPacker* index_packer = nullptr;
+    /// For a 1-bit layout whose driver takes a pixel and its mask together, as an index of `masked_colours`.
+    const IndexPacker* masked_packer = nullptr;
+    Masking masking = Masking::apart;
     std::string_view mask_layout = "gfx";
     std::string_view framebuf;  ///< MicroPython's name for it; empty if it has none
     bool compresses = false;    ///< the runtime draws it compressed
@@ -49,9 +67,8 @@ struct LayoutInfo {
 
     /// What comes before the first frame. Throws an `Error` if the sprite is past a limit of the driver.
     Bytes (*data_header)(const Sprite& sprite) = nullptr;
-    Bytes (*bin_frame_header)(Size size) = nullptr;  ///< what comes before each frame in a bin file
-    ExtraCode extra_code;
-    std::string_view driver_call;  ///< how to draw a frame; {0} is the sprite's symbol, and {1} the same in capitals
+    const LvglFormat& (*lvgl_format)(std::span<const Rgba> colours) = nullptr;  ///< null unless it is for LVGL
+    DriverCall call;
 
     bool is_colour() const { return packer->pack_colours != nullptr; }
 };
@@ -59,8 +76,11 @@ struct LayoutInfo {
 std::span<const LayoutInfo> layouts();
 const LayoutInfo& layout_info(Layout layout);
 
-/// The bytes of one frame, or for an indexed layout of one screenful. Padding bits are 0.
+/// The bytes of one frame of a layout's `packer`. Padding bits are 0.
 std::size_t frame_bytes(Size size, Layout layout);
+
+/// What a screen for that layout is sent to show one picture.
+std::size_t screen_bytes(Size screen, Layout layout);
 
 /// The 1-bit layout in which a sprite of `layout` keeps its mask.
 Layout mask_layout(Layout layout);

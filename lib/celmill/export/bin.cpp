@@ -1,14 +1,18 @@
+#include "celmill/device/lvgl_format.h"
 #include "celmill/export/device_notes.h"
 #include "celmill/export/writers.h"
 
 namespace celmill {
 namespace {
 
-Bytes with_frame_headers(ByteView frames, std::size_t frame_bytes, ByteView header) {
-    Bytes file;
-    file.reserve(frames.size() / frame_bytes * (header.size() + frame_bytes));
-    for (std::size_t at = 0; at < frames.size(); at += frame_bytes) file.append(header).append(frames, at, frame_bytes);
-    return file;
+/// Each frame as a whole image file, without the padding that aligns it in memory.
+Bytes lvgl_files(const Sprite& sprite, ByteView frames, const LvglFormat& format) {
+    const Bytes header = format.file_header(sprite.size());
+    Bytes files;
+    files.reserve(frames.size() + header.size() * sprite.frames.count());
+    for (std::size_t at = 0; at < frames.size(); at += frames.size() / sprite.frames.count())
+        files.append(header).append(frames, at, format.image_bytes(sprite.size()));
+    return files;
 }
 
 }  // namespace
@@ -23,11 +27,12 @@ void write_bin(Job& job, Exported& exported) {
     }
     const DeviceSprite& device = job.plain_device();
     note_conversion(sprite, device, options, exported.diagnostics);
-    const auto frame_header = layout_info(options.layout).bin_frame_header;
+    const auto lvgl_format = layout_info(options.layout).lvgl_format;
     exported.add(file_stem(sprite.name) + ".bin",
-                 frame_header == nullptr
-                     ? Bytes(device.plain_data())
-                     : with_frame_headers(device.plain_data(), device.frame_bytes, frame_header(sprite.size())));
+                 lvgl_format == nullptr ? Bytes(device.plain_data())
+                                        : lvgl_files(sprite, device.plain_data(), lvgl_format(device.palette.colours)));
+    if (!device.masked_copy.empty())
+        exported.add(file_stem(sprite.name) + ".i2.bin", lvgl_files(sprite, device.masked_copy, lvgl_i2));
     if (device.indexed) {
         Bytes palette;
         for (const Rgba colour : device.palette.colours) append_integer(palette, to_rgb565(colour), 2, Endian::little);

@@ -25,8 +25,11 @@ Diagnostic blank_note(const Sprite& sprite, InkChoice ink, Layout layout) {
     if (!has_opaque_pixel(sprite.frames))
         return because("no pixel has an alpha of 128 or more",
                        "make the art more opaque, or leave it out with --exclude");
-    if (layout_info(layout).is_colour())
-        return because("it is all black, as clear pixels are", "--mask keeps its shape");
+    if (const LayoutInfo& info = layout_info(layout); info.is_colour()) {
+        return because(
+            "it is all black, as clear pixels are",
+            fmt::format("{} keeps its shape", info.masking == Masking::none ? "--layout lvgl-rgb565a8" : "--mask"));
+    }
     const bool is_dark = ink.ink == Ink::dark;
     return because(
         fmt::format("no pixel is {} enough to be lit", is_dark ? "dark" : "bright"),

@@ -9,6 +9,7 @@
 #include "celmill/base/system.h"
 #include "celmill/export/c_text.h"
 #include "celmill/export/device_code.h"
+#include "celmill/export/lvgl_code.h"
 #include "celmill/export/symbol.h"
 #include "celmill/export/writers.h"
 #include "celmill/sprite/event_table.h"
@@ -81,6 +82,8 @@ public:
         const std::uint64_t first_digest = digest(header_.code, digest(device_.data, digest(device_.mask)));
         write_plane("data", device_.data, device_.frame_bytes);
         if (!device_.mask.empty()) write_plane("mask", device_.mask, frame_bytes(sprite_.size(), mask_layout(layout_)));
+        if (!device_.masked_copy.empty())
+            write_plane("lvgl_i2", device_.masked_copy, device_.masked_copy.size() / sprite_.frames.count());
         const std::size_t after_planes = header_.code.size();
         write_sprite();
         for (const Animation& animation : sprite_.animations) write_animation(animation);
@@ -88,8 +91,7 @@ public:
         for (const Box& box : sprite_.boxes) define("celmill_box", "box_" + box.name, "") += c_value(box.rect) + ";\n";
         if (has_frame_geometry(sprite_)) write_frame_geometry();
         if (defined_apart_) header_.code.append("\n").append(close_c_linkage);
-        if (const ExtraCode& extra = info_.extra_code; extra.write != nullptr)
-            header_.code += extra.write(sprite_, claim(extra.suffix), symbol_, macro_);
+        if (info_.lvgl_format != nullptr) header_.code += lvgl_images(sprite_, lvgl_frames(), claim("images"));
         header_.code += fmt::format(
             "\n/* For a build system that watches only the common header. */\n#ifdef CELMILL_INCLUDE_ALL\n#include "
             "\"../{}.h\"\n#endif\n\n#endif\n",
@@ -105,9 +107,25 @@ public:
     }
 
 private:
+    LvglFrames lvgl_frames() const {
+        if (!device_.masked_copy.empty()) return {c_name("lvgl_i2"), &lvgl_i2, device_.masked_copy.size()};
+        return {c_name("data"), &info_.lvgl_format(device_.palette.colours), device_.data.size()};
+    }
+
+    std::vector<std::string> describe_call() const {
+        const DriverCall& call = info_.call;
+        const std::string_view pattern = device_.mask.empty() || call.masked.empty() ? call.plain : call.masked;
+        const std::string code = fmt::format(fmt::runtime(pattern), symbol_, macro_);
+        std::vector<std::string> lines;
+        for (const std::string_view line : split(code, '\n'))
+            lines.push_back(fmt::format("{:17}{}", lines.empty() ? "To draw a frame:" : "", line));
+        if (!call.library.empty()) lines.push_back(fmt::format("That is for {}.", call.library));
+        return lines;
+    }
+
     void write_preamble() {
         std::vector<std::string> lines = describe_conversion(job_, device_);
-        lines.push_back("To draw a frame: " + fmt::format(fmt::runtime(info_.driver_call), symbol_, macro_));
+        append(lines, describe_call());
         for (std::string& line : ascii_art(job_)) lines.push_back(std::move(line));
         for (const std::string& line : lines)
             header_.code.append(&line == lines.data() ? "/*" : " *")
@@ -169,13 +187,16 @@ private:
     std::string& define(std::string_view type, std::string_view suffix, std::string_view brackets,
                         std::string_view comment = {}) {
         const std::string name = claim(suffix);
-        if (defined_apart_)
-            header_.code += fmt::format("\n{}extern const {} {}{} CELMILL_FLASH;\n", comment, type, name, brackets);
+        // No CELMILL_FLASH here: on the ESP8266 it names another section each time that it is used.
+        if (defined_apart_) header_.code += fmt::format("\n{}extern const {} {}{};\n", comment, type, name, brackets);
+        const bool is_pixels = type == "uint8_t" && suffix != "mask";
+        const std::string_view place =
+            is_pixels && info_.lvgl_format != nullptr ? "CELMILL_IMPL_BYTE_FLASH" : "CELMILL_FLASH";
         // 16-bit pixels are read through a cast, which a Cortex-M0+ allows only at an even address.
-        const bool is_aligned = info_.aligned && suffix == "data";
+        const bool is_aligned = is_pixels && (info_.aligned || suffix != "data");
         return definitions().code +=
-               fmt::format("\n{}{}const {} {}{} CELMILL_FLASH{}{} = ", defined_apart_ ? "" : comment,
-                           defined_apart_ ? "" : "static ", type, name, brackets,
+               fmt::format("\n{}{}const {} {}{} {}{}{} = ", defined_apart_ ? "" : comment,
+                           defined_apart_ ? "" : "static ", type, name, brackets, place,
                            defined_apart_ ? "" : " CELMILL_UNUSED", is_aligned ? " CELMILL_ALIGNED" : "");
     }
 

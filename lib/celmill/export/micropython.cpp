@@ -94,6 +94,14 @@ std::vector<Constant> palette_constants(const ChosenColours& palette, const Inde
     return constants;
 }
 
+/// Anywhere else the data stays bytes, which a frozen module keeps in flash.
+std::string for_thumby(bool has_mask) {
+    return fmt::format(
+        "\ntry:  # A Thumby's Sprite takes only a bytearray.\n    __import__(\"thumbySprite\")\n"
+        "    DATA = bytearray(DATA)\n{}except ImportError:\n    pass\n",
+        has_mask ? "    MASK = bytearray(MASK)\n" : "");
+}
+
 /// Importing a module takes a few times its data in heap, and a Pico has about 190K.
 void note_heavy_module(const Sprite& sprite, const DeviceSprite& device, Diagnostics& diagnostics) {
     constexpr std::size_t most_imported_bytes = 32 << 10;
@@ -169,6 +177,7 @@ void write_micropython(Job& job, Exported& exported) {
                             frame_bytes(sprite.size(), mask_layout(layout)), framebuf_format(mask_layout(layout)));
         append_bytes(text, "MASK", device.mask);
     }
+    if (layout == Layout::ssd1306 && !device.compressed) text += for_thumby(!device.mask.empty());
     exported.add(path + ".py", std::move(text));
 }
 

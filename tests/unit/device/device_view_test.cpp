@@ -12,11 +12,24 @@ TEST(DeviceView, EveryLayoutGivesBackBlackAndWhiteArtWithItsMask) {
     Sprite sprite = still_sprite(drawn({"#o.#oo##.", ".##o.o#o#"}));
     sprite.frames = Frames({sprite.frames.at(0), Frame::of(drawn({"o#.oo###o", "#..o#o.##"}))});
     for (const LayoutInfo& info : layouts()) {
+        if (info.masking == Masking::none) continue;
         const DeviceOptions options{.ink = Ink::light, .layout = parse_choice<Layout>(info.name), .mask = true};
         const Frames shown = device_view(sprite, options, {}, workers).frames;
         for (const int frame : {0, 1})
             EXPECT_TRUE(same_pixels(shown.at(frame).pixels, sprite.frames.at(frame).pixels)) << info.name;
     }
+}
+
+TEST(DeviceView, PartlyClearPixelsShowTheGroundWhereTheLayoutHasAlpha) {
+    Workers workers(2);
+    const Sprite sprite = still_sprite(Image({3, 1}, rgba(255, 0, 0, 51)));
+    const auto shows = [&](std::string_view layout, Rgba colour) {
+        const DeviceView view = device_view(sprite, {.layout = parse_choice<Layout>(layout)}, rgb(0x0000FF), workers);
+        return is_all(view.frames.at(0).pixels, colour);
+    };
+    for (const char* name : {"lvgl-indexed", "lvgl-rgb565a8", "lvgl-argb8888"})
+        EXPECT_TRUE(shows(name, rgba(51, 0, 204))) << name;
+    EXPECT_TRUE(shows("lvgl-rgb565", rgb(0x000000)));
 }
 
 TEST(DeviceView, UnlitPixelsAreUndrawnWithoutAMask) {

@@ -77,7 +77,7 @@ TEST(Layouts, EveryRowIsComplete) {
         EXPECT_THAT(std::string(embedded::celmill_h), testing::HasSubstr(std::string(info.constant)));
         EXPECT_TRUE(is_one_bit(mask_layout(parse_choice<Layout>(info.name))));
         EXPECT_NE(info.packer->pack_levels == nullptr, info.packer->pack_colours == nullptr);
-        EXPECT_FALSE(info.driver_call.empty());
+        EXPECT_FALSE(info.call.plain.empty());
     }
 }
 

@@ -1,51 +1,102 @@
 #include <algorithm>
 
-#include <fmt/format.h>
-
 #include "celmill/device/layouts/packers.h"
+#include "celmill/device/lvgl_format.h"
 
 namespace celmill {
 namespace {
 
-// Black, then white, as blue, green, red and alpha.
-constexpr std::array<std::uint8_t, 8> lvgl_palette{0x00, 0x00, 0x00, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF};
-
-std::size_t lvgl_bytes(Size size) {
-    return lvgl_palette.size() + rows_1_bit_high_first.frame_bytes(size);
+/// LVGL wants each image to start on a word, and an odd address would fault a Cortex-M0+.
+std::size_t in_whole_words(std::size_t bytes) {
+    return (bytes + 3) / 4 * 4;
 }
 
-void pack_lvgl(const Bitmap& bitmap, std::uint8_t* out) {
-    rows_1_bit_high_first.pack_levels(bitmap, std::ranges::copy(lvgl_palette, out).out);
+template <const LvglFormat& Which>
+std::size_t padded_bytes(Size size) {
+    return in_whole_words(Which.image_bytes(size));
 }
 
-Bitmap unpack_lvgl(ByteView frame, Size size) {
-    return rows_1_bit_high_first.unpack_levels(frame.substr(lvgl_palette.size()), size);
+void put_bgra(std::span<const Rgba> colours, std::uint8_t* out) {
+    for (const Rgba colour : colours) {
+        if (colour.a != 0) std::ranges::copy(std::array{colour.b, colour.g, colour.r, colour.a}, out);
+        out += 4;
+    }
+}
+
+void pack_lvgl_indexes(const Bitmap& indexes, std::span<const Rgba> colours, std::uint8_t* out) {
+    const LvglFormat& format = lvgl_indexed_format(colours);
+    put_bgra(colours, out);
+    rows_high_first(format.bits).pack_levels(indexes, out + format.palette_bytes());
+}
+
+Bitmap unpack_lvgl_indexes(ByteView frame, Size size, std::span<const Rgba> colours) {
+    const LvglFormat& format = lvgl_indexed_format(colours);
+    return rows_high_first(format.bits).unpack_levels(frame.substr(format.palette_bytes()), size);
+}
+
+constexpr std::array black_and_white{rgb(0x000000), rgb(0xFFFFFF)};
+
+void pack_rgb565a8(ImageView frame, std::uint8_t* out) {
+    std::uint8_t* alpha = out + 2 * frame.size().area();
+    for (int y = 0; y < frame.h(); ++y) {
+        for (const Rgba pixel : frame.row(y)) {
+            const int value = pixel.a != 0 ? to_rgb565(pixel) : 0;
+            *out++ = static_cast<std::uint8_t>(value);
+            *out++ = static_cast<std::uint8_t>(value >> 8);
+            *alpha++ = pixel.a;
+        }
+    }
+}
+
+Image unpack_rgb565a8(ByteView frame, Size size) {
+    Image image = rgb565_little_endian.unpack_colours(frame, size);
+    const std::uint8_t* alpha = unsigned_data(frame) + 2 * size.area();
+    for (Rgba& pixel : image.pixels()) pixel.a = *alpha++;
+    return image;
+}
+
+void pack_argb8888(ImageView frame, std::uint8_t* out) {
+    for (int y = 0; y < frame.h(); ++y, out += lvgl_argb8888.stride(frame.w())) put_bgra(frame.row(y), out);
+}
+
+Image unpack_argb8888(ByteView frame, Size size) {
+    Image image = Image::unfilled(size);
+    const std::uint8_t* in = unsigned_data(frame);
+    for (Rgba& pixel : image.pixels()) {
+        pixel = rgba(in[2], in[1], in[0], in[3]);
+        in += 4;
+    }
+    return image;
 }
 
 }  // namespace
 
-const Packer lvgl_1_bit{.frame_bytes = lvgl_bytes, .pack_levels = pack_lvgl, .unpack_levels = unpack_lvgl};
+const Packer lvgl_1_bit{
+    .frame_bytes = [](Size size) { return lvgl_i1.image_bytes(size); },
+    .pack_levels = [](const Bitmap& bitmap, std::uint8_t* out) { pack_lvgl_indexes(bitmap, black_and_white, out); },
+    .unpack_levels = [](ByteView frame, Size size) { return unpack_lvgl_indexes(frame, size, black_and_white); }};
 
-Bytes lvgl_file_header(Size size) {
-    constexpr int magic_and_format = 0x0719;  // the mark 0x19, then I1
-    Bytes header;
-    for (const int field : {magic_and_format, 0, size.w, size.h, divide_up(size.w, 8), 0})
-        append_integer(header, field, 2, Endian::little);
-    return header;
-}
+const IndexPacker lvgl_index_rows{.frame_bytes =
+                                      [](Size size, std::span<const Rgba> colours) {
+                                          return in_whole_words(lvgl_indexed_format(colours).image_bytes(size));
+                                      },
+                                  .pack = pack_lvgl_indexes,
+                                  .unpack = unpack_lvgl_indexes,
+                                  .depth = ColourDepth::rgba8888};
 
-std::string lvgl_images(const Sprite& sprite, std::string_view name, std::string_view symbol, std::string_view macro) {
-    std::string code =
-        fmt::format("\n#ifdef LV_IMAGE_HEADER_MAGIC\nstatic const lv_image_dsc_t {}[] CELMILL_UNUSED = {{\n", name);
-    // Fields go by name, because the reserved ones differ between LVGL's releases.
-    for (int frame = 0; frame < sprite.frames.count(); ++frame) {
-        code += fmt::format(
-            "    {{.header = {{.magic = LV_IMAGE_HEADER_MAGIC, .cf = LV_COLOR_FORMAT_I1, .w = {1}_W, .h = {1}_H, "
-            ".stride = {2}}},\n"
-            "     .data_size = {1}_FRAME_BYTES, .data = {0}_data + {3} * {1}_FRAME_BYTES}},\n",
-            symbol, macro, divide_up(sprite.size().w, 8), frame);
-    }
-    return code + "};\n#endif\n";
-}
+const Packer lvgl_rgb565_rows{
+    .frame_bytes = padded_bytes<lvgl_rgb565>,
+    .pack_colours = [](ImageView frame, std::uint8_t* out) { rgb565_little_endian.pack_colours(frame, out); },
+    .unpack_colours = [](ByteView frame, Size size) { return rgb565_little_endian.unpack_colours(frame, size); }};
+
+const Packer lvgl_rgb565a8_planes{.frame_bytes = padded_bytes<lvgl_rgb565a8>,
+                                  .pack_colours = pack_rgb565a8,
+                                  .unpack_colours = unpack_rgb565a8,
+                                  .depth = ColourDepth::rgba8888};
+
+const Packer lvgl_argb8888_rows{.frame_bytes = padded_bytes<lvgl_argb8888>,
+                                .pack_colours = pack_argb8888,
+                                .unpack_colours = unpack_argb8888,
+                                .depth = ColourDepth::rgba8888};
 
 }  // namespace celmill

@@ -16,6 +16,9 @@ extern const Packer rows_1_bit_low_first;
 extern const Packer rows_4_bit_high_first;
 extern const Packer rows_4_bit_low_first;
 
+/// For 1, 2, 4 or 8 bits.
+const Packer& rows_high_first(int bits);
+
 /// The same at the fewest bits that hold the colours, in the orders of MicroPython's framebuf: high first, but for 2
 /// bits.
 extern const IndexPacker index_rows;
@@ -27,13 +30,14 @@ extern const Packer rgb565_big_endian;
 /// A byte each of width and height.
 Bytes arduboy_header(const Sprite& sprite);
 
-/// A palette, then `rows_1_bit_high_first`.
+/// `bands`, with the byte of the mask after each byte of the picture.
+extern const IndexPacker bands_plus_mask;
+
+// An `LvglFormat`'s images. But for `lvgl_1_bit`, each is padded to a multiple of 4 bytes.
 extern const Packer lvgl_1_bit;
-
-/// The 12 bytes that start an LVGL 9 image file.
-Bytes lvgl_file_header(Size size);
-
-/// An array with an `lv_image_dsc_t` for each frame.
-std::string lvgl_images(const Sprite& sprite, std::string_view name, std::string_view symbol, std::string_view macro);
+extern const IndexPacker lvgl_index_rows;
+extern const Packer lvgl_rgb565_rows;
+extern const Packer lvgl_rgb565a8_planes;
+extern const Packer lvgl_argb8888_rows;
 
 }  // namespace celmill

@@ -42,13 +42,17 @@ constexpr Packer row_packer{.frame_bytes = row_bytes<Bits>,
 
 const Packer& packer_for(std::span<const Rgba> colours) {
     const int bits = bits_for_colours(colours.size());
-    return bits == 1   ? row_packer<1, Endian::big>
-           : bits == 2 ? row_packer<2, Endian::little>
-           : bits == 4 ? row_packer<4, Endian::big>
-                       : row_packer<8, Endian::big>;
+    return bits == 2 ? row_packer<2, Endian::little> : rows_high_first(bits);
 }
 
 }  // namespace
+
+const Packer& rows_high_first(int bits) {
+    return bits == 1   ? row_packer<1, Endian::big>
+           : bits == 2 ? row_packer<2, Endian::big>
+           : bits == 4 ? row_packer<4, Endian::big>
+                       : row_packer<8, Endian::big>;
+}
 
 const Packer rows_1_bit_high_first = row_packer<1, Endian::big>;
 const Packer rows_1_bit_low_first = row_packer<1, Endian::little>;

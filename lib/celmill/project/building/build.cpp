@@ -17,6 +17,7 @@
 #include "celmill/project/building/ignored_settings.h"
 #include "celmill/project/building/make.h"
 #include "celmill/project/building/single_file.h"
+#include "celmill/project/building/sketch.h"
 
 namespace celmill {
 namespace {
@@ -96,6 +97,7 @@ public:
                      observations, workers_, diagnostics);
         out.protect(inputs);
         if (purpose_ != Purpose::slice) append(diagnostics, ignored_settings(project_, sprites));
+        if (purpose_ != Purpose::slice) append(diagnostics, uncompiled_in_sketch(project_));
 
         std::vector<Record> records = make_all(sprites, plan_selected_jobs(sprites, whole_formats), out);
         review(records);

@@ -41,6 +41,11 @@ bool writes_only_pixel_strings(const Settings& settings) {
            !settings.qa.budget;
 }
 
+/// They hold no mask, but it bounds what is inverted.
+bool inverts_pixel_strings(const Settings& settings) {
+    return writes_format(settings, "pixels") && settings.exports.device.invert;
+}
+
 // The first cause that holds is the one given.
 // clang-format off
 constexpr std::array idle_causes{
@@ -75,8 +80,10 @@ constexpr std::array idle_causes{
               "no colours are reduced", "add --colors or --palette"},
     IdleCause{"colors palette", [](const Settings& s) { return !layout_of(s).is_colour(); },
               "the layout has no colours", "use --layout indexed"},
-    IdleCause{"mask", [](const Settings& s) { return layout_of(s).index_packer != nullptr; },
-              "the palette already has a clear colour where the art needs one", "leave it out"},
+    IdleCause{"mask", [](const Settings& s) { return layout_of(s).masking == Masking::within && !inverts_pixel_strings(s); },
+              "the layout always keeps which pixels are clear", "leave it out"},
+    IdleCause{"mask", [](const Settings& s) { return layout_of(s).masking == Masking::none && !inverts_pixel_strings(s); },
+              "the layout has no clear pixels", "use --layout lvgl-rgb565a8"},
     IdleCause{"file-above", [](const Settings& s) { return layout_of(s).name != "indexed" || !writes_format(s, "micropython"); },
               "this build writes no indexed sprites for MicroPython", "use --to micropython --layout indexed"},
     IdleCause{"threshold", [](const Settings& s) { return s.exports.device.ink == Ink::alpha; },

@@ -56,8 +56,7 @@ void find_bus_too_slow(CheckedSprite& checked, const Animation& animation) {
     if (!checked.options.bus || animation.entries.size() < 2) return;
     const Bus bus = *checked.options.bus;
     const Size screen = checked.options.screen.value_or(Size{128, 64});
-    const auto bytes = static_cast<double>(
-        frame_bytes(screen, is_one_bit(checked.device.layout) ? Layout::ssd1306 : checked.device.layout));
+    const auto bytes = static_cast<double>(screen_bytes(screen, checked.device.layout));
     // Six bytes set the window. I2C adds an address and a control byte to each write, and a ninth clock to each byte.
     const double seconds =
         (bus.kind == BusKind::i2c ? (bytes + 10) * 9 : (bytes + 6) * 8) / static_cast<double>(bus.clock_hz);
