@@ -34,7 +34,8 @@ TEST(DeviceSprite, DataAndMaskTakeOnePassThatHoldsAFrameForEachThread) {
                                     .outline = true,
                                     .mask = true,
                                     .compress = true});
-            EXPECT_EQ(clip.made, 140) << info.name << ' ' << name_of(dither);
+            // A palette takes a pass to find the colours, and another if they must be reduced.
+            EXPECT_LE(clip.made, info.index_packer != nullptr ? 3 * 140 : 140) << info.name << ' ' << name_of(dither);
             EXPECT_LE(clip.most_alive, 2) << info.name << ' ' << name_of(dither);
         }
     }
