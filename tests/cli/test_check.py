@@ -45,9 +45,9 @@ def test_blank_frame_points_at_the_frame_and_its_file():
 
 
 def test_repeated_frame_is_a_note_where_a_pose_may_be_held():
-    assert findings(changed(walker(), 3, walker()[2])) == [("repeated-frame", 3)]
+    assert findings(changed(walker(), 3, walker()[2]), name="attack") == [("repeated-frame", 3)]
     assert ": note: " in celmill("check art --strict").stderr
-    save_series("art/walk", changed(walker(), 3, walker()[2]))
+    save_series("art/a", changed(walker(), 3, walker()[2]))
     assert celmill("check art --strict --quiet", status=1).rules == ["repeated-frame"]
 
 

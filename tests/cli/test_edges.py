@@ -40,3 +40,11 @@ def test_a_stated_threshold_or_ink_draws_none(flags):
 
 def test_edges_are_lit_in_a_dark_figure():
     assert lit("--threshold 250 --edges on")[27, 3:45].sum() == 6
+
+
+def test_check_notes_a_figure_whose_lines_are_gone():
+    flags = "check art --cell whole --fit 48x48 --screen 128x64 --strict"
+    assert celmill(flags).rules == celmill(f"{flags} --ink alpha").rules == []
+    result = celmill(f"{flags} --threshold 99")
+    assert result.rules == ["lost-in-1bit"]
+    assert "--edges on" in result.stderr

@@ -140,11 +140,12 @@ InkChoice choose_ink(const Sprite& sprite, const DeviceOptions& options, Workers
     if (choice.ink == Ink::alpha) return choice;
     choice.threshold = options.threshold ? *options.threshold
                                          : automatic_threshold(sprite.frames, choice.ink, options.dither, workers);
+    if (!is_automatic) return choice;
     const Frame first = sprite.frames.at(0);
     // Whoever states the ink or the threshold has chosen the picture that it gives.
-    choice.draws_edges |= options.edges == Edges::automatic && is_automatic && !options.threshold &&
-                          sprite.origin.is_averaged && is_painted_figure(first.pixels);
-    choice.lights_background = is_automatic && !options.invert && lights_border(first.pixels, choice.threshold);
+    if (options.edges == Edges::automatic && !options.threshold)
+        choice.draws_edges = sprite.origin.is_averaged && is_painted_figure(first.pixels);
+    choice.lights_background = !options.invert && lights_border(first.pixels, choice.threshold);
     return choice;
 }
 

@@ -11,8 +11,7 @@
 namespace celmill {
 namespace {
 
-constexpr std::string_view idle_words = "idle stand";
-constexpr std::string_view gait_words = "walk run running";
+constexpr std::string_view steady_words = "idle stand walk run running";
 constexpr std::string_view blow_words =
     "attack atk slash stab swing punch kick bite shoot throw cast zap hit hurt damage stun";
 constexpr std::string_view other_action_words =
@@ -36,19 +35,15 @@ bool is_named_with(std::string_view marks, const Sprite& sprite, const Animation
 }  // namespace
 
 Activity activity_of(const Sprite& sprite, const Animation& animation) {
-    if (is_gait(sprite, animation) || is_named_with(idle_words, sprite, animation)) return Activity::steady;
+    if (is_named_with(steady_words, sprite, animation)) return Activity::steady;
     return animation.mode == Mode::once || is_blow(sprite, animation) ||
                    is_named_with(other_action_words, sprite, animation)
                ? Activity::action
                : Activity::unknown;
 }
 
-bool is_gait(const Sprite& sprite, const Animation& animation) {
-    return is_named_with(gait_words, sprite, animation);
-}
-
 bool is_blow(const Sprite& sprite, const Animation& animation) {
-    return is_named_with(blow_words, sprite, animation);
+    return is_named_with(blow_words, sprite, animation) && !is_named_with(steady_words, sprite, animation);
 }
 
 }  // namespace celmill

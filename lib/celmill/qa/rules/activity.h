@@ -14,10 +14,7 @@ enum class Activity : std::uint8_t { unknown, steady, action };
 /// What plays once is an action unless its name says otherwise.
 Activity activity_of(const Sprite& sprite, const Animation& animation);
 
-/// Whether those words say that it is a walk or a run, which keeps its beat. An idle may pause.
-bool is_gait(const Sprite& sprite, const Animation& animation);
-
-/// Whether they say that it is a blow, dealt or taken, after which the figure returns to the pose that it had.
+/// Whether those words say that it is a blow, dealt or taken.
 bool is_blow(const Sprite& sprite, const Animation& animation);
 
 }  // namespace celmill

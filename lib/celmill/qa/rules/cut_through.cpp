@@ -112,8 +112,8 @@ bool are_halves(const GridLines& lines) {
 void find_cut_through(CheckedSprite& checked) {
     const Sprite& sprite = checked.sprite;
     const int columns = sprite.origin.columns;
-    if (columns == 0 || sprite.origin.cell_from == CellFrom::atlas || sprite.origin.grid.spacing != 0 ||
-        checked.is_said_not_to_move())
+    if (columns == 0 || sprite.origin.is_reframed || sprite.origin.cell_from == CellFrom::atlas ||
+        sprite.origin.grid.spacing != 0 || checked.is_said_not_to_move())
         return;
     for (const bool across : {true, false}) {
         const GridLines lines = grid_lines(checked, across);

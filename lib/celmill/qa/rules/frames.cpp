@@ -97,7 +97,8 @@ void find_repeated_frames(CheckedSprite& checked, const Animation& animation) {
         // Several are how the artist gave the poses their times.
         if (repeats.size() != 1) continue;
         const auto [first, last] = repeats[0];
-        const bool is_sure = first == last && is_gait(checked.sprite, animation);
+        // A blow holds its key pose.
+        const bool is_sure = first == last && !is_blow(checked.sprite, animation);
         checked.report_picture(
             animation, frames[first], is_sure ? Severity::warning : Severity::note,
             fmt::format("frame {} of {} is the same picture as frame {}{}", frames[first], checked.name_of(animation),
@@ -118,7 +119,7 @@ void find_loop_seam(CheckedSprite& checked, const Animation& animation) {
     const int shortest = std::ranges::min(animation.holds());
     if (animation.entries[0].hold >= 2 * shortest || animation.entries[last].hold >= 2 * shortest) return;
     if (checked.same_picture(frames[last - 1], frames[last])) return;
-    const bool may_be_a_rest = is_blow(checked.sprite, animation) && !is_gait(checked.sprite, animation);
+    const bool may_be_a_rest = is_blow(checked.sprite, animation);
     checked.report_picture(animation, frames[last], may_be_a_rest ? Severity::note : Severity::warning,
                            fmt::format("frame {}, the last of {}, repeats its first, so the loop stutters",
                                        frames[last], checked.name_of(animation)),

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "celmill/base/bytes.h"
+#include "celmill/device/edges.h"
 #include "celmill/device/shade.h"
 #include "celmill/qa/rules/rules.h"
 #include "celmill/qa/timeline.h"
@@ -59,18 +60,40 @@ std::vector<BrightnessChange> changes_of(const CheckedSprite& checked, std::span
 struct BitmapSummary {
     std::int64_t lit = 0;
     std::uint64_t digest = 0;
+    InnerDetail detail;
 };
 
 std::vector<BitmapSummary> summarise_bitmaps(const CheckedSprite& checked) {
     const Sprite& sprite = checked.sprite;
+    DeviceOptions options = checked.device;
+    options.invert = false;
+    const InkChoice ink = choose_ink(sprite, options);
+    // A few frames tell of a whole sprite, and a silhouette is meant to have no detail.
+    const int detail_step = divide_up(sprite.frames.count(), 8);
     std::vector<BitmapSummary> summaries(sprite.frames.count());
-    shade_frames(sprite, checked.device, choose_ink(sprite, checked.device), 1, checked.workers,
-                 [&](int frame, const Bitmap& bitmap) {
-                     summaries[frame] = {
-                         std::ranges::count(bitmap.levels, 1),
-                         digest({reinterpret_cast<const char*>(bitmap.levels.data()), bitmap.levels.size()})};
-                 });
+    shade_frames(sprite, options, ink, 1, checked.workers, [&](int frame, const Bitmap& bitmap) {
+        BitmapSummary& summary = summaries[frame];
+        summary.lit = std::ranges::count(bitmap.levels, 1);
+        summary.digest = digest({reinterpret_cast<const char*>(bitmap.levels.data()), bitmap.levels.size()});
+        if (ink.ink != Ink::alpha && frame % detail_step == 0)
+            summary.detail = inner_detail(sprite.frames.at(frame).pixels, bitmap);
+    });
     return summaries;
+}
+
+void note_lost_detail(CheckedSprite& checked, std::span<const BitmapSummary> bitmaps) {
+    constexpr int least_edges = 20;
+    InnerDetail all;
+    for (const BitmapSummary& each : bitmaps) {
+        if (each.detail.edges < least_edges) continue;
+        all.edges += each.detail.edges;
+        all.shown += each.detail.shown;
+    }
+    if (4 * all.shown >= all.edges) return;
+    checked.report({},
+                   fmt::format("in 1 bit, '{}' keeps only {}% of the lines between its colours", checked.sprite.name,
+                               std::int64_t{100} * all.shown / all.edges),
+                   "--edges on draws them; 'celmill preview --oled' shows the result", Severity::note);
 }
 
 bool allows_losses(const Animation& animation) {
@@ -159,6 +182,8 @@ void find_losses_in_one_bit(CheckedSprite& checked) {
     report(blank, "turns blank");
     report(solid, "turns solid");
     report(frozen, "turns identical to the one before");
+    if (blank.empty() && solid.empty() && !std::ranges::all_of(sprite.animations, allows_losses))
+        note_lost_detail(checked, bitmaps);
 }
 
 void find_too_big_for_screen(CheckedSprite& checked) {
