@@ -20,8 +20,7 @@ def test_sound_animations_get_few_findings(held_out):
 
 @pytest.mark.parametrize("form", ["sheet", "series"])
 def test_planted_defects_are_warned_of(held_out, form):
-    """Shipped art holds poses by copying them, so most copies can only be notes."""
-    planted = [each for each in held_out[1] if each.form == form and each.rule != "repeated-frame"]
+    planted = [each for each in held_out[1] if each.form == form]
     assert sum(each.is_warned for each in planted) >= 0.9 * len(planted) > 0
 
 

@@ -202,7 +202,7 @@ void colour_decompressor(ByteView input) {
                                       static_cast<std::uint8_t>(storage.offset_bytes),
                                       static_cast<std::uint8_t>(storage.run_bits)};
         const celmill_sprite sprite{data.data(),
-                                    static_cast<const std::uint8_t*>(static_cast<const void*>(&indexed)),
+                                    reinterpret_cast<const std::uint8_t*>(&indexed),
                                     nullptr,
                                     static_cast<std::uint16_t>(size.w),
                                     static_cast<std::uint16_t>(size.h),

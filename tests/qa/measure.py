@@ -127,8 +127,6 @@ def print_figures(sound: list[Untouched], defects: list[Planted]) -> None:
     for form in ("sheet", "series"):
         own = [each for each in defects if each.form == form]
         print(f"all, {form}:", share(sum(each.is_warned for each in own), len(own)))
-        own = [each for each in own if each.rule != "repeated-frame"]
-        print(f"all but repeated-frame, {form}:", share(sum(each.is_warned for each in own), len(own)))
 
 
 def main() -> None:

@@ -32,7 +32,7 @@ Bytes indexes_of_row(ByteView row, int width, int bits) {
 }
 
 std::size_t run_length(ByteView indexes, std::size_t most) {
-    return std::min(indexes.substr(0, most).find_first_not_of(indexes[0]), std::min(most, indexes.size()));
+    return std::min({indexes.substr(0, most).find_first_not_of(indexes[0]), most, indexes.size()});
 }
 
 Bytes one_byte_runs(ByteView indexes, int run_bits) {

@@ -63,12 +63,11 @@ void check_sections(const Project& project, std::span<const std::string> names, 
     }
     for (std::size_t i = 0; i < sections.size(); ++i) {
         if (matched[i]) continue;
-        diagnostics.push_back(
-            {.severity = Severity::warning,
-             .rule = Rule::unmatched_entry,
-             .file = project.file().path.generic_string(),
-             .message = fmt::format("\"{}\" under \"sprites\" matches no sprite", sections[i].pattern),
-             .hint = suggestions_left-- > 0 ? suggestion(sections[i].pattern, names) : ""});
+        diagnostics.push_back({.severity = Severity::warning,
+                               .rule = Rule::unmatched_entry,
+                               .file = project.file().path.generic_string(),
+                               .message = fmt::format(R"("{}" under "sprites" matches no sprite)", sections[i].pattern),
+                               .hint = suggestions_left-- > 0 ? suggestion(sections[i].pattern, names) : ""});
     }
 }
 

@@ -173,10 +173,10 @@ TEST(RepeatedFrame, RunOfEqualPicturesIsOneNote) {
     EXPECT_EQ(findings[0].message, "frame 2 of 'hero' is the same picture as frame 1, and so on up to frame 3");
 }
 
-TEST(RepeatedFrame, LoneCopyInAWalkIsAWarningButAnIdleMayHoldAPose) {
+TEST(RepeatedFrame, LoneCopyIsAWarningButABlowMayHoldAPose) {
     const Sprite sprite = looping(pose(0), pose(1), pose(1), pose(2));
     EXPECT_THAT(severities_in(playing(sprite, "walk", {0, 1, 2, 3})), ElementsAre(Severity::warning));
-    EXPECT_THAT(severities_in(playing(sprite, "idle", {0, 1, 2, 3})), ElementsAre(Severity::note));
+    EXPECT_THAT(severities_in(playing(sprite, "attack", {0, 1, 2, 3})), ElementsAre(Severity::note));
 }
 
 TEST(RepeatedFrame, TimingByCopiesIsMeant) {
@@ -197,11 +197,6 @@ TEST(LoopSeam, RestInAWrittenOrderIsMeantButItsPicturesAreJudged) {
     EXPECT_THAT(found_in(playing(looping(pose(0), pose(1)), "idle", {0, 1, 1, 0})), IsEmpty());
     EXPECT_THAT(found_in(playing(looping(pose(0), with_specks(pose(1), {{10, 4}})), "idle", {0, 1, 1, 0})),
                 ElementsAre("stray-pixel 1"));
-}
-
-TEST(LoopSeam, BlowMayReturnToItsFirstPose) {
-    EXPECT_THAT(severities_in(playing(looping(pose(0), pose(1), pose(0)), "shoot", {0, 1, 2})),
-                ElementsAre(Severity::note));
 }
 
 TEST(LoopSeam, HeldPoseDoesNotStutter) {

@@ -119,8 +119,7 @@ void find_loop_seam(CheckedSprite& checked, const Animation& animation) {
     const int shortest = std::ranges::min(animation.holds());
     if (animation.entries[0].hold >= 2 * shortest || animation.entries[last].hold >= 2 * shortest) return;
     if (checked.same_picture(frames[last - 1], frames[last])) return;
-    const bool may_be_a_rest = is_blow(checked.sprite, animation);
-    checked.report_picture(animation, frames[last], may_be_a_rest ? Severity::note : Severity::warning,
+    checked.report_picture(animation, frames[last], Severity::warning,
                            fmt::format("frame {}, the last of {}, repeats its first, so the loop stutters",
                                        frames[last], checked.name_of(animation)),
                            "drop the last frame, or play it with --mode once");

@@ -97,7 +97,8 @@ void read_easel_animations(const Json& root, ArtMetadata& metadata, Diagnostics&
     for (const auto& [name, json] : as_object(*animations, "animations")) {
         Animation animation = read_easel_animation(name, json, fps > 0 ? fps : easel_ticks_per_second, diagnostics);
         animation.name = unused_name(animation.name.empty() ? "animation" : animation.name, uses);
-        if (constexpr int most = 16 * limits::frames; (entries += count_of(animation.entries)) > most)
+        entries += count_of(animation.entries);
+        if (constexpr int most = 16 * limits::frames; entries > most)
             fail(Rule::limit, fmt::format("the animations are over the limit of {} frames in all", most), "split it");
         metadata.animations.push_back(std::move(animation));
     }

@@ -42,6 +42,17 @@ std::vector<int> without_repeats(std::vector<int> numbers) {
     return numbers;
 }
 
+void add_if_promising(const Direction& direction, int pitch, int margin, int spacing, PromisingGrids& grids) {
+    if (margin + spacing == 0 || pitch - spacing < least_cell) return;
+    const Lines& lines = direction.lines();
+    const std::optional<AxisGrid> grid = axis_grid(lines, pitch - spacing, margin, spacing);
+    if (!grid || grid->count < 2) return;
+    const auto [before, after] = gap_contact(lines, *grid);
+    if (grid->is_exact ? before + after == 0 : before == 0 || after == 0) return;
+    const double promise = direction.promise_of(*grid) + (grid->is_exact ? before * after : 0);
+    if (promise > 0) grids.emplace_back(promise * (0.5 + before + after) * (grid->is_exact ? 2 : 1), *grid);
+}
+
 }  // namespace
 
 std::vector<AxisGrid> propose_padded_grids(const Direction& direction) {
@@ -59,13 +70,14 @@ std::vector<AxisGrid> propose_grids_with_gaps(const Direction& direction) {
     const Lines& lines = direction.lines();
     PromisingGrids grids;
     const auto consider = [&](int pitch, int margin, int spacing) {
-        if (margin + spacing == 0 || pitch - spacing < least_cell) return;
-        const std::optional<AxisGrid> grid = axis_grid(lines, pitch - spacing, margin, spacing);
-        if (!grid || grid->count < 2) return;
-        const auto [before, after] = gap_contact(lines, *grid);
-        if (grid->is_exact ? before + after == 0 : before == 0 || after == 0) return;
-        const double promise = direction.promise_of(*grid) + (grid->is_exact ? before * after : 0);
-        if (promise > 0) grids.emplace_back(promise * (0.5 + before + after) * (grid->is_exact ? 2 : 1), *grid);
+        add_if_promising(direction, pitch, margin, spacing, grids);
+    };
+    const auto consider_spacings = [&](int pitch, int margin) {
+        const std::array spacings{1, 2, margin, 2 * margin, blank_gap_at(lines, margin, pitch)};
+        for (const int& spacing : spacings) {
+            const bool is_new = std::find(spacings.data(), &spacing, spacing) == &spacing;
+            if (spacing > 0 && spacing <= widest_gap && is_new) consider(pitch, margin, spacing);
+        }
     };
     const int plain_start =
         static_cast<int>(std::ranges::find_if(lines.busy, [](int busy) { return busy != 0; }) - lines.busy.begin());
@@ -76,11 +88,7 @@ std::vector<AxisGrid> propose_grids_with_gaps(const Direction& direction) {
         for (int pitch = least_cell + 1; pitch < std::min(lines.end - margin, longest_loose_cell); ++pitch) {
             if (margin == lines.first) consider(pitch, margin, 0);
             if (!may_follow_a_gap(lines, margin + pitch) || !may_follow_a_gap(lines, margin + 2 * pitch)) continue;
-            const std::array spacings{1, 2, margin, 2 * margin, blank_gap_at(lines, margin, pitch)};
-            for (auto spacing = spacings.begin(); spacing != spacings.end(); ++spacing) {
-                if (*spacing > 0 && *spacing <= widest_gap && std::find(spacings.begin(), spacing, *spacing) == spacing)
-                    consider(pitch, margin, *spacing);
-            }
+            consider_spacings(pitch, margin);
         }
     }
     return most_promising(std::move(grids), 8);

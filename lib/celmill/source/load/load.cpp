@@ -89,9 +89,9 @@ Sprite load_sprite(SpritePlan plan, Workers& workers, Diagnostics& diagnostics) 
                                                   : read_pictures(sprite, plan, workers, diagnostics);
     if (sprite.origin.grid.cell.w == 0) sprite.origin.grid.cell = sprite.size();
     sprite.kind = first_of(options.overrides.kind, plan.metadata.kind, options.defaults.kind);
-    std::vector<FlippedFrame> flips = animate(sprite, std::move(plan.metadata), options, diagnostics);
+    const std::vector<FlippedFrame> flips = animate(sprite, std::move(plan.metadata), options, diagnostics);
     const Size drawn_size = sprite.size();
-    reshape(sprite, std::move(flips), options, workers);
+    reshape(sprite, flips, options, workers);
     leave_out_frames(sprite, options, workers);
 
     if (sprite.frames.decoded_bytes() <= most_held_bytes || sprite.frames.count() == 1) {

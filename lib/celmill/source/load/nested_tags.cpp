@@ -75,18 +75,19 @@ bool NestedTags::play(const Part& outer, bool mirrored, int passes, int depth) {
         // A ping-pong does not play again the part that it turns on.
         const int skipped = turns && pass > 0 ? 1 : 0;
         for (int i = skipped; i < count - (loops ? skipped : 0); ++i) {
-            const Part& part = parts[backwards ? count - 1 - i : i];
-            if (part.tag == nullptr) {
-                frames_.push_back(part.first);
-                if (frames_.size() > most_frames_) return false;
-                continue;
-            }
-            const int own_passes = part.tag->passes > 0 ? part.tag->passes : part.tag->pingpong ? 2 : 1;
-            if (!play(part, backwards, own_passes, depth + 1)) return false;
+            if (!play_part(parts[backwards ? count - 1 - i : i], backwards, depth + 1)) return false;
         }
         if (outer.tag->pingpong) backwards = !backwards;
     }
     return true;
+}
+
+bool NestedTags::play_part(const Part& part, bool mirrored, int depth) {
+    if (part.tag == nullptr) {
+        frames_.push_back(part.first);
+        return frames_.size() <= most_frames_;
+    }
+    return play(part, mirrored, part.tag->passes > 0 ? part.tag->passes : part.tag->pingpong ? 2 : 1, depth);
 }
 
 TagPlayback NestedTags::playback_of(int index) {

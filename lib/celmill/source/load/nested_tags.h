@@ -49,6 +49,7 @@ private:
     std::vector<Part> tags_inside(const Part& outer);
     std::vector<Part> parts_of(const Part& outer);
     bool play(const Part& outer, bool mirrored, int passes, int depth);
+    bool play_part(const Part& part, bool mirrored, int depth);
 
     std::span<const Tag> tags_;
     std::vector<Part> sorted_;  ///< by first frame, and then the longest first

@@ -102,7 +102,7 @@ void crop_and_scale(Sprite& sprite, Rect box, const ReadOptions& options) {
     });
 }
 
-void add_flipped_frames(Sprite& sprite, std::vector<FlippedFrame> flips, const ReadOptions& options) {
+void add_flipped_frames(Sprite& sprite, const std::vector<FlippedFrame>& flips, const ReadOptions& options) {
     if (flips.empty()) return;
     const Size size = sprite.size();
     const int own_count = sprite.frames.count();
@@ -112,7 +112,7 @@ void add_flipped_frames(Sprite& sprite, std::vector<FlippedFrame> flips, const R
     std::vector<FrameGeometry> geometry;
     for (int frame = 0; frame < own_count; ++frame) geometry.push_back(sprite.geometry_of(frame));
     for (const FlippedFrame& each : flips) {
-        sprite.origin.frames.push_back(FrameOrigin(sprite.origin.frames[each.original]));
+        sprite.origin.frames.push_back(sprite.origin.frames[each.original]);
         const auto mirror = [&](Point point) { return mirrored(point, size, each.flip); };
         geometry.push_back(moved(sprite.geometry_of(each.original), mirror));
     }
@@ -158,7 +158,7 @@ void place_on_canvas(Sprite& sprite, const ReadOptions& options) {
 
 }  // namespace
 
-void reshape(Sprite& sprite, std::vector<FlippedFrame> flips, const ReadOptions& options, Workers& workers) {
+void reshape(Sprite& sprite, const std::vector<FlippedFrame>& flips, const ReadOptions& options, Workers& workers) {
     const Rect whole = Rect::at({}, sprite.size());
     if (const Rect box = options.crop ? box_of_all_art(sprite, flips, options.drop_unused, workers) : whole;
         box != whole) {
@@ -167,7 +167,7 @@ void reshape(Sprite& sprite, std::vector<FlippedFrame> flips, const ReadOptions&
         scale_frames(sprite, options);
         apply_geometry_settings(sprite, options, std::identity());
     }
-    add_flipped_frames(sprite, std::move(flips), options);
+    add_flipped_frames(sprite, flips, options);
     turn_frames(sprite, options.turn);
     flip_frames(sprite, options.flip);
     place_on_canvas(sprite, options);

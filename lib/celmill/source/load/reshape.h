@@ -6,6 +6,6 @@ namespace celmill {
 
 /// Crops, scales, adds `flips`, turns, mirrors, and applies the canvas and the background, in that order. The pivot and
 /// the boxes follow, those of the settings too.
-void reshape(Sprite& sprite, std::vector<FlippedFrame> flips, const ReadOptions& options, Workers& workers);
+void reshape(Sprite& sprite, const std::vector<FlippedFrame>& flips, const ReadOptions& options, Workers& workers);
 
 }  // namespace celmill

@@ -18,7 +18,7 @@ std::optional<ByteView> Observations::find(std::uint64_t question) {
     return added == added_.end() ? std::nullopt : std::optional<ByteView>(added->second);
 }
 
-void Observations::add(std::uint64_t question, Bytes answer) {
+void Observations::add(std::uint64_t question, Bytes&& answer) {
     const std::scoped_lock lock(mutex_);
     added_.try_emplace(question, std::move(answer));
 }

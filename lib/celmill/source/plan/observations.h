@@ -37,7 +37,7 @@ public:
 
 private:
     std::optional<ByteView> find(std::uint64_t question);
-    void add(std::uint64_t question, Bytes answer);
+    void add(std::uint64_t question, Bytes&& answer);
 
     std::vector<Observation> earlier_;
     std::vector<std::atomic<bool>> is_used_;  ///< for each of those
