@@ -4,8 +4,9 @@ import shutil
 from pathlib import Path
 
 import pytest
+from detection import measure
 from PIL import Image
-from support.art import BLUE, WHITE, blob, save, save_series, sheet
+from support.art import BLUE, WHITE, blob, save, save_series
 from support.tool import as_json, celmill, read_json, tree, write
 
 BLANK = Image.new("RGBA", (24, 24))
@@ -79,7 +80,7 @@ def test_warnings_of_reading_are_accepted_too():
 
 
 def test_guessed_cell_is_accepted():
-    save("art/a.png", sheet([blob(seed, (8 + seed, 8)).crop((0, 0, 11, 8)) for seed in range(4)]))
+    measure.save_doubtful("art/a.png")
     assert "cell-guess" in celmill("check art --strict", status=1).rules
     celmill(WRITE)
     assert news(status=0) == []
