@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22...3.25)
 project(celmill VERSION 1.0.0 LANGUAGES C CXX
   DESCRIPTION "Turns folders of sprite art into atlases, firmware headers and checked timelines")
 
@@ -15,6 +15,8 @@ option(CELMILL_FUZZERS "Build the libFuzzer targets (needs Clang)" OFF)
 option(CELMILL_UNITY "Compile each folder as one unit, which takes a third of the time" ON)
 option(CELMILL_WERROR "Make compiler warnings errors" OFF)
 option(CELMILL_INSTALL "Add the install and package rules" ${PROJECT_IS_TOP_LEVEL})
+option(CELMILL_STATIC "Link the tool so that it needs no shared library" OFF)
+set(CELMILL_SOURCES "" CACHE PATH "A folder of the libraries' sources, to use instead of the system's or downloads")
 
 include(cmake/Compiler.cmake)
 include(cmake/Dependencies.cmake)

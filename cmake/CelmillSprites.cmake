@@ -10,13 +10,16 @@ cmake_policy(VERSION 3.21...3.25)
 function(_celmill_find_tool path_variable dependency_variable)
   if(NOT CELMILL_EXECUTABLE AND NOT TARGET celmill::tool)
     get_property(version GLOBAL PROPERTY CELMILL_FETCHED_VERSION)
-    find_package(celmill ${version} EXACT CONFIG QUIET GLOBAL NO_CMAKE_FIND_ROOT_PATH)
+    find_package(celmill ${version} EXACT CONFIG QUIET NO_CMAKE_FIND_ROOT_PATH)
   endif()
   if(NOT CELMILL_EXECUTABLE AND NOT TARGET celmill::tool)
     # A configure of its own, with no toolchain file, gets the host's compiler.
     include(ExternalProject)
     set(folder "${CMAKE_BINARY_DIR}/celmill-host")
-    set(program "${folder}/bin/celmill${CMAKE_HOST_EXECUTABLE_SUFFIX}")
+    set(program "${folder}/bin/celmill")
+    if(CMAKE_HOST_WIN32)
+      string(APPEND program .exe)
+    endif()
     ExternalProject_Add(celmill_host
       SOURCE_DIR "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/.." BINARY_DIR "${folder}" PREFIX "${folder}/steps"
       CMAKE_ARGS "-DCMAKE_MAKE_PROGRAM=${CMAKE_MAKE_PROGRAM}" -DCMAKE_TOOLCHAIN_FILE= -DCELMILL_INSTALL=OFF

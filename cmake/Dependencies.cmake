@@ -1,70 +1,95 @@
 # Each library comes from the system if it is there, and from its makers at a pinned version if it is not.
+# With CELMILL_SOURCES, every one is instead built from the subfolder that has its name.
 
 include(FetchContent)
 find_package(Threads REQUIRED)
 
-# A library with a CMake package of its own. ARGN are options for its build, as NAME=VALUE.
-function(celmill_require package version repository tag)
-  find_package(${package} ${version} QUIET GLOBAL)
-  if(${package}_FOUND)
-    return()
+# Gives the folder of a library's sources. Their own CMake files are not run: old ones fail in new versions of CMake.
+function(celmill_fetch name repository tag folder_variable)
+  if(CELMILL_SOURCES)
+    string(TOUPPER "${name}" capitals)
+    set(FETCHCONTENT_SOURCE_DIR_CELMILL_${capitals} "${CELMILL_SOURCES}/${name}")
+  else()
+    message(STATUS "${name} is not installed, or too old; fetching ${tag}")
   endif()
-  message(STATUS "${package} is not installed; fetching ${tag}")
-  set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)
-  set(BUILD_SHARED_LIBS OFF)
-  foreach(option IN LISTS ARGN)
-    string(REPLACE "=" ";" option "${option}")
-    set(${option})
-  endforeach()
-  FetchContent_Declare(${package} GIT_REPOSITORY ${repository} GIT_TAG ${tag} SYSTEM)
-  FetchContent_MakeAvailable(${package})
+  # Under a name of our own, since a project that fetches celmill may fetch the same library.
+  FetchContent_Declare(celmill_${name} GIT_REPOSITORY ${repository} GIT_TAG ${tag} SOURCE_SUBDIR not-their-cmake)
+  FetchContent_MakeAvailable(celmill_${name})
+  set(${folder_variable} "${celmill_${name}_SOURCE_DIR}" PARENT_SCOPE)
 endfunction()
 
-# For find_path: whether the header there declares what its caller, celmill_require_c, was told to look for.
-function(celmill_header_is_new_enough result folder)
-  if(arg_DECLARES)
-    file(STRINGS "${folder}/${arg_HEADER}" lines REGEX "${arg_DECLARES}")
-    if(NOT lines)
-      set(${result} FALSE PARENT_SCOPE)
-    endif()
-  endif()
-endfunction()
-
-# A library that distributions ship with no CMake package, or with differing ones. It becomes the target celmill_<name>.
-# With no LIBRARY it is a header alone. If it has to be fetched, FOLDER is where its repository keeps it, and SOURCES
-# are the patterns to compile. An installed header that lacks the name after DECLARES is too old, and is passed over.
-function(celmill_require_c name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "HEADER;DECLARES;LIBRARY;REPOSITORY;TAG;FOLDER" "SOURCES")
-  find_path(CELMILL_${name}_INCLUDE_DIR ${arg_HEADER} PATH_SUFFIXES ${name} VALIDATOR celmill_header_is_new_enough)
-  if(arg_LIBRARY)
-    find_library(CELMILL_${name}_LIBRARY ${arg_LIBRARY})
-  endif()
-  add_library(celmill_${name} INTERFACE)
-  if(CELMILL_${name}_INCLUDE_DIR AND (CELMILL_${name}_LIBRARY OR NOT arg_LIBRARY))
-    target_include_directories(celmill_${name} SYSTEM INTERFACE "${CELMILL_${name}_INCLUDE_DIR}")
-    target_link_libraries(celmill_${name} INTERFACE ${CELMILL_${name}_LIBRARY})
-    return()
-  endif()
-  message(STATUS "${name} is not installed, or too old; fetching ${arg_TAG}")
-  FetchContent_Declare(${name} GIT_REPOSITORY ${arg_REPOSITORY} GIT_TAG ${arg_TAG} SOURCE_SUBDIR not-their-cmake)
-  FetchContent_MakeAvailable(${name})
-  set(root "${${name}_SOURCE_DIR}/${arg_FOLDER}")
+# Fetches the library for the target celmill_<name>. FOLDER is where its repository keeps the headers, SOURCES are the
+# patterns to compile from there, and DEFINES are for the library and its users alike.
+function(celmill_build_fetched name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "REPOSITORY;TAG;FOLDER" "SOURCES;DEFINES")
+  celmill_fetch(${name} ${arg_REPOSITORY} ${arg_TAG} root)
+  cmake_path(APPEND root "${arg_FOLDER}")
   target_include_directories(celmill_${name} SYSTEM INTERFACE "${root}")
+  target_compile_definitions(celmill_${name} INTERFACE ${arg_DEFINES})
   if(arg_SOURCES)
     list(TRANSFORM arg_SOURCES PREPEND "${root}/")
     file(GLOB sources ${arg_SOURCES})
     add_library(celmill_${name}_fetched STATIC ${sources})
     target_include_directories(celmill_${name}_fetched PRIVATE "${root}")
+    target_compile_definitions(celmill_${name}_fetched PRIVATE ${arg_DEFINES})
     target_link_libraries(celmill_${name} INTERFACE celmill_${name}_fetched)
   endif()
 endfunction()
 
-celmill_require(fmt 9 https://github.com/fmtlib/fmt.git 9.1.0 FMT_INSTALL=OFF)
-celmill_require(nlohmann_json 3.10 https://github.com/nlohmann/json.git v3.11.3)
-celmill_require(CLI11 2.1 https://github.com/CLIUtils/CLI11.git v2.5.0)
-celmill_require(pugixml 1.11 https://github.com/zeux/pugixml.git v1.15 PUGIXML_INSTALL=OFF)
+# A library with a CMake package of its own. It becomes the target celmill_<name>. ARGN say how to fetch it.
+function(celmill_require name package version target)
+  add_library(celmill_${name} INTERFACE)
+  if(NOT CELMILL_SOURCES AND NOT TARGET ${target})
+    find_package(${package} ${version} QUIET)
+  endif()
+  if(TARGET ${target})
+    target_link_libraries(celmill_${name} INTERFACE ${target})
+  else()
+    celmill_build_fetched(${name} ${ARGN})
+  endif()
+endfunction()
+
+# A library that distributions ship with no CMake package, or with differing ones. It becomes the target celmill_<name>.
+# With no LIBRARY it is a header alone. An installed header that lacks the name after DECLARES is too old, and is
+# passed over. The other arguments say how to fetch it.
+function(celmill_require_c name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "HEADER;DECLARES;LIBRARY;REPOSITORY;TAG;FOLDER" "SOURCES;DEFINES")
+  add_library(celmill_${name} INTERFACE)
+  set(is_usable FALSE)
+  if(NOT CELMILL_SOURCES)
+    find_path(CELMILL_${name}_INCLUDE_DIR ${arg_HEADER} PATH_SUFFIXES ${name})
+    if(arg_LIBRARY)
+      find_library(CELMILL_${name}_LIBRARY NAMES ${arg_LIBRARY})
+    endif()
+    if(CELMILL_${name}_INCLUDE_DIR AND (CELMILL_${name}_LIBRARY OR NOT arg_LIBRARY))
+      set(is_usable TRUE)
+    endif()
+  endif()
+  if(is_usable AND arg_DECLARES)
+    file(STRINGS "${CELMILL_${name}_INCLUDE_DIR}/${arg_HEADER}" is_usable REGEX "${arg_DECLARES}")
+  endif()
+  if(is_usable)
+    target_include_directories(celmill_${name} SYSTEM INTERFACE "${CELMILL_${name}_INCLUDE_DIR}")
+    target_link_libraries(celmill_${name} INTERFACE ${CELMILL_${name}_LIBRARY})
+  else()
+    celmill_build_fetched(${name} REPOSITORY ${arg_REPOSITORY} TAG ${arg_TAG} FOLDER ${arg_FOLDER}
+      SOURCES ${arg_SOURCES} DEFINES ${arg_DEFINES})
+  endif()
+endfunction()
+
+celmill_require(fmt fmt 9 fmt::fmt
+  REPOSITORY https://github.com/fmtlib/fmt.git TAG 9.1.0 FOLDER include SOURCES ../src/format.cc)
+celmill_require(json nlohmann_json 3.10 nlohmann_json::nlohmann_json
+  REPOSITORY https://github.com/nlohmann/json.git TAG v3.11.3 FOLDER include)
+celmill_require(cli11 CLI11 2.1 CLI11::CLI11 REPOSITORY https://github.com/CLIUtils/CLI11.git TAG v2.5.0 FOLDER include)
+celmill_require(pugixml pugixml 1.11 pugixml::pugixml
+  REPOSITORY https://github.com/zeux/pugixml.git TAG v1.15 FOLDER src SOURCES pugixml.cpp)
 if(CELMILL_TESTS)
-  celmill_require(GTest 1.12 https://github.com/google/googletest.git release-1.12.1 INSTALL_GTEST=OFF)
+  find_package(GTest 1.12 QUIET)
+  if(NOT TARGET GTest::gmock)
+    celmill_fetch(gtest https://github.com/google/googletest.git release-1.12.1 gtest_folder)
+    add_subdirectory("${gtest_folder}" gtest EXCLUDE_FROM_ALL)
+  endif()
 endif()
 
 celmill_require_c(stb HEADER stb_image.h
@@ -74,7 +99,7 @@ celmill_require_c(deflate HEADER libdeflate.h LIBRARY deflate
   REPOSITORY https://github.com/ebiggers/libdeflate.git TAG v1.14 SOURCES lib/*.c lib/*/*.c)
 celmill_require_c(utf8cpp HEADER utf8.h REPOSITORY https://github.com/nemtrif/utfcpp.git TAG v3.2.3 FOLDER source)
 celmill_require_c(utf8proc HEADER utf8proc.h LIBRARY utf8proc
-  REPOSITORY https://github.com/JuliaStrings/utf8proc.git TAG v2.8.0 SOURCES utf8proc.c)
+  REPOSITORY https://github.com/JuliaStrings/utf8proc.git TAG v2.8.0 SOURCES utf8proc.c DEFINES UTF8PROC_STATIC)
 celmill_require_c(gif HEADER gif_lib.h DECLARES DGifGetImageHeader LIBRARY gif
   REPOSITORY https://git.code.sf.net/p/giflib/code TAG 5.2.2
   SOURCES [de]gif_lib.c gifalloc.c gif_err.c gif_hash.c openbsd-reallocarray.c)

@@ -11,6 +11,9 @@ install(FILES lib/celmill/celmill.h DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/cel
 install(DIRECTORY schemas DESTINATION "${CMAKE_INSTALL_DATADIR}/celmill")
 install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
+if(CELMILL_SOURCES)
+  install(DIRECTORY "${CELMILL_SOURCES}/licences" TYPE DOC OPTIONAL)
+endif()
 
 set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/celmill")
 configure_package_config_file(cmake/celmillConfig.cmake.in package/celmillConfig.cmake
@@ -23,11 +26,11 @@ install(FILES cmake/CelmillSprites.cmake "${PROJECT_BINARY_DIR}/package/celmillC
 # The tool prints these from its own table of commands.
 function(celmill_install_printed what folder name)
   set(file "${PROJECT_BINARY_DIR}/package/celmill.${what}")
-  install(CODE "execute_process(COMMAND \"$<TARGET_FILE:celmill_tool>\" print ${what} OUTPUT_FILE \"${file}\"
-                                COMMAND_ERROR_IS_FATAL ANY)")
+  install(CODE "execute_process(COMMAND ${CMAKE_CROSSCOMPILING_EMULATOR} \"$<TARGET_FILE:celmill_tool>\" print ${what}
+                                OUTPUT_FILE \"${file}\" COMMAND_ERROR_IS_FATAL ANY)")
   install(FILES "${file}" DESTINATION "${CMAKE_INSTALL_DATADIR}/${folder}" RENAME ${name})
 endfunction()
-if(NOT CMAKE_CROSSCOMPILING)
+if(UNIX AND (CMAKE_CROSSCOMPILING_EMULATOR OR NOT CMAKE_CROSSCOMPILING))
   celmill_install_printed(man man/man1 celmill.1)
   celmill_install_printed(bash bash-completion/completions celmill)
   celmill_install_printed(zsh zsh/vendor-completions _celmill)

@@ -17,8 +17,8 @@ add_custom_command(OUTPUT embedded.cpp
 add_library(celmill_core STATIC ${sources} "${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp")
 target_include_directories(celmill_core PUBLIC .)
 target_link_libraries(celmill_core
-  PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
-  PRIVATE pugixml::pugixml
+  PUBLIC celmill_fmt celmill_json Threads::Threads
+  PRIVATE celmill_pugixml
           celmill_deflate celmill_gif celmill_stb celmill_utf8cpp celmill_utf8proc celmill_xxhash celmill_zlib)
 celmill_set_warnings(celmill_core)
 celmill_compile_by_folder(celmill_core "${CMAKE_CURRENT_SOURCE_DIR}/celmill")

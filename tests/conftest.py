@@ -2,6 +2,14 @@ import os
 from pathlib import Path
 
 import pytest
+from support.tool import PLATFORM
+
+
+def pytest_runtest_setup(item: pytest.Item) -> None:
+    for mark in item.iter_markers("not_on"):
+        reason = mark.kwargs["reason"]
+        if PLATFORM in mark.args:
+            pytest.skip(f"not on {PLATFORM}: {reason}")
 
 
 @pytest.fixture(autouse=True)

@@ -10,6 +10,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 CELMILL = os.environ.get("CELMILL", str(ROOT / "build/bin/celmill"))
+# The word after './dev test --on'.
+PLATFORM = os.environ.get("CELMILL_PLATFORM", "native")
 SAMPLES = ROOT / "samples"
 WITH_TOOL = {**os.environ, "PATH": f"{Path(CELMILL).parent}:{os.environ['PATH']}"}
 
