@@ -31,17 +31,27 @@ def built_units() -> list[Unit]:
 
 def other_units() -> list[Unit]:
     """The samples, and the programs that tests compile."""
-    build = ["build", "--project", "samples/celmill.json", "--to", "header", "--quiet", "-o", str(SAMPLE_SPRITES)]
-    subprocess.run(["build/bin/celmill", *build], cwd=ROOT, check=True)
+    game_sprites = SAMPLE_SPRITES / "game"
+    for project, out in (("samples", SAMPLE_SPRITES), ("samples/game", game_sprites)):
+        build = ["build", "--project", f"{project}/celmill.json", "--to", "header", "--quiet", "-o", str(out)]
+        subprocess.run(["build/bin/celmill", *build], cwd=ROOT, check=True)
     folders = [
-        f"-isystem{SAMPLE_SPRITES}",
         "-isystem/usr/include/stb",
         "-isystem/usr/include/SDL2",
         f"-I{ROOT}/samples/pico",
+        f"-I{ROOT}/samples/game",
     ]
-    # Only the board file needs the Pico SDK, which is no package.
+
+    def sprites_for(file: Path) -> Path:
+        return game_sprites if file.parent.name == "game" or file.name == "paint_cycles.c" else SAMPLE_SPRITES
+
+    # Only the board's files need the Pico SDK, which is no package.
     files = [*ROOT.glob("samples/*/*.c"), *ROOT.glob("tests/full/programs/*.c"), *ROOT.glob("tests/bench/*.c")]
-    units = [(str(file), ["-std=c99", *folders]) for file in files if file.name != "board_pico.c"]
+    units = [
+        (str(file), ["-std=c99", f"-isystem{sprites_for(file)}", *folders])
+        for file in files
+        if not file.name.endswith("_pico.c")
+    ]
     files = [*ROOT.glob("tests/full/programs/*.cpp"), ROOT / "tests/fuzz/main.cpp"]
     return units + [(str(file), ["-std=c++20", f"-I{ROOT}/lib", f"-I{ROOT}"]) for file in files]
 

@@ -19,7 +19,8 @@ target_include_directories(celmill_core PUBLIC .)
 target_link_libraries(celmill_core
   PUBLIC celmill_fmt celmill_json Threads::Threads
   PRIVATE celmill_pugixml
-          celmill_deflate celmill_gif celmill_stb celmill_utf8cpp celmill_utf8proc celmill_xxhash celmill_zlib)
+          celmill_deflate celmill_gif celmill_stb celmill_utf8cpp celmill_utf8proc celmill_xxhash celmill_zlib
+          celmill_zstd)
 celmill_set_warnings(celmill_core)
 celmill_compile_by_folder(celmill_core "${CMAKE_CURRENT_SOURCE_DIR}/celmill")
 

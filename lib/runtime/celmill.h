@@ -75,6 +75,10 @@ extern "C" {
 #include "parts/paint.h"
 
 #include "parts/pool.h"
+
+#include "parts/text.h"
+
+#include "parts/map.h"
 /* clang-format on */
 
 #ifdef __cplusplus

@@ -264,7 +264,12 @@ def draw(screen: "Any", sprite: "Any", frame: int, x: int, y: int, flags: int = 
 
 def __getattr__(name: str) -> "Any":
     """The other parts of the runtime take memory only in a program that uses them."""
-    if name in ("Canvas", "paint", "rgb"):
-        globals()[name] = getattr(__import__("celmill_paint"), name)
-        return globals()[name]
+    for part, names in (
+        ("celmill_paint", "Canvas paint rgb"),
+        ("celmill_text", "glyph_of text_width draw_text paint_text format_number draw_number paint_number"),
+        ("celmill_map", "tile_at class_at draw_layer draw_map paint_layer paint_map"),
+    ):
+        if name in names.split():
+            globals()[name] = getattr(__import__(part), name)
+            return globals()[name]
     raise AttributeError(name)

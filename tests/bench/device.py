@@ -1,10 +1,14 @@
 """What the runtime costs on a Cortex-M0+: emulated cycles, and bytes of flash."""
 
+import random
+from pathlib import Path
+
 import numpy as np
 from bench.measure import WORK
-from support import colour, rp2040
-from support.art import save_series
-from support.tool import ROOT, SAMPLES, celmill, run
+from PIL import Image
+from support import colour, maps, rp2040
+from support.art import save, save_series
+from support.tool import ROOT, SAMPLES, celmill, run, write
 
 
 def measure(folder):
@@ -25,18 +29,22 @@ def measure(folder):
 
 def measure_painting(folder, has_clear, flags=""):
     """The cycles of the map and of the sprites in one frame, whose picture it checks."""
-    tiles, figure = colour.streaky_frames(1, (16, 16), 16, 0), colour.streaky_frames(2, (16, 16), 16, 1)
-    if has_clear:
-        # One clear pixel in a tile that is not in use: every pixel that is painted must then be tested.
-        tiles = [each.quantize(15).convert("RGBA") for each in [tiles[0]] * 5]
-        tiles[4].putpixel((0, 0), (0, 0, 0, 0))
-    save_series(f"{folder}/art/tiles", tiles)
-    save_series(f"{folder}/art/figure", figure)
-    celmill(f"build {folder}/art --to header --layout indexed {flags} -o {folder}/out")
+    rng = random.Random(1)
+    palette = np.array([[*rng.randbytes(3), 255] for _ in range(16)], np.uint8)
+    # With a clear index, every tile has some of it, so each pixel must be tested.
+    palette[0, 3] = 0 if has_clear else 255
+    save(f"{folder}/art/tiles.png", Image.fromarray(palette[np.reshape(rng.choices(range(16), k=4096), (64, 64))]))
+    figure = save_series(f"{folder}/art/coin", colour.streaky_frames(2, (16, 16), 16, 1))
+    cells = [[rng.randrange(1, 17) | rng.choice(maps.FLIPS) for _ in range(40)] for _ in range(20)]
+    # One tile in sixteen is animated.
+    tileset = maps.tileset("tiles.png", (16, 16), maps.animated(0, [(0, 100), (1, 100), (2, 100)]))
+    level = write(f"{folder}/art/level.tmx", maps.tmx((16, 16), tileset, maps.layer("Ground", cells)))
+    celmill(f"build {folder}/art {level} --to header --layout indexed {flags} -o {folder}/out")
+    assert "LEVEL_BITS 4" in Path(f"{folder}/out/sprites/level.h").read_text()
     seen = rp2040.emulate(rp2040.link(ROOT / "tests/bench/paint_cycles.c", include=f"{folder}/out"))
+    picture = maps.Model(level).picture(3600150).crop((37, 19, 277, 259))
     screen = np.zeros((240, 240), np.uint16)
-    for row, column in np.ndindex(16, 16):
-        colour.paint(screen, tiles[(row + column) % 4], column * 16 - 5, row * 16 - 3)
+    colour.paint(screen, picture, 0, 0)
     for index in range(32):
         colour.paint(screen, figure[0], index * 37 % 128, index * 7, index % 2 * colour.FLIP_X)
     assert "".join(write["bytes"] for write in seen["writes"]) == screen.astype(">u2").tobytes().hex()

@@ -8,15 +8,10 @@ static uint16_t strip[240 * 16];
 static celmill_slot slots[32];
 
 /* Volatile, so that nothing is compiled for one sprite or one place. */
-static const celmill_sprite* volatile tiles = &tiles_sprite, * volatile figure = &figure_sprite;
-static volatile int view_x = 5, view_y = 3;
-
-static void paint_tiles(celmill_canvas* canvas) {
-    for (int row = (canvas->y + view_y) >> 4; row <= (canvas->y + canvas->h - 1 + view_y) >> 4; ++row) {
-        for (int column = 0; column < 16; ++column)
-            celmill_paint(canvas, tiles, (uint16_t)((row + column) & 3), column * 16 - view_x, row * 16 - view_y, 0);
-    }
-}
+static const celmill_map* volatile map = &level_map;
+static const celmill_sprite* volatile figure = &coin_sprite;
+static volatile int view_x = 37, view_y = 19;
+static volatile uint32_t now_ms = 3600150;
 
 int main(void) {
     static celmill_canvas canvas;
@@ -30,8 +25,9 @@ int main(void) {
     for (int i = 0; i < 32; ++i)
         celmill_add(&pool, figure, NULL, (i * 37) & 127, i * 7, NULL)->flags = i & 1 ? CELMILL_FLIP_X : 0;
     for (canvas.y = 0; canvas.y < 240; canvas.y += 16) {
+        celmill_fill(&canvas, 0);
         MARK();
-        paint_tiles(&canvas);
+        celmill_paint_map(&canvas, map, view_x, view_y, now_ms);
         MARK();
         celmill_paint_pool(&canvas, &pool);
         MARK();

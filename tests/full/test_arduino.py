@@ -11,7 +11,7 @@ from support.colour import streaky_frames
 from support.device import WARNINGS, bitmap
 from support.frame_data import write_hero
 from support.rp2040 import PROGRAMS
-from support.tool import celmill, run, write
+from support.tool import SAMPLES, celmill, read_json, run, write
 
 SECTIONS = {
     "mono": {"mask": True},
@@ -65,7 +65,10 @@ def expected(own_folder):
         frames = streaky_frames(name, (21, 9), 7, 1) if "layout" in section else [bitmap(rng, (21, 9)) for _ in "ab"]
         save_series(f"art/{name}", [frames[0], frames[0], frames[1], frames[0]])
     write_hero()
-    write("celmill.json", {"art": "art", "series": "on", "to": "c", "out": "game/src", "sprites": SECTIONS})
+    art = ["art", *(str(SAMPLES / "game/art" / name) for name in ("font.png", "level.tmx"))]
+    font = read_json(SAMPLES / "game/celmill.json")["sprites"]["font"]
+    sections = {**SECTIONS, "font": font, "level": {"layout": "indexed"}}
+    write("celmill.json", {"art": art, "series": "on", "to": "c", "out": "game/src", "sprites": sections})
     assert "format-limit" not in celmill("build").rules
     assert all("COMPRESSED 1" in Path(f"game/src/sprites/{name}.h").read_text() for name in ("packed", "runs"))
     shutil.copy(PROGRAMS / "from_flash.h", "game")

@@ -16,7 +16,7 @@ ROOT = Path(__file__).resolve().parents[2]
 WORK = ROOT / "build/fuzz/work"
 sys.path.insert(0, str(ROOT / "tests"))
 
-from support import aseprite  # noqa: E402
+from support import aseprite, maps  # noqa: E402
 
 
 def read_all(*patterns):
@@ -68,6 +68,7 @@ def make_seeds():
         "json": read_all(f"{out}/**/ball*.json", f"{out}/**/hero.json"),
         "xml": [*read_all(f"{out}/tiled/*.tsx"), sparrow, plist, b"run 0 0 8 8 4\nidle_1 = 0 8 8 8\n"],
         "libgdx": [*read_all(f"{out}/libgdx/*.atlas"), spine],
+        "map": [maps.showcase(encoding).encode() for encoding in maps.ENCODINGS],
         "sidecar": [*read_all(f"{out}/meta/*.txt"), flipper, b"run (32x32)_strip8_1@2x"],
         "project": [*read_all("samples/celmill.json", "tests/compat/*/celmill.json")],
         "scene": read_all("samples/scene.txt"),

@@ -23,6 +23,7 @@
 #include "celmill/source/palette_file.h"
 #include "celmill/source/sidecar.h"
 #include "celmill/sprite/playback.h"
+#include "celmill/sprite/tile_map.h"
 #include "runtime/celmill.h"
 #include "tests/unit/art_in_memory.h"
 
@@ -97,6 +98,32 @@ void load_with(const Path& path, ByteView input) {
     art.put("art/page.png", page);
     art.put(path, input);
     for (const auto& [name, sprite] : art.load({{"max-pixels", std::to_string(max_pixels)}})) use(sprite);
+}
+
+/// The same text is the map and its tileset's file, so it may hold both a <map> and a <tileset>.
+void map_file(ByteView input) {
+    static const Bytes tiles = [] {
+        Image sheet = test::sheet_of_figures({4, 4}, {{8, 8}});
+        sheet.fill({0, 0, 16, 8}, rgba(9, 99, 199, 120));
+        return encode_png(sheet);
+    }();
+    test::ArtInMemory art;
+    art.put("tiles.png", tiles);
+    art.put("tiles.tsx", input);
+    art.put("level.tmx", input);
+    Request request{.art = {"level.tmx"}, .files = &art};
+    request.flags.push_back({find_setting("max-pixels"), {std::to_string(max_pixels)}});
+    const Project project(std::move(request));
+    Workers workers(1);
+    PlannedArt planned = plan_art(project, workers);
+    visit_sprites(project, planned, workers, [](int /*index*/, Sprite& sprite, const Settings& /*settings*/) {
+        use(sprite);
+        for (const MapLayer& layer : sprite.map->layers) {
+            require(count_of(layer.cells) == layer.shape.area(), "a cell for each place");
+            for (const int cell : layer.cells) require(cell <= count_of(sprite.map->tiles), "a tile that exists");
+        }
+        if (sprite.map->size_in_pixels(sprite.size()).area() <= max_pixels) as_whole_picture(sprite).frames.at(0);
+    });
 }
 
 void described_art(ByteView input) {
@@ -234,6 +261,7 @@ constexpr auto table = std::to_array<Target>({
     {"json", described_art},
     {"xml", described_art},
     {"libgdx", described_art},
+    {"map", map_file},
     {"sidecar", sidecar_file},
     {"project", project_file},
     {"scene", scene_script},

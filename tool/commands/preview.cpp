@@ -11,6 +11,7 @@
 #include "celmill/project/building/single_file.h"
 #include "celmill/project/review.h"
 #include "celmill/qa/preview/terminal.h"
+#include "celmill/sprite/tile_map.h"
 #include "tool/command.h"
 #include "tool/console.h"
 
@@ -78,6 +79,10 @@ Exit run_preview(const Invocation& invocation) {
     const Exit exit = report(art.diagnostics, settings);
     if (kind == "html" ? !has_something_to_show(items, art.diagnostics) : has_failure(art.diagnostics)) return exit;
 
+    // A page shows a map's tiles, since it tells what they cost.
+    if (kind != "html") {
+        for (PreviewItem& item : items) item.sprite = as_whole_picture(std::move(item.sprite));
+    }
     const std::optional<Size> terminal = terminal_size(Stream::out);
     if (out.empty() && !terminal) {
         for (const PreviewItem& item : items) print(filmstrip(item, workers));

@@ -14,6 +14,8 @@ extern const std::string_view source_digest;
 extern const std::string_view celmill_h;
 extern const std::string_view celmill_py;
 extern const std::string_view celmill_paint_py;
+extern const std::string_view celmill_text_py;
+extern const std::string_view celmill_map_py;
 
 struct File {
     std::string_view path;

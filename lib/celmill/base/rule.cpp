@@ -22,6 +22,7 @@ constexpr std::array rule_table{
     RuleRow{Rule::bad_image, "bad-image", Effect::stops},
     RuleRow{Rule::bad_json, "bad-json", Effect::stops},
     RuleRow{Rule::bad_list, "bad-list", Effect::stops},
+    RuleRow{Rule::bad_map, "bad-map", Effect::stops},
     RuleRow{Rule::bad_palette, "bad-palette", Effect::stops},
     RuleRow{Rule::bad_rate, "bad-rate", Effect::stops},
     RuleRow{Rule::bad_scene, "bad-scene", Effect::stops},

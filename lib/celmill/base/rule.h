@@ -15,6 +15,7 @@ enum class Rule : std::uint8_t {
     bad_image,
     bad_json,
     bad_list,
+    bad_map,
     bad_palette,
     bad_rate,
     bad_scene,

@@ -10,7 +10,9 @@
 #include "celmill/device/layouts/packers.h"
 #include "celmill/device/lvgl_format.h"
 #include "celmill/sprite/event_table.h"
+#include "celmill/sprite/font.h"
 #include "celmill/sprite/frame_geometry.h"
+#include "celmill/sprite/tile_map.h"
 
 namespace celmill {
 namespace {
@@ -181,10 +183,30 @@ std::int64_t frame_geometry_bytes(const Sprite& sprite) {
     return bytes;
 }
 
+std::int64_t font_bytes(const Font& font) {
+    constexpr std::int64_t font_struct = 16;
+    constexpr std::int64_t glyphs_struct = 8;
+    return font_struct + glyphs_struct * std::ssize(font.runs()) + std::ssize(font.widths);
+}
+
+std::int64_t map_bytes(const TileMap& map) {
+    constexpr std::int64_t map_struct = 24;
+    constexpr std::int64_t layer_struct = 16;
+    constexpr std::int64_t tile_struct = 6;
+    constexpr std::int64_t object_struct = 10;
+    constexpr std::int64_t pointer = 4;
+    std::int64_t bytes = map_struct + tile_struct * std::ssize(map.tiles) + object_struct * std::ssize(map.objects) +
+                         pointer * map.animated_tiles();
+    for (const MapLayer& layer : map.layers) bytes += layer_struct + std::ssize(layer.cells) * map.cell_bytes();
+    return bytes;
+}
+
 std::int64_t table_bytes(const Sprite& sprite) {
     constexpr std::int64_t sprite_struct = 20;
     constexpr std::int64_t anim_struct = 24;
     std::int64_t bytes = sprite_struct + event_bytes(sprite) + frame_geometry_bytes(sprite);
+    if (sprite.font) bytes += font_bytes(*sprite.font);
+    if (sprite.map) bytes += map_bytes(*sprite.map);
     for (const Animation& animation : sprite.animations)
         bytes += anim_struct + std::ssize(animation.entries) * (animation.has_holds() ? 4 : 2);
     return bytes;

@@ -41,7 +41,7 @@ void compress_if_asked(DeviceSprite& device, Size size, const DeviceOptions& opt
 Bitmap unpack_one_bit(ByteView data, Size size, int frame);
 
 /// What the sprite takes in a 32-bit firmware image: its pixels, animations and events, its frames' own pivots and
-/// boxes, and their structs.
+/// boxes, a font's or a map's tables, and their structs.
 std::int64_t flash_bytes(const Sprite& sprite, const DeviceSprite& device);
 
 /// The same, were it not compressed.

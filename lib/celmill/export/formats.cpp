@@ -24,11 +24,11 @@ constexpr std::array format_table{
            .can_hold = {.events = false, .compressed = false}, .for_device = true,
            .write = write_pixels, .gather = gather_pixels},
     Format{.name = "header", .summary = "C headers and the runtime",
-           .for_device = true, .write = write_header, .gather = gather_header},
+           .can_hold = {.tables = true}, .for_device = true, .write = write_header, .gather = gather_header},
     Format{.name = "c", .summary = "the same, with the data defined once in a .c file",
-           .for_device = true, .write = write_c, .gather = gather_c},
+           .can_hold = {.tables = true}, .for_device = true, .write = write_c, .gather = gather_c},
     Format{.name = "micropython", .summary = "modules for framebuf, and the runtime",
-           .for_device = true, .write = write_micropython, .gather = gather_micropython},
+           .can_hold = {.tables = true}, .for_device = true, .write = write_micropython, .gather = gather_micropython},
     Format{.name = "bin", .summary = "the device bytes alone",
            .can_hold = {.frame_geometry = false, .events = false, .compressed = false}, .for_device = true,
            .write = write_bin},
@@ -62,6 +62,12 @@ void warn_of_losses(const Format& format, const Sprite& sprite, Diagnostics& dia
     for (const Animation& animation : sprite.animations) {
         if (!format.can_hold.once && animation.mode == Mode::once)
             lose(fmt::format("the mode 'once' of animation '{}'", animation.name));
+    }
+    if (!format.can_hold.tables && (sprite.map || sprite.font)) {
+        diagnostics.push_back(sprite.about((sprite.map ? warning : note)(
+            Rule::format_limit,
+            fmt::format("{} holds only the {} of '{}'", format.name, sprite.map ? "tiles" : "glyphs", sprite.name),
+            fmt::format("header, c and micropython hold its {} too", sprite.map ? "layers" : "characters"))));
     }
     if (!format.can_hold.pivot && sprite.pivot) lose("the pivot");
     if (!format.can_hold.boxes && !sprite.boxes.empty()) lose("the boxes");

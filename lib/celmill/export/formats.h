@@ -21,6 +21,7 @@ struct Capacity {
     bool premultiplied = true;        ///< its loader learns that the pages are
     bool trimmed_nine_slices = true;  ///< if not, --trim leaves those sprites whole
     bool compressed = true;
+    bool tables = false;  ///< a font's characters, and a map's layers
 };
 
 struct Format {

@@ -11,8 +11,10 @@
 #include "celmill/export/device_code.h"
 #include "celmill/export/lvgl_code.h"
 #include "celmill/export/symbol.h"
+#include "celmill/export/table_code.h"
 #include "celmill/export/writers.h"
 #include "celmill/sprite/event_table.h"
+#include "celmill/sprite/font.h"
 #include "celmill/sprite/frame_geometry.h"
 #include "celmill/sprite/playback.h"
 
@@ -30,6 +32,12 @@ std::string c_list(const std::vector<Item>& all, std::size_t per_line = 16) {
     for (std::size_t at = 0; at < items.size(); at += per_line)
         text += "    " + join(items.subspan(at, std::min(per_line, items.size() - at)), ", ") + ",\n";
     return text + "}";
+}
+
+std::string c_structs(const NumberRows& rows) {
+    std::vector<std::string> structs;
+    for (const std::vector<int>& row : rows) structs.push_back(c_list(row));
+    return c_list(structs, 4);
 }
 
 std::string c_value(Point point) {
@@ -90,6 +98,8 @@ public:
         write_event_names();
         for (const Box& box : sprite_.boxes) define("celmill_box", "box_" + box.name, "") += c_value(box.rect) + ";\n";
         if (has_frame_geometry(sprite_)) write_frame_geometry();
+        if (sprite_.font) write_font(*sprite_.font);
+        if (sprite_.map) write_map(*sprite_.map);
         if (defined_apart_) header_.code.append("\n").append(close_c_linkage);
         if (info_.lvgl_format != nullptr) header_.code += lvgl_images(sprite_, lvgl_frames(), claim("images"));
         header_.code += fmt::format(
@@ -126,6 +136,7 @@ private:
     void write_preamble() {
         std::vector<std::string> lines = describe_conversion(job_, device_);
         append(lines, describe_call());
+        append(lines, table_calls(sprite_, symbol_, info_, false));
         for (std::string& line : ascii_art(job_)) lines.push_back(std::move(line));
         for (const std::string& line : lines)
             header_.code.append(&line == lines.data() ? "/*" : " *")
@@ -166,6 +177,7 @@ private:
         }
         for (int id = 1; id < count_of(event_names_); ++id)
             macro(upper_case(identifier_part("event_" + event_names_[id])), id);
+        for (const auto& [name, value] : map_constants(sprite_)) macro(upper_case(name), value);
     }
 
     std::string c_name(std::string_view suffix) const {
@@ -296,6 +308,38 @@ private:
             const std::string value = track_value(track, "celmill_box", "boxes", number++);
             define("celmill_boxes", track.name, "") += value;
         }
+    }
+
+    void write_font(const Font& font) {
+        const NumberRows rows = glyph_rows(font);
+        const std::string runs = write_table("celmill_glyphs", "glyphs", 0, c_structs(rows));
+        const std::string widths =
+            font.widths.empty() ? "NULL" : write_table("uint8_t", "widths", 0, c_list(font.widths));
+        define("celmill_font", "font", "") +=
+            fmt::format("{{\n    &{}, {}, {}, {}, {}}};\n", c_name("sprite"), runs, widths, rows.size(), font.space);
+    }
+
+    void write_map(const TileMap& map) {
+        std::string cells = "NULL";
+        std::string tiles = "NULL";
+        if (!map.tiles.empty()) {
+            std::string list = "{\n";
+            append_hex_lines(list, map_cells(map), {20, "    ", "0x", ",", "\n"});
+            cells = write_table("uint8_t", "cells", 0, list + "}");
+            tiles = write_table("celmill_tile", "tiles", 0, c_structs(tile_rows(sprite_)));
+        }
+        const std::string layers = write_table("celmill_layer", "layers", 0, c_structs(layer_rows(map)));
+        std::vector<std::string> played;
+        for (const Animation& each : std::span(sprite_.animations).subspan(1))
+            played.push_back("&" + c_name(each.name));
+        const std::string anims =
+            played.empty() ? "NULL" : write_table("celmill_anim* const", "anims", 0, c_list(played, 4));
+        define("celmill_map", "map", "") +=
+            fmt::format("{{\n    &{}, {}, {}, {}, {}, {}, {}}};\n", c_name("sprite"), cells, tiles, layers, anims,
+                        map.layers.size(), map.cell_bytes());
+        if (map.objects.empty()) return;
+        define("celmill_object", "objects", fmt::format("[{}]", map.objects.size())) +=
+            c_structs(object_rows(map)) + ";\n";
     }
 
     Job& job_;

@@ -4,8 +4,10 @@
 #include "celmill/device/layouts/packers.h"
 #include "celmill/export/device_code.h"
 #include "celmill/export/symbol.h"
+#include "celmill/export/table_code.h"
 #include "celmill/export/writers.h"
 #include "celmill/sprite/event_table.h"
+#include "celmill/sprite/font.h"
 #include "celmill/sprite/frame_geometry.h"
 #include "celmill/sprite/playback.h"
 
@@ -76,6 +78,28 @@ void append_bytes(std::string& text, std::string_view name, ByteView bytes) {
     text += ")\n";
 }
 
+std::string tuple_of_rows(const NumberRows& rows) {
+    std::string text = "(\n";
+    for (const std::vector<int>& row : rows) text += "    " + tuple(row) + ",\n";
+    return text + ")";
+}
+
+void append_font(std::string& text, const Font& font) {
+    text += fmt::format("\nGLYPHS = {}\nSPACE = {}\n", tuple_of_rows(glyph_rows(font)), font.space);
+    Bytes widths;
+    for (const int width : font.widths) widths += static_cast<char>(width);
+    widths.empty() ? static_cast<void>(text += "WIDTHS = None\n") : append_bytes(text, "WIDTHS", widths);
+}
+
+/// `animations` are the names that the module gives the sprite's.
+void append_map(std::string& text, const Sprite& sprite, std::span<const std::string> animations) {
+    const TileMap& map = *sprite.map;
+    text += fmt::format("\nMAP_ANIMS = {}\nMAP_LAYERS = {}\nMAP_TILES = {}\nMAP_OBJECTS = {}\nCELL_BYTES = {}\n",
+                        tuple(animations.subspan(1)), tuple_of_rows(layer_rows(map)), tuple_of_rows(tile_rows(sprite)),
+                        tuple_of_rows(object_rows(map)), map.cell_bytes());
+    append_bytes(text, "CELLS", map_cells(map));
+}
+
 std::string_view index_format(const DeviceSprite& device) {
     const int bits = bits_for_colours(device.palette.colours.size());
     return bits == 1 ? "MONO_HLSB" : bits == 2 ? "GS2_HMSB" : bits == 4 ? "GS4_HMSB" : "GS8";
@@ -125,6 +149,7 @@ void write_micropython(Job& job, Exported& exported) {
     std::vector<std::string> comment = describe_conversion(job, device);
     comment.push_back(fmt::format("To draw a frame: celmill.{}, {}, frame, x, y)",
                                   device.indexed ? "paint(canvas" : "draw(display", symbol));
+    append(comment, table_calls(sprite, symbol, layout_info(layout), true));
     for (std::string& line : ascii_art(job)) comment.push_back(std::move(line));
     std::string text;
     for (const std::string& line : comment) text += line.empty() ? "#\n" : "# " + line + "\n";
@@ -143,13 +168,16 @@ void write_micropython(Job& job, Exported& exported) {
     std::vector<Constant> constants = geometry_constants(sprite);
     append(constants, event_constants(names));
     if (device.indexed) append(constants, palette_constants(device.palette, *device.indexed));
+    for (const auto& [name, value] : map_constants(sprite)) constants.emplace_back(name, std::to_string(value));
     for (const auto& [name, value] : constants)
         text += fmt::format("{} = {}\n", claim(upper_case(identifier_part(name))), value);
     text += "\n";
+    std::vector<std::string> animation_names;
     for (const Animation& animation : sprite.animations) {
         std::string name = identifier_part(animation.name);
         if (name.empty() || is_digit(name[0]) || (is_reserved_word(name) && name != default_animation))
             name = identifier_part("anim_" + animation.name);
+        animation_names.push_back(name);
         const Playback playback(animation);
         const celmill_anim& anim = playback.anim();
         text += fmt::format("{} = ({}, {}, {}, {}, {}, {})  # {}\n", claim(name), tuple(animation.frames()),
@@ -160,6 +188,8 @@ void write_micropython(Job& job, Exported& exported) {
         text +=
             fmt::format("{} = ({}, {}, {})\n", claim(name + "_events"), name, tuple(events.steps), tuple(events.ids));
     }
+    if (sprite.font) append_font(text, *sprite.font);
+    if (sprite.map) append_map(text, sprite, animation_names);
     const std::string path = fmt::format("{}/{}", job.options.project_name, symbol);
     if (device.indexed && std::ssize(device.data) > job.options.device.file_above) {
         text += "\nDATA = None\nFILE = __file__.rsplit(\".\", 1)[0] + \".bin\"\n";
@@ -184,6 +214,8 @@ void write_micropython(Job& job, Exported& exported) {
 void gather_micropython(std::span<const NamedBytes> /*parts*/, std::string_view /*project_name*/, Exported& exported) {
     exported.add("celmill.py", Bytes(embedded::celmill_py));
     exported.add("celmill_paint.py", Bytes(embedded::celmill_paint_py));
+    exported.add("celmill_text.py", Bytes(embedded::celmill_text_py));
+    exported.add("celmill_map.py", Bytes(embedded::celmill_map_py));
 }
 
 }  // namespace celmill

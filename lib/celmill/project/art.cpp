@@ -9,6 +9,7 @@
 #include "celmill/project/building/manifest.h"
 #include "celmill/project/composition.h"
 #include "celmill/source/load/load.h"
+#include "celmill/source/map/plan_maps.h"
 
 namespace celmill {
 namespace {
@@ -94,6 +95,7 @@ std::vector<SpritePlan> plan_art(const Project& project, std::vector<ArtFolder> 
         const ReadOptions options = project.settings_for(name).read;
         return options.has_exact_section && (options.overrides.cell || options.series != Series::automatic);
     };
+    std::vector<MapFiles> maps = take_maps(folders, inputs, diagnostics);
     std::vector<Source> sources = group_sources(
         classify_files(std::move(folders), is_cut_by_section, inputs, diagnostics), project.files(), workers);
     const Composition composition(project);
@@ -108,6 +110,7 @@ std::vector<SpritePlan> plan_art(const Project& project, std::vector<ArtFolder> 
         .options_for = [&](const std::string& name) { return composition.options_for(name); },
         .is_wanted = [&](const std::string& name) { return selection.has_name(name) || composition.involves(name); }};
     Plans plans = plan_sprites(std::move(sources), context);
+    plan_maps(std::move(maps), context, plans);
     for (const SpritePlan& plan : plans.sprites) {
         if (plan.options.is_unconfirmed) plans.diagnostics.push_back(unconfirmed_cut(plan, project));
     }
@@ -118,8 +121,9 @@ std::vector<SpritePlan> plan_art(const Project& project, std::vector<ArtFolder> 
     append(diagnostics, std::move(plans.diagnostics));
 
     const std::vector<std::string> names = all_names(plans);
-    if (composition.is_used())
-        std::erase_if(plans.sprites, [&](const SpritePlan& plan) { return !selection.has_sprite(plan); });
+    std::erase_if(plans.sprites, [&](const SpritePlan& plan) {
+        return (composition.is_used() || std::holds_alternative<MapCut>(plan.cut)) && !selection.has_sprite(plan);
+    });
     // A section may well be for art that could not be read, or that was not asked for.
     if (!has_failure(diagnostics)) {
         if (plans.sprites.empty())

@@ -21,7 +21,8 @@ const StatedRects* named_rects(const ReadOptions& options) {
 /// The settings that change a sprite's frames once they are cut.
 constexpr std::tuple frame_settings{&ReadOptions::crop,       &ReadOptions::scale,       &ReadOptions::fit,
                                     &ReadOptions::turn,       &ReadOptions::flip,        &ReadOptions::canvas,
-                                    &ReadOptions::background, &ReadOptions::drop_unused, &ReadOptions::merge_equal};
+                                    &ReadOptions::background, &ReadOptions::drop_unused, &ReadOptions::merge_equal,
+                                    &ReadOptions::chars,      &ReadOptions::proportional};
 
 void for_each_frame_setting(const auto& visit) {
     std::apply([&](auto... setting) { (visit(setting), ...); }, frame_settings);
@@ -190,6 +191,7 @@ private:
     }
 
     bool joins_its_folder(const SpritePlan& plan) const {
+        if (std::holds_alternative<MapCut>(plan.cut)) return false;
         if (plan.options.join == Join::folder) return true;
         const ReadOptions of_folder = project_.settings_for(std::string(folder_of(plan.name))).read;
         return of_folder.has_exact_section && of_folder.join == Join::folder &&

@@ -9,7 +9,9 @@
 #include "celmill/device/ink.h"
 #include "celmill/export/atlas_json.h"
 #include "celmill/qa/timeline_report.h"
+#include "celmill/sprite/font.h"
 #include "celmill/sprite/kind.h"
+#include "celmill/sprite/tile_map.h"
 
 namespace celmill {
 namespace {
@@ -31,6 +33,28 @@ std::string ink_text(InkChoice choice) {
     return fmt::format("{}: lit where the brightness is {} {}{}", name_of(choice.ink),
                        choice.ink == Ink::dark ? "under" : "at least", choice.threshold,
                        choice.lights_background ? ", which is the whole background; try --ink dark" : "");
+}
+
+std::string characters_of(const Font& font) {
+    std::string text;
+    for (const char32_t character : font.characters) append_utf8(text, character);
+    return text;
+}
+
+void add_map_rows(const TileMap& map, std::vector<TableRow>& rows) {
+    rows.push_back(
+        {"map", fmt::format("{} cells, {}, {}", to_text(map.shape), plural(count_of(map.tiles), "different tile"),
+                            plural(count_of(map.objects), "object"))});
+    for (const MapLayer& layer : map.layers) {
+        rows.push_back({"layer", fmt::format("{}: {} cells at {},{}{}", layer.name, to_text(layer.shape),
+                                             layer.corner.x, layer.corner.y, layer.is_shown ? "" : ", hidden")});
+    }
+}
+
+Json map_json(const TileMap& map) {
+    Json layers = Json::array();
+    for (const MapLayer& layer : map.layers) layers.push_back(layer.name);
+    return Json::object({{"columns", map.shape.w}, {"rows", map.shape.h}, {"layers", std::move(layers)}});
 }
 
 /// As `build` lays the sprite out on its own, or on larger pages if that would fail.
@@ -58,6 +82,8 @@ std::string inspection_text(const Sprite& sprite, const Settings& settings) {
     }
     if (sprite.kind || sprite.frames.count() > 1)
         rows.push_back({"kind", fmt::format("{}{}", name_of(kind_of(sprite)), sprite.kind ? "" : ", a guess")});
+    if (sprite.font) rows.push_back({"chars", "'" + characters_of(*sprite.font) + "'"});
+    if (sprite.map) add_map_rows(*sprite.map, rows);
     rows.push_back({"ink", ink_text(choose_ink(sprite, settings.exports.device))});
     if (sprite.pivot) rows.push_back({"pivot", fmt::format("{},{}", sprite.pivot->x, sprite.pivot->y)});
     for (const Box& box : sprite.boxes) rows.push_back({"box", box.name + ": " + to_text(box.rect)});
@@ -76,6 +102,9 @@ Json inspection_json(const Sprite& sprite, const Settings& settings) {
     json["passed_over"] = origin.passed_over;
     json["cell_from"] = name_of(origin.cell_from);
     json["kind"] = name_of(kind_of(sprite));
+    if (sprite.font) json["chars"] = characters_of(*sprite.font);
+    if (sprite.font && !sprite.font->widths.empty()) json["widths"] = sprite.font->widths;
+    if (sprite.map) json["map"] = map_json(*sprite.map);
     json["margin"] = origin.grid.margin.x;
     json["margin_y"] = origin.grid.margin.y;
     json["spacing"] = origin.grid.spacing.x;

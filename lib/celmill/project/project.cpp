@@ -13,6 +13,7 @@
 #include "celmill/base/text.h"
 #include "celmill/device/layout.h"
 #include "celmill/project/project_file.h"
+#include "celmill/source/list_files.h"
 #include "celmill/source/palette_file.h"
 
 namespace celmill {
@@ -122,7 +123,13 @@ void Project::choose_art(const Request& request) {
         covers = covers && is_inside && files_->exists(path) && !is_within(asked, files_->canonical(stated.out));
     }
     // Sprite names are relative to the project's art folder. For other art, the file counts only if it was named.
-    if (covers) art_ = file_.art;
+    if (covers) {
+        // A map that merely lies in the project's folder is read only by its name.
+        std::erase_if(art_, [&](const Path& path) {
+            return !names_a_map(extension_of(path)) || std::ranges::count(roots, files_->canonical(path)) > 0;
+        });
+        art_.insert(art_.begin(), file_.art.begin(), file_.art.end());
+    }
     if (!covers && request.project_file.empty()) file_ = {};
     if (!covers || std::ranges::is_permutation(part_, roots)) part_.clear();
 }
@@ -147,7 +154,8 @@ Settings Project::resolve(std::span<const int> sections, bool dark_ink) const {
     const bool for_a_device =
         qa.one_bit || qa.screen || qa.bus || std::ranges::any_of(settings.to, &Format::for_device);
     qa.one_bit = for_a_device && is_one_bit(settings.exports.device.layout);
-    settings.read.keeps_blank_cells = layout_info(settings.exports.device.layout).name.starts_with("arduboy");
+    settings.read.keeps_blank_cells =
+        settings.read.is_font() || layout_info(settings.exports.device.layout).name.starts_with("arduboy");
     return settings;
 }
 

@@ -47,6 +47,14 @@ void set_cell(Settings& settings, Text text) {
     settings.read.overrides.cut.reset();
 }
 
+void set_chars(Settings& settings, Text text) {
+    settings.read.chars = code_points(text);
+    // So that the rows of a sheet can be written as lines.
+    std::erase_if(settings.read.chars, [](char32_t c) { return c == '\n' || c == '\r'; });
+    if (settings.read.chars.empty())
+        fail(Rule::bad_setting, "there is no character", "give one for each cell, such as 0123456789");
+}
+
 void set_fps(Settings& settings, Text text) {
     settings.read.overrides.fps = Rate::parse(text);
     for (NamedAnimation& overridden : settings.read.animations) {
@@ -127,6 +135,11 @@ constexpr std::array table{
     Setting{.name = "kind", .topic = Topic::reading, .value = "KIND", .help = "what the frames are (default: a guess)",
             .choices = names_of<SpriteKind>,
             .apply = [](Settings& s, Text v) { s.read.overrides.kind = parse_choice<SpriteKind>(v); }},
+    Setting{.name = "chars", .topic = Topic::reading, .value = "TEXT",
+            .help = "the characters of a font's cells, in order (default: ASCII from the space)", .apply = set_chars},
+    Setting{.name = "proportional", .topic = Topic::reading, .kind = Kind::flag,
+            .help = "give each glyph of a font its own width",
+            .apply = [](Settings& s, Text v) { s.read.proportional = parse_flag(v); }},
     Setting{.name = "join", .topic = Topic::reading, .value = "WHAT",
             .help = "make the sprites of each folder the animations of one", .choices = names_of<Join>,
             .apply = [](Settings& s, Text v) { s.read.join = parse_choice<Join>(v); }},

@@ -125,6 +125,7 @@ private:
         ArtFile file = ArtFile::at(path, stamp);
         file.requested = true;
         files[file.name] = file;
+        if (names_a_map(file.extension)) return;
         for (const std::string& extension : companion_extensions()) {
             ArtFile beside = ArtFile::at(path.parent_path() / (stem_of(path) + "." + extension), {});
             if (is_excluded({}, beside.name) || files.contains(beside.name)) continue;

@@ -139,6 +139,13 @@ struct ReadOptions {
     Anchor anchor = Anchor::bottom;
     bool has_exact_section = false;  ///< the project file names this very sprite
     bool keeps_blank_cells = false;  ///< the last cells of a sheet are frames even if they are blank
+    std::u32string chars;            ///< of a font's glyphs; empty for those from the space onwards
+    bool proportional = false;
+
+    /// A guess makes no font.
+    bool is_font() const {
+        return !chars.empty() || (overrides.kind ? overrides.kind : defaults.kind) == SpriteKind::font;
+    }
 };
 
 /// The first of these that has a value, or none.

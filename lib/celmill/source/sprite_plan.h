@@ -29,6 +29,16 @@ struct RegionCut {
     bool drops_blank_end = false;   ///< as a grid does
 };
 
+namespace tmx {
+struct Map;
+}
+
+/// The frames are the tiles that a map uses.
+struct MapCut {
+    std::shared_ptr<const tmx::Map> map;
+    std::vector<std::shared_ptr<PictureFile>> pictures;  ///< one for each of the map's; null if it is not there
+};
+
 struct SpritePlan;
 
 /// The frames are those of other sprites, one after another.
@@ -44,8 +54,8 @@ struct SpritePlan {
     std::string run_name;  ///< of the numbered files that it is one of, if they were judged to be no series
     std::vector<PlannedPicture> pictures;
     std::optional<ArtFile> text;        ///< the sidecar, atlas file or Flipper meta.txt that it follows
-    std::vector<ArtFile> linked_texts;  ///< the other files of its atlas
-    std::variant<WholePictures, GridCut, RegionCut, JoinedParts> cut;
+    std::vector<ArtFile> linked_texts;  ///< the other files of its atlas, or its map's tilesets
+    std::variant<WholePictures, GridCut, RegionCut, JoinedParts, MapCut> cut;
     std::optional<int> count;  ///< of its frames, if that is stated
     ArtMetadata metadata;      ///< what `text` states
     Origin origin;             ///< with the reason for the cut, and the confidence of a guess

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -108,6 +109,9 @@ struct Origin {
     bool is_reframed = false;  ///< a setting moved the frames' edges, so they are no longer the cell's
 };
 
+struct Font;
+struct TileMap;
+
 /// Frames of one size, and the animations that play them.
 struct Sprite {
     std::string name;
@@ -120,6 +124,8 @@ struct Sprite {
     std::vector<FrameGeometry> frame_geometry;
     std::optional<SpriteKind> kind;  ///< if a setting or the art states it
     Origin origin;
+    std::shared_ptr<const Font> font;    ///< null unless it is stated to be one
+    std::shared_ptr<const TileMap> map;  ///< null unless its frames are the tiles of one
 
     Size size() const { return frames.size(); }
 

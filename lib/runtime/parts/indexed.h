@@ -49,7 +49,10 @@ CELMILL_IMPL_OUTLINE void celmill_impl_paint_any(uint16_t* out, const uint8_t* r
 CELMILL_IMPL_INLINE void celmill_impl_paint_pair(uint16_t* left, uint16_t* right, uint32_t byte, const uint16_t* colors,
                                                  bool has_clear) {
     if (!has_clear || byte >> 4) *left = CELMILL_IMPL_U16(colors[byte >> 4]);
-    if (!has_clear || byte << 28) *right = CELMILL_IMPL_U16(colors[byte & 15]);
+    /* Two shifts test the low index and double it, with no mask to keep in a register. */
+    byte <<= 28;
+    if (!has_clear || byte)
+        *right = CELMILL_IMPL_U16(*(const uint16_t*)(const void*)((const uint8_t*)colors + (byte >> 27)));
 }
 
 CELMILL_IMPL_INLINE void celmill_impl_paint_eight(uint16_t* out, const uint8_t* in, const uint16_t* colors,
@@ -61,23 +64,20 @@ CELMILL_IMPL_INLINE void celmill_impl_paint_eight(uint16_t* out, const uint8_t* 
 }
 
 /* The usual case, as tight as it goes: unflipped rows of 4-bit pixels that start on a byte, `part->w` of them in
- * eights. */
-CELMILL_IMPL_OUTLINE void celmill_impl_paint_eights(const celmill_impl_part* part, const uint8_t* in, size_t row_bytes,
-                                                    const uint16_t* colors, bool has_clear) {
-    const size_t bytes = (part->w >> 3) * 4, in_gap = row_bytes - bytes;
-    const ptrdiff_t out_gap = part->stride - (ptrdiff_t)(2 * bytes);
-    uint16_t* out = part->out;
-    unsigned rows = part->h;
-    for (;; in += in_gap, out += out_gap) {
-        const uint8_t* const end = in + bytes;
+ * eights. It goes down each eight in turn, which leaves the inner loop the fewest values to keep. */
+CELMILL_IMPL_OUTLINE void celmill_impl_paint_eights(const celmill_impl_part* part, const uint8_t* rows,
+                                                    size_t row_bytes, const uint16_t* colors, bool has_clear) {
+    const ptrdiff_t stride = part->stride;
+    const size_t to_last_row = (part->h - 1) * row_bytes;
+    size_t eight = part->w >> 3;
+    while (eight--) {
+        const uint8_t *in = rows + 4 * eight, *const last = in + to_last_row;
+        uint16_t* out = part->out + 8 * eight;
         if (has_clear) {
-            do celmill_impl_paint_eight(out, in, colors, true);
-            while (out += 8, (in += 4) != end);
+            for (; celmill_impl_paint_eight(out, in, colors, true), in != last; in += row_bytes) out += stride;
         } else {
-            do celmill_impl_paint_eight(out, in, colors, false);
-            while (out += 8, (in += 4) != end);
+            for (; celmill_impl_paint_eight(out, in, colors, false), in != last; in += row_bytes) out += stride;
         }
-        if (!--rows) return;
     }
 }
 

@@ -26,6 +26,19 @@ static void show_sprite(const celmill_sprite* sprite, uint16_t frame, unsigned f
     put_line(pixels, sizeof pixels);
 }
 
+static void show_text_and_map(uint32_t now_ms) {
+    static uint16_t pixels[20 * 3];
+    static celmill_canvas canvas = {pixels, 0, 0, 20, 3, false};
+    static celmill_screen screen = {(uint8_t*)pixels, 20, 16};
+    celmill_paint_map(&canvas, &level_map, 237, 98, now_ms);
+    pixels[0] = celmill_tile_at(&level_map, LEVEL_LAYER_GROUND, 245, 100);
+    pixels[1] = celmill_class_at(&level_map, LEVEL_LAYER_GROUND, 245, 100);
+    put_line(pixels, sizeof pixels);
+    celmill_draw_number(&screen, &font_font, -1234567, 0, -22, 8, CELMILL_OPAQUE);
+    pixels[50] = (uint16_t)celmill_draw_text(&screen, &font_font, "A\xe2\x98\x85i", 0, 0, CELMILL_OPAQUE);
+    put_line(pixels, sizeof pixels);
+}
+
 static void show_all(void) {
     static const celmill_sprite* const sprites[] = {&mono_sprite, &packed_sprite, &indexed_sprite,
                                                     &runs_sprite, &gray_sprite,   &full_sprite};
@@ -44,5 +57,6 @@ static void show_all(void) {
         facts[2] = celmill_box_of(&hero_frame_boxes_hit, frame, &box);
         facts[3] = box.w;
         put_line(facts, sizeof facts);
+        show_text_and_map(now_ms);
     }
 }

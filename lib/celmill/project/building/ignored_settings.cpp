@@ -117,6 +117,11 @@ Diagnostics ignored_settings(const Project& project, std::span<const SpritePlan>
         if (cause != nullptr) flags_by_cause[{cause->cause, cause->hint}].push_back(fmt::format("--{}", name));
     }
     Diagnostics notes;
+    if (std::ranges::any_of(sprites, [](const SpritePlan& each) { return each.options.proportional; }) &&
+        std::ranges::none_of(sprites, [](const SpritePlan& each) { return each.options.is_font(); })) {
+        notes.push_back(
+            note(Rule::ignored_setting, "--proportional changes nothing: no sprite is a font", "add --kind font"));
+    }
     for (const auto& [why, flags] : flags_by_cause) {
         notes.push_back(note(
             Rule::ignored_setting,

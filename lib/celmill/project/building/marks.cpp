@@ -50,7 +50,8 @@ bool is_source_code(const Path& path) {
 }
 
 bool is_runtime(const Path& path) {
-    return path == "celmill.h" || std::ranges::count(words("celmill.py celmill_paint.py"), path.generic_string()) > 0;
+    constexpr std::string_view names = "celmill.h celmill.py celmill_paint.py celmill_text.py celmill_map.py";
+    return std::ranges::count(words(names), path.generic_string()) > 0;
 }
 
 bool has_source_mark(const FileSystem& files, const Path& path) {

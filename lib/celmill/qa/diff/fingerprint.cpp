@@ -64,7 +64,9 @@ Fingerprint::Fingerprint(const Sprite& sprite, Workers& workers)
       size(sprite.size()),
       frames(sprite.frames.count()),
       animations(sprite.animations),
-      geometry{sprite.pivot, sprite.boxes} {
+      geometry{sprite.pivot, sprite.boxes},
+      font(sprite.font),
+      map(sprite.map) {
     for (int frame = 0; frame < count_of(sprite.frame_geometry); ++frame)
         frame_geometry.push_back(sprite.geometry_of(frame));
     workers.for_each(count_of(frames), [&](int index) {

@@ -22,6 +22,8 @@ struct Fingerprint {
     std::vector<Animation> animations;
     FrameGeometry geometry;
     std::vector<FrameGeometry> frame_geometry;  ///< empty, or all that holds for each frame
+    std::shared_ptr<const Font> font;
+    std::shared_ptr<const TileMap> map;
 
     const FrameGeometry& geometry_of(int frame) const {
         return frame_geometry.empty() ? geometry : frame_geometry[frame];

@@ -9,6 +9,7 @@
 #include "celmill/base/text.h"
 #include "celmill/qa/diff/animation_changes.h"
 #include "celmill/qa/diff/pixel_change.h"
+#include "celmill/qa/diff/table_changes.h"
 
 namespace celmill {
 namespace {
@@ -169,7 +170,7 @@ bool may_differ(const SpritePair& pair) {
     const Fingerprint& was = *pair.before;
     const Fingerprint& now = *pair.after;
     if (was.name != now.name || was.size != now.size || was.frames != now.frames) return true;
-    SpriteDiff diff{.match = match_frames(was.frames, now.frames)};
+    SpriteDiff diff{.match = match_frames(was.frames, now.frames), .changes = table_changes(pair)};
     add_geometry_changes(pair, diff);
     return !diff.changes.empty() || !animation_changes(pair_animations(pair, diff.match), diff.match).empty();
 }
@@ -195,6 +196,7 @@ SpriteDiff compare_sprites(const SpritePair& pair, std::optional<Sprite> before,
     add_geometry_changes(pair, diff);
     for (Change& change : diff.changes) name_animations(diff, change);
     std::ranges::move(animation_changes(diff.animations, diff.match), std::back_inserter(diff.changes));
+    append(diff.changes, table_changes(pair));
     std::ranges::stable_sort(diff.changes, {}, &Change::kind);
     return diff;
 }

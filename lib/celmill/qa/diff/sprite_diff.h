@@ -32,13 +32,32 @@ enum class ChangeKind : std::uint8_t {
     events,
     pivot,
     box,
+    font,
+    map,
 };
 
 constexpr auto choice_names(ChangeKind /*tag*/) {
-    return std::to_array<std::string_view>({"added", "removed", "renamed", "resized", "frames-added", "frames-removed",
-                                            "reordered", "moved", "mirrored", "recoloured", "pixels", "animation-added",
-                                            "animation-removed", "animation-renamed", "order", "timing", "events",
-                                            "pivot", "box"});
+    return std::to_array<std::string_view>({"added",
+                                            "removed",
+                                            "renamed",
+                                            "resized",
+                                            "frames-added",
+                                            "frames-removed",
+                                            "reordered",
+                                            "moved",
+                                            "mirrored",
+                                            "recoloured",
+                                            "pixels",
+                                            "animation-added",
+                                            "animation-removed",
+                                            "animation-renamed",
+                                            "order",
+                                            "timing",
+                                            "events",
+                                            "pivot",
+                                            "box",
+                                            "font",
+                                            "map"});
 }
 
 /// One thing that a reviewer would say of a sprite.

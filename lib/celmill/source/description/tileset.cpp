@@ -3,23 +3,18 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <numbers>
 #include <set>
 
 #include <fmt/format.h>
 
 #include "celmill/base/text.h"
 #include "celmill/source/description/formats.h"
+#include "celmill/source/description/tiled_fields.h"
 #include "celmill/source/description/xml_fields.h"
 #include "celmill/sprite/frame_geometry.h"
 
 namespace celmill::description {
 namespace {
-
-/// Tiled 1.9 called it "class".
-std::string tiled_type(pugi::xml_node node) {
-    return name_from(node, node.attribute("type").as_string(node.attribute("class").value()));
-}
 
 std::optional<Animation> read_tile_animation(pugi::xml_node tile) {
     std::vector<int> frames;
@@ -39,27 +34,6 @@ std::optional<Animation> read_tile_animation(pugi::xml_node tile) {
     animation.name = tiled_type(tile);
     if (animation.name.empty()) animation.name = fmt::format("tile {}", number_of(tile, "id", 0, INT32_MAX));
     return animation;
-}
-
-/// The pixels around a collision shape, which turns clockwise about its own x and y.
-Rect tiled_object_bounds(pugi::xml_node object) {
-    const pugi::xml_node polygon = object.child(object.child("polygon").empty() ? "polyline" : "polygon");
-    const double w = real_of(object, "width", 0, side, 0);
-    const double h = real_of(object, "height", 0, side, 0);
-    std::vector<double> corners = reals_in(polygon.attribute("points").value());
-    if (corners.size() < 2) corners = {0, 0, w, 0, w, h, 0, h};
-    const double x = real_of(object, "x", -side, side, 0);
-    const double y = real_of(object, "y", -side, side, 0);
-    const double angle = real_of(object, "rotation", -side, side, 0) * std::numbers::pi / 180;
-    std::vector<int> xs;
-    std::vector<int> ys;
-    for (std::size_t i = 0; i + 1 < corners.size(); i += 2) {
-        xs.push_back(to_pixels(x + corners[i] * std::cos(angle) - corners[i + 1] * std::sin(angle)));
-        ys.push_back(to_pixels(y + corners[i] * std::sin(angle) + corners[i + 1] * std::cos(angle)));
-    }
-    const auto [left, right] = std::ranges::minmax(xs);
-    const auto [top, bottom] = std::ranges::minmax(ys);
-    return {left, top, std::clamp(right - left, 1, side), std::clamp(bottom - top, 1, side)};
 }
 
 bool is_upright_rectangle(pugi::xml_node object) {

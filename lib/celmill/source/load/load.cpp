@@ -7,9 +7,11 @@
 #include "celmill/source/load/cut.h"
 #include "celmill/source/load/fewer_frames.h"
 #include "celmill/source/load/geometry.h"
+#include "celmill/source/load/glyphs.h"
 #include "celmill/source/load/join.h"
 #include "celmill/source/load/prepare.h"
 #include "celmill/source/load/reshape.h"
+#include "celmill/source/map/load_map.h"
 
 namespace celmill {
 namespace {
@@ -83,16 +85,18 @@ void read_pictures(Sprite& sprite, SpritePlan& plan, Workers& workers, Diagnosti
 }  // namespace
 
 Sprite load_sprite(SpritePlan plan, Workers& workers, Diagnostics& diagnostics) {
+    if (std::holds_alternative<MapCut>(plan.cut)) return load_map(plan, workers, diagnostics);
     const ReadOptions& options = plan.options;
     Sprite sprite{.name = plan.name, .origin = plan.origin};
     std::holds_alternative<JoinedParts>(plan.cut) ? read_parts(sprite, plan, workers, diagnostics)
                                                   : read_pictures(sprite, plan, workers, diagnostics);
     if (sprite.origin.grid.cell.w == 0) sprite.origin.grid.cell = sprite.size();
     sprite.kind = first_of(options.overrides.kind, plan.metadata.kind, options.defaults.kind);
+    if (options.is_font()) choose_glyphs(sprite, options, diagnostics);
     const std::vector<FlippedFrame> flips = animate(sprite, std::move(plan.metadata), options, diagnostics);
     const Size drawn_size = sprite.size();
     reshape(sprite, flips, options, workers);
-    leave_out_frames(sprite, options, workers);
+    options.is_font() ? measure_glyphs(sprite, options, workers) : leave_out_frames(sprite, options, workers);
 
     if (sprite.frames.decoded_bytes() <= most_held_bytes || sprite.frames.count() == 1) {
         sprite.frames = sprite.frames.held(workers);

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include <pugixml.hpp>
+
+#include "celmill/base/geometry.h"
+
+/// What Tiled's tilesets and maps share.
+namespace celmill::description {
+
+/// Tiled 1.9 called it "class".
+std::string tiled_type(pugi::xml_node node);
+
+/// The pixels around a shape, which turns clockwise about its own x and y.
+Rect tiled_object_bounds(pugi::xml_node object);
+
+}  // namespace celmill::description

@@ -1,0 +1,94 @@
+#include "celmill/source/map/plan_maps.h"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "celmill/base/files.h"
+#include "celmill/source/map/tmx.h"
+
+namespace celmill {
+namespace {
+
+bool is_named_map(const ArtFile& file) {
+    return file.requested && names_a_map(file.extension);
+}
+
+MapFiles read_map_files(const ArtFile& file, Inputs& inputs) {
+    const auto file_at = [&](const Path& path) {
+        const FileStatus status = inputs.look_at(path);
+        return status.kind == FileKind::file ? std::optional(ArtFile::at(path, status.stamp)) : std::nullopt;
+    };
+    MapFiles found{.file = file};
+    const auto read_tileset = [&](const Path& path) {
+        std::optional<ArtFile> tileset = file_at(path);
+        if (!tileset) {
+            fail(Rule::missing_art, fmt::format("its tileset '{}' is not there", path.generic_string()),
+                 "put it there, or find it again in Tiled");
+        }
+        found.tilesets.push_back(std::move(*tileset));
+        return read_text_bytes(inputs.files(), path);
+    };
+    found.map = std::make_shared<const tmx::Map>(
+        tmx::parse_map(read_text_bytes(inputs.files(), file.path), file.folder(), read_tileset));
+    for (const tmx::Picture& picture : found.map->pictures) found.pictures.push_back(file_at(picture.path));
+    return found;
+}
+
+SpritePlan plan_of_map(MapFiles files, const std::string& name, const PlanContext& context) {
+    SpritePlan plan{.name = name,
+                    .text = files.file,
+                    .linked_texts = std::move(files.tilesets),
+                    .origin = {.file = files.file.path, .others = {files.file.path}, .cell_from = CellFrom::atlas},
+                    .options = context.options_for(name)};
+    for (const ArtFile& tileset : plan.linked_texts) plan.origin.others.push_back(tileset.path);
+    MapCut cut{.map = files.map};
+    for (std::size_t i = 0; i < files.pictures.size(); ++i) {
+        std::shared_ptr<PictureFile>& picture = cut.pictures.emplace_back();
+        if (!files.pictures[i]) continue;
+        const OpenOptions options{.key_color = first_of(files.map->pictures[i].key_color, plan.options.open.key_color),
+                                  .max_pixels = plan.options.open.max_pixels};
+        picture = std::make_shared<PictureFile>(context.files, *files.pictures[i], options);
+        plan.pictures.push_back({picture});
+    }
+    plan.cut = std::move(cut);
+    return plan;
+}
+
+}  // namespace
+
+std::vector<MapFiles> take_maps(std::vector<ArtFolder>& folders, Inputs& inputs, Diagnostics& diagnostics) {
+    std::vector<MapFiles> maps;
+    for (ArtFolder& folder : folders) {
+        for (const ArtFile& file : folder.files) {
+            if (is_named_map(file))
+                attempt(diagnostics, file.path, [&] { maps.push_back(read_map_files(file, inputs)); });
+        }
+        std::erase_if(folder.files, is_named_map);
+    }
+    std::set<FileIdentity> taken;
+    for (const MapFiles& map : maps) {
+        for (const ArtFile& tileset : map.tilesets) taken.insert(tileset.stamp.identity());
+        for (const std::optional<ArtFile>& picture : map.pictures) {
+            if (picture) taken.insert(picture->stamp.identity());
+        }
+    }
+    for (ArtFolder& folder : folders) {
+        std::erase_if(folder.files,
+                      [&](const ArtFile& file) { return !file.requested && taken.contains(file.stamp.identity()); });
+    }
+    return maps;
+}
+
+void plan_maps(std::vector<MapFiles> maps, const PlanContext& context, Plans& plans) {
+    if (maps.empty()) return;
+    for (MapFiles& files : maps) {
+        const std::string name(files.file.stem());
+        plans.other_names.push_back(name);
+        if (context.is_wanted(name)) plans.sprites.push_back(plan_of_map(std::move(files), name, context));
+    }
+    std::ranges::stable_sort(plans.sprites, {}, &SpritePlan::name);
+}
+
+}  // namespace celmill

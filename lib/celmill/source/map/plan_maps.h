@@ -1,0 +1,22 @@
+#pragma once
+
+#include "celmill/source/plan/plan.h"
+
+namespace celmill {
+
+/// A map, with the files that it names.
+struct MapFiles {
+    ArtFile file;
+    std::shared_ptr<const tmx::Map> map;
+    std::vector<ArtFile> tilesets;
+    std::vector<std::optional<ArtFile>> pictures;  ///< one for each of the map's; none if it is not there
+};
+
+/// Reads the maps that were named as art, and adds what they name to `inputs`. It takes them out of `folders`, with
+/// those of their tilesets and pictures that were not named themselves.
+std::vector<MapFiles> take_maps(std::vector<ArtFolder>& folders, Inputs& inputs, Diagnostics& diagnostics);
+
+/// Adds a sprite for each map, and keeps the plans sorted. It opens no picture.
+void plan_maps(std::vector<MapFiles> maps, const PlanContext& context, Plans& plans);
+
+}  // namespace celmill

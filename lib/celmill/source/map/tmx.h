@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "celmill/base/bytes.h"
+#include "celmill/base/diagnostic.h"
+#include "celmill/base/path.h"
+#include "celmill/image/image.h"
+
+/// A map of the Tiled editor, as its files state it.
+namespace celmill::tmx {
+
+// A cell is a global tile id, under these bits. The diagonal flip comes first.
+inline constexpr std::uint32_t flip_x = 1U << 31;
+inline constexpr std::uint32_t flip_y = 1U << 30;
+inline constexpr std::uint32_t flip_diagonal = 1U << 29;
+inline constexpr std::uint32_t id_bits = (1U << 28) - 1;
+
+struct Picture {
+    Path path;
+    std::optional<Rgba> key_color;
+};
+
+struct TimedTile {
+    int tile = 0;
+    int ms = 0;  ///< 0 is for good, and ends the list
+};
+
+/// A tile of which its tileset says something.
+struct Tile {
+    std::string class_name;
+    std::vector<TimedTile> animation;
+    std::optional<int> picture;  ///< its own, among the map's
+    std::optional<Rect> part;    ///< of that
+};
+
+struct Tileset {
+    std::string name;
+    int first_id = 1;
+    Size tile;
+    int margin = 0;
+    int spacing = 0;
+    Point offset;
+    std::optional<int> sheet;  ///< among the map's pictures; none for a collection of them
+    std::map<int, Tile> tiles;
+};
+
+/// With what its groups add to it.
+struct Layer {
+    std::string name;
+    Point offset;
+    double opacity = 1;
+    bool is_shown = true;
+    std::vector<std::uint32_t> cells;
+};
+
+struct Object {
+    std::string name;
+    std::string class_name;
+    Rect rect;
+};
+
+struct Map {
+    Size shape;
+    Size tile;
+    std::vector<Tileset> tilesets;  ///< by their first ids
+    std::vector<Picture> pictures;
+    std::vector<Layer> layers;
+    std::vector<Object> objects;
+    Diagnostics losses;
+};
+
+/// Gives the bytes of a tileset's own file, or throws an `Error`.
+using ReadTileset = std::function<Bytes(const Path& path)>;
+
+/// `folder` is where the map lies. Throws an `Error` for a faulty map, or one of a kind that celmill cannot draw.
+Map parse_map(ByteView file, const Path& folder, const ReadTileset& read_tileset);
+
+[[noreturn]] void fail_cannot_draw(std::string_view what, std::string hint);
+
+}  // namespace celmill::tmx

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace celmill {
+
+/// Consecutive characters whose glyphs are consecutive frames.
+struct GlyphRun {
+    char32_t first = 0;
+    int count = 0;
+    int frame = 0;
+};
+
+/// What makes a sprite's frames the glyphs of a font.
+struct Font {
+    std::u32string characters;  ///< of its first frames. If one comes twice, the first has it
+    std::vector<int> widths;    ///< how far each of those moves the pen; empty if that is always the frame's width
+    int space = 0;              ///< the same for a space, or any character, that has no glyph
+
+    /// In the order of their characters.
+    std::vector<GlyphRun> runs() const;
+
+    bool operator==(const Font&) const = default;
+};
+
+}  // namespace celmill

@@ -1,0 +1,79 @@
+"""Writes text with the sprites that celmill generates, in MicroPython. Use it through the module celmill.
+
+    celmill.draw_text(oled, font, "Score %04d" % score, 0, 0)
+
+This file may be shipped with no licence notice.
+"""
+
+import celmill
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+def glyph_of(font: "Any", code_point: int) -> "int | None":
+    """The frame of a character, or None."""
+    runs = font.GLYPHS
+    low, high = 0, len(runs)
+    while low < high:
+        middle = (low + high) // 2
+        first, count, frame = runs[middle]
+        if code_point < first:
+            high = middle
+        elif code_point >= first + count:
+            low = middle + 1
+        else:
+            return int(frame + code_point - first)
+    return None
+
+
+def _write(font: "Any", text: str, left: int, y: int, put: "Any") -> "tuple[int, int]":
+    """Calls put with each glyph's frame, x and y. Returns the pen's last x, and its greatest."""
+    x = right = left
+    for character in text:
+        if character == "\n":
+            x, y = left, y + font.H
+            continue
+        frame = glyph_of(font, ord(character))
+        if frame is None and character != " ":
+            frame = glyph_of(font, ord("?"))
+        if frame is not None and put:
+            put(frame, x, y)
+        x += font.WIDTHS[frame] if font.WIDTHS and frame is not None else font.SPACE
+        right = max(right, x)
+    return x, right
+
+
+def text_width(font: "Any", text: str) -> int:
+    """How far the longest line of the text moves the pen, in pixels."""
+    return _write(font, text, 0, 0, None)[1]
+
+
+def draw_text(screen: "Any", font: "Any", text: str, x: int, y: int, flags: int = 0) -> int:
+    """Draws text with its top left corner at (x, y), and returns the x at which more would follow.
+
+    A line feed starts a line. A character that the font lacks is its "?", or else a space. flags are those of draw.
+    """
+    return _write(font, text, x, y, lambda frame, x, y: celmill.draw(screen, font, frame, x, y, flags))[0]
+
+
+def paint_text(canvas: "Any", font: "Any", text: str, x: int, y: int, color: "int | None" = None) -> int:
+    """The same on a canvas, in one colour of RGB565, or in the font's own."""
+    return _write(font, text, x, y, lambda frame, x, y: celmill.paint(canvas, font, frame, x, y, 0, color))[0]
+
+
+def format_number(value: int, digits: int = 0) -> str:
+    """value in decimal, padded with zeros to that many digits."""
+    text = str(abs(value))
+    return ("-" if value < 0 else "") + "0" * (digits - len(text)) + text
+
+
+def draw_number(screen: "Any", font: "Any", value: int, digits: int, x: int, y: int, flags: int = 0) -> int:
+    return draw_text(screen, font, format_number(value, digits), x, y, flags)
+
+
+def paint_number(
+    canvas: "Any", font: "Any", value: int, digits: int, x: int, y: int, color: "int | None" = None
+) -> int:
+    return paint_text(canvas, font, format_number(value, digits), x, y, color)
