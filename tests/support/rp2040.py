@@ -10,7 +10,7 @@ ARM_GCC = f"arm-none-eabi-gcc -mcpu=cortex-m0plus -mthumb -Os -std=c99 -ffreesta
 
 
 def emulate(elf, writes=0):
-    """What the program sends over I2C, and the cycle count at each mark, until it ends or has made that many writes."""
+    """What the program sends over I2C or SPI, and the cycle count at each mark, until it ends or after `writes`."""
     run("arm-none-eabi-objcopy -O binary", elf, f"{elf}.bin")
     return json.loads(run("node", PROGRAMS / "rp2040.js", f"{elf}.bin", writes).stdout)
 

@@ -1,4 +1,5 @@
-// node rp2040.js PROGRAM.bin WRITES: runs it until it traps or has made that many I2C writes, and prints them.
+// node rp2040.js PROGRAM.bin WRITES: runs it until it traps or has made that many writes, and prints them.
+// On SPI a write is a command and its data, as GP16 tells them apart.
 // Each byte sent to the UART marks the cycle count.
 import { readFileSync } from "node:fs";
 import { Simulator } from "rp2040js";
@@ -11,6 +12,9 @@ const seen = { writes: [], marks: [] };
 let write;
 let running = true;
 
+const endWrite = () => {
+  if (write) running = seen.writes.push({ ...write, bytes: Buffer.from(write.bytes).toString("hex") }) < mostWrites;
+};
 bus.onConnect = (address) => {
   write = { address, bytes: [] };
   bus.completeConnect(true);
@@ -20,8 +24,17 @@ bus.onWriteByte = (byte) => {
   bus.completeWrite(true);
 };
 bus.onStop = () => {
-  running = seen.writes.push({ ...write, bytes: Buffer.from(write.bytes).toString("hex") }) < mostWrites;
+  endWrite();
   bus.completeStop();
+};
+mcu.spi[0].onTransmit = (byte) => {
+  if (mcu.sio.gpioValue & (1 << 16)) {
+    write.bytes.push(byte);
+  } else {
+    endWrite();
+    write = { command: byte, bytes: [] };
+  }
+  mcu.spi[0].completeTransmit(0);
 };
 mcu.uart[0].onByte = () => seen.marks.push(mcu.core.cycles);
 mcu.onBreak = () => (running = false);
