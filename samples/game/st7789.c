@@ -28,7 +28,7 @@ void st7789_show(void (*paint)(celmill_canvas* strip)) {
     static uint16_t pixels[ST7789_W * STRIP_H];
     static celmill_canvas strip = {pixels, 0, 0, ST7789_W, STRIP_H, true};
     send(WRITE, NULL, 0);
-    for (strip.y = 0; strip.y < ST7789_H; strip.y += STRIP_H) {
+    for (strip.y = 0; strip.y < (int16_t)ST7789_H; strip.y += STRIP_H) {
         paint(&strip);
         wiring_spi_write(true, pixels, sizeof pixels);
     }

@@ -114,6 +114,12 @@ def test_every_encoding_gives_the_same_code():
     assert built == [built[0]] * len(maps.ENCODINGS)
 
 
+def test_the_seed_of_the_fuzzer_is_a_map_that_builds():
+    tiles("tiles.png", 8, 16)
+    write("tiles.tsx", maps.showcase("csv"))
+    assert celmill("build --to c", write("level.tmx", maps.showcase("csv"))).rules == []
+
+
 def test_a_map_is_read_only_if_it_is_named_and_then_stands_for_its_tilesets():
     shutil.copytree(SAMPLES / "game/art", "art")
     assert "level" not in inspect("art")

@@ -58,7 +58,7 @@ def showcase(encoding):
     own = tileset("tiles.png", (8, 8), tiles)
     pictures = tileset(None, (8, 8), '<tile id="3" x="8" width="8" height="8"><image source="tiles.png"/></tile>', 40)
     lower = layer("a", [[1, 3 | DIAGONAL, 0], [21, 43, 5 | FLIP_X]], encoding)
-    upper = layer("b", [[3, 1, 2], [0, 0, 6 | FLIP_Y]], encoding, 'opacity="0.5"')
+    upper = layer("b", [[1, 4, 2], [0, 0, 6 | FLIP_Y]], encoding, 'opacity="0.5"')
     things = '<objectgroup><object name="a" x="1" y="2"><polygon points="0,0 4,5"/></object></objectgroup>'
     outer = '<tileset firstgid="20" source="tiles.tsx"/>'
     return tmx((8, 8), own, outer, pictures, f'<group offsetx="2">{lower}{upper}</group>', things) + own

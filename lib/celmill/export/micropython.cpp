@@ -88,7 +88,11 @@ void append_font(std::string& text, const Font& font) {
     text += fmt::format("\nGLYPHS = {}\nSPACE = {}\n", tuple_of_rows(glyph_rows(font)), font.space);
     Bytes widths;
     for (const int width : font.widths) widths += static_cast<char>(width);
-    widths.empty() ? static_cast<void>(text += "WIDTHS = None\n") : append_bytes(text, "WIDTHS", widths);
+    if (widths.empty()) {
+        text += "WIDTHS = None\n";
+    } else {
+        append_bytes(text, "WIDTHS", widths);
+    }
 }
 
 /// `animations` are the names that the module gives the sprite's.

@@ -1,6 +1,7 @@
 #include "celmill/source/map/blend_tiles.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace celmill::tmx {
 namespace {
@@ -16,7 +17,9 @@ struct PlayingTile {
     bool is_at_start() const { return (at == 0 && shown_ms == 0) || frames.size() == 1; }
 
     void advance(int ms) {
-        if (has_stopped() || (shown_ms += ms) < frames[at].ms) return;
+        if (has_stopped()) return;
+        shown_ms += ms;
+        if (shown_ms < frames[at].ms) return;
         at = (at + 1) % frames.size();
         shown_ms = 0;
     }
@@ -25,10 +28,10 @@ struct PlayingTile {
 Frame blended(std::span<const PlayingTile> stack) {
     const ImageView top = stack[0].frames[stack[0].at].frame.pixels;
     Image image(top.size());
-    for (auto tile = stack.rbegin(); tile != stack.rend(); ++tile) {
-        Image faded = Image::copy_of(tile->frames[tile->at].frame.pixels);
+    for (const PlayingTile& tile : std::views::reverse(stack)) {
+        Image faded = Image::copy_of(tile.frames[tile.at].frame.pixels);
         for (Rgba& pixel : faded.pixels())
-            pixel.a = static_cast<std::uint8_t>(divide_nearest(pixel.a * tile->alpha, 255));
+            pixel.a = static_cast<std::uint8_t>(divide_nearest(pixel.a * tile.alpha, 255));
         image.draw(faded, {});
     }
     for (int y = 0; y < top.h(); ++y) {
@@ -58,7 +61,7 @@ std::vector<TileFrame> blend_tiles(std::span<const LayerTile> stack, TilePicture
         if (ms == 0 || std::ranges::all_of(playing, &PlayingTile::is_at_start)) return frames;
     }
     fail_cannot_draw("animated tiles that show through each other, and do not repeat together",
-                     "give their animations one length, or make the upper tile opaque");
+                     "make their animations loops of one length, or make the upper tile opaque");
 }
 
 }  // namespace celmill::tmx
