@@ -105,10 +105,26 @@ CELMILL_IMPL_OUTLINE void celmill_impl_paint_fours(uint16_t* out, const uint8_t*
     }
 }
 
+/* The same for an 8-bit row, which most tilesets need. */
+CELMILL_IMPL_OUTLINE void celmill_impl_paint_bytes(uint16_t* out, const uint8_t* row, unsigned count,
+                                                   const celmill_impl_brush* brush) {
+    const uint16_t* const colors = brush->colors;
+    const unsigned clear = brush->clear;
+    const ptrdiff_t step = brush->step;
+    ptrdiff_t at = (ptrdiff_t)count * step;
+    do {
+        const unsigned index = CELMILL_IMPL_U8(row[count - 1]);
+        at -= step;
+        if (index != clear) out[at] = CELMILL_IMPL_U16(colors[index]);
+    } while (--count);
+}
+
 CELMILL_IMPL_INLINE void celmill_impl_paint_row(uint16_t* out, const uint8_t* row, unsigned first, unsigned count,
                                                 const celmill_impl_brush* brush) {
     if (brush->bits == 4 && !brush->solid) {
         celmill_impl_paint_fours(out, row, first, count, brush);
+    } else if (brush->bits == 8 && !brush->solid) {
+        celmill_impl_paint_bytes(out, row + first, count, brush);
     } else {
         celmill_impl_paint_any(out, row, first, count, brush);
     }
