@@ -107,3 +107,22 @@ celmill_require_c(zlib HEADER zlib.h LIBRARY z REPOSITORY https://github.com/mad
   SOURCES adler32.c crc32.c deflate.c trees.c zutil.c)
 celmill_require_c(zstd HEADER zstd.h LIBRARY zstd REPOSITORY https://github.com/facebook/zstd.git TAG v1.5.4
   FOLDER lib SOURCES common/*.c decompress/*.c DEFINES ZSTD_DISABLE_ASM)
+
+# cpp-httplib is a header alone, unless a distribution has split it into a library that needs its own compiler flags.
+if(NOT CELMILL_SOURCES AND NOT CELMILL_STATIC)
+  find_path(CELMILL_httplib_INCLUDE_DIR httplib.h)
+  find_package(PkgConfig QUIET)
+  if(CELMILL_httplib_INCLUDE_DIR AND PKG_CONFIG_FOUND)
+    file(STRINGS "${CELMILL_httplib_INCLUDE_DIR}/httplib.h" httplib_is_whole REGEX "^inline Server::Server")
+    if(NOT httplib_is_whole)
+      pkg_check_modules(CELMILL_SPLIT_HTTPLIB QUIET IMPORTED_TARGET cpp-httplib>=0.11)
+    endif()
+  endif()
+endif()
+if(TARGET PkgConfig::CELMILL_SPLIT_HTTPLIB)
+  add_library(celmill_httplib INTERFACE)
+  target_link_libraries(celmill_httplib INTERFACE PkgConfig::CELMILL_SPLIT_HTTPLIB)
+else()
+  celmill_require_c(httplib HEADER httplib.h DECLARES "^inline Server::Server"
+    REPOSITORY https://github.com/yhirose/cpp-httplib.git TAG v0.18.7)
+endif()

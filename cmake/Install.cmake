@@ -6,6 +6,12 @@ include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
 install(TARGETS celmill_tool)
+get_target_property(http_type celmill_http TYPE)
+if(http_type STREQUAL "MODULE_LIBRARY")
+  # The tool looks for it from its own place.
+  cmake_path(SET http_folder NORMALIZE "${CMAKE_INSTALL_BINDIR}/../lib/celmill")
+  install(TARGETS celmill_http DESTINATION "${http_folder}")
+endif()
 install(TARGETS celmill EXPORT celmillTargets INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 install(FILES lib/celmill/celmill.h DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/celmill")
 install(DIRECTORY schemas DESTINATION "${CMAKE_INSTALL_DATADIR}/celmill")

@@ -20,5 +20,5 @@ celmill_set_warnings(celmill_signals)
 
 # The tool, with the weights of one fold of cross-validation in place of its own.
 add_executable(celmill_held_out EXCLUDE_FROM_ALL detection/held_out_weights.cpp $<TARGET_OBJECTS:celmill_tool>)
-target_link_libraries(celmill_held_out PRIVATE celmill_core)
+target_link_libraries(celmill_held_out PRIVATE $<TARGET_PROPERTY:celmill_tool,LINK_LIBRARIES>)
 celmill_set_warnings(celmill_held_out)

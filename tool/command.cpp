@@ -5,8 +5,8 @@
 namespace celmill::tool {
 
 std::vector<Command> commands() {
-    return {build_command(),   slice_command(), inspect_command(), timeline_command(), check_command(),
-            preview_command(), scene_command(), diff_command(),    init_command(),     print_command()};
+    return {build_command(), slice_command(), inspect_command(), timeline_command(), check_command(), preview_command(),
+            scene_command(), diff_command(),  init_command(),    edit_command(),     print_command()};
 }
 
 Option option_for(const Setting& setting) {

@@ -65,6 +65,7 @@ Command preview_command();
 Command scene_command();
 Command diff_command();
 Command init_command();
+Command edit_command();
 Command print_command();
 
 Option option_for(const Setting& setting);

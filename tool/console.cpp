@@ -1,6 +1,7 @@
 #include "tool/console.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
@@ -16,7 +17,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-volatile std::sig_atomic_t interrupted = 0;
+std::atomic<bool> interrupted = false;
 
 std::string_view environment(const char* name) {
     const char* value = std::getenv(name);
@@ -31,10 +32,10 @@ Diagnostic more_guesses(int count, Severity severity, bool writes_guesses) {
         .rule = Rule::cell_guess,
         .message = fmt::format("{} more cells are {}guesses; add '2>&1 | cat' to list them", count,
                                are_written ? "unconfirmed " : ""),
-        .hint =
-            are_written
-                ? "look at them with 'celmill preview', then correct or delete each \"unconfirmed\" in the project file"
-                : "'celmill init', or 'celmill init --update', writes them down to be confirmed or corrected"};
+        .hint = are_written
+                    ? "settle them with 'celmill edit'; or correct or delete each \"unconfirmed\" in the project file"
+                    : "'celmill edit' settles each with a key; 'celmill init', or 'celmill init --update', writes them "
+                      "down"};
 }
 
 /// Keeps the first few guesses of that severity, if there are many, and sums up the rest at the end.
@@ -86,11 +87,11 @@ Exit report(const Diagnostics& diagnostics) {
 
 void catch_interrupts() {
     for (const int number : {SIGINT, SIGTERM})
-        static_cast<void>(std::signal(number, [](int /*number*/) { interrupted = 1; }));
+        static_cast<void>(std::signal(number, [](int /*number*/) { interrupted = true; }));
 }
 
 bool is_interrupted() {
-    return interrupted != 0;
+    return interrupted;
 }
 
 ProgressLine::ProgressLine(bool quiet)

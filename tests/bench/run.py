@@ -6,7 +6,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from bench import baseline, detecting, device, growth, memory, peers, rebuild  # noqa: E402
+from bench import baseline, detecting, device, editing, growth, memory, peers, rebuild  # noqa: E402
 from bench.measure import WORK  # noqa: E402
 
 if __name__ == "__main__":
@@ -20,6 +20,7 @@ if __name__ == "__main__":
         "rebuild": lambda: rebuild.report(args.shrink),
         "entries": lambda: growth.with_entries(args.shrink),
         "detection": detecting.report,
+        "editor": editing.report,
         "baseline": baseline.report,
     }
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)

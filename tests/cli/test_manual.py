@@ -47,6 +47,12 @@ def test_examples_in_the_help_work(samples, command):
         assert result.returncode == 0, f"{example}\n{result.stdout}"
 
 
+def test_the_editor_is_in_the_help():
+    """Its examples run until they are stopped, so test_edit_server.py has them."""
+    assert "  edit " in celmill("--help").stdout
+    assert "--no-open" in celmill("edit --help").stdout
+
+
 def test_every_setting_and_format_is_in_the_manual():
     manual = "".join(page.read_text() for page in PAGES)
     settings = read_json(ROOT / "schemas/project.schema.json")["$defs"]

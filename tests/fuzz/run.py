@@ -58,6 +58,7 @@ def make_seeds():
         b"Filetype: Flipper Animation\nPassive frames: 2\nActive frames: "
         b"1\nFrames order: 0 1 2\nActive cycles: 2\nFrame rate: 2\n"
     )
+    [project] = read_all("samples/celmill.json")
     rows = [bytes([7, 3, colour]) + bytes(range(5)) * 40 for colour in (0, 2, 3, 4, 6)]
     return {
         "png": read_all("samples/art/*.png", f"{out}/apng/*"),
@@ -71,6 +72,11 @@ def make_seeds():
         "map": [maps.showcase(encoding).encode() for encoding in maps.ENCODINGS],
         "sidecar": [*read_all(f"{out}/meta/*.txt"), flipper, b"run (32x32)_strip8_1@2x"],
         "project": [*read_all("samples/celmill.json", "tests/compat/*/celmill.json")],
+        "json-edit": [
+            project + b'\0{"art": ["b"], "sprites": {"coin": {"fps": 3, "mode": "once"}, "new": {}}}',
+            b'{ // a\r\n\t"a": {"b": 1, /* c */ "d": [2]}, # e\r\n\t"f": {},\r\n}\0{"a": {"d": 3}, "g": {}}',
+        ],
+        "editor": read_all("tests/fuzz/editor_requests.txt"),
         "scene": read_all("samples/scene.txt"),
         "manifest": read_all(f"{out}/.celmill-manifest"),
         "baseline": read_all(f"{out}/baseline"),

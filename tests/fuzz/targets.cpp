@@ -4,16 +4,21 @@
 #include <numeric>
 #include <stdexcept>
 
+#include <fmt/format.h>
+
+#include "celmill/base/json.h"
 #include "celmill/device/compress.h"
 #include "celmill/device/indexed_data.h"
 #include "celmill/device/layout.h"
 #include "celmill/device/layouts/packers.h"
+#include "celmill/editor/session.h"
 #include "celmill/image/deflate.h"
 #include "celmill/image/gif.h"
 #include "celmill/image/png.h"
 #include "celmill/image/png_format.h"
 #include "celmill/image/stb.h"
 #include "celmill/project/building/manifest.h"
+#include "celmill/project/init/json_edit.h"
 #include "celmill/qa/baseline.h"
 #include "celmill/qa/scene.h"
 #include "celmill/qa/timeline_report.h"
@@ -251,24 +256,48 @@ void palette_file(ByteView input) {
     require(count >= 1 && count <= 256, "1 to 256 colours");
 }
 
+/// A file, a NUL, and what it is to say instead.
+void json_edit(ByteView input) {
+    const ByteView file = input.substr(0, input.rfind('\0'));
+    const Json wanted = parse_json(decode_text(input.substr(std::min(file.size() + 1, input.size()))));
+    if (!wanted.is_object()) return;
+    const Bytes edited = with_content(file, wanted);
+    Json read;
+    require(succeeds([&] { read = parse_json(decode_text(edited)); }) && read == wanted,
+            "a file that says what was wanted");
+}
+
+/// A request on each line. As a page would, it adds the latest draft to each that has none.
+void editor_requests(ByteView input) {
+    test::ArtInMemory files;
+    const Image hero = test::sheet_of_figures({4, 2});
+    files.put("art/npc/hero.png", hero);
+    files.put("art/npc/twin.png", hero);
+    for (const int number : {1, 2}) files.put(fmt::format("art/coin_{}.png", number), test::figure(number));
+    files.put("celmill.json", R"({"art": ["art"], "jobs": 1, "max-pixels": 65536 /* small */})");
+    editor::Session session({.files = &files});
+    const Json saved = parse_json(session.answer(R"({"ask": "read"})"));
+    Json state = Json::object({{"base", saved["text"]}, {"draft", saved["text"]}, {"version", saved["version"]}});
+    for (const std::string_view line : split(input, '\n')) {
+        std::string request(line);
+        if (request.ends_with('}')) request.replace(request.size() - 1, 1, ',' + to_line(state).substr(1));
+        const Json answer = parse_json(session.answer(request));
+        if (answer.contains("draft")) state["draft"] = answer["draft"];
+        // Without the small limit, a run would spend its time on large pictures.
+        if (string_at(state, "draft").find(R"("max-pixels": 65536 )") == std::string::npos) break;
+    }
+    require(files.read("art/npc/hero.png") == encode_png(hero), "art that is untouched");
+    require(succeeds([&] { parse_json(read_text(files, "celmill.json")); }), "a project file that can be read");
+}
+
 // "json", "xml" and "libgdx" share a function, and differ in the files that they start from.
 constexpr auto table = std::to_array<Target>({
-    {"png", png_file},
-    {"png-rows", png_rows},
-    {"gif", gif_file},
-    {"stills", still_file},
-    {"aseprite", aseprite_file},
-    {"json", described_art},
-    {"xml", described_art},
-    {"libgdx", described_art},
-    {"map", map_file},
-    {"sidecar", sidecar_file},
-    {"project", project_file},
-    {"scene", scene_script},
-    {"manifest", manifest_file},
-    {"baseline", baseline_file},
-    {"decompressor", decompressor},
-    {"colour-decompressor", colour_decompressor},
+    {"png", png_file},           {"png-rows", png_rows},         {"gif", gif_file},
+    {"stills", still_file},      {"aseprite", aseprite_file},    {"json", described_art},
+    {"xml", described_art},      {"libgdx", described_art},      {"map", map_file},
+    {"sidecar", sidecar_file},   {"project", project_file},      {"json-edit", json_edit},
+    {"editor", editor_requests}, {"scene", scene_script},        {"manifest", manifest_file},
+    {"baseline", baseline_file}, {"decompressor", decompressor}, {"colour-decompressor", colour_decompressor},
     {"palette", palette_file},
 });
 

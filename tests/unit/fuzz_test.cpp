@@ -8,7 +8,7 @@ namespace celmill::test {
 TEST(FuzzTargets, TakeOrRefuseTheSamplesAndEveryPastFinding) {
     const std::string root = CELMILL_ROOT;
     std::vector<std::string> files{"/samples/art/ball.png", "/samples/art/flame.txt", "/samples/celmill.json",
-                                   "/samples/scene.txt"};
+                                   "/samples/scene.txt", "/tests/fuzz/editor_requests.txt"};
     if (disk().status(root + "/tests/fuzz/findings").kind == FileKind::folder) {
         for (const FolderItem& file : disk().list(root + "/tests/fuzz/findings"))
             files.push_back("/tests/fuzz/findings/" + file.name);

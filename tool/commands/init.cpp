@@ -47,7 +47,7 @@ std::string outcome_of(const ProjectFileDraft& draft, const std::string& path, b
                            ? fmt::format("{} already describes all the art\n", path)
                            : fmt::format("added {} to {}\n", plural(draft.added_sections, "section"), path);
     if (draft.unconfirmed > 0) {
-        text += fmt::format("{} marked \"unconfirmed\": look with 'celmill preview', then correct or unmark each\n",
+        text += fmt::format("{} marked \"unconfirmed\": settle each with 'celmill edit', or in the file\n",
                             draft.unconfirmed == 1 ? "1 guess is" : fmt::format("{} guesses are", draft.unconfirmed));
     }
     return text;

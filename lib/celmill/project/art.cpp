@@ -37,7 +37,7 @@ Diagnostic unconfirmed_cut(const SpritePlan& plan, const Project& project) {
             .file = plan.origin.file,
             .sprite = plan.name,
             .message = fmt::format("the cell is an unconfirmed guess{}", cell ? ": " + to_text(*cell) : ""),
-            .hint = fmt::format(R"(look at it with 'celmill preview', then correct it or delete "unconfirmed" in {})",
+            .hint = fmt::format(R"(settle it with 'celmill edit'; or correct it, or delete "unconfirmed", in {})",
                                 project.file().path.generic_string())};
 }
 

@@ -28,3 +28,27 @@ export function json(reference) {
   if (!values.has(reference)) values.set(reference, JSON.parse(textOf(reference)));
   return values.get(reference);
 }
+
+/** The references that need not be provided again. */
+export const provided = () => [...pictures.keys(), ...values.keys()].filter((each) => each.startsWith("#"));
+
+/**
+ * For a page whose resources come from elsewhere. It forgets all but these and `kept`.
+ * @param {Record<string, unknown>} resources a picture's address, data, or null for one that was provided before
+ * @param {string[]} kept
+ */
+export async function provide(resources, kept) {
+  for (const [reference, value] of Object.entries(resources)) {
+    if (typeof value === "string") pictures.set(reference, Object.assign(new Image(), { src: value }));
+    else if (value !== null) values.set(reference, value);
+  }
+  for (const reference of provided()) {
+    if (reference in resources || kept.includes(reference)) continue;
+    pictures.delete(reference);
+    values.delete(reference);
+  }
+  const loading = Object.keys(resources).flatMap((reference) => pictures.get(reference) ?? []);
+  await Promise.all(
+    loading.map((image) => image.complete || new Promise((done) => (image.onload = image.onerror = done))),
+  );
+}

@@ -17,4 +17,8 @@ std::string member_line(std::string_view key, const Json& value);
 /// `file` must be an object that `parse_json` takes, once it is decoded.
 Bytes with_members_added(std::string_view file, std::string_view key, std::span<const std::string> members);
 
+/// The bytes of the same kind of file, changed as little as makes it say `wanted`, which is an object. Members that
+/// stay keep their bytes, and so does every comment outside a value that goes.
+Bytes with_content(std::string_view file, const Json& wanted);
+
 }  // namespace celmill

@@ -2,7 +2,9 @@
 
 #include <map>
 #include <mutex>
+#include <set>
 #include <string>
+#include <utility>
 
 #include "celmill/base/bytes.h"
 #include "celmill/base/json_fwd.h"
@@ -19,6 +21,11 @@ public:
         bool is_png = false;  ///< or else JSON
     };
 
+    PageResources() = default;
+
+    /// For a page that has those references already. Such a picture is not encoded, and has no bytes.
+    explicit PageResources(std::set<std::string> known) : known_(std::move(known)) {}
+
     std::string add_picture(ImageView image);
     std::string add_json(const Json& json);
 
@@ -26,10 +33,13 @@ public:
     std::map<std::string, Resource> take() { return std::move(resources_); }
 
 private:
-    std::string add(Resource resource);
+    std::string add(const std::string& id, Resource resource);
 
+    std::set<std::string> known_;
     std::mutex mutex_;
     std::map<std::string, Resource> resources_;
 };
+
+void append_base64(std::string& text, ByteView bytes);
 
 }  // namespace celmill

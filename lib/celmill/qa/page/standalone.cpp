@@ -1,7 +1,6 @@
 #include "celmill/qa/page/standalone.h"
 
 #include <algorithm>
-#include <cstdint>
 #include <functional>
 #include <map>
 #include <stdexcept>
@@ -15,16 +14,6 @@
 
 namespace celmill {
 namespace {
-
-void append_base64(std::string& text, ByteView bytes) {
-    constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    for (std::size_t at = 0; at < bytes.size(); at += 3) {
-        const std::size_t count = std::min<std::size_t>(3, bytes.size() - at);
-        std::uint32_t group = 0;
-        for (std::size_t i = 0; i < count; ++i) group |= std::uint32_t{unsigned_data(bytes)[at + i]} << (16 - 8 * i);
-        for (std::size_t i = 0; i < 4; ++i) text += i <= count ? digits[group >> (18 - 6 * i) & 63] : '=';
-    }
-}
 
 std::string_view web_file(std::string_view path) {
     const auto file = std::ranges::find(embedded::web_files, path, &embedded::File::path);

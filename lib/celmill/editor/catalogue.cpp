@@ -1,0 +1,138 @@
+#include "celmill/editor/catalogue.h"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/format.h>
+
+namespace celmill::editor {
+namespace {
+
+/// What is left of `diagnostics` is about no item.
+Catalogue::Items items_of(std::vector<SpritePlan> plans, Diagnostics& diagnostics) {
+    Catalogue::Items items;
+    for (SpritePlan& plan : plans) {
+        Item item{plan.name, plan.origin.file};
+        item.plan = std::move(plan);
+        items.emplace(std::string(item.name), std::move(item));
+    }
+    for (const Diagnostic& each : diagnostics) {
+        if (!each.sprite.empty() && is_failure(each, false))
+            items.try_emplace(each.sprite, Item{each.sprite, each.file});
+    }
+    for (const Diagnostic& each : diagnostics) {
+        if (const auto item = items.find(each.sprite); item != items.end()) item->second.diagnostics.push_back(each);
+    }
+    std::erase_if(diagnostics, [&](const Diagnostic& each) { return items.contains(each.sprite); });
+    return items;
+}
+
+/// Makes `latest` the file, unless it is the same picture already.
+void keep_picture(std::shared_ptr<PictureFile>& latest, std::shared_ptr<PictureFile> file) {
+    if (latest && latest->file().digest() == file->file().digest() && latest->options() == file->options()) return;
+    latest = std::move(file);
+}
+
+const ArtFile* listed_file(std::span<const ArtFolder> folders, const std::string& path) {
+    for (const ArtFolder& folder : folders) {
+        const auto file = std::ranges::find(folder.files, path, &ArtFile::path);
+        if (file != folder.files.end()) return &*file;
+    }
+    return nullptr;
+}
+
+/// A picture that a text file holds has no file to be read from again.
+bool is_read_from_its_file(const SpritePlan& plan, const PictureFile& picture) {
+    return !plan.text || plan.text->path != picture.file().path;
+}
+
+}  // namespace
+
+bool Item::is_doubtful() const {
+    return std::ranges::count(diagnostics, Rule::cell_guess, &Diagnostic::rule) > 0;
+}
+
+void Catalogue::use(const std::string& draft) {
+    if (draft == draft_) return;
+    Project project = file_.project_of(draft);
+    Inputs inputs = project.inputs();
+    inputs.ignore(project.settings().out);
+    Diagnostics diagnostics;
+    std::vector<ArtFolder> folders = list_art(project, inputs, diagnostics);
+    std::vector<SpritePlan> plans =
+        plan_art(project, folders, project.selection_of_flags(), inputs, observations_, workers_, diagnostics);
+    project.filter_diagnostics(diagnostics);
+
+    items_ = items_of(std::move(plans), diagnostics);
+    general_ = std::move(diagnostics);
+    // A change that this run took in has not been told to the page yet.
+    if (draft_) look_for_changes();
+    inputs_ = std::move(inputs);
+    inputs_digest_ = inputs_.digest_then();
+    folders_ = std::move(folders);
+    project_.emplace(std::move(project));
+    draft_ = draft;
+}
+
+int Catalogue::look_for_changes() {
+    const std::uint64_t now = inputs_.digest_now();
+    if (std::exchange(inputs_digest_, now) != now) {
+        draft_.reset();
+        ++changes_;
+    }
+    return changes_;
+}
+
+const Item& Catalogue::item(const std::string& name) const {
+    const auto found = items_.find(name);
+    if (found == items_.end()) fail(Rule::no_match, fmt::format("there is no sprite '{}'", name));
+    return found->second;
+}
+
+Item Catalogue::item_under(const std::string& draft, const std::string& name) {
+    const Project project = file_.project_of(draft);
+    Inputs inputs(file_.files());
+    Diagnostics diagnostics;
+    std::vector<SpritePlan> plans =
+        plan_art(project, folders_, {.globs = {name}}, inputs, observations_, workers_, diagnostics);
+    Items found = items_of(std::move(plans), diagnostics);
+    return found.contains(name) ? std::move(found.at(name)) : Item{name, item(name).file};
+}
+
+SpritePlan Catalogue::plan_to_load(const Item& item) {
+    SpritePlan plan = *item.plan;
+    if (plan.pictures.size() != 1 || !is_read_from_its_file(plan, *plan.pictures[0].file)) return plan;
+    std::shared_ptr<PictureFile>& file = plan.pictures[0].file;
+    keep_picture(latest_picture_, std::make_shared<PictureFile>(file_.files(), file->file(), file->options()));
+    file = latest_picture_;
+    return plan;
+}
+
+std::optional<Frame> Catalogue::sheet_of(const Item& item) {
+    if (item.plan && std::holds_alternative<MapCut>(item.plan->cut)) return std::nullopt;
+    const ArtFile* file = nullptr;
+    OpenOptions options;
+    if (!item.plan) {
+        file = listed_file(folders_, item.file);
+        options = project_->settings_for(item.name).read.open;
+    } else if (item.plan->pictures.size() == 1 && item.plan->pictures[0].header.frames == 1) {
+        const PictureFile& picture = *item.plan->pictures[0].file;
+        if (!picture.options().region) return plan_to_load(item).pictures[0].file->first_frame();
+        file = &picture.file();
+        options = picture.options();
+    }
+    if (file == nullptr) return std::nullopt;
+    options.region.reset();
+    keep_picture(latest_sheet_, std::make_shared<PictureFile>(file_.files(), *file, std::move(options)));
+    return latest_sheet_->first_frame();
+}
+
+void release_pictures(const SpritePlan& plan) {
+    for (const PlannedPicture& picture : plan.pictures) {
+        if (is_read_from_its_file(plan, *picture.file)) picture.file->release();
+    }
+    if (const auto* joined = std::get_if<JoinedParts>(&plan.cut))
+        std::ranges::for_each(joined->parts, release_pictures);
+}
+
+}  // namespace celmill::editor

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "celmill/base/text.h"
+#include "celmill/editor/saved_file.h"
+#include "celmill/project/art.h"
+
+namespace celmill::editor {
+
+/// A sprite, or art that an error keeps from being one.
+struct Item {
+    std::string name;
+    std::string file;
+    std::optional<SpritePlan> plan;
+    Diagnostics diagnostics;  ///< of planning
+
+    bool is_doubtful() const;
+};
+
+/// All the art, planned under the latest draft. What it has found out from pictures is kept from one draft to the next.
+class Catalogue {
+public:
+    using Items = std::map<std::string, Item, NaturalOrder>;
+
+    /// Borrows both.
+    Catalogue(const SavedFile& file, Workers& workers) : file_(file), workers_(workers), inputs_(file.files()) {}
+
+    /// Lists and plans the art, unless the draft and the art are as they were. The rest tell of this draft.
+    void use(const std::string& draft);
+
+    /// Goes up whenever a look at the inputs finds one changed.
+    int look_for_changes();
+
+    const Project& project() const { return *project_; }
+    const Items& items() const { return items_; }
+    const Diagnostics& general_diagnostics() const { return general_; }
+    Workers& workers() const { return workers_; }
+
+    /// Throws an `Error` if there is none of that name.
+    const Item& item(const std::string& name) const;
+
+    /// The same item under another draft. It plans no other.
+    Item item_under(const std::string& draft, const std::string& name);
+
+    /// The item's plan, with the picture already decoded if the latest call had the same one.
+    SpritePlan plan_to_load(const Item& item);
+
+    /// All of the item's picture, whatever its region, if it has just one. Throws an `Error` if that is unreadable.
+    std::optional<Frame> sheet_of(const Item& item);
+
+private:
+    const SavedFile& file_;
+    Workers& workers_;
+    Observations observations_;
+    std::optional<std::string> draft_;  ///< none once the art has changed
+    std::optional<Project> project_;
+    Inputs inputs_;
+    std::uint64_t inputs_digest_ = 0;
+    int changes_ = 0;
+    std::vector<ArtFolder> folders_;
+    Items items_;
+    Diagnostics general_;
+    std::shared_ptr<PictureFile> latest_picture_;
+    std::shared_ptr<PictureFile> latest_sheet_;
+};
+
+/// Frees what loading the plan has decoded.
+void release_pictures(const SpritePlan& plan);
+
+}  // namespace celmill::editor

@@ -1,0 +1,82 @@
+#include "celmill/editor/sections.h"
+
+#include <algorithm>
+#include <ranges>
+
+#include "celmill/project/init/gather.h"
+#include "celmill/project/key_reader.h"
+
+namespace celmill::editor {
+
+std::string own_section_key(const Catalogue& catalogue, const std::string& name) {
+    const std::vector<SpriteSection>& sections = catalogue.project().file().sections;
+    if (std::ranges::count(sections, name, &SpriteSection::pattern) > 0) return name;
+    const auto renaming = std::ranges::find(sections, name, &SpriteSection::new_name);
+    if (renaming != sections.end()) return renaming->pattern;
+    NamesInUse in_use;
+    for (const auto& each : catalogue.items()) in_use.sprites.insert(each.first);
+    return pattern_for_one(name, in_use);
+}
+
+std::string sheet_name_of(const Project& project, const std::string& name) {
+    std::string folder(folder_of(name));
+    if (folder.empty()) return name;
+    const std::optional<StatedCut> cut = project.settings_for(folder).read.overrides.cut;
+    const auto* stated = cut ? std::get_if<StatedRects>(&*cut) : nullptr;
+    if (stated != nullptr && std::ranges::count(stated->rects, name.substr(folder.size() + 1), &Box::name) > 0)
+        return folder;
+    return name;
+}
+
+std::vector<const Json::object_t::value_type*> sections_of(const Project& project, const Json& root,
+                                                           const std::string& name) {
+    std::vector<const Json::object_t::value_type*> sections;
+    for (const int index : project.sections_matching(name))
+        sections.push_back(&std::span(object_at(root, "sprites"))[index]);
+    std::ranges::reverse(sections);
+    return sections;
+}
+
+Json stated_values(const Project& project, const Json& root, const std::string& name) {
+    Json values = Json::object();
+    const auto add_from = [&](const Json& section) {
+        for (const auto& item : section.items()) {
+            if (find_setting(item.key()) != nullptr && !values.contains(item.key()))
+                values[item.key()] = item.value().is_null() ? Json() : Json(as_typed(item.value()));
+        }
+    };
+    if (!name.empty()) {
+        for (const auto* section : sections_of(project, root, name)) add_from(section->second);
+    }
+    for (const auto& item : root.items()) {
+        // A section's null takes back only what other sections gave.
+        if (find_setting(item.key()) != nullptr && values[item.key()].is_null())
+            values[item.key()] = as_typed(item.value());
+    }
+    return values;
+}
+
+Json& object_under(Json& parent, const std::string& key) {
+    // The file may spell an accent in another way than a sprite's name does.
+    auto& members = parent.get_ref<Json::object_t&>();
+    const auto found =
+        std::ranges::find_if(members, [&](const auto& member) { return normal_name(member.first) == key; });
+    Json& object = found != members.end() ? found->second : parent[key];
+    if (!object.is_object()) object = Json::object();
+    return object;
+}
+
+void erase_if_empty(Json& parent, const std::string& key) {
+    const Json* member = find_member(parent, key);
+    if (member != nullptr && member->is_object() && member->empty()) parent.erase(key);
+}
+
+void rename_member(Json& object, const std::string& key, const std::string& new_key) {
+    if (key == new_key || !object.contains(key)) return;
+    object.erase(new_key);
+    Json renamed = Json::object();
+    for (const auto& item : object.items()) add_member(renamed, item.key() == key ? new_key : item.key(), item.value());
+    object = std::move(renamed);
+}
+
+}  // namespace celmill::editor

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <set>
+#include <string>
+
+#include "celmill/base/json_fwd.h"
+#include "celmill/editor/catalogue.h"
+
+namespace celmill::editor {
+
+/// All that the page shows of one item, with the pictures that are not among the `known` references.
+/// `root` is the JSON of the catalogue's draft.
+Json sprite_view(Catalogue& catalogue, const Json& root, const Item& item, std::set<std::string> known);
+
+/// What the format writes for that sprite alone, if it is text.
+std::string sprite_code(Catalogue& catalogue, const Item& item, const Format& format);
+
+/// The findings as the page takes them.
+Json findings_json(const Diagnostics& findings);
+
+/// A picture as the page takes it.
+std::string png_address(ByteView png);
+
+}  // namespace celmill::editor

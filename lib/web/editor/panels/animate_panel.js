@@ -1,0 +1,103 @@
+// The sprite's animations, and the name, rate and mode of the chosen one.
+/** @import { Editor } from "../model/editor.js" */
+/** @import { Tools } from "../tools.js" */
+import { create, element, fill } from "../../shared/dom.js";
+import { unusedName } from "../model/names.js";
+import { buttons, Form, line } from "./fields.js";
+
+/** @param {Form} form */
+function animationList(form) {
+  const { editor } = form;
+  const list = create("div", { id: "animations", className: "buttons", role: "group", ariaLabel: "Animations" });
+  form.onUpdate(({ plain }) => {
+    const names = [...(plain?.animations.map(({ name }) => name) ?? []), ...(plain?.broken ?? [])];
+    if (list.dataset.names !== JSON.stringify(names))
+      fill(
+        list,
+        names.map((name) => create("button", { onclick: () => editor.chooseAnimation(name) }, name)),
+      );
+    list.dataset.names = JSON.stringify(names);
+    names.forEach((name, index) => {
+      list.children[index].ariaPressed = String(name === (editor.animation?.name ?? editor.animationName));
+      list.children[index].className = plain?.broken.includes(name) ? "broken error" : "";
+    });
+  });
+  return list;
+}
+
+/**
+ * @param {Editor} editor
+ * @param {Tools} tools
+ */
+export function animatePanel(editor, tools) {
+  const form = new Form(editor, "animate-panel");
+  const { settings } = editor.about;
+  /** @type {(key: "name" | "fps" | "mode" | "flip") => [() => unknown, (value: string, gesture: unknown) => void]} */
+  const bound = (key) => [
+    () => editor.animation?.[key],
+    (value, gesture) => editor.animate(() => ({ [key]: value }), gesture),
+  ];
+  const name = form.input({ id: "animation-name", ariaLabel: "Animation name", required: true }, ...bound("name"));
+  name.addEventListener("keydown", ({ key }) => key === "Enter" && element("canvas").focus());
+  tools.cells.onNew = () => {
+    name.focus();
+    name.select();
+  };
+  const copy = () =>
+    editor.queue.add(async () => {
+      const { animation, view } = editor;
+      if (!animation || !view?.plain) return;
+      const copied = {
+        ...animation,
+        name: unusedName(
+          animation.name,
+          view.plain.animations.map((each) => each.name),
+        ),
+      };
+      // A new animation takes only frames, so its timing is a second change.
+      await editor.changeAnimation(() => copied, { isNew: true, gesture: copied });
+      await editor.changeAnimation(() => copied, { gesture: copied });
+      editor.notify();
+      tools.cells.onNew();
+    });
+  const exists = { isEnabled: () => editor.animation };
+  form.add(
+    animationList(form),
+    form.text(() =>
+      editor.animation?.implied ? "It plays every frame until you drag over some cells to make an animation." : "",
+    ),
+    form.text(({ plain }) =>
+      plain && !editor.animation ? "It does not fit the cells. Click some to give it others, or remove it." : "",
+    ),
+    form.when(
+      () => editor.animation,
+      create(
+        "div",
+        { className: "form" },
+        line("Name", name),
+        line(
+          "Rate",
+          form.input({ ariaLabel: "Rate", title: settings.fps.help, required: true }, ...bound("fps")),
+          "fps",
+        ),
+        line("Mode", form.select("Mode", settings.mode.choices, ...bound("mode"))),
+        line("Mirror", form.select("Mirror", settings.flip.choices, ...bound("flip"))),
+      ),
+    ),
+    buttons(
+      form.button("New", "From the cell at the cursor", () => editor.queue.add(() => tools.cells.addAnimation()), {
+        isEnabled: ({ plain }) => plain,
+      }),
+      form.button("Copy", "As a start for another, such as its mirror image", copy, exists),
+      form.button("Reverse", "", () => editor.animate(({ entries }) => ({ entries: entries.toReversed() })), exists),
+      form.button("Remove", "", () => editor.animate(() => null), {
+        isEnabled: ({ plain }) => plain && !editor.animation?.implied,
+      }),
+    ),
+    form.when(
+      ({ sheet, cut }) => sheet && cut.cells.length > 1,
+      create("label", {}, form.setting("row-animations"), "An animation of each row"),
+    ),
+  );
+  return form;
+}

@@ -1,0 +1,118 @@
+// What the device makes of the sprite, and the flash that it takes.
+/** @import { Editor } from "../model/editor.js" */
+/** @import { Reviews } from "../model/reviews.js" */
+import { create } from "../../shared/dom.js";
+import { tell } from "../notices.js";
+import { ask } from "../transport.js";
+import { buttons, Form, line } from "./fields.js";
+
+const bytes = (/** @type {number} */ count) => count.toLocaleString("en");
+
+/**
+ * @param {Editor} editor
+ * @param {"header" | "pixels"} format
+ * @param {string} what
+ */
+export function copyCode(editor, format, what) {
+  editor.queue.add(async () => {
+    if (!editor.view) return;
+    const { text } = await ask("code", { draft: editor.draft.text, sprite: editor.view.name, format });
+    await navigator.clipboard.writeText(text).then(
+      () => tell(`Copied the ${what} of ${editor.view?.name}`),
+      () => tell("The browser does not let this page write to the clipboard", "error"),
+    );
+  });
+}
+
+/**
+ * @param {Form} form
+ * @param {Reviews} reviews
+ */
+function flashUse(form, reviews) {
+  const { editor } = form;
+  const meter = create("meter", { ariaLabel: "Flash against the budget" });
+  const total = form.text(() => {
+    const { budget } = editor.list;
+    const all = `All sprites: ${reviews.pending.length ? "about " : ""}${bytes(reviews.flash)}`;
+    if (budget === null) return `${all} bytes`;
+    return `${all} of ${bytes(budget)}${reviews.flash > budget ? `, ${bytes(reviews.flash - budget)} over` : ""}`;
+  });
+  form.onUpdate(() => {
+    const { budget } = editor.list;
+    const max = Math.max(budget ?? 0, reviews.flash);
+    Object.assign(meter, { hidden: budget === null, max, value: reviews.flash });
+    total.className = meter.className = budget !== null && reviews.flash > budget ? "over error" : "faint";
+  });
+  const own = form.text(
+    ({ built }) =>
+      !built ? "" : built.flash === null ? `Too big for ${built.layout}` : `${bytes(built.flash)} bytes of flash`,
+    "",
+  );
+  return create("div", { id: "flash" }, own, total, meter);
+}
+
+/**
+ * @param {Editor} editor
+ * @param {Reviews} reviews
+ */
+export function devicePanel(editor, reviews) {
+  const form = new Form(editor, "device-panel");
+  let isForAll = false;
+  const scope = (/** @type {boolean} */ all, /** @type {string} */ label) => {
+    const choose = () => {
+      isForAll = all;
+      editor.notify();
+    };
+    return form.button(label, "", choose, { isPressed: () => isForAll === all });
+  };
+  const setting = (/** @type {string} */ key) => form.setting(key, () => isForAll);
+  const flag = (/** @type {string} */ key, /** @type {string} */ label) => create("label", {}, setting(key), label);
+  const ink = setting("ink");
+  const threshold = setting("threshold");
+  form.onUpdate(({ built, values }) => {
+    ink.children[0].textContent = built && (values.ink ?? "auto") === "auto" ? `auto: ${built.ink}` : "auto";
+    threshold.setAttribute("placeholder", "auto");
+  });
+  const slider = form.input(
+    { type: "range", min: "0", max: "255", ariaLabel: "Threshold slider" },
+    ({ built }) => built?.threshold,
+    (value, gesture) =>
+      editor.set(
+        ({ name }) => (isForAll ? [] : [name]),
+        () => ({ threshold: value }),
+        gesture,
+      ),
+  );
+  form.add(
+    flashUse(form, reviews),
+    create(
+      "div",
+      { className: "segments", role: "group", ariaLabel: "Whose settings" },
+      scope(false, "This sprite"),
+      scope(true, "All sprites"),
+    ),
+    line("Layout", setting("layout")),
+    line("Ink", ink),
+    line("Threshold", slider, Object.assign(threshold, { className: "short" })),
+    line("Dither", setting("dither")),
+    buttons(
+      flag("outline", "Outline"),
+      flag("invert", "Invert"),
+      flag("mask", "Mask"),
+      flag("crop", "Crop"),
+      flag("compress", "Compress"),
+    ),
+    line("Fit", setting("fit")),
+    line("Colours", setting("colors")),
+    line("Palette", setting("palette")),
+    line(
+      "Budget",
+      form.setting("budget", () => true),
+    ),
+    buttons(
+      form.button("Copy C array", "Shift+C", () => copyCode(editor, "header", "C array")),
+      form.button("Copy pixel string", "Shift+P", () => copyCode(editor, "pixels", "pixel string")),
+    ),
+  );
+  return form;
+}

@@ -1,0 +1,41 @@
+"""Times the editor in Chromium, on 1,000 sheets whose cells are all guessed."""
+
+import statistics
+import time
+from pathlib import Path
+
+import numpy as np
+from bench.measure import WORK, generated, heading, row
+from support.art import blob, save, sheet
+from support.browser import in_chromium
+from support.editor import Editor
+
+SHEETS = 1000
+CELL, COLUMNS, ROWS = 32, 8, 4
+
+
+def guessed_sheets(rng: np.random.Generator, folder: Path, count: int) -> None:
+    figures = [blob(seed, (CELL, CELL)) for seed in range(200)]
+    for index in range(count):
+        name = "".join(chr(ord("a") + int(digit)) for digit in f"{index:03}")
+        frames = [figures[each] for each in rng.integers(len(figures), size=COLUMNS * ROWS)]
+        save(folder / name[0] / f"{name}.png", sheet(frames, COLUMNS))
+
+
+def report() -> None:
+    with Editor(generated(guessed_sheets, SHEETS), "--project", WORK / "unsaved.json") as editor:
+        start = time.perf_counter()
+        assert len(editor.ask("list")["items"]) == SHEETS
+        plans = (time.perf_counter() - start) * 1000
+        drag = [[CELL + step, CELL + step] for step in range(3, 43, 2)]
+        *opened, moves = in_chromium(
+            "editor.js", [*[("timeToOpen", editor.address)] * 5, ("timesToAnswer", [CELL, CELL], *drag)]
+        )
+    assert len(moves) >= len(drag) // 2
+    heading(f"the editor, on {SHEETS:,} sheets", "median, ms", "worst, ms")
+    row("planning them", f"{plans:.0f}", "")
+    for what, times in [
+        ("from the plans to the first screen", opened),
+        ("from a move of the grid to its cells", moves),
+    ]:
+        row(what, f"{statistics.median(times):.0f}", f"{max(times):.0f}")
