@@ -73,11 +73,13 @@ def test_pack_builds_with_no_flags_and_init_changes_nothing(corpus, pack):
     assert tree("after") == tree("before")
 
 
+@pytest.mark.release_only
 def test_packs_come_out_as_their_artists_meant(corpus):
     wrong, expected = measure.packs(corpus)
     assert len(wrong) <= 0.01 * expected, wrong
 
 
+@pytest.mark.release_only
 def test_detection_on_real_sheets(corpus):
     """The weights have seen these, so this catches a fault in the code and says nothing of other art."""
     tally = measure.tally(measure.real(corpus))
@@ -86,6 +88,7 @@ def test_detection_on_real_sheets(corpus):
     assert tally.exact_warned <= 0.07 * tally.exact
 
 
+@pytest.mark.release_only
 def test_detection_on_padded_sheets(corpus):
     tally = measure.tally_of(measure.game_outcomes(corpus / "games/shattered"))
     assert tally.all == 60
@@ -93,6 +96,7 @@ def test_detection_on_padded_sheets(corpus):
     assert tally.wrong_unwarned <= 3
 
 
+@pytest.mark.release_only
 def test_islands_are_offered_where_there_is_no_grid(corpus):
     def offered(part, kind):
         rows = [row for row in read_table(corpus / part / "truth.tsv") if row.get("kind") == kind or not kind]
@@ -107,6 +111,7 @@ def test_flipper_clips_compress_to_8000_bytes(corpus):
     assert "flash-budget" in celmill("check --budget 61440", corpus / "packs/flipper-anims", status=1).rules
 
 
+@pytest.mark.release_only
 def test_whole_games_build_with_no_flags_and_after_init(corpus):
     games = sorted(corpus.glob("games/*/art"))
     assert games

@@ -247,6 +247,7 @@ def test_a_bad_value_names_its_key_and_line_and_what_would_fit(grid, section, ke
     assert [part for part in (f'.{key}"', f"line {line}", fits) if part not in result.stderr] == []
 
 
+@pytest.mark.release_only
 def test_sprites_and_globs_without_end_are_refused(grid):
     project({f"s{i}": {"from": [f"s{i - 1}" if i else "npc/a"] * 2} for i in range(40)})
     assert celmill("build", status=1, timeout=30).rules[0] == "limit"
@@ -256,6 +257,7 @@ def test_sprites_and_globs_without_end_are_refused(grid):
     assert celmill("build", status=None, timeout=30).rules == ["limit"]
 
 
+@pytest.mark.release_only
 def test_browserquest_is_described_in_a_tenth_of_the_words(corpus):
     game, short = corpus / "games/browserquest", ROOT / "tests/cli/browserquest.json"
     assert 10 * len(short.read_text().split()) < len((game / "truth.json").read_text().split())

@@ -43,11 +43,13 @@ def test_a_band_of_islands_is_a_row():
     assert rules("art --cell islands") == ["repeated-frame"]
 
 
+@pytest.mark.release_only
 def test_kinds_of_real_sheets(corpus):
     cases = list(kinds.guesses(corpus, named=True))
     assert sum(kind == guess for _, kind, guess in cases) >= 0.85 * len(cases) > 0
 
 
+@pytest.mark.release_only
 def test_islands_of_real_sheets(corpus):
     scores = [score for *_, score in islands.scores(corpus)]
     assert sum(scores) >= 0.9 * len(scores) > 0
