@@ -229,6 +229,15 @@ def test_series_are_parted_and_joined_and_rectangles_named() -> None:
     assert shapes() == {"fx": (8, 8, 3), "hero/a": (8, 8, 1), "hero/b": (16, 8, 1)}
 
 
+@pytest.mark.release_only
+def test_a_sprite_that_is_too_large_to_play_is_still_shown() -> None:
+    save_series("art/clip", blobs(40))
+    project(clip={"scale": 170})
+    with Editor() as editor:
+        view = editor.view("clip")
+    assert (view["built"], view["glimpse"]["count"], view["findings"][0]["rule"]) == (None, 40, "limit")
+
+
 def test_art_that_is_saved_or_added_is_noticed() -> None:
     with Editor() as editor:
         [before] = editor.ask("list")["items"]

@@ -153,6 +153,20 @@ def test_work_outlives_the_server_and_follows_other_programs() -> None:
     assert (inspect()["hero"]["kind"], json.loads(text[:-9])["fps"]) == ("tiles", 3)
 
 
+def test_a_region_and_a_key_colour_are_pointed_at() -> None:
+    picture = Image.new("RGBA", (48, 24), "#123456")
+    picture.paste(sheet(blobs(4), ground=(1, 0, 16, 255)), (8, 12))
+    save("art/strip.png", picture)
+    write("celmill.json", {"art": ["art"], "sprites": {"strip": {"cell": "8x8"}}})
+    with Editor() as editor:
+        on_page(
+            editor,
+            *[("press", "r"), ("drag", [8, 12], [39, 20]), ("press", "Shift+ArrowRight")],
+            *[("button", "Pick"), ("point", [8.5, 12.5]), ("press", "Control+s")],
+        )
+    assert all_pixels(loaded()["strip"]) == all_pixels(blobs(4))
+
+
 def test_names_stay_text_in_a_narrow_light_window() -> None:
     name = "<img src=x onerror=fail()>\"'&amp;#%"
     save(f"art/{name}.png", sheet(blobs(4)))

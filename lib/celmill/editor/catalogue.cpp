@@ -12,9 +12,8 @@ namespace {
 Catalogue::Items items_of(std::vector<SpritePlan> plans, Diagnostics& diagnostics) {
     Catalogue::Items items;
     for (SpritePlan& plan : plans) {
-        Item item{plan.name, plan.origin.file};
-        item.plan = std::move(plan);
-        items.emplace(std::string(item.name), std::move(item));
+        const auto [place, is_new] = items.try_emplace(plan.name, Item{plan.name, plan.origin.file});
+        if (is_new) place->second.plan = std::move(plan);
     }
     for (const Diagnostic& each : diagnostics) {
         if (!each.sprite.empty() && is_failure(each, false))

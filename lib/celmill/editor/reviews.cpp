@@ -27,20 +27,40 @@ std::string thumbnail_of(const Sprite& sprite) {
     return png_address(encode_png(resized(frame.pixels, fitted(frame.pixels.size(), largest))));
 }
 
+bool may_be_huge(const SpritePlan& plan) {
+    Size largest;
+    std::int64_t frames = 0;
+    for (const PlannedPicture& picture : plan.pictures) {
+        largest = enclosing(largest, picture.header.size);
+        frames += picture.header.frames;
+    }
+    return largest.area() * frames > most_played_bytes / std::int64_t{sizeof(Rgba)};
+}
+
 Json review_json(Catalogue& catalogue, const Item& item) {
-    Json review =
-        Json::object({{"key", review_key(catalogue.project(), item)}, {"picture", ""}, {"facts", ""}, {"flash", 0}});
+    Json review = Json::object(
+        {{"key", review_key(catalogue.project(), item)}, {"picture", ""}, {"facts", ""}, {"flash", nullptr}});
     Diagnostics findings;
     if (item.plan) {
-        PlannedArt art{catalogue.project().inputs(), {*item.plan}};
-        const std::vector<PreviewItem> loaded = load_preview_items(catalogue.project(), art, catalogue.workers(), true);
-        findings = loaded.empty() ? art.diagnostics : loaded[0].findings;
+        const auto load = [&](bool with_findings) {
+            PlannedArt art{catalogue.project().inputs(), {*item.plan}};
+            std::vector<PreviewItem> items =
+                load_preview_items(catalogue.project(), art, catalogue.workers(), with_findings);
+            findings = items.empty() ? art.diagnostics : items[0].findings;
+            return items;
+        };
+        // Loading decodes no frame of a long sprite, and tells its true size.
+        const bool is_suspect = may_be_huge(*item.plan);
+        std::vector<PreviewItem> loaded = load(!is_suspect);
+        const bool is_huge = !loaded.empty() && loaded[0].sprite.frames.decoded_bytes() > most_played_bytes;
+        if (is_suspect && !is_huge) loaded = load(true);
         for (const PreviewItem& each : loaded) {
             const Sprite& sprite = each.sprite;
             review["facts"] = fmt::format("{}, {}", to_text(sprite.size()), plural(sprite.frames.count(), "frame"));
             attempt(findings, item.file, [&] { review["picture"] = thumbnail_of(sprite); });
             // A layout that cannot hold it is a fault only of a build for a device.
-            succeeds([&] { review["flash"] = flash_use(sprite, each.device, catalogue.workers()).bytes; });
+            if (!is_huge)
+                succeeds([&] { review["flash"] = flash_use(sprite, each.device, catalogue.workers()).bytes; });
         }
     }
     review["findings"] = findings_json(findings);

@@ -58,6 +58,8 @@ SavedFile::SavedFile(Request request) : request_(std::move(request)) {
                     "name the art's folder");
     }
     request_.project_file = file;
+    // That key narrows what `check` looks at, and must hide nothing here.
+    request_.flags.push_back({find_setting("animation"), {}});
     new_text_ = text_of_new_file(art, files(), file);
     read();
 }
@@ -107,7 +109,7 @@ Project SavedFile::project_to_build(const std::string& draft) const {
     return files().exists(path()) && decode_text(bytes()) == draft ? Project(request_) : project_of(draft);
 }
 
-void SavedFile::save(const std::string& draft, std::string_view expected_version) {
+void SavedFile::save(const std::string& draft, std::string_view expected_version) const {
     project_of(draft);
     const Json wanted = parse_json(draft);
     const bool exists = files().exists(path());

@@ -30,7 +30,7 @@ public:
     Project project_to_build(const std::string& draft) const;
 
     /// Makes the file say what the draft does. Throws an `Error` unless the file still has that version.
-    void save(const std::string& draft, std::string_view expected_version);
+    void save(const std::string& draft, std::string_view expected_version) const;
 
 private:
     Bytes bytes() const;

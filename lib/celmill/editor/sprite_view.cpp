@@ -12,15 +12,13 @@
 #include "celmill/editor/cut_json.h"
 #include "celmill/editor/plain_sprite.h"
 #include "celmill/editor/sections.h"
+#include "celmill/image/transform.h"
 #include "celmill/project/review.h"
 #include "celmill/qa/page/sprite_json.h"
 #include "celmill/sprite/kind.h"
 
 namespace celmill::editor {
 namespace {
-
-/// A page holds the frames three times over: plain, as built, and as the device shows them.
-constexpr std::int64_t most_played_bytes = std::int64_t{256} << 20;
 
 Json editable_animation_json(const PlainSprite& plain, const Animation& animation) {
     Json entries = Json::array();
@@ -66,19 +64,30 @@ Json built_json(const PreviewItem& item, PageResources& resources, Workers& work
     return json;
 }
 
+/// The first frames, shrunk. They stand for a sprite that has no sheet, and is too large to play.
+Frames glimpse_of(const Frames& frames) {
+    constexpr int most_frames = 60;
+    const Size size = fitted(frames.size(), {256, 256});
+    return frames.selected(frame_range(0, std::min(most_frames, frames.count()) - 1))
+        .transformed(size, [size](ImageView frame) { return resized(frame, size); });
+}
+
 /// Adds "plain" and "built", as far as the sprite loads.
 void add_frames(Json& view, Catalogue& catalogue, const Item& item, PageResources& resources, Diagnostics& findings) {
     Workers& workers = catalogue.workers();
-    PlannedArt art{catalogue.project().inputs(), {catalogue.plan_to_load(item)}};
-    const std::vector<PreviewItem> built = load_preview_items(catalogue.project(), art, workers, true);
-    append(findings, built.empty() ? art.diagnostics : built[0].findings);
     const std::optional<PlainSprite> plain = load_plain(catalogue, item);
+    const bool is_played = !plain || plain->sprite.frames.decoded_bytes() <= most_played_bytes;
+    PlannedArt art{catalogue.project().inputs(), {catalogue.plan_to_load(item)}};
+    const std::vector<PreviewItem> built = load_preview_items(catalogue.project(), art, workers, is_played);
+    append(findings, built.empty() ? art.diagnostics : built[0].findings);
     if (!plain) return;
-    if (std::max(plain->sprite.frames.decoded_bytes(), built.empty() ? 0 : built[0].sprite.frames.decoded_bytes()) >
-        most_played_bytes) {
-        return findings.push_back(note(
-            Rule::limit, fmt::format("its frames take over {} MiB, too much to play here", most_played_bytes >> 20),
-            "it builds all the same; set \"fit\" to shrink it"));
+    if (!is_played || (!built.empty() && built[0].sprite.frames.decoded_bytes() > most_played_bytes)) {
+        if (view["sheet"].is_null())
+            view["glimpse"] = page_frames_json(glimpse_of(plain->sprite.frames), resources, workers);
+        return findings.push_back(
+            note(Rule::limit,
+                 fmt::format("its frames take over {} MiB, too much to play or check here", most_played_bytes >> 20),
+                 "it builds all the same; set \"fit\" to shrink it"));
     }
     view["plain"] = plain_json(*plain, resources, workers);
     if (!built.empty()) view["built"] = built_json(built[0], resources, workers);
@@ -125,6 +134,7 @@ Json sprite_view(Catalogue& catalogue, const Json& root, const Item& item, std::
                               {"doubtful", item.is_doubtful()},
                               {"origin", item.plan ? origin_json(*item.plan) : Json()},
                               {"sheet", nullptr},
+                              {"glimpse", nullptr},
                               {"plain", nullptr},
                               {"built", nullptr}});
     view["values"] = stated_values(project, root, item.name);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <set>
 #include <string>
 
@@ -7,6 +8,9 @@
 #include "celmill/editor/catalogue.h"
 
 namespace celmill::editor {
+
+/// A page holds a sprite's frames three times over, and every request waits while they are checked.
+inline constexpr std::int64_t most_played_bytes = std::int64_t{256} << 20;
 
 /// All that the page shows of one item, with the pictures that are not among the `known` references.
 /// `root` is the JSON of the catalogue's draft.

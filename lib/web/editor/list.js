@@ -18,7 +18,9 @@ export class SpriteList {
   #root = element("list");
   #window = create("div");
   #search = find("search", HTMLInputElement);
-  #group = "";
+
+  /** A sprite may have two rows. If it was chosen by one of them, that is the one that is marked. */
+  #picked = { group: "", name: "" };
   #scrolledTo = "";
 
   /** @type {Row[]} */
@@ -76,13 +78,14 @@ export class SpriteList {
   /** @param {Row | undefined} row */
   #choose(row) {
     if (!row?.item) return;
-    this.#group = row.group;
+    this.#picked = { group: row.group, name: row.item.name };
     this.#editor.show(row.item.name);
   }
 
   #selectedIndex() {
     const isIt = (/** @type {Row} */ { item }) => item?.name === this.#editor.wanted;
-    const inGroup = this.#rows.findIndex((row) => isIt(row) && row.group === this.#group);
+    const { group, name } = this.#picked;
+    const inGroup = name === this.#editor.wanted ? this.#rows.findIndex((row) => isIt(row) && row.group === group) : -1;
     return inGroup >= 0 ? inGroup : this.#rows.findIndex(isIt);
   }
 
@@ -110,6 +113,7 @@ export class SpriteList {
       groups.get(group)?.push({ group, title, need, count: 0, item });
     }
     const selected = this.#selectedIndex();
+    const before = this.#rows[selected]?.group;
     const wasInView = this.#inView().includes(this.#rows[selected]);
     this.#rows = [...groups].flatMap(([group, rows]) => {
       const need = /** @type {Need} */ (group in urgentGroups ? group : "");
@@ -120,9 +124,9 @@ export class SpriteList {
     this.#window.style.height = `${this.#rows.length * rowHeight}px`;
     const index = this.#selectedIndex();
     // Findings come in above the row that the user is at.
-    if (wasInView && this.#root.scrollTop > 0 && index >= 0 && this.#rows[index].group === this.#group)
+    if (wasInView && this.#root.scrollTop > 0 && index >= 0 && this.#rows[index].group === before)
       this.#root.scrollTop += (index - selected) * rowHeight;
-    this.#group = this.#rows[index]?.group ?? this.#group;
+    if (index >= 0) this.#picked = { group: this.#rows[index].group, name: this.#editor.wanted };
     this.#scrollTo(index);
     const left = this.#reviews.pending.length;
     const count =
@@ -135,7 +139,7 @@ export class SpriteList {
 
   /** @param {number} index */
   #scrollTo(index) {
-    const place = `${this.#group} ${this.#editor.wanted}`;
+    const place = JSON.stringify(this.#picked);
     if (index < 0 || place === this.#scrolledTo) return;
     this.#scrolledTo = place;
     const { scrollTop, clientHeight } = this.#root;

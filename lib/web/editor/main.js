@@ -90,7 +90,11 @@ function update() {
   if (queue.isBusy) return;
   setText(
     element("empty"),
-    view?.sheet || view?.plain ? "" : view ? "It cannot be shown: see its findings." : "There is no art to show.",
+    view?.sheet || view?.plain || view?.glimpse
+      ? ""
+      : view
+        ? "It cannot be shown: see its findings."
+        : "There is no art to show.",
   );
   const animation = view?.plain?.animations.some(({ name }) => name === editor.animationName)
     ? editor.animationName

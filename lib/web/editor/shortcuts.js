@@ -68,7 +68,7 @@ function alone({ editor, list, viewport, playback, tools }) {
     },
     f: () =>
       [...element(`${editor.tab}-panel`).querySelectorAll("input")].find((each) => each.checkVisibility())?.focus(),
-    r: () => tools.toggleRegion(),
+    r: () => tools.toggle("region"),
     "?": () => find("help", HTMLDialogElement).showModal(),
   };
 }

@@ -3,6 +3,7 @@
 /** @import { Playback } from "./playback.js" */
 /** @import { Question } from "./question.js" */
 import { CellsTool } from "./canvas/cells_tool.js";
+import { ColourTool } from "./canvas/colour_tool.js";
 import { DeviceTool } from "./canvas/device_tool.js";
 import { FrameTool } from "./canvas/frame_tool.js";
 import { GridTool } from "./canvas/grid_tool.js";
@@ -19,8 +20,8 @@ export class Tools {
   #onSheet;
   #device;
 
-  /** The sprite whose region is being drawn. */
-  #regionOf = "";
+  /** A tool that the user has put in place of the cut's own, and the sprite that it is for. */
+  #special = { tool: "", sprite: "" };
 
   /**
    * @param {Editor} editor
@@ -40,18 +41,22 @@ export class Tools {
       plain: new SheetTool(editor),
       rival: new RivalTool(editor),
       grid: new GridTool(editor),
+      colour: Object.assign(new ColourTool(editor), { onPick: () => this.toggle("colour") }),
       region: new RegionTool(editor),
       rects: new RectsTool(editor, this.rectEdits, viewport),
     };
   }
 
-  get isOnRegion() {
+  /** @param {"region" | "colour"} tool */
+  isOn(tool) {
     const { view } = this.#editor;
-    return this.#regionOf === view?.name && ["grid", "whole", "islands"].includes(view.cut.way);
+    const applies = tool === "colour" || ["grid", "whole", "islands"].includes(view?.cut.way ?? "");
+    return applies && this.#special.tool === tool && this.#special.sprite === view?.name;
   }
 
-  toggleRegion() {
-    this.#regionOf = this.isOnRegion ? "" : (this.#editor.view?.name ?? "");
+  /** @param {"region" | "colour"} tool */
+  toggle(tool) {
+    this.#special = { tool: this.isOn(tool) ? "" : tool, sprite: this.#editor.view?.name ?? "" };
     this.#editor.chooseTab("cut");
     this.#viewport.canvas.focus();
   }
@@ -59,15 +64,16 @@ export class Tools {
   /** @returns {Tool | null} */
   #choose() {
     const { view, tab } = this.#editor;
-    const { plain, rival, grid, region, rects } = this.#onSheet;
-    if (!view || !(view.sheet || view.plain)) return null;
+    const { plain, rival, grid, colour, region, rects } = this.#onSheet;
+    if (!view || !(view.sheet || view.plain || view.glimpse)) return null;
     if (tab === "device" && view.built) return this.#device;
     if (tab === "pivot" && view.plain) return this.frame;
     if (tab === "animate" && view.plain) return this.cells;
     if (tab !== "cut" || !view.sheet || view.cut.way === "atlas") return plain;
     const { considered } = this.#question;
     if (considered && view.choices.indexOf(considered) > 0) return Object.assign(rival, { cells: considered.cells });
-    if (this.isOnRegion) return region;
+    if (this.isOn("colour")) return colour;
+    if (this.isOn("region")) return region;
     return view.cut.way === "islands" || view.cut.way === "rects" ? rects : grid;
   }
 

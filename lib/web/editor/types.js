@@ -17,7 +17,7 @@
 
 /** @typedef {{version: string, text: string}} Saved the version is empty while there is no file */
 /** @typedef {{name: string, file: string, key: string, doubtful: boolean, findings: SpriteFinding[]}} Item */
-/** @typedef {{key: string, picture: string, facts: string, flash: number, findings: SpriteFinding[]}} Review */
+/** @typedef {{key: string, picture: string, facts: string, flash: number | null, findings: SpriteFinding[]}} Review */
 
 /**
  * @typedef {object} List
@@ -75,6 +75,7 @@
  * @property {Cut} cut
  * @property {Choice[]} choices the present one first
  * @property {(Size & {picture: string}) | null} sheet
+ * @property {Frames | null} glimpse the first frames, shrunk, if it has no sheet and is too large to play
  * @property {Plain | null} plain
  * @property {Built | null} built
  * @property {SpriteFinding[]} findings

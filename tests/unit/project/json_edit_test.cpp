@@ -36,6 +36,10 @@ TEST(JsonContent, NothingMovesUpIntoAComment) {
     EXPECT_EQ(edited_to("{\"a\": 1, // one\n\"b\": 2}", R"({"a": 1})"), "{\"a\": 1 // one\n}");
 }
 
+TEST(JsonContent, ACommaThatFollowsNoMemberGoes) {
+    EXPECT_EQ(edited_to("{,}", R"({"a": 1})"), "{\n  \"a\": 1\n}");
+}
+
 TEST(JsonContent, ARenamedMemberKeepsItsText) {
     EXPECT_EQ(edited_to(R"({"a": [1,2 /* both */], "b": 3})", R"({"c": [1, 2], "b": 3})"),
               R"({"c": [1,2 /* both */], "b": 3})");

@@ -334,7 +334,12 @@ private:
         }
         while (next < members.size()) drop(members[next++], listing);
 
-        const std::size_t tail = members.empty() ? head_end : members.back().end;
+        std::size_t tail = members.empty() ? head_end : members.back().end;
+        // The parser takes a comma that follows no member, but only while there is none.
+        if (const std::string_view stray = token_from(text_, tail); stray == ",") {
+            copy_lead(tail, start_of(stray), outer);
+            tail = end_of(stray);
+        }
         const std::size_t close = start_of(token_from(text_, tail));
         if (members.empty() && is_in_lines && !starts_a_line(tail, close)) write(line_end_ + outer);
         copy_lead(tail, close + 1, outer);

@@ -108,9 +108,9 @@ export class Pen {
   outline(rects, colour, width = 1) {
     const context = this.#context;
     const shown = rects.map((rect) => this.#placed(rect)).filter((placed) => this.#shows(placed));
-    const isFine = shown.length > 16 && Math.min(shown[0][2], shown[0][3]) < 14 * this.#unit;
+    const isFine = width === 1 && shown.length > 16 && Math.min(shown[0][2], shown[0][3]) < 32 * this.#unit;
     const passes = isFine ? [] : [{ style: "#13151c70", thick: (width + 2) * this.#unit }];
-    for (const { style, thick } of [...passes, { style: isFine ? `${colour}a0` : colour, thick: width * this.#unit }]) {
+    for (const { style, thick } of [...passes, { style: isFine ? `${colour}90` : colour, thick: width * this.#unit }]) {
       context.fillStyle = style;
       const half = Math.floor(thick / 2);
       for (const [x, y, w, h] of shown) {

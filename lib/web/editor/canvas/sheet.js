@@ -6,6 +6,7 @@ import { picture } from "../../shared/resources.js";
 /** A sprite's sheet. If it has none, as a series or a GIF has not, its frames side by side stand for one. */
 export class Sheet {
   #view;
+  #frames;
 
   /** @type {Size} */
   size = { w: 1, h: 1 };
@@ -16,12 +17,13 @@ export class Sheet {
   /** @param {View} view */
   constructor(view) {
     this.#view = view;
-    const { sheet, cut, plain, name, sheet_name } = view;
+    const { sheet, cut, name, sheet_name } = view;
+    const frames = (this.#frames = view.plain?.frames ?? view.glimpse);
     if (sheet) {
       this.size = sheet;
       this.cells = cut.names.length ? [cut.cells[cut.names.indexOf(name.slice(sheet_name.length + 1))]] : cut.cells;
-    } else if (plain) {
-      const { w, h, count } = plain.frames;
+    } else if (frames) {
+      const { w, h, count } = frames;
       const gap = Math.ceil(Math.max(w, h) / 16);
       const columns = Math.min(count, Math.ceil(Math.sqrt((1.6 * count * h) / w)));
       this.size = { w: columns * (w + gap) - gap, h: Math.ceil(count / columns) * (h + gap) - gap };
@@ -41,12 +43,13 @@ export class Sheet {
 
   /** @param {Pen} pen */
   paint(pen) {
-    const { sheet, plain } = this.#view;
+    const { sheet } = this.#view;
+    const frames = this.#frames;
     if (sheet) {
       pen.backdrop(this.bounds);
       pen.picture(picture(sheet.picture), this.bounds, [0, 0]);
-    } else if (plain) {
-      this.cells.forEach(([x, y], frame) => pen.frame(plain.frames, frame, [x, y]));
+    } else if (frames) {
+      this.cells.forEach(([x, y], frame) => pen.frame(frames, frame, [x, y]));
     }
   }
 }

@@ -35,7 +35,7 @@ import { Pen } from "./pen.js";
  */
 
 const zooms = [1 / 32, 1 / 16, 1 / 8, 1 / 4, 1 / 2, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96];
-const border = 20;
+const border = 12;
 const reach = 6;
 const leastDrag = 4;
 

@@ -42,6 +42,11 @@ export class Reviews {
     return this.#editor.list.items.reduce((sum, item) => sum + (this.of(item)?.flash ?? 0), 0);
   }
 
+  /** Whether some sprite's flash could not be counted. */
+  get isFlashShort() {
+    return this.#editor.list.items.some((item) => this.of(item)?.flash === null);
+  }
+
   /**
    * All that is known against the item.
    * @param {Item} item

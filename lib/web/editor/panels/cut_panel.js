@@ -114,7 +114,7 @@ function rectControls(form, edits) {
   return create(
     "div",
     { className: "form" },
-    form.when(isCut("islands"), line("Gap", form.setting("island-gap"))),
+    form.when(isCut("islands"), line("Gap", Object.assign(form.setting("island-gap"), { placeholder: "auto" }))),
     buttons(
       form.button("Merge", "M: one rectangle around the chosen ones", () => edits.merge(), needs(2)),
       form.button("Split ↔", "X: into a left and a right half", () => edits.split(0), needs(1)),
@@ -179,8 +179,11 @@ export function cutPanel(editor, tools, question) {
     ({ cut }) => cut.region,
     (text, gesture) => editor.setCut(() => ({ region: text.split(/[\s,x]+/).join() || null }), gesture),
   );
-  const drawRegion = form.button("Draw", "R: point at the part to cut", () => tools.toggleRegion(), {
-    isPressed: () => tools.isOnRegion,
+  const drawRegion = form.button("Draw", "R: point at the part to cut", () => tools.toggle("region"), {
+    isPressed: () => tools.isOn("region"),
+  });
+  const pickColour = form.button("Pick", "Click it on the sheet", () => tools.toggle("colour"), {
+    isPressed: () => tools.isOn("colour"),
   });
   const kind = form.setting("kind");
   form.onUpdate(
@@ -214,7 +217,7 @@ export function cutPanel(editor, tools, question) {
     line("Kind", kind),
     form.when(isFont, line("Characters", form.setting("chars"))),
     form.when(isFont, create("label", {}, form.setting("proportional"), "Each glyph has its own width")),
-    line("Key colour", form.setting("key-color")),
+    line("Key colour", form.setting("key-color"), form.when(isSheet, pickColour)),
     buttons(
       ...rivals,
       form.when(({ choices, doubtful }) => choices[0]?.similar.length && !doubtful, toSimilar),

@@ -33,7 +33,7 @@ function flashUse(form, reviews) {
   const meter = create("meter", { ariaLabel: "Flash against the budget" });
   const total = form.text(() => {
     const { budget } = editor.list;
-    const all = `All sprites: ${reviews.pending.length ? "about " : ""}${bytes(reviews.flash)}`;
+    const all = `All sprites: ${reviews.pending.length ? "about " : reviews.isFlashShort ? "at least " : ""}${bytes(reviews.flash)}`;
     if (budget === null) return `${all} bytes`;
     return `${all} of ${bytes(budget)}${reviews.flash > budget ? `, ${bytes(reviews.flash - budget)} over` : ""}`;
   });
