@@ -53,6 +53,10 @@ function(celmill_set_warnings target)
     # Clang 19 reports a call inside libstdc++ 12's own stable_sort.
     list(APPEND flags -Wno-deprecated-declarations)
   endif()
+  if(CMAKE_SIZEOF_VOID_P EQUAL 4)
+    # Counts have 64 bits, and the limits on pixels and bytes keep them within a size_t of 32.
+    list(APPEND flags "$<$<CXX_COMPILER_ID:Clang>:-Wno-shorten-64-to-32>")
+  endif()
   if(CELMILL_WERROR)
     list(APPEND flags -Werror)
   endif()

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <new>
+#include <stdexcept>
 
 #include <fmt/format.h>
 
@@ -45,6 +46,9 @@ bool attempt(Diagnostics& diagnostics, std::string_view file, const std::functio
     } catch (const Error& error) {
         diagnostics.push_back(error.diagnostic());
     } catch (const std::bad_alloc&) {
+        diagnostics.push_back(out_of_memory());
+    } catch (const std::length_error&) {
+        // Where addresses have 32 bits, a container is too long before its memory is asked for.
         diagnostics.push_back(out_of_memory());
     }
     for (Diagnostic& added : std::span(diagnostics).subspan(before)) {

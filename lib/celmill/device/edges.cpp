@@ -46,7 +46,7 @@ void for_each_edge_pixel(ImageView frame, const auto& visit) {
     for (int y = 0; y < frame.h(); ++y) {
         for (int x = 0; x < frame.w(); ++x) {
             if (!frame.at(x, y).opaque()) continue;
-            const auto* const way =
+            const auto way =
                 std::ranges::find_if(four_sides, [&](Point each) { return is_on_edge(frame, {x, y}, each); });
             if (way != four_sides.end()) visit(Point{x, y}, *way);
         }

@@ -52,8 +52,9 @@ void CText::append_packed(Bytes& out) const {
 CText CText::unpack(ByteView packed) {
     ByteReader in(packed, Endian::little);
     CText text;
+    const auto number = [&] { return static_cast<std::size_t>(in.integer(8)); };
     for (int left = in.u8(); left > 0; --left)
-        text.arrays_.push_back({in.integer(8), in.integer(8), in.integer(8), in.take(in.integer(8))});
+        text.arrays_.push_back({number(), number(), number(), in.take(number())});
     text.code = in.rest();
     return text;
 }

@@ -324,8 +324,8 @@ std::span<const Setting> settings_table() {
 }
 
 const Setting* find_setting(std::string_view name) {
-    const auto* const found = std::ranges::find(table, name, &Setting::name);
-    return found == table.end() ? nullptr : found;
+    const auto found = std::ranges::find(table, name, &Setting::name);
+    return found == table.end() ? nullptr : &*found;
 }
 
 void apply(const Assignment& assignment, Settings& settings) {

@@ -93,10 +93,10 @@ constexpr std::array idle_causes{
 
 /// Null if the setting has an effect.
 const IdleCause* idle_cause_of(std::string_view name, const Settings& settings) {
-    const auto* const found = std::ranges::find_if(idle_causes, [&](const IdleCause& each) {
+    const auto found = std::ranges::find_if(idle_causes, [&](const IdleCause& each) {
         return std::ranges::count(words(each.settings), name) > 0 && each.holds(settings);
     });
-    return found == idle_causes.end() ? nullptr : found;
+    return found == idle_causes.end() ? nullptr : &*found;
 }
 
 }  // namespace

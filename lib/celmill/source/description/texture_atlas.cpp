@@ -120,7 +120,7 @@ std::optional<Description> read_texture_atlas(const TextFile& file, Diagnostics&
     Description atlas{.images = {root.attribute("imagePath").value()}};
     std::set<std::string> unread;
     for (const pugi::xml_node node : root.children()) {
-        const auto* const dialect = std::ranges::find(xml_dialects, node.name(), &XmlDialect::element);
+        const auto dialect = std::ranges::find(xml_dialects, node.name(), &XmlDialect::element);
         if (dialect != xml_dialects.end()) {
             atlas.regions.push_back(dialect->read(node));
             list_unread(node, *dialect, unread);

@@ -4,6 +4,8 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <locale>
+#include <sstream>
 
 #include <fmt/format.h>
 
@@ -16,9 +18,18 @@ namespace {
 
 std::optional<double> parse_real(std::string_view text) {
     double value = 0;
+#ifdef __cpp_lib_to_chars
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(value)) return std::nullopt;
-    return value;
+    const bool is_read = error == std::errc() && end == text.data() + text.size();
+#else
+    // libc++ has no from_chars for these, and a stream would take more forms than that does.
+    if (text.starts_with('+') || text.find_first_not_of("0123456789.eE+-") != std::string_view::npos)
+        return std::nullopt;
+    std::istringstream stream{std::string(text)};
+    stream.imbue(std::locale::classic());
+    const bool is_read = stream >> value && stream.eof();
+#endif
+    return is_read && std::isfinite(value) ? std::optional(value) : std::nullopt;
 }
 
 /// Bytes that are not UTF-8 are read as Latin-1. Returns whether that gives the letters that `encoding` means.
