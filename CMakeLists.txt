@@ -19,10 +19,16 @@ option(CELMILL_STATIC "Link the tool so that it needs no shared library" OFF)
 set(CELMILL_SOURCES "" CACHE PATH "A folder of the libraries' sources, to use instead of the system's or downloads")
 
 include(cmake/Compiler.cmake)
+if(EMSCRIPTEN)
+  include(packaging/wasm/Flags.cmake)
+endif()
 include(cmake/Dependencies.cmake)
 
 add_subdirectory(lib)
 add_subdirectory(tool)
+if(EMSCRIPTEN)
+  add_subdirectory(packaging/wasm)
+endif()
 
 if(CELMILL_TESTS)
   enable_testing()

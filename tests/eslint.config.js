@@ -4,5 +4,6 @@ import globals from "globals";
 export default [
   js.configs.recommended,
   { languageOptions: { globals: globals.browser }, rules: { eqeqeq: "error", "prefer-const": "error" } },
+  { files: ["packaging/npm/**"], languageOptions: { globals: globals.nodeBuiltin } },
   { files: ["tests/**"], languageOptions: { globals: { ...globals.node, Phaser: "readonly", PIXI: "readonly" } } },
 ];

@@ -11,6 +11,10 @@ endif()
 celmill_set_warnings(celmill_tool)
 celmill_compile_by_folder(celmill_tool "${PROJECT_SOURCE_DIR}")
 
+# Node.js has a server of its own.
+if(EMSCRIPTEN)
+  return()
+endif()
 if(TARGET PkgConfig::CELMILL_SPLIT_HTTPLIB AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
   # That library loads OpenSSL, which would double the time that every command takes to start. So only `edit` loads it.
   add_library(celmill_http MODULE edit/http_server.cpp)

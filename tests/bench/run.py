@@ -6,7 +6,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from bench import baseline, detecting, device, editing, growth, memory, peers, rebuild  # noqa: E402
+from bench import baseline, detecting, device, editing, growth, memory, peers, rebuild, under_node  # noqa: E402
 from bench.measure import WORK  # noqa: E402
 
 if __name__ == "__main__":
@@ -21,12 +21,13 @@ if __name__ == "__main__":
         "entries": lambda: growth.with_entries(args.shrink),
         "detection": detecting.report,
         "editor": editing.report,
+        "npm": lambda: under_node.report(args.shrink),
         "baseline": baseline.report,
     }
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(parts)} (default: all)")
     parser.add_argument(
-        "--shrink", type=int, default=1, metavar="N", help="1/N of the art for clips, sheet, rebuild and entries"
+        "--shrink", type=int, default=1, metavar="N", help="1/N of the art for clips, sheet, rebuild, entries, npm"
     )
     args = parser.parse_args()
     if unknown := set(args.parts) - set(parts):

@@ -2,7 +2,6 @@
 
 import os
 import random
-import resource
 import struct
 import zlib
 from pathlib import Path
@@ -10,7 +9,7 @@ from pathlib import Path
 import pytest
 from support import aseprite
 from support.art import blob, blobs, save, save_series, sheet
-from support.tool import celmill, tree, write
+from support.tool import cap_memory, celmill, tree, write
 
 
 def whole_file(extension):
@@ -173,7 +172,7 @@ HUGE = {
 
 
 def capped(mebibytes):
-    return {"timeout": 10, "preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_AS, (mebibytes << 20,) * 2)}
+    return {"timeout": 10, "preexec_fn": cap_memory(mebibytes)}
 
 
 @pytest.mark.release_only
@@ -220,6 +219,7 @@ def test_many_tags_on_a_large_frame_are_refused(command):
 
 
 @pytest.mark.release_only
+@pytest.mark.not_on("npm", reason="Node.js cannot start in so little; test_npm.py fills the module's own memory")
 def test_running_out_of_memory_is_a_message():
     save("art/a.png", blob(0))
     assert celmill("build art --scale 1024 --max-size 8192 --jobs 1", status=1, **capped(200)).rules == [

@@ -1,20 +1,16 @@
 """Limits are judged from headers, and the message gives the true figure."""
 
 import os
-import resource
 import struct
 
 import pytest
 from PIL import Image
 from support.art import blob, save
-from support.tool import celmill, write
+from support.tool import cap_memory, celmill, write
 
 
 def refusal(mebibytes=512):
-    def cap():
-        resource.setrlimit(resource.RLIMIT_AS, (mebibytes << 20,) * 2)
-
-    return celmill("build art --jobs 2", status=1, preexec_fn=cap)
+    return celmill("build art --jobs 2", status=1, preexec_fn=cap_memory(mebibytes))
 
 
 @pytest.mark.parametrize(

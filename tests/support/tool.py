@@ -34,6 +34,13 @@ def celmill(*parts, status=0, **options):
     return result
 
 
+def cap_memory(mebibytes):
+    """For `preexec_fn`. Node.js reserves gigabytes of addresses at its start, so it gets no cap."""
+    import resource  # Not on Windows.
+
+    return None if PLATFORM == "npm" else lambda: resource.setrlimit(resource.RLIMIT_AS, (mebibytes << 20,) * 2)
+
+
 def as_json(*parts, **options):
     return json.loads(celmill(*parts, "--json", **options).stdout)
 

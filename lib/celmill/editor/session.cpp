@@ -35,6 +35,7 @@ struct Session::State {
     SavedFile file;
     Workers workers;
     Catalogue catalogue;
+    Progress progress;  ///< of the request in work
 };
 
 namespace {
@@ -161,7 +162,7 @@ Json answer_save(State& state, const Json& request) {
 }
 
 Json answer_build(State& state, const Json& request) {
-    const BuildResult result = build(state.file.project_to_build(string_at(request, "draft")));
+    const BuildResult result = build(state.file.project_to_build(string_at(request, "draft")), state.progress);
     return Json::object({{"succeeded", result.succeeded},
                          {"sprites", result.sprites},
                          {"files", result.files},
@@ -204,7 +205,7 @@ Json answer_to(State& state, std::string_view text) {
         fail(Rule::limit, fmt::format("the request is over the limit of {} MiB", most_request_bytes >> 20));
     const Json request = parse_json(text);
     const std::string& name = string_at(request, "ask");
-    const auto* const question = std::ranges::find(questions, name, &Question::name);
+    const auto question = std::ranges::find(questions, name, &Question::name);
     if (question == questions.end()) fail(Rule::bad_usage, fmt::format("there is no request '{}'", name));
     return question->answer(state, request);
 }
@@ -218,7 +219,8 @@ const Path& Session::project_file() const {
     return state_->file.path();
 }
 
-std::string Session::answer(std::string_view request) {
+std::string Session::answer(std::string_view request, Progress progress) {
+    state_->progress = std::move(progress);
     std::string answer;
     Diagnostics faults;
     attempt(faults, {}, [&] {

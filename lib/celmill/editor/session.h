@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "celmill/project/building/build.h"
 #include "celmill/project/project.h"
 
 namespace celmill::editor {
@@ -24,8 +25,8 @@ public:
     /// It need not exist yet.
     const Path& project_file() const;
 
-    /// Takes JSON and gives JSON: the answer, or `{"faults": [...]}`. One call at a time.
-    std::string answer(std::string_view request);
+    /// Takes JSON and gives JSON: the answer, or `{"faults": [...]}`. One call at a time. A build tells its progress.
+    std::string answer(std::string_view request, Progress progress = {});
 
     struct State;
 

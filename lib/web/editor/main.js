@@ -32,7 +32,7 @@ async function open() {
   }
 }
 
-const editor = await open();
+export const editor = await open();
 const reviews = new Reviews(editor);
 const list = new SpriteList(editor, reviews);
 const viewport = new Viewport();
@@ -117,12 +117,15 @@ everyRepaint((time) => {
   viewport.draw();
 });
 
-if (editor.draft.restore()) {
+export function offerUnsaved() {
+  if (!editor.draft.restore()) return;
   setBanner("restored", "Your unsaved changes from last time are back.", {
     "Keep them": () => setBanner("restored", ""),
     "Discard them": () => discard(editor),
   });
 }
+
+offerUnsaved();
 editor.queue.add(async () => {
   const sprite = follow(address.read());
   await editor.refresh(() => sprite || list.urgent[0]);

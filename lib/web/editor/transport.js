@@ -14,13 +14,20 @@ export class Refusal extends Error {
 export class Unreachable extends Error {}
 
 /** @param {string} request */
-async function carry(request) {
+async function post(request) {
   const response = await fetch("request", { method: "POST", body: request }).catch(() => null);
   const text = response?.ok ? await response.text().catch(() => null) : null;
   if (text !== null) return text;
   throw new Unreachable(
     response?.status === 413 ? "The project file is too large for the editor" : "celmill has stopped",
   );
+}
+
+let carry = post;
+
+/** @param {typeof carry} other takes the requests from now on, as the worker of the static page does */
+export function carryWith(other) {
+  carry = other;
 }
 
 /**

@@ -61,8 +61,8 @@ export class Reviews {
   }
 
   async work() {
-    const { queue, draft } = this.#editor;
     for (;;) {
+      const { queue, draft } = this.#editor;
       const isFree = !queue.isBusy && performance.now() - queue.lastWorked > restMs;
       const pending = new Set(isFree ? this.pending.map(({ name }) => name) : []);
       const sprites = [

@@ -1,0 +1,13 @@
+# The tool, with module/ in place of the operating system, and the files around it.
+
+file(GLOB sources CONFIGURE_DEPENDS module/*.cpp)
+set_source_files_properties("${PROJECT_SOURCE_DIR}/tool/edit/launch_posix.cpp"
+  TARGET_DIRECTORY celmill_tool PROPERTIES HEADER_FILE_ONLY ON)
+target_sources(celmill_tool PRIVATE ${sources} "${PROJECT_SOURCE_DIR}/lib/celmill/celmill.cpp")
+celmill_wasm_module(celmill_tool npm node wasm -sMAXIMUM_MEMORY=4GB -sINVOKE_RUN=0 -sEXPORTED_RUNTIME_METHODS=callMain,ENV)
+add_custom_target(celmill_npm DEPENDS celmill_tool)
+
+configure_file(package.json package.json @ONLY)
+install(FILES "${CMAKE_CURRENT_BINARY_DIR}/package.json" README.md index.js index.d.ts DESTINATION . COMPONENT npm)
+install(DIRECTORY bin lib "${PROJECT_SOURCE_DIR}/docs" "${PROJECT_SOURCE_DIR}/schemas"
+  DESTINATION . USE_SOURCE_PERMISSIONS COMPONENT npm)

@@ -1,0 +1,170 @@
+// The calls of module/disk.cpp. Paths are bytes, since a name need not be UTF-8.
+import fs from "node:fs";
+import { isAbsolute } from "node:path";
+import { getSystemErrorMap } from "node:util";
+
+/** @import { Call } from "./calls.js" */
+
+const { O_CREAT, O_NOFOLLOW = 0, O_NONBLOCK = 0, O_RDONLY, O_TRUNC, O_WRONLY, W_OK, X_OK } = fs.constants;
+const exactly = /** @type {const} */ ({ bigint: true, throwIfNoEntry: false });
+const slash = Buffer.from("/");
+
+/** Node.js takes less than 2 GiB in one call. */
+const mostBytes = 1 << 30;
+
+/**
+ * A `FileKind`, then the members of a `Stamp`.
+ * @param {fs.BigIntStats | undefined} found
+ */
+function toStatus(found) {
+  if (!found) return null;
+  const kind = found.isFile() ? 1 : found.isDirectory() ? 2 : 3;
+  return [kind, found.size, found.mtimeNs, found.ctimeNs, BigInt.asUintN(64, found.dev), BigInt.asUintN(64, found.ino)];
+}
+
+/**
+ * An exception of JavaScript's would pass every `catch` of the module's, so a fault is returned, in words.
+ * @template T
+ * @param {() => T} work
+ * @returns {T | string}
+ */
+function attempt(work) {
+  try {
+    return work();
+  } catch (error) {
+    const { errno = 0, message } = /** @type {NodeJS.ErrnoException} */ (error);
+    const words = getSystemErrorMap().get(errno)?.[1] ?? message;
+    return words[0].toUpperCase() + words.slice(1);
+  }
+}
+
+/**
+ * @template T
+ * @param {Buffer} path
+ * @param {number} flags
+ * @param {(descriptor: number) => T} use
+ */
+function withOpen(path, flags, use) {
+  const descriptor = fs.openSync(path, flags, 0o666);
+  try {
+    return use(descriptor);
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
+const status = (/** @type {Buffer} */ path) => toStatus(fs.statSync(path, exactly));
+
+/** @param {Buffer} folder */
+function list(folder) {
+  return fs.readdirSync(folder, { encoding: "buffer" }).map((name) => {
+    const path = Buffer.concat([folder, slash, name]);
+    const own = attempt(() => fs.lstatSync(path, exactly));
+    if (typeof own === "string" || !own) return { name, status: null, isLink: false };
+    const isLink = own.isSymbolicLink();
+    return { name, status: isLink ? attempt(() => status(path)) : toStatus(own), isLink };
+  });
+}
+
+/** @type {(path: Buffer, offset: number, bytes: Uint8Array) => object} */
+function read(path, offset, bytes) {
+  return withOpen(path, O_RDONLY | O_NONBLOCK, (file) => {
+    let filled = 0;
+    for (let got = 1; got > 0 && filled < bytes.length; filled += got)
+      got = fs.readSync(file, bytes, filled, Math.min(bytes.length - filled, mostBytes), offset + filled);
+    return { filled, status: toStatus(fs.fstatSync(file, { bigint: true })) };
+  });
+}
+
+/** @type {(path: Buffer, bytes: Uint8Array) => void} */
+function write(path, bytes) {
+  withOpen(path, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW, (file) => {
+    for (let written = 0; written < bytes.length;)
+      written += fs.writeSync(file, bytes, written, Math.min(bytes.length - written, mostBytes));
+  });
+}
+
+/** @param {Buffer} path */
+function realPath(path) {
+  const real = fs.realpathSync.native(path, { encoding: "buffer" });
+  return process.platform === "win32" ? Buffer.from(real.toString().replaceAll("\\", "/")) : real;
+}
+
+/** @param {Buffer} folder */
+function makeFolder(folder) {
+  try {
+    fs.mkdirSync(folder);
+  } catch (error) {
+    if (!fs.statSync(folder, exactly)?.isDirectory()) throw error;
+  }
+}
+
+/** @type {(from: Buffer, to: Buffer) => void} */
+function duplicate(from, to) {
+  if (fs.lstatSync(from).isSymbolicLink()) return fs.symlinkSync(fs.readlinkSync(from, "buffer"), to);
+  try {
+    fs.linkSync(from, to);
+  } catch {
+    // FAT has no hard links.
+    fs.copyFileSync(from, to, fs.constants.COPYFILE_EXCL);
+  }
+}
+
+/** @type {(path: Buffer, modifiedNs: bigint | null) => void} */
+function touch(path, modifiedNs) {
+  // Node.js sets whole microseconds. Rounded down, a file could seem older than the one that it was made from.
+  const microseconds = modifiedNs === null ? (Date.now() + 1) * 1000 : Number((modifiedNs + 999n) / 1000n);
+  fs.utimesSync(path, fs.statSync(path).atime, (microseconds + 0.5) / 1e6);
+}
+
+/**
+ * Gives the function that releases the folder, or null if it was removed or replaced meanwhile.
+ * @param {Buffer} folder
+ * @param {Call} call
+ */
+function lock(folder, call) {
+  const nameNow = () => {
+    const found = fs.statSync(Buffer.concat([folder, slash]), exactly);
+    return found && `celmill-${found.dev}-${found.ino}`;
+  };
+  const name = nameNow();
+  if (!name) return null;
+  call("lock", name, folder);
+  const release = () => call("unlock", name);
+  if (nameNow() === name) return release;
+  release();
+  return null;
+}
+
+/**
+ * @param {string | undefined} cwd what relative paths count from, if not the process's folder
+ * @param {Call} call
+ */
+export function filesBelow(cwd, call) {
+  /** @param {Uint8Array} bytes */
+  const placed = (bytes) => {
+    const path = Buffer.from(bytes);
+    return !cwd || !path.length || isAbsolute(path.toString()) ? path : Buffer.concat([Buffer.from(cwd), slash, path]);
+  };
+  /** @type {Record<string, (path: Buffer, ...rest: never[]) => unknown>} */
+  const functions = {
+    status,
+    list,
+    read,
+    write,
+    realPath,
+    makeFolder,
+    touch,
+    checkWritable: (folder) => fs.accessSync(folder, W_OK | X_OK),
+    rename: (from, to) => fs.renameSync(from, placed(to)),
+    duplicate: (from, to) => duplicate(from, placed(to)),
+    remove: (path) => (fs.lstatSync(path).isDirectory() ? fs.rmdirSync(path) : fs.unlinkSync(path)),
+    lock: (folder) => lock(folder, call),
+  };
+  return Object.fromEntries(
+    Object.entries(functions).map(([name, work]) => [
+      name,
+      (/** @type {Uint8Array} */ path, /** @type {never[]} */ ...rest) => attempt(() => work(placed(path), ...rest)),
+    ]),
+  );
+}

@@ -1,0 +1,114 @@
+// The disk, through lib/files.js. Emscripten's own way to it has no locks, links or times finer than a millisecond.
+#include <algorithm>
+#include <new>
+#include <utility>
+
+#include "celmill/base/diagnostic.h"
+#include "celmill/base/file_system.h"
+#include "packaging/npm/module/host.h"
+
+namespace celmill {
+namespace {
+
+using node::val;
+using node::view_of;
+
+/// Each function there gives its result, or a string that says why it failed.
+template <class... Arguments>
+val call(const char* function, const Path& path, Arguments&&... arguments) {
+    return node::host()["files"].call<val>(function, view_of(path.native()), std::forward<Arguments>(arguments)...);
+}
+
+val was_read(const Path& path, val result) {
+    if (!result.isString()) return result;
+    fail_at(path.generic_string(), Rule::unreadable, "cannot read it: " + result.as<std::string>(),
+            "check the path and its permissions");
+}
+
+val was_written(const Path& path, const std::string& action, val result) {
+    if (!result.isString()) return result;
+    fail_at(path.generic_string(), Rule::unwritable, "cannot " + action + ": " + result.as<std::string>(),
+            "check the path, its permissions and the free space, or choose another with -o");
+}
+
+FileStatus to_status(const val& status) {
+    if (status.isString() || status.isNull()) return {};
+    return {static_cast<FileKind>(status[0].as<int>()),
+            {status[1].as<std::int64_t>(), status[2].as<std::int64_t>(), status[3].as<std::int64_t>(),
+             status[4].as<std::uint64_t>(), status[5].as<std::uint64_t>()}};
+}
+
+/// As much of the range as the file has, and the file's stamp after that.
+std::pair<Bytes, Stamp> read_from(const Path& path, FileRange range) {
+    if (!std::in_range<std::ptrdiff_t>(range.size)) throw std::bad_alloc();
+    Bytes bytes(range.size, '\0');
+    const val read = was_read(path, call("read", path, static_cast<double>(range.offset), view_of(bytes)));
+    bytes.resize(read["filled"].as<std::size_t>());
+    return {std::move(bytes), to_status(read["status"]).stamp};
+}
+
+class NodeDisk final : public FileSystem {
+public:
+    FileStatus status(const Path& path) const override { return to_status(call("status", path)); }
+
+    std::vector<FolderItem> list(const Path& folder) const override {
+        std::vector<FolderItem> items;
+        for (const val& item : was_read(folder, call("list", folder)))
+            items.push_back({item["name"].as<std::string>(), to_status(item["status"]), item["isLink"].as<bool>()});
+        return items;
+    }
+
+    Bytes read_start(const Path& path, std::int64_t most) const override {
+        return read_from(path, {0, std::min(status(path).stamp.size, most)}).first;
+    }
+
+    Bytes read_range(const Path& path, const Stamp& stamp, FileRange range) const override {
+        auto [bytes, stamp_after] = read_from(path, range);
+        if (stamp_after != stamp || std::ssize(bytes) != range.size) fail_changed(path);
+        return std::move(bytes);
+    }
+
+    Path canonical(const Path& path) const override {
+        const val real = call("realPath", path.empty() ? "." : path);
+        if (!real.isString()) return real.as<std::string>();
+        return path == path.parent_path() ? path : normal_path(canonical(path.parent_path()) / path.filename());
+    }
+
+    void write(const Path& path, ByteView bytes) override {
+        was_written(path, "write it", call("write", path, view_of(bytes)));
+    }
+
+    void prepare_folder(const Path& folder) override {
+        was_written(folder, "create the folder", call("makeFolder", folder));
+        was_written(folder, "write it", call("checkWritable", folder));
+    }
+
+    void rename(const Path& from, const Path& to) override {
+        was_written(to, "replace it", call("rename", from, view_of(to.native())));
+    }
+
+    void duplicate(const Path& from, const Path& to) override {
+        was_written(from, "keep a copy of it", call("duplicate", from, view_of(to.native())));
+    }
+
+    bool remove(const Path& path) override { return !call("remove", path).isString(); }
+
+    void touch(const Path& path, const Stamp* like) override {
+        was_written(path, "write it", call("touch", path, like != nullptr ? val(like->modified_ns) : val::null()));
+    }
+
+    FolderLock lock(const Path& folder) override {
+        const val release = was_written(folder, "write it", call("lock", folder));
+        if (release.isNull()) return nullptr;
+        return {this, [release](const void* /*disk*/) { release(); }};
+    }
+};
+
+}  // namespace
+
+FileSystem& disk() {
+    static NodeDisk files;
+    return files;
+}
+
+}  // namespace celmill
