@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <set>
+#include <utility>
 
 #include "celmill/editor/sections.h"
 #include "celmill/project/init/gather.h"
@@ -60,8 +61,8 @@ void make_way_for(Json& section, const std::string& key, const Json& value) {
 
 class SettingsChange {
 public:
-    SettingsChange(const Json& root, const Catalogue& catalogue, std::span<const std::string> sprites)
-        : before_(root), project_(catalogue.project()), sprites_(sprites) {
+    SettingsChange(Json root, const Catalogue& catalogue, std::span<const std::string> sprites)
+        : before_(std::move(root)), project_(catalogue.project()), sprites_(sprites) {
         for (const std::string& name : sprites) own_keys_.insert(own_section_key(catalogue, name));
         if (sprites.size() < 2) {
             targets_ = {own_keys_.begin(), own_keys_.end()};
@@ -145,7 +146,7 @@ private:
         }
     }
 
-    const Json before_;
+    Json before_;
     const Project& project_;
     std::span<const std::string> sprites_;
     std::set<std::string> own_keys_;

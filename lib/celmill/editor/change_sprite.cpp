@@ -21,7 +21,12 @@ public:
           catalogue_(catalogue),
           sprite_(std::move(sprite)),
           section_key_(own_section_key(catalogue, sprite_)),
-          key_(std::move(key)) {}
+          key_(std::move(key)) {
+        const Item& item = catalogue.item(sprite_);
+        if (item.plan && std::holds_alternative<MapCut>(item.plan->cut))
+            fail_at(item.file, Rule::bad_setting, fmt::format("a tile map takes no \"{}\"", key_),
+                    "change it in Tiled");
+    }
 
     Json& section() { return object_under(object_under(root_, "sprites"), section_key_); }
     Json& members() { return object_under(section(), key_); }

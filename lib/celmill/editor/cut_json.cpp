@@ -65,6 +65,7 @@ bool is_cut_into_islands(const SpritePlan& plan) {
 std::string_view way_of(const Item& item, const ReadOptions& read, Size size) {
     if (item.plan) {
         if (std::holds_alternative<JoinedParts>(item.plan->cut)) return "joined";
+        if (std::holds_alternative<MapCut>(item.plan->cut)) return "map";
         const CellFrom from = item.plan->origin.cell_from;
         if (from == CellFrom::series || from == CellFrom::atlas || size.area() == 0) return name_of(from);
         if (is_cut_into_islands(*item.plan)) return "islands";

@@ -79,6 +79,7 @@ export class SpriteList {
   #choose(row) {
     if (!row?.item) return;
     this.#picked = { group: row.group, name: row.item.name };
+    this.#scrolledTo = "";
     this.#editor.show(row.item.name);
   }
 
@@ -139,9 +140,9 @@ export class SpriteList {
 
   /** @param {number} index */
   #scrollTo(index) {
-    const place = JSON.stringify(this.#picked);
-    if (index < 0 || place === this.#scrolledTo) return;
-    this.#scrolledTo = place;
+    // A sprite that has just been settled leaves the top of the list, which stays in view.
+    if (index < 0 || this.#editor.wanted === this.#scrolledTo) return;
+    this.#scrolledTo = this.#editor.wanted;
     const { scrollTop, clientHeight } = this.#root;
     this.#root.scrollTop = Math.min(
       (index - 1) * rowHeight,

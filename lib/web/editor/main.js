@@ -81,8 +81,10 @@ function update() {
   document.body.dataset.tab = view ? tab : "";
   question.update();
   playback.update();
-  strip.form.update(tab === "animate" && Boolean(editor.animation));
-  for (const each of tabs) panels[each].update(each === tab && (tab !== "pivot" || Boolean(view?.plain)));
+  strip.form.update(tab === "animate" && editor.hasFrames && Boolean(editor.animation));
+  const applies = editor.hasFrames || (tab !== "animate" && tab !== "pivot");
+  for (const each of tabs) panels[each].update(each === tab && applies);
+  element("inapplicable").hidden = applies || !view;
   tools.update();
   list.update();
   showFindings();

@@ -63,12 +63,12 @@ export class Tools {
 
   /** @returns {Tool | null} */
   #choose() {
-    const { view, tab } = this.#editor;
+    const { view, tab, hasFrames } = this.#editor;
     const { plain, rival, grid, colour, region, rects } = this.#onSheet;
     if (!view || !(view.sheet || view.plain || view.glimpse)) return null;
     if (tab === "device" && view.built) return this.#device;
-    if (tab === "pivot" && view.plain) return this.frame;
-    if (tab === "animate" && view.plain) return this.cells;
+    if (tab === "pivot" && hasFrames) return this.frame;
+    if (tab === "animate" && hasFrames) return this.cells;
     if (tab !== "cut" || !view.sheet || view.cut.way === "atlas") return plain;
     const { considered } = this.#question;
     if (considered && view.choices.indexOf(considered) > 0) return Object.assign(rival, { cells: considered.cells });

@@ -33,7 +33,7 @@
 /**
  * Rectangles count from the picture's corner.
  * @typedef {object} Cut
- * @property {"grid" | "whole" | "islands" | "rects" | "series" | "file" | "atlas" | "joined"} way
+ * @property {"grid" | "whole" | "islands" | "rects" | "series" | "file" | "atlas" | "joined" | "map"} way
  * @property {Grid} grid
  * @property {Rect} area the region, or the whole picture
  * @property {Rect | null} region

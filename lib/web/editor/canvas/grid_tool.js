@@ -2,11 +2,14 @@
 /** @import { Cut, Grid, Pair } from "../types.js" */
 /** @import { Pen } from "./pen.js" */
 /** @import { Grip, Pointer } from "./viewport.js" */
-import { element, setText } from "../../shared/dom.js";
+import { element, plural, setText } from "../../shared/dom.js";
 import { ask } from "../transport.js";
 import { colours } from "./pen.js";
 import { arrowOf, between, clipped, contains, pair, resizeCursor } from "./rectangles.js";
 import { SheetTool } from "./sheet_tool.js";
+
+/** In CSS pixels. */
+const roomForHandles = 24;
 
 /**
  * The nearest whole number, unless one of `snaps` is within `reach`.
@@ -33,32 +36,39 @@ export class GridTool extends SheetTool {
   /** @type {Rect | null} */
   #drawn = null;
 
-  /** @param {Cut} cut */
-  #handles({ area, grid: { cell, margin, spacing }, cells, way }) {
+  /**
+   * They are on the middles of edges, since a box around a frame starts at a corner.
+   * @param {Cut} cut
+   * @param {number} leastSide of a cell that has room for them
+   */
+  #handles({ area, grid: { cell, margin, spacing }, cells, way }, leastSide) {
     const corner = pair((i) => area[i] + margin[i]);
-    const second = pair((i) => corner[i] + cell[i] + spacing[i]);
-    /** @type {Pair[]} */
-    const gaps = [
-      [second[0], corner[1] + cell[1] / 2],
-      [corner[0] + cell[0] / 2, second[1]],
-    ];
-    const hasGap = (/** @type {number} */ i) => way === "grid" && cells.some((each) => each[i] > cells[0][i]);
-    return { corner, far: pair((i) => corner[i] + cell[i]), gaps: gaps.map((at, i) => (hasGap(i) ? at : null)) };
+    const onEdge = (/** @type {number} */ axis, /** @type {number} */ offset) =>
+      pair((i) => corner[i] + (i === axis ? offset : cell[i] / 2));
+    /** @type {{key: "margin" | "spacing", axis: number, at: Pair}[]} */
+    const gaps = [];
+    for (const axis of way === "grid" && Math.min(...cell) >= leastSide ? [0, 1] : []) {
+      gaps.push({ key: "margin", axis, at: onEdge(axis, 0) });
+      if (cells.some((each) => each[axis] > cells[0][axis]))
+        gaps.push({ key: "spacing", axis, at: onEdge(axis, cell[axis] + spacing[axis]) });
+    }
+    return { far: pair((i) => corner[i] + cell[i]), gaps };
   }
 
   /** @param {Pen} pen */
   paint(pen) {
     const cut = this.#tried ?? this.view.cut;
-    const { corner, far, gaps } = this.#handles({ ...cut, grid: this.#dragged ?? cut.grid });
+    const { far, gaps } = this.#handles(
+      { ...cut, grid: this.#dragged ?? cut.grid },
+      (roomForHandles * devicePixelRatio) / pen.zoom,
+    );
     this.sheet.paint(pen);
     pen.shadeAround(this.sheet.bounds, cut.cells);
     pen.outline(cut.cells, cut.fault ? colours.fault : colours.cell);
     if (cut.region) pen.outline([cut.region], colours.region, 2);
     if (!this.#dragged) this.paintNumbers(pen, cut.cells);
     if (this.#drawn) return pen.outline([this.#drawn], colours.chosen, 2);
-    pen.handle(corner, colours.region);
-    for (const at of gaps)
-      if (at && cut.grid.cell.every((side) => side * pen.zoom > 20)) pen.handle(at, colours.rival, "round");
+    for (const { key, at } of gaps) pen.handle(at, key === "margin" ? colours.region : colours.rival, "round");
     pen.handle(far, colours.chosen);
   }
 
@@ -75,7 +85,7 @@ export class GridTool extends SheetTool {
       const tried = await ask("try", { draft: editor.draft.text, sprite: this.view.name, values: grid });
       if (!this.#dragged) return;
       this.#tried = tried;
-      const facts = `Cell ${grid.cell.join("x")}, margin ${grid.margin}, spacing ${grid.spacing}: ${tried.cells.length} cells`;
+      const facts = `Cell ${grid.cell.join("x")}, margin ${grid.margin}, spacing ${grid.spacing}: ${plural(tried.cells.length, "cell")}`;
       setText(element("hint"), tried.fault?.message ?? facts);
     }, "try");
   }
@@ -105,8 +115,10 @@ export class GridTool extends SheetTool {
     const isOnEnd = (/** @type {Rect} */ cell, /** @type {number} */ i) =>
       Math.abs(at[i] - cell[i] - cell[i + 2]) <= Math.min(reach, cell[i + 2] / 5);
     const ends = [0, 1].map((i) => cells.find((cell) => isOnEnd(cell, i)));
-    const isCorner = this.#handles(this.view.cut).far.every((far, i) => Math.abs(at[i] - far) <= reach);
+    const isCorner = this.#handles(this.view.cut, 0).far.every((far, i) => Math.abs(at[i] - far) <= reach);
     if (!isCorner && !ends[0] && !ends[1]) return null;
+    // Where two lines cross, a box is meant, unless the handle is there.
+    if (!isCorner && ends[0] && ends[1]) return null;
     const isHeld = pair((i) => Number(isCorner || Boolean(ends[i])));
     const before = pair((i) =>
       isCorner ? 0 : new Set(cells.map((cell) => cell[i]).filter((start) => start < (ends[i]?.[i] ?? 0))).size,
@@ -143,21 +155,29 @@ export class GridTool extends SheetTool {
   grip(pointer) {
     const { at, reach } = pointer;
     const { area, grid } = this.view.cut;
-    const { corner, gaps } = this.#handles(this.view.cut);
-    const isOn = (/** @type {Pair | null} */ handle) => handle?.every((value, i) => Math.abs(at[i] - value) <= reach);
+    const { gaps } = this.#handles(this.view.cut, roomForHandles * pointer.pixel);
     const shifted = (/** @type {Pair} */ start, /** @type {Pointer} */ to) =>
       pair((i) => Math.max(0, start[i] + Math.round(to.at[i] - at[i])));
-    if (isOn(corner) || pointer.shift)
+    if (pointer.shift)
       return this.#gripFor("move", "Drag to change the margin.", (to) => ({ margin: shifted(grid.margin, to) }));
-    const axis = grid.cell.every((side) => side > 3.4 * reach) ? gaps.findIndex(isOn) : -1;
-    if (axis >= 0) {
-      return this.#gripFor(axis ? "row-resize" : "col-resize", "Drag to change the spacing.", (to) => ({
-        spacing: pair((i) => (i === axis ? shifted(grid.spacing, to) : grid.spacing)[i]),
+    const held = gaps.find((gap) => gap.at.every((value, i) => Math.abs(at[i] - value) <= reach));
+    if (held) {
+      const { key, axis } = held;
+      return this.#gripFor(axis ? "row-resize" : "col-resize", `Drag to change the ${key}.`, (to) => ({
+        [key]: pair((i) => (i === axis ? shifted(grid[key], to) : grid[key])[i]),
       }));
     }
     if (!contains([area[0] - 4 * reach, area[1] - 4 * reach, area[2] + 8 * reach, area[3] + 8 * reach], at))
       return null;
-    return this.#gripOfLines(pointer) ?? this.#gripOfBox(pointer);
+    const [lines, box] = [this.#gripOfLines(pointer), this.#gripOfBox(pointer)];
+    if (!lines || lines.cursor === resizeCursor([1, 1])) return lines ?? box;
+    // A box may well start on a line of a wrong grid. It is told by going along that line too.
+    const along = Number(lines.cursor === resizeCursor([1, 0]));
+    const move = (/** @type {Pointer} */ to) => {
+      const [aside, across] = [along, 1 - along].map((i) => Math.abs(to.at[i] - at[i]));
+      (this.#drawn || aside > Math.max(3 * reach, across / 3) ? box : lines).move?.(to);
+    };
+    return { ...lines, move };
   }
 
   /** @param {KeyboardEvent} event */

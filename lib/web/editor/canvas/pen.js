@@ -141,6 +141,18 @@ export class Pen {
   }
 
   /**
+   * Marks the rectangle's top right corner.
+   * @param {Rect} rect
+   * @param {string} colour
+   */
+  flag(rect, colour) {
+    const [x, y, w, h] = this.#placed(rect);
+    const side = Math.min(14 * this.#unit, w / 2, h / 2);
+    this.#context.fillStyle = colour;
+    this.#context.fill(new Path2D(`M${x + w} ${y}h${-side}l${side} ${side}z`));
+  }
+
+  /**
    * Something to drag.
    * @param {Pair} at
    * @param {string} colour

@@ -39,8 +39,7 @@ export class SheetTool {
     if (!plain || !built || built.frames.count < plain.frames.count) return;
     for (const [frame, severity] of marksOf(findings)) {
       const cell = this.sheet.cells[frame];
-      if (cell && severity !== "note")
-        pen.handle([cell[0] + cell[2] - 9 / pen.zoom, cell[1] + 9 / pen.zoom], colours.fault, "round");
+      if (cell && severity !== "note") pen.flag(cell, colours.fault);
     }
   }
 

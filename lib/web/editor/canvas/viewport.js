@@ -8,6 +8,7 @@ import { Pen } from "./pen.js";
  * @typedef {object} Pointer
  * @property {Pair} at in the art's pixels, with fractions
  * @property {number} reach how near counts as on a line, in the same
+ * @property {number} pixel a CSS pixel, in the same
  * @property {boolean} shift
  * @property {boolean} alt
  */
@@ -185,7 +186,8 @@ export class Viewport {
    */
   #pointer(event) {
     const [x, y] = this.#onCanvas(event).map((at, i) => (at - this.#origin[i]) / this.#zoom);
-    return { at: [x, y], reach: (reach * devicePixelRatio) / this.#zoom, shift: event.shiftKey, alt: event.altKey };
+    const pixel = devicePixelRatio / this.#zoom;
+    return { at: [x, y], pixel, reach: reach * pixel, shift: event.shiftKey, alt: event.altKey };
   }
 
   /** @param {PointerEvent} event */

@@ -61,6 +61,11 @@ export class Editor {
     return animations.find(({ name }) => name === this.animationName) ?? animations[0] ?? null;
   }
 
+  /** Whether the sprite in view can be given animations, a pivot and boxes. */
+  get hasFrames() {
+    return Boolean(this.view?.plain) && this.view?.cut.way !== "map";
+  }
+
   /** @param {string} name */
   chooseAnimation(name) {
     this.animationName = name;

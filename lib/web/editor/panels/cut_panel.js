@@ -29,6 +29,7 @@ const isSheet = (/** @type {View} */ view) => view.sheet && isCut("grid", "whole
 /** @param {View} view */
 function reason({ origin, cut }) {
   if (cut.way === "joined") return `Made of ${origin?.parts.join(", ")}.`;
+  if (cut.way === "map") return "These are the tiles that its map uses.";
   if (cut.way === "series") return `A series of ${plural(origin?.files ?? 0, "file")}.`;
   return origin?.guess ? `A guess, ${origin.guess}.` : (sources[origin?.from ?? ""] ?? "");
 }

@@ -56,7 +56,10 @@ export class EntryStrip {
           gesture,
         ),
     );
-    const title = form.text(() => `Entry ${this.#chosen + 1} of ${editor.animation?.entries.length}`);
+    const title = form.text(() => {
+      const [start, end] = playback.player.timeline?.starts.slice(this.#chosen, this.#chosen + 2) ?? [];
+      return `Entry ${this.#chosen + 1} of ${editor.animation?.entries.length}${end === undefined ? "" : `, ${end - start} ms`}`;
+    });
     form.add(
       this.#strip,
       buttons(
