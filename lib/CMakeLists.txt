@@ -2,7 +2,8 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS celmill/*/*.cpp celmill/*/*.c)
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS celmill/*.h runtime/parts/*.h)
 list(FILTER sources EXCLUDE REGEX "/celmill/celmill\\.cpp$")
-file(GLOB embedded CONFIGURE_DEPENDS runtime/celmill.h runtime/*.py)
+file(GLOB embedded CONFIGURE_DEPENDS runtime/celmill.h runtime/*.py
+  "${PROJECT_SOURCE_DIR}/templates/*.mustache" "${PROJECT_SOURCE_DIR}/schemas/template.schema.json")
 file(GLOB_RECURSE web CONFIGURE_DEPENDS web/*.html web/*.css web/*.js)
 
 set(embed_script "${PROJECT_SOURCE_DIR}/cmake/Embed.cmake")
@@ -19,7 +20,7 @@ target_include_directories(celmill_core PUBLIC .)
 target_link_libraries(celmill_core
   PUBLIC celmill_fmt celmill_json Threads::Threads
   PRIVATE celmill_pugixml
-          celmill_deflate celmill_gif celmill_stb celmill_utf8cpp celmill_utf8proc celmill_xxhash celmill_zlib
+          celmill_deflate celmill_gif celmill_kainjow celmill_stb celmill_utf8cpp celmill_utf8proc celmill_xxhash celmill_zlib
           celmill_zstd)
 celmill_set_warnings(celmill_core)
 celmill_compile_by_folder(celmill_core "${CMAKE_CURRENT_SOURCE_DIR}/celmill")

@@ -6,12 +6,24 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from bench import baseline, detecting, device, editing, growth, memory, peers, rebuild, under_node  # noqa: E402
+from bench import (  # noqa: E402
+    baseline,
+    detecting,
+    device,
+    editing,
+    growth,
+    memory,
+    peers,
+    rebuild,
+    smallest,
+    under_node,
+)
 from bench.measure import WORK  # noqa: E402
 
 if __name__ == "__main__":
     parts = {
         "strips": peers.strips,
+        "smallest": smallest.report,
         "growth": growth.with_art,
         "packing": peers.packing,
         "device": device.report,

@@ -78,7 +78,7 @@ def test_scrambled_files_never_crash(extension):
         ("build art --name ../x", 2, "cannot name"),
         ("build art --colums 4", 2, "did you mean --columns?"),
         ("build art --at 4", 2, "it is for timeline"),
-        ("build art --scale 1.5", 2, "--fit"),
+        ("build art --scale 1,5", 2, "0.75"),
         ("check art --bus i2c", 2, "i2c:400k"),
         ("check art --budget lots", 2, "64K"),
         ("timeline art --at -1", 2, "not a time"),

@@ -46,6 +46,10 @@ def test_asking_for_a_device_setting_names_a_device(too_dark, flag):
     assert "lost-in-1bit" in celmill(f"check art {flag}").rules
 
 
+def test_colors_is_also_for_atlases_and_names_no_device(too_dark):
+    assert "lost-in-1bit" not in celmill("check art --colors 16").rules
+
+
 def test_flag_takes_back_the_project_files_only_device_setting(too_dark):
     write("celmill.json", {"art": "art", "mask": True})
     assert "lost-in-1bit" in celmill("check").rules

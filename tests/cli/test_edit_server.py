@@ -60,7 +60,13 @@ def test_it_gives_nothing_outside_the_projects_inputs(editor: Editor, tmp_path_f
     save("beside/private.png", sheet(blobs(2)))
     for path in ["art/hero.png", "../art/hero.png", "editor/../../art/hero.png", "%2e%2e/art/hero.png", ""]:
         assert editor.fetch(editor.root + path)[0] == 404
-    for keys in [{"art": [str(outside)]}, {"art": ["."]}, {"palette": f"{outside}/private.png"}, {"out": str(outside)}]:
+    for keys in [
+        {"art": [str(outside)]},
+        {"art": ["."]},
+        {"palette": f"{outside}/private.png"},
+        {"template": [f"{outside}/a.txt.mustache"]},
+        {"out": str(outside)},
+    ]:
         draft = json.dumps({"art": ["art"], **keys})
         for ask in ["list", "build", "save"]:
             assert editor.attempt(ask, draft=draft, version="")["faults"][0]["rule"] == "bad-setting"

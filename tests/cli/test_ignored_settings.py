@@ -16,6 +16,10 @@ def two_sprites(own_folder):
     [
         ("--to header,micropython", "--trim"),
         ("--to gif", "--padding 2"),
+        ("--to gif", "--optimize"),
+        ("--to gif,meta", "--colors 2"),
+        ("--to tiled", "--variants 1,0.5"),
+        ("--to header", "--atlas-name ui"),
         ("--to tiled", "--pack tight"),
         ("--to atlas", "--trim-alpha 9"),
         ("--to atlas --pack tight", "--columns 2"),

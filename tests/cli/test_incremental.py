@@ -14,7 +14,10 @@ from PIL import Image
 from support.art import blob, blobs, save, save_series, sheet
 from support.tool import CELMILL, SAMPLES, celmill, tree, write
 
-EVERY_FORMAT = "atlas,meta,pixels,c,micropython,bin,aseprite,phaser,pixi,tiled,godot,godot3,libgdx,gif,apng"
+EVERY_FORMAT = (
+    "atlas,meta,pixels,c,micropython,bin,aseprite,phaser,pixi,tiled,godot,godot3,libgdx,gif,apng,"
+    "love,css,sparrow,c-rects"
+)
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 """An art folder becomes atlases, metadata, pixel strings, a header and a timeline."""
 
+import json
 import random
 from pathlib import Path
 
@@ -150,7 +151,8 @@ def test_every_json_follows_its_schema():
     validate(as_json("diff out", SAMPLES, status=1), "diff")
     celmill(f"check {project} --fps 99 --budget 1 --write-baseline baseline.json")
     validate(read_json("baseline.json"), "baseline")
-    used |= {"inspect", "timeline", "check", "scene", "diff", "project", "baseline"}
+    validate(json.loads(celmill(f"print context {project} --atlas all").stdout), "template")
+    used |= {"template", "inspect", "timeline", "check", "scene", "diff", "project", "baseline"}
     assert used == {path.name.split(".")[0] for path in (ROOT / "schemas").iterdir()}
 
 

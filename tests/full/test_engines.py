@@ -81,6 +81,11 @@ def test_pixi(plays, flags):
     assert rendered("pixi.js", plays) == all_due(plays)
 
 
+def test_pixi_draws_a_variant_at_the_arts_size(plays):
+    celmill(f"build --to pixi --variants 2 {PACKINGS[1]}")
+    assert rendered("pixi.js", plays, stem="sprites@2x") == all_due(plays)
+
+
 @pytest.mark.parametrize("flags", ["", "--columns 2 --padding 1 --extrude 1 --pot"])
 def test_tiled(plays, flags):
     celmill(f"build --to tiled {flags}")
@@ -126,6 +131,62 @@ def test_godot_3(plays, flags):
             picture = Image.new("RGBA", frame["size"])
             picture.paste(Image.open(f"out/godot3/{frame['page']}").convert("RGBA").crop(frame["box"]), frame["at"])
             assert pixels(picture) == due, (play["key"], ms)
+
+
+def test_sparrow_in_phaser(plays):
+    celmill(f"build --to sparrow {PACKINGS[1]}")
+    assert rendered("phaser.js", plays, engine="phaser", format="sparrow") == all_due(plays)
+
+
+# The flags, and the stem of the atlas. A variant of twice the size must come out as the art.
+SEVERAL_PAGES = (PACKINGS[1] + " --max-size 28", "sprites")
+DOUBLED = (PACKINGS[1] + " --variants 2", "sprites@2x")
+
+
+def printed_shots(result):
+    return [
+        pixels(Image.frombytes("RGBA", SIZE, bytes.fromhex(each))) for each in re.findall("SHOT (.*)", result.stdout)
+    ]
+
+
+def ids_of(plays):
+    """For each play: its sprite's and its animation's identifier, and each of its times."""
+    sprites = json.loads(celmill("print context").stdout)["sprites"]
+    ids = {each["key"]: (sprite["id"], each["id"]) for sprite in sprites for each in sprite["animations"]}
+    return [(*ids[play["key"]], ms) for play in plays for ms in play["times"]]
+
+
+@pytest.mark.parametrize(("flags", "stem"), [SEVERAL_PAGES, DOUBLED])
+def test_love(plays, flags, stem):
+    celmill(f"build --to love --pivot 8,16 {flags}")
+    calls = [
+        f"{{sprite='{play['sprite']}', name=[=[{play['name']}]=], ms={ms}}}" for play in plays for ms in play["times"]
+    ]
+    write("plays.lua", f"return {{module='out/love/{stem}.lua', x=8, y=16, {', '.join(calls)}}}")
+    write("conf.lua", "function love.conf(t) t.modules.audio = false t.modules.joystick = false end")
+    shutil.copy(PROGRAMS / "love.lua", "main.lua")
+    headless = {"SDL_VIDEODRIVER": "offscreen", "LIBGL_ALWAYS_SOFTWARE": "1", "HOME": os.getcwd()}
+    assert printed_shots(run("love .", timeout=120, env=os.environ | headless)) == all_due(plays)
+
+
+@pytest.mark.parametrize(("flags", "stem"), [SEVERAL_PAGES, DOUBLED])
+def test_css_in_chromium(plays, flags, stem):
+    celmill(f"build --to css {flags}")
+    cells = [(f"sprite-{sprite} play-{name}", ms) for sprite, name, ms in ids_of(plays)]
+    cells += [("sprite-gem", 0), ("sprite-gem frame-gem-2", 0)]
+    pictures = list(map(str, Path("out/css").glob("*.png")))
+    row = from_url(in_chromium("css.js", {"sheet": f"out/css/{stem}.css", "pictures": pictures, "cells": cells}))
+    shots = all_pixels(row.crop((x, 0, x + 16, 16)) for x in range(0, row.width, 16))
+    assert shots == all_due(plays) + all_pixels(["art/gem_1.png", "art/gem_3.png"])
+
+
+def test_c_rects_in_sdl(plays):
+    celmill(f"build --to c-rects --pivot 8,16 {SEVERAL_PAGES[0]}")
+    write("plays.h", "".join(f"{{{sprite}_rects, &{name}_anim, {ms}}},\n" for sprite, name, ms in ids_of(plays)))
+    sdl = run("sdl2-config --cflags --libs").stdout.split()
+    run("gcc -std=c99 -Wall -Wextra -Wpedantic -Werror -I. -o shots", PROGRAMS / "sdl/rects.c", *sdl, "-lSDL2_image")
+    run("g++ -Wall -Wextra -Wpedantic -Werror -fsyntax-only -xc++ out/c-rects/sprites.h")
+    assert printed_shots(run("./shots")) == all_due(plays)
 
 
 def test_pico8_cart_in_real_lua(plays):

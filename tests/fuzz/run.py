@@ -82,6 +82,7 @@ def make_seeds():
         "baseline": read_all(f"{out}/baseline"),
         "decompressor": rows,
         "colour-decompressor": rows,
+        "template": [*read_all("templates/*"), b"{{=<% %>=}}<%#sprites%><%&name%><%^last%>,<%/last%><%/sprites%>"],
         "palette": [b"ff0000\n#00ff00\n; blue\n", b"GIMP Palette\nName: a\nChannels: RGBA\n#\n1 2 3 255 Dark\n"],
     }
 

@@ -12,6 +12,8 @@
 #include "celmill/device/layout.h"
 #include "celmill/device/layouts/packers.h"
 #include "celmill/editor/session.h"
+#include "celmill/export/templates/context.h"
+#include "celmill/export/templates/template.h"
 #include "celmill/image/deflate.h"
 #include "celmill/image/gif.h"
 #include "celmill/image/png.h"
@@ -290,6 +292,24 @@ void editor_requests(ByteView input) {
     require(succeeds([&] { parse_json(read_text(files, "celmill.json")); }), "a project file that can be read");
 }
 
+/// A template that is accepted finds each of its names in the context that is made for it.
+void template_file(ByteView input) {
+    const Template parsed("a.json.mustache", decode_text(input));
+    const Sprite sprite{
+        .name = "a",
+        .frames = Frames(std::vector(3, Frame::of(Image({2, 2}, rgb(0xFF))))),
+        .animations = {{.entries = {{0, 2}, {1}, {0}}, .mode = Mode::pingpong, .events = {{1, "step"}}}},
+        .pivot = Point{1, 1},
+        .boxes = {{"hit", {0, 0, 1, 1}}}};
+    Workers workers(1);
+    Job job("a", {&sprite}, {}, workers);
+    Diagnostics said;
+    TemplateContext context(job, "a", [&](std::string_view name) { return parsed.uses(name); }, said);
+    TemplateBudget budget{.steps = 1 << 16, .bytes = 1 << 20};
+    const bool is_done = attempt(said, {}, [&] { parsed.render(context.for_page(0), budget); });
+    require(is_done || said.back().rule == Rule::limit, "every name in the context");
+}
+
 // "json", "xml" and "libgdx" share a function, and differ in the files that they start from.
 constexpr auto table = std::to_array<Target>({
     {"png", png_file},           {"png-rows", png_rows},         {"gif", gif_file},
@@ -298,7 +318,7 @@ constexpr auto table = std::to_array<Target>({
     {"sidecar", sidecar_file},   {"project", project_file},      {"json-edit", json_edit},
     {"editor", editor_requests}, {"scene", scene_script},        {"manifest", manifest_file},
     {"baseline", baseline_file}, {"decompressor", decompressor}, {"colour-decompressor", colour_decompressor},
-    {"palette", palette_file},
+    {"palette", palette_file},   {"template", template_file},
 });
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "celmill/atlas/methods.h"
+#include "celmill/base/archive.h"
 
 namespace celmill {
 namespace {
@@ -24,6 +25,9 @@ std::vector<packing::KeptPart> kept_parts(const Sprite& sprite, const AtlasOptio
         if (!is_tight) return;
         part.rect = or_one_pixel(part.rect);
         part.digest = digest(frame.pixels.part(part.rect));
+        for (const Companion& companion : sprite.companions)
+            part.digest =
+                digest_of(part.digest, companion.name, digest(companion.frames.at(index).pixels.part(part.rect)));
     });
     if (is_tight) return parts;
     Rect all;

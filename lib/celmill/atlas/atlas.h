@@ -6,6 +6,7 @@
 
 #include "celmill/base/limits.h"
 #include "celmill/base/workers.h"
+#include "celmill/sprite/scaling.h"
 #include "celmill/sprite/sprite.h"
 
 namespace celmill {
@@ -28,6 +29,9 @@ struct AtlasOptions {
     bool bleed = false;
     bool premultiply = false;
     std::int64_t max_pixels = limits::default_pixels;
+    std::optional<int> colors;  ///< the most on a page, counting the clear one
+    bool optimize = false;
+    std::vector<Scale> variants{Scale{}};  ///< the scales at which the atlas is written
 
     bool operator==(const AtlasOptions&) const = default;
 };

@@ -7,7 +7,9 @@
 
 #include "celmill/atlas/methods.h"
 #include "celmill/image/png.h"
+#include "celmill/image/reduce_colours.h"
 #include "celmill/image/transform.h"
+#include "celmill/sprite/companions.h"
 
 namespace celmill {
 namespace {
@@ -109,6 +111,23 @@ private:
     Image band_;
 };
 
+/// For the options that need all of a page at once.
+Bytes encode_whole_page(Size size, std::vector<PlacedFrame> frames, const AtlasOptions& options, Workers& workers) {
+    const AtlasOptions plain{.extrude = options.extrude};
+    const bool bleeds = options.bleed && !options.premultiply;
+    Image page;
+    {
+        PagePainter painter(size, std::move(frames), plain, static_cast<int>(size.area()), workers);
+        // Bleeding gives each colour a clear twin.
+        page = options.colors
+                   ? with_fewer_colours(painter.band_at(0), bleeds ? *options.colors / 2 + 1 : *options.colors, workers)
+                   : Image::copy_of(painter.band_at(0));
+    }
+    if (options.premultiply) premultiply(page);
+    if (bleeds) bleed(page);
+    return options.optimize ? encode_optimized_png(page, workers) : encode_png(page);
+}
+
 }  // namespace
 
 std::vector<Bytes> encode_pages(const Atlas& atlas, SpriteList sprites, const AtlasOptions& options, Workers& workers,
@@ -117,6 +136,10 @@ std::vector<Bytes> encode_pages(const Atlas& atlas, SpriteList sprites, const At
     std::vector<Bytes> files(atlas.pages.size());
     const auto encode = [&](int page) {
         const Size size = atlas.pages[page].size;
+        if (options.colors || options.optimize) {
+            files[page] = encode_whole_page(size, std::move(frames[page]), options, workers);
+            return;
+        }
         PagePainter painter(size, std::move(frames[page]), options, band_pixels, workers);
         files[page] = encode_png({size, painter.has_gaps(), [&](int y) { return painter.band_at(y); }}, workers);
     };
@@ -128,6 +151,17 @@ std::vector<Bytes> encode_pages(const Atlas& atlas, SpriteList sprites, const At
         workers.for_each(end - first, [&](int i) { encode(first + i); });
     }
     return files;
+}
+
+std::vector<Bytes> encode_companion_pages(const Atlas& atlas, SpriteList sprites, std::string_view name,
+                                          AtlasOptions options, Workers& workers) {
+    std::vector<Sprite> stand_ins;
+    for (const Sprite* sprite : sprites) stand_ins.push_back({.frames = companion_frames(*sprite, name)});
+    std::vector<const Sprite*> listed;
+    for (const Sprite& sprite : stand_ins) listed.push_back(&sprite);
+    options.premultiply = false;
+    options.colors.reset();
+    return encode_pages(atlas, listed, options, workers);
 }
 
 }  // namespace celmill

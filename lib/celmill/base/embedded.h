@@ -14,6 +14,12 @@ extern const std::string_view source_digest;
 extern const std::string_view celmill_h;
 extern const std::string_view celmill_py;
 extern const std::string_view celmill_paint_py;
+
+extern const std::string_view template_schema_json;
+extern const std::string_view love_lua_mustache;
+extern const std::string_view css_css_mustache;
+extern const std::string_view sparrow_xml_mustache;
+extern const std::string_view c_rects_h_mustache;
 extern const std::string_view celmill_text_py;
 extern const std::string_view celmill_map_py;
 

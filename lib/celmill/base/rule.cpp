@@ -28,6 +28,7 @@ constexpr std::array rule_table{
     RuleRow{Rule::bad_scene, "bad-scene", Effect::stops},
     RuleRow{Rule::bad_setting, "bad-setting", Effect::bad_usage},
     RuleRow{Rule::bad_sidecar, "bad-sidecar", Effect::stops},
+    RuleRow{Rule::bad_template, "bad-template", Effect::stops},
     RuleRow{Rule::bad_usage, "bad-usage", Effect::bad_usage},
     RuleRow{Rule::bad_xml, "bad-xml", Effect::stops},
     RuleRow{Rule::exists, "exists", Effect::stops},

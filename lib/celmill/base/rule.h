@@ -21,6 +21,7 @@ enum class Rule : std::uint8_t {
     bad_scene,
     bad_setting,
     bad_sidecar,
+    bad_template,
     bad_usage,
     bad_xml,
     exists,

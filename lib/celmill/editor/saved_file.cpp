@@ -18,7 +18,7 @@ std::set<Path> paths_in_settings(const ProjectFile& file) {
     std::set<Path> paths;
     const auto add = [&](std::span<const Assignment> assignments) {
         for (const auto& [setting, values] : assignments) {
-            if (setting->kind == Kind::path) paths.insert(values.begin(), values.end());
+            if (setting->kind == Kind::path || setting->kind == Kind::paths) paths.insert(values.begin(), values.end());
         }
     };
     add(file.top);

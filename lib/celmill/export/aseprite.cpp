@@ -104,11 +104,11 @@ void write_aseprite(Job& job, Exported& exported) {
                               {"image", job.page_file(0)},
                               {"format", "RGBA8888"},
                               {"size", size_json(atlas.pages[0].size)},
-                              {"scale", "1"}});
+                              {"scale", decimal(job.options.variant.factor(), 6)}});
     meta["frameTags"] = std::move(tags);
     if (!event_positions.empty()) meta["layers"] = event_layers(event_positions);
     meta["slices"] = std::move(slices);
-    exported.add("aseprite/" + file_stem(job.name) + ".json",
+    exported.add("aseprite/" + job.stem() + ".json",
                  to_text(Json::object({{"frames", std::move(frames)}, {"meta", std::move(meta)}})));
 }
 

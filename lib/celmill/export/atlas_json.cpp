@@ -38,11 +38,13 @@ Json animation_json(const Animation& animation) {
 }
 
 std::string atlas_text(const Job& job, const Atlas& atlas) {
+    const std::vector<std::string> companions = job.companion_names();
     Json pages = Json::array();
     for (int i = 0; i < count_of(atlas.pages); ++i) {
         const Page& page = atlas.pages[i];
         Json json = Json::object({{"image", job.page_file(i)}, {"w", page.size.w}, {"h", page.size.h}});
         if (page.columns > 0) json["columns"] = page.columns;
+        for (const std::string& name : companions) json["companions"][name] = job.page_file(i, name);
         pages.push_back(std::move(json));
     }
     Json sprites = Json::object();
@@ -52,6 +54,7 @@ std::string atlas_text(const Job& job, const Atlas& atlas) {
     Json root = Json::object({{"version", 1}});
     // With no manifest, this tells the atlases of builds that share a folder apart.
     if (job.options.project_name != ExportOptions().project_name) root["build"] = job.options.project_name;
+    if (!job.options.variant.is_one()) root["scale"] = json_number(job.options.variant.factor());
     if (job.options.atlas.premultiply) root["premultiplied"] = true;
     add_member(root, "pages", std::move(pages));
     add_member(root, "sprites", std::move(sprites));
@@ -94,7 +97,7 @@ void write_atlas(Job& job, Exported& exported) {
         if (task == 0) job.add_pages({}, exported);
         if (task == 1) text = atlas_text(job, atlas);
     });
-    exported.add(file_stem(job.name) + ".json", std::move(text));
+    exported.add(job.stem() + ".json", std::move(text));
 }
 
 }  // namespace celmill

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "celmill/export/nine_slice.h"
+#include "celmill/export/templates/template_format.h"
 #include "celmill/export/writers.h"
 #include "celmill/sprite/frame_geometry.h"
 
@@ -45,6 +46,13 @@ constexpr std::array format_table{
            .can_hold = {.premultiplied = false}, .write = write_godot3},
     Format{.name = "libgdx", .summary = "a libGDX atlas and its timing", .scope = Scope::atlas,
            .can_hold = {.trimmed_nine_slices = false}, .write = write_libgdx},
+    Format{.name = "love", .summary = "a Lua module for LOVE", .scope = Scope::atlas, .write = write_love},
+    Format{.name = "css", .summary = "CSS classes and keyframes", .scope = Scope::atlas,
+           .can_hold = {.boxes = false, .events = false, .premultiplied = false}, .write = write_css},
+    Format{.name = "sparrow", .summary = "the XML of Starling, Flixel and Phaser", .scope = Scope::atlas,
+           .can_hold = {.boxes = false, .events = false, .premultiplied = false}, .write = write_sparrow},
+    Format{.name = "c-rects", .summary = "a C header of rectangles and animations", .scope = Scope::atlas,
+           .can_hold = {.boxes = false, .events = false}, .write = write_c_rects, .gather = gather_runtime},
     Format{.name = "pico8", .summary = "a PICO-8 cart", .scope = Scope::all, .write = write_pico8},
     Format{.name = "gif", .summary = "a GIF of each animation", .can_hold = pictures_only,
            .copies_frames = true, .write = write_gif},
@@ -70,7 +78,8 @@ void warn_of_losses(const Format& format, const Sprite& sprite, Diagnostics& dia
             fmt::format("header, c and micropython hold its {} too", sprite.map ? "layers" : "characters"))));
     }
     if (!format.can_hold.pivot && sprite.pivot) lose("the pivot");
-    if (!format.can_hold.boxes && !sprite.boxes.empty()) lose("the boxes");
+    const bool loses_frame_boxes = format.can_hold.frame_geometry && has_frame_boxes(sprite);
+    if (!format.can_hold.boxes && (!sprite.boxes.empty() || loses_frame_boxes)) lose("the boxes");
     const auto has_events = [](const Animation& animation) { return !animation.events.empty(); };
     if (!format.can_hold.events && std::ranges::any_of(sprite.animations, has_events)) lose("the events");
     if (!format.can_hold.frame_geometry && has_frame_geometry(sprite)) {
@@ -87,6 +96,31 @@ void check_copies(const Format& format, const Job& job) {
         pixels += job.sprite().size().area() * count_of(animation.cycle());
         limits::check_pixels(fmt::format("'{}' as {}", job.name, format.name), pixels, job.options.atlas.max_pixels);
     }
+}
+
+void write_job(const Format& format, Job& job, Exported& exported) {
+    if (const std::size_t pages = format.can_hold.pages ? 1 : job.atlas(exported.diagnostics).pages.size(); pages > 1) {
+        fail(Rule::too_big,
+             fmt::format("'{}' needs {} pages of {} pixels, and {} holds one", job.name, pages,
+                         job.options.atlas.max_size, format.name),
+             "raise --max-size, or use --pack tight --trim");
+    }
+    if (format.copies_frames) check_copies(format, job);
+    if (job.options.atlas.premultiply && !format.can_hold.premultiplied) {
+        exported.diagnostics.push_back(note(
+            Rule::format_limit, fmt::format("{} cannot tell its loader that the pages are premultiplied", format.name),
+            "set the texture's alpha mode or the blend mode in the game, or drop --premultiply"));
+    }
+    if (format.templates != nullptr) return format.templates->write(job, exported);
+    const auto is_nine_slice = [](const Sprite* sprite) { return has_nine_slice(*sprite); };
+    if (format.can_hold.trimmed_nine_slices || !job.options.atlas.trim ||
+        std::ranges::none_of(job.sprites, is_nine_slice)) {
+        format.write(job, exported);
+        return;
+    }
+    Job with_own_atlas(job.name, job.sprites, job.options, job.workers);
+    with_own_atlas.options.trims_nine_slices = false;
+    format.write(with_own_atlas, exported);
 }
 
 }  // namespace
@@ -111,27 +145,14 @@ bool all_hold_compressed(std::span<const Format* const> chosen) {
 
 void run_format(const Format& format, Job& job, Exported& exported) {
     for (const Sprite* sprite : job.sprites) warn_of_losses(format, *sprite, exported.diagnostics);
-    if (const std::size_t pages = format.can_hold.pages ? 1 : job.atlas(exported.diagnostics).pages.size(); pages > 1) {
-        fail(Rule::too_big,
-             fmt::format("'{}' needs {} pages of {} pixels, and {} holds one", job.name, pages,
-                         job.options.atlas.max_size, format.name),
-             "raise --max-size, or use --pack tight --trim");
+    if (format.scope != Scope::atlas) return write_job(format, job, exported);
+    for (const Scale scale : job.options.atlas.variants) {
+        Job& variant = job.variant(scale);
+        const std::size_t first = exported.claims.size();
+        write_job(format, variant, exported);
+        // A game loads one variant, so they may share names.
+        for (std::string& claim : std::span(exported.claims).subspan(first)) claim += variant.variant_suffix();
     }
-    if (format.copies_frames) check_copies(format, job);
-    if (job.options.atlas.premultiply && !format.can_hold.premultiplied) {
-        exported.diagnostics.push_back(note(
-            Rule::format_limit, fmt::format("{} cannot tell its loader that the pages are premultiplied", format.name),
-            "set the texture's alpha mode or the blend mode in the game, or drop --premultiply"));
-    }
-    const auto is_nine_slice = [](const Sprite* sprite) { return has_nine_slice(*sprite); };
-    if (format.can_hold.trimmed_nine_slices || !job.options.atlas.trim ||
-        std::ranges::none_of(job.sprites, is_nine_slice)) {
-        format.write(job, exported);
-        return;
-    }
-    Job with_own_atlas(job.name, job.sprites, job.options, job.workers);
-    with_own_atlas.options.trims_nine_slices = false;
-    format.write(with_own_atlas, exported);
 }
 
 }  // namespace celmill

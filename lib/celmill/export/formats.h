@@ -24,6 +24,8 @@ struct Capacity {
     bool tables = false;  ///< a font's characters, and a map's layers
 };
 
+class TemplateFormat;
+
 struct Format {
     std::string_view name;
     std::string_view summary;
@@ -35,6 +37,8 @@ struct Format {
 
     /// Makes the files that all sprites share from the parts that `write` gave, which come sorted by name.
     void (*gather)(std::span<const NamedBytes> parts, std::string_view project_name, Exported& exported) = nullptr;
+
+    const TemplateFormat* templates = nullptr;  ///< the user's, instead of `write`
 };
 
 std::span<const Format> formats();
@@ -46,7 +50,7 @@ const Format& find_format(std::string_view name);
 /// Whether --compress applies to all that these formats write for a device. If not, a budget counts plain bytes.
 bool all_hold_compressed(std::span<const Format* const> chosen);
 
-/// Warns of what the format cannot hold, and writes the job.
+/// Warns of what the format cannot hold, and writes the job: an atlas once for each of its variants.
 void run_format(const Format& format, Job& job, Exported& exported);
 
 }  // namespace celmill

@@ -14,6 +14,10 @@ namespace {
 
 enum class Version : std::uint8_t { three, four };
 
+std::string_view folder_for(Version version) {
+    return version == Version::four ? "godot" : "godot3";
+}
+
 std::string godot_vector(Point point) {
     return fmt::format("Vector2({}, {})", point.x, point.y);
 }
@@ -39,18 +43,22 @@ std::string godot_events(std::span<const Event> events) {
 
 class Resource {
 public:
-    Resource(Job& job, Version version, Exported& exported)
+    /// For the sprites of the job with those indexes, under the name of the atlas or of one of them.
+    Resource(Job& job, std::string name, std::vector<int> members, Version version, Exported& exported)
         : job_(job),
+          name_(std::move(name)),
+          members_(std::move(members)),
           is_four_(version == Version::four),
-          folder_(is_four_ ? "godot" : "godot3"),
+          folder_(folder_for(version)),
+          path_(fmt::format("{}/{}{}.tres", folder_, file_stem(name_), job.variant_suffix())),
           exported_(exported),
-          atlas_(job.add_pages(folder_, exported)) {}
+          atlas_(job.atlas(exported.diagnostics)) {}
 
     void write() {
         std::string textures;
         std::vector<std::string> animations;
         int first_id = 1;
-        for (std::size_t s = 0; s < job_.sprites.size(); ++s) {
+        for (const int s : members_) {
             const Sprite& sprite = *job_.sprites[s];
             for (int f = 0; f < sprite.frames.count(); ++f)
                 textures += texture(first_id + f, atlas_.placements[s][f], sprite.size());
@@ -64,7 +72,7 @@ public:
                                 json_string(job_.page_file(page)), id(page + 1));
         }
         text += fmt::format("{}\n[resource]\nanimations = [{}]\n{}", textures, join(animations, ", "), metadata());
-        exported_.add(fmt::format("{}/{}.tres", folder_, file_stem(job_.name)), std::move(text));
+        exported_.add(path_, std::move(text));
     }
 
 private:
@@ -72,7 +80,7 @@ private:
 
     /// A folder's resource names a sprite by the rest of its path.
     std::string short_name(const Sprite& sprite) const {
-        return sprite.name.starts_with(job_.name + "/") ? sprite.name.substr(job_.name.size() + 1) : sprite.name;
+        return sprite.name.starts_with(name_ + "/") ? sprite.name.substr(name_.size() + 1) : sprite.name;
     }
 
     std::string texture(int number, const Placement& placement, Size full) const {
@@ -87,12 +95,11 @@ private:
     }
 
     std::string animation(const Sprite& sprite, const Animation& animation, int first_id) {
-        const bool is_own_resource = job_.sprites.size() == 1 && sprite.name == job_.name;
+        const bool is_own_resource = sprite.name == name_ && (members_.size() == 1 || sprite.origin.is_joined);
         const std::string name = is_own_resource                       ? animation.name
                                  : animation.name == default_animation ? short_name(sprite)
                                                                        : short_name(sprite) + "_" + animation.name;
-        exported_.claims.push_back(
-            fmt::format("the animation '{}' of {}/{}.tres", name, folder_, file_stem(job_.name)));
+        exported_.claims.push_back(fmt::format("the animation '{}' of {}", name, path_));
         std::vector<std::string> frames;
         double fps = animation.rate.fps();
         if (is_four_) {
@@ -134,7 +141,8 @@ private:
     std::string metadata() const {
         std::vector<std::string> pivots;
         std::vector<std::string> boxes;
-        for (const Sprite* sprite : job_.sprites) {
+        for (const int member : members_) {
+            const Sprite* sprite = job_.sprites[member];
             const std::string key = json_string(short_name(*sprite));
             if (sprite->pivot) pivots.push_back(key + ": " + godot_vector(*sprite->pivot));
             if (!sprite->boxes.empty()) boxes.push_back(key + ": " + godot_boxes(sprite->boxes));
@@ -148,6 +156,10 @@ private:
             add("pivots", pivots);
             add("boxes", boxes);
         }
+        if (!job_.options.variant.is_one()) {
+            items.push_back(fmt::format(fmt::runtime(is_four_ ? "metadata/scale = {}\n" : "\"scale\": {}"),
+                                        decimal(job_.options.variant.factor(), 6)));
+        }
         if (!frame_pivots_.empty()) add("frame_pivots", frame_pivots_);
         if (!frame_boxes_.empty()) add("frame_boxes", frame_boxes_);
         if (!events_.empty()) add("events", events_);
@@ -155,8 +167,11 @@ private:
     }
 
     Job& job_;
+    std::string name_;
+    std::vector<int> members_;
     bool is_four_;
     std::string_view folder_;
+    std::string path_;
     Exported& exported_;
     const Atlas& atlas_;
     std::vector<std::string> frame_pivots_;
@@ -164,14 +179,29 @@ private:
     std::vector<std::string> events_;
 };
 
+/// A joined sprite is one character, so it has a resource of its own even where it shares its pages.
+void write_resources(Job& job, Version version, Exported& exported) {
+    job.add_pages(folder_for(version), exported);
+    std::vector<int> others;
+    for (int s = 0; s < count_of(job.sprites); ++s) {
+        const Sprite& sprite = *job.sprites[s];
+        if (sprite.origin.is_joined && sprite.name != job.name) {
+            Resource(job, sprite.name, {s}, version, exported).write();
+        } else {
+            others.push_back(s);
+        }
+    }
+    if (!others.empty()) Resource(job, job.name, std::move(others), version, exported).write();
+}
+
 }  // namespace
 
 void write_godot(Job& job, Exported& exported) {
-    Resource(job, Version::four, exported).write();
+    write_resources(job, Version::four, exported);
 }
 
 void write_godot3(Job& job, Exported& exported) {
-    Resource(job, Version::three, exported).write();
+    write_resources(job, Version::three, exported);
 }
 
 }  // namespace celmill

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <list>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -24,6 +26,7 @@ struct ExportOptions {
     bool trims_nine_slices = true;
     MetaSize meta_size = MetaSize::strip;
     std::string project_name = "sprites";
+    Scale variant;  ///< the one of the atlas's variants that the sprites have been scaled to
 };
 
 struct NamedBytes {
@@ -71,9 +74,26 @@ public:
     /// The atlas and its pages are made once, for all the formats that ask.
     const Atlas& atlas(Diagnostics& diagnostics);
 
-    /// "coin" for an only page; else "coin.0", "coin.1".
-    std::string page_stem(int page) const;
-    std::string page_file(int page) const { return page_stem(page) + ".png"; }
+    /// This job with its sprites at that scale, made once for all the formats that ask.
+    Job& variant(Scale scale);
+
+    /// "@0.5x" for such a variant; else empty.
+    std::string variant_suffix() const;
+
+    /// For its files: "coin", "coin@0.5x", or for a companion "coin_normal@0.5x".
+    std::string stem(std::string_view companion = {}) const;
+
+    /// That for an only page; else "coin.0", "coin.1".
+    std::string page_stem(int page, std::string_view companion = {}) const;
+    std::string page_file(int page, std::string_view companion = {}) const {
+        return page_stem(page, companion) + ".png";
+    }
+
+    /// Each of these has pages of its own.
+    std::vector<std::string> companion_names() const;
+
+    /// A PNG file with as much effort as the options ask for.
+    Bytes png_of(ImageView image) const;
 
     /// Adds the pages as PNG files in `folder`, and returns the atlas.
     const Atlas& add_pages(std::string_view folder, Exported& exported);
@@ -83,7 +103,9 @@ private:
     bool has_tried_compression_ = false;
     std::optional<DeviceSprite> one_bit_device_;
     std::optional<Atlas> atlas_;
-    std::vector<Bytes> pages_;
+    std::vector<NamedBytes> pages_;
+    std::list<Sprite> scaled_sprites_;
+    std::vector<std::unique_ptr<Job>> variants_;
 };
 
 }  // namespace celmill

@@ -69,11 +69,12 @@ void write_libgdx(Job& job, Exported& exported) {
         }
         for (const int frame : unplayed_frames(sprite)) add(region_name(frame_key(sprite, frame)), -1, frame);
     }
-    const std::string path = "libgdx/" + file_stem(job.name);
+    const std::string path = "libgdx/" + job.stem();
     exported.add(path + ".atlas", join(pages, ""));
     // An atlas has no timing at all.
-    exported.add(path + ".json",
-                 to_text(Json::object({{"animations", std::move(timing)}, {"geometry", geometry_json(job.sprites)}})));
+    Json root = Json::object({{"animations", std::move(timing)}, {"geometry", geometry_json(job.sprites)}});
+    if (!job.options.variant.is_one()) root["scale"] = json_number(job.options.variant.factor());
+    exported.add(path + ".json", to_text(root));
 }
 
 }  // namespace celmill

@@ -4,7 +4,6 @@
 
 #include "celmill/export/even_steps.h"
 #include "celmill/export/writers.h"
-#include "celmill/image/png.h"
 
 namespace celmill {
 namespace {
@@ -42,7 +41,7 @@ void write_meta(Job& job, Exported& exported) {
         const int width = job.options.meta_size == MetaSize::strip ? strip.w() : cell.w;
         exported.add(path + ".txt", fmt::format("{} {} {} {}\n", width, cell.h, count,
                                                 whole_rate(steps.fps, sprite, animation, exported.diagnostics)));
-        exported.add(path + ".png", encode_png(strip));
+        exported.add(path + ".png", job.png_of(strip));
     }
 }
 

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "celmill/base/json.h"
 #include "celmill/export/atlas_json.h"
 #include "celmill/export/engine.h"
@@ -47,12 +49,14 @@ void write_phaser(Job& job, Exported& exported) {
         for (const Animation& animation : sprite.animations)
             animations.push_back(animation_json(job, sprite, animation, exported));
     }
+    const bool has_normals = std::ranges::count(job.companion_names(), "normal") > 0;
     Json textures = Json::array();
     for (int page = 0; page < count_of(frames); ++page) {
         Json texture = Json::object({{"image", job.page_file(page)},
                                      {"format", "RGBA8888"},
                                      {"size", size_json(atlas.pages[page].size)},
-                                     {"scale", 1}});
+                                     {"scale", json_number(job.options.variant.factor())}});
+        if (has_normals) texture["normalMap"] = job.page_file(page, "normal");
         texture["frames"] = std::move(frames[page]);
         textures.push_back(std::move(texture));
     }
@@ -60,9 +64,8 @@ void write_phaser(Job& job, Exported& exported) {
     root["textures"] = std::move(textures);
     root["meta"] = Json::object({{"app", "celmill"}, {"geometry", geometry_json(job.sprites)}});
     // Phaser ignores animations inside an atlas.
-    exported.add("phaser/" + file_stem(job.name) + ".json", to_text(root));
-    exported.add("phaser/" + file_stem(job.name) + ".anims.json",
-                 to_text(Json::object({{"anims", std::move(animations)}})));
+    exported.add("phaser/" + job.stem() + ".json", to_text(root));
+    exported.add("phaser/" + job.stem() + ".anims.json", to_text(Json::object({{"anims", std::move(animations)}})));
 }
 
 }  // namespace celmill

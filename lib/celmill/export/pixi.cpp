@@ -66,7 +66,7 @@ void write_pixi(Job& job, Exported& exported) {
                                   {"image", job.page_file(page)},
                                   {"format", "RGBA8888"},
                                   {"size", size_json(atlas.pages[page].size)},
-                                  {"scale", 1}});
+                                  {"scale", json_number(job.options.variant.factor())}});
         if (page == 0) {
             Json others = Json::array();
             for (int other = 1; other < count_of(sheets); ++other) others.push_back(job.page_stem(other) + ".json");
@@ -80,7 +80,7 @@ void write_pixi(Job& job, Exported& exported) {
         if (!sheets[page].events.empty()) root["events"] = std::move(sheets[page].events);
         root["meta"] = std::move(meta);
         // The first page keeps the atlas's own name, so loading code stays the same when the art outgrows a page.
-        exported.add("pixi/" + (page == 0 ? file_stem(job.name) : job.page_stem(page)) + ".json", to_text(root));
+        exported.add("pixi/" + (page == 0 ? job.stem() : job.page_stem(page)) + ".json", to_text(root));
     }
 }
 

@@ -5,6 +5,7 @@
 #include "celmill/base/json.h"
 #include "celmill/base/xml.h"
 #include "celmill/export/writers.h"
+#include "celmill/sprite/companions.h"
 #include "celmill/sprite/frame_geometry.h"
 #include "celmill/sprite/geometry_json.h"
 
@@ -25,7 +26,7 @@ std::map<int, const Animation*> assign_tiles(Sprite& sprite) {
         for (const int frame : std::span(tiles).subspan(sprite.frames.count()))
             sprite.frame_geometry.push_back(sprite.frame_geometry[frame]);
     }
-    sprite.frames = sprite.frames.selected(std::move(tiles));
+    change_frames(sprite, [&](const Frames& frames) { return frames.selected(tiles); });
     return by_frame;
 }
 

@@ -20,6 +20,10 @@ void write_godot(Job& job, Exported& exported);
 void write_godot3(Job& job, Exported& exported);
 void write_libgdx(Job& job, Exported& exported);
 void write_pico8(Job& job, Exported& exported);
+void write_love(Job& job, Exported& exported);
+void write_css(Job& job, Exported& exported);
+void write_sparrow(Job& job, Exported& exported);
+void write_c_rects(Job& job, Exported& exported);
 void write_gif(Job& job, Exported& exported);
 void write_apng(Job& job, Exported& exported);
 
@@ -29,6 +33,7 @@ void write_frames(Job& job, Exported& exported);
 void gather_pixels(std::span<const NamedBytes> parts, std::string_view project_name, Exported& exported);
 void gather_header(std::span<const NamedBytes> parts, std::string_view project_name, Exported& exported);
 void gather_c(std::span<const NamedBytes> parts, std::string_view project_name, Exported& exported);
+void gather_runtime(std::span<const NamedBytes> parts, std::string_view project_name, Exported& exported);
 void gather_micropython(std::span<const NamedBytes> parts, std::string_view project_name, Exported& exported);
 
 }  // namespace celmill

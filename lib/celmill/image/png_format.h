@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "celmill/base/bytes.h"
@@ -24,6 +25,15 @@ struct Header {
     int bits_per_pixel() const;
     std::size_t row_bytes(int width) const { return (static_cast<std::size_t>(width) * bits_per_pixel() + 7) / 8; }
 };
+
+/// Paeth's choice, rearranged into two comparisons that compile without branches.
+constexpr int paeth(int left, int up, int corner) {
+    const int balance = 3 * corner - left - up;
+    const int low = std::min(left, up);
+    const int high = std::max(left, up);
+    const int low_or_corner = high <= balance ? low : corner;
+    return balance <= low ? high : low_or_corner;
+}
 
 void append_chunk(Bytes& file, ByteView type, ByteView data);
 

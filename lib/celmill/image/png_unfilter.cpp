@@ -22,15 +22,6 @@ Word load(const std::uint8_t* bytes) {
     return word;
 }
 
-/// Paeth's choice, rearranged into two comparisons that compile without branches.
-int paeth(int left, int up, int corner) {
-    const int balance = 3 * corner - left - up;
-    const int low = std::min(left, up);
-    const int high = std::max(left, up);
-    const int low_or_corner = high <= balance ? low : corner;
-    return balance <= low ? high : low_or_corner;
-}
-
 template <int step, class Predict>
 void unfilter_bytes(std::uint8_t* row, const std::uint8_t* above, std::size_t length, Predict predict) {
     std::array<int, step> left{};

@@ -224,6 +224,23 @@ ChosenColours fixed_colours(const Frames& frames, std::span<const Rgba> palette,
     return chosen;
 }
 
+Image with_fewer_colours(ImageView image, int most, Workers& workers) {
+    const ChosenColours chosen =
+        choose_colours(Frames(std::vector{Frame{image}}), most, ColourDepth::rgba8888, workers);
+    Image result = Image::copy_of(image);
+    if (chosen.is_exact) return result;
+    // The mean of opaque and nearly opaque pixels would let the background show through solid art.
+    std::vector<Rgba> colours = chosen.colours;
+    for (Rgba& colour : colours) colour.a = colour.a >= 248 ? 255 : colour.a;
+    NearestColour nearest(colours);
+    for (Rgba& pixel : result.pixels()) {
+        if (pixel.a == 0) continue;
+        const Rgba closest = colours[nearest.index_of(pixel)];
+        pixel = chosen.has_clear() && 2 * pixel.a < closest.a ? Rgba{} : closest;
+    }
+    return result;
+}
+
 NearestColour::NearestColour(std::span<const Rgba> colours) : known_(1 << known_bits) {
     for (int index = 0; index < std::ssize(colours); ++index) {
         if (colours[index].a != 0) by_green_.push_back({colours[index], index});

@@ -44,6 +44,9 @@ ChosenColours choose_colours(const Frames& frames, int most, ColourDepth depth, 
 /// `palette` in its own order, after a clear colour if the frames need one.
 ChosenColours fixed_colours(const Frames& frames, std::span<const Rgba> palette, ColourDepth depth, Workers& workers);
 
+/// The image in at most `most` colours, counting the clear one. It is not dithered.
+Image with_fewer_colours(ImageView image, int most, Workers& workers);
+
 /// How far apart two colours look: green counts most, and blue least.
 constexpr int perceived_distance(Rgba a, Rgba b) {
     const auto square = [](int value) { return value * value; };

@@ -8,6 +8,12 @@ namespace celmill {
 /// covers part of one old pixel, so enlarging is nearest neighbour.
 Image resized(ImageView image, Size size);
 
+/// Resizes by taking the old pixel under the centre of each new one, so no colours are mixed.
+Image sampled(ImageView image, Size size);
+
+/// Enlarges by mixing the four nearest pixels, weighted by alpha, so that clear ones darken nothing.
+Image interpolated(ImageView image, Size size);
+
 /// Shrinks by keeping the middle pixel of each `factor` by `factor` block, which undoes a whole enlargement.
 Image decimated(ImageView image, int factor);
 

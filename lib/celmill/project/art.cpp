@@ -8,6 +8,7 @@
 #include "celmill/base/text.h"
 #include "celmill/project/building/manifest.h"
 #include "celmill/project/composition.h"
+#include "celmill/source/companion_files.h"
 #include "celmill/source/load/load.h"
 #include "celmill/source/map/plan_maps.h"
 
@@ -85,7 +86,13 @@ std::vector<std::string> all_names(Plans& plans) {
 
 std::vector<ArtFolder> list_art(const Project& project, Inputs& inputs, Diagnostics& diagnostics) {
     const auto outputs_in = [&](const Path& folder) { return built_files(project.files(), folder); };
-    return list_files(project.art(), project.settings().exclude, outputs_in, inputs, diagnostics);
+    std::vector<ArtFolder> folders =
+        list_files(project.art(), project.settings().exclude, outputs_in, inputs, diagnostics);
+    // A template for some other tool's atlas looks much like one.
+    for (ArtFolder& folder : folders)
+        std::erase_if(folder.files,
+                      [](const ArtFile& file) { return file.extension == "mustache" && !file.requested; });
+    return folders;
 }
 
 std::vector<SpritePlan> plan_art(const Project& project, std::vector<ArtFolder> folders, const Selection& selection,
@@ -96,6 +103,11 @@ std::vector<SpritePlan> plan_art(const Project& project, std::vector<ArtFolder> 
         return options.has_exact_section && (options.overrides.cell || options.series != Series::automatic);
     };
     std::vector<MapFiles> maps = take_maps(folders, inputs, diagnostics);
+    CompanionFiles companions(project.settings().companions, folders, inputs);
+    for (const std::string& name : companions.unused_names()) {
+        diagnostics.push_back(note(Rule::ignored_setting, fmt::format("--companions {} matches no picture", name),
+                                   fmt::format("that of hero.png is hero_{}.png, beside it", name)));
+    }
     std::vector<Source> sources = group_sources(
         classify_files(std::move(folders), is_cut_by_section, inputs, diagnostics), project.files(), workers);
     const Composition composition(project);
@@ -115,6 +127,7 @@ std::vector<SpritePlan> plan_art(const Project& project, std::vector<ArtFolder> 
         if (plan.options.is_unconfirmed) plans.diagnostics.push_back(unconfirmed_cut(plan, project));
     }
     composition.apply(plans);
+    for (SpritePlan& plan : plans.sprites) companions.attach_to(plan);
     std::erase_if(plans.diagnostics, [&](const Diagnostic& each) {
         return !selection.has_name(each.sprite) && !(is_failure(each, false) && composition.involves(each.sprite));
     });

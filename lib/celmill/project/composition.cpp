@@ -31,13 +31,16 @@ void for_each_frame_setting(const auto& visit) {
 /// What a glob gives to every part is for the whole, so that one character has one box and one scale.
 void take_from_all_parts(ReadOptions& whole, std::span<const SpritePlan> parts) {
     const ReadOptions unset;
-    for_each_frame_setting([&](auto setting) {
+    const auto take = [&](auto setting) {
         const auto is_as_first = [&](const SpritePlan& part) {
             return part.options.*setting == parts[0].options.*setting;
         };
         if (whole.*setting == unset.*setting && std::ranges::all_of(parts, is_as_first))
             whole.*setting = parts[0].options.*setting;
-    });
+    };
+    for_each_frame_setting(take);
+    take(&ReadOptions::resampling);
+    take(&ReadOptions::atlas_name);
 }
 
 /// A setting that reaches both a sprite and its part, as a flag does, is carried out once, on the whole.

@@ -28,6 +28,11 @@ Json value_json(const Assignment& flag, const FileSystem& files, const Path& fol
     if (setting.kind == Kind::flag) return parse_flag(last);
     if (setting.kind == Kind::path) return relative_path(files, last, folder).generic_string();
     if (setting.kind == Kind::globs) return flag.values;
+    if (setting.kind == Kind::paths) {
+        Json list = Json::array();
+        for (const std::string& path : flag.values) list.push_back(relative_path(files, path, folder).generic_string());
+        return list;
+    }
     if (setting.kind == Kind::words) {
         Json list = Json::array();
         const std::string all = fold_case(join(flag.values, ","));

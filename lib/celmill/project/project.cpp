@@ -9,9 +9,11 @@
 
 #include "celmill/base/archive.h"
 #include "celmill/base/embedded.h"
+#include "celmill/base/files.h"
 #include "celmill/base/path.h"
 #include "celmill/base/text.h"
 #include "celmill/device/layout.h"
+#include "celmill/export/templates/template_format.h"
 #include "celmill/project/project_file.h"
 #include "celmill/source/list_files.h"
 #include "celmill/source/palette_file.h"
@@ -76,8 +78,13 @@ Project::Project(Request request) : files_(request.files), inputs_(*request.file
     read_palettes();
     apply_all(file_.top, of_top_);
     of_top_.read.defaults = std::exchange(of_top_.read.overrides, {});
+    const std::uint64_t of_templates = read_templates();
     settings_ = resolve({}, false);
-    const std::uint64_t of_celmill = digest(embedded::version, digest(embedded::source_digest));
+    settings_.names_atlases =
+        !settings_.read.atlas_name.empty() || std::ranges::any_of(file_.sections, [](const SpriteSection& section) {
+            return std::ranges::count(section.assignments, find_setting("atlas-name"), &Assignment::setting) > 0;
+        });
+    const std::uint64_t of_celmill = digest(embedded::version, digest(embedded::source_digest, of_templates));
     shared_digest_ = digest_of_settings(flags_, digest_of_settings(file_.top, of_celmill) + 1);
     for (const auto& [path, colours] : palettes_) {
         for (const Rgba colour : colours) shared_digest_ = digest_of(shared_digest_, colour.bits());
@@ -98,6 +105,27 @@ void Project::read_palettes() {
     read_from(flags_);
     read_from(file_.top);
     for (const SpriteSection& section : file_.sections) read_from(section.assignments);
+}
+
+/// Returns a digest of their text.
+std::uint64_t Project::read_templates() {
+    Settings stated = of_top_;
+    apply_all(flags_, stated);
+    std::uint64_t sum = 0;
+    std::map<std::string, std::vector<Template>> by_folder;
+    for (const Path& path : std::set(stated.template_files.begin(), stated.template_files.end())) {
+        inputs_.look_at(path);
+        attempt(template_faults_, path.generic_string(), [&] {
+            const std::string text = read_text(*files_, path);
+            sum = digest(text, sum);
+            Template parsed(path.generic_string(), text);
+            std::vector<Template>& together = by_folder[parsed.folder()];
+            together.push_back(std::move(parsed));
+        });
+    }
+    for (auto& [folder, together] : by_folder)
+        templates_.push_back(std::make_shared<const TemplateFormat>(std::move(together)));
+    return sum;
 }
 
 void Project::choose_art(const Request& request) {
@@ -150,6 +178,8 @@ Settings Project::resolve(std::span<const int> sections, bool dark_ink) const {
     }
     apply_all(flags_, settings);
     if (!settings.palette_file.empty()) settings.exports.device.palette = palettes_.at(settings.palette_file);
+    if (!templates_.empty() && !settings.is_to_stated) settings.to.clear();
+    for (const std::shared_ptr<const TemplateFormat>& each : templates_) settings.to.push_back(&each->format());
     QaOptions& qa = settings.qa;
     const bool for_a_device =
         qa.one_bit || qa.screen || qa.bus || std::ranges::any_of(settings.to, &Format::for_device);

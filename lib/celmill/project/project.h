@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <span>
 #include <string>
 #include <unordered_map>
@@ -67,6 +68,9 @@ public:
     /// The same without that key, which is for looking at art and must not shrink a build.
     Selection selection_of_flags() const;
 
+    /// What is wrong with the templates. Only a build minds, and `--watch` must live to see them mended.
+    const Diagnostics& template_faults() const { return template_faults_; }
+
     /// For the run as a whole.
     const Settings& settings() const { return settings_; }
 
@@ -90,6 +94,7 @@ public:
 private:
     void choose_art(const Request& request);
     void read_palettes();
+    std::uint64_t read_templates();
     Settings resolve(std::span<const int> sections, bool dark_ink) const;
 
     FileSystem* files_;
@@ -102,6 +107,8 @@ private:
     std::unordered_map<std::string, std::string> new_names_;
     std::unordered_map<std::string, std::string> old_names_;
     std::map<Path, std::vector<Rgba>> palettes_;
+    std::vector<std::shared_ptr<const TemplateFormat>> templates_;
+    Diagnostics template_faults_;
     bool has_named_rects_ = false;
     Settings of_top_;  ///< before any section or flag
     Settings settings_;

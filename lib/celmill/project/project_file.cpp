@@ -92,6 +92,9 @@ private:
     Assignment read_setting(const Setting& setting, const Json& value) const {
         Assignment assignment{&setting, setting.is_list() ? as_list(value) : std::vector{as_typed(value)}};
         if (setting.kind == Kind::path) assignment.values[0] = beside(as_string(value, "it")).generic_string();
+        if (setting.kind == Kind::paths) {
+            for (std::string& path : assignment.values) path = beside(path).generic_string();
+        }
         Settings scratch;
         apply(assignment, scratch);
         return assignment;

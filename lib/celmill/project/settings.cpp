@@ -27,9 +27,24 @@ void add_format(Settings& settings, Text name) {
              "choose one: c defines the data once, for firmware of several files");
 }
 
+bool is_plain_word(Text name) {
+    return !name.empty() &&
+           std::ranges::all_of(name, [](char c) { return is_letter(c) || is_digit(c) || c == '_' || c == '-'; });
+}
+
+void add_companion(Settings& settings, Text name) {
+    if (!is_plain_word(name))
+        fail(Rule::bad_setting, fmt::format("'{}' cannot name companions", name), "write normal for hero_normal.png");
+    if (std::ranges::count(settings.companions, fold_case(name)) == 0) settings.companions.push_back(fold_case(name));
+}
+
+void set_atlas_name(Settings& settings, Text name) {
+    if (trim(name).empty()) fail(Rule::bad_setting, "the name is empty", "give a name, such as ui");
+    settings.read.atlas_name = normal_name(name);
+}
+
 void set_name(Settings& settings, Text name) {
-    const auto is_plain = [](char c) { return is_letter(c) || is_digit(c) || c == '_' || c == '-'; };
-    if (name.empty() || !std::ranges::all_of(name, is_plain) || fold_case(name) == "celmill") {
+    if (!is_plain_word(name) || fold_case(name) == "celmill") {
         fail(Rule::bad_setting, fmt::format("'{}' cannot name the shared files", name),
              "use letters, digits, _ and -, and not the runtime's name, celmill");
     }
@@ -80,20 +95,21 @@ Refresh& refresh_of(Settings& settings) {
 }
 
 /// A setting asks for something unless it gives the default. A device setting that does says that the art is bound for
-/// a device, as any layout does.
+/// a device, as any layout does. "colors" does not, since atlases take it too.
 void track_output_setting(const Setting& setting, Text value, Settings& settings) {
     const Settings unset;
     Settings alone;
     setting.apply(alone, value);
     if (setting.name == "layout" || alone.exports.device != unset.exports.device ||
         alone.exports.atlas != unset.exports.atlas || alone.exports.meta_size != unset.exports.meta_size ||
-        alone.grouping != unset.grouping || !alone.palette_file.empty()) {
+        alone.grouping != unset.grouping || !alone.palette_file.empty() || !alone.read.atlas_name.empty()) {
         settings.output_settings.insert(setting.name);
     } else {
         settings.output_settings.erase(setting.name);
     }
-    settings.qa.one_bit = std::ranges::any_of(settings.output_settings,
-                                              [](Text name) { return find_setting(name)->topic == Topic::device; });
+    settings.qa.one_bit = std::ranges::any_of(settings.output_settings, [](Text name) {
+        return name != "colors" && find_setting(name)->topic == Topic::device;
+    });
 }
 
 constexpr int longest_side = limits::image_side;
@@ -102,7 +118,11 @@ constexpr int longest_side = limits::image_side;
 constexpr std::array table{
     Setting{.name = "to", .topic = Topic::output, .kind = Kind::words, .value = "FORMAT,...",
             .help = "what to write (default atlas)", .for_a_sprite = false, .choices = format_names,
-            .apply = add_format, .clear = [](Settings& s) { s.to.clear(); }},
+            .apply = add_format, .clear = [](Settings& s) { s.to.clear(); s.is_to_stated = true; }},
+    Setting{.name = "template", .topic = Topic::output, .kind = Kind::paths, .value = "FILE",
+            .help = "write each atlas through this Mustache template, such as list.json.mustache", .for_a_sprite = false,
+            .apply = [](Settings& s, Text v) { s.template_files.push_back(normal_path(v)); },
+            .clear = [](Settings& s) { s.template_files.clear(); }},
     Setting{.name = "name", .topic = Topic::output, .value = "NAME",
             .help = "of the files that all sprites share (default sprites)", .for_a_sprite = false, .apply = set_name},
 
@@ -161,8 +181,11 @@ constexpr std::array table{
     Setting{.name = "crop", .topic = Topic::reading, .kind = Kind::flag,
             .help = "shrink a sprite to the box that holds the art of all its frames",
             .apply = [](Settings& s, Text v) { s.read.crop = parse_flag(v); }},
-    Setting{.name = "scale", .topic = Topic::reading, .value = "N|1/N", .help = "resize by a whole factor",
+    Setting{.name = "scale", .topic = Topic::reading, .value = "FACTOR", .help = "resize, such as by 2, 0.75 or 1/3",
             .apply = [](Settings& s, Text v) { s.read.scale = parse_scale(v); }},
+    Setting{.name = "resample", .topic = Topic::reading, .value = "METHOD",
+            .help = "how to resize (default auto: nearest for pixel art, smooth for painted art)", .choices = names_of<Resampling>,
+            .apply = [](Settings& s, Text v) { s.read.resampling = parse_choice<Resampling>(v); }},
     Setting{.name = "fit", .topic = Topic::reading, .value = "WxH", .help = "shrink frames to fit, in proportion",
             .apply = [](Settings& s, Text v) { s.read.fit = parse_size(v); }},
     Setting{.name = "rotate", .topic = Topic::reading, .value = "0|90|180|270", .help = "turn frames clockwise",
@@ -207,6 +230,14 @@ constexpr std::array table{
     Setting{.name = "atlas", .topic = Topic::atlas, .value = "GROUP", .help = "what shares an atlas (default sprite)",
             .for_a_sprite = false, .choices = names_of<Grouping>,
             .apply = [](Settings& s, Text v) { s.grouping = parse_choice<Grouping>(v); }},
+    Setting{.name = "atlas-name", .topic = Topic::atlas, .value = "NAME", .help = "gather sprites on the atlas of that name",
+            .apply = set_atlas_name},
+    Setting{.name = "variants", .topic = Topic::atlas, .value = "SCALE,...",
+            .help = "write each atlas at each of these scales, such as 1,0.5",
+            .apply = [](Settings& s, Text v) { s.exports.atlas.variants = parse_variants(v); }},
+    Setting{.name = "companions", .topic = Topic::atlas, .kind = Kind::words, .value = "NAME,...",
+            .help = "pack hero_NAME.png on pages of its own, in the layout of hero.png", .for_a_sprite = false,
+            .apply = add_companion, .clear = [](Settings& s) { s.companions.clear(); }},
     Setting{.name = "pack", .topic = Topic::atlas, .value = "METHOD", .help = "how to lay frames out (default grid)",
             .choices = names_of<Packing>,
             .apply = [](Settings& s, Text v) { s.exports.atlas.pack = parse_choice<Packing>(v); }},
@@ -234,6 +265,8 @@ constexpr std::array table{
             .apply = [](Settings& s, Text v) { s.exports.atlas.bleed = parse_flag(v); }},
     Setting{.name = "premultiply", .topic = Topic::atlas, .kind = Kind::flag, .help = "multiply colours by alpha",
             .apply = [](Settings& s, Text v) { s.exports.atlas.premultiply = parse_flag(v); }},
+    Setting{.name = "optimize", .topic = Topic::atlas, .kind = Kind::flag, .help = "spend time on the smallest PNG files",
+            .apply = [](Settings& s, Text v) { s.exports.atlas.optimize = parse_flag(v); }},
     Setting{.name = "meta-size", .topic = Topic::atlas, .value = "WIDTH",
             .help = "whose width a meta line gives (default strip)", .choices = names_of<MetaSize>,
             .apply = [](Settings& s, Text v) { s.exports.meta_size = parse_choice<MetaSize>(v); }},
@@ -253,8 +286,8 @@ constexpr std::array table{
             .help = "the order of bits and bytes (default ssd1306)", .choices = names_of<Layout>,
             .apply = [](Settings& s, Text v) { s.exports.device.layout = parse_choice<Layout>(v); }},
     Setting{.name = "colors", .topic = Topic::device, .kind = Kind::integer, .value = "N",
-            .help = "the most colours in a sprite, counting the clear one", .low = 2, .high = 256,
-            .apply = [](Settings& s, Text v) { s.exports.device.colors = number(v); }},
+            .help = "the most colours in a device's sprite or on an atlas page, counting the clear one", .low = 2, .high = 256,
+            .apply = [](Settings& s, Text v) { s.exports.device.colors = s.exports.atlas.colors = number(v); }},
     Setting{.name = "palette", .topic = Topic::device, .kind = Kind::path, .value = "FILE",
             .help = "use only the colours of this .png, .gpl or .hex",
             .apply = [](Settings& s, Text v) { s.palette_file = normal_path(v); }},
@@ -333,7 +366,7 @@ void apply(const Assignment& assignment, Settings& settings) {
     if (setting.clear != nullptr) setting.clear(settings);
     for (const std::string& value : assignment.values) {
         if (setting.kind == Kind::integer) parse_whole(value, setting.low, setting.high);
-        if (setting.kind == Kind::path && value.empty())
+        if ((setting.kind == Kind::path || setting.kind == Kind::paths) && value.empty())
             fail(Rule::bad_setting, "the path is empty", "write . for the current folder");
         if (setting.kind != Kind::words) {
             setting.apply(settings, value);

@@ -29,6 +29,10 @@ struct Settings {
     QaOptions qa;
     Grouping grouping = Grouping::sprite;
     std::vector<const Format*> to{&formats().front()};
+    bool is_to_stated = false;
+    std::vector<Path> template_files;  ///< the project reads them, and adds their formats to `to`
+    std::vector<std::string> companions;
+    bool names_atlases = false;  ///< some sprite may have an "atlas-name"
     std::vector<std::string> exclude;
     std::vector<std::string> only_sprites;
     std::vector<std::string> only_animations;
@@ -61,6 +65,7 @@ enum class Kind : std::uint8_t {
     path,     ///< in a project file, relative to that file
     words,    ///< a list, which commas may part
     globs,    ///< a list
+    paths,    ///< a list of `path`
 };
 
 /// A flag, and the key of the same name in celmill.json. The help, the manual and the schema come from these.

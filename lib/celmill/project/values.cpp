@@ -1,5 +1,8 @@
 #include "celmill/project/values.h"
 
+#include <algorithm>
+#include <numeric>
+
 #include <fmt/format.h>
 
 #include "celmill/base/choice.h"
@@ -103,12 +106,37 @@ std::string checked_glob(std::string_view text) {
 }
 
 Scale parse_scale(std::string_view text) {
-    constexpr int largest_factor = 1'024;
-    const bool shrinks = text.starts_with("1/");
-    const std::string_view number = text.substr(shrinks ? 2 : 0);
-    if (!parse_integer(trim(number))) fail_form(text, "a whole factor", "2 or 1/2; for any other size, use --fit");
-    const auto factor = static_cast<int>(parse_whole(number, 1, largest_factor));
-    return shrinks ? Scale{.down = factor} : Scale{.up = factor};
+    constexpr std::int64_t most_terms = 1'000'000;
+    const std::string_view plain = trim(text);
+    const std::size_t mark = std::min(plain.find_first_of("./"), plain.size());
+    const std::string_view after = plain.substr(std::min(mark + 1, plain.size()));
+    const bool is_fraction = plain.substr(mark).starts_with('/');
+    std::string decimals(is_fraction ? "" : after.substr(0, 6));
+    decimals.erase(decimals.find_last_not_of('0') + 1);
+    const auto up = parse_integer(std::string(trim(plain.substr(0, mark))) + decimals);
+    const auto down = parse_integer(is_fraction ? std::string(trim(after)) : "1" + std::string(decimals.size(), '0'));
+    if (!up || !down || *up < 1 || *down < 1 || !std::ranges::all_of(trim(after), is_digit))
+        fail_form(text, "a number above 0", "2, 0.75 or 1/3, with six decimals at most");
+    const std::int64_t common = std::gcd(*up, *down);
+    if (*down / common > most_terms || *up / common > *down / common * 1'024)
+        fail(Rule::limit, fmt::format("{} is outside the limit of 1/{} to 1024", plain, most_terms),
+             "give a factor nearer to 1");
+    return {static_cast<int>(*up / common), static_cast<int>(*down / common), *down == 1 || (is_fraction && *up == 1)};
+}
+
+std::vector<Scale> parse_variants(std::string_view text) {
+    constexpr std::size_t most = 16;
+    std::vector<Scale> scales;
+    for (const std::string_view word : words(text, ", ")) {
+        Scale scale = parse_scale(word);
+        // All variants are made alike, however they are written.
+        scale.is_whole = scale.is_one();
+        if (std::ranges::count(scales, scale) == 0) scales.push_back(scale);
+        if (scales.size() > most)
+            fail(Rule::limit, fmt::format("they are over the limit of {} variants", most), "name fewer");
+    }
+    if (scales.empty()) fail_form(text, "a list of scales", "1,0.5");
+    return scales;
 }
 
 Bus parse_bus(std::string_view text) {

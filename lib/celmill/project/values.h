@@ -27,8 +27,10 @@ Size parse_shape(std::string_view text);
 Rect parse_region(std::string_view text);
 /// The glob, if it is within the limit.
 std::string checked_glob(std::string_view text);
-/// "2" or "1/2".
+/// "2", "0.75" or "1/3".
 Scale parse_scale(std::string_view text);
+/// A list of those.
+std::vector<Scale> parse_variants(std::string_view text);
 /// "i2c:400k" or "spi:8M".
 Bus parse_bus(std::string_view text);
 /// "64K" or "2M", in units of 1,024.

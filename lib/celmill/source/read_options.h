@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "celmill/source/opened_picture.h"
+#include "celmill/sprite/scaling.h"
 
 namespace celmill {
 
@@ -28,14 +29,6 @@ constexpr Point anchored(Size inner, Size outer, Anchor anchor) {
     const auto place = static_cast<int>(anchor);
     return {(outer.w - inner.w) * (place % 3) / 2, (outer.h - inner.h) * (place / 3) / 2};
 }
-
-/// Enlarges by `up` or shrinks by `down`; one of them is 1.
-struct Scale {
-    int up = 1;
-    int down = 1;
-
-    bool operator==(const Scale&) const = default;
-};
 
 // The ways to cut a sheet besides by the size of its cell.
 
@@ -129,6 +122,7 @@ struct ReadOptions {
     Series series = Series::automatic;
     bool crop = false;
     Scale scale;
+    Resampling resampling = Resampling::automatic;
     std::optional<Size> fit;
     Turn turn = Turn::none;
     Flip flip = Flip::none;
@@ -137,6 +131,7 @@ struct ReadOptions {
     bool drop_unused = false;
     bool merge_equal = false;
     Anchor anchor = Anchor::bottom;
+    std::string atlas_name;          ///< of the atlas that it joins, whatever `--atlas` says
     bool has_exact_section = false;  ///< the project file names this very sprite
     bool keeps_blank_cells = false;  ///< the last cells of a sheet are frames even if they are blank
     std::u32string chars;            ///< of a font's glyphs; empty for those from the space onwards

@@ -12,6 +12,9 @@ std::uint64_t SpritePlan::digest() const {
     }
     for (const ArtFile& linked : linked_texts) add(linked.digest());
     for (const PlannedPicture& picture : pictures) add(picture.file->file().digest());
+    for (const PlannedCompanion& companion : companions) {
+        for (const PlannedPicture& picture : companion.pictures) add(picture.file ? picture.file->file().digest() : 0);
+    }
     if (const auto* sheet = std::get_if<GridCut>(&cut)) add(sheet->grid);
     if (const auto* atlas = std::get_if<RegionCut>(&cut)) {
         for (const Region& region : atlas->regions) add(region.page, region.rect);

@@ -13,6 +13,12 @@ struct PlannedPicture {
     PictureHeader header;
 };
 
+/// A picture for each of a sprite's own, with the header that it must have. A missing one has no file.
+struct PlannedCompanion {
+    std::string name;
+    std::vector<PlannedPicture> pictures;
+};
+
 /// The frames are the pictures' own: a still, the frames of a GIF, or one for each file of a series.
 struct WholePictures {};
 
@@ -64,6 +70,8 @@ struct SpritePlan {
     // For a part of another sprite, whose name no longer leads to its settings.
     std::uint64_t settings_digest = 0;
     std::vector<Rule> allow;
+
+    std::vector<PlannedCompanion> companions;
 
     /// Changes with whatever the sprite is made from, apart from its settings.
     std::uint64_t digest() const;

@@ -1,6 +1,9 @@
 #include "celmill/sprite/frame_geometry.h"
 
+#include <cstdlib>
 #include <map>
+
+#include "celmill/base/limits.h"
 
 namespace celmill {
 namespace {
@@ -35,6 +38,25 @@ std::vector<FrameGeometry> differences_from(const FrameGeometry& shared, std::sp
     }
     if (std::ranges::count(differences, FrameGeometry{}) == std::ssize(differences)) return {};
     return differences;
+}
+
+FrameGeometry moved(FrameGeometry geometry, const PointMap& map) {
+    if (geometry.pivot) geometry.pivot = map(*geometry.pivot);
+    for (Box& box : geometry.boxes) {
+        if (box.rect.empty()) continue;
+        const Point start = map(box.rect.origin());
+        const Point end = map({box.rect.right(), box.rect.bottom()});
+        const auto side = [](int from, int to) { return std::clamp(std::abs(to - from), 1, limits::image_side); };
+        box.rect = {std::min(start.x, end.x), std::min(start.y, end.y), side(start.x, end.x), side(start.y, end.y)};
+    }
+    return geometry;
+}
+
+void move_geometry(Sprite& sprite, const PointMap& map) {
+    FrameGeometry shared = moved({sprite.pivot, std::move(sprite.boxes)}, map);
+    sprite.pivot = shared.pivot;
+    sprite.boxes = std::move(shared.boxes);
+    for (FrameGeometry& own : sprite.frame_geometry) own = moved(std::move(own), map);
 }
 
 bool has_frame_pivots(const Sprite& sprite) {

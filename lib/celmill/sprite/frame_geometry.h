@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -16,6 +17,14 @@ inline constexpr std::int64_t most_frame_boxes = 1 << 18;
 
 /// A `Sprite::frame_geometry`, from all that holds for each frame. Empty if no frame differs from `shared`.
 std::vector<FrameGeometry> differences_from(const FrameGeometry& shared, std::span<const FrameGeometry> frames);
+
+/// Where a point of a frame goes.
+using PointMap = std::function<Point(Point)>;
+
+FrameGeometry moved(FrameGeometry geometry, const PointMap& map);
+
+/// Moves those of the sprite and of each frame.
+void move_geometry(Sprite& sprite, const PointMap& map);
 
 bool has_frame_pivots(const Sprite& sprite);
 bool has_frame_boxes(const Sprite& sprite);

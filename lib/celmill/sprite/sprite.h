@@ -106,11 +106,25 @@ struct Origin {
     bool timed = false;        ///< the art or a setting gives its frames an order in time, so it is surely an animation
     bool dark_ink = false;     ///< the art says that its dark pixels are the lit ones
     bool is_averaged = false;  ///< its frames were shrunk by mixing their pixels
+    bool is_joined = false;    ///< its animations were sprites of their own
     bool is_reframed = false;  ///< a setting moved the frames' edges, so they are no longer the cell's
 };
 
 struct Font;
 struct TileMap;
+
+/// How frames are resized. The automatic choice is nearest for pixel art, and smooth for painted art.
+enum class Resampling : std::uint8_t { automatic, nearest, smooth };
+
+constexpr auto choice_names(Resampling /*tag*/) {
+    return std::to_array<std::string_view>({"auto", "nearest", "smooth"});
+}
+
+/// Another picture for each of a sprite's frames, of the same size: a normal map, say.
+struct Companion {
+    std::string name;
+    Frames frames;
+};
 
 /// Frames of one size, and the animations that play them.
 struct Sprite {
@@ -124,6 +138,8 @@ struct Sprite {
     std::vector<FrameGeometry> frame_geometry;
     std::optional<SpriteKind> kind;  ///< if a setting or the art states it
     Origin origin;
+    std::vector<Companion> companions;
+    Resampling resampling = Resampling::automatic;
     std::shared_ptr<const Font> font;    ///< null unless it is stated to be one
     std::shared_ptr<const TileMap> map;  ///< null unless its frames are the tiles of one
 

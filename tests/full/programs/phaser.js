@@ -8,6 +8,8 @@ export default async function drive(page, input) {
       function preload() {
         if (format === "aseprite")
           return this.load.aseprite("sprites", "out/aseprite/sprites.png", "out/aseprite/sprites.json");
+        if (format === "sparrow")
+          return this.load.atlasXML("sprites", "out/sparrow/sprites.png", "out/sparrow/sprites.xml");
         this.load.multiatlas("sprites", "out/phaser/sprites.json", "out/phaser");
         this.load.animation("anims", "out/phaser/sprites.anims.json");
       }
@@ -26,6 +28,16 @@ export default async function drive(page, input) {
       });
     });
     if (format === "aseprite") scene.anims.createFromAseprite("sprites");
+    if (format === "sparrow") {
+      const xml = await (await fetch("out/sparrow/sprites.xml")).text();
+      for (const each of new DOMParser().parseFromString(xml, "text/xml").querySelectorAll("Animation")) {
+        const [key, prefix, count, fps, loop] = ["name", "prefix", "frames", "fps", "loop"].map((name) =>
+          each.getAttribute(name),
+        );
+        const frames = scene.anims.generateFrameNames("sprites", { prefix, end: count - 1, zeroPad: 4 });
+        scene.anims.create({ key, frames, frameRate: Number(fps), repeat: loop === "true" ? -1 : 0 });
+      }
+    }
     const shots = [];
     for (const { key, times, loops } of plays) {
       // Inactive, so that only the steps below move its clock.

@@ -1,10 +1,10 @@
 // For each [key, times]: the pixels that PixiJS renders at each time.
 export default async function drive(page, input) {
   await page.addScriptTag({ path: new URL("../../node_modules/pixi.js/dist/pixi.min.js", import.meta.url).pathname });
-  return page.evaluate(async ({ size, plays }) => {
+  return page.evaluate(async ({ size, plays, stem = "sprites" }) => {
     await PIXI.Assets.init({ preferences: { preferWorkers: false } });
     const renderer = await PIXI.autoDetectRenderer({ preference: "webgl" });
-    const first = await PIXI.Assets.load("out/pixi/sprites.json");
+    const first = await PIXI.Assets.load(`out/pixi/${stem}.json`);
     const shots = [];
     for (const { key, times } of plays) {
       const sheet = [first, ...first.linkedSheets].find(({ animations }) => key in animations);

@@ -84,6 +84,7 @@ public:
     void run() {
         Diagnostics& diagnostics = result_.diagnostics;
         Inputs& inputs = result_.inputs;
+        if (purpose_ != Purpose::slice) append(diagnostics, project_.template_faults());
         OutFolder out(project_, purpose_);
         out.hide_from(inputs);
         if (may_hold_depfile()) inputs.ignore(settings_.depfile);
@@ -126,7 +127,7 @@ private:
             const auto is_there = [&](const NamedBytes& file) {
                 return project_.files().exists(settings_.out / file.name);
             };
-            if (grouping_for(*format, settings_) != Grouping::sprite || std::ranges::any_of(shared.files, is_there))
+            if (scope_under(*format, settings_) != Scope::sprite || std::ranges::any_of(shared.files, is_there))
                 whole.push_back(format);
         }
         return whole;

@@ -51,18 +51,22 @@ bool inverts_pixel_strings(const Settings& settings) {
 constexpr std::array idle_causes{
     IdleCause{"trim trim-alpha", [](const Settings& s) { return !writes_pages(s); },
               "no format of this build trims frames", "--crop shrinks a sprite in every format"},
-    IdleCause{"atlas pack premultiply", [](const Settings& s) { return !writes_pages(s); },
+    IdleCause{"atlas atlas-name variants pack premultiply", [](const Settings& s) { return !writes_pages(s); },
               "this build writes no atlas", "add one, as with --to atlas"},
     IdleCause{"columns max-size padding extrude pot bleed",
               [](const Settings& s) { return !writes_pages(s) && !writes_format(s, "tiled"); },
               "this build writes no atlas", "add one, as with --to atlas"},
+    IdleCause{"optimize", [](const Settings& s) { return !writes_pages(s) && !writes_format(s, "tiled") && !writes_format(s, "meta"); },
+              "this build writes no pages or strips", "add an atlas, as with --to atlas"},
     IdleCause{"trim-alpha", [](const Settings& s) { return !s.exports.atlas.trim; },
               "nothing is trimmed", "add --trim"},
     IdleCause{"columns", [](const Settings& s) { return s.exports.atlas.pack != Packing::grid && !writes_format(s, "tiled"); },
               "only a grid has them", "use --pack grid"},
     IdleCause{"meta-size", [](const Settings& s) { return !writes_format(s, "meta"); },
               "this build writes no meta lines", "add --to meta"},
-    IdleCause{"ink threshold dither layout colors palette file-above edges outline invert mask compress prefix",
+    IdleCause{"colors", [](const Settings& s) { return std::ranges::none_of(s.to, &Format::for_device) && !s.qa.budget; },
+              "this build writes no atlas, and nothing for a device", "add one, as with --to atlas"},
+    IdleCause{"ink threshold dither layout palette file-above edges outline invert mask compress prefix",
               [](const Settings& s) { return std::ranges::none_of(s.to, &Format::for_device) && !s.qa.budget; },
               "no format of this build is for a device", "add one, as with --to header"},
     IdleCause{"layout colors palette compress", writes_only_pixel_strings,
@@ -93,6 +97,8 @@ constexpr std::array idle_causes{
 
 /// Null if the setting has an effect.
 const IdleCause* idle_cause_of(std::string_view name, const Settings& settings) {
+    // The causes for it are about devices, and pages take it too.
+    if (name == "colors" && (writes_pages(settings) || writes_format(settings, "tiled"))) return nullptr;
     const auto found = std::ranges::find_if(idle_causes, [&](const IdleCause& each) {
         return std::ranges::count(words(each.settings), name) > 0 && each.holds(settings);
     });

@@ -20,7 +20,7 @@ struct JobPlan {
 using Batch = std::vector<JobPlan>;
 
 /// Which sprites one call of the format gets under these settings.
-Grouping grouping_for(const Format& format, const Settings& settings);
+Scope scope_under(const Format& format, const Settings& settings);
 
 std::vector<Batch> plan_jobs(std::span<const SpritePlan> sprites, std::span<const Format* const> formats,
                              const Settings& settings);

@@ -25,6 +25,30 @@ AtlasOptions packing_of(AtlasOptions options) {
 
 constexpr Format flash_count{.name = "flash"};
 
+ExportOptions export_options_for(const Project& project, const std::string& name,
+                                 std::span<const Sprite* const> sprites, Diagnostics& diagnostics) {
+    ExportOptions options = project.settings_for(*sprites[0]).exports;
+    // The limit is for one file, so a shared atlas takes the highest.
+    std::int64_t max_pixels = options.atlas.max_pixels;
+    const Sprite* differing = nullptr;
+    for (const Sprite* sprite : sprites.subspan(1)) {
+        const AtlasOptions own = project.settings_for(*sprite).exports.atlas;
+        max_pixels = std::max(max_pixels, own.max_pixels);
+        if (differing == nullptr && packing_of(own) != packing_of(options.atlas)) differing = sprite;
+    }
+    if (differing != nullptr) {
+        diagnostics.push_back(differing->about(
+            warning(Rule::ignored_setting,
+                    fmt::format("'{}' and '{}' differ in their atlas settings, so the atlas '{}' takes the project's",
+                                sprites[0]->name, differing->name, name),
+                    "give all its sprites the same, or use --atlas sprite")));
+        options = project.settings().exports;
+        max_pixels = std::max(max_pixels, options.atlas.max_pixels);
+    }
+    options.atlas.max_pixels = max_pixels;
+    return options;
+}
+
 Maker::Maker(const Project& project, std::span<SpritePlan> sprites, OutFolder& out, Workers& workers)
     : project_(project), plans_(sprites), sprite_keys_(sprites.size()), out_(out), workers_(workers) {
     workers.for_each(count_of(sprites), [&](int i) {
@@ -82,7 +106,7 @@ std::vector<Record> Maker::make(const Batch& batch) const {
 
 std::vector<Record> Maker::run_job(const JobPlan& plan, std::vector<const Sprite*> sprites) const {
     Diagnostics of_settings;
-    ExportOptions options = options_for(plan.name, sprites, of_settings);
+    ExportOptions options = export_options_for(project_, plan.name, sprites, of_settings);
     Job job(plan.name, std::move(sprites), std::move(options), workers_);
     const std::string& art_file = job.sprite().origin.file;
     std::vector<Record> records;
@@ -107,30 +131,6 @@ std::vector<Record> Maker::run_job(const JobPlan& plan, std::vector<const Sprite
         });
     }
     return records;
-}
-
-ExportOptions Maker::options_for(const std::string& name, std::span<const Sprite* const> sprites,
-                                 Diagnostics& diagnostics) const {
-    ExportOptions options = project_.settings_for(*sprites[0]).exports;
-    // The limit is for one file, so a shared atlas takes the highest.
-    std::int64_t max_pixels = options.atlas.max_pixels;
-    const Sprite* differing = nullptr;
-    for (const Sprite* sprite : sprites.subspan(1)) {
-        const AtlasOptions own = project_.settings_for(*sprite).exports.atlas;
-        max_pixels = std::max(max_pixels, own.max_pixels);
-        if (differing == nullptr && packing_of(own) != packing_of(options.atlas)) differing = sprite;
-    }
-    if (differing != nullptr) {
-        diagnostics.push_back(differing->about(
-            warning(Rule::ignored_setting,
-                    fmt::format("'{}' and '{}' differ in their atlas settings, so the atlas '{}' takes the project's",
-                                sprites[0]->name, differing->name, name),
-                    "give all its sprites the same, or use --atlas sprite")));
-        options = project_.settings().exports;
-        max_pixels = std::max(max_pixels, options.atlas.max_pixels);
-    }
-    options.atlas.max_pixels = max_pixels;
-    return options;
 }
 
 void Maker::store(Exported exported, const std::string& art_file, Record& record) const {

@@ -9,6 +9,10 @@ namespace celmill {
 /// Stands in a job's formats to have its sprite's flash counted from the device bytes that the others write.
 extern const Format flash_count;
 
+/// The options for the job of that name. Warns if its sprites differ in them.
+ExportOptions export_options_for(const Project& project, const std::string& name,
+                                 std::span<const Sprite* const> sprites, Diagnostics& diagnostics);
+
 /// Loads sprites and exports them into the output folder, unless the last build already did.
 class Maker {
 public:
@@ -24,8 +28,6 @@ public:
 private:
     std::vector<Record> run_job(const JobPlan& plan, std::vector<const Sprite*> sprites) const;
     std::uint64_t key_of(const JobPlan& job, const Format& format) const;
-    ExportOptions options_for(const std::string& name, std::span<const Sprite* const> sprites,
-                              Diagnostics& diagnostics) const;
     void store(Exported exported, const std::string& art_file, Record& record) const;
 
     const Project& project_;

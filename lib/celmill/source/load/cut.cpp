@@ -23,11 +23,41 @@ Frame whole_sheet(const PlannedPicture& picture) {
     return as_planned(picture.file->first_frame(), picture);
 }
 
-UnevenFrames held_frames(std::vector<Frame> frames) {
-    UnevenFrames held;
-    for (const Frame& frame : frames) held.sizes.push_back(frame.pixels.size());
-    held.read = [frames = std::move(frames)](int index) { return frames[index]; };
-    return held;
+using Pictures = std::vector<PlannedPicture>;
+
+void check_companion(const PlannedCompanion& companion, const Pictures& own) {
+    const auto shape = [](const PictureHeader& header) {
+        return header.frames == 1 ? to_text(header.size)
+                                  : fmt::format("{} frames of {}", header.frames, to_text(header.size));
+    };
+    for (std::size_t i = 0; i < own.size(); ++i) {
+        const ArtFile& file = own[i].file->file();
+        PictureFile* const beside = companion.pictures[i].file.get();
+        if (beside == nullptr) {
+            fail_at(file.path, Rule::missing_art,
+                    fmt::format("it has no {} companion, but other pictures of its sprite have", companion.name),
+                    fmt::format("add {}_{}.png beside it", file.stem(), companion.name));
+        }
+        const PictureHeader header = beside->header();
+        if (header.size != own[i].header.size || header.frames != own[i].header.frames) {
+            fail_at(beside->file().path, Rule::bad_image,
+                    fmt::format("it is {}, but {}, which it goes with, is {}", shape(header), file.name,
+                                shape(own[i].header)),
+                    "export both alike");
+        }
+        // The files of a long series are read again, one by one.
+        if (own.size() > 1 && header.frames == 1 && !beside->is_decoded()) beside->release();
+    }
+}
+
+/// Cuts the plan's own pictures, and those of each companion at the same places.
+void set_readers(UnevenFrames& frames, const SpritePlan& plan,
+                 const std::function<Frames::Reader(const Pictures&)>& reader_of) {
+    frames.read = reader_of(plan.pictures);
+    for (const PlannedCompanion& companion : plan.companions) {
+        check_companion(companion, plan.pictures);
+        frames.companions.emplace_back(companion.name, reader_of(companion.pictures));
+    }
 }
 
 UnevenFrames whole_pictures(const SpritePlan& plan, Origin& origin) {
@@ -46,10 +76,12 @@ UnevenFrames whole_pictures(const SpritePlan& plan, Origin& origin) {
             origin.frames.push_back({picture.file->file().path});
         }
     }
-    frames.read = [pictures = plan.pictures, places = std::move(places)](int index) {
-        const auto [p, f] = places[index];
-        return as_planned(pictures[p].file->frame(f), pictures[p]);
-    };
+    set_readers(frames, plan, [&](const Pictures& pictures) {
+        return [pictures, places](int index) {
+            const auto [p, f] = places[index];
+            return as_planned(pictures[p].file->frame(f), pictures[p]);
+        };
+    });
     return frames;
 }
 
@@ -116,16 +148,27 @@ UnevenFrames cut_sheet(const SpritePlan& plan, const GridCut& cut, Origin& origi
         padded->sprite = plan.name;
         diagnostics.push_back(std::move(*padded));
     }
-    return {std::vector(cells.size(), size),
-            [sheet, cells, size](int index) { return placed_in(size, sheet.part(cells[index]), {}); }};
+    UnevenFrames frames{std::vector(cells.size(), size)};
+    set_readers(frames, plan, [&](const Pictures& pictures) {
+        return [whole = whole_sheet(pictures[0]), cells, size](int index) {
+            return placed_in(size, whole.part(cells[index]), {});
+        };
+    });
+    return frames;
 }
 
 /// Each picture that the grid divides gives its cells, and any other its own frames.
 UnevenFrames cut_series(const SpritePlan& plan, const Grid& grid, Origin& origin, Workers& workers) {
     workers.for_each(count_of(plan.pictures), [&](int i) { whole_sheet(plan.pictures[i]); });
-    std::vector<Frame> frames;
+    struct Place {
+        int picture = 0;
+        int frame = 0;
+        Rect cell;
+    };
+    std::vector<Place> places;
     std::int64_t total = 0;  // Past the limit they are only counted, for the message.
-    for (const PlannedPicture& picture : plan.pictures) {
+    for (int p = 0; p < count_of(plan.pictures); ++p) {
+        const PlannedPicture& picture = plan.pictures[p];
         const Frame sheet = whole_sheet(picture);
         const std::string path = picture.file->file().path;
         if (picture.header.frames == 1 && grid_shape(picture.header.size, grid).area() > 1 &&
@@ -135,20 +178,32 @@ UnevenFrames cut_series(const SpritePlan& plan, const Grid& grid, Origin& origin
             total += count;
             if (total > limits::frames) continue;
             for (const Rect cell : std::span(cells).first(count)) {
-                frames.push_back(sheet.part(cell));
+                places.push_back({p, 0, cell});
                 origin.frames.push_back({path, cell});
             }
         } else {
             total += picture.header.frames;
             if (total > limits::frames) continue;
-            for (int f = 0; f < picture.header.frames; ++f) frames.push_back(picture.file->frame(f));
-            origin.frames.resize(frames.size(), {path});
+            for (int f = 0; f < picture.header.frames; ++f) places.push_back({p, f, sheet.pixels.bounds()});
+            origin.frames.resize(places.size(), {path});
         }
     }
     limits::check_frames("the sprite", total);
-    frames.resize(std::min(plan.count.value_or(limits::frames), count_of(frames)));
-    origin.frames.resize(frames.size());
-    return held_frames(std::move(frames));
+    places.resize(std::min(plan.count.value_or(limits::frames), count_of(places)));
+    origin.frames.resize(places.size());
+    UnevenFrames frames;
+    for (const Place& place : places) frames.sizes.push_back(place.cell.size());
+    set_readers(frames, plan, [&](const Pictures& pictures) {
+        std::vector<Frame> held;
+        for (const Place& place : places) {
+            const PlannedPicture& picture = pictures[place.picture];
+            const Frame whole =
+                place.frame == 0 ? whole_sheet(picture) : as_planned(picture.file->frame(place.frame), picture);
+            held.push_back(whole.part(place.cell));
+        }
+        return [held = std::move(held)](int index) { return held[index]; };
+    });
+    return frames;
 }
 
 Frame unpack(const Frame& page, const Region& region) {
@@ -179,11 +234,18 @@ std::vector<Region> regions_in_use(const SpritePlan& plan, const RegionCut& cut,
 
 UnevenFrames cut_regions(const SpritePlan& plan, const RegionCut& cut, Origin& origin) {
     limits::check_frames("the sprite", count_of(cut.regions));
-    std::vector<Frame> pages;
-    for (const PlannedPicture& picture : plan.pictures) pages.push_back(whole_sheet(picture));
-    const std::vector<Region> regions = regions_in_use(plan, cut, pages);
-    UnevenFrames frames{
-        .read = [pages, regions](int index) { return unpack(pages[regions[index].page], regions[index]); }};
+    const auto pages_of = [](const Pictures& pictures) {
+        std::vector<Frame> pages;
+        for (const PlannedPicture& picture : pictures) pages.push_back(whole_sheet(picture));
+        return pages;
+    };
+    const std::vector<Region> regions = regions_in_use(plan, cut, pages_of(plan.pictures));
+    UnevenFrames frames;
+    set_readers(frames, plan, [&](const Pictures& pictures) {
+        return [pages = pages_of(pictures), regions](int index) {
+            return unpack(pages[regions[index].page], regions[index]);
+        };
+    });
     frames.sizes_may_differ = cut.sizes_may_differ;
     for (const Region& region : regions) {
         const Rect stored = region.stored_rect();

@@ -9,6 +9,7 @@ struct UnevenFrames {
     std::vector<Size> sizes;
     Frames::Reader read;
     bool sizes_may_differ = false;  ///< so padding them needs no warning
+    std::vector<std::pair<std::string, Frames::Reader>> companions;
 };
 
 /// The frames that the plan's cut gives. `origin` gets the place of each, and the grid.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "celmill/sprite/companions.h"
+
 namespace celmill {
 namespace {
 
@@ -31,8 +33,11 @@ void leave_out_frames(Sprite& sprite, const ReadOptions& options, Workers& worke
         if (options.merge_equal) {
             std::vector<int>& alike = kept_by_digest[digests[frame]];
             const auto equal = std::ranges::find_if(alike, [&](int other) {
-                return sprite.geometry_of(other) == sprite.geometry_of(frame) &&
-                       same_pixels(sprite.frames.at(other).pixels, sprite.frames.at(frame).pixels);
+                const auto is_same_in = [&](const Frames& frames) {
+                    return same_pixels(frames.at(other).pixels, frames.at(frame).pixels);
+                };
+                return sprite.geometry_of(other) == sprite.geometry_of(frame) && is_same_in(sprite.frames) &&
+                       std::ranges::all_of(sprite.companions, is_same_in, &Companion::frames);
             });
             if (equal != alike.end()) {
                 new_numbers[frame] = new_numbers[*equal];
@@ -53,7 +58,7 @@ void leave_out_frames(Sprite& sprite, const ReadOptions& options, Workers& worke
     // The frames no longer fill the rows of their sheet.
     sprite.origin.columns = 0;
     sprite.origin.row_lengths.clear();
-    sprite.frames = sprite.frames.selected(std::move(kept));
+    change_frames(sprite, [&](const Frames& frames) { return frames.selected(kept); });
 }
 
 }  // namespace celmill

@@ -12,25 +12,6 @@ Point pivot_in(Size frame, const Pivot& pivot, const PointMap& map) {
 
 }  // namespace
 
-FrameGeometry moved(FrameGeometry geometry, const PointMap& map) {
-    if (geometry.pivot) geometry.pivot = map(*geometry.pivot);
-    for (Box& box : geometry.boxes) {
-        if (box.rect.empty()) continue;
-        const Point start = map(box.rect.origin());
-        const Point end = map({box.rect.right(), box.rect.bottom()});
-        const auto side = [](int from, int to) { return std::clamp(std::abs(to - from), 1, limits::image_side); };
-        box.rect = {std::min(start.x, end.x), std::min(start.y, end.y), side(start.x, end.x), side(start.y, end.y)};
-    }
-    return geometry;
-}
-
-void move_geometry(Sprite& sprite, const PointMap& map) {
-    FrameGeometry shared = moved({sprite.pivot, std::move(sprite.boxes)}, map);
-    sprite.pivot = shared.pivot;
-    sprite.boxes = std::move(shared.boxes);
-    for (FrameGeometry& own : sprite.frame_geometry) own = moved(std::move(own), map);
-}
-
 void set_frame_geometry(Sprite& sprite, std::vector<FrameGeometry> of_frames) {
     for (FrameGeometry& own : of_frames) {
         if (own.pivot == sprite.pivot) own.pivot.reset();

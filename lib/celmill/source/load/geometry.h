@@ -1,19 +1,10 @@
 #pragma once
 
-#include <functional>
-
 #include "celmill/source/read_options.h"
+#include "celmill/sprite/frame_geometry.h"
 
 /// A sprite's pivots and boxes, as its frames are moved, scaled and mirrored.
 namespace celmill {
-
-/// Where a point of a frame goes.
-using PointMap = std::function<Point(Point)>;
-
-FrameGeometry moved(FrameGeometry geometry, const PointMap& map);
-
-/// Moves those of the sprite and of each frame.
-void move_geometry(Sprite& sprite, const PointMap& map);
 
 /// Takes all that holds for each frame, and stores what differs from the sprite's.
 void set_frame_geometry(Sprite& sprite, std::vector<FrameGeometry> of_frames);

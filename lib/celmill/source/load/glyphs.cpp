@@ -7,6 +7,7 @@
 
 #include "celmill/base/text.h"
 #include "celmill/image/transform.h"
+#include "celmill/sprite/companions.h"
 #include "celmill/sprite/font.h"
 
 namespace celmill {
@@ -61,7 +62,7 @@ void choose_glyphs(Sprite& sprite, const ReadOptions& options, Diagnostics& diag
         diagnostics.push_back(note(Rule::ignored_setting,
                                    "--drop-unused and --merge-equal change nothing in a font: it keeps every glyph"));
     }
-    sprite.frames = sprite.frames.selected(frame_range(0, count - 1));
+    change_frames(sprite, [&](const Frames& frames) { return frames.selected(frame_range(0, count - 1)); });
     sprite.origin.frames.resize(count);
     if (!sprite.frame_geometry.empty()) sprite.frame_geometry.resize(count);
 }
@@ -84,10 +85,12 @@ void measure_glyphs(Sprite& sprite, const ReadOptions& options, Workers& workers
         workers.for_each(count_of(inked), [&](int i) { inked[i] = content_bounds(sprite.frames.at(i).pixels, 128); });
         for (const Rect box : std::span(inked).first(font.characters.size()))
             font.widths.push_back(box.empty() ? font.space : box.w + gap);
-        sprite.frames = Frames(count_of(inked), size, [inked, size, frames = sprite.frames](int index) {
-            Image glyph(size);
-            glyph.paste(frames.at(index).pixels, {inked[index].empty() ? 0 : -inked[index].x, 0});
-            return Frame::of(std::move(glyph));
+        change_frames(sprite, [&](const Frames& frames) {
+            return Frames(count_of(inked), size, [inked, size, frames](int index) {
+                Image glyph(size);
+                glyph.paste(frames.at(index).pixels, {inked[index].empty() ? 0 : -inked[index].x, 0});
+                return Frame::of(std::move(glyph));
+            });
         });
     }
     sprite.font = std::make_shared<const Font>(std::move(font));

@@ -8,24 +8,33 @@
 #include "celmill/base/text.h"
 #include "celmill/source/load/geometry.h"
 #include "celmill/source/load/prepare.h"
+#include "celmill/sprite/companions.h"
 
 namespace celmill {
 namespace {
 
 UnevenFrames frames_in_order(std::span<const Sprite> parts) {
     UnevenFrames frames{.sizes_may_differ = true};
-    std::vector<Frames> sources;
+    std::vector<const Sprite*> all;
     std::vector<int> starts;
     for (const Sprite& part : parts) {
         limits::check_frames("the sprite", count_of(frames.sizes) + part.frames.count());
         starts.push_back(count_of(frames.sizes));
-        sources.push_back(part.frames);
+        all.push_back(&part);
         frames.sizes.insert(frames.sizes.end(), part.frames.count(), part.size());
     }
-    frames.read = [sources = std::move(sources), starts = std::move(starts)](int index) {
-        const auto part = std::ranges::upper_bound(starts, index) - starts.begin() - 1;
-        return sources[part].at(index - starts[part]);
+    const auto reader_of = [&](const auto& frames_of) -> Frames::Reader {
+        std::vector<Frames> sources;
+        for (const Sprite& part : parts) sources.push_back(frames_of(part));
+        return [sources = std::move(sources), starts](int index) {
+            const auto part = std::ranges::upper_bound(starts, index) - starts.begin() - 1;
+            return sources[part].at(index - starts[part]);
+        };
     };
+    frames.read = reader_of([](const Sprite& part) { return part.frames; });
+    for (const std::string& name : companion_names(all))
+        frames.companions.emplace_back(name,
+                                       reader_of([&](const Sprite& part) { return companion_frames(part, name); }));
     return frames;
 }
 
@@ -74,6 +83,7 @@ ArtMetadata join_parts(Sprite& sprite, std::vector<Sprite> parts, std::span<cons
         origin.row_lengths.push_back(part.frames.count());
     }
     if (animations.empty()) origin.row_lengths.clear();
+    origin.is_joined = !animations.empty();
     origin.dark_ink = std::ranges::all_of(parts, [](const Sprite& part) { return part.origin.dark_ink; });
     origin.is_averaged = std::ranges::any_of(parts, [](const Sprite& part) { return part.origin.is_averaged; });
     pad_frames(sprite, frames_in_order(parts), options, diagnostics);

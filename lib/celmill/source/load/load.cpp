@@ -12,6 +12,7 @@
 #include "celmill/source/load/prepare.h"
 #include "celmill/source/load/reshape.h"
 #include "celmill/source/map/load_map.h"
+#include "celmill/sprite/companions.h"
 
 namespace celmill {
 namespace {
@@ -68,6 +69,10 @@ void read_pictures(Sprite& sprite, SpritePlan& plan, Workers& workers, Diagnosti
     if (plan.text) sprite.origin.others.push_back(plan.text->path);
 
     pad_frames(sprite, cut_frames(plan, sprite.origin, workers, diagnostics), options, diagnostics);
+    for (const PlannedCompanion& companion : plan.companions) {
+        for (const PlannedPicture& picture : companion.pictures)
+            sprite.origin.others.push_back(picture.file->file().path);
+    }
     sprite.frame_geometry = std::move(plan.metadata.frame_geometry);
     if (!sprite.frame_geometry.empty()) sprite.frame_geometry.resize(sprite.frames.count());
     if (const std::optional<Rect> region = plan.pictures[0].file->options().region) account_for_region(sprite, *region);
@@ -87,7 +92,7 @@ void read_pictures(Sprite& sprite, SpritePlan& plan, Workers& workers, Diagnosti
 Sprite load_sprite(SpritePlan plan, Workers& workers, Diagnostics& diagnostics) {
     if (std::holds_alternative<MapCut>(plan.cut)) return load_map(plan, workers, diagnostics);
     const ReadOptions& options = plan.options;
-    Sprite sprite{.name = plan.name, .origin = plan.origin};
+    Sprite sprite{.name = plan.name, .origin = plan.origin, .resampling = options.resampling};
     std::holds_alternative<JoinedParts>(plan.cut) ? read_parts(sprite, plan, workers, diagnostics)
                                                   : read_pictures(sprite, plan, workers, diagnostics);
     if (sprite.origin.grid.cell.w == 0) sprite.origin.grid.cell = sprite.size();
@@ -99,7 +104,7 @@ Sprite load_sprite(SpritePlan plan, Workers& workers, Diagnostics& diagnostics) 
     options.is_font() ? measure_glyphs(sprite, options, workers) : leave_out_frames(sprite, options, workers);
 
     if (sprite.frames.decoded_bytes() <= most_held_bytes || sprite.frames.count() == 1) {
-        sprite.frames = sprite.frames.held(workers);
+        change_frames(sprite, [&](const Frames& frames) { return frames.held(workers); });
     } else if (sprite.size().area() < drawn_size.area()) {
         // A shrunk frame costs far more to make again than to keep.
         sprite.frames = sprite.frames.cached(most_cached_bytes);

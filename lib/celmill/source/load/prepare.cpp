@@ -33,20 +33,21 @@ void pad_frames(Sprite& sprite, UnevenFrames frames, const ReadOptions& options,
     }
     Size largest;
     for (const Size size : frames.sizes) largest = enclosing(largest, size);
-    if (std::ranges::count(frames.sizes, largest) == count) {
-        sprite.frames = Frames(count, largest, std::move(frames.read));
-        return;
-    }
-    limits::check_pictures("the padded sprite", largest.w, largest.h, count, options.open.max_pixels);
-    if (!frames.sizes_may_differ) diagnostics.push_back(size_mismatch(sprite, frames.sizes, largest));
-    sprite.frames =
-        Frames(count, largest, [read = std::move(frames.read), largest, anchor = options.anchor](int index) {
+    const bool are_even = std::ranges::count(frames.sizes, largest) == count;
+    if (!are_even) limits::check_pictures("the padded sprite", largest.w, largest.h, count, options.open.max_pixels);
+    if (!are_even && !frames.sizes_may_differ) diagnostics.push_back(size_mismatch(sprite, frames.sizes, largest));
+    const auto evened = [&](Frames::Reader read) {
+        if (are_even) return Frames(count, largest, std::move(read));
+        return Frames(count, largest, [read = std::move(read), largest, anchor = options.anchor](int index) {
             Frame frame = read(index);
             if (frame.pixels.size() == largest) return frame;
             Image padded(largest);
             padded.paste(frame.pixels, anchored(frame.pixels.size(), largest, anchor));
             return Frame::of(std::move(padded));
         });
+    };
+    sprite.frames = evened(std::move(frames.read));
+    for (auto& [name, read] : frames.companions) sprite.companions.push_back({name, evened(std::move(read))});
 }
 
 }  // namespace celmill

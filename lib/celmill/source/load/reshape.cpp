@@ -1,10 +1,10 @@
 #include "celmill/source/load/reshape.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "celmill/image/transform.h"
 #include "celmill/source/load/geometry.h"
+#include "celmill/sprite/companions.h"
 
 namespace celmill {
 namespace {
@@ -19,13 +19,6 @@ bool flips_y(Flip flip) {
 
 Point mirrored(Point point, Size size, Flip flip) {
     return {flips_x(flip) ? size.w - point.x : point.x, flips_y(flip) ? size.h - point.y : point.y};
-}
-
-Point rounded_point(double x, double y) {
-    const auto whole = [](double exact) {
-        return static_cast<int>(std::clamp<double>(std::round(exact), -limits::image_side, limits::image_side));
-    };
-    return {whole(x), whole(y)};
 }
 
 /// The box around the art of every frame that is kept, mirror images included; the whole frame if there is no art.
@@ -63,10 +56,6 @@ Rect box_of_all_art(const Sprite& sprite, std::span<const FlippedFrame> flips, b
     return {first.x, first.y, end.x - first.x, end.y - first.y};
 }
 
-Size scaled_size(Size size, Scale scale) {
-    return {divide_up(size.w * scale.up, scale.down), divide_up(size.h * scale.up, scale.down)};
-}
-
 Size scaled_and_fitted(Size size, const ReadOptions& options) {
     const Size scaled = scaled_size(size, options.scale);
     return options.fit ? fitted(scaled, *options.fit) : scaled;
@@ -78,19 +67,23 @@ void scale_frames(Sprite& sprite, const ReadOptions& options) {
     if (after == before) return;
     limits::check_pictures("the scaled sprite", after.w, after.h, sprite.frames.count(), options.open.max_pixels);
 
-    const int block = after == scaled_size(before, options.scale) ? options.scale.down : 1;
+    const bool is_fitted = after != scaled_size(before, options.scale);
+    if (options.resampling != Resampling::automatic || !(is_fitted || options.scale.is_whole))
+        return resample(sprite, after);
+    // Unless --resample says otherwise, a whole factor never mixes pixels, and --fit always does.
+    const int block = is_fitted ? 1 : options.scale.down;
     sprite.origin.is_averaged |= block == 1 && after.area() < before.area();
-    sprite.frames = sprite.frames.transformed(
-        after, [block, after](ImageView frame) { return block > 1 ? decimated(frame, block) : resized(frame, after); });
-    move_geometry(sprite, [&](Point point) {
-        return rounded_point(1.0 * point.x * after.w / before.w, 1.0 * point.y * after.h / before.h);
+    transform_frames(sprite, after, [block, after](ImageView frame) {
+        return block > 1 ? decimated(frame, block) : resized(frame, after);
     });
+    scale_geometry(sprite, before);
 }
 
 void crop_and_scale(Sprite& sprite, Rect box, const ReadOptions& options) {
     const Size whole = sprite.size();
-    sprite.frames = Frames(sprite.frames.count(), box.size(),
-                           [box, frames = sprite.frames](int index) { return frames.at(index).part(box); });
+    change_frames(sprite, [&](const Frames& frames) {
+        return Frames(frames.count(), box.size(), [box, frames](int index) { return frames.at(index).part(box); });
+    });
     sprite.origin.is_reframed = true;
     move_geometry(sprite, [&](Point point) { return Point{point.x - box.x, point.y - box.y}; });
     scale_frames(sprite, options);
@@ -116,10 +109,12 @@ void add_flipped_frames(Sprite& sprite, const std::vector<FlippedFrame>& flips, 
         const auto mirror = [&](Point point) { return mirrored(point, size, each.flip); };
         geometry.push_back(moved(sprite.geometry_of(each.original), mirror));
     }
-    sprite.frames = Frames(own_count + count_of(flips), size, [=, own = sprite.frames](int index) {
-        if (index < own_count) return own.at(index);
-        const FlippedFrame each = flips[index - own_count];
-        return Frame::of(flipped(own.at(each.original).pixels, flips_x(each.flip), flips_y(each.flip)));
+    change_frames(sprite, [&](const Frames& own) {
+        return Frames(own_count + count_of(flips), size, [=](int index) {
+            if (index < own_count) return own.at(index);
+            const FlippedFrame each = flips[index - own_count];
+            return Frame::of(flipped(own.at(each.original).pixels, flips_x(each.flip), flips_y(each.flip)));
+        });
     });
     set_frame_geometry(sprite, std::move(geometry));
 }
@@ -127,8 +122,7 @@ void add_flipped_frames(Sprite& sprite, const std::vector<FlippedFrame>& flips, 
 void flip_frames(Sprite& sprite, Flip flip) {
     if (flip == Flip::none) return;
     const Size size = sprite.size();
-    sprite.frames = sprite.frames.transformed(
-        size, [flip](ImageView frame) { return flipped(frame, flips_x(flip), flips_y(flip)); });
+    transform_frames(sprite, size, [flip](ImageView frame) { return flipped(frame, flips_x(flip), flips_y(flip)); });
     move_geometry(sprite, [&](Point point) { return mirrored(point, size, flip); });
 }
 
@@ -138,7 +132,7 @@ void turn_frames(Sprite& sprite, Turn turn) {
     if (turn != Turn::left) flip_frames(sprite, Flip::xy);
     if (turn == Turn::half) return;
     const Size size = sprite.size();
-    sprite.frames = sprite.frames.transformed({size.h, size.w}, turned_left);
+    transform_frames(sprite, {size.h, size.w}, turned_left);
     move_geometry(sprite, [&](Point point) { return Point{point.y, size.w - point.x}; });
 }
 
@@ -148,11 +142,15 @@ void place_on_canvas(Sprite& sprite, const ReadOptions& options) {
     limits::check_pictures("the sprite on its canvas", size.w, size.h, sprite.frames.count(), options.open.max_pixels);
     const Point corner = anchored(sprite.size(), size, options.anchor);
     sprite.origin.is_reframed = true;
-    sprite.frames = sprite.frames.transformed(size, [size, corner, background = options.background](ImageView frame) {
-        Image canvas(size, background.value_or(Rgba{}));
-        background ? canvas.draw(frame, corner) : canvas.paste(frame, corner);
-        return canvas;
-    });
+    const auto placed = [&](const Frames& frames, std::optional<Rgba> background) {
+        return frames.transformed(size, [size, corner, background](ImageView frame) {
+            Image canvas(size, background.value_or(Rgba{}));
+            background ? canvas.draw(frame, corner) : canvas.paste(frame, corner);
+            return canvas;
+        });
+    };
+    sprite.frames = placed(sprite.frames, options.background);
+    for (Companion& companion : sprite.companions) companion.frames = placed(companion.frames, std::nullopt);
     move_geometry(sprite, [&](Point point) { return Point{point.x + corner.x, point.y + corner.y}; });
 }
 

@@ -216,7 +216,12 @@ Sprite load_map(const SpritePlan& plan, Workers& workers, Diagnostics& diagnosti
     Sprite sprite{.name = plan.name, .kind = SpriteKind::tiles, .origin = plan.origin};
     sprite.origin.grid.cell = stated.tile;
     TileMap map = MapLoader(plan, sprite).load();
-    reshape(sprite, {}, {.open = {.max_pixels = plan.options.open.max_pixels}, .scale = plan.options.scale}, workers);
+    sprite.resampling = plan.options.resampling;
+    reshape(sprite, {},
+            {.open = {.max_pixels = plan.options.open.max_pixels},
+             .scale = plan.options.scale,
+             .resampling = sprite.resampling},
+            workers);
     sprite.frames = sprite.frames.held(workers);
     check_map_size(map.shape, sprite.size());
     scale_places(map, stated.tile, sprite.size());

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <functional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "celmill/base/json_fwd.h"
+#include "celmill/export/templates/mustache_parser.h"
+
+namespace celmill {
+
+/// What the files of one template and one atlas may still take. Sections within sections multiply.
+struct TemplateBudget {
+    std::int64_t steps = 1 << 24;
+    std::int64_t bytes = 64 << 20;
+};
+
+/// A Mustache template whose names are all in schemas/template.schema.json, so that it works for any art.
+class Template {
+public:
+    /// `file` ends in NAME.EXTENSION.mustache. Throws an `Error` of that file, with the line of the mistake.
+    Template(std::string file, const std::string& text);
+
+    /// "list" and "json" of "list.json.mustache".
+    const std::string& folder() const { return folder_; }
+    const std::string& ending() const { return ending_; }
+
+    /// Whether any tag has that name, alone or between dots.
+    bool uses(std::string_view name) const { return names_.contains(name); }
+
+    /// Whether it includes celmill.h.
+    bool needs_runtime() const { return needs_runtime_; }
+
+    /// `context` has at least the names that it uses. Throws an `Error` when the budget runs out.
+    std::string render(const Json& context, TemplateBudget& budget) const;
+
+private:
+    /// A token, and where its value is.
+    struct Step {
+        TemplateToken token;
+        std::size_t scope = 0;  ///< 0 for the whole context, and one more for each open section
+        std::vector<std::string> path;
+        std::size_t end = 0;  ///< of a section: the index of its last step
+    };
+    class Renderer;
+
+    void read_file_name();
+    void resolve(std::vector<TemplateToken> tokens);
+
+    std::string file_;
+    std::string folder_;
+    std::string ending_;
+    std::vector<Step> steps_;
+    std::set<std::string, std::less<>> names_;
+    bool needs_runtime_ = false;
+};
+
+}  // namespace celmill
