@@ -16,6 +16,7 @@ option(CELMILL_UNITY "Compile each folder as one unit, which takes a third of th
 option(CELMILL_WERROR "Make compiler warnings errors" OFF)
 option(CELMILL_INSTALL "Add the install and package rules" ${PROJECT_IS_TOP_LEVEL})
 option(CELMILL_STATIC "Link the tool so that it needs no shared library" OFF)
+option(CELMILL_DOWNLOAD "Download every library, even those that are installed" OFF)
 set(CELMILL_SOURCES "" CACHE PATH "A folder of the libraries' sources, to use instead of the system's or downloads")
 
 include(cmake/Compiler.cmake)

@@ -1,4 +1,4 @@
-"""Fails if an #include goes against the table of layers in docs/architecture.md."""
+"""Fails if an #include goes against the table of layers in docs/architecture.md, or on inexact maths."""
 
 import re
 import sys
@@ -7,7 +7,9 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 ROW = re.compile(r"^\| `(?:lib/)?(?:celmill/)?(\w+)/` \|[^|]*\|([^|]*)\|([^|]*)\|$", re.MULTILINE)
 INCLUDE = re.compile(r'^#\s*include [<"]([^>"]+)[>"]', re.MULTILINE)
-STANDARD = re.compile(r"[a-z_]+|fmt/format\.h|std(bool|def|int|lib)\.h|avr/pgmspace\.h|emmintrin\.h")
+STANDARD = re.compile(r"[a-z_]+|fmt/format\.h|std(bool|def|int|lib)\.h|avr/pgmspace\.h")
+# Their last digit differs between systems; base/maths.h has what is needed.
+INEXACT = re.compile(r"\bstd::(a?(sin|cos|tan)h?|atan2|cbrt|erfc?|exp(2|m1)?|hypot|[lt]gamma|log(2|10|1p)?|pow)[fl]?\(")
 
 
 def read_table() -> dict[str, tuple[set[str], list[str]]]:
@@ -40,10 +42,14 @@ def main() -> int:
                 allowed = path == "lib/runtime/celmill.h"
             else:
                 allowed = (
-                    bool(STANDARD.fullmatch(name)) or name.startswith(tuple(headers)) or file.stem.endswith("_posix")
+                    bool(STANDARD.fullmatch(name))
+                    or name.startswith(tuple(headers))
+                    or file.stem.endswith(("_posix", "_windows"))
                 )
             if not allowed:
                 faults.append(f"{path}: the layer '{layer_of(path)}' may not include {name}")
+        if inexact := INEXACT.search(file.read_text()):
+            faults.append(f"{path}: {inexact[0]}) differs between systems; use base/maths.h")
     print("\n".join(faults) or f"the includes of {len(table)} layers follow docs/architecture.md")
     return 1 if faults else 0
 

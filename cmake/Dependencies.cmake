@@ -4,13 +4,18 @@
 include(FetchContent)
 find_package(Threads REQUIRED)
 
+set(use_installed TRUE)
+if(CELMILL_SOURCES OR CELMILL_DOWNLOAD)
+  set(use_installed FALSE)
+endif()
+
 # Gives the folder of a library's sources. Their own CMake files are not run: old ones fail in new versions of CMake.
 function(celmill_fetch name repository tag folder_variable)
   if(CELMILL_SOURCES)
     string(TOUPPER "${name}" capitals)
     set(FETCHCONTENT_SOURCE_DIR_CELMILL_${capitals} "${CELMILL_SOURCES}/${name}")
   else()
-    message(STATUS "${name} is not installed, or too old; fetching ${tag}")
+    message(STATUS "Fetching ${name} ${tag}")
   endif()
   # Under a name of our own, since a project that fetches celmill may fetch the same library.
   FetchContent_Declare(celmill_${name} GIT_REPOSITORY ${repository} GIT_TAG ${tag} SOURCE_SUBDIR not-their-cmake)
@@ -39,7 +44,7 @@ endfunction()
 # A library with a CMake package of its own. It becomes the target celmill_<name>. ARGN say how to fetch it.
 function(celmill_require name package version target)
   add_library(celmill_${name} INTERFACE)
-  if(NOT CELMILL_SOURCES AND NOT TARGET ${target})
+  if(use_installed AND NOT TARGET ${target})
     find_package(${package} ${version} QUIET)
   endif()
   if(TARGET ${target})
@@ -56,7 +61,7 @@ function(celmill_require_c name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "HEADER;DECLARES;LIBRARY;REPOSITORY;TAG;FOLDER" "SOURCES;DEFINES")
   add_library(celmill_${name} INTERFACE)
   set(is_usable FALSE)
-  if(NOT CELMILL_SOURCES)
+  if(use_installed)
     find_path(CELMILL_${name}_INCLUDE_DIR ${arg_HEADER} PATH_SUFFIXES ${name})
     if(arg_LIBRARY)
       find_library(CELMILL_${name}_LIBRARY NAMES ${arg_LIBRARY})
@@ -92,6 +97,9 @@ if(CELMILL_TESTS)
   endif()
 endif()
 
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64|ARM64)$" OR "arm64" IN_LIST CMAKE_OSX_ARCHITECTURES)
+  celmill_require_c(simde HEADER simde/x86/sse2.h REPOSITORY https://github.com/simd-everywhere/simde.git TAG v0.8.2)
+endif()
 celmill_require_c(stb HEADER stb_image.h
   REPOSITORY https://github.com/nothings/stb.git TAG 8b5f1f37b5b75829fc72d38e7b5d4bcbf8a26d55)
 celmill_require_c(kainjow HEADER mustache.hpp DECLARES "class parser"
@@ -111,7 +119,7 @@ celmill_require_c(zstd HEADER zstd.h LIBRARY zstd REPOSITORY https://github.com/
   FOLDER lib SOURCES common/*.c decompress/*.c DEFINES ZSTD_DISABLE_ASM)
 
 # cpp-httplib is a header alone, unless a distribution has split it into a library that needs its own compiler flags.
-if(NOT CELMILL_SOURCES AND NOT CELMILL_STATIC)
+if(use_installed AND NOT CELMILL_STATIC)
   find_path(CELMILL_httplib_INCLUDE_DIR httplib.h)
   find_package(PkgConfig QUIET)
   if(CELMILL_httplib_INCLUDE_DIR AND PKG_CONFIG_FOUND)

@@ -12,8 +12,6 @@ if(http_type STREQUAL "MODULE_LIBRARY")
   cmake_path(SET http_folder NORMALIZE "${CMAKE_INSTALL_BINDIR}/../lib/celmill")
   install(TARGETS celmill_http DESTINATION "${http_folder}")
 endif()
-install(TARGETS celmill EXPORT celmillTargets INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
-install(FILES lib/celmill/celmill.h DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/celmill")
 install(DIRECTORY schemas templates DESTINATION "${CMAKE_INSTALL_DATADIR}/celmill")
 install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
@@ -25,7 +23,12 @@ set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/celmill")
 configure_package_config_file(cmake/celmillConfig.cmake.in package/celmillConfig.cmake
   INSTALL_DESTINATION "${package_folder}" PATH_VARS CMAKE_INSTALL_BINDIR)
 write_basic_package_version_file(package/celmillConfigVersion.cmake COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
-install(EXPORT celmillTargets NAMESPACE celmill:: DESTINATION "${package_folder}")
+# On Windows a C++ library serves only the compiler that made it, so its users build it.
+if(NOT WIN32)
+  install(TARGETS celmill EXPORT celmillTargets INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+  install(FILES lib/celmill/celmill.h DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/celmill")
+  install(EXPORT celmillTargets NAMESPACE celmill:: DESTINATION "${package_folder}")
+endif()
 install(FILES cmake/CelmillSprites.cmake "${PROJECT_BINARY_DIR}/package/celmillConfig.cmake"
               "${PROJECT_BINARY_DIR}/package/celmillConfigVersion.cmake" DESTINATION "${package_folder}")
 

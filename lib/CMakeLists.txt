@@ -2,16 +2,23 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS celmill/*/*.cpp celmill/*/*.c)
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS celmill/*.h runtime/parts/*.h)
 list(FILTER sources EXCLUDE REGEX "/celmill/celmill\\.cpp$")
+celmill_keep_own_system(sources)
 file(GLOB embedded CONFIGURE_DEPENDS runtime/celmill.h runtime/*.py
   "${PROJECT_SOURCE_DIR}/templates/*.mustache" "${PROJECT_SOURCE_DIR}/schemas/template.schema.json")
 file(GLOB_RECURSE web CONFIGURE_DEPENDS web/*.html web/*.css web/*.js)
 
 set(embed_script "${PROJECT_SOURCE_DIR}/cmake/Embed.cmake")
+# In a file, since Windows allows no command so long.
+file(CONFIGURE OUTPUT embed_lists.cmake CONTENT [=[
+set(EMBED [[@embedded@]])
+set(WEB [[@web@]])
+set(SOURCES [[@sources@;@headers@;@embedded@]])
+]=] @ONLY)
+set(embed_lists "${CMAKE_CURRENT_BINARY_DIR}/embed_lists.cmake")
 add_custom_command(OUTPUT embedded.cpp
-  COMMAND "${CMAKE_COMMAND}" -DOUTPUT=embedded.cpp "-DVERSION=${PROJECT_VERSION}" "-DEMBED=${embedded}"
-          "-DWEB=${web}" "-DWEB_ROOT=${CMAKE_CURRENT_SOURCE_DIR}/web"
-          "-DSOURCES=${sources};${headers};${embedded}" -P "${embed_script}"
-  DEPENDS ${sources} ${headers} ${embedded} ${web} "${embed_script}"
+  COMMAND "${CMAKE_COMMAND}" -DOUTPUT=embedded.cpp "-DVERSION=${PROJECT_VERSION}" "-DLISTS=${embed_lists}"
+          "-DWEB_ROOT=${CMAKE_CURRENT_SOURCE_DIR}/web" -P "${embed_script}"
+  DEPENDS ${sources} ${headers} ${embedded} ${web} "${embed_script}" "${embed_lists}"
   COMMENT "Embedding the runtime and the web pages" VERBATIM)
 
 # Everything, with its private headers: for the tool and the tests.
@@ -22,6 +29,9 @@ target_link_libraries(celmill_core
   PRIVATE celmill_pugixml
           celmill_deflate celmill_gif celmill_kainjow celmill_stb celmill_utf8cpp celmill_utf8proc celmill_xxhash celmill_zlib
           celmill_zstd)
+if(TARGET celmill_simde)
+  target_link_libraries(celmill_core PRIVATE celmill_simde)
+endif()
 celmill_set_warnings(celmill_core)
 celmill_compile_by_folder(celmill_core "${CMAKE_CURRENT_SOURCE_DIR}/celmill")
 
@@ -33,6 +43,6 @@ target_compile_features(celmill PUBLIC cxx_std_20)
 target_include_directories(celmill PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>")
 set_target_properties(celmill PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 celmill_set_warnings(celmill)
-if(NOT PROJECT_IS_TOP_LEVEL)
+if(NOT PROJECT_IS_TOP_LEVEL OR WIN32)
   set_target_properties(celmill PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()

@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include "celmill/base/text.h"
+#include "celmill/base/wildcards.h"
 
 namespace celmill::tool {
 namespace {
@@ -68,7 +69,7 @@ Invocation parse_arguments(const Command& command, std::span<const std::string> 
         const bool is_flag = !flags_ended && extra.size() > 1 && extra[0] == '-' && !is_digit(extra[1]);
         if (is_flag && extra != "--") fail_unknown_flag(command, options, extra);
         flags_ended = flags_ended || is_flag;
-        if (!is_flag) invocation.operands.push_back(extra);
+        if (!is_flag) append(invocation.operands, expand_wildcards(disk(), extra));
     }
     for (std::size_t i = 0; i < options.size(); ++i) {
         const std::vector<std::string>& values = parsers[i]->results();

@@ -2,15 +2,14 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cerrno>
 #include <csignal>
-#include <cstdio>
 #include <cstdlib>
 #include <system_error>
 
 #include <fmt/format.h>
 
 #include "celmill/base/table.h"
+#include "tool/process.h"
 
 namespace celmill::tool {
 namespace {
@@ -58,13 +57,12 @@ bool wants_colour(Stream stream) {
 }
 
 void print(std::string_view text) {
-    if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) return;
-    fail(Rule::unwritable, "cannot write the results: " + std::generic_category().message(errno),
-         "check where the output is sent");
+    if (const std::error_code error = write_to(Stream::out, text))
+        fail(Rule::unwritable, "cannot write the results: " + error.message(), "check where the output is sent");
 }
 
 void tell(std::string_view text) {
-    static_cast<void>(std::fwrite(text.data(), 1, text.size(), stderr));
+    static_cast<void>(write_to(Stream::err, text));
 }
 
 Exit report(const Diagnostics& diagnostics, const Settings& settings, bool writes_guesses) {

@@ -8,6 +8,7 @@
 #include "tool/command_line.h"
 #include "tool/console.h"
 #include "tool/help/help.h"
+#include "tool/process.h"
 
 namespace celmill::tool {
 namespace {
@@ -58,6 +59,6 @@ Exit run(std::span<const std::string> arguments) {
 
 int main(int argc, char** argv) {
     celmill::prepare_process();
-    const std::vector<std::string> arguments(argv + std::min(argc, 1), argv + argc);
+    const std::vector<std::string> arguments = celmill::tool::program_arguments(argc, argv);
     return static_cast<int>(celmill::tool::run(arguments));
 }

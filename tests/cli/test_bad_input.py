@@ -107,6 +107,7 @@ def test_output_that_is_an_input_is_refused():
     assert tree(".") == before
 
 
+@pytest.mark.not_on("windows", reason="Wine does not list a broken link")
 def test_git_lfs_pointer_broken_link_and_pipe_are_explained():
     write("art/a.png", "version https://git-lfs.github.com/spec/v1\n")
     os.symlink("gone.png", "art/b.png")
@@ -218,6 +219,7 @@ def test_many_tags_on_a_large_frame_are_refused(command):
     assert "limit of" in celmill(f"{command} art", status=1, **capped(1024)).stderr
 
 
+@pytest.mark.not_on("windows", reason="Wine cannot start in so little")
 @pytest.mark.release_only
 @pytest.mark.not_on("npm", reason="Node.js cannot start in so little; test_npm.py fills the module's own memory")
 def test_running_out_of_memory_is_a_message():

@@ -109,6 +109,7 @@ def test_a_project_keeps_its_port_and_never_shares_one() -> None:
         assert again.port == first.port
 
 
+@pytest.mark.not_on("windows", reason="the system opens the browser, with no xdg-open")
 def test_it_opens_a_browser_on_its_address() -> None:
     write("bin/xdg-open", '#!/bin/sh\necho "$1" > part; /bin/mv part opened\n').chmod(0o755)
     with Editor("art", env={**os.environ, "PATH": f"{Path('bin').resolve()}:{os.environ['PATH']}"}) as editor:

@@ -166,6 +166,7 @@ def test_builds_at_once_leave_one_of_them_whole(two_builds):
     assert tree("out") in two_builds
 
 
+@pytest.mark.not_on("windows", reason="Windows has no limit on file size, and Wine ends at this one")
 def test_full_disk_changes_nothing(art):
     celmill("build art")
     before = tree("out")

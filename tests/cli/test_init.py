@@ -6,10 +6,10 @@ import random
 from pathlib import Path
 
 import pytest
-from cli.test_preview import in_terminal
 from detection.measure import save_doubtful
 from PIL import Image
 from support.art import BLUE, RED, blob, blobs, save, save_series, sheet
+from support.terminal import in_terminal
 from support.tool import celmill, inspect, read_json, shapes, write
 
 STILL = blob(0, (13, 17))

@@ -1,39 +1,12 @@
 """Previews in a terminal and as pictures, and what else needs a terminal."""
 
-import os
-import pty
-import signal
-import subprocess
-import termios
 from pathlib import Path
 
 import pytest
 from PIL import Image, ImageSequence
 from support.art import BLACK, WHITE, all_pixels, blob, blobs, drawn, pixels, save, save_series, sheet
-from support.tool import CELMILL, SAMPLES, celmill
-
-
-def in_terminal(*arguments, until=None, **environment):
-    """What the terminal gets. Once `until` has been shown, the program is interrupted."""
-    screen, line = pty.openpty()
-    termios.tcsetwinsize(line, (24, 60))
-    before = termios.tcgetattr(line)
-    environment = {**os.environ, "TERM": "xterm", "NO_COLOR": "", **environment}
-    process = subprocess.Popen([CELMILL, *arguments], stdin=line, stdout=line, stderr=line, env=environment)
-    shown = b""
-    while until and until not in shown:
-        shown += os.read(screen, 65536)
-    if until:
-        process.send_signal(signal.SIGINT)
-    os.close(line)
-    try:
-        while chunk := os.read(screen, 65536):
-            shown += chunk
-    except OSError:
-        pass  # Linux ends a terminal's output with an error.
-    assert process.wait(30) == 0
-    assert termios.tcgetattr(screen) == before
-    return shown.decode()
+from support.terminal import in_terminal
+from support.tool import SAMPLES, celmill
 
 
 def test_piped_preview_is_a_filmstrip():

@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import signal
 import subprocess
 from pathlib import Path
 from typing import Any, Self
@@ -29,7 +30,7 @@ class Editor:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.process.terminate()
+        self.process.send_signal(signal.SIGINT)
         errors = self.process.communicate(timeout=60)[1]
         assert self.process.returncode == 0, errors
 

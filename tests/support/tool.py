@@ -13,7 +13,7 @@ CELMILL = os.environ.get("CELMILL", str(ROOT / "build/bin/celmill"))
 # The word after './dev test --on'.
 PLATFORM = os.environ.get("CELMILL_PLATFORM", "native")
 SAMPLES = ROOT / "samples"
-WITH_TOOL = {**os.environ, "PATH": f"{Path(CELMILL).parent}:{os.environ['PATH']}"}
+WITH_TOOL = {**os.environ, "PATH": f"{Path(CELMILL).parent}{os.pathsep}{os.environ['PATH']}"}
 
 
 def words(parts):
@@ -35,10 +35,12 @@ def celmill(*parts, status=0, **options):
 
 
 def cap_memory(mebibytes):
-    """For `preexec_fn`. Node.js reserves gigabytes of addresses at its start, so it gets no cap."""
+    """For `preexec_fn`. Node.js and Wine reserve gigabytes of addresses at their start, so they get no cap."""
     import resource  # Not on Windows.
 
-    return None if PLATFORM == "npm" else lambda: resource.setrlimit(resource.RLIMIT_AS, (mebibytes << 20,) * 2)
+    if PLATFORM in ("npm", "windows"):
+        return None
+    return lambda: resource.setrlimit(resource.RLIMIT_AS, (mebibytes << 20,) * 2)
 
 
 def as_json(*parts, **options):

@@ -72,7 +72,9 @@ bool remove_if_empty(FileSystem& files, const Path& folder) {
 }
 
 Path relative_path(const FileSystem& files, const Path& path, const Path& folder) {
-    return files.canonical(path).lexically_relative(files.canonical(folder));
+    const Path place = files.canonical(path);
+    const Path way = place.lexically_relative(files.canonical(folder));
+    return way.empty() ? place : way;
 }
 
 }  // namespace celmill

@@ -29,7 +29,7 @@ void remove_tree(FileSystem& files, const Path& folder);
 /// Removes the folder if it is empty and no link, and returns whether it did.
 bool remove_if_empty(FileSystem& files, const Path& folder);
 
-/// The way to `path` from `folder`.
+/// The way to `path` from `folder`. It is absolute if they are on two drives.
 Path relative_path(const FileSystem& files, const Path& path, const Path& folder);
 
 }  // namespace celmill

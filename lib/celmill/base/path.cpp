@@ -27,6 +27,11 @@ Path stated_path(std::string_view text) {
     return replace_all(text, "\\", "/");
 }
 
+Path stated_local_path(std::string_view text) {
+    const std::size_t slashes = std::min(text.find_first_not_of("/\\"), text.size());
+    return stated_path(text.substr(slashes > 0 ? slashes - 1 : 0));
+}
+
 bool is_within(const Path& path, const Path& folder) {
     return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first == folder.end();
 }

@@ -1,15 +1,23 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
 
 #include "celmill/base/geometry.h"
 
-/// What celmill asks of the operating system besides files. A port rewrites the two _posix.cpp files alone.
+/// What celmill asks of the operating system besides files. A port rewrites the _posix.cpp files alone.
 namespace celmill {
 
 enum class Stream : std::uint8_t { out = 1, err = 2 };
+
+/// A little more than one tick of the clock that stamps files.
+#ifdef _WIN32
+inline constexpr std::chrono::milliseconds file_clock_tick{18};
+#else
+inline constexpr std::chrono::milliseconds file_clock_tick{12};
+#endif
 
 /// Columns and rows, if the stream is a terminal.
 std::optional<Size> terminal_size(Stream stream);

@@ -2,14 +2,10 @@
 
 #include <algorithm>
 
+#include "celmill/base/vectors.h"
 #include "celmill/device/diffusion.h"
 #include "celmill/device/dither_patterns.h"
-
-#ifdef __SSE2__
-#include <emmintrin.h>
-
 #include "celmill/device/edges.h"
-#endif
 
 namespace celmill {
 namespace {
@@ -33,7 +29,7 @@ Tones tones_of(InkChoice ink) {
 int threshold_blocks([[maybe_unused]] std::span<const Rgba> row, [[maybe_unused]] int threshold,
                      [[maybe_unused]] bool dark, [[maybe_unused]] std::uint8_t* out) {
     int x = 0;
-#ifdef __SSE2__
+#ifdef CELMILL_VECTORS
     const auto lit = [&](int at) {
         const __m128i pixels = _mm_loadu_si128(reinterpret_cast<const __m128i*>(&row[at]));
         // The sum of Rgba::luma. Green's weight is halved to fit 16 bits, so green itself is doubled.

@@ -32,7 +32,7 @@ Bytes deflate_blocks(std::span<const std::uint8_t> data, bool is_last) {
     if (deflateInit2(&stream, 1, Z_DEFLATED, -MAX_WBITS, 8, Z_DEFAULT_STRATEGY) != Z_OK) throw std::bad_alloc();
     const std::unique_ptr<z_stream, int (*)(z_stream*)> release(&stream, deflateEnd);
     constexpr std::size_t flush_bytes = 16;
-    Bytes packed(deflateBound(&stream, data.size()) + flush_bytes, '\0');
+    Bytes packed(deflateBound(&stream, static_cast<uInt>(data.size())) + flush_bytes, '\0');
     stream.next_in = const_cast<std::uint8_t*>(data.data());
     stream.avail_in = static_cast<uInt>(data.size());
     stream.next_out = unsigned_data(packed);

@@ -6,10 +6,7 @@
 #include <cstdlib>
 #include <cstring>
 
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
-
+#include "celmill/base/vectors.h"
 #include "celmill/image/png_format.h"
 
 namespace celmill::png {
@@ -36,7 +33,7 @@ void unfilter_bytes(std::uint8_t* row, const std::uint8_t* above, std::size_t le
     }
 }
 
-#ifdef __SSE2__
+#ifdef CELMILL_VECTORS
 
 __m128i select(__m128i condition, __m128i yes, __m128i no) {
     return _mm_or_si128(_mm_and_si128(condition, yes), _mm_andnot_si128(condition, no));
@@ -172,7 +169,7 @@ void unfilter_sub(std::uint8_t* row, std::size_t length) {
 
 template <int step>
 void unfilter_row(Filter filter, std::uint8_t* row, const std::uint8_t* above, std::size_t length) {
-#ifdef __SSE2__
+#ifdef CELMILL_VECTORS
     if (step == 4 && filter == Filter::paeth) return unfilter_paeth_rgba(row, above, length);
     if (step != 3 && filter == Filter::sub) return unfilter_sub<step>(row, length);
 #endif
@@ -194,7 +191,7 @@ void unfilter_row(Filter filter, std::uint8_t* row, const std::uint8_t* above, s
 }  // namespace
 
 int unfilter(std::uint8_t* row, std::size_t length, int step, [[maybe_unused]] int rows_left) {
-#ifdef __SSE2__
+#ifdef CELMILL_VECTORS
     if (step == 1 && rows_left >= band_rows && suits_a_band(row, length)) {
         unfilter_band(row, length);
         return band_rows;

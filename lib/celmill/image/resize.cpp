@@ -2,11 +2,8 @@
 #include <array>
 #include <vector>
 
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
-
 #include "celmill/base/limits.h"
+#include "celmill/base/vectors.h"
 #include "celmill/image/transform.h"
 
 namespace celmill {
@@ -49,7 +46,7 @@ static_assert(limits::image_side <= UINT16_MAX);
 /// Adds `weight` times each channel of each pixel to `sums`, four to a pixel. Colour is first multiplied by alpha.
 void add_weighted(std::span<const Rgba> row, std::uint16_t weight, std::uint32_t* __restrict sums) {
     std::size_t x = 0;
-#ifdef __SSE2__
+#ifdef CELMILL_VECTORS
     const __m128i weights = _mm_set1_epi16(static_cast<std::int16_t>(weight));
     const auto add = [](std::uint32_t* to, __m128i more) {
         auto* const lanes = reinterpret_cast<__m128i*>(to);
@@ -77,7 +74,7 @@ void add_weighted(std::span<const Rgba> row, std::uint16_t weight, std::uint32_t
 std::size_t sum_opaque_columns([[maybe_unused]] ImageView image, [[maybe_unused]] std::span<const Overlap> rows,
                                [[maybe_unused]] std::uint32_t* sums) {
     std::size_t x = 0;
-#ifdef __SSE2__
+#ifdef CELMILL_VECTORS
     if (image.h() > INT16_MAX) return 0;
     const __m128i zero = _mm_setzero_si128();
     for (; x + 4 <= image.row(0).size(); x += 4) {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
-#include <filesystem>
 #include <limits>
 #include <map>
 #include <tuple>
@@ -13,6 +12,7 @@
 #include "celmill/base/bytes.h"
 #include "celmill/base/geometry.h"
 #include "celmill/base/json.h"
+#include "celmill/base/path.h"
 #include "celmill/base/text.h"
 
 namespace celmill {
@@ -97,7 +97,7 @@ BaselineEntry baseline_entry(const Diagnostic& finding, std::span<const std::uin
     return {.sprite = normal_name(finding.sprite),
             .rule = finding.rule,
             .pixels = pixels,
-            .file = pixels ? "" : normal_name(std::filesystem::path(finding.file).filename().string()),
+            .file = pixels ? "" : normal_name(Path(finding.file).filename().string()),
             .severity = finding.severity,
             .message = normal_name(finding.message)};
 }

@@ -31,7 +31,10 @@ struct UsualFigure {
 
 /// A median, weighted so that neither a cloud of specks nor one backdrop decides it.
 double usual_figure_side(std::vector<Blot> blots) {
-    const auto weight = [](const Blot& blot) { return std::pow(static_cast<double>(blot.pixels), 0.75); };
+    const auto weight = [](const Blot& blot) {
+        const double root = std::sqrt(static_cast<double>(blot.pixels));
+        return root * std::sqrt(root);
+    };
     std::ranges::stable_sort(blots, {}, [](const Blot& blot) { return blot.box.size().area(); });
     double rest = 0;
     for (const Blot& blot : blots) rest += weight(blot) / 2;

@@ -33,7 +33,7 @@ void let_stamps_settle(std::span<const ArtFolder> folders) {
     for (const ArtFolder& folder : folders) {
         for (const ArtFile& file : folder.files) {
             const std::chrono::nanoseconds changed(file.stamp.changed_ns);
-            const std::chrono::nanoseconds tick = changed % 1s == 0s ? 2000ms : 12ms;
+            const std::chrono::nanoseconds tick = changed % 1s == 0s ? 2000ms : file_clock_tick;
             if (changed <= now + tick) wait = std::max(wait, changed + tick - now);
         }
     }

@@ -9,9 +9,14 @@ namespace {
 
 constexpr std::string_view next_word = " \\\n  ";
 
+/// "C:" on Windows, where every reader of depfiles knows that this colon ends no target.
+std::size_t drive_size(std::string_view path) {
+    return Path(path).is_absolute() && !path.starts_with('/') ? 2 : 0;
+}
+
 std::string make_word(std::string_view path) {
-    std::string word;
-    for (const char c : path) {
+    std::string word(path.substr(0, drive_size(path)));
+    for (const char c : path.substr(word.size())) {
         if (c == ' ' || c == '#' || c == ':') word += '\\';
         word.append(c == '$' ? 2 : 1, c);
     }
@@ -24,11 +29,11 @@ bool can_spell(std::string_view path, bool through_cmake) {
     // Make takes "a(b)" for a member of an archive. CMake writes the rule again, and loses some escapes.
     return path.find_first_of(syntax) == std::string_view::npos && !path.starts_with('~') &&
            std::string_view(") :").find(path.back()) == std::string_view::npos &&
-           (!through_cmake || path.find(':') == std::string_view::npos);
+           (!through_cmake || path.find(':', drive_size(path)) == std::string_view::npos);
 }
 
 bool can_ask_make_about(std::string_view path) {
-    return can_spell(path, false) && path.find_first_of("(),#$:") == std::string_view::npos;
+    return can_spell(path, false) && path.find_first_of("(),#$:", drive_size(path)) == std::string_view::npos;
 }
 
 }  // namespace
@@ -36,7 +41,7 @@ bool can_ask_make_about(std::string_view path) {
 std::string depfile_text(const DepfileRule& rule, const Inputs& inputs) {
     const FileSystem& files = inputs.files();
     // CMake names its target in full, and may read the rule from another folder.
-    const bool through_cmake = rule.target.is_absolute();
+    const bool through_cmake = rule.target.has_root_path();
     const bool for_make = rule.for_make && !through_cmake;
     const Path base = through_cmake ? files.canonical(".") : ".";
     const std::string target = make_word(rule.target.generic_string());

@@ -155,7 +155,7 @@ Record Maker::gather(const Format& format, std::span<Record> records) const {
     if (std::optional<Record> last = out_.reuse(key)) return std::move(*last);
 
     // The parts may be most of the build's memory, so they are lent and not copied.
-    std::ranges::sort(parts, {}, &NamedBytes::name);
+    std::ranges::stable_sort(parts, {}, &NamedBytes::name);
     std::vector<NamedBytes> lent;
     for (NamedBytes* part : parts) lent.push_back(std::move(*part));
     Exported exported;

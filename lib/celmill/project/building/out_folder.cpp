@@ -315,7 +315,7 @@ Diagnostics OutFolder::staleness(std::span<const Record> records) const {
         report(path, files_.exists(full(path)) ? "it differs from what the art makes now" : "it is missing");
     Leftovers left = find_leftovers(records);
     for (const Output& output : left.stale) report(output.path, "it is no longer made");
-    std::ranges::sort(found, {}, &Diagnostic::file);
+    std::ranges::stable_sort(found, {}, &Diagnostic::file);
     if (!found.empty()) found.back().hint = "run the same build without --verify";
 
     // A build that has a name may share the folder, and then such a file may be another's.

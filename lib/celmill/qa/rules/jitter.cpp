@@ -8,6 +8,7 @@
 
 #include <fmt/format.h>
 
+#include "celmill/base/maths.h"
 #include "celmill/base/text.h"
 #include "celmill/qa/rules/activity.h"
 #include "celmill/qa/rules/displacement.h"
@@ -45,11 +46,11 @@ std::optional<std::pair<double, double>> even_step(const CheckedSprite& checked,
     const Figure& end = checked.figure(poses[last].frame);
     const double x = (end.centre_x - start.centre_x) / (last - first);
     const double y = (end.centre_y - start.centre_y) / (last - first);
-    if (std::hypot(x, y) < 1) return {};
+    if (maths::hypot(x, y) < 1) return {};
     for (int i = first; i < last; ++i) {
         const Figure& figure = checked.figure(poses[i].frame);
-        const double astray = std::hypot(figure.centre_x - start.centre_x - x * (i - first),
-                                         figure.centre_y - start.centre_y - y * (i - first));
+        const double astray = maths::hypot(figure.centre_x - start.centre_x - x * (i - first),
+                                           figure.centre_y - start.centre_y - y * (i - first));
         if (i != at && astray > 0.75) return {};
     }
     return std::pair{x, y};
@@ -150,7 +151,7 @@ private:
         return std::ranges::max(jumps, {}, [&](const Jump& jump) {
             const Figure& figure = checked_.figure(jump.frame);
             const double away =
-                std::hypot(figure.centre_x - usual_centre_.first, figure.centre_y - usual_centre_.second);
+                maths::hypot(figure.centre_x - usual_centre_.first, figure.centre_y - usual_centre_.second);
             return std::pair{std::lround(away), jump.pose};
         });
     }

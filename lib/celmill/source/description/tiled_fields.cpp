@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
+#include "celmill/base/maths.h"
 #include "celmill/source/description/description.h"
 #include "celmill/source/description/xml_fields.h"
 
@@ -21,12 +21,14 @@ Rect tiled_object_bounds(pugi::xml_node object) {
     if (corners.size() < 2) corners = {0, 0, w, 0, w, h, 0, h};
     const double x = real_of(object, "x", -side, side, 0);
     const double y = real_of(object, "y", -side, side, 0);
-    const double angle = real_of(object, "rotation", -side, side, 0) * std::numbers::pi / 180;
+    const double angle = real_of(object, "rotation", -side, side, 0);
+    const double sine = maths::sin_degrees(angle);
+    const double cosine = maths::cos_degrees(angle);
     std::vector<int> xs;
     std::vector<int> ys;
     for (std::size_t i = 0; i + 1 < corners.size(); i += 2) {
-        xs.push_back(to_pixels(x + corners[i] * std::cos(angle) - corners[i + 1] * std::sin(angle)));
-        ys.push_back(to_pixels(y + corners[i] * std::sin(angle) + corners[i + 1] * std::cos(angle)));
+        xs.push_back(to_pixels(x + corners[i] * cosine - corners[i + 1] * sine));
+        ys.push_back(to_pixels(y + corners[i] * sine + corners[i + 1] * cosine));
     }
     const auto [left, right] = std::ranges::minmax(xs);
     const auto [top, bottom] = std::ranges::minmax(ys);

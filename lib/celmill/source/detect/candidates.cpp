@@ -7,6 +7,7 @@
 #include <set>
 
 #include "celmill/base/limits.h"
+#include "celmill/base/maths.h"
 #include "celmill/source/detect/inside_cells.h"
 #include "celmill/source/detect/proposals.h"
 
@@ -26,7 +27,7 @@ bool is_screen(Size size) {
 }
 
 double stretch_of(Size size) {
-    return std::min(3.0, std::abs(std::log(ratio(size.w, size.h))));
+    return std::min(3.0, std::abs(maths::log(ratio(size.w, size.h))));
 }
 
 /// The picture's enlargement, or as much of it as the stated gaps allow.
@@ -44,7 +45,7 @@ public:
           survey_(picture, {.zoom = zoom_for(picture, search), .likeness_sample = search.is_quick ? 1 << 11 : 1 << 14}),
           directions_{Direction(survey_, 0), Direction(survey_, 1)} {
         const Size size = survey_.size();
-        set(of_picture_, sheet::picture_area, std::log(static_cast<double>(size.area()) / 16384) / 2);
+        set(of_picture_, sheet::picture_area, maths::log(static_cast<double>(size.area()) / 16384) / 2);
         set(of_picture_, sheet::picture_stretched, stretch_of(size));
         set(of_picture_, sheet::picture_is_square, size.w == size.h);
         measure_pieces(survey_, of_picture_);
@@ -212,7 +213,7 @@ private:
                         {across.spacing * z, down.spacing * z}};
         SheetSignals& signals = found_.all.emplace_back(Candidate{grid, axes, of_picture_}).signals;
         measure_cells(survey_, across, down, signals);
-        set(signals, sheet::cell_area, std::log(across.cell / 32.0 * down.cell / 32) / 2);
+        set(signals, sheet::cell_area, maths::log(across.cell / 32.0 * down.cell / 32) / 2);
         set(signals, sheet::square, across.cell == down.cell);
         set(signals, sheet::stretched, stretch_of(grid.cell));
         set(signals, sheet::tall, down.cell > across.cell);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "celmill/base/archive.h"
+#include "celmill/base/maths.h"
 #include "celmill/source/detect/look_alikes.h"
 #include "celmill/source/detect/network.h"
 #include "celmill/source/grid.h"
@@ -94,14 +95,14 @@ double bonus_of(const Candidates& candidates, const Candidate& candidate, const 
         both_ways(candidates, candidate, axis::extruded) == 0)
         bonus -= wide_border_handicap;
     if (const auto sheets = std::ranges::count(clues.folder_cells, candidate.grid.cell); sheets > 0)
-        bonus += folder_bonus + std::log(static_cast<double>(sheets));
+        bonus += folder_bonus + maths::log(static_cast<double>(sheets));
     if (clues.among_padded && candidate.signals[sheet::gaps] == 0 && leaves_a_remainder(candidates, candidate))
         bonus += folder_bonus;
     if (bears_out(clues.name, candidate)) bonus += clues.name == NameHint::extruded ? extruded_bonus : name_bonus;
     if (is_islands(candidate)) return bonus;
     if (clues.copy_grid == candidate.grid) bonus += copy_bonus;
     if (candidate.signals[sheet::whole] > 0)
-        bonus += (clues.among_stills ? folder_bonus : 0) + series_bonus_per_doubling * std::log2(clues.series_length);
+        bonus += (clues.among_stills ? folder_bonus : 0) + series_bonus_per_doubling * maths::log2(clues.series_length);
     return bonus;
 }
 
@@ -145,7 +146,7 @@ std::string reason_for(const Candidates& candidates, const Candidate& candidate,
 void put_in_order(ImageView picture, std::vector<Scored>& ranked) {
     std::ranges::stable_sort(ranked, std::greater(), &Scored::score);
     for (std::size_t i = 0; i < std::min(ranked.size(), most_candidates);) {
-        if (std::exp(ranked[i].score() - ranked[0].score()) <= least_odds_of_a_rival) break;
+        if (maths::exp(ranked[i].score() - ranked[0].score()) <= least_odds_of_a_rival) break;
         if (is_cut_whole(picture, ranked[i].candidate.grid)) {
             ++i;
         } else {
@@ -213,7 +214,7 @@ std::optional<Guess> detect_grid(ImageView picture, const Clues& clues) {
     if (ranked.empty()) return std::nullopt;
     if (!clues.is_series_end) add_look_alike(picture, candidates, clues, ranked);
 
-    const auto odds = [&](const Scored& scored) { return std::exp(scored.score() - ranked[0].score()); };
+    const auto odds = [&](const Scored& scored) { return maths::exp(scored.score() - ranked[0].score()); };
     double total = 0;
     for (const Scored& scored : ranked) total += odds(scored);
     const Candidate& best = ranked[0].candidate;

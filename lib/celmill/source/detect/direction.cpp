@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "celmill/base/maths.h"
 #include "celmill/source/detect/inside_cells.h"
 
 namespace celmill::detect {
@@ -94,7 +95,7 @@ void Direction::measure_picture() {
     usual_cut_ = ratio(usual_cut_, crossing);
     clean_share_ = (inner - crossing + 0.5) / (inner + 1);
     set(of_picture_, axis::is_down, axis_);
-    set(of_picture_, axis::length, std::log(lines_.length() / 128.0));
+    set(of_picture_, axis::length, maths::log(lines_.length() / 128.0));
     set(of_picture_, axis::length_is_power_of_two, is_power_of_two(lines_.length()));
     set(of_picture_, axis::clean_lines, std::sqrt(ratio(inner - crossing, inner)));
     set(of_picture_, axis::copied_lines, ratio(copies, crossing + 1));
@@ -138,13 +139,13 @@ void Direction::measure_conventions(const AxisGrid& grid, AxisSignals& signals) 
     const int length = lines_.length();
     const int used = grid.start(grid.count) - grid.spacing;
     set(signals, axis::split, grid.count > 1);
-    set(signals, axis::cells, std::log(grid.count));
+    set(signals, axis::cells, maths::log(grid.count));
     set(signals, axis::two_cells, grid.count == 2);
     set(signals, axis::blank_end, std::sqrt(ratio(std::max(0, length - used - grid.margin), length)));
     set(signals, axis::left_over, !grid.is_exact);
     set(signals, axis::padded, !grid.is_exact && is_power_of_two(length) && 2 * used > length);
-    set(signals, axis::side, std::log(grid.cell / 32.0));
-    set(signals, axis::tiny, std::max(0.0, std::log2(12.0 / grid.cell)));
+    set(signals, axis::side, maths::log(grid.cell / 32.0));
+    set(signals, axis::tiny, std::max(0.0, maths::log2(12.0 / grid.cell)));
     // An enlarged sheet was drawn at one of its two sizes.
     set(signals, axis::side_of_eights, grid.cell % 8 == 0 ? 1 : (grid.cell * survey_.zoom() % 8 == 0) / 2.0);
     set(signals, axis::side_of_tens, grid.cell % 10 == 0);
@@ -155,8 +156,8 @@ void Direction::measure_conventions(const AxisGrid& grid, AxisSignals& signals) 
 }
 
 void Direction::measure_gaps(const AxisGrid& grid, AxisSignals& signals) const {
-    set(signals, axis::margin, std::log1p(grid.margin));
-    set(signals, axis::spacing, std::log1p(grid.spacing));
+    set(signals, axis::margin, maths::log(1 + grid.margin));
+    set(signals, axis::spacing, maths::log(1 + grid.spacing));
     set(signals, axis::usual_gaps, grid.margin == 0 || grid.margin == grid.spacing || 2 * grid.margin == grid.spacing);
     const auto [before, after] = gap_contact(lines_, grid);
     set(signals, axis::gap_before, before);
@@ -192,7 +193,7 @@ void Direction::measure_cuts(const AxisGrid& grid, AxisSignals& signals) const {
     set(signals, axis::touched, ratio(crossing, inside));
     const double beyond_chance = inside - crossing - inside * clean_share_;
     set(signals, axis::clean_odds,
-        std::log1p(std::max(0.0, beyond_chance * ratio(-std::log(clean_share_), 1 - clean_share_))));
+        maths::log(1 + std::max(0.0, beyond_chance * ratio(-maths::log(clean_share_), 1 - clean_share_))));
 }
 
 Direction::Tally Direction::tally(const Profile& profile, const AxisGrid& grid, int first, int step, int shift) const {
@@ -217,7 +218,9 @@ void Direction::measure_profile(const Profile& profile, int first_signal, const 
     const auto put = [&](axis::Signal signal, double value) {
         set(signals, first_signal + signal - axis::break_rank, value);
     };
-    const auto odds_of = [](const Tally& found) { return std::asinh(found.mean_rank() * std::sqrt(3 * found.lines)); };
+    const auto odds_of = [](const Tally& found) {
+        return maths::asinh(found.mean_rank() * std::sqrt(3 * found.lines));
+    };
     double finer = 0;
     for (int parts = 2; parts <= 16 && grid.pitch() / parts >= least_cell; ++parts) {
         if (grid.pitch() % parts != 0) continue;
@@ -268,9 +271,9 @@ void Direction::measure_repeats(const AxisGrid& grid, AxisSignals& signals) {
     const auto alike = [&](int shift) { return survey_.likeness(axis_, shift); };
     set(signals, axis::likeness, alike(pitch));
     set(signals, axis::peak, peak_at(pitch));
-    set(signals, axis::sharp_peak, std::asinh(20 * (alike(pitch) - std::max(alike(pitch - 1), alike(pitch + 1)))));
+    set(signals, axis::sharp_peak, maths::asinh(20 * (alike(pitch) - std::max(alike(pitch - 1), alike(pitch + 1)))));
     set(signals, axis::rhythm, rhythm_at(pitch));
-    set(signals, axis::long_rhythm, rhythm_at(pitch) * std::log(grid.count));
+    set(signals, axis::long_rhythm, rhythm_at(pitch) * maths::log(grid.count));
     set(signals, axis::seam_rhythm, repeating_share(up_to_the_art_end(lines_, lines_.contrast, pitch), pitch));
     double coarser = 0;
     double coarser_rhythm = 0;

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <cstdint>
 
+#include "celmill/base/maths.h"
+
 namespace celmill::detect {
 namespace {
 
@@ -159,7 +161,7 @@ void measure_pieces_in_cells(std::span<const Piece> pieces, int axis, const Axis
         centred += weight * (std::abs(2 * start + length - grid.cell) <= 1 + grid.cell / 16);
         for (int half = 0; half < 3; ++half) places[half].add(start + half * length / 2.0, weight);
     }
-    const auto in_cells = [&](double length) { return std::clamp(std::log(length / grid.cell), -3.0, 2.0); };
+    const auto in_cells = [&](double length) { return std::clamp(maths::log(length / grid.cell), -3.0, 2.0); };
     const double spread = std::min({places[0].spread(), places[1].spread(), places[2].spread()});
     set(signals, axis::pieces_cut, std::sqrt(ratio(cut, lengths.weight)));
     set(signals, axis::usual_piece, in_cells(std::max(1.0, lengths.mean())));
@@ -181,14 +183,14 @@ void measure_pieces(const Survey& survey, SheetSignals& signals) {
     for (int i = 0; i < count_of(pieces); i += piece_step(pieces)) {
         const Rect box = pieces[i].box;
         const auto area = static_cast<double>(box.size().area());
-        sides.add(std::log(area) / 2);
+        sides.add(maths::log(area) / 2);
         solid.add(pieces[i].pixels / area);
         alike += std::ranges::count(pieces, box.size(), [](const Piece& other) { return other.box.size(); }) > 1;
         nested += std::ranges::any_of(pieces.first(i),
                                       [&](const Piece& larger) { return !intersection(larger.box, box).empty(); });
         in_band += box.y < pieces[0].box.bottom() && box.bottom() > pieces[0].box.y;
     }
-    set(signals, sheet::piece_count, std::log(count_of(pieces)));
+    set(signals, sheet::piece_count, maths::log(count_of(pieces)));
     set(signals, sheet::largest_piece, ratio(pieces[0].pixels, static_cast<double>(survey.drawn_in(survey.art()))));
     set(signals, sheet::piece_variety, sides.spread());
     set(signals, sheet::pieces_alike, alike / sides.weight);
@@ -231,7 +233,7 @@ void measure_cells(const Survey& survey, const AxisGrid& across, const AxisGrid&
     };
     const double drawn_cells = std::max(1.0, ratio(count, seen) * across.count * down.count);
     const double sliver = amounts.mean() / 5;
-    set(signals, sheet::drawn_cells, std::log(drawn_cells));
+    set(signals, sheet::drawn_cells, maths::log(drawn_cells));
     set(signals, sheet::coverage, amounts.mean() / area);
     set(signals, sheet::blank, std::sqrt(ratio(to_last_drawn - count, to_last_drawn)));
     set(signals, sheet::holes, std::sqrt(ratio(holes, seen)));
@@ -243,7 +245,7 @@ void measure_cells(const Survey& survey, const AxisGrid& across, const AxisGrid&
     set(signals, sheet::repeated, samples.repeated_share());
     set(signals, sheet::flat, samples.flat_share());
     set(signals, sheet::pieces_per_cell,
-        std::clamp(std::log(std::max(1, count_of(survey.pieces())) / std::min(256.0, drawn_cells)), -3.0, 3.0));
+        std::clamp(maths::log(std::max(1, count_of(survey.pieces())) / std::min(256.0, drawn_cells)), -3.0, 3.0));
 }
 
 }  // namespace celmill::detect

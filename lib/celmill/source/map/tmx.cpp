@@ -58,7 +58,7 @@ private:
     int add_picture(pugi::xml_node image, const Path& folder) {
         const std::string_view source = image.attribute("source").value();
         if (source.empty()) fail_cannot_draw("a picture that is stored inside a tileset", "save it as a file");
-        Picture picture{normal_path(folder / stated_path(source))};
+        Picture picture{normal_path(folder / stated_local_path(source))};
         const std::string_view key = image.attribute("trans").value();
         if (!key.empty() && !succeeds([&] { picture.key_color = parse_colour(key); }))
             fail(Rule::bad_xml, fmt::format("'trans' of <image> must be a colour, not '{}'", key), "write RRGGBB");
@@ -118,7 +118,7 @@ private:
         check_count(count_of(map_.tilesets) + 1, most_tilesets, "tilesets");
         const std::string_view source = node.attribute("source").value();
         map_.tilesets.push_back(source.empty() ? read_tileset(node, folder_)
-                                               : read_tileset_file(normal_path(folder_ / stated_path(source))));
+                                               : read_tileset_file(normal_path(folder_ / stated_local_path(source))));
         map_.tilesets.back().first_id = number_of(node, "firstgid", 1, static_cast<int>(id_bits));
     }
 

@@ -131,7 +131,7 @@ private:
     }
 
     std::optional<ArtFile> find_page(const DescriptionFile& file, const std::string& stated) {
-        const ArtFile named = ArtFile::at(file.file.folder() / stated_path(stated), {});
+        const ArtFile named = ArtFile::at(file.file.folder() / stated_local_path(stated), {});
         const bool one_page = file.description.images.size() == 1;
         const Candidate* twin = one_page ? still_beside(file.file) : nullptr;
         // Packs rename their files and leave "sheet.png" inside, even where another atlas owns that name.

@@ -12,7 +12,7 @@ namespace celmill {
 namespace {
 
 DescriptionFile joined_atlas(std::vector<DescriptionFile*> parts) {
-    std::ranges::sort(parts, {}, [](const DescriptionFile* part) {
+    std::ranges::stable_sort(parts, {}, [](const DescriptionFile* part) {
         return std::tuple(part->file.folder(), part->file.stem().size(), part->file.stem());
     });
     const Description& first = parts[0]->description;
@@ -77,7 +77,7 @@ private:
     }
 
     void follow(int from, const std::string& stated) {
-        const Path path = normal_path(files_[from]->file.folder() / stated_path(stated));
+        const Path path = normal_path(files_[from]->file.folder() / stated_local_path(stated));
         const FileStatus status = inputs_.look_at(path);
         if (status.kind != FileKind::file) {
             Diagnostic missing =
