@@ -30,7 +30,7 @@ void for_each_frame_setting(const auto& visit) {
 
 /// What a glob gives to every part is for the whole, so that one character has one box and one scale.
 void take_from_all_parts(ReadOptions& whole, std::span<const SpritePlan> parts) {
-    const ReadOptions unset;
+    static const ReadOptions unset;
     const auto take = [&](auto setting) {
         const auto is_as_first = [&](const SpritePlan& part) {
             return part.options.*setting == parts[0].options.*setting;
