@@ -84,6 +84,7 @@ def test_scrambled_files_never_crash(extension):
         ("timeline art --at -1", 2, "not a time"),
         ("preview art -o a.txt", 2, ".html"),
         ("slice art", 2, "-o"),
+        ("build art --fsp 4", 2, "did you mean --fps?"),
         ("biuld art", 2, "did you mean 'build'?"),
         ("build", 2, "no art is named"),
     ],
@@ -263,3 +264,9 @@ def test_control_characters_never_reach_the_terminal(command):
     result = celmill(f"{command} art", status=None)
     assert "[2J" in result.stdout + result.stderr
     assert not set("\x1b\x07\u009b\u202e") & set(result.stdout + result.stderr)
+
+
+def test_a_sprite_named_without_its_folder_is_suggested():
+    save("art/enemies/bat.png", blob(0))
+    save("art/cat.png", blob(1))
+    assert "did you mean 'enemies/bat'?" in celmill("timeline art --sprite bat", status=1).stderr

@@ -120,6 +120,14 @@ def test_lost_in_one_bit():
     assert findings([drawn("#. .#", RED, WHITE)] * 2, "--threshold 0 --sprite b", name="b")[-1] == ("lost-in-1bit", 0)
 
 
+def test_no_threshold_is_offered_for_a_frame_that_is_too_faint():
+    save("art/shadow.png", drawn(".#. ### .#.", (0, 0, 0, 100)))
+    said = celmill("check art --screen 128x64")
+    assert said.rules == ["lost-in-1bit"]
+    assert "alpha of 128" in said.stderr
+    assert "--threshold" not in said.stderr
+
+
 def test_screen_bus_and_budget():
     assert findings(walker(), "--screen 16x64") == [("too-big-for-screen", None)]
     assert "23.3 ms" in celmill("check art --bus i2c:400k --fps 60").stderr

@@ -192,6 +192,14 @@ def test_update_leaves_the_file_alone_when_it_fails():
     assert path.read_text() == '{"art": "art"}'
 
 
+def test_a_doubtful_part_of_a_joined_sprite_is_marked():
+    size = Image.open(save_doubtful("art/knight/run.png")).size
+    save("art/knight/idle.png", blob(0, (size[1], size[1])))
+    assert "cell-guess" in celmill("init art --join folder").rules
+    assert [name for name, section in sections().items() if section.get("unconfirmed")] == ["knight/run"]
+    assert "unconfirmed guess" in celmill("inspect").stderr
+
+
 def test_a_terminal_gets_a_summary_of_many_guesses():
     picture = save_doubtful("art/ant/a.png").read_bytes()
     for name in WORDS:

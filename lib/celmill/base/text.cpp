@@ -30,15 +30,20 @@ std::string with_plain_spaces(std::string_view line) {
     return plain;
 }
 
+/// Swapping two neighbours counts as one edit.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
     std::vector<std::size_t> row(b.size() + 1);
     std::iota(row.begin(), row.end(), 0);
-    for (const char letter : a) {
-        std::size_t diagonal = row[0]++;
+    std::vector<std::size_t> above = row;
+    std::vector<std::size_t> two_above = row;
+    for (std::size_t i = 1; i <= a.size(); ++i) {
+        two_above.swap(above);
+        above.swap(row);
+        row[0] = i;
         for (std::size_t j = 1; j <= b.size(); ++j) {
-            const std::size_t above = row[j];
-            row[j] = std::min({above + 1, row[j - 1] + 1, diagonal + (letter == b[j - 1] ? 0 : 1)});
-            diagonal = above;
+            row[j] = std::min({above[j] + 1, row[j - 1] + 1, above[j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                row[j] = std::min(row[j], two_above[j - 2] + 1);
         }
     }
     return row.back();
@@ -132,7 +137,9 @@ std::optional<std::string> closest_word(std::string_view word, std::span<const s
     std::optional<std::string> closest;
     std::size_t least = 2 + typed.size() / 3;
     for (const std::string& choice : choices) {
-        const std::size_t distance = edit_distance(typed, fold_case(choice));
+        const std::string folded = fold_case(choice);
+        const bool lacks_only_the_folder = folded.ends_with('/' + typed);
+        const std::size_t distance = lacks_only_the_folder ? 0 : edit_distance(typed, folded);
         if (distance < least) {
             least = distance;
             closest = choice;

@@ -67,14 +67,18 @@ SpriteCuts cuts_of(std::span<const SpritePlan> plans) {
 
 Proposals propose_sections(const Project& project, Workers& workers, Diagnostics& diagnostics) {
     PlannedArt art = plan_art(project, workers);
-    std::set<std::string> doubted;
+    std::set<std::string> doubted_sprites;
+    std::set<std::string> doubted_files;  // a warning about a part of a joined sprite has the name of the whole
     for (const Diagnostic& diagnostic : art.diagnostics) {
-        if (diagnostic.rule == Rule::cell_guess) doubted.insert(diagnostic.sprite);
+        if (diagnostic.rule != Rule::cell_guess) continue;
+        doubted_sprites.insert(diagnostic.sprite);
+        doubted_files.insert(diagnostic.file);
     }
     Proposals proposals{.planned = cuts_of(art.sprites)};
     for_each_plan_and_part(art.sprites, [&](const SpritePlan& plan) {
-        propose_series(project, plan, doubted.contains(plan.name), proposals.series);
-        propose_cut(plan, doubted.contains(plan.name), proposals.cuts);
+        const bool is_doubted = doubted_sprites.contains(plan.name) || doubted_files.contains(plan.origin.file);
+        propose_series(project, plan, is_doubted, proposals.series);
+        propose_cut(plan, is_doubted, proposals.cuts);
     });
 
     const bool has_flag = std::ranges::count(project.flags(), find_setting("row-animations"), &Assignment::setting) > 0;

@@ -135,7 +135,8 @@ void find_cut_through(CheckedSprite& checked) {
                        fmt::format("cells of {} cut through the art of '{}' at {} of {} lines, first {} frame {}",
                                    to_text(sprite.origin.grid), sprite.name, cut.size(), lines.count,
                                    across ? "to the right of" : "below", cut[0]),
-                       "the cell is likely wrong: correct it, or see what 'celmill inspect' finds without it",
+                       "if the cell is wrong, correct it with 'celmill edit' or --cell; if the art is meant to cross "
+                       "its cells, allow this rule for it",
                        may_be_meant ? Severity::note : Severity::warning);
         return;
     }

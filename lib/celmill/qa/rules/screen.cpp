@@ -81,6 +81,15 @@ std::vector<BitmapSummary> summarise_bitmaps(const CheckedSprite& checked) {
     return summaries;
 }
 
+/// No ink or threshold lights a pixel that a device takes to be clear.
+std::string hint_for_lost_frame(const Frame& frame) {
+    for (int y = 0; y < frame.pixels.h(); ++y) {
+        if (std::ranges::any_of(frame.pixels.row(y), &Rgba::opaque))
+            return "try another --threshold, --ink or --dither; 'celmill preview --oled' shows the result";
+    }
+    return "none of its pixels has an alpha of 128 or more: make it more opaque, or leave it out with --exclude";
+}
+
 void note_lost_detail(CheckedSprite& checked, std::span<const BitmapSummary> bitmaps) {
     constexpr int least_edges = 20;
     InnerDetail all;
@@ -156,7 +165,7 @@ void find_losses_in_one_bit(CheckedSprite& checked) {
         const std::string others = frames.size() > 1 ? fmt::format(", and so do {} more", frames.size() - 1) : "";
         checked.report(*frames.begin(),
                        fmt::format("in 1 bit, frame {} of '{}' {}{}", *frames.begin(), sprite.name, outcome, others),
-                       "try another --threshold, --ink or --dither; 'celmill preview --oled' shows the result");
+                       hint_for_lost_frame(sprite.frames.at(*frames.begin())));
     };
     const std::set<int> allowed = frames_allowed_losses(sprite);
     std::set<int> blank;

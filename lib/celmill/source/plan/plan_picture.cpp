@@ -30,11 +30,13 @@ Diagnostic cell_guess(const Guess& guess, Size picture) {
         return warning(Rule::cell_guess,
                        fmt::format("read as {}, but it seems to be figures that lie apart, with no grid ({}% sure){}",
                                    choices[0], guess.confidence, rivals),
-                       "make a frame of each with --cell islands, or keep one frame with --cell whole");
+                       "make a frame of each with --cell islands, or keep one frame with --cell whole; "
+                       "'celmill edit' sets either for this sheet alone");
     }
     return warning(Rule::cell_guess,
                    fmt::format("the cell is a guess: {} ({}% sure){}", choices[0], guess.confidence, rivals),
-                   fmt::format("settle it with {}, with the size in the file's name, or with 'celmill init'",
+                   fmt::format("settle it with 'celmill edit', 'celmill init' or the size in the file's name; "
+                               "if all sheets have that cell, with {}",
                                flags_for(guess.candidates[0])));
 }
 
