@@ -45,7 +45,8 @@ struct Command {
     std::string_view operands;
     std::string_view summary;
     std::vector<Option> own_options;
-    std::vector<Topic> topics;  ///< of the settings that its help lists
+    std::vector<Topic> topics;                 ///< of the settings that its help lists
+    std::vector<std::string_view> main_flags;  ///< the few that most people need, which lead its help
     std::vector<std::string_view> examples;
     Exit (*run)(const Invocation&) = nullptr;
 

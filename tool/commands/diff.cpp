@@ -64,7 +64,8 @@ Command diff_command() {
             .summary = "show what changed between two art folders or builds",
             .own_options = {{"out", "FILE", "also write an .html page, a .png or an .md summary"},
                             {"json", "", "print JSON"}},
-            .topics = {Topic::reading, Topic::animation, Topic::narrowing, Topic::run},
+            .topics = {Topic::reading, Topic::preparing, Topic::animation, Topic::narrowing, Topic::run},
+            .main_flags = {"out", "json", "sprite"},
             .examples = {"celmill diff art out", "celmill diff out . -o changes.html"},
             .run = run_diff};
 }

@@ -59,8 +59,10 @@ Command edit_command() {
             .operands = "[ART...]",
             .summary = "correct cells and make animations in a browser, and save them to celmill.json",
             .own_options = {{"project", "FILE", "the project file (default celmill.json)"},
-                            {"port", "N", "on 127.0.0.1; 0 is any (default: one that the project keeps)"},
+                            {"port", "N",
+                             "the port on 127.0.0.1, or 0 for any (default: always the same one for a project)"},
                             {"no-open", "", "print the address, and open no browser"}},
+            .main_flags = {"port", "no-open"},
             .examples = {"celmill edit art", "celmill edit --port 8000 --no-open"},
             .run = run_edit};
 }

@@ -83,15 +83,16 @@ Exit run_init(const Invocation& invocation) {
 }  // namespace
 
 Command init_command() {
-    return {
-        .name = "init",
-        .operands = "[ART...]",
-        .summary = "write celmill.json from what celmill sees, and the flags given",
-        .own_options = {{"out", "OUT", "the folder that builds will write"},
-                        {"update", "", "add new art to an existing file, and keep all that it says"}},
-        .topics = {Topic::output, Topic::reading, Topic::animation, Topic::atlas, Topic::device, Topic::qa, Topic::run},
-        .examples = {"celmill init art --to header --mask", "celmill init --update"},
-        .run = run_init};
+    return {.name = "init",
+            .operands = "[ART...]",
+            .summary = "write celmill.json from what celmill sees, and the flags given",
+            .own_options = {{"out", "OUT", "the folder that builds will write"},
+                            {"update", "", "add new art to an existing celmill.json, and change nothing else in it"}},
+            .topics = {Topic::output, Topic::reading, Topic::preparing, Topic::animation, Topic::atlas, Topic::device,
+                       Topic::qa, Topic::run},
+            .main_flags = {"to", "out", "update"},
+            .examples = {"celmill init art --to header --mask", "celmill init --update"},
+            .run = run_init};
 }
 
 }  // namespace celmill::tool

@@ -36,7 +36,8 @@ Command inspect_command() {
             .operands = "[ART...]",
             .summary = "show what celmill sees in the art, and why",
             .own_options = {{"json", "", "print JSON"}},
-            .topics = {Topic::reading, Topic::animation, Topic::narrowing, Topic::run},
+            .topics = {Topic::reading, Topic::preparing, Topic::animation, Topic::narrowing, Topic::run},
+            .main_flags = {"sprite", "cell", "json"},
             .examples = {"celmill inspect art", "celmill inspect art --sprite 'hero*' --json"},
             .run = run_inspect};
 }

@@ -48,7 +48,7 @@ Command print_command() {
         .name = "print",
         .operands = "bash|zsh|fish|man|schema|template NAME|context [ART...]|context-schema",
         .summary = "print completions, the man page, a schema, a built-in template, or what templates see",
-        .topics = {Topic::reading, Topic::narrowing, Topic::run},
+        .topics = {Topic::reading, Topic::preparing, Topic::narrowing, Topic::run},
         .examples = {"celmill print schema", "celmill print template love", "celmill print context art --sprite coin"},
         .run = run_print};
 }

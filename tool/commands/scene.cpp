@@ -90,7 +90,8 @@ Command scene_command() {
             .own_options = {{"out", "FILE", "render it as a .gif"},
                             {"json", "", "print JSON"},
                             {"oled", "", "render it as the device shows it"}},
-            .topics = {Topic::reading, Topic::animation, Topic::qa, Topic::narrowing, Topic::run},
+            .topics = {Topic::reading, Topic::preparing, Topic::animation, Topic::qa, Topic::narrowing, Topic::run},
+            .main_flags = {"out", "json", "oled", "screen"},
             .examples = {"celmill scene scene.txt", "celmill scene scene.txt -o scene.gif --screen 128x64 --oled"},
             .run = run_scene_script};
 }

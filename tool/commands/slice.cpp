@@ -20,7 +20,8 @@ Command slice_command() {
             .operands = "[ART...] -o OUT",
             .summary = "write one PNG for each frame",
             .own_options = {{"out", "OUT", "the folder to write"}, option_for(*find_setting("sprite"))},
-            .topics = {Topic::reading, Topic::run},
+            .topics = {Topic::reading, Topic::preparing, Topic::run},
+            .main_flags = {"out", "cell", "scale"},
             .examples = {"celmill slice art/hero.png -o frames", "celmill slice out/coin.json -o frames --scale 4"},
             .run = run_slice};
 }

@@ -50,15 +50,17 @@ Exit run_timeline(const Invocation& invocation) {
 }  // namespace
 
 Command timeline_command() {
-    return {
-        .name = "timeline",
-        .operands = "[ART...]",
-        .summary = "print which frame shows when",
-        .own_options = {{"at", "MS,...", "only at these times"}, {"json", "", "print JSON"}, {"csv", "", "print CSV"}},
-        .topics = {Topic::reading, Topic::animation, Topic::qa, Topic::narrowing, Topic::run},
-        .examples = {"celmill timeline art", "celmill timeline art --sprite hero --at 99,100,250",
-                     "celmill timeline art --fps 24 --hz 60"},
-        .run = run_timeline};
+    return {.name = "timeline",
+            .operands = "[ART...]",
+            .summary = "print which frame shows when",
+            .own_options = {{"at", "MS,...", "show only the frames at these times"},
+                            {"json", "", "print JSON"},
+                            {"csv", "", "print CSV"}},
+            .topics = {Topic::reading, Topic::preparing, Topic::animation, Topic::qa, Topic::narrowing, Topic::run},
+            .main_flags = {"sprite", "animation", "at", "fps", "hz", "json"},
+            .examples = {"celmill timeline art", "celmill timeline art --sprite hero --at 99,100,250",
+                         "celmill timeline art --fps 24 --hz 60"},
+            .run = run_timeline};
 }
 
 }  // namespace celmill::tool

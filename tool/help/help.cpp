@@ -1,5 +1,7 @@
 #include "tool/help/help.h"
 
+#include <algorithm>
+#include <optional>
 #include <utility>
 
 #include <fmt/format.h>
@@ -23,6 +25,11 @@ std::string option_lines(const Option& option) {
     return text + line + "\n";
 }
 
+/// None for a flag that is not a setting.
+std::optional<Topic> topic_of(const Option& option) {
+    return option.setting != nullptr ? std::optional(option.setting->topic) : std::nullopt;
+}
+
 }  // namespace
 
 std::string spelling_of(const Option& option) {
@@ -41,7 +48,7 @@ std::string overview() {
         "celmill {}.\n\nUsage: celmill COMMAND [ART...] [FLAGS]\n\n{}\n{}\nExit status: {}.\n\n"
         "Examples:\n  celmill build art -o out --to atlas,header\n  celmill timeline art\n  celmill check art "
         "--strict\n\n"
-        "'celmill COMMAND --help' lists its flags.\n",
+        "'celmill COMMAND --help' lists its flags, the main ones first.\n",
         tagline, to_table(std::move(rows), "<<"), about_art, about_exit);
 }
 
@@ -51,9 +58,19 @@ std::string help_for(const Command& command) {
     if (command.operands.starts_with("[ART")) text += fmt::format("{}\n", about_art);
     text += "\nExamples:\n";
     for (const std::string_view example : command.examples) text += fmt::format("  {}\n", example);
+    std::vector<Option> options = command.options();
+    if (!command.main_flags.empty()) text += "\nMain flags:\n";
+    for (const std::string_view name : command.main_flags) {
+        const auto option = std::ranges::find(options, name, &Option::name);
+        if (option == options.end()) continue;
+        text += option_lines(*option);
+        options.erase(option);
+    }
+    std::ranges::stable_sort(options, {}, topic_of);
     std::string_view heading;
-    for (const Option& option : command.options()) {
-        const std::string_view own = option.setting != nullptr ? name_of(option.setting->topic) : "Flags";
+    for (const Option& option : options) {
+        const std::optional<Topic> topic = topic_of(option);
+        const std::string_view own = topic ? name_of(*topic) : "General";
         if (std::exchange(heading, own) != own) text += fmt::format("\n{}:\n", own);
         text += option_lines(option);
     }

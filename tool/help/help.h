@@ -11,7 +11,7 @@ namespace celmill::tool {
 inline constexpr std::string_view tagline =
     "turns folders of sprite art into atlases, firmware headers and checked timelines";
 inline constexpr std::string_view about_art =
-    "ART is a folder, a file or a built atlas JSON. With none, celmill.json gives it.";
+    "ART is a folder, a file or an atlas. Leave it out to use the art of celmill.json.";
 inline constexpr std::string_view about_exit = "0 fine, 1 bad art or a failed check, 2 bad usage";
 
 std::string overview();

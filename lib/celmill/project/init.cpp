@@ -52,8 +52,9 @@ std::string text_without_sections(const Project& project, const Path& folder, Se
         const Setting& setting = *flag.setting;
         if (setting.name == "quiet" || setting.name == "jobs") continue;
         // A flag overrides the art, and so does a section. The top of the file does not.
-        const bool overrides = setting.for_a_sprite && (setting.topic == Topic::reading ||
-                                                        setting.topic == Topic::animation || setting.name == "ink");
+        const bool overrides =
+            setting.for_a_sprite && (setting.topic == Topic::reading || setting.topic == Topic::preparing ||
+                                     setting.topic == Topic::animation || setting.name == "ink");
         if (overrides) {
             state(sections, "*", setting.name, value_json(flag, project.files(), folder));
         } else {

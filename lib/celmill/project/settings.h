@@ -50,11 +50,12 @@ struct Settings {
 };
 
 /// What a setting is about. Commands take the settings of some topics.
-enum class Topic : std::uint8_t { output, build, reading, animation, atlas, device, qa, narrowing, run };
+enum class Topic : std::uint8_t { output, build, reading, preparing, animation, atlas, device, qa, narrowing, run };
 
 constexpr auto choice_names(Topic /*tag*/) {
-    return std::to_array<std::string_view>(
-        {"Output", "Build", "Reading", "Animation", "Atlas", "Device", "QA", "Narrowing", "Run"});
+    return std::to_array<std::string_view>({"What to write", "Building", "Reading the art", "Preparing frames",
+                                            "Animations", "Atlases", "Devices", "The screen", "Choosing sprites",
+                                            "Messages and threads"});
 }
 
 /// How a value is written.
