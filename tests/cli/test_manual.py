@@ -8,11 +8,48 @@ import pytest
 from support.tool import ROOT, SAMPLES, WITH_TOOL, celmill, read_json, run
 
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
-COMMANDS = ["build", "slice", "inspect", "timeline", "check", "preview", "scene", "diff", "init", "print"]
+MAIN_FLAGS = {
+    "build": "out to cell fps atlas pack layout watch",
+    "slice": "out cell scale",
+    "inspect": "sprite cell json",
+    "timeline": "sprite animation at fps hz json",
+    "check": "strict allow format baseline write-baseline screen",
+    "preview": "out sprite oled hz",
+    "scene": "out json oled screen",
+    "diff": "out json sprite",
+    "init": "to out update",
+    "edit": "port no-open",
+    "print": "",
+}
+COMMANDS = list(MAIN_FLAGS)
+SETTINGS = read_json(ROOT / "schemas/project.schema.json")["$defs"]
+FLAG = r"(?<![\w-])--([a-z][a-z0-9-]*)"
 
 
-def shell(line):
-    return run("bash -c", f"{line} 2>&1", status=None, env=WITH_TOOL)
+def shell(line, status=0):
+    """The status is that of the first command of the line that fails."""
+    return run("bash -e -o pipefail -c", f"exec 2>&1; {line}", status=status, env=WITH_TOOL).stdout
+
+
+def flags_listed(help_text):
+    return re.findall(r"^  (?:-o, )?--([a-z0-9-]+)", help_text, re.MULTILINE)
+
+
+def all_flags():
+    return {flag for command in COMMANDS for flag in flags_listed(celmill(f"{command} --help").stdout)}
+
+
+def pattern_for(shown):
+    """A line of ... stands for any lines, and the time taken may differ."""
+    lines = [r"(.*\n)*" if line == "..." else re.escape(line) + r"\n" for line in shown.splitlines()]
+    return re.sub(r"\\\(\d+\\ ms\\\)", r"\\(\\d+ ms\\)", "".join(lines))
+
+
+def anchors_of(page):
+    """As GitHub makes them from the headings."""
+    prose = re.sub(r"```.*?```", "", page.read_text(), flags=re.DOTALL)
+    headings = re.findall(r"^#+ (.*)", prose, re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
 @pytest.fixture
@@ -22,59 +59,84 @@ def samples():
 
 @pytest.mark.parametrize("page", [page for page in PAGES if "\n$ " in page.read_text()], ids=lambda page: page.name)
 def test_commands_in_the_manual_print_what_it_shows(samples, page):
-    """They run in a copy of samples/. A line of ... stands for any lines, and the time taken may differ."""
-    for block in re.findall(r"```console\n(.*?)```", page.read_text(), re.DOTALL):
-        for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE):
-            result = shell(command)
-            pattern = re.sub(r"\\\(\d+\\ ms\\\)", r"\\(\\d+ ms\\)", re.escape(shown)).replace(
-                "\\.\\.\\.\\\n", "(.*\n)*"
-            )
-            assert re.fullmatch(pattern, result.stdout) if shown else result.returncode == 0, (
-                f"{command}\n{result.stdout}"
-            )
+    """They run in a copy of samples/. Each must succeed, unless it ends in a comment such as '# exits with 1'."""
+    blocks = "".join(re.findall(r"```console\n(.*?)```", page.read_text(), re.DOTALL))
+    examples = re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", blocks, re.MULTILINE)
+    assert len(examples) == page.read_text().count("\n$ "), "a command is outside a console block"
+    for command, shown in examples:
+        status = re.search(r"# exits with (\d)$", command)
+        printed = shell(command, int(status[1]) if status else 0)
+        assert not shown or re.fullmatch(pattern_for(shown), printed), f"{command}\n{printed}"
+
+
+def test_the_help_lists_these_commands():
+    assert re.findall(r"^  ([a-z]+)  ", celmill("--help").stdout, re.MULTILINE) == COMMANDS
 
 
 @pytest.mark.parametrize("command", COMMANDS)
+def test_the_help_leads_with_the_main_flags_and_repeats_nothing(command):
+    text = celmill(f"{command} --help").stdout
+    groups = re.findall(r"^(\S.*):\n((?:  .*\n)+)", text, re.MULTILINE)[1:]
+    if MAIN_FLAGS[command]:
+        assert (groups[0][0], flags_listed(groups[0][1])) == ("Main flags", MAIN_FLAGS[command].split())
+    assert len(dict(groups)) == len(groups)
+    assert len(set(flags_listed(text))) == len(flags_listed(text))
+
+
+# Those of edit run until they are stopped, so test_edit_server.py has them.
+@pytest.mark.parametrize("command", [command for command in COMMANDS if command != "edit"])
 def test_examples_in_the_help_work(samples, command):
     celmill("build --quiet")
-    assert f"  {command} " in celmill("--help").stdout
     examples = re.findall(r"^  (celmill .*)", celmill(f"{command} --help").stdout, re.MULTILINE)
     assert examples
     if command == "init":
         os.remove("celmill.json")
     for example in examples:
-        result = shell(example)
-        assert result.returncode == 0, f"{example}\n{result.stdout}"
+        shell(example)
 
 
-def test_the_editor_is_in_the_help():
-    """Its examples run until they are stopped, so test_edit_server.py has them."""
-    assert "  edit " in celmill("--help").stdout
-    assert "--no-open" in celmill("edit --help").stdout
-
-
-def test_every_setting_and_format_is_in_the_manual():
+def test_every_flag_format_and_layout_is_in_the_manual():
     manual = "".join(page.read_text() for page in PAGES)
-    settings = read_json(ROOT / "schemas/project.schema.json")["$defs"]
-    assert [name for name in settings if not re.search(rf"--{name}\b", manual)] == []
-    assert [
-        name for name in settings["to"]["items"]["enum"] + settings["layout"]["enum"] if f"`{name}`" not in manual
-    ] == []
+    flags = all_flags()
+    assert set(SETTINGS) - flags == set()
+    assert flags - set(re.findall(FLAG, manual)) == set()
+    for names, page in (SETTINGS["to"]["items"]["enum"], "formats.md"), (SETTINGS["layout"]["enum"], "devices.md"):
+        first_cells = "".join(re.findall(r"^\|[^|]*", (ROOT / "docs" / page).read_text(), re.MULTILINE))
+        assert [name for name in names if f"`{name}`" not in first_cells] == []
 
 
-def test_links_in_the_manual_lead_somewhere():
-    for page in PAGES:
-        for target, anchor in re.findall(r"\]\(([^)#:]*)#?([^):]*)\)", page.read_text()):
-            path = page.parent / target if target else page
-            assert path.exists(), (page, target)
-            assert not anchor or re.search(
-                f"^#+ {anchor.replace('-', '.')}$", path.read_text(), re.MULTILINE | re.IGNORECASE
-            ), anchor
+def test_every_celmill_command_in_the_manual_has_real_flags():
+    """This covers those that are not run, in recipes and in the text."""
+    manual = "".join(page.read_text() for page in PAGES)
+    lines = re.findall(rf"\bcelmill (?:{'|'.join(COMMANDS)}) [^`;|\n]*", manual)
+    assert lines
+    assert set(re.findall(FLAG, " ".join(lines))) - all_flags() == set()
 
 
-@pytest.mark.parametrize("what", ["man", "bash", "zsh", "fish"])
-def test_man_page_and_completions_name_every_command_and_setting(what):
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_in_the_manual_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\(([^)#:]*)#?([^):]*)\)", page.read_text()):
+        path = page.parent / target if target else page
+        assert path.exists(), target
+        assert not anchor or anchor in anchors_of(path), f"{target}#{anchor}"
+
+
+def test_the_readme_links_to_every_page():
+    readme = (ROOT / "README.md").read_text()
+    assert [page.name for page in ROOT.glob("docs/*.md") if f"](docs/{page.name})" not in readme] == []
+
+
+@pytest.mark.parametrize(
+    ("what", "command", "flag"),
+    [
+        ("man", r"^\.SS ([a-z]+) ", r"^\\fB\\&(?:-o, )?--([a-z0-9-]+)"),
+        ("bash", r"^ +([a-z]+):\*\) ", FLAG),
+        ("zsh", r"^ +([a-z]+)\) ", FLAG),
+        ("fish", r"__fish_use_subcommand -f -a ([a-z]+) ", r" -l ([a-z0-9-]+)"),
+    ],
+    ids=["man", "bash", "zsh", "fish"],
+)
+def test_man_page_and_completions_name_every_command_and_flag(what, command, flag):
     text = celmill(f"print {what}").stdout.replace("\\-", "-")
-    assert [
-        word for word in [*COMMANDS, *read_json(ROOT / "schemas/project.schema.json")["$defs"]] if word not in text
-    ] == []
+    assert re.findall(command, text, re.MULTILINE) == COMMANDS
+    assert all_flags() - set(re.findall(flag, text, re.MULTILINE)) == set()
