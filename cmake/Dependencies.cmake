@@ -113,8 +113,6 @@ celmill_require_c(utf8proc HEADER utf8proc.h LIBRARY utf8proc
 celmill_require_c(gif HEADER gif_lib.h DECLARES DGifGetImageHeader LIBRARY gif
   REPOSITORY https://git.code.sf.net/p/giflib/code TAG 5.2.2
   SOURCES [de]gif_lib.c gifalloc.c gif_err.c gif_hash.c openbsd-reallocarray.c)
-celmill_require_c(zlib HEADER zlib.h LIBRARY z REPOSITORY https://github.com/madler/zlib.git TAG v1.3.1
-  SOURCES adler32.c crc32.c deflate.c trees.c zutil.c)
 celmill_require_c(zstd HEADER zstd.h LIBRARY zstd REPOSITORY https://github.com/facebook/zstd.git TAG v1.5.4
   FOLDER lib SOURCES common/*.c decompress/*.c DEFINES ZSTD_DISABLE_ASM)
 

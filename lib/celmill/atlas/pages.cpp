@@ -134,6 +134,12 @@ std::vector<Bytes> encode_pages(const Atlas& atlas, SpriteList sprites, const At
                                 int band_pixels) {
     std::vector<std::vector<PlacedFrame>> frames = frames_by_page(atlas, sprites, options);
     std::vector<Bytes> files(atlas.pages.size());
+    // Where painting is only copying, a band that stays in the processor's cache is quicker than sharing out the work.
+    constexpr std::int64_t most_copied_pixels = 1 << 22;
+    constexpr int cached_pixels = 3 << 14;
+    std::int64_t frame_pixels = 0;
+    for (const Sprite* sprite : sprites) frame_pixels += sprite->size().area() * sprite->frames.count();
+    if (frame_pixels <= most_copied_pixels) band_pixels = std::min(band_pixels, cached_pixels);
     const auto encode = [&](int page) {
         const Size size = atlas.pages[page].size;
         if (options.colors || options.optimize) {

@@ -8,9 +8,9 @@
 #include <vector>
 
 #include <libdeflate.h>
-#include <zlib.h>
 
 #include "celmill/base/geometry.h"
+#include "celmill/image/quick_deflate.h"
 
 namespace celmill {
 namespace {
@@ -26,20 +26,7 @@ libdeflate_result inflate_into(ByteView packed, std::uint8_t* out, std::size_t r
     return libdeflate_zlib_decompress(decompressor.get(), packed.data(), packed.size(), out, room, &made);
 }
 
-/// Raw deflate blocks that end on a whole byte, so that more can follow them.
-Bytes deflate_blocks(std::span<const std::uint8_t> data, bool is_last) {
-    z_stream stream{};
-    if (deflateInit2(&stream, 1, Z_DEFLATED, -MAX_WBITS, 8, Z_DEFAULT_STRATEGY) != Z_OK) throw std::bad_alloc();
-    const std::unique_ptr<z_stream, int (*)(z_stream*)> release(&stream, deflateEnd);
-    constexpr std::size_t flush_bytes = 16;
-    Bytes packed(deflateBound(&stream, static_cast<uInt>(data.size())) + flush_bytes, '\0');
-    stream.next_in = const_cast<std::uint8_t*>(data.data());
-    stream.avail_in = static_cast<uInt>(data.size());
-    stream.next_out = unsigned_data(packed);
-    stream.avail_out = static_cast<uInt>(packed.size());
-    ::deflate(&stream, is_last ? Z_FINISH : Z_SYNC_FLUSH);
-    return packed.substr(0, stream.total_out);
-}
+constexpr ByteView zlib_header = "\x78\x01";
 
 }  // namespace
 
@@ -70,14 +57,23 @@ Bytes deflate(std::span<const std::uint8_t> data, int level) {
     return {packed.get(), libdeflate_zlib_compress(compressor.get(), data.data(), data.size(), packed.get(), room)};
 }
 
+Bytes deflate_rows(std::span<const std::uint8_t> rows, std::size_t unfiltered_pitch) {
+    // On a small picture, libdeflate is about as quick, and gives fewer bytes.
+    constexpr std::size_t most_for_libdeflate = 32 << 10;
+    if (rows.size() <= most_for_libdeflate) return deflate(rows, unfiltered_pitch > 0 ? 2 : 1);
+    Bytes packed(zlib_header);
+    append_deflated(packed, rows, unfiltered_pitch, true);
+    append_integer(packed, libdeflate_adler32(1, rows.data(), rows.size()), 4, Endian::big);
+    return packed;
+}
+
 Bytes DeflateStream::add(std::span<const std::uint8_t> data, bool is_last, Workers& workers) {
     constexpr std::size_t piece = 1 << 19;
     std::vector<Bytes> pieces(std::max<std::size_t>(1, divide_up(data.size(), piece)));
     workers.for_each(count_of(pieces), [&](int index) {
         const auto rest = data.subspan(index * piece);
-        pieces[index] = deflate_blocks(rest.first(std::min(piece, rest.size())), is_last && rest.size() <= piece);
+        append_deflated(pieces[index], rest.first(std::min(piece, rest.size())), 0, is_last && rest.size() <= piece);
     });
-    constexpr ByteView zlib_header = "\x78\x01";
     Bytes packed(std::exchange(started_, true) ? ByteView() : zlib_header);
     for (const Bytes& each : pieces) packed += each;
     checksum_ = libdeflate_adler32(checksum_, data.data(), data.size());

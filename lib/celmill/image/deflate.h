@@ -1,12 +1,13 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <span>
 
 #include "celmill/base/bytes.h"
 #include "celmill/base/workers.h"
 
-/// zlib streams and CRC-32, through libdeflate, and through zlib for what is too large to hold whole.
+/// zlib streams and CRC-32.
 namespace celmill {
 
 /// Throws an `Error` if a stream of `packed_bytes` cannot hold `size` bytes. Call it before taking their memory.
@@ -18,7 +19,10 @@ void inflate(ByteView packed, std::span<std::uint8_t> out);
 /// `level` is from 1, the fastest, to 12.
 Bytes deflate(std::span<const std::uint8_t> data, int level);
 
-/// Makes one zlib stream of data that comes in parts, which libdeflate cannot do.
+/// The quickest way for the rows of a PNG. `unfiltered_pitch` is as `append_deflated` takes it.
+Bytes deflate_rows(std::span<const std::uint8_t> rows, std::size_t unfiltered_pitch);
+
+/// Makes one zlib stream of filtered rows that come in parts.
 class DeflateStream {
 public:
     /// The next bytes of the stream. They do not depend on the number of workers.

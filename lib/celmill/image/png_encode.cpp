@@ -15,10 +15,6 @@ namespace {
 
 using png::Colour;
 
-// Higher levels take much longer, and save a few percent.
-constexpr int indexed_level = 2;
-constexpr int truecolour_level = 1;
-
 template <int depth>
 void pack_indexes(const std::uint8_t* __restrict indexes, std::uint8_t* __restrict out, std::size_t bytes) {
     constexpr int per_byte = 8 / depth;
@@ -79,7 +75,7 @@ std::optional<Bytes> encode_indexed(const BandedImage& image) {
         pack[depth_power](&rows[stride * y], &row[1], length);
         std::ranges::copy(row, &rows[row.size() * y]);
     }
-    const Bytes packed = deflate({rows.get(), row.size() * image.size.h}, indexed_level);
+    const Bytes packed = deflate_rows({rows.get(), row.size() * image.size.h}, row.size());
     rows.reset();
     return png::still_file(header, packed);
 }
@@ -154,7 +150,7 @@ std::optional<Bytes> encode_truecolour(const BandedImage& image, Colour colour, 
             return true;
         });
         if (!done) return std::nullopt;
-        return png::still_file(header, deflate({rows.get(), total}, truecolour_level));
+        return png::still_file(header, deflate_rows({rows.get(), total}, 0));
     }
 
     Bytes file = png::start_file(header);
@@ -189,7 +185,9 @@ Bytes pack_frame(ImageView frame) {
     RowFilter filter(frame.w(), 4);
     std::vector<std::uint8_t> rows(filter.bytes_for(frame.h()));
     filter.filter(frame, rows.data());
-    return deflate(rows, truecolour_level);
+    Bytes packed = deflate_rows(rows, 0);
+    packed.shrink_to_fit();
+    return packed;
 }
 
 Bytes big_endian(std::initializer_list<std::int64_t> values, int width) {

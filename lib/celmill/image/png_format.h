@@ -45,7 +45,7 @@ Bytes still_file(const Header& header, ByteView packed);
 
 /// Undoes the filters of some rows, in place, and returns how many: at least one, and at most `rows_left`.
 /// Each row is `length` bytes, after its filter's number. The one before `row` is already unfiltered; zeros for the
-/// first. `step` is the bytes in a pixel, from 1 to 4. The last row must have 16 readable bytes after its end.
+/// first. `step` is the bytes in a pixel, from 1 to 4. The last row must have 16 spare bytes after its end.
 int unfilter(std::uint8_t* row, std::size_t length, int step, int rows_left);
 
 }  // namespace celmill::png

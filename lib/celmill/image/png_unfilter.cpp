@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
+#include <cstddef>
 #include <cstdlib>
 #include <cstring>
 
@@ -48,64 +48,81 @@ __m128i paeth_lanes(__m128i left, __m128i up, __m128i corner) {
     return select(_mm_cmpgt_epi16(balance, low), low_or_corner, high);
 }
 
-constexpr int band_rows = 8;
+/// `paeth`, in 8-bit lanes. Where a difference or a sum is cut off, the answer does not depend on it.
+__m128i paeth_bytes(__m128i left, __m128i up, __m128i corner) {
+    const __m128i low = _mm_min_epu8(left, up);
+    const __m128i high = _mm_max_epu8(left, up);
+    const __m128i over_low = _mm_subs_epu8(corner, low);
+    const __m128i under_high = _mm_subs_epu8(high, corner);
+    const auto is_at_most_half = [](__m128i part, __m128i whole) {
+        return _mm_cmpeq_epi8(_mm_max_epu8(_mm_adds_epu8(part, part), whole), whole);
+    };
+    return select(is_at_most_half(over_low, under_high), high,
+                  select(is_at_most_half(under_high, over_low), low, corner));
+}
 
-/// 8 by 8 bytes, two lines to a register.
+constexpr int band_rows = 16;
+
+/// 16 by 16 bytes.
 struct Tile {
-    __m128i a, b, c, d;
+    __m128i lines[band_rows];  // NOLINT(*-avoid-c-arrays): a template would drop the vectors' attributes
 
     Tile shuffled() const {
-        return {_mm_unpacklo_epi8(a, c), _mm_unpackhi_epi8(a, c), _mm_unpacklo_epi8(b, d), _mm_unpackhi_epi8(b, d)};
+        Tile mixed{};
+        for (std::size_t i = 0; i < band_rows / 2; ++i) {
+            mixed.lines[2 * i] = _mm_unpacklo_epi8(lines[i], lines[i + band_rows / 2]);
+            mixed.lines[2 * i + 1] = _mm_unpackhi_epi8(lines[i], lines[i + band_rows / 2]);
+        }
+        return mixed;
     }
-    Tile transposed() const { return shuffled().shuffled().shuffled(); }
+    Tile transposed() const { return shuffled().shuffled().shuffled().shuffled(); }
 };
 
-/// Eight rows of one-byte pixels at once, a lane for each. Every row runs one pixel behind the one above it, so its
+/// Of the 16 bytes from `x`, which may be negative, those that lie in a row of `length`.
+__m128i lanes_within(std::ptrdiff_t x, std::ptrdiff_t length) {
+    const __m128i lanes = _mm_setr_epi8(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+    const auto before = [&](std::ptrdiff_t end) {
+        return _mm_cmplt_epi8(lanes, _mm_set1_epi8(static_cast<char>(std::clamp<std::ptrdiff_t>(end, 0, band_rows))));
+    };
+    return _mm_andnot_si128(before(-x), before(length - x));
+}
+
+/// Sixteen rows of one-byte pixels at once, a lane for each. Every row runs one pixel behind the one above it, so its
 /// three neighbours are ready when it needs them.
-void unfilter_band(std::uint8_t* first, std::size_t length) {
+void unfilter_band(std::uint8_t* first, std::ptrdiff_t length) {
+    std::array<std::uint8_t, band_rows> filters{};
+    for (int lane = 0; lane < band_rows; ++lane) filters[lane] = (first - 1)[lane * (length + 1)];
     const auto lanes_of = [&](Filter filter) {
-        std::array<std::int16_t, band_rows> lanes{};
-        for (std::size_t lane = 0; lane < band_rows; ++lane)
-            lanes[lane] = static_cast<Filter>((first - 1)[lane * (length + 1)]) == filter ? -1 : 0;
-        return std::bit_cast<__m128i>(lanes);
+        return _mm_cmpeq_epi8(load<__m128i>(filters.data()), _mm_set1_epi8(static_cast<char>(filter)));
     };
     const __m128i uses_left = lanes_of(Filter::sub);
     const __m128i uses_up = lanes_of(Filter::up);
     const __m128i uses_paeth = lanes_of(Filter::paeth);
-    const __m128i zero = _mm_setzero_si128();
     const std::uint8_t* above = first - length - 1;
-    __m128i left = zero;
-    __m128i corner = zero;
-    const auto next_column = [&](__m128i filtered) {
-        const __m128i up = _mm_or_si128(_mm_slli_si128(left, 2), _mm_cvtsi32_si128(*above++));
-        const __m128i plain =
-            _mm_add_epi8(filtered, _mm_or_si128(_mm_and_si128(left, uses_left), _mm_and_si128(up, uses_up)));
-        left = _mm_add_epi8(plain, _mm_and_si128(paeth_lanes(left, up, corner), uses_paeth));
-        corner = up;
-        return left;
-    };
-    const auto next_two = [&](__m128i columns) {
-        const __m128i earlier = next_column(_mm_unpacklo_epi8(columns, zero));
-        return _mm_packus_epi16(earlier, next_column(_mm_unpackhi_epi8(columns, zero)));
-    };
-    for (std::size_t start = 0; start < length + band_rows - 1; start += band_rows) {
-        // What lies before a row is read as zeros. What lies outside it is not written.
-        const auto row_of = [&](std::size_t lane) { return first + lane * length + start; };
-        const auto bytes_of = [&](std::size_t lane) {
-            return static_cast<long long>(load<std::uint64_t>(row_of(lane)) & UINT64_MAX
-                                                                                  << (start == 0 ? 8 * lane : 0));
-        };
-        const auto two_rows = [&](std::size_t lane) { return _mm_set_epi64x(bytes_of(lane + 1), bytes_of(lane)); };
-        const Tile in = Tile{two_rows(0), two_rows(2), two_rows(4), two_rows(6)}.transposed();
-        const auto out = std::bit_cast<std::array<std::uint8_t, 64>>(
-            Tile{next_two(in.a), next_two(in.b), next_two(in.c), next_two(in.d)}.transposed());
-        if (start > 0 && start + band_rows <= length) {
-            for (std::size_t lane = 0; lane < band_rows; ++lane) std::memcpy(row_of(lane), &out[8 * lane], 8);
-            continue;
+    __m128i left = _mm_setzero_si128();
+    __m128i corner = left;
+    for (std::ptrdiff_t start = 0; start < length + band_rows - 1; start += band_rows) {
+        // What lies outside a row is read as zeros, and is written back as it was.
+        const bool is_at_edge = start == 0 || start + band_rows > length;
+        const auto row_of = [&](int lane) { return first + lane * length + start; };
+        Tile tile{};
+        for (int lane = 0; lane < band_rows; ++lane) {
+            const auto bytes = load<__m128i>(row_of(lane));
+            tile.lines[lane] = is_at_edge ? _mm_and_si128(bytes, lanes_within(start - lane, length)) : bytes;
         }
-        for (std::size_t lane = 0; lane < band_rows; ++lane) {
-            for (std::size_t x = start == 0 ? lane : 0; x < band_rows && start + x < length + lane; ++x)
-                row_of(lane)[x] = out[8 * lane + x];
+        tile = tile.transposed();
+        for (__m128i& column : tile.lines) {
+            const __m128i up = _mm_or_si128(_mm_slli_si128(left, 1), _mm_cvtsi32_si128(*above++));
+            const __m128i plain =
+                _mm_add_epi8(column, _mm_or_si128(_mm_and_si128(left, uses_left), _mm_and_si128(up, uses_up)));
+            column = left = _mm_add_epi8(plain, _mm_and_si128(paeth_bytes(left, up, corner), uses_paeth));
+            corner = up;
+        }
+        tile = tile.transposed();
+        for (int lane = 0; lane < band_rows; ++lane) {
+            __m128i bytes = tile.lines[lane];
+            if (is_at_edge) bytes = select(lanes_within(start - lane, length), bytes, load<__m128i>(row_of(lane)));
+            std::memcpy(row_of(lane), &bytes, sizeof bytes);
         }
     }
 }
@@ -193,7 +210,7 @@ void unfilter_row(Filter filter, std::uint8_t* row, const std::uint8_t* above, s
 int unfilter(std::uint8_t* row, std::size_t length, int step, [[maybe_unused]] int rows_left) {
 #ifdef CELMILL_VECTORS
     if (step == 1 && rows_left >= band_rows && suits_a_band(row, length)) {
-        unfilter_band(row, length);
+        unfilter_band(row, static_cast<std::ptrdiff_t>(length));
         return band_rows;
     }
 #endif

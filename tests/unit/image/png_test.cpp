@@ -18,7 +18,7 @@ TEST(PngDecode, TunedPathEqualsStbImageForEveryFormatAndFilter) {
     Bytes palette(768, '\0');
     for (char& byte : palette) byte = static_cast<char>(random.bits());
     for (int run = 0; run < 500; ++run) {
-        png::Header header{.size = {random.between(1, 70), random.between(1, 30)}, .colour = colours[run % 5]};
+        png::Header header{.size = {random.between(1, 70), random.between(1, 50)}, .colour = colours[run % 5]};
         if (run % 5 < 2) header.depth = 1 << random.between(0, 3);
         if (header.colour == Colour::indexed) header.palette = palette;
         const std::array clear_colours{Bytes(2, '\0'), palette.substr(0, 2), Bytes(), Bytes(6, '\0'), Bytes()};
