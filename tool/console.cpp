@@ -5,10 +5,13 @@
 #include <csignal>
 #include <cstdlib>
 #include <system_error>
+#include <utility>
+#include <vector>
 
 #include <fmt/format.h>
 
 #include "celmill/base/table.h"
+#include "celmill/base/text.h"
 #include "tool/process.h"
 
 namespace celmill::tool {
@@ -96,20 +99,46 @@ ProgressLine::ProgressLine(bool quiet)
     : next_(std::chrono::steady_clock::now() + 300ms),
       enabled_(!quiet && terminal_size(Stream::err) && environment("TERM") != "dumb") {}
 
-ProgressLine::~ProgressLine() {
-    if (shown_) tell("\r\x1b[K");
+void ProgressLine::erase() {
+    if (std::exchange(shown_, false)) tell("\r\x1b[K");
 }
 
 void ProgressLine::update(int done, int total) {
-    constexpr int width = 24;
     if (!enabled_) return;
     const std::scoped_lock lock(mutex_);
+    done_ = std::max(done_, done);
+    total_ = total;
+    draw(nullptr);
+}
+
+StepListener ProgressLine::listener() {
+    if (!enabled_) return {};
+    return [this](const Step& step) {
+        const std::scoped_lock lock(mutex_);
+        draw(&step);
+    };
+}
+
+void ProgressLine::draw(const Step* step) {
+    constexpr int width = 24;
     const auto now = std::chrono::steady_clock::now();
     if (now < next_) return;
     next_ = now + 100ms;
     shown_ = true;
-    const int filled = done * width / total;
-    tell(fmt::format("\r{}{} {} of {}", repeated("█", filled), repeated("·", width - filled), done, total));
+    std::vector<std::string> parts;
+    int filled = 0;
+    if (step != nullptr) {
+        filled = step->number * width / step->count;
+        parts.push_back(fmt::format("{}{}{} {} of {}", printable(step->sprite), step->sprite.empty() ? "" : ": ",
+                                    step->unit, step->number, step->count));
+    }
+    if (total_ > 0) {
+        filled = done_ * width / total_;
+        parts.insert(parts.begin(), fmt::format("{} of {}", done_, total_));
+    }
+    // With wrapping off, a long name cannot start a second line.
+    tell(fmt::format("\r\x1b[?7l{}{} {}\x1b[K\x1b[?7h", repeated("█", filled), repeated("·", width - filled),
+                     join(parts, ", ")));
 }
 
 }  // namespace celmill::tool

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "celmill/base/system.h"
+#include "celmill/base/workers.h"
 #include "celmill/project/settings.h"
 #include "tool/command.h"
 
@@ -35,14 +36,24 @@ public:
     explicit ProgressLine(bool quiet);
     ProgressLine(const ProgressLine&) = delete;
     ProgressLine& operator=(const ProgressLine&) = delete;
-    ~ProgressLine();
+    ~ProgressLine() { erase(); }
 
     /// Thread-safe.
     void update(int done, int total);
 
+    /// For `Workers`, which must not outlive this. Empty if no line is shown.
+    StepListener listener();
+
+    /// Makes way for other text. The line comes back if the work goes on.
+    void erase();
+
 private:
+    void draw(const Step* step);
+
     std::mutex mutex_;
     std::chrono::steady_clock::time_point next_;
+    int done_ = 0;
+    int total_ = 0;
     bool enabled_;
     bool shown_ = false;
 };

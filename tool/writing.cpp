@@ -25,12 +25,13 @@ std::string totals(const BuildResult& result, const Settings& settings, std::chr
 
 }  // namespace
 
-BuildResult write_folder(const Project& project, BuildResult (*write)(const Project&, const Progress&)) {
+BuildResult write_folder(const Project& project,
+                         BuildResult (*write)(const Project&, const Progress&, const StepListener&)) {
     const Settings& settings = project.settings();
     const auto start = std::chrono::steady_clock::now();
-    std::optional<ProgressLine> line(settings.quiet);
-    BuildResult result = write(project, [&](int done, int total) { line->update(done, total); });
-    line.reset();
+    ProgressLine line(settings.quiet);
+    BuildResult result = write(project, [&](int done, int total) { line.update(done, total); }, line.listener());
+    line.erase();
     report(result.diagnostics, settings);
     if (!settings.quiet)
         (result.succeeded ? print : tell)(totals(result, settings, std::chrono::steady_clock::now() - start));

@@ -212,3 +212,22 @@ def test_watch_rebuilds_and_outlives_a_half_saved_file(art):
     finally:
         process.send_signal(signal.SIGINT)
     assert process.wait(30) == 0
+
+
+def test_watch_of_many_files_sees_each_kind_of_change(art):
+    for number in range(100):
+        write(f"art/notes/{number}.txt", "")
+    with Path("log").open("w") as log:
+        process = start("--watch", stderr=log)
+    try:
+        wait_for(lambda: "watching" in Path("log").read_text())
+        before = Path("out/items_gem.png").read_bytes()
+        save("art/items/gem_2.png", blob(9))
+        wait_for(lambda: Path("out/items_gem.png").read_bytes() != before)
+        save("art/new/key.png", blob(0))
+        wait_for(Path("out/new_key.json").exists)
+        shutil.rmtree("art/new")
+        wait_for(lambda: not Path("out/new_key.json").exists())
+    finally:
+        process.send_signal(signal.SIGINT)
+    assert process.wait(30) == 0

@@ -1,6 +1,7 @@
 #include <thread>
 #include <utility>
 
+#include "celmill/base/input_watch.h"
 #include "tool/command.h"
 #include "tool/console.h"
 #include "tool/writing.h"
@@ -22,20 +23,23 @@ Inputs build_once(const Invocation& invocation) {
     return of_settings;
 }
 
-/// Polling works on every system and network share.
-Exit watch(const Invocation& invocation) {
+/// Returns once a change has stood for one look, by when most saves are whole, or on Ctrl-C.
+void wait_for_change(const Inputs& inputs) {
     using namespace std::chrono_literals;
+    InputWatch watch(inputs);
+    const std::uint64_t built = inputs.digest_then();
+    for (std::uint64_t seen = built; !is_interrupted(); std::this_thread::sleep_for(100ms)) {
+        if (seen == built && !watch.may_have_changed()) continue;
+        const std::uint64_t now = inputs.digest_now();
+        if (std::exchange(seen, now) == now && now != built) return;
+    }
+}
+
+Exit watch(const Invocation& invocation) {
     catch_interrupts();
     Inputs inputs = build_once(invocation);
     tell("watching for changes; Ctrl-C stops\n");
-    std::uint64_t built = inputs.digest_then();
-    for (std::uint64_t seen = built; !is_interrupted(); std::this_thread::sleep_for(100ms)) {
-        const std::uint64_t now = inputs.digest_now();
-        // A change is built once it has stood for one look, by when most saves are whole.
-        if (std::exchange(seen, now) != now || now == built) continue;
-        inputs = build_once(invocation);
-        seen = built = inputs.digest_then();
-    }
+    for (wait_for_change(inputs); !is_interrupted(); wait_for_change(inputs)) inputs = build_once(invocation);
     return Exit::fine;
 }
 

@@ -25,8 +25,10 @@ Exit run_check(const Invocation& invocation) {
         fail(Rule::bad_usage, "--baseline and --write-baseline cannot be used together", "give one of them");
     const Project project(invocation.request());
     const Settings& settings = project.settings();
-    Workers workers(settings.jobs);
+    ProgressLine progress(settings.quiet);
+    Workers workers(settings.jobs, progress.listener());
     const CheckReport checked = check_project(project, workers, baselines);
+    progress.erase();
     if (format == ReportFormat::text) report(checked.findings, settings);
     if (format != ReportFormat::text || !settings.quiet) print(to_text(checked, format));
     if (format == ReportFormat::text && !settings.quiet && !baselines.write.empty())

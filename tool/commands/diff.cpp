@@ -39,10 +39,11 @@ Exit run_diff(const Invocation& invocation) {
     if (!out.empty()) {
         guard_single_file(art[0].inputs, out, "the diff");
         guard_single_file(art[1].inputs, out, "the diff");
-        Bytes bytes = kind == "html"  ? diff_page(diff, workers)
-                      : kind == "png" ? diff_picture(diff)
-                                      : diff_markdown(diff);
-        Diagnostics notes = write_preview(disk(), out, std::move(bytes), art[1].inputs);
+        const Inputs& inputs = art[1].inputs;
+        Diagnostics notes =
+            kind == "html"
+                ? write_preview(disk(), out, diff_page(diff, workers), inputs)
+                : write_preview(disk(), out, kind == "png" ? diff_picture(diff) : diff_markdown(diff), inputs);
         after.filter_diagnostics(notes);
         report(notes, settings);
     }

@@ -1,30 +1,30 @@
 #include "celmill/project/inspect.h"
 
 #include "celmill/base/json.h"
-#include "celmill/base/text.h"
 #include "celmill/project/art.h"
 #include "tool/command.h"
 #include "tool/console.h"
+#include "tool/sprite_listing.h"
 
 namespace celmill::tool {
 namespace {
+
+constexpr Punctuation sprites_object{.start = "{\n  \"version\": 1,\n  \"sprites\": {\n    ",
+                                     .between = ",\n    ",
+                                     .end = "\n  }\n}\n",
+                                     .if_none = "{\n  \"version\": 1,\n  \"sprites\": {}\n}\n"};
 
 Exit run_inspect(const Invocation& invocation) {
     const Project project(invocation.request());
     Workers workers(project.settings().jobs);
     PlannedArt art = plan_art(project, workers);
     if (invocation.has("json")) {
-        auto inspected = map_sprites(project, art, workers, [](Sprite& sprite, const Settings& settings) {
-            return std::pair(sprite.name, inspection_json(sprite, settings));
+        print_sprites(project, art, workers, sprites_object, [](Sprite& sprite, const Settings& settings) {
+            return json_string(sprite.name) + ": " + nested_text(inspection_json(sprite, settings));
         });
-        Json sprites = Json::object();
-        for (auto& [name, sprite] : inspected) add_member(sprites, name, std::move(sprite));
-        print(to_text(Json::object({{"version", 1}, {"sprites", std::move(sprites)}})));
     } else {
-        print(join(
-            map_sprites(project, art, workers,
-                        [](Sprite& sprite, const Settings& settings) { return inspection_text(sprite, settings); }),
-            "\n"));
+        print_sprites(project, art, workers, {.between = "\n"},
+                      [](Sprite& sprite, const Settings& settings) { return inspection_text(sprite, settings); });
     }
     return report(art.diagnostics, project.settings());
 }

@@ -71,9 +71,12 @@ Exit run_preview(const Invocation& invocation) {
                 "or leave -o out to play it in the terminal");
     const Project project(invocation.request());
     const Settings& settings = project.settings();
-    Workers workers(settings.jobs);
+    // A preview in the terminal reads frames while it draws.
+    ProgressLine progress(settings.quiet || out.empty());
+    Workers workers(settings.jobs, progress.listener());
     PlannedArt art = plan_art(project, workers);
     std::vector<PreviewItem> items = load_preview_items(project, art, workers, kind == "html" || kind == "png");
+    progress.erase();
     // A tester may want to see the very frames that were warned of, so only an error stops the preview. A page can
     // tell of an error too.
     const Exit exit = report(art.diagnostics, settings);
@@ -96,10 +99,11 @@ Exit run_preview(const Invocation& invocation) {
         play(items, terminal.value_or(Size{}));
     } else {
         const PageOptions page{settings.qa, invocation.has("oled"), of_no_item(items, art.diagnostics)};
-        Bytes bytes = kind == "html"  ? preview_page(items, page, workers)
-                      : kind == "gif" ? preview_gif(items, workers)
-                                      : contact_sheet(items);
-        Diagnostics notes = write_preview(disk(), out, std::move(bytes), art.inputs);
+        const auto write = [&](auto bytes) { return write_preview(disk(), out, std::move(bytes), art.inputs); };
+        Diagnostics notes = kind == "html"  ? write(preview_page(items, page, workers))
+                            : kind == "gif" ? write(preview_gif(items, workers))
+                                            : write(contact_sheet(items));
+        progress.erase();
         project.filter_diagnostics(notes);
         report(notes, settings);
         if (!settings.quiet) print("wrote " + printable(out) + "\n");

@@ -1,3 +1,4 @@
+#include "celmill/atlas/atlas.h"
 #include "celmill/base/json.h"
 #include "celmill/base/text.h"
 #include "celmill/project/art.h"
@@ -5,6 +6,7 @@
 #include "celmill/qa/timeline_report.h"
 #include "tool/command.h"
 #include "tool/console.h"
+#include "tool/sprite_listing.h"
 
 namespace celmill::tool {
 namespace {
@@ -23,6 +25,19 @@ std::vector<std::uint32_t> times_of(const Invocation& invocation) {
     return times;
 }
 
+constexpr Punctuation animations_list{.start = "{\n  \"animations\": [\n    ",
+                                      .between = ",\n    ",
+                                      .end = "\n  ]\n}\n",
+                                      .if_none = "{\n  \"animations\": []\n}\n"};
+
+std::string timeline_items(const Sprite& sprite, const QaOptions& options, Times times) {
+    const std::vector<Rect> rects = frame_rects(sprite);
+    std::vector<std::string> items;
+    for (const Animation& animation : sprite.animations)
+        items.push_back(nested_text(timeline_json(sprite, animation, rects, options, times)));
+    return join(items, animations_list.between);
+}
+
 Exit run_timeline(const Invocation& invocation) {
     if (invocation.has("json") && invocation.has("csv"))
         fail(Rule::bad_usage, "--json and --csv are both given", "choose one");
@@ -30,19 +45,16 @@ Exit run_timeline(const Invocation& invocation) {
     const Project project(invocation.request());
     Workers workers(project.settings().jobs);
     PlannedArt art = plan_art(project, workers);
-    const auto for_each_sprite = [&](auto describe) {
-        return map_sprites(project, art, workers, [&](Sprite& sprite, const Settings& settings) {
-            return describe(sprite, settings.qa, times);
-        });
+    const auto print_each = [&](const Punctuation& punctuation, auto describe) {
+        print_sprites(project, art, workers, punctuation,
+                      [&](Sprite& sprite, const Settings& settings) { return describe(sprite, settings.qa, times); });
     };
     if (invocation.has("json")) {
-        Json::array_t animations;
-        for (Json& items : for_each_sprite(timeline_json)) std::ranges::move(items, std::back_inserter(animations));
-        print(to_text(Json::object({{"animations", std::move(animations)}})));
+        print_each(animations_list, timeline_items);
     } else if (invocation.has("csv")) {
-        print(std::string(timeline_csv_header) + join(for_each_sprite(timeline_csv), ""));
+        print_each({.start = timeline_csv_header, .if_none = timeline_csv_header}, timeline_csv);
     } else {
-        print(join(for_each_sprite(timeline_text), "\n"));
+        print_each({.between = "\n"}, timeline_text);
     }
     return report(art.diagnostics, project.settings());
 }

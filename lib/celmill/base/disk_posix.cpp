@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <chrono>
@@ -10,9 +11,14 @@
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <sys/inotify.h>
+#endif
 
 #include "celmill/base/diagnostic.h"
 #include "celmill/base/file_system.h"
+#include "celmill/base/geometry.h"
+#include "celmill/base/workers.h"
 
 namespace celmill {
 namespace {
@@ -75,6 +81,44 @@ Bytes read_from(const Descriptor& file, const Path& path, FileRange range) {
     return bytes;
 }
 
+void find_status(int folder, FolderItem& item) {
+    struct stat info{};
+    int result = ::fstatat(folder, item.name.c_str(), &info, AT_SYMLINK_NOFOLLOW);
+    item.is_link = result == 0 && S_ISLNK(info.st_mode);
+    if (item.is_link) result = ::fstatat(folder, item.name.c_str(), &info, 0);
+    if (result == 0) item.status = to_status(info);
+}
+
+std::vector<FolderItem> list_folder(const Path& path, Workers* workers) {
+    const std::unique_ptr<DIR, int (*)(DIR*)> folder(::opendir(path.c_str()), &::closedir);
+    if (!folder) fail_to_read(path);
+    std::vector<FolderItem> items;
+    while (const dirent* found = ::readdir(folder.get())) {
+        const std::string_view name = found->d_name;
+        if (name != "." && name != "..") items.push_back({.name = std::string(name)});
+    }
+    const int count = count_of(items);
+    const int share = workers != nullptr ? 256 : count;
+    const auto find_share = [&](int index) {
+        for (int i = index * share; i < std::min(count, (index + 1) * share); ++i)
+            find_status(::dirfd(folder.get()), items[i]);
+    };
+    workers != nullptr ? workers->for_each(divide_up(count, share), find_share) : find_share(0);
+    return items;
+}
+
+void write_file(const Path& path, int flags, ByteView bytes) {
+    Descriptor file(::open(path.c_str(), flags | O_WRONLY | O_CLOEXEC | O_NOFOLLOW, 0666));
+    if (file.get() < 0) fail_to_write(path);
+    while (!bytes.empty()) {
+        const ssize_t written = ::write(file.get(), bytes.data(), bytes.size());
+        if (written < 0 && errno == EINTR) continue;
+        if (written < 0) fail_to_write(path);
+        bytes.remove_prefix(written);
+    }
+    if (!file.close()) fail_to_write(path);
+}
+
 void check_written(const Path& path, const std::string& action, std::error_code error) {
     if (!error) return;
     fail_at(path.generic_string(), Rule::unwritable, "cannot " + action + ": " + error.message(),
@@ -89,21 +133,25 @@ public:
         return ::stat(path.c_str(), &info) == 0 ? to_status(info) : FileStatus{};
     }
 
-    std::vector<FolderItem> list(const Path& path) const override {
-        const std::unique_ptr<DIR, int (*)(DIR*)> folder(::opendir(path.c_str()), &::closedir);
-        if (!folder) fail_to_read(path);
-        std::vector<FolderItem> items;
-        while (const dirent* found = ::readdir(folder.get())) {
-            FolderItem item{.name = found->d_name};
-            if (item.name == "." || item.name == "..") continue;
-            struct stat info{};
-            int result = ::fstatat(::dirfd(folder.get()), found->d_name, &info, AT_SYMLINK_NOFOLLOW);
-            item.is_link = result == 0 && S_ISLNK(info.st_mode);
-            if (item.is_link) result = ::fstatat(::dirfd(folder.get()), found->d_name, &info, 0);
-            if (result == 0) item.status = to_status(info);
-            items.push_back(std::move(item));
-        }
-        return items;
+    std::vector<FolderItem> list(const Path& path) const override { return list_folder(path, nullptr); }
+
+    std::vector<FolderItem> list_in_parallel(const Path& path, Workers& workers) const override {
+        return list_folder(path, &workers);
+    }
+
+    ChangeSignal watch([[maybe_unused]] std::span<const std::string> folders) const override {
+#ifdef __linux__
+        const auto events = std::make_shared<Descriptor>(::inotify_init1(IN_NONBLOCK | IN_CLOEXEC));
+        constexpr std::uint32_t kinds = IN_MODIFY | IN_ATTRIB | IN_CREATE | IN_DELETE | IN_MOVE | IN_MOVE_SELF;
+        for (const std::string& folder : folders) ::inotify_add_watch(events->get(), folder.c_str(), kinds);
+        return [events] {
+            // What does not fit is read by the next call.
+            std::array<char, 1 << 16> unused{};
+            return ::read(events->get(), unused.data(), unused.size()) > 0;
+        };
+#else
+        return [] { return false; };
+#endif
     }
 
     Bytes read_start(const Path& path, std::int64_t most) const override {
@@ -131,17 +179,8 @@ public:
         return normal_path(error ? absolute : resolved);
     }
 
-    void write(const Path& path, ByteView bytes) override {
-        Descriptor file(::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW, 0666));
-        if (file.get() < 0) fail_to_write(path);
-        while (!bytes.empty()) {
-            const ssize_t written = ::write(file.get(), bytes.data(), bytes.size());
-            if (written < 0 && errno == EINTR) continue;
-            if (written < 0) fail_to_write(path);
-            bytes.remove_prefix(written);
-        }
-        if (!file.close()) fail_to_write(path);
-    }
+    void write(const Path& path, ByteView bytes) override { write_file(path, O_CREAT | O_TRUNC, bytes); }
+    void append(const Path& path, ByteView bytes) override { write_file(path, O_APPEND, bytes); }
 
     void prepare_folder(const Path& folder) override {
         std::error_code error;

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <chrono>
 #include <memory>
+#include <set>
 #include <system_error>
 #include <thread>
 #include <utility>
@@ -165,6 +166,14 @@ DWORD obstacle_to_replacing(const std::wstring& path) {
     return Handle(path, DELETE, OPEN_EXISTING, FILE_FLAG_OPEN_REPARSE_POINT).error();
 }
 
+void write_to(const Handle& file, const Path& path, ByteView bytes) {
+    if (file.error() != ERROR_SUCCESS) fail_to_write(path, "write it", file.error());
+    for (DWORD written = 0; !bytes.empty(); bytes.remove_prefix(written)) {
+        const auto size = static_cast<DWORD>(std::min<std::int64_t>(std::ssize(bytes), most_bytes_at_once));
+        if (!::WriteFile(file.get(), bytes.data(), size, &written, nullptr)) fail_to_write(path);
+    }
+}
+
 class Disk final : public FileSystem {
 public:
     FileStatus status(const Path& path) const override {
@@ -194,6 +203,32 @@ public:
         } while (::FindNextFileW(search.get(), &found));
         if (::GetLastError() != ERROR_NO_MORE_FILES) fail_to_read(path);
         return items;
+    }
+
+    /// A watched folder keeps those above it from being renamed, so only the topmost are watched, with all below them.
+    ChangeSignal watch(std::span<const std::string> folders) const override {
+        constexpr DWORD kinds = FILE_NOTIFY_CHANGE_FILE_NAME | FILE_NOTIFY_CHANGE_DIR_NAME | FILE_NOTIFY_CHANGE_SIZE |
+                                FILE_NOTIFY_CHANGE_LAST_WRITE;
+        std::set<std::string> places;
+        for (const std::string& folder : folders) places.insert(canonical(folder).generic_string());
+        std::vector<Path> topmost;
+        std::vector<std::shared_ptr<void>> notices;
+        for (const std::string& place : places) {
+            if (std::ranges::any_of(topmost, [&](const Path& top) { return is_within(place, top); })) continue;
+            HANDLE notice = ::FindFirstChangeNotificationW(native(place).c_str(), TRUE, kinds);
+            if (notice == INVALID_HANDLE_VALUE) continue;
+            notices.emplace_back(notice, &::FindCloseChangeNotification);
+            topmost.emplace_back(place);
+        }
+        return [notices] {
+            bool has_changed = false;
+            for (const std::shared_ptr<void>& notice : notices) {
+                if (::WaitForSingleObject(notice.get(), 0) != WAIT_OBJECT_0) continue;
+                ::FindNextChangeNotification(notice.get());
+                has_changed = true;
+            }
+            return has_changed;
+        };
     }
 
     Bytes read_start(const Path& path, std::int64_t most) const override {
@@ -227,12 +262,13 @@ public:
     }
 
     void write(const Path& path, ByteView bytes) override {
-        const Handle file(native_to_write(path), GENERIC_WRITE, CREATE_ALWAYS, FILE_FLAG_OPEN_REPARSE_POINT);
-        if (file.error() != ERROR_SUCCESS) fail_to_write(path, "write it", file.error());
-        for (DWORD written = 0; !bytes.empty(); bytes.remove_prefix(written)) {
-            const auto size = static_cast<DWORD>(std::min<std::int64_t>(std::ssize(bytes), most_bytes_at_once));
-            if (!::WriteFile(file.get(), bytes.data(), size, &written, nullptr)) fail_to_write(path);
-        }
+        write_to(Handle(native_to_write(path), GENERIC_WRITE, CREATE_ALWAYS, FILE_FLAG_OPEN_REPARSE_POINT), path,
+                 bytes);
+    }
+
+    void append(const Path& path, ByteView bytes) override {
+        write_to(Handle(native_to_write(path), FILE_APPEND_DATA, OPEN_EXISTING, FILE_FLAG_OPEN_REPARSE_POINT), path,
+                 bytes);
     }
 
     void prepare_folder(const Path& folder) override {

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -10,6 +12,8 @@
 #include "celmill/base/path.h"
 
 namespace celmill {
+
+class Workers;
 
 /// The same for every path that leads to one file: its device and its inode.
 using FileIdentity = std::pair<std::uint64_t, std::uint64_t>;
@@ -55,6 +59,9 @@ struct FolderItem {
 /// Holds a folder against other runs of celmill until it is destroyed or the process ends.
 using FolderLock = std::shared_ptr<const void>;
 
+/// Says whether the system has told of a change since the last call.
+using ChangeSignal = std::function<bool()>;
+
 /// The library's one way to files. Any thread may call it. Failures throw an `Error` that names the path.
 class FileSystem {
 public:
@@ -68,6 +75,15 @@ public:
     /// In no particular order.
     virtual std::vector<FolderItem> list(const Path& folder) const = 0;
 
+    /// The same, with the help of `workers` where that is quicker.
+    virtual std::vector<FolderItem> list_in_parallel(const Path& folder, Workers& /*workers*/) const {
+        return list(folder);
+    }
+
+    /// Asks the system to tell of changes to what is in those folders. It may refuse, or miss some, as on a network
+    /// share, and it may tell of others too. Only the latest watch need work.
+    virtual ChangeSignal watch(std::span<const std::string> folders) const = 0;
+
     /// The file's first `most` bytes.
     virtual Bytes read_start(const Path& path, std::int64_t most) const = 0;
 
@@ -79,6 +95,9 @@ public:
 
     /// Creates or replaces the file in place.
     virtual void write(const Path& path, ByteView bytes) = 0;
+
+    /// Adds to the end of a file that `write` made.
+    virtual void append(const Path& path, ByteView bytes) = 0;
 
     /// Creates the folder if it is not there, and makes sure that files can be added. Its parent must exist.
     virtual void prepare_folder(const Path& folder) = 0;

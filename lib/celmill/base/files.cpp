@@ -1,7 +1,9 @@
 #include "celmill/base/files.h"
 
+#include <algorithm>
 #include <random>
 #include <ranges>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -24,16 +26,40 @@ std::string read_text(const FileSystem& files, const Path& path) {
     return decode_text(read_text_bytes(files, path));
 }
 
-void write_draft(FileSystem& files, const Path& draft, ByteView bytes, const Path& target) {
+ByteSource source_of(const FileSystem& files, const Path& path, std::int64_t most) {
+    return [&files, path, most](const ByteSink& sink) {
+        constexpr auto piece = static_cast<std::int64_t>(piece_bytes);
+        const Stamp stamp = files.status(path).stamp;
+        const std::int64_t size = std::min(stamp.size, most);
+        if (size <= piece) return sink(files.read_start(path, most));
+        for (std::int64_t at = 0; at < size; at += piece)
+            sink(files.read_range(path, stamp, {at, std::min(piece, size - at)}));
+    };
+}
+
+void write_draft(FileSystem& files, const Path& draft, const ByteSource& bytes, const Path& target) {
+    bool is_started = false;
+    const auto add = [&](ByteView piece) {
+        try {
+            std::exchange(is_started, true) ? files.append(draft, piece) : files.write(draft, piece);
+        } catch (const Error& error) {
+            fail_at(target.generic_string(), error);
+        }
+    };
     try {
-        files.write(draft, bytes);
-    } catch (const Error& error) {
+        bytes(add);
+        if (!is_started) add({});
+    } catch (...) {
         files.remove(draft);
-        fail_at(target.generic_string(), error);
+        throw;
     }
 }
 
 void replace_file(FileSystem& files, const Path& path, ByteView bytes) {
+    replace_file(files, path, source_of(bytes));
+}
+
+void replace_file(FileSystem& files, const Path& path, const ByteSource& bytes) {
     if (files.status(path).kind == FileKind::other) {
         fail_at(path.generic_string(), Rule::unwritable, "it is a device or a pipe, not a file",
                 "name an ordinary file");

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "celmill/base/byte_source.h"
 #include "celmill/base/file_system.h"
 
 /// Whole-file operations. Failures throw an `Error` that names the path.
@@ -14,11 +15,15 @@ Bytes read_text_bytes(const FileSystem& files, const Path& path);
 /// The same, as `decode_text` gives it.
 std::string read_text(const FileSystem& files, const Path& path);
 
+/// The file's first `most` bytes, read a piece at a time. Borrows `files`.
+ByteSource source_of(const FileSystem& files, const Path& path, std::int64_t most = INT64_MAX);
+
 /// Writes `bytes` to `draft`, and blames a failure on `target`, which the draft is to become.
-void write_draft(FileSystem& files, const Path& draft, ByteView bytes, const Path& target);
+void write_draft(FileSystem& files, const Path& draft, const ByteSource& bytes, const Path& target);
 
 /// Writes beside `path` and then renames, so that the file is always the old one or the new one.
 void replace_file(FileSystem& files, const Path& path, ByteView bytes);
+void replace_file(FileSystem& files, const Path& path, const ByteSource& bytes);
 
 /// Creates the folder and its parents, and makes sure that files can be added. Returns the new ones, deepest first.
 std::vector<Path> create_folders(FileSystem& files, const Path& folder);

@@ -44,8 +44,7 @@ FileStatus Inputs::look_at(const Path& path) {
     return all_.emplace_back(Input{path.generic_string(), files_->status(path)}).status;
 }
 
-std::vector<FolderItem> Inputs::items_of(const Path& folder) const {
-    std::vector<FolderItem> items = files_->list(folder);
+std::vector<FolderItem> Inputs::without_ignored(const Path& folder, std::vector<FolderItem> items) const {
     const auto names_in = [this](const Path& place) {
         const auto found = ignored_.find(place);
         return found == ignored_.end() ? nullptr : &found->second;
@@ -58,13 +57,14 @@ std::vector<FolderItem> Inputs::items_of(const Path& folder) const {
         const std::set<std::string>* there = names_in(target.parent_path());
         return there != nullptr && there->contains(target.filename().string());
     });
-    std::ranges::sort(items, {}, &FolderItem::name);
+    if (!std::ranges::is_sorted(items, {}, &FolderItem::name)) std::ranges::sort(items, {}, &FolderItem::name);
     return items;
 }
 
-std::vector<FolderItem> Inputs::list(const Path& folder, const FileStatus& status) {
+std::vector<FolderItem> Inputs::list(const Path& folder, const FileStatus& status,
+                                     const std::function<std::vector<FolderItem>()>& list_all) {
     all_.push_back({folder.generic_string(), status});
-    std::vector<FolderItem> items = items_of(folder);
+    std::vector<FolderItem> items = without_ignored(folder, list_all());
     all_.back().names = digest_of_names(items);
     return items;
 }
@@ -92,14 +92,21 @@ std::uint64_t Inputs::digest_then() const {
 
 std::uint64_t Inputs::digest_now() const {
     std::uint64_t sum = 0;
-    for (const Input& input : all_) {
-        const FileStatus status = files_->status(input.path);
-        std::uint64_t names = input.names;
-        const bool may_differ = status.kind == FileKind::folder && status != input.status;
-        if (may_differ && !succeeds([&] { names = digest_of_names(items_of(input.path)); })) names = 0;
-        sum = digest_of_input(status, names, sum);
-    }
+    for (const Input& input : all_) sum = digest_now(input, sum);
     return sum;
+}
+
+std::uint64_t Inputs::digest_now(const Input& input, std::uint64_t seed) const {
+    const Path path = input.path;
+    const FileStatus status = files_->status(path);
+    std::uint64_t names = input.names;
+    const bool may_differ = status.kind == FileKind::folder && status != input.status;
+    if (may_differ && !succeeds([&] { names = digest_of_names(without_ignored(path, files_->list(path))); })) names = 0;
+    return digest_of_input(status, names, seed);
+}
+
+bool Inputs::has_changed(const Input& input) const {
+    return digest_now(input, 0) != digest_of_input(input.status, input.names, 0);
 }
 
 void fail_overwrites_input(const Path& path, std::string_view output) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <set>
 #include <span>
@@ -32,7 +33,9 @@ public:
     FileStatus look_at(const Path& path);
 
     /// Makes the folder an input, and gives its items by name. Those that are read must then be added.
-    std::vector<FolderItem> list(const Path& folder, const FileStatus& status);
+    /// `list_all` gives them as the file system does, and may have done so ahead, but not before `status` was taken.
+    std::vector<FolderItem> list(const Path& folder, const FileStatus& status,
+                                 const std::function<std::vector<FolderItem>()>& list_all);
     void add(std::string path, const FileStatus& status) { all_.push_back({std::move(path), status}); }
 
     const FileSystem& files() const { return *files_; }
@@ -49,8 +52,12 @@ public:
     std::uint64_t digest_then() const;
     std::uint64_t digest_now() const;
 
+    /// Whether one of `all` is no longer as the run saw it.
+    bool has_changed(const Input& input) const;
+
 private:
-    std::vector<FolderItem> items_of(const Path& folder) const;
+    std::vector<FolderItem> without_ignored(const Path& folder, std::vector<FolderItem> items) const;
+    std::uint64_t digest_now(const Input& input, std::uint64_t seed) const;
 
     const FileSystem* files_;
     std::vector<Input> all_;

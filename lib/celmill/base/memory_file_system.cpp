@@ -1,5 +1,7 @@
 #include "celmill/base/memory_file_system.h"
 
+#include <utility>
+
 #include "celmill/base/diagnostic.h"
 
 namespace celmill {
@@ -26,6 +28,14 @@ std::vector<FolderItem> MemoryFileSystem::list(const Path& folder) const {
         if (node->first.parent_path() == place) items.push_back({node->first.filename().string(), node->second.status});
     }
     return items;
+}
+
+ChangeSignal MemoryFileSystem::watch(std::span<const std::string> /*folders*/) const {
+    const std::scoped_lock lock(mutex_);
+    return [this, seen = changes_]() mutable {
+        const std::scoped_lock later(mutex_);
+        return std::exchange(seen, changes_) != changes_;
+    };
 }
 
 Bytes MemoryFileSystem::read_start(const Path& path, std::int64_t most) const {
@@ -68,6 +78,13 @@ void MemoryFileSystem::write(const Path& path, ByteView bytes) {
     Node& node = node_of(path, FileKind::file);
     node.bytes = bytes;
     node.status.stamp.size = std::ssize(bytes);
+}
+
+void MemoryFileSystem::append(const Path& path, ByteView bytes) {
+    const std::scoped_lock lock(mutex_);
+    Node& node = node_of(path, FileKind::file);
+    node.bytes += bytes;
+    node.status.stamp.size = std::ssize(node.bytes);
 }
 
 void MemoryFileSystem::prepare_folder(const Path& folder) {

@@ -12,10 +12,12 @@ class MemoryFileSystem : public FileSystem {
 public:
     FileStatus status(const Path& path) const override;
     std::vector<FolderItem> list(const Path& folder) const override;
+    ChangeSignal watch(std::span<const std::string> folders) const override;
     Bytes read_start(const Path& path, std::int64_t most) const override;
     Bytes read_range(const Path& path, const Stamp& stamp, FileRange range) const override;
     Path canonical(const Path& path) const override;
     void write(const Path& path, ByteView bytes) override;
+    void append(const Path& path, ByteView bytes) override;
     void prepare_folder(const Path& folder) override;
     void rename(const Path& from, const Path& to) override;
     void duplicate(const Path& from, const Path& to) override;

@@ -6,6 +6,7 @@
 #include <mutex>
 #include <system_error>
 #include <thread>
+#include <utility>
 #include <vector>
 
 #include "celmill/base/system.h"
@@ -117,7 +118,8 @@ private:
     bool stopping_ = false;
 };
 
-Workers::Workers(int threads) : pool_(std::make_unique<Pool>(threads > 0 ? threads : usable_cores())) {}
+Workers::Workers(int threads, StepListener listener)
+    : pool_(std::make_unique<Pool>(threads > 0 ? threads : usable_cores())), listener_(std::move(listener)) {}
 
 Workers::~Workers() = default;
 

@@ -57,7 +57,7 @@ void Catalogue::use(const std::string& draft) {
     Inputs inputs = project.inputs();
     inputs.ignore(project.settings().out);
     Diagnostics diagnostics;
-    std::vector<ArtFolder> folders = list_art(project, inputs, diagnostics);
+    std::vector<ArtFolder> folders = list_art(project, inputs, workers_, diagnostics);
     std::vector<SpritePlan> plans =
         plan_art(project, folders, project.selection_of_flags(), inputs, observations_, workers_, diagnostics);
     project.filter_diagnostics(diagnostics);
@@ -66,8 +66,9 @@ void Catalogue::use(const std::string& draft) {
     general_ = std::move(diagnostics);
     // A change that this run took in has not been told to the page yet.
     if (draft_) look_for_changes();
+    inputs_digest_ = inputs.digest_then();
+    if (inputs_digest_ != inputs_.digest_then()) watch_ = InputWatch(inputs_);
     inputs_ = std::move(inputs);
-    inputs_digest_ = inputs_.digest_then();
     folders_ = std::move(folders);
     project_.emplace(std::move(project));
     draft_ = draft;
@@ -80,6 +81,10 @@ int Catalogue::look_for_changes() {
         ++changes_;
     }
     return changes_;
+}
+
+int Catalogue::poll_for_changes() {
+    return watch_.may_have_changed() ? look_for_changes() : changes_;
 }
 
 const Item& Catalogue::item(const std::string& name) const {

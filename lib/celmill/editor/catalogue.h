@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "celmill/base/input_watch.h"
 #include "celmill/base/text.h"
 #include "celmill/editor/saved_file.h"
 #include "celmill/project/art.h"
@@ -35,6 +36,9 @@ public:
     /// Goes up whenever a look at the inputs finds one changed.
     int look_for_changes();
 
+    /// The same, for asking often: it looks only if an `InputWatch` gives a reason.
+    int poll_for_changes();
+
     const Project& project() const { return *project_; }
     const Items& items() const { return items_; }
     const Diagnostics& general_diagnostics() const { return general_; }
@@ -59,6 +63,7 @@ private:
     std::optional<std::string> draft_;  ///< none once the art has changed
     std::optional<Project> project_;
     Inputs inputs_;
+    InputWatch watch_{inputs_};
     std::uint64_t inputs_digest_ = 0;
     int changes_ = 0;
     std::vector<ArtFolder> folders_;

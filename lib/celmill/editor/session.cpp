@@ -79,7 +79,7 @@ Json answer_read(State& state, const Json& /*request*/) {
 }
 
 Json answer_poll(State& state, const Json& /*request*/) {
-    return Json::object({{"version", state.file.version()}, {"art", state.catalogue.look_for_changes()}});
+    return Json::object({{"version", state.file.version()}, {"art", state.catalogue.poll_for_changes()}});
 }
 
 Json answer_list(State& state, const Json& request) {

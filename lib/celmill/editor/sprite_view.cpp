@@ -95,12 +95,12 @@ void add_frames(Json& view, Catalogue& catalogue, const Item& item, PageResource
 
 Json resources_json(PageResources& resources) {
     Json json = Json::object();
-    for (const auto& [id, resource] : resources.take()) {
+    resources.for_each([&](const std::string& id, const PageResources::Resource& resource) {
         add_member(json, "#" + id,
                    resource.bytes.empty() ? Json()
                    : resource.is_png      ? Json(png_address(resource.bytes))
                                           : parse_json(resource.bytes));
-    }
+    });
     return json;
 }
 
@@ -162,7 +162,8 @@ std::string sprite_code(Catalogue& catalogue, const Item& item, const Format& fo
     Exported exported;
     run_format(format, job, exported);
     if (exported.files.empty()) format.gather(exported.parts, job.options.project_name, exported);
-    return std::move(exported.files[0].bytes);
+    ExportedFile& file = exported.files[0];
+    return file.source ? all_bytes(file.source) : std::move(file.bytes);
 }
 
 Json findings_json(const Diagnostics& findings) {

@@ -8,6 +8,7 @@ namespace celmill {
 namespace {
 
 constexpr HexStyle c_bytes{.per_line = 16, .line_start = "    ", .before = "0x", .after = ",", .line_end = "\n"};
+constexpr std::size_t bytes_at_once = 1024 * c_bytes.per_line;
 
 }  // namespace
 
@@ -15,16 +16,7 @@ void CText::add_array(ByteView bytes, std::size_t header_bytes, std::size_t fram
     arrays_.push_back({code.size(), header_bytes, frame_bytes, bytes});
 }
 
-std::size_t CText::most_length() const {
-    constexpr std::size_t per_byte = 6;
-    constexpr std::size_t per_frame = 24;
-    std::size_t length = code.size();
-    for (const Array& array : arrays_)
-        length += array.bytes.size() * per_byte + (array.bytes.size() / array.frame_bytes + 1) * per_frame;
-    return length;
-}
-
-void CText::print(std::string& out) const {
+void CText::print(std::string& out, const ByteSink& sink) const {
     std::size_t printed = 0;
     for (const auto& [place, header_bytes, frame_bytes, bytes] : arrays_) {
         out.append(code, printed, place - printed);
@@ -33,7 +25,11 @@ void CText::print(std::string& out) const {
         const bool numbers_frames = frame_bytes > c_bytes.per_line && frame_bytes < bytes.size();
         for (std::size_t at = header_bytes; at < bytes.size(); at += frame_bytes) {
             if (numbers_frames) out += fmt::format("    /* {} */\n", at / frame_bytes);
-            append_hex_lines(out, bytes.substr(at, frame_bytes), c_bytes);
+            const ByteView frame = bytes.substr(at, frame_bytes);
+            for (std::size_t done = 0; done < frame.size(); done += bytes_at_once) {
+                append_hex_lines(out, frame.substr(done, bytes_at_once), c_bytes);
+                pass_on_if_long(out, sink);
+            }
         }
     }
     out.append(code, printed);

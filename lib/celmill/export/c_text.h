@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "celmill/base/bytes.h"
+#include "celmill/base/byte_source.h"
 
 namespace celmill {
 
@@ -17,9 +17,8 @@ public:
     /// Puts the contents of an array at the end of `code`. Each frame starts a line, after `header_bytes` on their own.
     void add_array(ByteView bytes, std::size_t header_bytes, std::size_t frame_bytes);
 
-    /// An upper bound on what `print` appends.
-    std::size_t most_length() const;
-    void print(std::string& out) const;
+    /// Appends to `out`, and hands that to `sink` whenever it is long.
+    void print(std::string& out, const ByteSink& sink) const;
 
     /// For a part of a shared file.
     void append_packed(Bytes& out) const;

@@ -6,7 +6,6 @@
 #include <fmt/format.h>
 
 #include "celmill/base/embedded.h"
-#include "celmill/base/system.h"
 #include "celmill/export/c_text.h"
 #include "celmill/export/device_code.h"
 #include "celmill/export/lvgl_code.h"
@@ -58,14 +57,13 @@ std::string c_string(std::string_view text) {
     return quoted + "\"";
 }
 
-/// `start`, then each of `texts`, in memory that is taken once.
-std::string printed(std::string start, std::span<const CText> texts) {
-    std::size_t length = start.size();
-    for (const CText& text : texts) length += text.most_length();
-    start.reserve(length);
-    advise_large(start.data(), start.capacity());
-    for (const CText& text : texts) text.print(start);
-    return start;
+/// `start`, then each of `texts`.
+ByteSource printed(std::string start, std::vector<CText> texts) {
+    return [start = std::move(start), texts = std::move(texts)](const ByteSink& sink) {
+        std::string out = start;
+        for (const CText& text : texts) text.print(out, sink);
+        sink(out);
+    };
 }
 
 class SpriteCode {
@@ -113,7 +111,7 @@ public:
                                  digest(ByteView(header_.code).substr(after_planes), first_digest) >> 32);
         source_.append_packed(part);
         exported_.parts.push_back({sprite_.name, std::move(part)});
-        exported_.add(path, printed({}, std::span(&header_, 1)));
+        exported_.add_long(path, printed({}, {std::move(header_)}));
     }
 
 private:
@@ -388,7 +386,7 @@ void gather_c(std::span<const NamedBytes> parts, std::string_view project_name, 
     std::vector<CText> sources;
     for (const NamedBytes& part : parts)
         sources.push_back(CText::unpack(ByteView(part.bytes).substr(include_length(part))));
-    exported.add(fmt::format("{}.c", project_name), printed(std::move(text), sources));
+    exported.add_long(fmt::format("{}.c", project_name), printed(std::move(text), std::move(sources)));
 }
 
 }  // namespace celmill

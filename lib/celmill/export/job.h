@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "celmill/atlas/atlas.h"
+#include "celmill/base/byte_source.h"
 #include "celmill/base/bytes.h"
 #include "celmill/base/workers.h"
 #include "celmill/device/device_sprite.h"
@@ -36,14 +37,21 @@ struct NamedBytes {
     static void fields(auto& self, auto& visit) { visit(self.name, self.bytes); }
 };
 
+struct ExportedFile {
+    std::string name;  ///< its path in the output folder
+    Bytes bytes;
+    ByteSource source;  ///< instead of `bytes`, for a file that may be long. It may borrow from the job or the parts
+};
+
 /// What a format makes.
 struct Exported {
-    std::vector<NamedBytes> files;    ///< by their paths in the output folder
+    std::vector<ExportedFile> files;
     std::vector<NamedBytes> parts;    ///< of the files that all sprites share, by the sprite's name
     std::vector<std::string> claims;  ///< names that must be unique in the build, such as "the C symbol coin_data"
     Diagnostics diagnostics;
 
     void add(std::string path, Bytes bytes) { files.push_back({std::move(path), std::move(bytes)}); }
+    void add_long(std::string path, ByteSource source) { files.push_back({std::move(path), {}, std::move(source)}); }
 };
 
 /// The sprites that one call of a format writes: one, those of an atlas, or all, as the format's scope says.

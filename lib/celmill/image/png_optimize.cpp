@@ -167,8 +167,13 @@ Bytes encode_optimized_png(ImageView image, Workers& workers) {
     const auto run_first = [&](int count, int level) {
         // Each holds a copy of the pixels, so those of a large picture take turns.
         const int at_once = image.size().area() > 1 << 22 ? 1 : count;
-        for (int first = 0; first < count; first += at_once)
-            workers.for_each(at_once, [&](int i) { trials[first + i].encode(level); });
+        for (int first = 0; first < count; first += at_once) {
+            workers.for_each(at_once, [&](int i) {
+                if (workers.listener())
+                    workers.listener()({{}, level == final_level ? "last trial" : "trial", first + i + 1, count});
+                trials[first + i].encode(level);
+            });
+        }
         std::ranges::stable_sort(trials, {}, [](const PngTrial& trial) { return trial.file.size(); });
     };
     run_first(count_of(trials), trial_level);

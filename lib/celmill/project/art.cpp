@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <atomic>
+#include <mutex>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -84,10 +86,10 @@ std::vector<std::string> all_names(Plans& plans) {
 
 }  // namespace
 
-std::vector<ArtFolder> list_art(const Project& project, Inputs& inputs, Diagnostics& diagnostics) {
+std::vector<ArtFolder> list_art(const Project& project, Inputs& inputs, Workers& workers, Diagnostics& diagnostics) {
     const auto outputs_in = [&](const Path& folder) { return built_files(project.files(), folder); };
     std::vector<ArtFolder> folders =
-        list_files(project.art(), project.settings().exclude, outputs_in, inputs, diagnostics);
+        list_files(project.art(), project.settings().exclude, outputs_in, inputs, workers, diagnostics);
     // A template for some other tool's atlas looks much like one.
     for (ArtFolder& folder : folders)
         std::erase_if(folder.files,
@@ -152,7 +154,7 @@ std::vector<SpritePlan> plan_art(const Project& project, std::vector<ArtFolder> 
 PlannedArt plan_art(const Project& project, Workers& workers) {
     PlannedArt art{project.inputs()};
     if (!project.file().path.empty()) art.inputs.ignore(project.settings().out);
-    std::vector<ArtFolder> folders = list_art(project, art.inputs, art.diagnostics);
+    std::vector<ArtFolder> folders = list_art(project, art.inputs, workers, art.diagnostics);
     Observations observations;
     art.sprites =
         plan_art(project, std::move(folders), project.selection(), art.inputs, observations, workers, art.diagnostics);
@@ -178,11 +180,12 @@ std::optional<Sprite> try_to_load(SpritePlan plan, Workers& workers, Diagnostics
 }
 
 void visit_sprites(const Project& project, PlannedArt& art, Workers& workers,
-                   const std::function<void(int index, Sprite&, const Settings&)>& visit) {
+                   const std::function<void(int index, Sprite&, const Settings&)>& visit,
+                   const std::function<void(int index)>& after) {
     const std::vector<std::string>& wanted = project.settings().only_animations;
     std::vector<Diagnostics> said(art.sprites.size());
     std::atomic<bool> found = false;
-    workers.for_each(count_of(art.sprites), [&](int i) {
+    const auto load_and_visit = [&](int i) {
         std::optional<Sprite> sprite = try_to_load(std::move(art.sprites[i]), workers, said[i]);
         if (!sprite) return;
         std::erase_if(sprite->animations, [&](const Animation& animation) {
@@ -192,6 +195,10 @@ void visit_sprites(const Project& project, PlannedArt& art, Workers& workers,
         found = true;
         const std::string file = sprite->origin.file;
         attempt(said[i], file, [&] { visit(i, *sprite, project.settings_for(*sprite)); });
+    };
+    workers.for_each(count_of(art.sprites), [&](int i) {
+        load_and_visit(i);
+        if (after) after(i);
     });
     art.sprites.clear();
     for (Diagnostics& each : said) append(art.diagnostics, std::move(each));
@@ -201,6 +208,26 @@ void visit_sprites(const Project& project, PlannedArt& art, Workers& workers,
                                    .hint = "'celmill inspect' lists what there is"});
     }
     project.filter_diagnostics(art.diagnostics);
+}
+
+void describe_sprites(const Project& project, PlannedArt& art, Workers& workers,
+                      const std::function<std::string(Sprite&, const Settings&)>& describe,
+                      const std::function<void(const std::string&)>& take) {
+    std::vector<std::optional<std::string>> texts(art.sprites.size());
+    std::vector<bool> is_done(texts.size());
+    std::size_t next = 0;
+    std::mutex mutex;
+    visit_sprites(
+        project, art, workers,
+        [&](int index, Sprite& sprite, const Settings& settings) { texts[index] = describe(sprite, settings); },
+        [&](int index) {
+            // Held while a slow reader takes the text, so that the other threads wait too.
+            const std::scoped_lock lock(mutex);
+            is_done[index] = true;
+            while (next < texts.size() && is_done[next]) {
+                if (const std::optional<std::string> text = std::exchange(texts[next++], {})) take(*text);
+            }
+        });
 }
 
 }  // namespace celmill

@@ -173,36 +173,36 @@ Json to_json_list(Rect rect) {
     return Json::array({rect.x, rect.y, rect.w, rect.h});
 }
 
-Json timeline_json(const Sprite& sprite, const QaOptions& options, Times times) {
-    const std::vector<Rect> rects = frame_rects(sprite);
-    Json::array_t items;
-    for (const Animation& animation : sprite.animations) {
-        const Timeline timeline(animation, options);
-        Json& json = items.emplace_back(Json::object({{"sprite", sprite.name},
-                                                      {"name", animation.name},
-                                                      {"fps", json_number(asked_fps(animation))},
-                                                      {"mode", name_of(animation.mode)},
-                                                      {"cycle_ms", json_number(cycle_ms(animation))}}));
-        if (const std::optional<ScreenTiming>& screen_timing = timeline.screen_timing()) {
-            json["hz"] = json_number(options.refresh.hz);
-            json["player"] = name_of(options.refresh.player);
-            json["effective_fps"] = json_number(screen_timing->effective_fps());
-            json["never_shown"] = screen_timing->never_shown();
-        }
-        const std::vector<Event> events = animation.cycle_events();
-        for (const Event& event : events)
-            json["events"].push_back(Json::object({{"ms", timeline.start_of(event.entry)}, {"name", event.name}}));
-        Json samples = Json::array();
-        for (const Sample& sample : samples_at(timeline, times)) {
-            const auto [ms, step, frame] = sample;
-            Json& item = samples.emplace_back(
-                Json::object({{"ms", ms}, {"step", step}, {"frame", frame}, {"rect", to_json_list(rects[frame])}}));
-            add_geometry(item, sprite.geometry_of(frame));
-            if (!events.empty()) item["events"] = event_names_at(events, timeline.place_of(sample));
-        }
-        json["samples"] = std::move(samples);
+Json timeline_json(const Sprite& sprite, const Animation& animation, std::span<const Rect> rects,
+                   const QaOptions& options, Times times) {
+    const Timeline timeline(animation, options);
+    Json json = Json::object({{"sprite", sprite.name},
+                              {"name", animation.name},
+                              {"fps", json_number(asked_fps(animation))},
+                              {"mode", name_of(animation.mode)},
+                              {"cycle_ms", json_number(cycle_ms(animation))}});
+    if (const std::optional<ScreenTiming>& screen_timing = timeline.screen_timing()) {
+        json["hz"] = json_number(options.refresh.hz);
+        json["player"] = name_of(options.refresh.player);
+        json["effective_fps"] = json_number(screen_timing->effective_fps());
+        json["never_shown"] = screen_timing->never_shown();
     }
-    return items;
+    const std::vector<Event> events = animation.cycle_events();
+    for (const Event& event : events)
+        json["events"].push_back(Json::object({{"ms", timeline.start_of(event.entry)}, {"name", event.name}}));
+    Json samples = Json::array();
+    for (const Sample& sample : samples_at(timeline, times)) {
+        const auto [ms, step, frame] = sample;
+        Json& item = samples.emplace_back(Json::object());
+        add_member(item, "ms", ms);
+        add_member(item, "step", step);
+        add_member(item, "frame", frame);
+        add_member(item, "rect", to_json_list(rects[frame]));
+        add_geometry(item, sprite.geometry_of(frame));
+        if (!events.empty()) item["events"] = event_names_at(events, timeline.place_of(sample));
+    }
+    add_member(json, "samples", std::move(samples));
+    return json;
 }
 
 std::string timeline_csv(const Sprite& sprite, const QaOptions& options, Times times) {

@@ -17,8 +17,9 @@ using Times = std::span<const std::uint32_t>;
 
 std::string timeline_text(const Sprite& sprite, const QaOptions& options, Times times);
 
-/// The items for the "animations" list.
-Json timeline_json(const Sprite& sprite, const QaOptions& options, Times times);
+/// An item of the "animations" list. `rects` are the sprite's `frame_rects`.
+Json timeline_json(const Sprite& sprite, const Animation& animation, std::span<const Rect> rects,
+                   const QaOptions& options, Times times);
 
 inline constexpr std::string_view timeline_csv_header = "sprite,animation,ms,step,frame,x,y,w,h,file\n";
 std::string timeline_csv(const Sprite& sprite, const QaOptions& options, Times times);

@@ -8,6 +8,7 @@
 
 #include <fmt/format.h>
 
+#include "celmill/base/geometry.h"
 #include "celmill/base/glob.h"
 #include "celmill/base/text.h"
 #include "celmill/source/importers.h"
@@ -17,9 +18,9 @@ namespace {
 
 class FolderWalker {
 public:
-    FolderWalker(std::span<const std::string> exclude, const OutputsIn& outputs_in, Inputs& inputs,
+    FolderWalker(std::span<const std::string> exclude, const OutputsIn& outputs_in, Inputs& inputs, Workers& workers,
                  Diagnostics& diagnostics)
-        : exclude_(exclude), outputs_in_(outputs_in), inputs_(inputs), diagnostics_(diagnostics) {}
+        : exclude_(exclude), outputs_in_(outputs_in), inputs_(inputs), workers_(workers), diagnostics_(diagnostics) {}
 
     void add_root(const Path& root) {
         const FileStatus status = inputs_.files().status(root);
@@ -35,7 +36,7 @@ public:
     std::vector<ArtFolder> finish() {
         // Links come last, so that a folder that is reached both ways gets its real name.
         while (!linked_folders_.empty()) {
-            for (const Subfolder& link : std::exchange(linked_folders_, {})) enter(link);
+            for (Subfolder& link : std::exchange(linked_folders_, {})) enter(std::move(link));
         }
         for (auto& [path, files] : requested_) {
             ArtFolder& folder = folders_.emplace_back(ArtFolder{.path = path});
@@ -49,7 +50,14 @@ private:
         Path path;
         std::string name;
         FileStatus status;
+        std::optional<std::vector<FolderItem>> items;  ///< if it was listed ahead
     };
+
+    std::vector<FolderItem> sorted_items(const Path& folder) const {
+        std::vector<FolderItem> items = inputs_.files().list_in_parallel(folder, workers_);
+        std::ranges::sort(items, {}, &FolderItem::name);
+        return items;
+    }
 
     bool is_excluded(std::string_view folder_name, std::string_view name) const {
         if (name.starts_with('.') || name == "__MACOSX") return true;
@@ -85,12 +93,13 @@ private:
         return true;
     }
 
-    void enter(const Subfolder& place) {
+    void enter(Subfolder place) {
         if (!visited_.emplace(place.status.stamp.identity()).second) return;
         if (inputs_.files().is_file(place.path / manifest_name) && !leave_out_build(place)) return;
         std::vector<FolderItem> items;
+        const auto list_all = [&] { return place.items ? std::move(*place.items) : sorted_items(place.path); };
         if (!attempt(diagnostics_, place.path.generic_string(),
-                     [&] { items = inputs_.list(place.path, place.status); }))
+                     [&] { items = inputs_.list(place.path, place.status, list_all); }))
             return;
 
         ArtFolder folder{.path = place.path, .name = place.name};
@@ -117,7 +126,10 @@ private:
             }
         }
         folders_.push_back(std::move(folder));
-        for (const Subfolder& subfolder : subfolders) enter(subfolder);
+        // One that cannot be listed is tried again in its turn, so that faults come in order.
+        workers_.for_each(count_of(subfolders),
+                          [&](int i) { succeeds([&] { subfolders[i].items = sorted_items(subfolders[i].path); }); });
+        for (Subfolder& subfolder : subfolders) enter(std::move(subfolder));
     }
 
     void add_requested_file(const Path& path, const Stamp& stamp) {
@@ -138,6 +150,7 @@ private:
     std::span<const std::string> exclude_;
     const OutputsIn& outputs_in_;
     Inputs& inputs_;
+    Workers& workers_;
     Diagnostics& diagnostics_;
     std::vector<ArtFolder> folders_;
     std::vector<Subfolder> linked_folders_;
@@ -157,8 +170,9 @@ std::uint64_t ArtFile::digest() const {
 }
 
 std::vector<ArtFolder> list_files(std::span<const Path> roots, std::span<const std::string> exclude,
-                                  const OutputsIn& outputs_in, Inputs& inputs, Diagnostics& diagnostics) {
-    FolderWalker walker(exclude, outputs_in, inputs, diagnostics);
+                                  const OutputsIn& outputs_in, Inputs& inputs, Workers& workers,
+                                  Diagnostics& diagnostics) {
+    FolderWalker walker(exclude, outputs_in, inputs, workers, diagnostics);
     for (const Path& root : roots) attempt(diagnostics, root.generic_string(), [&] { walker.add_root(root); });
     return walker.finish();
 }

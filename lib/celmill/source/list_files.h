@@ -8,6 +8,7 @@
 
 #include "celmill/base/diagnostic.h"
 #include "celmill/base/inputs.h"
+#include "celmill/base/workers.h"
 
 namespace celmill {
 
@@ -50,6 +51,7 @@ using OutputsIn = std::function<std::optional<std::vector<std::string>>(const Pa
 /// Lists the files in and below `roots`, which are folders or files, in an order that depends on names alone, and
 /// adds them to `inputs`. It opens none of them. A build that lies among the art is left out.
 std::vector<ArtFolder> list_files(std::span<const Path> roots, std::span<const std::string> exclude,
-                                  const OutputsIn& outputs_in, Inputs& inputs, Diagnostics& diagnostics);
+                                  const OutputsIn& outputs_in, Inputs& inputs, Workers& workers,
+                                  Diagnostics& diagnostics);
 
 }  // namespace celmill

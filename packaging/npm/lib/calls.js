@@ -5,7 +5,7 @@ import { receiveMessageOnPort } from "node:worker_threads";
 /** @import { Services } from "./services.js" */
 
 /**
- * @typedef {{ answered: Int32Array, interrupted: Int32Array }} Flags
+ * @typedef {{ answered: Int32Array, interrupted: Int32Array, changed: Int32Array }} Flags
  * @typedef {<Name extends keyof Services>(name: Name, ...args: Parameters<Services[Name]>)
  *   => Awaited<ReturnType<Services[Name]>>} Call
  */
@@ -13,7 +13,7 @@ import { receiveMessageOnPort } from "node:worker_threads";
 /** @returns {Flags} */
 export function makeFlags() {
   const flag = () => new Int32Array(new SharedArrayBuffer(4));
-  return { answered: flag(), interrupted: flag() };
+  return { answered: flag(), interrupted: flag(), changed: flag() };
 }
 
 /** @param {Int32Array} flag */

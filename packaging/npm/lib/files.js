@@ -5,7 +5,7 @@ import { getSystemErrorMap } from "node:util";
 
 /** @import { Call } from "./calls.js" */
 
-const { O_CREAT, O_NOFOLLOW = 0, O_NONBLOCK = 0, O_RDONLY, O_TRUNC, O_WRONLY, W_OK, X_OK } = fs.constants;
+const { O_APPEND, O_CREAT, O_NOFOLLOW = 0, O_NONBLOCK = 0, O_RDONLY, O_TRUNC, O_WRONLY, W_OK, X_OK } = fs.constants;
 const exactly = /** @type {const} */ ({ bigint: true, throwIfNoEntry: false });
 const slash = Buffer.from("/");
 
@@ -66,19 +66,33 @@ function list(folder) {
   });
 }
 
+/** @type {(file: number, offset: number, bytes: Uint8Array) => number} */
+function fill(file, offset, bytes) {
+  let filled = 0;
+  for (let got = 1; got > 0 && filled < bytes.length; filled += got)
+    got = fs.readSync(file, bytes, filled, Math.min(bytes.length - filled, mostBytes), offset + filled);
+  return filled;
+}
+
 /** @type {(path: Buffer, offset: number, bytes: Uint8Array) => object} */
 function read(path, offset, bytes) {
+  return withOpen(path, O_RDONLY | O_NONBLOCK, (file) => ({
+    filled: fill(file, offset, bytes),
+    status: toStatus(fs.fstatSync(file, { bigint: true })),
+  }));
+}
+
+/** @type {(path: Buffer, most: number) => Uint8Array} */
+function readStart(path, most) {
   return withOpen(path, O_RDONLY | O_NONBLOCK, (file) => {
-    let filled = 0;
-    for (let got = 1; got > 0 && filled < bytes.length; filled += got)
-      got = fs.readSync(file, bytes, filled, Math.min(bytes.length - filled, mostBytes), offset + filled);
-    return { filled, status: toStatus(fs.fstatSync(file, { bigint: true })) };
+    const bytes = Buffer.allocUnsafe(Math.min(fs.fstatSync(file).size, most));
+    return bytes.subarray(0, fill(file, 0, bytes));
   });
 }
 
-/** @type {(path: Buffer, bytes: Uint8Array) => void} */
-function write(path, bytes) {
-  withOpen(path, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW, (file) => {
+/** @type {(path: Buffer, flags: number, bytes: Uint8Array) => void} */
+function write(path, flags, bytes) {
+  withOpen(path, flags | O_WRONLY | O_NOFOLLOW, (file) => {
     for (let written = 0; written < bytes.length;)
       written += fs.writeSync(file, bytes, written, Math.min(bytes.length - written, mostBytes));
   });
@@ -151,7 +165,9 @@ export function filesBelow(cwd, call) {
     status,
     list,
     read,
-    write,
+    readStart,
+    write: (path, bytes) => write(path, O_CREAT | O_TRUNC, bytes),
+    append: (path, bytes) => write(path, O_APPEND, bytes),
     realPath,
     makeFolder,
     touch,
@@ -159,6 +175,7 @@ export function filesBelow(cwd, call) {
     rename: (from, to) => fs.renameSync(from, placed(to)),
     duplicate: (from, to) => duplicate(from, placed(to)),
     remove: (path) => (fs.lstatSync(path).isDirectory() ? fs.rmdirSync(path) : fs.unlinkSync(path)),
+    watch: (folder) => call("watch", folder),
     lock: (folder) => lock(folder, call),
   };
   return Object.fromEntries(

@@ -48,7 +48,7 @@ function openInBrowser(address) {
  * @param {Call} call
  * @param {Flags} flags
  */
-export function makeHost({ cwd, isCommand }, call, { interrupted }) {
+export function makeHost({ cwd, isCommand }, call, { interrupted, changed }) {
   /** @type {Record<number, Uint8Array[]>} */
   const kept = { 1: [], 2: [] };
   const sleep = (/** @type {number} */ ms) => void Atomics.wait(interrupted, 0, 0, ms);
@@ -67,6 +67,8 @@ export function makeHost({ cwd, isCommand }, call, { interrupted }) {
       isCommand && require("node:tty").isatty(stream) ? call("terminalSize", stream) : null,
     catchInterrupts: () => isCommand && call("catchInterrupts"),
     takeInterrupt: () => Atomics.exchange(interrupted, 0, 0) !== 0,
+    unwatch: () => call("unwatch"),
+    takeChange: () => Atomics.exchange(changed, 0, 0) !== 0,
     listen: (/** @type {number} */ port, /** @type {number} */ mostBodyBytes) => call("listen", port, mostBodyBytes),
     nextRequest: () => call("nextRequest"),
     reply: (/** @type {Reply | null} */ reply) => call("reply", reply),

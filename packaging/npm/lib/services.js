@@ -1,5 +1,6 @@
 // What only the main thread, or only an event loop, can do for a job.
 import { raise } from "./calls.js";
+import { FolderWatch } from "./watch.js";
 
 /** @import { Flags } from "./calls.js" */
 /** @import { Reply, Server } from "./server.js" */
@@ -13,6 +14,7 @@ export class Services {
   /** @type {(() => void) | undefined} */
   #stop;
   #isClosed = false;
+  #watch = new FolderWatch(() => raise(this.#flags.changed));
 
   /** @param {Flags} flags */
   constructor(flags) {
@@ -47,6 +49,15 @@ export class Services {
     if (this.#stop) this.stop(this.#stop);
   }
 
+  /** @param {Uint8Array} folder */
+  watch(folder) {
+    this.#watch.add(Buffer.from(folder));
+  }
+
+  unwatch() {
+    this.#watch.clear();
+  }
+
   /**
    * @param {number} port
    * @param {number} mostBodyBytes
@@ -79,5 +90,6 @@ export class Services {
     this.#isClosed = true;
     for (const release of this.#locks.values()) release();
     this.#server?.close();
+    this.unwatch();
   }
 }

@@ -1,5 +1,5 @@
 // The disk, through lib/files.js. Emscripten's own way to it has no locks, links or times finer than a millisecond.
-#include <algorithm>
+#include <cstdint>
 #include <new>
 #include <utility>
 
@@ -13,10 +13,15 @@ namespace {
 using node::val;
 using node::view_of;
 
+const val& files() {
+    static const val object = node::host()["files"];
+    return object;
+}
+
 /// Each function there gives its result, or a string that says why it failed.
 template <class... Arguments>
 val call(const char* function, const Path& path, Arguments&&... arguments) {
-    return node::host()["files"].call<val>(function, view_of(path.native()), std::forward<Arguments>(arguments)...);
+    return files().call<val>(function, view_of(path.native()), std::forward<Arguments>(arguments)...);
 }
 
 val was_read(const Path& path, val result) {
@@ -58,8 +63,20 @@ public:
         return items;
     }
 
+    ChangeSignal watch(std::span<const std::string> folders) const override {
+        // The host keeps one watch, so a new one ends the last.
+        node::host().call<void>("unwatch");
+        for (const std::string& folder : folders) call("watch", folder);
+        return [] { return node::host().call<bool>("takeChange"); };
+    }
+
     Bytes read_start(const Path& path, std::int64_t most) const override {
-        return read_from(path, {0, std::min(status(path).stamp.size, most)}).first;
+        const val read = was_read(path, call("readStart", path, static_cast<double>(most)));
+        const auto size = read["length"].as<double>();
+        if (size > PTRDIFF_MAX) throw std::bad_alloc();
+        Bytes bytes(static_cast<std::size_t>(size), '\0');
+        view_of(bytes).call<void>("set", read);
+        return bytes;
     }
 
     Bytes read_range(const Path& path, const Stamp& stamp, FileRange range) const override {
@@ -76,6 +93,10 @@ public:
 
     void write(const Path& path, ByteView bytes) override {
         was_written(path, "write it", call("write", path, view_of(bytes)));
+    }
+
+    void append(const Path& path, ByteView bytes) override {
+        was_written(path, "write it", call("append", path, view_of(bytes)));
     }
 
     void prepare_folder(const Path& folder) override {
@@ -107,8 +128,8 @@ public:
 }  // namespace
 
 FileSystem& disk() {
-    static NodeDisk files;
-    return files;
+    static NodeDisk instance;
+    return instance;
 }
 
 }  // namespace celmill

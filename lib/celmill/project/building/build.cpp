@@ -69,7 +69,8 @@ void check_collisions(std::span<const Record> records, const Path& out, Diagnost
 /// One run of `build` or `slice`: list, plan, load, export, write.
 class BuildRun {
 public:
-    BuildRun(const Project& project, Purpose purpose, Formats formats, const Progress& progress, BuildResult& result)
+    BuildRun(const Project& project, Purpose purpose, Formats formats, const Progress& progress,
+             const StepListener& steps, BuildResult& result)
         : project_(project),
           settings_(project.settings()),
           purpose_(purpose),
@@ -77,7 +78,7 @@ public:
           progress_(progress),
           result_(result),
           selection_(project.selection_of_flags()),
-          workers_(settings_.jobs) {
+          workers_(settings_.jobs, steps) {
         if (settings_.qa.budget && purpose != Purpose::slice) formats_.push_back(&flash_count);
     }
 
@@ -88,7 +89,7 @@ public:
         OutFolder out(project_, purpose_);
         out.hide_from(inputs);
         if (may_hold_depfile()) inputs.ignore(settings_.depfile);
-        std::vector<ArtFolder> folders = list_art(project_, inputs, diagnostics);
+        std::vector<ArtFolder> folders = list_art(project_, inputs, workers_, diagnostics);
         if (purpose_ != Purpose::verify) let_stamps_settle(folders);
 
         const Formats whole_formats = formats_needing_all_sprites(out);
@@ -124,7 +125,7 @@ private:
             Exported shared;
             if (format->gather != nullptr && !out.has_records_of(format->name))
                 format->gather({}, settings_.exports.project_name, shared);
-            const auto is_there = [&](const NamedBytes& file) {
+            const auto is_there = [&](const ExportedFile& file) {
                 return project_.files().exists(settings_.out / file.name);
             };
             if (scope_under(*format, settings_) != Scope::sprite || std::ranges::any_of(shared.files, is_there))
@@ -215,7 +216,7 @@ private:
         rule.runs_again = result_.inputs.digest_now() != result_.inputs.digest_then();
         write_depfile(rule);
         FileSystem& files = project_.files();
-        if (!files.exists(rule.target)) replace_file(files, rule.target, {});
+        if (!files.exists(rule.target)) replace_file(files, rule.target, ByteView());
         files.touch(rule.target, nullptr);
     }
 
@@ -242,8 +243,9 @@ private:
     }
 
     void write_depfile(const DepfileRule& rule) {
+        const auto is_own = [&] { return is_own_depfile(project_.files().read(settings_.depfile)); };
         append(result_.diagnostics, write_single_file(project_.files(), settings_.depfile,
-                                                      depfile_text(rule, result_.inputs), is_own_depfile));
+                                                      source_of(depfile_text(rule, result_.inputs)), is_own));
     }
 
     const Project& project_;
@@ -256,24 +258,25 @@ private:
     Workers workers_;
 };
 
-BuildResult run_build(const Project& project, Purpose purpose, Formats formats, const Progress& progress) {
+BuildResult run_build(const Project& project, Purpose purpose, Formats formats, const Progress& progress,
+                      const StepListener& steps) {
     BuildResult result{.inputs = project.inputs()};
     attempt(result.diagnostics, project.settings().out.generic_string(),
-            [&] { BuildRun(project, purpose, std::move(formats), progress, result).run(); });
+            [&] { BuildRun(project, purpose, std::move(formats), progress, steps, result).run(); });
     result.succeeded = !has_failure(result.diagnostics, project.settings().strict);
     return result;
 }
 
 }  // namespace
 
-BuildResult build(const Project& project, const Progress& progress) {
+BuildResult build(const Project& project, const Progress& progress, const StepListener& steps) {
     return run_build(project, project.settings().verify ? Purpose::verify : Purpose::build, project.settings().to,
-                     progress);
+                     progress, steps);
 }
 
-BuildResult slice(const Project& project, const Progress& progress) {
+BuildResult slice(const Project& project, const Progress& progress, const StepListener& steps) {
     static constexpr Format frames{.name = "slice", .write = write_frames};
-    return run_build(project, Purpose::slice, {&frames}, progress);
+    return run_build(project, Purpose::slice, {&frames}, progress, steps);
 }
 
 }  // namespace celmill

@@ -4,6 +4,7 @@
 #include <functional>
 #include <string>
 
+#include "celmill/base/workers.h"
 #include "celmill/project/project.h"
 
 namespace celmill {
@@ -23,9 +24,9 @@ struct BuildResult {
 using Progress = std::function<void(int done, int total)>;
 
 /// Brings the output folder up to date, or with `--verify` only says whether it is.
-BuildResult build(const Project& project, const Progress& progress = {});
+BuildResult build(const Project& project, const Progress& progress = {}, const StepListener& steps = {});
 
 /// Writes a PNG for each frame.
-BuildResult slice(const Project& project, const Progress& progress = {});
+BuildResult slice(const Project& project, const Progress& progress = {}, const StepListener& steps = {});
 
 }  // namespace celmill

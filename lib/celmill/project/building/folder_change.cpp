@@ -52,15 +52,15 @@ Path FolderChange::staging_path(const Path& target) {
     return known->second / std::to_string(staged_count_++);
 }
 
-void FolderChange::write(const std::string& path, ByteView bytes) {
+void FolderChange::write(const std::string& path, const ByteSource& bytes) {
     add_draft(drafts_, path, bytes);
 }
 
-void FolderChange::write_first(const std::string& path, ByteView bytes) {
+void FolderChange::write_first(const std::string& path, const ByteSource& bytes) {
     add_draft(first_drafts_, path, bytes);
 }
 
-void FolderChange::add_draft(Drafts& drafts, const std::string& path, ByteView bytes) {
+void FolderChange::add_draft(Drafts& drafts, const std::string& path, const ByteSource& bytes) {
     const Path target = below(folder_, path);
     Path draft = staging_path(target);
     write_draft(files_, draft, bytes, target);
@@ -71,7 +71,7 @@ void FolderChange::add_draft(Drafts& drafts, const std::string& path, ByteView b
 Diagnostic FolderChange::keep_copy(const std::string& path) {
     const Path original = below(folder_, path);
     const Path copy = unused_copy_path(files_, folder_, path);
-    write_first(copy.lexically_relative(folder_).generic_string(), files_.read(original));
+    write_first(copy.lexically_relative(folder_).generic_string(), source_of(files_, original));
     return replaced_note(original, copy);
 }
 

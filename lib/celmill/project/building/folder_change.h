@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "celmill/base/byte_source.h"
 #include "celmill/base/diagnostic.h"
 #include "celmill/base/file_system.h"
 #include "celmill/base/geometry.h"
@@ -27,10 +28,10 @@ public:
     void clean_up();
 
     /// Stores the bytes in a draft. Thread-safe.
-    void write(const std::string& path, ByteView bytes);
+    void write(const std::string& path, const ByteSource& bytes);
 
     /// The same, for a file that must be in place before any other is changed.
-    void write_first(const std::string& path, ByteView bytes);
+    void write_first(const std::string& path, const ByteSource& bytes);
 
     void remove(const std::string& path) { removals_.push_back(path); }
     int removal_count() const { return count_of(removals_); }
@@ -51,7 +52,7 @@ private:
 
     using Drafts = std::map<std::string, Path>;  ///< where the bytes for each path wait
 
-    void add_draft(Drafts& drafts, const std::string& path, ByteView bytes);
+    void add_draft(Drafts& drafts, const std::string& path, const ByteSource& bytes);
     void move_into_place(const Drafts& drafts);
 
     /// A new name in a staging folder on the disk of `target`, since a rename cannot cross disks.

@@ -136,8 +136,9 @@ std::vector<Record> Maker::run_job(const JobPlan& plan, std::vector<const Sprite
 void Maker::store(Exported exported, const std::string& art_file, Record& record) const {
     record.art_file = art_file;
     record.claims = std::move(exported.claims);
-    for (NamedBytes& file : exported.files) {
-        const Bytes bytes = std::move(file.bytes);
+    for (ExportedFile& file : exported.files) {
+        const Bytes held = std::move(file.bytes);
+        const ByteSource bytes = file.source ? std::move(file.source) : source_of(held);
         attempt(exported.diagnostics, art_file, [&] { record.outputs.push_back(out_.add(file.name, bytes)); });
     }
     append(record.diagnostics, std::move(exported.diagnostics));
@@ -160,10 +161,9 @@ Record Maker::gather(const Format& format, std::span<Record> records) const {
     for (NamedBytes* part : parts) lent.push_back(std::move(*part));
     Exported exported;
     format.gather(lent, project_.settings().exports.project_name, exported);
-    for (std::size_t i = 0; i < parts.size(); ++i) *parts[i] = std::move(lent[i]);
-
     Record shared{.format = std::string(format.name), .key = key};
     store(std::move(exported), fmt::format("--to {}", format.name), shared);
+    for (std::size_t i = 0; i < parts.size(); ++i) *parts[i] = std::move(lent[i]);
     return shared;
 }
 

@@ -1,8 +1,11 @@
 #include "celmill/project/building/marks.h"
 
+#include <utility>
+
 #include <fmt/format.h>
 
 #include "celmill/base/diagnostic.h"
+#include "celmill/base/files.h"
 #include "celmill/base/json.h"
 #include "celmill/base/text.h"
 #include "celmill/image/gif.h"
@@ -76,14 +79,24 @@ Bytes with_signature(Bytes preview) {
     return preview;
 }
 
-bool is_signed_and_unedited(ByteView preview) {
-    const auto [comment, after] = signature_comment(preview, 0);
-    if (preview.size() < comment.size() + 2 * after) return false;
+ByteSource with_signature(ByteSource page) {
+    return [page = std::move(page)](const ByteSink& sink) {
+        sink(signature_comment({}, size_and_digest(page, sink).digest).first);
+    };
+}
+
+bool is_signed_and_unedited(const FileSystem& files, const Path& path) {
+    const auto [comment, after] = signature_comment(files.read_start(path, 16), 0);
+    const Stamp stamp = files.status(path).stamp;
+    if (std::cmp_less(stamp.size, comment.size() + 2 * after)) return false;
     if (after == 0) {
-        // A page may be large, and needs no copy.
-        const ByteView page = preview.substr(0, preview.size() - comment.size());
-        return preview.ends_with(signature_comment(page, digest(page)).first);
+        // A page may be large, and is not held.
+        const FileRange signature{stamp.size - std::ssize(comment), std::ssize(comment)};
+        const std::uint64_t sum = size_and_digest(source_of(files, path, signature.offset)).digest;
+        return files.read_range(path, stamp, signature) == signature_comment({}, sum).first;
     }
+    const Bytes preview = files.read(path);
+    if (std::ssize(preview) != stamp.size) return false;
     Bytes unsigned_preview(preview);
     unsigned_preview.erase(preview.size() - after - comment.size(), comment.size());
     return with_signature(std::move(unsigned_preview)) == preview;

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "celmill/base/byte_source.h"
 #include "celmill/base/file_system.h"
 
 /// How celmill knows its own files by their content.
@@ -22,9 +23,10 @@ void guard_source_code(const FileSystem& files, const Path& path, std::string_vi
 
 /// Adds a comment with the file's own digest to a PNG, a GIF or a page.
 Bytes with_signature(Bytes preview);
+ByteSource with_signature(ByteSource page);
 
-/// Whether the bytes are just as `with_signature` left them.
-bool is_signed_and_unedited(ByteView preview);
+/// Whether the file is just as `with_signature` left it.
+bool is_signed_and_unedited(const FileSystem& files, const Path& path);
 
 /// Whether the two files say the same: equal pixels in a PNG, or equal values in JSON. Other versions of celmill and
 /// of its compressor write those with other bytes.

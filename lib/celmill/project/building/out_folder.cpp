@@ -173,8 +173,13 @@ bool OutFolder::may_be_someones_work(const std::string& path, const Stamp& stamp
     return stamp.size > 0;
 }
 
-Output OutFolder::add(const std::string& path, ByteView bytes) {
-    Output output{.path = path, .digest = digest(bytes), .stamp = {.size = std::ssize(bytes)}};
+Output OutFolder::add(const std::string& path, const ByteSource& bytes) {
+    Output output{.path = path};
+    const ByteSource measured = [&](const ByteSink& sink) {
+        const SizeAndDigest found = size_and_digest(bytes, sink);
+        output.digest = found.digest;
+        output.stamp = {.size = found.size};
+    };
     const Path target = full(path);
     const FileStatus status = files_.status(target);
     constexpr std::size_t longest_name = 255;
@@ -185,16 +190,17 @@ Output OutFolder::add(const std::string& path, ByteView bytes) {
     if (status.kind == FileKind::file) {
         if (is_input(status.stamp) && !(is_source_code(target) && has_source_mark(files_, target)))
             fail_overwrites_input(target, "an output");
+        measured({});
         const bool is_same = is_intact(files_, target, output);
         // On a disk that ignores case, this may be the file of the old name, which is about to go.
         if (is_same && !ownership_.is_listed_in_other_case(path)) return output;
-        if (purpose_ == Purpose::verify && same_content(target, bytes, files_.read(target))) return output;
+        if (purpose_ == Purpose::verify && same_content(target, all_bytes(bytes), files_.read(target))) return output;
         is_in_the_way = purpose_ != Purpose::verify && !is_same && may_be_someones_work(path, status.stamp);
     } else if (status.kind != FileKind::missing) {
         fail_at(target.generic_string(), Rule::unwritable, "an output belongs here, but it is not an ordinary file",
                 "move it away, or " + std::string(other_folder_hint));
     }
-    if (purpose_ != Purpose::verify) change_->write(path, bytes);
+    if (purpose_ != Purpose::verify) change_->write(path, status.kind == FileKind::file ? bytes : measured);
     const std::scoped_lock lock(mutex_);
     changed_.push_back(path);
     if (is_in_the_way) in_the_way_.push_back(path);
@@ -270,7 +276,7 @@ std::vector<OwnedFiles> OutFolder::owned_after(std::span<const Record> records) 
 
 void OutFolder::write_manifest(const Bytes& bytes) {
     const std::uint64_t sum = digest(bytes);
-    if (std::exchange(manifest_digest_, sum) != sum) change_->write_first(std::string(manifest_name), bytes);
+    if (std::exchange(manifest_digest_, sum) != sum) change_->write_first(std::string(manifest_name), source_of(bytes));
     change_->apply();
 }
 

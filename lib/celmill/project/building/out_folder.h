@@ -44,7 +44,7 @@ public:
     std::vector<Record> keep_the_rest(std::span<const Record> records);
 
     /// Takes a file for the folder. Throws an `Error` if someone else's is in its way. Thread-safe.
-    Output add(const std::string& path, ByteView bytes);
+    Output add(const std::string& path, const ByteSource& bytes);
 
     /// Moves the files into place, removes those that are no longer made, and writes the manifest; or throws an
     /// `Error`, and changes nothing. Returns notes on the files that were in the way or were left.

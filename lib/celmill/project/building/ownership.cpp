@@ -3,6 +3,7 @@
 #include <ranges>
 #include <utility>
 
+#include "celmill/base/files.h"
 #include "celmill/base/text.h"
 
 namespace celmill {
@@ -12,7 +13,10 @@ bool is_intact(const FileSystem& files, const Path& path, Output& output) {
     if (status.kind != FileKind::file) return false;
     if (status.stamp == output.stamp) return true;
     bool same = false;
-    succeeds([&] { same = status.stamp.size == output.stamp.size && digest(files.read(path)) == output.digest; });
+    succeeds([&] {
+        same =
+            status.stamp.size == output.stamp.size && size_and_digest(source_of(files, path)).digest == output.digest;
+    });
     if (same) output.stamp = status.stamp;
     return same;
 }

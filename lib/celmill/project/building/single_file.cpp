@@ -5,16 +5,27 @@
 #include "celmill/project/building/marks.h"
 
 namespace celmill {
+namespace {
+
+Diagnostics write_signed(FileSystem& files, const Path& path, const ByteSource& bytes, const Inputs& inputs) {
+    guard_single_file(inputs, path, "the preview");
+    return write_single_file(files, path, bytes, [&] { return is_signed_and_unedited(files, path); });
+}
+
+}  // namespace
 
 void guard_single_file(const Inputs& inputs, const Path& path, std::string_view output) {
     inputs.guard(path, output);
     guard_source_code(inputs.files(), path, output);
 }
 
-Diagnostics write_single_file(FileSystem& files, const Path& path, ByteView bytes, bool (*is_own)(ByteView)) {
-    const Bytes old = files.is_file(path) ? files.read(path) : Bytes();
+Diagnostics write_single_file(FileSystem& files, const Path& path, const ByteSource& bytes,
+                              const std::function<bool()>& is_own) {
+    const FileStatus status = files.status(path);
+    const ByteSource old = source_of(files, path);
     Diagnostics notes;
-    if (!old.empty() && old != bytes && !is_own(old)) {
+    if (status.kind == FileKind::file && status.stamp.size > 0 && !is_own() &&
+        size_and_digest(old) != size_and_digest(bytes)) {
         const Path folder = path.has_parent_path() ? path.parent_path() : ".";
         const Path copy = unused_copy_path(files, folder, path.filename());
         replace_file(files, copy, old);
@@ -25,8 +36,11 @@ Diagnostics write_single_file(FileSystem& files, const Path& path, ByteView byte
 }
 
 Diagnostics write_preview(FileSystem& files, const Path& path, Bytes bytes, const Inputs& inputs) {
-    guard_single_file(inputs, path, "the preview");
-    return write_single_file(files, path, with_signature(std::move(bytes)), is_signed_and_unedited);
+    return write_signed(files, path, source_of(with_signature(std::move(bytes))), inputs);
+}
+
+Diagnostics write_preview(FileSystem& files, const Path& path, ByteSource page, const Inputs& inputs) {
+    return write_signed(files, path, with_signature(std::move(page)), inputs);
 }
 
 }  // namespace celmill

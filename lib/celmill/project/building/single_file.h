@@ -1,5 +1,8 @@
 #pragma once
 
+#include <functional>
+
+#include "celmill/base/byte_source.h"
 #include "celmill/base/diagnostic.h"
 #include "celmill/base/inputs.h"
 
@@ -10,10 +13,12 @@ namespace celmill {
 /// Throws the `Error` that writing there would. `output` names what would be written.
 void guard_single_file(const Inputs& inputs, const Path& path, std::string_view output);
 
-/// `is_own` says whether some bytes are an earlier, unedited output.
-Diagnostics write_single_file(FileSystem& files, const Path& path, ByteView bytes, bool (*is_own)(ByteView));
+/// `is_own` says whether the file that is there is an earlier, unedited output.
+Diagnostics write_single_file(FileSystem& files, const Path& path, const ByteSource& bytes,
+                              const std::function<bool()>& is_own);
 
-/// Guards, signs and writes a page or a picture.
+/// These guard, sign and write a picture or a page.
 Diagnostics write_preview(FileSystem& files, const Path& path, Bytes bytes, const Inputs& inputs);
+Diagnostics write_preview(FileSystem& files, const Path& path, ByteSource page, const Inputs& inputs);
 
 }  // namespace celmill

@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "celmill/base/byte_source.h"
 #include "celmill/base/bytes.h"
 #include "celmill/base/json_fwd.h"
 #include "celmill/qa/diff/sprite_diff.h"
@@ -32,6 +33,6 @@ std::string diff_markdown(const Diff& diff);
 Bytes diff_picture(const Diff& diff);
 
 /// A page that plays both sides, and needs no other file.
-std::string diff_page(const Diff& diff, Workers& workers);
+ByteSource diff_page(const Diff& diff, Workers& workers);
 
 }  // namespace celmill

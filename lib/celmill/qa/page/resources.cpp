@@ -32,19 +32,24 @@ std::string PageResources::add_json(const Json& json) {
 }
 
 std::string PageResources::add(const std::string& id, Resource resource) {
-    resource.bytes.shrink_to_fit();
     const std::scoped_lock lock(mutex_);
-    resources_.try_emplace(id, std::move(resource));
+    if (!resources_.contains(id)) resources_[id] = {spool_.add(std::move(resource.bytes)), resource.is_png};
     return "#" + id;
+}
+
+void PageResources::for_each(const std::function<void(const std::string& id, const Resource&)>& visit) const {
+    for (const auto& [id, kept] : resources_) visit(id, {spool_.at(kept.number), kept.is_png});
 }
 
 void append_base64(std::string& text, ByteView bytes) {
     constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    std::size_t out = text.size();
+    text.resize(out + (bytes.size() + 2) / 3 * 4);
     for (std::size_t at = 0; at < bytes.size(); at += 3) {
         const std::size_t count = std::min<std::size_t>(3, bytes.size() - at);
         std::uint32_t group = 0;
         for (std::size_t i = 0; i < count; ++i) group |= std::uint32_t{unsigned_data(bytes)[at + i]} << (16 - 8 * i);
-        for (std::size_t i = 0; i < 4; ++i) text += i <= count ? digits[group >> (18 - 6 * i) & 63] : '=';
+        for (std::size_t i = 0; i < 4; ++i) text[out++] = i <= count ? digits[group >> (18 - 6 * i) & 63] : '=';
     }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <mutex>
 #include <set>
@@ -8,6 +9,7 @@
 
 #include "celmill/base/bytes.h"
 #include "celmill/base/json_fwd.h"
+#include "celmill/base/spool.h"
 #include "celmill/image/image.h"
 
 namespace celmill {
@@ -29,15 +31,21 @@ public:
     std::string add_picture(ImageView image);
     std::string add_json(const Json& json);
 
-    /// All of them, by id. A reference is "#" and an id.
-    std::map<std::string, Resource> take() { return std::move(resources_); }
+    /// Visits all of them in the order of their ids, once no more are added. A reference is "#" and an id.
+    void for_each(const std::function<void(const std::string& id, const Resource&)>& visit) const;
 
 private:
+    struct Kept {
+        int number = 0;  ///< in the spool
+        bool is_png = false;
+    };
+
     std::string add(const std::string& id, Resource resource);
 
     std::set<std::string> known_;
     std::mutex mutex_;
-    std::map<std::string, Resource> resources_;
+    Spool spool_{8 << 20};
+    std::map<std::string, Kept> resources_;
 };
 
 void append_base64(std::string& text, ByteView bytes);

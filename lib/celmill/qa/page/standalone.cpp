@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <functional>
-#include <map>
 #include <stdexcept>
+#include <string>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -62,36 +63,32 @@ std::string with_styles_and_modules(std::string_view path) {
     });
 }
 
+void append_resource(std::string& page, std::string_view id, ByteView bytes, bool is_png) {
+    if (is_png) {
+        page += fmt::format(R"(<script id="{}" type="text/plain">data:image/png;base64,)", id);
+        append_base64(page, bytes);
+    } else {
+        // With no "<" in it, no name can end the script element.
+        page += fmt::format(R"(<script id="{}" type="application/json">)", id);
+        page += replace_all(bytes, "<", "\\u003c");
+    }
+    page += "</script>\n";
+}
+
 }  // namespace
 
-std::string standalone_page(std::string_view path, const Json& data, PageResources& resources) {
-    constexpr std::size_t room_for_markup = 256;
-    const std::string frame = with_styles_and_modules(path);
-    const std::size_t body_end = frame.rfind("</body>");
-    std::map<std::string, PageResources::Resource> parts = resources.take();
-    parts["data"] = {to_line(data)};
-    std::size_t size = frame.size() + room_for_markup;
-    for (auto& [id, part] : parts) {
-        // With no "<" in it, no name can end the script element.
-        if (!part.is_png) part.bytes = replace_all(part.bytes, "<", "\\u003c");
-        size += part.bytes.size() / 3 * 4 + room_for_markup;
-    }
-    // The page never moves, and each part is freed as it goes in, so little is held twice.
-    std::string page;
-    page.reserve(size);
-    page.append(frame, 0, body_end);
-    for (; !parts.empty(); parts.erase(parts.begin())) {
-        const auto& [id, part] = *parts.begin();
-        if (part.is_png) {
-            page += fmt::format(R"(<script id="{}" type="text/plain">data:image/png;base64,)", id);
-            append_base64(page, part.bytes);
-        } else {
-            page.append(fmt::format(R"(<script id="{}" type="application/json">)", id)).append(part.bytes);
-        }
-        page += "</script>\n";
-    }
-    page.append(frame, body_end);
-    return page;
+ByteSource standalone_page(std::string_view path, const Json& data, std::shared_ptr<const PageResources> resources) {
+    return [frame = with_styles_and_modules(path), data = to_line(data),
+            resources = std::move(resources)](const ByteSink& sink) {
+        const std::size_t body_end = frame.rfind("</body>");
+        std::string page = frame.substr(0, body_end);
+        append_resource(page, "data", data, false);
+        resources->for_each([&](const std::string& id, const PageResources::Resource& resource) {
+            append_resource(page, id, resource.bytes, resource.is_png);
+            pass_on_if_long(page, sink);
+        });
+        sink(page.append(frame, body_end));
+    };
 }
 
 }  // namespace celmill

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <memory>
 #include <set>
 
 #include "celmill/base/choice.h"
@@ -127,12 +128,12 @@ void add_screens(const QaOptions& options, Json& data) {
 
 }  // namespace
 
-std::string preview_page(PreviewItems items, const PageOptions& options, Workers& workers) {
-    PageResources resources;
+ByteSource preview_page(PreviewItems items, const PageOptions& options, Workers& workers) {
+    const auto resources = std::make_shared<PageResources>();
     Json::array_t sprites(items.size());
     workers.for_each(count_of(items),
-                     [&](int i) { sprites[i] = item_json(items[i], options.qa.refresh.hz, resources, workers); });
-    add_sheets(items, sprites, resources, workers);
+                     [&](int i) { sprites[i] = item_json(items[i], options.qa.refresh.hz, *resources, workers); });
+    add_sheets(items, sprites, *resources, workers);
     Json data = Json::object({{"oled", options.on_device},
                               {"budget", options.qa.budget ? Json(*options.qa.budget) : Json()},
                               {"findings", general_findings(items, sprites, options)},

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "celmill/base/bytes.h"
+#include "celmill/base/byte_source.h"
 #include "celmill/base/diagnostic.h"
 #include "celmill/base/workers.h"
 #include "celmill/device/device_options.h"
@@ -45,6 +45,6 @@ struct PageOptions {
 };
 
 /// A page that needs no other file.
-std::string preview_page(PreviewItems items, const PageOptions& options, Workers& workers);
+ByteSource preview_page(PreviewItems items, const PageOptions& options, Workers& workers);
 
 }  // namespace celmill

@@ -46,6 +46,16 @@ void account_for_region(Sprite& sprite, Rect region) {
     move_geometry(sprite, [&](Point point) { return Point{point.x - region.x, point.y - region.y}; });
 }
 
+/// Has the sprite's frames tell the listener whenever one is read.
+void report_reading(Sprite& sprite, const StepListener& listener) {
+    if (!listener || sprite.frames.count() == 1) return;
+    sprite.frames =
+        Frames(sprite.frames.count(), sprite.size(), [frames = sprite.frames, name = sprite.name, listener](int index) {
+            listener({name, "frame", index + 1, frames.count()});
+            return frames.at(index);
+        });
+}
+
 void read_parts(Sprite& sprite, SpritePlan& plan, Workers& workers, Diagnostics& diagnostics) {
     auto& joined = std::get<JoinedParts>(plan.cut);
     std::vector<Sprite> parts(joined.parts.size());
@@ -100,6 +110,7 @@ Sprite load_sprite(SpritePlan plan, Workers& workers, Diagnostics& diagnostics) 
     if (options.is_font()) choose_glyphs(sprite, options, diagnostics);
     const std::vector<FlippedFrame> flips = animate(sprite, std::move(plan.metadata), options, diagnostics);
     const Size drawn_size = sprite.size();
+    report_reading(sprite, workers.listener());
     reshape(sprite, flips, options, workers);
     options.is_font() ? measure_glyphs(sprite, options, workers) : leave_out_frames(sprite, options, workers);
 
@@ -108,7 +119,11 @@ Sprite load_sprite(SpritePlan plan, Workers& workers, Diagnostics& diagnostics) 
     } else if (sprite.size().area() < drawn_size.area()) {
         // A shrunk frame costs far more to make again than to keep.
         sprite.frames = sprite.frames.cached(most_cached_bytes);
+    } else {
+        return sprite;
     }
+    // What is kept no longer goes through the first reader.
+    report_reading(sprite, workers.listener());
     return sprite;
 }
 
