@@ -1,4 +1,4 @@
-"""Times the editor in Chromium, on 1,000 sheets whose cells are all guessed."""
+"""Times the editor in Chromium, on 1,000 sheets whose cells are all guessed, and on ten times as many."""
 
 import statistics
 import time
@@ -22,17 +22,22 @@ def guessed_sheets(rng: np.random.Generator, folder: Path, count: int) -> None:
         save(folder / name[0] / f"{name}.png", sheet(frames, COLUMNS))
 
 
-def report() -> None:
-    with Editor(generated(guessed_sheets, SHEETS), "--project", WORK / "unsaved.json") as editor:
+def report(shrink: int) -> None:
+    for scale in (1, 10):
+        report_on(SHEETS // shrink * scale)
+
+
+def report_on(count: int) -> None:
+    with Editor(generated(guessed_sheets, count), "--project", WORK / "unsaved.json") as editor:
         start = time.perf_counter()
-        assert len(editor.ask("list")["items"]) == SHEETS
+        assert len(editor.ask("list")["items"]) == count
         plans = (time.perf_counter() - start) * 1000
         drag = [[CELL + step, CELL + step] for step in range(3, 43, 2)]
         *opened, moves = in_chromium(
             "editor.js", [*[("timeToOpen", editor.address)] * 5, ("timesToAnswer", [CELL, CELL], *drag)]
         )
     assert len(moves) >= len(drag) // 2
-    heading(f"the editor, on {SHEETS:,} sheets", "median, ms", "worst, ms")
+    heading(f"the editor, on {count:,} sheets", "median, ms", "worst, ms")
     row("planning them", f"{plans:.0f}", "")
     for what, times in [
         ("from the plans to the first screen", opened),

@@ -5,6 +5,7 @@ from bench.make_art import character
 from PIL import GifImagePlugin, Image
 from support import aseprite
 from support.art import save, save_series
+from support.tool import write
 
 VIDEO_SIZE = (480, 360)
 # Index 0 is clear, and the rest run from dark to light.
@@ -69,11 +70,18 @@ def game(rng, out, count):
     def sheet(rows):
         return Image.fromarray(np.vstack([np.hstack(character(rng, 32, 8)) for _ in range(rows)]))
 
+    def draw_then_copy(paths, most_drawn, rows):
+        for number, path in enumerate(paths):
+            if number < most_drawn:
+                save(path, sheet(rows))
+            else:
+                write(path, paths[number % most_drawn].read_bytes())
+
     series, effects = count * 3 // 100, count // 10
-    for number in range(count - 10 * series - effects):
-        save(out / "actors" / letters(number // 50) / f"{letters(number)}.png", sheet(4))
-    for number in range(effects):
-        save(out / "effects" / f"{letters(number)}.png", sheet(1))
+    actors = range(count - 10 * series - effects)
+    # Drawing is slow, and a build does the same work on a copy.
+    draw_then_copy([out / "actors" / letters(each // 50) / f"{letters(each)}.png" for each in actors], 600, 4)
+    draw_then_copy([out / "effects" / f"{letters(each)}.png" for each in range(effects)], 100, 1)
     for number in range(series):
         save_series(out / "items" / letters(number), map(Image.fromarray, character(rng, 32, 10)))
 

@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+import time
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
@@ -12,11 +13,14 @@ from bench import (  # noqa: E402
     device,
     editing,
     growth,
+    large_jobs,
+    long_outputs,
     memory,
     peers,
     rebuild,
     smallest,
     under_node,
+    watching,
 )
 from bench.measure import WORK  # noqa: E402
 
@@ -27,19 +31,23 @@ if __name__ == "__main__":
         "growth": growth.with_art,
         "packing": peers.packing,
         "device": device.report,
+        "game": lambda: large_jobs.game(args.shrink),
+        "clip": lambda: large_jobs.clip(args.shrink),
+        "outputs": lambda: long_outputs.report(args.shrink),
+        "watch": lambda: watching.report(args.shrink),
         "clips": lambda: memory.clips(args.shrink),
         "sheet": lambda: memory.sheet(args.shrink),
         "rebuild": lambda: rebuild.report(args.shrink),
         "entries": lambda: growth.with_entries(args.shrink),
         "detection": detecting.report,
-        "editor": editing.report,
+        "editor": lambda: editing.report(args.shrink),
         "npm": lambda: under_node.report(args.shrink),
         "baseline": baseline.report,
     }
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(parts)} (default: all)")
     parser.add_argument(
-        "--shrink", type=int, default=1, metavar="N", help="1/N of the art for clips, sheet, rebuild, entries, npm"
+        "--shrink", type=int, default=1, metavar="N", help="1/N of the art, for the parts whose art is large"
     )
     args = parser.parse_args()
     if unknown := set(args.parts) - set(parts):
@@ -48,4 +56,6 @@ if __name__ == "__main__":
         parser.error("--shrink is from 1 to 100")
     WORK.mkdir(parents=True, exist_ok=True)
     for part in args.parts or parts:
+        start = time.perf_counter()
         parts[part]()
+        print(f"{part} took {time.perf_counter() - start:.0f} s", file=sys.stderr)
