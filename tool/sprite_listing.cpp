@@ -15,7 +15,8 @@ void print_sprites(const Project& project, PlannedArt& art, Workers& workers, co
     bool is_started = false;
     describe_sprites(project, art, workers, describe, [&](const std::string& text) {
         waiting.append(std::exchange(is_started, true) ? punctuation.between : punctuation.start).append(text);
-        pass_on_if_long(waiting, print);
+        // Cut elsewhere, a character could be split, which a Windows console would not put together.
+        if (waiting.size() >= piece_bytes) print(std::exchange(waiting, {}));
     });
     print(waiting.append(is_started ? punctuation.end : punctuation.if_none));
 }

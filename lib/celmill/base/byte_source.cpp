@@ -16,9 +16,11 @@ Bytes all_bytes(const ByteSource& source) {
 }
 
 void pass_on_if_long(Bytes& text, const ByteSink& sink) {
-    if (text.size() < piece_bytes) return;
-    sink(text);
-    text.clear();
+    // A file takes whole pages more quickly.
+    const std::size_t whole = text.size() / piece_bytes * piece_bytes;
+    if (whole == 0) return;
+    sink(ByteView(text).substr(0, whole));
+    text.erase(0, whole);
 }
 
 SizeAndDigest size_and_digest(const ByteSource& source, const ByteSink& sink) {

@@ -22,7 +22,7 @@ ByteSource source_of(ByteView bytes);
 
 Bytes all_bytes(const ByteSource& source);
 
-/// Hands `text` to the sink and empties it, if it has grown to `piece_bytes`.
+/// Moves each whole `piece_bytes` from the start of `text` to the sink.
 void pass_on_if_long(Bytes& text, const ByteSink& sink);
 
 struct SizeAndDigest {

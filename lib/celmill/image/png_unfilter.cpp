@@ -39,26 +39,29 @@ __m128i select(__m128i condition, __m128i yes, __m128i no) {
     return _mm_or_si128(_mm_and_si128(condition, yes), _mm_andnot_si128(condition, no));
 }
 
-/// `paeth`, in 16-bit lanes.
-__m128i paeth_lanes(__m128i left, __m128i up, __m128i corner) {
+// Each byte waits for the one before it, so these two keep the steps from `left` to the answer few. Paeth predicts the
+// corner, unless that is near enough to the lower of the other two, or to the higher; then it predicts the other one.
+
+/// `filtered` plus `paeth`, in 16-bit lanes.
+__m128i add_paeth_to_words(__m128i filtered, __m128i left, __m128i up, __m128i corner) {
     const __m128i balance = _mm_sub_epi16(_mm_sub_epi16(_mm_mullo_epi16(corner, _mm_set1_epi16(3)), up), left);
     const __m128i low = _mm_min_epi16(left, up);
     const __m128i high = _mm_max_epi16(left, up);
-    const __m128i low_or_corner = select(_mm_cmpgt_epi16(high, balance), corner, low);
-    return select(_mm_cmpgt_epi16(balance, low), low_or_corner, high);
+    const __m128i to_high = _mm_andnot_si128(_mm_cmpgt_epi16(balance, low), _mm_sub_epi8(high, corner));
+    const __m128i to_low = _mm_andnot_si128(_mm_cmpgt_epi16(high, balance), _mm_subs_epu8(corner, low));
+    return _mm_sub_epi8(_mm_add_epi8(_mm_add_epi8(filtered, corner), to_high), to_low);
 }
 
-/// `paeth`, in 8-bit lanes. Where a difference or a sum is cut off, the answer does not depend on it.
-__m128i paeth_bytes(__m128i left, __m128i up, __m128i corner) {
-    const __m128i low = _mm_min_epu8(left, up);
-    const __m128i high = _mm_max_epu8(left, up);
-    const __m128i over_low = _mm_subs_epu8(corner, low);
-    const __m128i under_high = _mm_subs_epu8(high, corner);
-    const auto is_at_most_half = [](__m128i part, __m128i whole) {
-        return _mm_cmpeq_epi8(_mm_max_epu8(_mm_adds_epu8(part, part), whole), whole);
+/// The same in 8-bit lanes, for those that are `wanted`. Where a sum or a difference is cut off, it changes nothing.
+__m128i add_paeth_to_bytes(__m128i filtered, __m128i left, __m128i up, __m128i corner, __m128i wanted) {
+    const __m128i over_low = _mm_subs_epu8(corner, _mm_min_epu8(left, up));
+    const __m128i under_high = _mm_subs_epu8(_mm_max_epu8(left, up), corner);
+    const auto if_twice = [&](__m128i gap, __m128i other) {
+        const __m128i is_twice = _mm_cmpeq_epi8(_mm_max_epu8(_mm_adds_epu8(other, other), gap), gap);
+        return _mm_and_si128(is_twice, _mm_and_si128(gap, wanted));
     };
-    return select(is_at_most_half(over_low, under_high), high,
-                  select(is_at_most_half(under_high, over_low), low, corner));
+    const __m128i from_corner = _mm_add_epi8(filtered, _mm_and_si128(corner, wanted));
+    return _mm_sub_epi8(_mm_add_epi8(from_corner, if_twice(under_high, over_low)), if_twice(over_low, under_high));
 }
 
 constexpr int band_rows = 16;
@@ -115,7 +118,7 @@ void unfilter_band(std::uint8_t* first, std::ptrdiff_t length) {
             const __m128i up = _mm_or_si128(_mm_slli_si128(left, 1), _mm_cvtsi32_si128(*above++));
             const __m128i plain =
                 _mm_add_epi8(column, _mm_or_si128(_mm_and_si128(left, uses_left), _mm_and_si128(up, uses_up)));
-            column = left = _mm_add_epi8(plain, _mm_and_si128(paeth_bytes(left, up, corner), uses_paeth));
+            column = left = add_paeth_to_bytes(plain, left, up, corner, uses_paeth);
             corner = up;
         }
         tile = tile.transposed();
@@ -156,7 +159,7 @@ void unfilter_paeth_rgba(std::uint8_t* row, const std::uint8_t* above, std::size
         }
         for (const std::size_t end = std::min(i + 16, length); i < end; i += 4) {
             const __m128i up = widen(above + i);
-            left = _mm_add_epi8(widen(row + i), paeth_lanes(left, up, corner));
+            left = add_paeth_to_words(widen(row + i), left, up, corner);
             corner = up;
             const int pixel = _mm_cvtsi128_si32(_mm_packus_epi16(left, left));
             std::memcpy(row + i, &pixel, 4);

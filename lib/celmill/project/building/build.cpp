@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <chrono>
+#include <optional>
 #include <set>
 #include <thread>
 #include <unordered_map>
@@ -93,19 +94,28 @@ public:
         if (purpose_ != Purpose::verify) let_stamps_settle(folders);
 
         const Formats whole_formats = formats_needing_all_sprites(out);
-        Observations observations(out.take_observations());
+        std::optional<Observations> observations(out.take_observations());
         std::vector<SpritePlan> sprites =
             plan_art(project_, std::move(folders), whole_formats.empty() ? selection_ : Selection(), inputs,
-                     observations, workers_, diagnostics);
+                     *observations, workers_, diagnostics);
         out.protect(inputs);
         if (purpose_ != Purpose::slice) append(diagnostics, ignored_settings(project_, sprites));
         if (purpose_ != Purpose::slice) append(diagnostics, uncompiled_in_sketch(project_));
 
-        std::vector<Record> records = make_all(sprites, plan_selected_jobs(sprites, whole_formats), out);
-        review(records);
-        if (purpose_ == Purpose::verify && !has_failure(diagnostics)) append(diagnostics, out.staleness(records));
+        BuildCache made;
+        workers_.for_each(2, [&](int task) {
+            if (task == 0) {
+                made.records = make_all(sprites, plan_selected_jobs(sprites, whole_formats), out);
+            } else {
+                // There are some for each file, so at the end they would keep every other thread waiting.
+                made.observations = observations->sorted(!selection_.is_all());
+                observations.reset();
+            }
+        });
+        review(made.records);
+        if (purpose_ == Purpose::verify && !has_failure(diagnostics)) append(diagnostics, out.staleness(made.records));
         if (purpose_ == Purpose::verify || has_failure(diagnostics, settings_.strict)) return;
-        write({std::move(records), observations.sorted(!selection_.is_all())}, out);
+        write(std::move(made), out);
         project_.filter_diagnostics(diagnostics);
     }
 
