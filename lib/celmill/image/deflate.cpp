@@ -1,6 +1,7 @@
 #include "celmill/image/deflate.h"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <memory>
 #include <new>
@@ -24,6 +25,20 @@ std::unique_ptr<Codec, void (*)(Codec*)> owned(Codec* codec, void (*release)(Cod
 libdeflate_result inflate_into(ByteView packed, std::uint8_t* out, std::size_t room, std::size_t& made) {
     const auto decompressor = owned(libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
     return libdeflate_zlib_decompress(decompressor.get(), packed.data(), packed.size(), out, room, &made);
+}
+
+/// Whether a short stretch of indexes has many values, as where colours shade into each other. It looks at a few.
+bool is_finely_shaded(std::span<const std::uint8_t> rows) {
+    constexpr std::size_t stretches = 13;
+    constexpr std::size_t longest = 2048;
+    constexpr int most_values = 64;
+    const std::size_t step = rows.size() / stretches;
+    for (std::size_t i = 0; i < stretches; ++i) {
+        std::array<bool, 256> is_used{};
+        for (const std::uint8_t index : rows.subspan(i * step, std::min(step, longest))) is_used[index] = true;
+        if (std::ranges::count(is_used, true) > most_values) return true;
+    }
+    return false;
 }
 
 constexpr ByteView zlib_header = "\x78\x01";
@@ -58,9 +73,11 @@ Bytes deflate(std::span<const std::uint8_t> data, int level) {
 }
 
 Bytes deflate_rows(std::span<const std::uint8_t> rows, std::size_t unfiltered_pitch) {
-    // On a small picture, libdeflate is about as quick, and gives fewer bytes.
+    // libdeflate gives fewer bytes for these. On a small picture it is also about as quick.
     constexpr std::size_t most_for_libdeflate = 32 << 10;
-    if (rows.size() <= most_for_libdeflate) return deflate(rows, unfiltered_pitch > 0 ? 2 : 1);
+    const bool is_indexed = unfiltered_pitch > 0;
+    if (rows.size() <= most_for_libdeflate || (is_indexed && is_finely_shaded(rows)))
+        return deflate(rows, is_indexed ? 2 : 1);
     Bytes packed(zlib_header);
     append_deflated(packed, rows, unfiltered_pitch, true);
     append_integer(packed, libdeflate_adler32(1, rows.data(), rows.size()), 4, Endian::big);

@@ -29,9 +29,8 @@ struct Match {
     std::size_t distance = 0;
 };
 
-/// Remembers where each start of a word was last seen. In unfiltered rows, it also tries the time before that, and
-/// the row above. A place must have a whole word after it.
-template <bool is_unfiltered>
+/// Tries the last two places where the start of a word was seen, and the row above. A place must have a whole word
+/// after it.
 class MatchFinder {
 public:
     MatchFinder(std::span<const std::uint8_t> data, std::size_t pitch)
@@ -46,10 +45,8 @@ public:
         std::uint16_t* const seen = places_like(at);
         Match best;
         consider(at, static_cast<std::uint16_t>(at - seen[0]), best);
-        if constexpr (is_unfiltered) {
-            if (best.length < Repeat::longest) consider(at, std::min(at, pitch_), best);
-            if (best.length < Repeat::longest) consider(at, static_cast<std::uint16_t>(at - seen[1]), best);
-        }
+        if (pitch_ > 0 && best.length < Repeat::longest) consider(at, std::min(at, pitch_), best);
+        if (best.length < Repeat::longest) consider(at, static_cast<std::uint16_t>(at - seen[1]), best);
         store_place(seen, at);
         return best;
     }
@@ -62,7 +59,7 @@ public:
     }
 
 private:
-    static constexpr std::size_t ways = is_unfiltered ? 2 : 1;
+    static constexpr std::size_t ways = 2;
 
     std::uint16_t* places_like(std::size_t at) {
         return &places_[ways * (start_of_word(word_at(data_ + at)) * 0x9E3779B185EBCA87 >> (64 - hash_bits_))];
@@ -70,7 +67,7 @@ private:
 
     /// Only its low bits are kept, so an old place passes for a later one, whose bytes then differ.
     static void store_place(std::uint16_t* seen, std::size_t at) {
-        if constexpr (is_unfiltered) seen[1] = seen[0];
+        seen[1] = seen[0];
         seen[0] = static_cast<std::uint16_t>(at);
     }
 
@@ -103,12 +100,11 @@ private:
     std::vector<std::uint16_t> places_;
 };
 
-template <bool is_unfiltered>
 void write_blocks(BlockWriter& writer, std::span<const std::uint8_t> data, std::size_t pitch, bool is_last) {
     // A palette's colours come and go down a page, so its codes are renewed more often.
-    constexpr std::size_t symbols_in_a_block = is_unfiltered ? 8192 : 32'768;
+    const std::size_t symbols_in_a_block = pitch > 0 ? 8192 : 32'768;
     constexpr std::size_t longest_step = 8;
-    MatchFinder<is_unfiltered> finder(data, pitch);
+    MatchFinder finder(data, pitch);
     std::vector<Repeat> repeats;
     repeats.reserve(std::min(symbols_in_a_block / 2, data.size() / shortest_repeat) + 1);
     std::size_t block_start = 0;
@@ -152,8 +148,7 @@ void write_blocks(BlockWriter& writer, std::span<const std::uint8_t> data, std::
 
 void append_deflated(Bytes& out, std::span<const std::uint8_t> rows, std::size_t unfiltered_pitch, bool is_last) {
     BlockWriter writer(out);
-    unfiltered_pitch > 0 ? write_blocks<true>(writer, rows, unfiltered_pitch, is_last)
-                         : write_blocks<false>(writer, rows, 0, is_last);
+    write_blocks(writer, rows, unfiltered_pitch, is_last);
     if (!is_last) writer.end_on_a_byte();
 }
 

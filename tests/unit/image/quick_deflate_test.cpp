@@ -58,10 +58,19 @@ TEST(QuickDeflate, NoiseGrowsByUnderAHundredth) {
 }
 
 TEST(QuickDeflate, RowLikeTheOneAboveCostsLittle) {
-    const RowBytes row = runs_and_copies(1'000, 256, 1);
+    const RowBytes row = runs_and_copies(1'000, 60, 1);
     RowBytes rows;
     for (int y = 0; y < 100; ++y) rows.insert(rows.end(), row.begin(), row.end());
     EXPECT_LT(deflate_rows(rows, row.size()).size(), 2 * row.size());
+}
+
+TEST(QuickDeflate, FinelyShadedIndexesTakeNoMoreThanWithLibdeflate) {
+    constexpr int side = 400;
+    RowBytes rows;
+    for (int y = 0; y < side; ++y) {
+        for (int x = 0; x < side; ++x) rows.push_back(static_cast<std::uint8_t>((x * x + y * y) / 900));
+    }
+    EXPECT_LE(deflate_rows(rows, side).size(), deflate(rows, 2).size());
 }
 
 TEST(QuickDeflate, PartsOfEveryShortLengthMakeOneStream) {
