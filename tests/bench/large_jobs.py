@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from bench import make_large_art
-from bench.measure import generated, heading, ours, race, row
+from bench.measure import generated, heading, ours, row, under_gnu_time
 from bench.rebuild import Game
 from support.tool import CELMILL
 
@@ -11,7 +11,7 @@ Entrant = tuple[list, Path | None]
 
 
 def compare(title: str, *entrants: Entrant) -> None:
-    small, large = race(*entrants, rounds=2)
+    small, large = (min(under_gnu_time(*entrant) for _ in range(2)) for entrant in entrants)
     row(title, *(f"{each.ms:.0f} ({each.mib:.0f})" for each in (small, large)), f"{large.ms / small.ms:.1f}")
 
 
