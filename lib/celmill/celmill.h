@@ -1,5 +1,6 @@
-// The celmill library: load art, build it, and sample its timelines. Link with celmill::celmill.
+// The celmill library: load art, check it, build it, and sample its timelines. Link with celmill::celmill.
 // This is the only public header. (The celmill.h that runs on a device is written by a build.)
+// A released struct never changes, so a program that was linked to one release runs with every later one.
 #pragma once
 
 #include <cstdint>
@@ -64,5 +65,70 @@ CELMILL_API Outcome build_art(const Options& options);
 
 /// The frame that a device shows `elapsed_ms` after the animation began. Empty if the animation is not valid.
 CELMILL_API std::optional<int> frame_at(const AnimationData& animation, std::uint32_t elapsed_ms);
+
+// Since 1.1.
+
+/// The bytes of files, by their paths: "art/hero.png".
+using FileMap = std::map<std::string, std::vector<std::uint8_t>>;
+
+/// Pivots and boxes are in pixels from a frame's top left corner.
+struct PivotData {
+    int x = 0;
+    int y = 0;
+};
+
+struct BoxData {
+    std::string name;
+    int x = 0;
+    int y = 0;
+    int w = 0;
+    int h = 0;
+};
+
+/// All that holds for one frame, whether it is the frame's own or the sprite's.
+struct GeometryData {
+    std::optional<PivotData> pivot;
+    std::vector<BoxData> boxes;
+};
+
+struct EventData {
+    int entry = 0;  ///< an index into the animation's `frames`. The event passes when that entry starts to show
+    std::string name;
+};
+
+struct SpriteDetails : SpriteData {
+    std::string kind;                            ///< "animation", "tiles", "font" or "set": as stated, or else a guess
+    std::vector<GeometryData> geometry;          ///< for each of `frames`
+    std::vector<std::vector<EventData>> events;  ///< for each of `animations`, in the order of its entries
+};
+
+struct DetailedArt : Outcome {
+    std::vector<SpriteDetails> sprites;  ///< those that could be read, by name
+};
+
+struct Finding : Message {
+    std::string sprite;     ///< empty if it is about no one sprite
+    std::string animation;  ///< empty if it is about no one animation
+    std::optional<int> frame;
+};
+
+struct CheckOutcome {
+    bool succeeded = false;  ///< no finding is an error; with {"strict", "true"}, none is a warning either
+    std::vector<Finding> findings;
+};
+
+struct BuiltFiles : Outcome {
+    FileMap files;  ///< by their paths within the output folder; empty unless it succeeded
+};
+
+/// Like `load_art`, with each sprite's kind, pivots, boxes and events.
+/// Given `files`, it reads those in place of the disk: they are all that the current folder holds.
+CELMILL_API DetailedArt load_details(const Options& options, const FileMap* files = nullptr);
+
+/// Does what `celmill check` does, on the disk or on `files`. The settings may name a "baseline".
+CELMILL_API CheckOutcome check_art(const Options& options, const FileMap* files = nullptr);
+
+/// Does what `celmill build` does in a folder that holds `files`, and never touches the disk.
+CELMILL_API BuiltFiles build_in_memory(const Options& options, const FileMap& files);
 
 }  // namespace celmill

@@ -61,6 +61,16 @@ def test_load_art_gives_pixels_and_animations() -> None:
     assert not Path("game/out").exists()
 
 
+def test_load_art_gives_kinds_pivots_boxes_and_events() -> None:
+    walk = {"frames": "8-10", "events": {"1": "step"}}
+    section = {"cell": "16x16", "pivot": [8, 16], "boxes": {"hit": [2, 4, 12, 11]}, "animations": {"walk": walk}}
+    write("game/celmill.json", {"art": ["art/hero.png"], "sprites": {"hero": section}})
+    (hero,) = in_node("""const { sprites } = await loadArt({ cwd: "game" });
+        return sprites.map(({ kind, geometry, events }) => ({ kind, geometry: geometry[9], events }));""")
+    geometry = {"pivot": {"x": 8, "y": 16}, "boxes": [{"name": "hit", "x": 2, "y": 4, "w": 12, "h": 11}]}
+    assert hero == {"kind": "animation", "geometry": geometry, "events": [[{"entry": 1, "name": "step"}]]}
+
+
 def test_faults_are_messages() -> None:
     write("bad/é.png", Path("game/art/hero.png").read_bytes()[:40])
     art, setting = in_node(

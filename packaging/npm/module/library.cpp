@@ -43,6 +43,21 @@ val from_outcome(const Outcome& outcome) {
     return object_of({{"succeeded", val(outcome.succeeded)}, {"messages", array_of(outcome.messages, from_message)}});
 }
 
+val from_event(const EventData& event) {
+    return object_of({{"entry", val(event.entry)}, {"name", val(event.name)}});
+}
+
+val from_box(const BoxData& box) {
+    return object_of(
+        {{"name", val(box.name)}, {"x", val(box.x)}, {"y", val(box.y)}, {"w", val(box.w)}, {"h", val(box.h)}});
+}
+
+val from_geometry(const GeometryData& geometry) {
+    const std::optional<PivotData>& pivot = geometry.pivot;
+    return object_of({{"pivot", pivot ? object_of({{"x", val(pivot->x)}, {"y", val(pivot->y)}}) : val::null()},
+                      {"boxes", array_of(geometry.boxes, from_box)}});
+}
+
 val from_animation(const AnimationData& animation) {
     return object_of({{"name", val(animation.name)},
                       {"frames", val::array(animation.frames.begin(), animation.frames.end())},
@@ -55,16 +70,20 @@ val from_pixels(const std::vector<std::uint8_t>& bytes) {
     return val::global("Uint8ClampedArray").new_(emscripten::typed_memory_view(bytes.size(), bytes.data()));
 }
 
-val from_sprite(const SpriteData& sprite) {
-    return object_of({{"name", val(sprite.name)},
-                      {"w", val(sprite.w)},
-                      {"h", val(sprite.h)},
-                      {"frames", array_of(sprite.frames, from_pixels)},
-                      {"animations", array_of(sprite.animations, from_animation)}});
+val from_sprite(const SpriteDetails& sprite) {
+    return object_of(
+        {{"name", val(sprite.name)},
+         {"w", val(sprite.w)},
+         {"h", val(sprite.h)},
+         {"frames", array_of(sprite.frames, from_pixels)},
+         {"animations", array_of(sprite.animations, from_animation)},
+         {"kind", val(sprite.kind)},
+         {"geometry", array_of(sprite.geometry, from_geometry)},
+         {"events", array_of(sprite.events, [](const auto& events) { return array_of(events, from_event); })}});
 }
 
 val load_for_node(const val& options) {
-    const LoadedArt art = load_art(to_options(options));
+    const DetailedArt art = load_details(to_options(options));
     val result = from_outcome(art);
     result.set("sprites", array_of(art.sprites, from_sprite));
     return result;
