@@ -14,7 +14,7 @@ Project project_for_new_file(const Invocation& invocation) {
     Request request{.art = {invocation.operands.begin(), invocation.operands.end()},
                     .ignores_project_file = true,
                     .flags = invocation.flags};
-    if (request.art.empty()) request.art = {disk().status("art").kind == FileKind::folder ? "art" : "."};
+    if (request.art.empty()) request.art = {usual_art(disk())};
     if (invocation.has("out")) request.flags.push_back({find_setting("out"), {invocation.value_of("out")}});
     return Project(std::move(request));
 }

@@ -116,8 +116,8 @@ std::vector<Rect> frame_rects(const Sprite& sprite) {
 
     AtlasOptions options{.max_pixels = INT64_MAX};
     options.max_size = std::max({options.max_size, sprite.size().w, sprite.size().h});
-    Diagnostics of_no_build;
-    const Atlas atlas = lay_out(std::array{&sprite}, options, of_no_build);
+    Diagnostics unused;
+    const Atlas atlas = lay_out(std::array{&sprite}, options, unused);
     rects.clear();
     for (const Placement& placement : atlas.placements[0]) rects.push_back(placement.rect);
     return rects;

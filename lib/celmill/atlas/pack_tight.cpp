@@ -1,26 +1,21 @@
 #include <algorithm>
 #include <map>
-#include <numeric>
 #include <tuple>
 
 #include "celmill/atlas/methods.h"
+#include "celmill/base/disjoint_sets.h"
 
 namespace celmill::packing {
 namespace {
 
 /// The sprite's frames, in sets that no animation crosses.
 std::vector<std::vector<int>> animated_together(const Sprite& sprite) {
-    std::vector<int> leader(sprite.frames.count());
-    std::iota(leader.begin(), leader.end(), 0);
-    const auto find = [&](int frame) {
-        while (leader[frame] != frame) frame = leader[frame] = leader[leader[frame]];
-        return frame;
-    };
+    DisjointSets linked(sprite.frames.count());
     for (const Animation& animation : sprite.animations) {
-        for (const Entry entry : animation.entries) leader[find(entry.frame)] = find(animation.entries[0].frame);
+        for (const Entry entry : animation.entries) linked.join(animation.entries[0].frame, entry.frame);
     }
     std::map<int, std::vector<int>> sets;
-    for (int frame = 0; frame < count_of(leader); ++frame) sets[find(frame)].push_back(frame);
+    for (int frame = 0; frame < sprite.frames.count(); ++frame) sets[linked.root_of(frame)].push_back(frame);
     std::vector<std::vector<int>> together;
     for (auto& [first, frames] : sets) together.push_back(std::move(frames));
     return together;

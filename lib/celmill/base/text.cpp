@@ -99,6 +99,11 @@ std::string join(std::span<const int> numbers, std::string_view separator) {
     return text;
 }
 
+std::string list_first(std::span<const std::string> items, std::size_t most) {
+    if (items.size() <= most) return join(items, ", ");
+    return join(items.first(most), ", ") + " and " + std::to_string(items.size() - most) + " more";
+}
+
 std::string replace_all(std::string_view text, std::string_view old_text, std::string_view new_text) {
     std::string replaced;
     for (std::size_t at = 0; (at = text.find(old_text)) != std::string_view::npos;) {

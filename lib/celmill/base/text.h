@@ -60,6 +60,10 @@ std::vector<Line> content_lines(std::string_view text);
 
 std::string join(std::span<const std::string> pieces, std::string_view separator);
 std::string join(std::span<const int> numbers, std::string_view separator);
+
+/// "a, b, c", or past `most` of them "a, b and 5 more".
+std::string list_first(std::span<const std::string> items, std::size_t most);
+
 std::string replace_all(std::string_view text, std::string_view old_text, std::string_view new_text);
 
 /// "1 frame", "2 frames".

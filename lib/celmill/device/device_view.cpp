@@ -44,9 +44,9 @@ Image unpacked_picture(const DeviceSprite& device, Layout layout, Size size, int
     Image image = unmasked_picture(device, info, packed_frame(device.plain_data(), device.frame_bytes, frames_from_end),
                                    size, draws_unlit ? rgb(0x000000) : undrawn);
     if (info.masking == Masking::within) {
-        Image ground(size, undrawn);
-        ground.draw(image, {});
-        return ground;
+        Image background(size, undrawn);
+        background.draw(image, {});
+        return background;
     }
     if (!has_mask) return image;
     const Packer& masks = *layout_info(mask_layout(layout)).packer;

@@ -8,6 +8,7 @@
 
 #include "celmill/device/edges.h"
 #include "celmill/device/silhouette.h"
+#include "celmill/image/background.h"
 
 namespace celmill {
 namespace {
@@ -99,10 +100,7 @@ std::optional<int> best_split(const Histogram& histogram, Ink ink, double least_
 }
 
 int automatic_threshold(const Frames& frames, Ink ink, Dither dither, Workers& workers) {
-    const Frame first_frame = frames.at(0);
-    const ImageView first = first_frame.pixels;
-    bool is_figure = false;
-    for (int y = 0; y < first.h() && !is_figure; ++y) is_figure = !std::ranges::all_of(first.row(y), &Rgba::opaque);
+    const bool is_figure = !is_all_opaque(frames.at(0).pixels);
     // A dithered picture keeps its own tones.
     if (!is_figure && dither != Dither::none) return middle_grey;
     if (const std::optional<int> clearest =
@@ -117,16 +115,9 @@ int automatic_threshold(const Frames& frames, Ink ink, Dither dither, Workers& w
 }
 
 bool lights_border(ImageView frame, int threshold) {
-    int border = 0;
-    int lit = 0;
-    for (int y = 0; y < frame.h(); ++y) {
-        const int step = y == 0 || y == frame.h() - 1 ? 1 : std::max(1, frame.w() - 1);
-        for (int x = 0; x < frame.w(); x += step, ++border) {
-            if (!frame.at(x, y).opaque()) return false;
-            lit += frame.at(x, y).luma() >= threshold ? 1 : 0;
-        }
-    }
-    return lit * 10 >= border * 9;
+    const std::vector<Rgba> border = border_pixels(frame);
+    const auto lit = std::ranges::count_if(border, [&](Rgba pixel) { return pixel.luma() >= threshold; });
+    return std::ranges::all_of(border, &Rgba::opaque) && lit * 10 >= std::ssize(border) * 9;
 }
 
 }  // namespace
@@ -142,7 +133,7 @@ InkChoice choose_ink(const Sprite& sprite, const DeviceOptions& options, Workers
                                          : automatic_threshold(sprite.frames, choice.ink, options.dither, workers);
     if (!is_automatic) return choice;
     const Frame first = sprite.frames.at(0);
-    // Whoever states the ink or the threshold has chosen the picture that it gives.
+    // A stated ink or threshold turns the automatic edges off.
     if (options.edges == Edges::automatic && !options.threshold)
         choice.draws_edges = sprite.origin.is_averaged && is_painted_figure(first.pixels);
     choice.lights_background = !options.invert && lights_border(first.pixels, choice.threshold);

@@ -87,6 +87,12 @@ int Catalogue::poll_for_changes() {
     return watch_.may_have_changed() ? look_for_changes() : changes_;
 }
 
+NamesInUse Catalogue::names_in_use() const {
+    NamesInUse in_use;
+    for (const auto& each : items_) in_use.sprites.insert(each.first);
+    return in_use;
+}
+
 const Item& Catalogue::item(const std::string& name) const {
     const auto found = items_.find(name);
     if (found == items_.end()) fail(Rule::no_match, fmt::format("there is no sprite '{}'", name));

@@ -9,6 +9,7 @@
 #include "celmill/base/text.h"
 #include "celmill/editor/saved_file.h"
 #include "celmill/project/art.h"
+#include "celmill/project/init/gather.h"
 
 namespace celmill::editor {
 
@@ -30,7 +31,7 @@ public:
     /// Borrows both.
     Catalogue(const SavedFile& file, Workers& workers) : file_(file), workers_(workers), inputs_(file.files()) {}
 
-    /// Lists and plans the art, unless the draft and the art are as they were. The rest tell of this draft.
+    /// Lists and plans the art, unless the draft and the art are as they were. The other functions use this draft.
     void use(const std::string& draft);
 
     /// Goes up whenever a look at the inputs finds one changed.
@@ -43,6 +44,8 @@ public:
     const Items& items() const { return items_; }
     const Diagnostics& general_diagnostics() const { return general_; }
     Workers& workers() const { return workers_; }
+
+    NamesInUse names_in_use() const;
 
     /// Throws an `Error` if there is none of that name.
     const Item& item(const std::string& name) const;

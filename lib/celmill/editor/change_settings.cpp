@@ -13,24 +13,13 @@
 namespace celmill::editor {
 namespace {
 
-/// A section has one of these at most.
-constexpr auto cut_keys = std::to_array<std::string_view>({"cell", "grid", "rects"});
-
-bool is_cut_key(std::string_view key) {
-    return std::ranges::count(cut_keys, key) > 0;
-}
-
 /// As a person would write it.
 Json tidied(const std::string& key, const Json& value) {
     const Setting* setting = find_setting(key);
     if (value.is_null() || setting == nullptr || setting->is_list() || setting->kind == Kind::path) return value;
-    if (key == "margin" || key == "spacing") {
-        const Gap gap = parse_gap(as_typed(value));
-        return gap.x == gap.y ? Json(gap.x) : Json(to_text(gap));
-    }
+    if (key == "margin" || key == "spacing") return from_typed(to_text(parse_gap(as_typed(value))));
     if (key == "cell" && value.is_array()) return to_text(parse_size(as_typed(value)));
-    const std::optional<std::int64_t> number = value.is_string() ? parse_integer(as_typed(value)) : std::nullopt;
-    return number && std::to_string(*number) == as_typed(value) ? Json(*number) : value;
+    return value.is_string() ? from_typed(as_typed(value)) : value;
 }
 
 /// Whether the setting says no more than its absence does.
@@ -47,7 +36,7 @@ bool is_default_value(const std::string& key, const Json& value) {
 }
 
 /// Removes what a new value of `key` replaces, or makes pointless.
-void make_way_for(Json& section, const std::string& key, const Json& value) {
+void remove_keys_replaced_by(Json& section, const std::string& key, const Json& value) {
     if (is_cut_key(key) || key == "series") section.erase("unconfirmed");
     if (!is_cut_key(key)) return;
     for (const std::string_view other : cut_keys) {
@@ -68,9 +57,8 @@ public:
             targets_ = {own_keys_.begin(), own_keys_.end()};
             return;
         }
-        NamesInUse in_use;
-        for (const auto& each : catalogue.items()) in_use.sprites.insert(each.first);
-        targets_ = gather_into_globs({sprites.begin(), sprites.end()}, in_use);
+
+        targets_ = gather_into_globs({sprites.begin(), sprites.end()}, catalogue.names_in_use());
     }
 
     void apply_to(Json& root, const Json& values) const {
@@ -79,7 +67,7 @@ public:
             const Json value = tidied(item.key(), item.value());
             for (const std::string& own : own_keys_) {
                 if (std::ranges::count(targets_, own) > 0) continue;
-                make_way_for(object_under(sections, own), item.key(), value);
+                remove_keys_replaced_by(object_under(sections, own), item.key(), value);
                 object_under(sections, own).erase(item.key());
             }
             for (const std::string& target : targets_) set_in(object_under(sections, target), item.key(), value);
@@ -136,7 +124,7 @@ private:
             if (!is_own && std::ranges::any_of(sprites_, is_given)) section[key] = nullptr;
             return;
         }
-        make_way_for(section, key, value);
+        remove_keys_replaced_by(section, key, value);
         if (section.contains(key) && tidied(key, section[key]) == value) return;
         if (std::ranges::all_of(sprites_,
                                 [&](const std::string& sprite) { return holds_anyway(sprite, key, value); })) {

@@ -9,6 +9,7 @@
 #include "celmill/editor/plain_sprite.h"
 #include "celmill/editor/sections.h"
 #include "celmill/project/key_reader.h"
+#include "celmill/sprite/geometry_json.h"
 
 namespace celmill::editor {
 namespace {
@@ -74,15 +75,6 @@ Json frames_json(std::span<const int> frames) {
 Json rate_json(Rate rate) {
     if (rate.is_whole()) return rate.num();
     return 1000 % rate.den() == 0 ? json_number(rate.fps()) : Json(fmt::format("{}/{}", rate.num(), rate.den()));
-}
-
-Json events_json(const Animation& animation) {
-    Json events = Json::object();
-    for (const Event& event : animation.events) {
-        const std::vector<std::string> names = event_names_at(animation.events, event.entry);
-        events[std::to_string(event.entry)] = names.size() == 1 ? Json(names[0]) : Json(names);
-    }
-    return events;
 }
 
 Animation animation_from(const std::string& name, const Json& json) {
@@ -195,7 +187,7 @@ private:
         const Animation found = found_in(tried);
         if (tried ? found.holds() != wanted_.holds() : wanted_.has_holds()) keys_["holds"] = wanted_.holds();
         if (found.mode != wanted_.mode) keys_["mode"] = name_of(wanted_.mode);
-        if (found.events != wanted_.events) keys_["events"] = events_json(wanted_);
+        if (found.events != wanted_.events) keys_["events"] = events_json(wanted_.events);
         if ((tried ? tried->flip_of(wanted_.name) : Flip::none) != flip_) keys_["flip"] = name_of(flip_);
     }
 
@@ -233,9 +225,9 @@ void change_animation(Json& root, Catalogue& catalogue, const NamedChange& chang
     if (!change.old_name.empty() && (wanted.is_null() || change.old_name != change.name)) {
         part.remove(change.old_name, [&](const PlainSprite& left) {
             // A sprite with no other animation has the default one, whatever is said.
-            const bool is_last_resort = left.named.empty() && change.old_name == default_animation;
+            const bool is_implied = left.named.empty() && change.old_name == default_animation;
             return std::ranges::count(left.broken, change.old_name) > 0 ||
-                   (left.animation(change.old_name) != nullptr && !is_last_resort);
+                   (left.animation(change.old_name) != nullptr && !is_implied);
         });
     }
     part.tidy();

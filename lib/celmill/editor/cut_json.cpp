@@ -53,11 +53,6 @@ Json snaps_json(Size size, Grid grid) {
     return Json::array({std::move(widths), std::move(heights)});
 }
 
-template <class Way>
-const Way* stated_as(const ReadOptions& read) {
-    return read.overrides.cut ? std::get_if<Way>(&*read.overrides.cut) : nullptr;
-}
-
 bool is_cut_into_islands(const SpritePlan& plan) {
     return !plan.origin.row_lengths.empty();
 }
@@ -70,8 +65,8 @@ std::string_view way_of(const Item& item, const ReadOptions& read, Size size) {
         if (from == CellFrom::series || from == CellFrom::atlas || size.area() == 0) return name_of(from);
         if (is_cut_into_islands(*item.plan)) return "islands";
     }
-    if (stated_as<StatedRects>(read) != nullptr) return "rects";
-    if (!item.plan) return stated_as<Islands>(read) != nullptr ? "islands" : "grid";
+    if (read.overrides.cut_as<StatedRects>() != nullptr) return "rects";
+    if (!item.plan) return read.overrides.cut_as<Islands>() != nullptr ? "islands" : "grid";
     const auto* cut = std::get_if<GridCut>(&item.plan->cut);
     const bool is_whole = cut != nullptr ? cut->grid.cell == size && !read.overrides.cell
                                          : std::holds_alternative<WholePictures>(item.plan->cut);
@@ -146,14 +141,13 @@ std::vector<Answer> answers_for(const Item& item, ImageView picture) {
 
 Json cut_json(const Item& item, const ReadOptions& read, const std::optional<Frame>& sheet) {
     const Rect area = sheet ? area_of(sheet->pixels, read) : Rect();
-    const ArtSettings& stated = read.overrides;
-    Grid grid{stated.cell.value_or(area.size()), stated.margin.value_or(0), stated.spacing.value_or(0)};
+    Grid grid = read.overrides.grid_of(read.overrides.cell.value_or(area.size()));
     std::vector<Rect> cells;
     std::vector<std::string> names;
     Diagnostics faults;
     const std::string_view way = way_of(item, read, area.size());
     if (way == "rects") {
-        for (const Box& box : stated_as<StatedRects>(read)->rects) {
+        for (const Box& box : read.overrides.cut_as<StatedRects>()->rects) {
             cells.push_back(box.rect);
             if (!box.name.empty()) names.push_back(box.name);
         }

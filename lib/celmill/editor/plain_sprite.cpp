@@ -28,8 +28,8 @@ std::optional<PlainSprite> load_plain(Catalogue& catalogue, const Item& item) {
     const auto load_with = [&](std::vector<NamedAnimation> animations) {
         for (NamedAnimation& animation : animations) animation.flip.reset();
         options.animations = std::move(animations);
-        Diagnostics told_elsewhere;
-        std::optional<Sprite> sprite = try_to_load(plan, catalogue.workers(), told_elsewhere);
+        Diagnostics unused;
+        std::optional<Sprite> sprite = try_to_load(plan, catalogue.workers(), unused);
         if (sprite) plain.sprite = std::move(*sprite);
         return sprite.has_value();
     };

@@ -12,6 +12,7 @@
 #include "celmill/image/transform.h"
 #include "celmill/project/review.h"
 #include "celmill/qa/check.h"
+#include "celmill/qa/check_report.h"
 
 namespace celmill::editor {
 namespace {

@@ -13,7 +13,7 @@ namespace celmill::editor {
 /// Changes with whatever may change the item's review.
 std::string review_key(const Project& project, const Item& item);
 
-/// Reviews the first of those sprites, and as many more as there is a moment for.
+/// Reviews the first of those sprites, and as many more as fit in a few milliseconds.
 Json reviews_json(Catalogue& catalogue, std::span<const std::string> names);
 
 }  // namespace celmill::editor

@@ -8,6 +8,7 @@
 #include "celmill/base/files.h"
 #include "celmill/base/json.h"
 #include "celmill/base/text.h"
+#include "celmill/project/init.h"
 #include "celmill/project/init/json_edit.h"
 #include "celmill/project/project_file.h"
 
@@ -27,8 +28,7 @@ std::set<Path> paths_in_settings(const ProjectFile& file) {
 }
 
 std::string text_of_new_file(std::span<const Path> art, const FileSystem& files, const Path& path) {
-    Json roots = Json::array();
-    for (const Path& root : art) roots.push_back(relative_path(files, root, path.parent_path()).generic_string());
+    const Json roots = paths_json(art, files, path.parent_path());
     return fmt::format("{{\n  {},\n  {}\n}}\n", member_line("version", project_file_version),
                        member_line("art", roots));
 }
@@ -49,7 +49,7 @@ SavedFile::SavedFile(Request request) : request_(std::move(request)) {
         art = project.art();
         std::erase(request_.art, file);
     } else {
-        if (art.empty()) art = {files().status("art").kind == FileKind::folder ? "art" : "."};
+        if (art.empty()) art = {usual_art(files())};
         request_.art.clear();
     }
     for (const Path& root : art) {
@@ -83,7 +83,7 @@ std::string SavedFile::read() {
 void SavedFile::check_paths(const ProjectFile& draft) const {
     const auto refuse = [&](const Path& named, std::string_view what) {
         fail_at(path().generic_string(), Rule::bad_setting, fmt::format("'{}' {}", named.generic_string(), what),
-                "the editor reaches no further; to use it, write it in the file with a text editor");
+                "the editor cannot add such a path; write it in the file with a text editor");
     };
     for (const Path& root : draft.art) {
         if (!known_art_.contains(root)) refuse(root, "is not the project's art");

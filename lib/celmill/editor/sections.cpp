@@ -13,18 +13,16 @@ std::string own_section_key(const Catalogue& catalogue, const std::string& name)
     if (std::ranges::count(sections, name, &SpriteSection::pattern) > 0) return name;
     const auto renaming = std::ranges::find(sections, name, &SpriteSection::new_name);
     if (renaming != sections.end()) return renaming->pattern;
-    NamesInUse in_use;
-    for (const auto& each : catalogue.items()) in_use.sprites.insert(each.first);
-    return pattern_for_one(name, in_use);
+
+    return pattern_for_one(name, catalogue.names_in_use());
 }
 
 std::string sheet_name_of(const Project& project, const std::string& name) {
     std::string folder(folder_of(name));
     if (folder.empty()) return name;
-    const std::optional<StatedCut> cut = project.settings_for(folder).read.overrides.cut;
-    const auto* stated = cut ? std::get_if<StatedRects>(&*cut) : nullptr;
-    if (stated != nullptr && std::ranges::count(stated->rects, name.substr(folder.size() + 1), &Box::name) > 0)
-        return folder;
+    const ArtSettings of_sheet = project.settings_for(folder).read.overrides;
+    const auto* stated = of_sheet.cut_as<StatedRects>();
+    if (stated != nullptr && std::ranges::count(stated->rects, without_folder(name), &Box::name) > 0) return folder;
     return name;
 }
 

@@ -16,6 +16,7 @@
 #include "celmill/project/building/build.h"
 #include "celmill/project/init/json_edit.h"
 #include "celmill/project/key_reader.h"
+#include "celmill/qa/check_report.h"
 
 namespace celmill::editor {
 
@@ -23,7 +24,7 @@ struct Session::State {
     explicit State(Request request)
         : file(std::move(request)), workers(file.project_of(file.read()).settings().jobs), catalogue(file, workers) {}
 
-    /// Has the catalogue tell of the request's draft, and gives that as JSON.
+    /// Plans the catalogue under the request's draft, and returns the draft as JSON.
     Json use_draft(const Json& request) {
         const std::string& draft = string_at(request, "draft");
         catalogue.use(draft);
@@ -178,12 +179,12 @@ Json answer_code(State& state, const Json& request) {
     return Json::object({{"text", sprite_code(state.catalogue, state.item(request), find_format(name))}});
 }
 
-struct Question {
+struct RequestType {
     std::string_view name;
     Json (*answer)(State&, const Json& request);
 };
 
-constexpr auto questions = std::to_array<Question>({
+constexpr auto request_types = std::to_array<RequestType>({
     {"describe", answer_describe},
     {"read", answer_read},
     {"poll", answer_poll},
@@ -205,9 +206,9 @@ Json answer_to(State& state, std::string_view text) {
         fail(Rule::limit, fmt::format("the request is over the limit of {} MiB", most_request_bytes >> 20));
     const Json request = parse_json(text);
     const std::string& name = string_at(request, "ask");
-    const auto question = std::ranges::find(questions, name, &Question::name);
-    if (question == questions.end()) fail(Rule::bad_usage, fmt::format("there is no request '{}'", name));
-    return question->answer(state, request);
+    const auto type = std::ranges::find(request_types, name, &RequestType::name);
+    if (type == request_types.end()) fail(Rule::bad_usage, fmt::format("there is no request '{}'", name));
+    return type->answer(state, request);
 }
 
 }  // namespace

@@ -14,6 +14,7 @@
 #include "celmill/editor/sections.h"
 #include "celmill/image/transform.h"
 #include "celmill/project/review.h"
+#include "celmill/qa/check_report.h"
 #include "celmill/qa/page/sprite_json.h"
 #include "celmill/sprite/kind.h"
 
@@ -164,12 +165,6 @@ std::string sprite_code(Catalogue& catalogue, const Item& item, const Format& fo
     if (exported.files.empty()) format.gather(exported.parts, job.options.project_name, exported);
     ExportedFile& file = exported.files[0];
     return file.source ? all_bytes(file.source) : std::move(file.bytes);
-}
-
-Json findings_json(const Diagnostics& findings) {
-    Json json = Json::array();
-    for (const Diagnostic& finding : findings) json.push_back(finding_json(finding));
-    return json;
 }
 
 std::string png_address(ByteView png) {

@@ -19,9 +19,6 @@ Json sprite_view(Catalogue& catalogue, const Json& root, const Item& item, std::
 /// What the format writes for that sprite alone, if it is text.
 std::string sprite_code(Catalogue& catalogue, const Item& item, const Format& format);
 
-/// The findings as the page takes them.
-Json findings_json(const Diagnostics& findings);
-
 /// A picture as the page takes it.
 std::string png_address(ByteView png);
 

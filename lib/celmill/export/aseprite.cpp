@@ -2,7 +2,6 @@
 #include <map>
 
 #include "celmill/base/json.h"
-#include "celmill/export/atlas_json.h"
 #include "celmill/export/engine.h"
 #include "celmill/export/writers.h"
 #include "celmill/sprite/frame_geometry.h"

@@ -29,11 +29,7 @@ Json animation_json(const Animation& animation) {
         json["holds"] = animation.holds();
         json["durations"] = durations(animation.entries, animation.rate);
     }
-    if (!animation.events.empty()) {
-        for (Json& names : json["events"] = event_lists_json(animation.events)) {
-            if (names.size() == 1) names = Json(names[0]);
-        }
-    }
+    if (!animation.events.empty()) json["events"] = events_json(animation.events);
     return json;
 }
 
@@ -62,10 +58,6 @@ std::string atlas_text(const Job& job, const Atlas& atlas) {
 }
 
 }  // namespace
-
-Json size_json(Size size) {
-    return json_of_integers({{"w", size.w}, {"h", size.h}});
-}
 
 Json sprite_json(const Sprite& sprite, std::span<const Placement> placements) {
     const bool has_own_pivots = has_frame_pivots(sprite);

@@ -8,6 +8,4 @@ namespace celmill {
 /// A sprite's object in the atlas JSON.
 Json sprite_json(const Sprite& sprite, std::span<const Placement> placements);
 
-Json size_json(Size size);
-
 }  // namespace celmill

@@ -9,10 +9,7 @@ namespace {
 
 bool has_opaque_pixel(const Frames& frames) {
     for (int index = 0; index < frames.count(); ++index) {
-        const Frame frame = frames.at(index);
-        for (int y = 0; y < frame.pixels.h(); ++y) {
-            if (std::ranges::any_of(frame.pixels.row(y), &Rgba::opaque)) return true;
-        }
+        if (!content_bounds(frames.at(index).pixels, 128).empty()) return true;
     }
     return false;
 }

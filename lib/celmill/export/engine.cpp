@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "celmill/base/json.h"
-#include "celmill/export/atlas_json.h"
 #include "celmill/sprite/frame_geometry.h"
 #include "celmill/sprite/geometry_json.h"
 

@@ -49,12 +49,7 @@ std::string c_value(Rect rect) {
 
 /// In octal, which ends after three digits, wherever a character could end the literal or start a trigraph.
 std::string c_string(std::string_view text) {
-    std::string quoted = "\"";
-    for (const char c : text) {
-        const bool is_plain = c >= ' ' && c <= '~' && c != '"' && c != '\\' && c != '?';
-        quoted += is_plain ? std::string(1, c) : fmt::format("\\{:03o}", static_cast<unsigned char>(c));
-    }
-    return quoted + "\"";
+    return string_literal(text, "\\{:03o}", "?");
 }
 
 /// `start`, then each of `texts`.

@@ -50,7 +50,6 @@ const Atlas& Job::atlas(Diagnostics& diagnostics) {
 }
 
 Job& Job::variant(Scale scale) {
-    constexpr std::int64_t most_held_bytes = 16 << 20;
     if (scale.is_one()) return *this;
     for (const std::unique_ptr<Job>& known : variants_) {
         if (known->options.variant == scale) return *known;

@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "celmill/base/json.h"
-#include "celmill/export/atlas_json.h"
 #include "celmill/export/engine.h"
 #include "celmill/export/nine_slice.h"
 #include "celmill/export/writers.h"

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "celmill/base/text.h"
+#include "celmill/export/symbol.h"
 #include "celmill/sprite/event_table.h"
 #include "celmill/sprite/frame_geometry.h"
 
@@ -125,12 +126,7 @@ end
 
 /// Bytes past ASCII are other glyphs in a cart's text, so they are written as numbers.
 std::string lua_string(std::string_view text) {
-    std::string quoted = "\"";
-    for (const char c : text) {
-        const bool is_plain = c >= ' ' && c <= '~' && c != '"' && c != '\\';
-        quoted += is_plain ? std::string(1, c) : fmt::format("\\{:03}", static_cast<unsigned char>(c));
-    }
-    return quoted + "\"";
+    return string_literal(text, "\\{:03}");
 }
 
 /// Numbers that each end in a comma, and names that each follow their length, so that a name may hold anything.

@@ -1,5 +1,4 @@
 #include "celmill/base/json.h"
-#include "celmill/export/atlas_json.h"
 #include "celmill/export/engine.h"
 #include "celmill/export/even_steps.h"
 #include "celmill/export/nine_slice.h"

@@ -52,6 +52,16 @@ std::string upper_case(std::string_view ascii) {
     return upper;
 }
 
+std::string string_literal(std::string_view text, std::string_view escape, std::string_view also_escaped) {
+    std::string quoted = "\"";
+    for (const char c : text) {
+        const bool is_plain =
+            c >= ' ' && c <= '~' && c != '"' && c != '\\' && also_escaped.find(c) == std::string_view::npos;
+        quoted += is_plain ? std::string(1, c) : fmt::format(fmt::runtime(escape), static_cast<unsigned char>(c));
+    }
+    return quoted + "\"";
+}
+
 std::string quoted_for_comment(std::string_view text) {
     std::string quoted = "\"";
     for (const char32_t c : code_points(text)) {

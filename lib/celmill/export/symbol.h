@@ -17,6 +17,10 @@ std::string sprite_symbol(std::string_view name, std::string_view prefix);
 
 std::string upper_case(std::string_view ascii);
 
+/// `text` as a string literal in ASCII. Each byte that needs an escape, and each of `also_escaped`, is spelt by the
+/// format string `escape`.
+std::string string_literal(std::string_view text, std::string_view escape, std::string_view also_escaped = {});
+
 /// `text` in quotes, in ASCII, with nothing that could end or continue a comment in any of those languages.
 std::string quoted_for_comment(std::string_view text);
 

@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "celmill/image/deflate.h"
+#include "celmill/image/transform.h"
 
 namespace celmill {
 namespace {
@@ -63,6 +64,14 @@ Frames Frames::transformed(Size size, std::function<Image(ImageView)> convert) c
     return {count_, size, [source = *this, convert = std::move(convert)](int index) {
                 return Frame::of(convert(source.at(index).pixels));
             }};
+}
+
+Frames Frames::without_colour(Rgba key) const {
+    return transformed(size_, [key](ImageView frame) {
+        Image image = Image::copy_of(frame);
+        clear_colour(image, key);
+        return image;
+    });
 }
 
 Frames Frames::selected(std::vector<int> indexes) const {

@@ -21,6 +21,9 @@ struct Frame {
     Frame part(Rect area) const { return {pixels.part(area), owner}; }
 };
 
+/// A sprite's frames are held if they take no more than this, and else decoded when they are asked for.
+inline constexpr std::int64_t most_held_bytes = 16 << 20;
+
 /// Pictures of one size, held in memory or decoded when they are asked for. Copies share them.
 class Frames {
 public:
@@ -42,6 +45,9 @@ public:
 
     /// Frames of `size` that `convert` makes of these, each as it is asked for.
     Frames transformed(Size size, std::function<Image(ImageView)> convert) const;
+
+    /// The same frames, with the pixels of that colour clear.
+    Frames without_colour(Rgba key) const;
 
     /// The frames with those indexes, in that order.
     Frames selected(std::vector<int> indexes) const;

@@ -98,6 +98,13 @@ bool is_all(ImageView area, Rgba colour) {
     return true;
 }
 
+bool is_all_opaque(ImageView image) {
+    for (int y = 0; y < image.h(); ++y) {
+        if (!std::ranges::all_of(image.row(y), &Rgba::opaque)) return false;
+    }
+    return true;
+}
+
 std::uint64_t digest(ImageView image) {
     std::uint64_t value = image.w();
     for (int y = 0; y < image.h(); ++y) {

@@ -119,6 +119,10 @@ private:
 bool same_pixels(ImageView a, ImageView b);
 bool is_blank(ImageView image);
 bool is_all(ImageView area, Rgba colour);
+
+/// Whether every pixel is `Rgba::opaque`.
+bool is_all_opaque(ImageView image);
+
 std::uint64_t digest(ImageView image);
 
 /// The box around the pixels whose alpha is `least_alpha` or more; empty when there are none.

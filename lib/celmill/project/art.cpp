@@ -183,10 +183,10 @@ void visit_sprites(const Project& project, PlannedArt& art, Workers& workers,
                    const std::function<void(int index, Sprite&, const Settings&)>& visit,
                    const std::function<void(int index)>& after) {
     const std::vector<std::string>& wanted = project.settings().only_animations;
-    std::vector<Diagnostics> said(art.sprites.size());
+    std::vector<Diagnostics> reported(art.sprites.size());
     std::atomic<bool> found = false;
     const auto load_and_visit = [&](int i) {
-        std::optional<Sprite> sprite = try_to_load(std::move(art.sprites[i]), workers, said[i]);
+        std::optional<Sprite> sprite = try_to_load(std::move(art.sprites[i]), workers, reported[i]);
         if (!sprite) return;
         std::erase_if(sprite->animations, [&](const Animation& animation) {
             return !wanted.empty() && !any_glob_matches(wanted, animation.name);
@@ -194,14 +194,14 @@ void visit_sprites(const Project& project, PlannedArt& art, Workers& workers,
         if (sprite->animations.empty()) return;
         found = true;
         const std::string file = sprite->origin.file;
-        attempt(said[i], file, [&] { visit(i, *sprite, project.settings_for(*sprite)); });
+        attempt(reported[i], file, [&] { visit(i, *sprite, project.settings_for(*sprite)); });
     };
     workers.for_each(count_of(art.sprites), [&](int i) {
         load_and_visit(i);
         if (after) after(i);
     });
     art.sprites.clear();
-    for (Diagnostics& each : said) append(art.diagnostics, std::move(each));
+    for (Diagnostics& each : reported) append(art.diagnostics, std::move(each));
     if (!found && !has_failure(art.diagnostics)) {
         art.diagnostics.push_back({.rule = Rule::no_match,
                                    .message = "nothing matches --animation " + join(wanted, " or "),

@@ -28,14 +28,13 @@ Baseline entries_for(const Diagnostics& findings, const CheckedArt& art) {
 Diagnostic unneeded_entries(const Baseline& unused, const Path& path) {
     constexpr std::size_t most_named = 3;
     std::vector<std::string> named;
-    for (const BaselineEntry& entry : std::span(unused).first(std::min(unused.size(), most_named)))
+    for (const BaselineEntry& entry : unused)
         named.push_back(fmt::format("{} in '{}'", id_of(entry.rule), entry.sprite.empty() ? entry.file : entry.sprite));
-    if (unused.size() > most_named) named.push_back(fmt::format("and {} more", unused.size() - most_named));
     return {.severity = Severity::note,
             .rule = Rule::unmatched_entry,
             .file = path.generic_string(),
             .message = fmt::format("{} {} no longer needed: {}", unused.size(),
-                                   unused.size() == 1 ? "entry is" : "entries are", join(named, ", ")),
+                                   unused.size() == 1 ? "entry is" : "entries are", list_first(named, most_named)),
             .hint = "write the file again with --write-baseline"};
 }
 

@@ -14,7 +14,7 @@ namespace celmill {
 namespace {
 
 const StatedRects* named_rects(const ReadOptions& options) {
-    const auto* stated = options.overrides.cut ? std::get_if<StatedRects>(&*options.overrides.cut) : nullptr;
+    const auto* stated = options.overrides.cut_as<StatedRects>();
     return stated != nullptr && stated->are_sprites() ? stated : nullptr;
 }
 
@@ -29,7 +29,7 @@ void for_each_frame_setting(const auto& visit) {
 }
 
 /// What a glob gives to every part is for the whole, so that one character has one box and one scale.
-void take_from_all_parts(ReadOptions& whole, std::span<const SpritePlan> parts) {
+void adopt_settings_of_all_parts(ReadOptions& whole, std::span<const SpritePlan> parts) {
     static const ReadOptions unset;
     const auto take = [&](auto setting) {
         const auto is_as_first = [&](const SpritePlan& part) {
@@ -44,7 +44,7 @@ void take_from_all_parts(ReadOptions& whole, std::span<const SpritePlan> parts) 
 }
 
 /// A setting that reaches both a sprite and its part, as a flag does, is carried out once, on the whole.
-void leave_to_the_whole(ReadOptions& part, const ReadOptions& whole, bool has_its_name) {
+void drop_settings_of_the_whole(ReadOptions& part, const ReadOptions& whole, bool has_its_name) {
     for_each_frame_setting([&](auto setting) {
         if (part.*setting == whole.*setting) part.*setting = {};
     });
@@ -79,7 +79,7 @@ public:
             plans_.sprites.push_back(std::move(plan));
         }
         std::ranges::stable_sort(plans_.sprites, {}, &SpritePlan::name);
-        // A part's own "allow" is asked while its name is still known.
+        // A part's own "allow" must apply before its diagnostics take the name of the whole.
         project_.filter_diagnostics(plans_.diagnostics);
         for (Diagnostic& diagnostic : plans_.diagnostics) {
             if (const auto found = final_names_.find(diagnostic.sprite); found != final_names_.end())
@@ -121,11 +121,11 @@ private:
                          .folder = std::string(folder_of(name)),
                          .origin = {.file = cut.parts[0].origin.file, .cell_from = CellFrom::setting},
                          .options = project_.settings_for(name).read};
-        take_from_all_parts(whole.options, cut.parts);
+        adopt_settings_of_all_parts(whole.options, cut.parts);
         for (SpritePlan& part : cut.parts) {
             part.settings_digest = project_.digest_for(part.name);
             part.allow = project_.settings_for(part.name).allow;
-            leave_to_the_whole(part.options, whole.options, part.name == name);
+            drop_settings_of_the_whole(part.options, whole.options, part.name == name);
         }
         whole.cut = std::move(cut);
         return whole;
@@ -216,7 +216,7 @@ private:
             }
             JoinedParts& cut = folders[folder.empty() ? top_name : std::string(folder)];
             const std::string name = project_.name_after_renaming(each->first);
-            cut.animations.push_back(name.substr(name.rfind('/') + 1));
+            cut.animations.emplace_back(without_folder(name));
             plans_.other_names.push_back(each->first);
             plans_.other_names.push_back(name);
             cut.parts.push_back(std::move(each->second));
@@ -257,8 +257,7 @@ Composition::Composition(const Project& project)
             owners_.push_back(&section);
         }
         is_used_ = is_used_ || !section.parts.empty() || !section.new_name.empty() ||
-                   (section.rects && section.rects->are_sprites()) ||
-                   std::ranges::count(section.assignments, find_setting("join"), &Assignment::setting) > 0;
+                   (section.rects && section.rects->are_sprites()) || has_setting(section.assignments, "join");
     }
     part_patterns_ = GlobSet(patterns);
 }

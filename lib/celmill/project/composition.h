@@ -19,7 +19,7 @@ public:
     /// Whether the sprite that the files call `name` may go into one of another name.
     bool involves(const std::string& name) const;
 
-    /// Its own settings. A part of a sprite that says nothing of its cut takes that sprite's.
+    /// Its own settings. If they state no cut and it is a part of another sprite, it has that sprite's cut.
     ReadOptions options_for(const std::string& name) const;
 
     /// Turns the plans into those of the final sprites, sorted by name, and relabels the diagnostics.

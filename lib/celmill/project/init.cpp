@@ -16,6 +16,7 @@
 #include "celmill/project/init/gather.h"
 #include "celmill/project/init/json_edit.h"
 #include "celmill/project/init/proposals.h"
+#include "celmill/project/key_reader.h"
 #include "celmill/project/project_file.h"
 #include "celmill/project/values.h"
 
@@ -28,25 +29,20 @@ Json value_json(const Assignment& flag, const FileSystem& files, const Path& fol
     if (setting.kind == Kind::flag) return parse_flag(last);
     if (setting.kind == Kind::path) return relative_path(files, last, folder).generic_string();
     if (setting.kind == Kind::globs) return flag.values;
-    if (setting.kind == Kind::paths) {
-        Json list = Json::array();
-        for (const std::string& path : flag.values) list.push_back(relative_path(files, path, folder).generic_string());
-        return list;
-    }
+    if (setting.kind == Kind::paths)
+        return paths_json(std::vector<Path>(flag.values.begin(), flag.values.end()), files, folder);
     if (setting.kind == Kind::words) {
         Json list = Json::array();
         const std::string all = fold_case(join(flag.values, ","));
         for (const std::string_view word : words(all, ", ")) list.push_back(word);
         return list;
     }
-    const std::optional<std::int64_t> number = parse_integer(last);
-    return number && std::to_string(*number) == last ? Json(*number) : Json(last);
+    return from_typed(last);
 }
 
 /// The text of a file with the project's art and flags. The flags that need a section go to `sections`.
 std::string text_without_sections(const Project& project, const Path& folder, Sections& sections) {
-    Json art = Json::array();
-    for (const Path& root : project.art()) art.push_back(relative_path(project.files(), root, folder).generic_string());
+    const Json art = paths_json(project.art(), project.files(), folder);
     std::vector<std::string> members{member_line("version", project_file_version), member_line("art", art)};
     for (const Assignment& flag : project.flags()) {
         const Setting& setting = *flag.setting;
@@ -79,7 +75,7 @@ public:
     }
 
     ProjectFileDraft run(Workers& workers) const {
-        // A name under a glob is not held as firmly as one with a section: its files may be grouped in another way.
+        // Files that only a glob matches may be grouped in another way. Such a folder gets a section for each sprite.
         std::set<std::string> folders_by_name;
         for (;;) {
             ProjectFileDraft draft = drafted(folders_by_name);
@@ -152,6 +148,16 @@ private:
 };
 
 }  // namespace
+
+Path usual_art(const FileSystem& files) {
+    return files.status("art").kind == FileKind::folder ? "art" : ".";
+}
+
+Json paths_json(std::span<const Path> paths, const FileSystem& files, const Path& folder) {
+    Json list = Json::array();
+    for (const Path& path : paths) list.push_back(relative_path(files, path, folder).generic_string());
+    return list;
+}
 
 ProjectFileDraft initial_project_file(const Project& project, const Path& path, Workers& workers,
                                       Diagnostics& diagnostics) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "celmill/base/json_fwd.h"
 #include "celmill/base/workers.h"
 #include "celmill/project/project.h"
 
@@ -12,8 +13,14 @@ struct ProjectFileDraft {
     int unconfirmed = 0;  ///< of those
 };
 
-// Both state all that reading the art had to guess, and draft nothing if `diagnostics` then has an error. To be sure
-// that their globs change no sprite, they plan the art again with a hidden copy of the draft beside the file.
+/// The art of a new project for which none is named: the folder "art" if there is one, and else the current folder.
+Path usual_art(const FileSystem& files);
+
+/// The list of `paths`, as a project file in `folder` states them.
+Json paths_json(std::span<const Path> paths, const FileSystem& files, const Path& folder);
+
+// Both write down all that reading the art had to guess, and draft nothing if `diagnostics` then has an error. To be
+// sure that their globs change no sprite, they plan the art again under the draft.
 
 /// A new project file for `path`, with the project's flags.
 ProjectFileDraft initial_project_file(const Project& project, const Path& path, Workers& workers,

@@ -59,10 +59,10 @@ Json map_json(const TileMap& map) {
 
 /// As `build` lays the sprite out on its own, or on larger pages if that would fail.
 std::vector<Placement> placements_of(const Sprite& sprite, const AtlasOptions& options) {
-    Diagnostics for_a_build;
+    Diagnostics unused;
     Atlas atlas;
-    if (!attempt(for_a_build, {}, [&] { atlas = lay_out(std::array{&sprite}, options, for_a_build); })) {
-        atlas = lay_out(std::array{&sprite}, {.max_size = limits::image_side, .max_pixels = INT64_MAX}, for_a_build);
+    if (!attempt(unused, {}, [&] { atlas = lay_out(std::array{&sprite}, options, unused); })) {
+        atlas = lay_out(std::array{&sprite}, {.max_size = limits::image_side, .max_pixels = INT64_MAX}, unused);
     }
     return std::move(atlas.placements[0]);
 }

@@ -63,6 +63,11 @@ std::string as_typed(const Json& json) {
     return join(items, ",");
 }
 
+Json from_typed(const std::string& text) {
+    const std::optional<std::int64_t> number = parse_integer(text);
+    return number && std::to_string(*number) == text ? Json(*number) : Json(text);
+}
+
 std::vector<std::string> as_list(const Json& json) {
     if (!json.is_array()) return {as_string(json, "it")};
     std::vector<std::string> items;

@@ -37,6 +37,9 @@ private:
 /// A value as it would be typed after a flag. A list of numbers, such as frames, is joined with commas.
 std::string as_typed(const Json& json);
 
+/// The reverse: a number if the text is one as JSON writes it, and else a string.
+Json from_typed(const std::string& text);
+
 /// One string, or a list of them.
 std::vector<std::string> as_list(const Json& json);
 

@@ -82,7 +82,7 @@ Project::Project(Request request) : files_(request.files), inputs_(*request.file
     settings_ = resolve({}, false);
     settings_.names_atlases =
         !settings_.read.atlas_name.empty() || std::ranges::any_of(file_.sections, [](const SpriteSection& section) {
-            return std::ranges::count(section.assignments, find_setting("atlas-name"), &Assignment::setting) > 0;
+            return has_setting(section.assignments, "atlas-name");
         });
     const std::uint64_t of_celmill = digest(embedded::version, digest(embedded::source_digest, of_templates));
     shared_digest_ = digest_of_settings(flags_, digest_of_settings(file_.top, of_celmill) + 1);
@@ -163,8 +163,7 @@ void Project::choose_art(const Request& request) {
 }
 
 Selection Project::selection_of_flags() const {
-    const bool has_flag = std::ranges::count(flags_, find_setting("sprite"), &Assignment::setting) > 0;
-    return {has_flag ? settings_.only_sprites : std::vector<std::string>(), part_, files_};
+    return {has_setting(flags_, "sprite") ? settings_.only_sprites : std::vector<std::string>(), part_, files_};
 }
 
 Settings Project::resolve(std::span<const int> sections, bool dark_ink) const {
@@ -174,7 +173,7 @@ Settings Project::resolve(std::span<const int> sections, bool dark_ink) const {
     for (const int index : sections) in_order.push_back(&file_.sections[index]);
     apply_sections(in_order, settings);
     for (const Assignment& flag : flags_) {
-        if (flag.setting->name == "cell" || flag.setting->name == "grid") settings.read.is_unconfirmed = false;
+        if (is_cut_key(flag.setting->name)) settings.read.is_unconfirmed = false;
     }
     apply_all(flags_, settings);
     if (!settings.palette_file.empty()) settings.exports.device.palette = palettes_.at(settings.palette_file);
@@ -212,7 +211,7 @@ std::vector<int> Project::sections_matching(const std::string& sprite_name) cons
     std::vector<int> of_sheet = sections_matching(sheet_name);
     const auto names_it = [&](int index) {
         const std::optional<StatedRects>& stated = file_.sections[index].rects;
-        return stated && std::ranges::count(stated->rects, old_name.substr(sheet_name.size() + 1), &Box::name) > 0;
+        return stated && std::ranges::count(stated->rects, without_folder(old_name), &Box::name) > 0;
     };
     if (std::ranges::none_of(of_sheet, names_it)) return matching;
     std::erase_if(matching, [&](int index) { return std::ranges::count(of_sheet, index) > 0; });
@@ -236,13 +235,13 @@ std::uint64_t Project::digest_for(const std::string& sprite_name) const {
 }
 
 void Project::filter_diagnostics(Diagnostics& diagnostics) const {
-    std::set<std::tuple<std::string, std::string, std::string>> said;
+    std::set<std::tuple<std::string, std::string, std::string>> reported;
     Diagnostics kept;
     for (Diagnostic& diagnostic : diagnostics) {
         const std::vector<Rule> allow =
             diagnostic.sprite.empty() ? settings_.allow : settings_for(diagnostic.sprite).allow;
         if (std::ranges::count(allow, diagnostic.rule) > 0) continue;
-        if (said.emplace(diagnostic.file, diagnostic.sprite, diagnostic.message).second)
+        if (reported.emplace(diagnostic.file, diagnostic.sprite, diagnostic.message).second)
             kept.push_back(std::move(diagnostic));
     }
     diagnostics = std::move(kept);

@@ -68,7 +68,7 @@ public:
     /// The same without that key, which is for looking at art and must not shrink a build.
     Selection selection_of_flags() const;
 
-    /// What is wrong with the templates. Only a build minds, and `--watch` must live to see them mended.
+    /// What is wrong with the templates. These are not thrown: only a build fails for them, and `--watch` must go on.
     const Diagnostics& template_faults() const { return template_faults_; }
 
     /// For the run as a whole.
@@ -88,7 +88,7 @@ public:
     /// Changes with any setting that may change the sprite's outputs or diagnostics.
     std::uint64_t digest_for(const std::string& sprite_name) const;
 
-    /// Drops the diagnostics that are allowed, and those that are said twice.
+    /// Drops the diagnostics that are allowed, and repeated ones.
     void filter_diagnostics(Diagnostics& diagnostics) const;
 
 private:

@@ -132,7 +132,7 @@ private:
             if (is_setting && !setting->for_a_sprite)
                 fail(Rule::bad_setting, "it holds for the whole project", "move it to the top of the file");
             if (value.is_null()) return section.null_keys.push_back(key);
-            if ((key == "cell" || key == "grid" || key == "rects") && ++cuts > 1)
+            if (is_cut_key(key) && ++cuts > 1)
                 fail(Rule::bad_setting, "the section already says how the sheet is cut",
                      "keep one of cell, grid and rects");
             is_setting ? section.assignments.push_back(read_setting(*setting, value))

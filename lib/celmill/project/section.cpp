@@ -34,7 +34,7 @@ void edit_animation(const AnimationEdit& edit, ReadOptions& options) {
     known->mode = first_of(later.mode, earlier.mode);
     known->flip = first_of(later.flip, earlier.flip);
     append(known->allow, std::move(earlier.allow));
-    // What counts the entries does not carry over to other frames.
+    // Holds, events and lists of ms belong to the earlier frames, so new frames drop them.
     if (later.states_frames() && earlier.delays.size() > 1) earlier.delays.clear();
     if (!later.fps && later.delays.empty()) {
         known->fps = earlier.fps;
@@ -50,34 +50,40 @@ void edit_animation(const AnimationEdit& edit, ReadOptions& options) {
 
 }  // namespace
 
+bool is_cut_key(std::string_view key) {
+    return std::ranges::count(cut_keys, key) > 0;
+}
+
+bool has_setting(std::span<const Assignment> assignments, std::string_view name) {
+    return std::ranges::count(assignments, find_setting(name), &Assignment::setting) > 0;
+}
+
 void apply_sections(std::span<const SpriteSection* const> sections, Settings& settings) {
     ReadOptions& read = settings.read;
     for (std::size_t i = 0; i < sections.size(); ++i) {
         const SpriteSection& section = *sections[i];
         const std::span later = sections.subspan(i + 1);
-        const auto stands = [&](std::string_view key) {
+        const auto is_not_taken_back = [&](std::string_view key) {
             return std::ranges::none_of(
                 later, [&](const SpriteSection* each) { return std::ranges::count(each->null_keys, key) > 0; });
         };
         for (const Assignment& assignment : section.assignments) {
-            if (stands(assignment.setting->name)) apply(assignment, settings);
+            if (is_not_taken_back(assignment.setting->name)) apply(assignment, settings);
         }
-        if (section.rects && stands("rects")) set_cut(settings, *section.rects);
+        if (section.rects && is_not_taken_back("rects")) set_cut(settings, *section.rects);
         // To state a cut is to confirm it.
-        const auto is_cut = [](const Assignment& each) {
-            return each.setting->name == "cell" || each.setting->name == "grid";
-        };
+        const auto is_cut = [](const Assignment& each) { return is_cut_key(each.setting->name); };
         if (section.rects || std::ranges::any_of(section.assignments, is_cut)) read.is_unconfirmed = false;
-        if (section.is_unconfirmed && stands("unconfirmed")) read.is_unconfirmed = *section.is_unconfirmed;
+        if (section.is_unconfirmed && is_not_taken_back("unconfirmed")) read.is_unconfirmed = *section.is_unconfirmed;
 
-        if (section.used && stands("use") &&
+        if (section.used && is_not_taken_back("use") &&
             std::ranges::none_of(later, [](const SpriteSection* each) { return each->used.has_value(); })) {
             for (const AnimationEdit& edit : *section.used) edit_animation(edit, read);
         }
-        if (stands("animations")) {
+        if (is_not_taken_back("animations")) {
             for (const AnimationEdit& edit : section.animations) edit_animation(edit, read);
         }
-        if (!stands("boxes")) continue;
+        if (!is_not_taken_back("boxes")) continue;
         for (const std::string& name : section.null_boxes) {
             std::erase_if(read.boxes, [&](const Box& box) { return box.name == name; });
             read.removed_boxes.push_back(name);

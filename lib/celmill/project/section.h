@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "celmill/project/settings.h"
@@ -37,6 +39,14 @@ struct SpriteSection {
     std::string new_name;
     std::uint64_t digest = 0;  ///< of what it says, however that is laid out
 };
+
+/// The keys that say how a sheet is cut. A section has one of them at most.
+inline constexpr auto cut_keys = std::to_array<std::string_view>({"cell", "grid", "rects"});
+
+bool is_cut_key(std::string_view key);
+
+/// Whether any of `assignments` is of the setting of that name.
+bool has_setting(std::span<const Assignment> assignments, std::string_view name);
 
 /// Applies the sections in order, so that the last one wins.
 void apply_sections(std::span<const SpriteSection* const> sections, Settings& settings);

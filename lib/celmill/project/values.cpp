@@ -33,6 +33,15 @@ std::string_view without_ending(std::string_view text, std::string_view ending) 
     return text.ends_with(ending) ? text.substr(0, text.size() - ending.size()) : text;
 }
 
+Point parse_point(std::string_view text) {
+    const std::vector<std::string_view> parts = split(text, ',');
+    if (parts.size() != 2) fail_form(text, "a point", "X,Y in pixels from the top left, such as 8,16");
+    const auto part = [](std::string_view number) {
+        return static_cast<int>(parse_whole(number, -INT16_MAX, INT16_MAX));
+    };
+    return {part(parts[0]), part(parts[1])};
+}
+
 }  // namespace
 
 std::int64_t parse_whole(std::string_view text, std::int64_t low, std::int64_t high) {
@@ -65,15 +74,6 @@ Gap parse_gap(std::string_view text) {
         return static_cast<int>(parse_whole(number, 0, limits::image_side));
     };
     return {part(parts.front()), part(parts.back())};
-}
-
-Point parse_point(std::string_view text) {
-    const std::vector<std::string_view> parts = split(text, ',');
-    if (parts.size() != 2) fail_form(text, "a point", "X,Y in pixels from the top left, such as 8,16");
-    const auto part = [](std::string_view number) {
-        return static_cast<int>(parse_whole(number, -INT16_MAX, INT16_MAX));
-    };
-    return {part(parts[0]), part(parts[1])};
 }
 
 Pivot parse_pivot(std::string_view text) {

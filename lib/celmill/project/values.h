@@ -17,9 +17,7 @@ bool parse_flag(std::string_view text);
 Size parse_size(std::string_view text);
 /// "2", or "2,5" for across and down.
 Gap parse_gap(std::string_view text);
-/// "8,16".
-Point parse_point(std::string_view text);
-/// The same, or an anchor's name.
+/// "8,16", or an anchor's name.
 Pivot parse_pivot(std::string_view text);
 /// "4x2": columns and rows.
 Size parse_shape(std::string_view text);

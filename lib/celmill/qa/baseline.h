@@ -38,7 +38,8 @@ struct BaselineMatch {
     Baseline unused;
 };
 
-/// An entry accepts one finding that is no graver than it, so a second empty frame is news though it looks the same.
+/// An entry accepts one finding, of its own severity or less. So a second empty frame is reported, though it looks the
+/// same.
 BaselineMatch match_baseline(const Baseline& baseline, std::span<const BaselineEntry> found);
 
 /// Sorted, with one line for each entry.

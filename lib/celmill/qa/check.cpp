@@ -40,7 +40,7 @@ Diagnostics run_check(const Check& check, CheckedSprite& checked) {
     checked.start(check.rule);
     if (check.of_sprite != nullptr) check.of_sprite(checked);
     for (const Animation& animation : checked.sprite.animations) {
-        if (std::ranges::count(animation.allow, check.rule) > 0) continue;
+        if (animation.allows(check.rule)) continue;
         checked.start(check.rule, &animation);
         if (check.of_animation != nullptr) check.of_animation(checked, animation);
         if (check.of_motion != nullptr && checked.is_animated()) check.of_motion(checked, animation);
@@ -83,7 +83,7 @@ bool is_allowed_by(std::span<const Animation> animations, const Diagnostic& find
     bool is_played = false;
     for (const Animation& animation : animations) {
         if (!finding.frame || std::ranges::count(animation.entries, *finding.frame, &Entry::frame) == 0) continue;
-        if (std::ranges::count(animation.allow, finding.rule) == 0) return false;
+        if (!animation.allows(finding.rule)) return false;
         is_played = true;
     }
     return is_played;

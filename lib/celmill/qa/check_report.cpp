@@ -22,9 +22,7 @@ std::string totals_of(const CheckReport& report) {
 }
 
 std::string json_report(const CheckReport& report) {
-    Json findings = Json::array();
-    for (const Diagnostic& finding : report.findings) findings.push_back(finding_json(finding));
-    Json json = Json::object({{"findings", std::move(findings)}});
+    Json json = Json::object({{"findings", findings_json(report.findings)}});
     if (report.accepted) json["accepted"] = *report.accepted;
     return to_text(json);
 }
@@ -99,6 +97,12 @@ Json finding_json(const Diagnostic& finding) {
                          {"frame", finding.frame ? Json(*finding.frame) : Json()},
                          {"message", finding.message},
                          {"hint", finding.hint}});
+}
+
+Json findings_json(const Diagnostics& findings) {
+    Json json = Json::array();
+    for (const Diagnostic& finding : findings) json.push_back(finding_json(finding));
+    return json;
 }
 
 }  // namespace celmill

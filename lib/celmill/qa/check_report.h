@@ -27,5 +27,6 @@ struct CheckReport {
 std::string to_text(const CheckReport& report, ReportFormat format);
 
 Json finding_json(const Diagnostic& finding);
+Json findings_json(const Diagnostics& findings);
 
 }  // namespace celmill

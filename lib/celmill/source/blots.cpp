@@ -17,16 +17,11 @@ namespace {
 constexpr int most_blots = 1 << 22;
 constexpr int no_blot = -1;
 
-/// Calls `visit` with each unbroken run of drawn pixels in row `y`. On a clear background even the faintest pixel is
-/// drawn, so that no glow is cut off.
-void for_each_drawn_run(ImageView picture, int y, Rgba background, auto visit) {
-    const auto is_drawn = [=](Rgba pixel) { return background.a == 0 ? pixel.a != 0 : stands_out(pixel, background); };
-    const std::span<const Rgba> row = picture.row(y);
-    for (auto start = std::ranges::find_if(row, is_drawn); start != row.end();) {
-        const auto end = std::find_if_not(start, row.end(), is_drawn);
-        visit(Rect{static_cast<int>(start - row.begin()), y, static_cast<int>(end - start), 1});
-        start = std::find_if(end, row.end(), is_drawn);
-    }
+/// Tells the drawn pixels of the picture. On a clear background even the faintest is, so that no glow is cut off.
+auto drawn_in(ImageView picture) {
+    return [background = background_of(picture)](Rgba pixel) {
+        return background.a == 0 ? pixel.a != 0 : stands_out(pixel, background);
+    };
 }
 
 struct DrawnPixel {
@@ -162,9 +157,8 @@ int Blots::add(Blot blot) {
              fmt::format("the sheet has more than {} separate specks, too many to find islands", most_blots),
              "clean its background, or set --cell to a size");
     }
-    parents_.push_back(count());
     blots_.push_back(blot);
-    return parents_.back();
+    return sets_.add();
 }
 
 void Blots::grow(int number, Blot more) {
@@ -178,36 +172,31 @@ void Blots::join(int a, int b) {
     if (a == b) return;
     if (blots_[a].pixels < blots_[b].pixels) std::swap(a, b);
     grow(a, blots_[b]);
-    parents_[b] = a;
-}
-
-int Blots::root_of(int number) {
-    while (parents_[number] != number) number = parents_[number] = parents_[parents_[number]];
-    return number;
+    sets_.join(a, b);
 }
 
 std::vector<Blot> Blots::wholes() const {
     std::vector<Blot> wholes;
     for (int number = 0; number < count(); ++number) {
-        if (parents_[number] == number) wholes.push_back(blots_[number]);
+        if (sets_.is_root(number)) wholes.push_back(blots_[number]);
     }
     return wholes;
 }
 
 Blots find_blots(ImageView picture, int gap) {
-    const Rgba background = background_of(picture);
+    const auto is_drawn = drawn_in(picture);
     BlotLabeller labeller(picture.w(), std::clamp(gap, 0, std::max(picture.w(), picture.h())));
     for (int y = 0; y < picture.h(); ++y)
-        for_each_drawn_run(picture, y, background, [&](Rect run) { labeller.add(run); });
+        for_each_drawn_run(picture, y, is_drawn, [&](Rect run) { labeller.add(run); });
     return std::move(labeller.blots);
 }
 
 BlotsAndNeighbours find_blots_and_neighbours(ImageView picture) {
-    const Rgba background = background_of(picture);
+    const auto is_drawn = drawn_in(picture);
     BlotLabeller labeller(picture.w(), 0);
     NeighbourFinder finder(picture.w(), labeller.blots);
     for (int y = 0; y < picture.h(); ++y) {
-        for_each_drawn_run(picture, y, background, [&](Rect run) { finder.draw(run, labeller.add(run)); });
+        for_each_drawn_run(picture, y, is_drawn, [&](Rect run) { finder.draw(run, labeller.add(run)); });
         finder.finish_row(y);
     }
     std::vector<Neighbours> neighbours = finder.take();

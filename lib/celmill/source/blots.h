@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "celmill/base/disjoint_sets.h"
 #include "celmill/image/image.h"
 
 namespace celmill {
@@ -34,7 +35,7 @@ public:
     void join(int a, int b);
 
     /// The one number that all joined blots share.
-    int root_of(int number);
+    int root_of(int number) { return sets_.root_of(number); }
     const Blot& at(int number) { return blots_[root_of(number)]; }
 
     /// Each whole blot, once.
@@ -42,7 +43,7 @@ public:
 
 private:
     std::vector<Blot> blots_;
-    std::vector<int> parents_;
+    DisjointSets sets_;
 };
 
 // Both of these read the picture once, keep two rows of state, and throw an `Error` for millions of blots.

@@ -7,6 +7,7 @@
 
 #include "celmill/base/text.h"
 #include "celmill/source/importers.h"
+#include "celmill/source/look_for_file.h"
 
 namespace celmill {
 namespace {
@@ -50,8 +51,8 @@ void CompanionFiles::take_from(ArtFolder& folder, const std::string& name) {
 void CompanionFiles::look_beside(const ArtFile& file, const std::string& name) {
     for (const std::string& extension : {file.extension, std::string("png")}) {
         const Path path = file.folder() / fmt::format("{}_{}.{}", stem_of(file.path), name, extension);
-        if (const FileStatus status = inputs_.look_at(path); status.kind == FileKind::file)
-            found_.try_emplace({file.folder(), fold_case(file.stem()), name}, ArtFile::at(path, status.stamp));
+        if (const std::optional<ArtFile> beside = look_for_file(inputs_, path))
+            found_.try_emplace({file.folder(), fold_case(file.stem()), name}, *beside);
     }
 }
 

@@ -8,7 +8,7 @@
 #include "celmill/source/description/description.h"
 #include "celmill/source/opened_picture.h"
 
-/// The formats that celmill reads. Each is a row of one of the two tables in importers.cpp.
+/// The formats that celmill reads. Each is a row in picture_importers.cpp or description_importers.cpp.
 namespace celmill {
 
 /// What a file's extension promises. It decides only which files are looked at, and which of several under one

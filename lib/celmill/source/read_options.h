@@ -67,7 +67,7 @@ constexpr auto choice_names(Flip /*tag*/) {
     return std::to_array<std::string_view>({"none", "x", "y", "xy"});
 }
 
-/// The settings on which the art itself may also have something to say.
+/// The settings that the art itself may state too.
 struct ArtSettings {
     std::optional<Size> cell;
     std::optional<StatedCut> cut;  ///< instead of `cell`
@@ -79,6 +79,15 @@ struct ArtSettings {
     std::optional<std::vector<int>> frames;
     std::optional<Pivot> pivot;
     std::optional<SpriteKind> kind;
+
+    /// The cut, if it is of that way; else null.
+    template <class Way>
+    const Way* cut_as() const {
+        return cut ? std::get_if<Way>(&*cut) : nullptr;
+    }
+
+    /// With this margin and spacing.
+    Grid grid_of(Size cell_size) const { return {cell_size, margin.value_or(0), spacing.value_or(0)}; }
 };
 
 /// An animation of the project file. If it does not say which frames it plays, it adjusts the art's own of that name.
@@ -110,7 +119,7 @@ constexpr auto choice_names(Turn /*tag*/) {
 struct ReadOptions {
     OpenOptions open;
     ArtSettings overrides;  ///< these win over the art
-    ArtSettings defaults;   ///< these count where the art is silent
+    ArtSettings defaults;   ///< these count where the art states nothing
     std::vector<NamedAnimation> animations;
     std::vector<std::string> removed_animations;  ///< of the art's own
     bool row_animations = false;
@@ -137,7 +146,7 @@ struct ReadOptions {
     std::u32string chars;            ///< of a font's glyphs; empty for those from the space onwards
     bool proportional = false;
 
-    /// A guess makes no font.
+    /// Only a setting makes a font; a guessed kind does not.
     bool is_font() const {
         return !chars.empty() || (overrides.kind ? overrides.kind : defaults.kind) == SpriteKind::font;
     }

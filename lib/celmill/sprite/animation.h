@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <span>
@@ -74,6 +75,7 @@ struct Animation {
     std::vector<int> frames() const;
     std::vector<int> holds() const;
     bool has_holds() const;
+    bool allows(Rule rule) const { return std::ranges::count(allow, rule) > 0; }
 
     /// The entries in the order that one cycle shows them: a ping-pong goes there and back.
     std::vector<Entry> cycle() const;

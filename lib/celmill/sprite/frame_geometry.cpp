@@ -59,6 +59,10 @@ void move_geometry(Sprite& sprite, const PointMap& map) {
     for (FrameGeometry& own : sprite.frame_geometry) own = moved(std::move(own), map);
 }
 
+void shift_geometry(Sprite& sprite, Point by) {
+    move_geometry(sprite, [&](Point point) { return Point{point.x + by.x, point.y + by.y}; });
+}
+
 bool has_frame_pivots(const Sprite& sprite) {
     return std::ranges::any_of(sprite.frame_geometry,
                                [&](const FrameGeometry& own) { return own.pivot && own.pivot != sprite.pivot; });

@@ -25,6 +25,7 @@ FrameGeometry moved(FrameGeometry geometry, const PointMap& map);
 
 /// Moves those of the sprite and of each frame.
 void move_geometry(Sprite& sprite, const PointMap& map);
+void shift_geometry(Sprite& sprite, Point by);
 
 bool has_frame_pivots(const Sprite& sprite);
 bool has_frame_boxes(const Sprite& sprite);

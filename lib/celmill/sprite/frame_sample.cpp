@@ -1,10 +1,8 @@
 #include "celmill/sprite/frame_sample.h"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <cstdint>
-#include <map>
 #include <utility>
 
 #include "celmill/image/background.h"
@@ -25,16 +23,15 @@ Image thinned(ImageView frame) {
 
 /// The background of most of the pictures. A colour that leaves a third of their borders to others is part of the art.
 Rgba shared_background(std::span<const Image> images) {
-    std::map<std::uint32_t, int> votes;
-    for (const Image& image : images) ++votes[background_of(image).bits()];
-    const auto usual =
-        std::bit_cast<Rgba>(std::ranges::max_element(votes, {}, [](const auto& vote) { return vote.second; })->first);
+    std::vector<Rgba> backgrounds;
+    for (const Image& image : images) backgrounds.push_back(background_of(image));
+    const Rgba usual = commonest_colour(std::move(backgrounds));
     int border = 0;
     int drawn = 0;
-    for (const ImageView image : images) {
-        for (int y = 0; y < image.h(); ++y) {
-            const int step = y == 0 || y == image.h() - 1 ? 1 : std::max(1, image.w() - 1);
-            for (int x = 0; x < image.w(); x += step, ++border) drawn += stands_out(image.at(x, y), usual);
+    for (const Image& image : images) {
+        for (const Rgba pixel : border_pixels(image)) {
+            ++border;
+            drawn += stands_out(pixel, usual);
         }
     }
     return 3 * drawn < border ? usual : Rgba{};

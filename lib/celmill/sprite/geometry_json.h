@@ -9,6 +9,7 @@
 namespace celmill {
 
 Json point_json(Point point);
+Json size_json(Size size);
 Json rect_json(Rect rect);
 
 /// An object of rectangles, by name.
@@ -19,5 +20,8 @@ void add_geometry(Json& json, const FrameGeometry& geometry);
 
 /// {"1": ["step"]}: the names of each entry that has any.
 Json event_lists_json(std::span<const Event> events);
+
+/// The same, with a lone name as a string: {"1": "step"}.
+Json events_json(std::span<const Event> events);
 
 }  // namespace celmill

@@ -36,10 +36,6 @@ constexpr std::string_view variant_words =
     "bush "
     "cloud house background level variant";
 
-std::string_view without_folder(std::string_view name) {
-    return name.substr(name.rfind('/') + 1);
-}
-
 /// Whether the name ends in the plural of one of `variant_words`, or numbered files' names end in the word itself.
 bool is_named_as_variants(const Sprite& sprite) {
     const std::vector<std::string> own = words_in_name(without_folder(sprite.name));
@@ -131,24 +127,6 @@ bool look_like_motion(const Sprite& sprite, const KindSignals& signals) {
     return signals.drawn_frames <= longest_effect && (colours >= 0.6 || flashes);
 }
 
-/// The first frame of a row, and the number of its frames.
-struct SheetRow {
-    int first = 0;
-    int length = 0;
-};
-
-std::vector<SheetRow> first_rows_of(const Sprite& sprite) {
-    constexpr std::size_t most_rows = 12;
-    const Origin& origin = sprite.origin;
-    std::vector<SheetRow> rows;
-    for (int first = 0; first < sprite.frames.count() && rows.size() < most_rows; first += rows.back().length) {
-        const int length = rows.size() < origin.row_lengths.size() ? origin.row_lengths[rows.size()] : origin.columns;
-        if (length < 1) break;
-        rows.push_back({first, std::min(length, sprite.frames.count() - first)});
-    }
-    return rows;
-}
-
 }  // namespace
 
 std::vector<std::string> words_in_name(std::string_view name) {
@@ -194,21 +172,23 @@ SpriteKind kind_of(const Sprite& sprite) {
 }
 
 bool rows_look_like_animations(const Sprite& sprite) {
-    const std::vector<SheetRow> rows = first_rows_of(sprite);
+    constexpr std::size_t most_rows = 12;
+    std::vector<std::vector<int>> rows = rows_of(sprite);
+    rows.resize(std::min(rows.size(), most_rows));
     if (sprite.origin.timed || rows.size() < 2 || sprite.origin.columns == 1 ||
         kind_of(sprite) != SpriteKind::animation)
         return false;
     int breaks = 0;
     for (std::size_t i = 1; i < rows.size(); ++i) {
-        const auto [first, length] = rows[i - 1];
-        const int last = first + length - 1;
-        if (length < 2) continue;
+        const int first = rows[i - 1].front();
+        const int last = rows[i - 1].back();
+        if (first == last) continue;
         const std::vector<FrameSample> ends =
-            FrameSample::take(sprite.frames, std::array{first, last - 1, last, rows[i].first});
+            FrameSample::take(sprite.frames, std::array{first, last - 1, last, rows[i].front()});
         // An animation that runs on over the rows leaves no cell empty until it is over.
         if (ends.size() < 4) {
             const auto is_drawn = [&](int frame) { return std::ranges::count(ends, frame, &FrameSample::index) > 0; };
-            if (is_drawn(first) && !is_drawn(last) && is_drawn(rows[i].first)) return true;
+            if (is_drawn(first) && !is_drawn(last) && is_drawn(rows[i].front())) return true;
             continue;
         }
         // A row's last frame leads back to its first, or at least not on to the next row.

@@ -1,5 +1,6 @@
 #include "celmill/sprite/sprite.h"
 
+#include <algorithm>
 #include <map>
 #include <unordered_set>
 
@@ -60,6 +61,19 @@ Diagnostic Sprite::about(Diagnostic diagnostic, std::optional<int> frame) const 
     if (diagnostic.file.empty())
         diagnostic.file = frame && *frame < count_of(origin.frames) ? origin.frames[*frame].file : origin.file;
     return diagnostic;
+}
+
+std::vector<std::vector<int>> rows_of(const Sprite& sprite) {
+    const Origin& origin = sprite.origin;
+    const int count = sprite.frames.count();
+    std::vector<std::vector<int>> rows;
+    for (int first = 0; first < count; first += count_of(rows.back())) {
+        const int length = rows.size() < origin.row_lengths.size() ? origin.row_lengths[rows.size()]
+                           : origin.columns > 0                    ? origin.columns
+                                                                   : count;
+        rows.push_back(frame_range(first, std::min(first + length, count) - 1));
+    }
+    return rows;
 }
 
 std::vector<int> unplayed_frames(const Sprite& sprite) {

@@ -155,6 +155,9 @@ struct Sprite {
     Diagnostic about(Diagnostic diagnostic, std::optional<int> frame = {}) const;
 };
 
+/// The frames of each row of its sheet, or of each band of its islands. Any other sprite is one row.
+std::vector<std::vector<int>> rows_of(const Sprite& sprite);
+
 /// The frames that no animation plays.
 std::vector<int> unplayed_frames(const Sprite& sprite);
 
@@ -166,6 +169,11 @@ std::string name_in(std::string_view folder, std::string_view name);
 
 /// "items" of "items/coin"; empty for a name with no folder.
 std::string_view folder_of(std::string_view name);
+
+/// "coin" of "items/coin".
+inline std::string_view without_folder(std::string_view name) {
+    return name.substr(name.rfind('/') + 1);
+}
 
 /// A sprite's name as one part of a path: `/` becomes `_`, as does whatever a file system may refuse.
 std::string file_stem(std::string_view name);

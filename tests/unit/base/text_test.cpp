@@ -64,4 +64,10 @@ TEST(Path, StaysInsideOnlyGoingDown) {
     EXPECT_FALSE(is_within("/art2", "/art"));
 }
 
+TEST(Text, ALongListEndsInHowManyMoreThereAre) {
+    const std::vector<std::string> items{"a", "b", "c"};
+    EXPECT_EQ(list_first(items, 3), "a, b, c");
+    EXPECT_EQ(list_first(items, 2), "a, b and 1 more");
+}
+
 }  // namespace celmill::test

@@ -222,7 +222,7 @@ void TemplateContext::add_entries(Object& object, int sprite, const Animation& a
 }
 
 void TemplateContext::add_steps(Object& object, int sprite, const Animation& animation) {
-    // Rounded holds are a warning, which is for those who use them.
+    // `even_steps` warns of rounded holds, which concerns only a template that uses them.
     if (!is_wanted_("steps") && !is_wanted_("step_count") && !is_wanted_("step_fps")) return;
     const EvenSteps steps = even_steps(*job_.sprites[sprite], animation, most_even_steps, format_, diagnostics_);
     object.add("step_count", steps.frames.size());

@@ -40,7 +40,7 @@ public:
             } else if (has_glob_syntax(name)) {
                 patterns_.insert(pattern_for_one(name, in_use_));
             } else {
-                listed[folder].push_back(name.substr(name.rfind('/') + 1));
+                listed[folder].emplace_back(without_folder(name));
             }
         }
         for (const auto& [folder, stems] : listed) add_lists(folder, stems);

@@ -5,6 +5,7 @@
 #include <variant>
 #include <vector>
 
+#include "celmill/project/key_reader.h"
 #include "celmill/sprite/kind.h"
 
 namespace celmill {
@@ -15,10 +16,6 @@ void for_each_plan_and_part(std::span<const SpritePlan> plans, const std::functi
         visit(plan);
         if (const auto* joined = std::get_if<JoinedParts>(&plan.cut)) for_each_plan_and_part(joined->parts, visit);
     }
-}
-
-Json gap_json(Gap gap) {
-    return gap.x == gap.y ? Json(gap.x) : Json(to_text(gap));
 }
 
 void propose_series(const Project& project, const SpritePlan& plan, bool is_doubtful, Sections& sections) {
@@ -41,8 +38,8 @@ void propose_cut(const SpritePlan& plan, bool is_doubtful, Sections& sections) {
     } else {
         const Grid& grid = guess->candidates[0];
         state(sections, plan.name, "cell", to_text(grid.cell));
-        if (grid.margin != 0) state(sections, plan.name, "margin", gap_json(grid.margin));
-        if (grid.spacing != 0) state(sections, plan.name, "spacing", gap_json(grid.spacing));
+        if (grid.margin != 0) state(sections, plan.name, "margin", from_typed(to_text(grid.margin)));
+        if (grid.spacing != 0) state(sections, plan.name, "spacing", from_typed(to_text(grid.spacing)));
     }
     if (is_doubtful || guess->offers_islands) state(sections, plan.name, "unconfirmed", true);
 }
@@ -81,7 +78,7 @@ Proposals propose_sections(const Project& project, Workers& workers, Diagnostics
         propose_cut(plan, is_doubted, proposals.cuts);
     });
 
-    const bool has_flag = std::ranges::count(project.flags(), find_setting("row-animations"), &Assignment::setting) > 0;
+    const bool has_flag = has_setting(project.flags(), "row-animations");
     const auto name_if_in_rows = [&](const Sprite& sprite, const Settings& settings) {
         const bool is_new = proposals.cuts.contains(sprite.name) || project.sections_matching(sprite.name).empty();
         return is_new && !has_flag && !settings.read.row_animations && rows_look_like_animations(sprite) ? sprite.name

@@ -89,7 +89,7 @@ Panel change_panel(const SpriteDiff& diff) {
 }  // namespace
 
 Bytes diff_picture(const Diff& diff) {
-    // A review must not fail for its size, and nobody looks further.
+    // A large diff is cut short, so that the picture stays within its limit.
     constexpr int most_panels = 40;
     std::vector<const SpriteDiff*> sprites;
     for (const SpriteDiff& each : diff.sprites) sprites.push_back(&each);

@@ -14,10 +14,6 @@ std::set<std::uint64_t> pictures_of(const Fingerprint& sprite) {
     return pictures;
 }
 
-std::string_view without_folder(std::string_view name) {
-    return name.substr(name.rfind('/') + 1);
-}
-
 /// Gives each removed sprite to an added one with the same key.
 void pair_by_key(std::vector<SpritePair>& pairs, auto key_of) {
     std::multimap<decltype(key_of(*pairs[0].before)), SpritePair*> removed;

@@ -12,7 +12,7 @@ namespace celmill {
 namespace {
 
 constexpr std::string_view steady_words = "idle stand walk run running";
-constexpr std::string_view blow_words =
+constexpr std::string_view attack_or_hit_words =
     "attack atk slash stab swing punch kick bite shoot throw cast zap hit hurt damage stun";
 constexpr std::string_view other_action_words =
     "charge dash dodge roll slide jump hop leap bounce fall land crouch duck knock shake die dies dying dead death "
@@ -27,7 +27,7 @@ bool is_marked_by(std::string_view word, std::string_view marks) {
 }
 
 bool is_named_with(std::string_view marks, const Sprite& sprite, const Animation& animation) {
-    const std::string_view own_name = std::string_view(sprite.name).substr(sprite.name.rfind('/') + 1);
+    const std::string_view own_name = without_folder(sprite.name);
     return std::ranges::any_of(words_in_name(animation.name == default_animation ? own_name : animation.name),
                                [&](const std::string& word) { return is_marked_by(word, marks); });
 }
@@ -36,14 +36,14 @@ bool is_named_with(std::string_view marks, const Sprite& sprite, const Animation
 
 Activity activity_of(const Sprite& sprite, const Animation& animation) {
     if (is_named_with(steady_words, sprite, animation)) return Activity::steady;
-    return animation.mode == Mode::once || is_blow(sprite, animation) ||
+    return animation.mode == Mode::once || is_attack_or_hit(sprite, animation) ||
                    is_named_with(other_action_words, sprite, animation)
                ? Activity::action
                : Activity::unknown;
 }
 
-bool is_blow(const Sprite& sprite, const Animation& animation) {
-    return is_named_with(blow_words, sprite, animation) && !is_named_with(steady_words, sprite, animation);
+bool is_attack_or_hit(const Sprite& sprite, const Animation& animation) {
+    return is_named_with(attack_or_hit_words, sprite, animation) && !is_named_with(steady_words, sprite, animation);
 }
 
 }  // namespace celmill

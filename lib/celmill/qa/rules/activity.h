@@ -14,7 +14,7 @@ enum class Activity : std::uint8_t { unknown, steady, action };
 /// What plays once is an action unless its name says otherwise.
 Activity activity_of(const Sprite& sprite, const Animation& animation);
 
-/// Whether those words say that it is a blow, dealt or taken.
-bool is_blow(const Sprite& sprite, const Animation& animation);
+/// Whether those words say that the figure attacks, or is hit.
+bool is_attack_or_hit(const Sprite& sprite, const Animation& animation);
 
 }  // namespace celmill

@@ -1,9 +1,7 @@
 #include "celmill/qa/rules/checked_sprite.h"
 
 #include <algorithm>
-#include <bit>
 #include <map>
-#include <numeric>
 
 #include <fmt/format.h>
 
@@ -16,21 +14,11 @@ namespace {
 constexpr int sampled_frames = 32;
 
 Rgba usual_background(const Sprite& sprite) {
-    std::map<std::uint32_t, int> votes;
+    std::vector<Rgba> backgrounds;
     const int step = sprite.frames.count() / sampled_frames + 1;
-    for (int i = 0; i < sprite.frames.count(); i += step) ++votes[background_of(sprite.frames.at(i).pixels).bits()];
-    return std::bit_cast<Rgba>(
-        std::ranges::max_element(votes, {}, [](const auto& vote) { return vote.second; })->first);
-}
-
-/// The frame after each row of the sheet. A single column is a strip, and has no rows.
-std::vector<int> row_ends(const Sprite& sprite) {
-    std::vector<int> ends = sprite.origin.row_lengths;
-    if (std::ranges::all_of(ends, [](int length) { return length == 1; })) ends.clear();
-    if (const int columns = sprite.origin.columns; ends.empty() && columns > 1)
-        ends.assign(divide_up(sprite.frames.count(), columns), columns);
-    std::partial_sum(ends.begin(), ends.end(), ends.begin());
-    return ends;
+    for (int i = 0; i < sprite.frames.count(); i += step)
+        backgrounds.push_back(background_of(sprite.frames.at(i).pixels));
+    return commonest_colour(std::move(backgrounds));
 }
 
 }  // namespace
@@ -49,17 +37,21 @@ CheckedSprite::CheckedSprite(const Sprite& checked, const QaOptions& qa_options,
     is_animated_ = kind_of(sprite) == SpriteKind::animation;
 }
 
-bool CheckedSprite::is_said_not_to_move() const {
+bool CheckedSprite::is_stated_not_animated() const {
     return (sprite.kind ? sprite.kind : kind_in_name(sprite.name)).value_or(SpriteKind::animation) !=
            SpriteKind::animation;
 }
 
 std::vector<std::vector<int>> CheckedSprite::sequences(const Animation& animation) const {
-    const std::vector<int> ends = row_ends(sprite);
-    if (sprite.origin.timed || ends.size() < 2) return {animation.frames()};
-    std::vector<std::vector<int>> rows(ends.size() + 1);
+    if (sprite.origin.timed) return {animation.frames()};
+    std::vector<int> starts;
+    for (const std::vector<int>& row : rows_of(sprite)) starts.push_back(row[0]);
+    // A single column is a strip too.
+    if (starts.size() < 2 || count_of(starts) == sprite.frames.count()) return {animation.frames()};
+
+    std::vector<std::vector<int>> rows(starts.size());
     for (const int frame : animation.frames())
-        rows[std::ranges::upper_bound(ends, frame) - ends.begin()].push_back(frame);
+        rows[std::ranges::upper_bound(starts, frame) - starts.begin() - 1].push_back(frame);
     for (std::vector<int>& row : rows) {
         while (!row.empty() && figures_[row.back()].area == 0) row.pop_back();
     }
@@ -96,7 +88,7 @@ CheckedSprite::Drawing CheckedSprite::drawing_of(int frame) const {
 
 void CheckedSprite::report_picture(const Animation& animation, int frame, Severity severity, std::string message,
                                    std::string hint) {
-    if (std::ranges::count(animation.allow, rule_) > 0) return;
+    if (animation.allows(rule_)) return;
     report(frame, std::move(message), std::move(hint), severity);
     findings_.back().animation = animation.name;
     const auto [known, is_new] = faulty_pictures_.try_emplace(drawing_of(frame), findings_.size() - 1);

@@ -39,7 +39,7 @@ public:
 
     /// Whether a setting or the sprite's name says that it is a tile set, a font or a set. Its pixels do not count,
     /// since a wrong cell makes anything look like tiles.
-    bool is_said_not_to_move() const;
+    bool is_stated_not_animated() const;
 
     /// The runs of frames that play one after another. In a sheet of several rows that no animation is named for,
     /// each row is one.
@@ -55,7 +55,7 @@ public:
     void report(std::optional<int> frame, std::string message, std::string hint = {},
                 Severity severity = Severity::warning);
 
-    /// A fault in a frame's picture. It is one finding, the gravest, however many animations play the frame or its
+    /// A fault in a frame's picture. It is one finding, the most severe, however many animations play the frame or its
     /// mirror image. An animation that allows the rule adds none.
     void report_picture(const Animation& animation, int frame, Severity severity, std::string message,
                         std::string hint = {});

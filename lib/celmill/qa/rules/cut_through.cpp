@@ -113,7 +113,7 @@ void find_cut_through(CheckedSprite& checked) {
     const Sprite& sprite = checked.sprite;
     const int columns = sprite.origin.columns;
     if (columns == 0 || sprite.origin.is_reframed || sprite.origin.cell_from == CellFrom::atlas ||
-        sprite.origin.grid.spacing != 0 || checked.is_said_not_to_move())
+        sprite.origin.grid.spacing != 0 || checked.is_stated_not_animated())
         return;
     for (const bool across : {true, false}) {
         const GridLines lines = grid_lines(checked, across);

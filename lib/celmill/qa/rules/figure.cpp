@@ -32,18 +32,14 @@ Figure measure_figure(ImageView frame, Rgba background) {
     std::int64_t sum_x = 0;
     std::int64_t sum_y = 0;
     for (int y = 0; y < frame.h(); ++y) {
-        const std::span<const Rgba> row = frame.row(y);
-        for (auto start = std::ranges::find_if(row, is_drawn); start != row.end();) {
-            const auto end = std::find_if_not(start, row.end(), is_drawn);
-            const Rect run{static_cast<int>(start - row.begin()), y, static_cast<int>(end - start), 1};
+        for_each_drawn_run(frame, y, is_drawn, [&](Rect run) {
             figure.area += run.w;
             sum_x += std::int64_t{run.x + run.right() - 1} * run.w / 2;
             sum_y += std::int64_t{y} * run.w;
             figure.bounds = enclosing(figure.bounds, run);
             if (count_of(figure.specks) < most_specks && starts_speck(frame, background, {run.x, y}))
                 figure.specks.push_back({run.x, y});
-            start = std::find_if(end, row.end(), is_drawn);
-        }
+        });
     }
     if (figure.area == 0) return figure;
     figure.centre_x = static_cast<double>(sum_x) / static_cast<double>(figure.area);

@@ -50,7 +50,7 @@ struct Repeat {
 std::vector<Repeat> repeats_in(const CheckedSprite& checked, std::span<const int> frames) {
     std::vector<Repeat> repeats;
     for (int i = 1; i < count_of(frames); ++i) {
-        // A list that names one frame twice means it.
+        // A frame that is listed twice is repeated on purpose.
         if (frames[i] == frames[i - 1] || checked.figure(frames[i]).area == 0 ||
             !checked.same_picture(frames[i], frames[i - 1]))
             continue;
@@ -94,11 +94,11 @@ void find_blank_frames(CheckedSprite& checked, const Animation& animation) {
 void find_repeated_frames(CheckedSprite& checked, const Animation& animation) {
     for (const std::vector<int>& frames : checked.sequences(animation)) {
         const std::vector<Repeat> repeats = repeats_in(checked, frames);
-        // Several are how the artist gave the poses their times.
+        // With several repeats, the artist has timed the poses by copying them.
         if (repeats.size() != 1) continue;
         const auto [first, last] = repeats[0];
-        // A blow holds its key pose.
-        const bool is_sure = first == last && !is_blow(checked.sprite, animation);
+        // An attack or a hit often holds its key pose.
+        const bool is_sure = first == last && !is_attack_or_hit(checked.sprite, animation);
         checked.report_picture(
             animation, frames[first], is_sure ? Severity::warning : Severity::note,
             fmt::format("frame {} of {} is the same picture as frame {}{}", frames[first], checked.name_of(animation),
@@ -113,7 +113,7 @@ void find_loop_seam(CheckedSprite& checked, const Animation& animation) {
     if (animation.mode != Mode::loop || last < 2 || !checked.same_picture(frames[0], frames[last]) ||
         checked.figure(frames[0]).area == 0)
         return;
-    // A list that names one frame twice means it. Only a second copy of the picture comes from an export.
+    // A frame that is listed twice is repeated on purpose. An export's mistake is a second copy of the picture.
     if (frames[0] == frames[last]) return;
     // A pose that is already held, by its time or by repeating it, does not stutter.
     const int shortest = std::ranges::min(animation.holds());
@@ -129,14 +129,13 @@ void find_unused_frames(CheckedSprite& checked) {
     constexpr std::size_t most_listed = 12;
     std::vector<int> unused = unplayed_frames(checked.sprite);
     std::erase_if(unused, [&](int frame) { return checked.figure(frame).area == 0; });
-    if (unused.empty() || checked.is_said_not_to_move()) return;
-    const std::string rest =
-        unused.size() > most_listed ? fmt::format(" and {} more", unused.size() - most_listed) : "";
-    checked.report(
-        unused[0],
-        fmt::format("no animation of '{}' plays {} {}{}", checked.sprite.name, unused.size() == 1 ? "frame" : "frames",
-                    join(std::span(unused).first(std::min(unused.size(), most_listed)), ", "), rest),
-        {}, Severity::note);
+    if (unused.empty() || checked.is_stated_not_animated()) return;
+    std::vector<std::string> numbers;
+    for (const int frame : unused) numbers.push_back(std::to_string(frame));
+    checked.report(unused[0],
+                   fmt::format("no animation of '{}' plays {} {}", checked.sprite.name,
+                               unused.size() == 1 ? "frame" : "frames", list_first(numbers, most_listed)),
+                   {}, Severity::note);
 }
 
 }  // namespace celmill

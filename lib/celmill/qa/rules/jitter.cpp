@@ -160,8 +160,8 @@ private:
     std::pair<double, double> usual_centre_;
 };
 
-/// A jump of one length at one moment of three animations, or rows, is how the figure moves.
-void drop_habits(std::vector<Jump>& jumps) {
+/// A jump of one length at one moment of three animations, or rows, is drawn on purpose.
+void drop_repeated_jumps(std::vector<Jump>& jumps) {
     const auto kind = [](const Jump& jump) {
         return std::tuple{jump.pose, std::abs(jump.offset.x), std::abs(jump.offset.y)};
     };
@@ -187,7 +187,7 @@ void find_jitter(CheckedSprite& checked) {
         for (const std::vector<int>& frames : checked.sequences(animation))
             append(jumps, finder.jumps_in(animation, frames));
     }
-    drop_habits(jumps);
+    drop_repeated_jumps(jumps);
     for (const Jump& jump : jumps) {
         const bool is_sure = jump.severity == Severity::warning;
         checked.report_picture(*jump.animation, jump.frame, jump.severity,

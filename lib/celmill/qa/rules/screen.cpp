@@ -83,10 +83,8 @@ std::vector<BitmapSummary> summarise_bitmaps(const CheckedSprite& checked) {
 
 /// No ink or threshold lights a pixel that a device takes to be clear.
 std::string hint_for_lost_frame(const Frame& frame) {
-    for (int y = 0; y < frame.pixels.h(); ++y) {
-        if (std::ranges::any_of(frame.pixels.row(y), &Rgba::opaque))
-            return "try another --threshold, --ink or --dither; 'celmill preview --oled' shows the result";
-    }
+    if (!content_bounds(frame.pixels, 128).empty())
+        return "try another --threshold, --ink or --dither; 'celmill preview --oled' shows the result";
     return "none of its pixels has an alpha of 128 or more: make it more opaque, or leave it out with --exclude";
 }
 
@@ -106,7 +104,7 @@ void note_lost_detail(CheckedSprite& checked, std::span<const BitmapSummary> bit
 }
 
 bool allows_losses(const Animation& animation) {
-    return std::ranges::count(animation.allow, Rule::lost_in_1bit) > 0;
+    return animation.allows(Rule::lost_in_1bit);
 }
 
 /// The frames that are played only by animations which allow the rule.
@@ -162,7 +160,8 @@ void find_losses_in_one_bit(CheckedSprite& checked) {
     const std::vector<BitmapSummary> bitmaps = summarise_bitmaps(checked);
     const auto report = [&](const std::set<int>& frames, std::string_view outcome) {
         if (frames.empty()) return;
-        const std::string others = frames.size() > 1 ? fmt::format(", and so do {} more", frames.size() - 1) : "";
+        const std::size_t more = frames.size() - 1;
+        const std::string others = more > 0 ? fmt::format(", and so {} {} more", more == 1 ? "does" : "do", more) : "";
         checked.report(*frames.begin(),
                        fmt::format("in 1 bit, frame {} of '{}' {}{}", *frames.begin(), sprite.name, outcome, others),
                        hint_for_lost_frame(sprite.frames.at(*frames.begin())));

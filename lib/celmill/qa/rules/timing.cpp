@@ -31,7 +31,7 @@ void find_fps_above_refresh(CheckedSprite& checked, const Animation& animation) 
     checked.report(never.empty() ? shortest.frame : never[0],
                    fmt::format("{} asks for {} fps of a {} Hz screen, so {}", checked.name_of(animation),
                                decimal(1 / seconds_of(shortest, animation.rate)), refresh.hz, effect),
-                   "lower its rate; 'celmill timeline --hz' shows each frame's fate");
+                   "lower its rate; 'celmill timeline --hz' shows which frames are skipped");
 }
 
 void find_uneven_cadence(CheckedSprite& checked, const Animation& animation) {

@@ -112,8 +112,8 @@ public:
         bool is_only_one = true;
     };
 
-    /// With `by_habit`, a tie goes to what is usual: each document has tags, and they reach its end.
-    Sharing share(bool by_habit) const {
+    /// With `prefers_usual`, a tie goes to what is usual: each document has tags, and they reach its end.
+    Sharing share(bool prefers_usual) const {
         const int count = count_of(documents_);
         std::vector<std::vector<int>> came_from;
         std::vector<Route> routes(count);
@@ -125,11 +125,11 @@ public:
                 Route best = earlier;
                 if (t > 0) {
                     const bool in_order = may_follow(tags_[t - 1], tags_[t]);
-                    best.offer({same.cost + (in_order ? 0 : out_of_order) + (by_habit ? 1 : 0), same.ways, d});
+                    best.offer({same.cost + (in_order ? 0 : out_of_order) + (prefers_usual ? 1 : 0), same.ways, d});
                     earlier.offer(same);
                 }
                 from.push_back(best.from);
-                routes[d] = {best.cost + cost(t, d, by_habit), best.ways};
+                routes[d] = {best.cost + cost(t, d, prefers_usual), best.ways};
             }
         }
         Route best{.cost = never};
@@ -155,11 +155,11 @@ private:
         }
     };
 
-    std::int64_t cost(int t, int d, bool by_habit) const {
+    std::int64_t cost(int t, int d, bool prefers_usual) const {
         const Tag& tag = tags_[t];
         const ExportedDocument& document = documents_[d];
         const int last = document.last_number - (document.first_number == 1 ? 1 : 0);
-        std::int64_t sum = by_habit && tag.last == last ? -2 : 0;
+        std::int64_t sum = prefers_usual && tag.last == last ? -2 : 0;
         if (title_in_tag_[t] && title_in_tag_[t]->phrase == document.title) sum -= 2 * evidence;
         if (named_tags_[d].contains(tag.name)) return sum - 2 * evidence;
         return sum + (tag.last > last ? evidence : 0);
@@ -200,10 +200,6 @@ bool counts_within_tags(std::span<const FrameRun> runs, std::span<const Tag> tag
 
 }  // namespace
 
-bool in_document_order(std::span<const Tag> tags) {
-    return std::ranges::is_sorted(tags, {}, &Tag::first);
-}
-
 int frames_tagged(std::span<const Tag> tags) {
     return tags.empty() ? 0 : std::ranges::max(tags, {}, &Tag::last).last + 1;
 }
@@ -211,7 +207,7 @@ int frames_tagged(std::span<const Tag> tags) {
 std::vector<ExportedDocument> find_documents(std::vector<FrameRun> runs, std::span<const Tag> tags,
                                              std::span<const std::string> layers, Diagnostics& diagnostics) {
     match_tags_by_length(runs, tags);
-    if (in_document_order(tags) && counts_within_tags(runs, tags)) {
+    if (std::ranges::is_sorted(tags, {}, &Tag::first) && counts_within_tags(runs, tags)) {
         const std::vector<int> all = frame_range(0, runs.back().places.back());
         runs = {{.places = all, .numbers = all, .is_numbered = true}};
     }

@@ -24,9 +24,6 @@ struct ExportedDocument {
     bool has_gaps = false;  ///< empty frames were left out
 };
 
-/// Whether one document would list its tags in this order.
-bool in_document_order(std::span<const Tag> tags);
-
 /// One more than the last frame that the tags reach.
 int frames_tagged(std::span<const Tag> tags);
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <optional>
 #include <string>
 #include <vector>
@@ -65,7 +67,14 @@ struct Description {
 };
 
 namespace description {
+
 inline constexpr int side = limits::image_side;
+
+/// The nearest whole number of pixels, within the limit on sides.
+inline int to_pixels(double value) {
+    return static_cast<int>(std::lround(std::clamp<double>(value, -side, side)));
 }
+
+}  // namespace description
 
 }  // namespace celmill

@@ -1,7 +1,6 @@
 // Reads the data of an EaselJS SpriteSheet.
 
 #include <algorithm>
-#include <cmath>
 #include <set>
 
 #include <fmt/format.h>
@@ -17,8 +16,7 @@ namespace {
 constexpr double easel_ticks_per_second = 20;
 
 int rounded_coordinate(const Json* json, std::string_view what) {
-    if (json == nullptr) return 0;
-    return static_cast<int>(std::lround(std::clamp<double>(as_number(*json, what), -side, side)));
+    return json == nullptr ? 0 : to_pixels(as_number(*json, what));
 }
 
 const Json* item_of(const Json& list, std::size_t index) {

@@ -16,12 +16,8 @@ Diagnostic packed_as_polygons() {
 
 Diagnostic fields_not_kept(const std::set<std::string>& fields) {
     constexpr std::size_t most_named = 6;
-    std::vector<std::string> named(fields.begin(), fields.end());
-    if (named.size() > most_named) {
-        named.resize(most_named);
-        named.push_back(fmt::format("and {} more", fields.size() - most_named));
-    }
-    return note(Rule::partly_read, fmt::format("celmill does not keep its {}", join(named, ", ")));
+    const std::vector<std::string> named(fields.begin(), fields.end());
+    return note(Rule::partly_read, fmt::format("celmill does not keep its {}", list_first(named, most_named)));
 }
 
 }  // namespace celmill::description

@@ -1,7 +1,6 @@
 // Reads the JSON of TexturePacker and Aseprite: hash, array, Pixi's additions, and Phaser's list of textures.
 
 #include <algorithm>
-#include <cmath>
 #include <functional>
 #include <map>
 #include <utility>
@@ -11,6 +10,7 @@
 #include "celmill/source/description/json_dialects.h"
 #include "celmill/source/description/json_fields.h"
 #include "celmill/source/description/named_regions.h"
+#include "celmill/source/description/not_kept.h"
 
 namespace celmill::description {
 namespace {
@@ -48,8 +48,7 @@ Region read_region(std::string name, const Json& json, int page) {
     if (const Json* pivot =
             find_member(json, "pivot") != nullptr ? find_member(json, "pivot") : find_member(json, "anchor")) {
         const auto along = [&](const char* key, int length) {
-            return static_cast<int>(
-                std::lround(std::clamp<double>(as_number(member_at(*pivot, key), key) * length, -side, side)));
+            return to_pixels(as_number(member_at(*pivot, key), key) * length);
         };
         region.pivot = Point{along("x", region.full.w), along("y", region.full.h)};
     }
@@ -146,11 +145,7 @@ std::optional<Description> read_packer_json(const TextFile& file, Diagnostics& d
     }
     Description atlas = std::move(pages.atlas);
     if (atlas.regions.empty()) return read_easel_json(root, diagnostics);
-    if (pages.has_polygons) {
-        diagnostics.push_back(warning(
-            Rule::partly_read, "its frames are polygons, which are read as rectangles and may show their neighbours",
-            "pack it with another algorithm than Polygon"));
-    }
+    if (pages.has_polygons) diagnostics.push_back(packed_as_polygons());
     if (meta != nullptr) {
         read_aseprite_meta(*meta, atlas, diagnostics);
         if (const Json* linked = find_member(*meta, "related_multi_packs"); linked != nullptr && !linked->is_null()) {

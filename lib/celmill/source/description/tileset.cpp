@@ -23,7 +23,7 @@ std::optional<Animation> read_tile_animation(pugi::xml_node tile) {
     for (const pugi::xml_node frame : tile.child("animation").children("frame")) {
         frames.push_back(number_of(frame, "tileid", 0, limits::frames));
         const int duration = number_of(frame, "duration", 0, 1'000'000);
-        // Tiled stays on a frame of no duration for good.
+        // Tiled stops on a frame of no duration.
         stops = duration == 0;
         delays.push_back(!stops ? Delay{duration, 1000} : delays.empty() ? Delay{1, 10} : delays.back());
         if (stops) break;

@@ -95,10 +95,6 @@ std::vector<double> reals_in(std::string_view list) {
     return values;
 }
 
-int to_pixels(double value) {
-    return static_cast<int>(std::lround(std::clamp<double>(value, -limits::image_side, limits::image_side)));
-}
-
 std::string name_from(pugi::xml_node node, std::string_view text) {
     const std::string_view encoding = node.root().first_child().attribute("encoding").value();
     if (!reads_as_declared(text, encoding)) {

@@ -7,6 +7,7 @@
 
 #include <pugixml.hpp>
 
+#include "celmill/source/description/description.h"
 #include "celmill/source/description/text_file.h"
 
 /// What the XML formats share.
@@ -23,9 +24,6 @@ double real_of(pugi::xml_node node, const char* attribute, int low, int high, st
 
 /// The numbers of a list such as "0,0 4.5,2" or "{{0,0},{8,8}}"; none if any is not a number of pixels.
 std::vector<double> reals_in(std::string_view list);
-
-/// The nearest whole number of pixels, within the limit on sides.
-int to_pixels(double value);
 
 /// `text` from the document of `node`, as a name. Throws an `Error` if it is in a code page that is not read.
 std::string name_from(pugi::xml_node node, std::string_view text);

@@ -177,7 +177,7 @@ private:
         if (across.count * down.count == 1 && (!is_plain || room.area() == 1)) return;
         if (room.area() > limits::frames) return;
         if (search_.is_quick && std::min(across.cell, down.cell) * zoom() < 2 * least_cell) return;
-        // No artist cuts a picture into splinters.
+        // Long, thin cells are plausible only in a strip.
         const int shorter = std::min(across.cell, down.cell);
         if (std::min(room.w, room.h) > 1 && std::max(across.cell, down.cell) > 6 * shorter) return;
         add_measured(across, down);

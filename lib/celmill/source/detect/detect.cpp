@@ -72,7 +72,7 @@ bool leaves_a_remainder(const Candidates& candidates, const Candidate& candidate
     return picture.w % candidate.grid.cell.w != 0 || picture.h % candidate.grid.cell.h != 0;
 }
 
-bool bears_out(NameHint hint, const Candidate& candidate) {
+bool agrees_with_name(NameHint hint, const Candidate& candidate) {
     const Grid& grid = candidate.grid;
     switch (hint) {
         case NameHint::none: return false;
@@ -98,7 +98,8 @@ double bonus_of(const Candidates& candidates, const Candidate& candidate, const 
         bonus += folder_bonus + maths::log(static_cast<double>(sheets));
     if (clues.among_padded && candidate.signals[sheet::gaps] == 0 && leaves_a_remainder(candidates, candidate))
         bonus += folder_bonus;
-    if (bears_out(clues.name, candidate)) bonus += clues.name == NameHint::extruded ? extruded_bonus : name_bonus;
+    if (agrees_with_name(clues.name, candidate))
+        bonus += clues.name == NameHint::extruded ? extruded_bonus : name_bonus;
     if (is_islands(candidate)) return bonus;
     if (clues.copy_grid == candidate.grid) bonus += copy_bonus;
     if (candidate.signals[sheet::whole] > 0)
@@ -137,7 +138,7 @@ std::string reason_for(const Candidates& candidates, const Candidate& candidate,
     }
     if (std::ranges::count(clues.folder_cells, candidate.grid.cell) > 0)
         reasons.emplace_back("other sheets in the folder have this cell");
-    if (bears_out(clues.name, candidate)) reasons.emplace_back("its name suggests it");
+    if (agrees_with_name(clues.name, candidate)) reasons.emplace_back("its name suggests it");
     if (clues.copy_grid == candidate.grid) reasons.emplace_back("a copy at another scale is cut so");
     return join(reasons, "; ");
 }
@@ -158,14 +159,14 @@ void put_in_order(ImageView picture, std::vector<Scored>& ranked) {
     std::erase_if(ranked, [&](const Scored& scored) { return scored.score() < least; });
 }
 
-/// Those of `entrants` that the clues allow and that have a chance, the likeliest first.
-std::vector<Scored> rank(ImageView picture, const Candidates& candidates, std::span<const Candidate> entrants,
+/// Those of `chosen` that the clues allow and that have a chance, the likeliest first.
+std::vector<Scored> rank(ImageView picture, const Candidates& candidates, std::span<const Candidate> chosen,
                          std::span<const detect::Network> networks, const Clues& clues) {
-    const std::vector<double> scores = detect::scores_of(entrants, candidates.axes, networks);
+    const std::vector<double> scores = detect::scores_of(chosen, candidates.axes, networks);
     std::vector<Scored> ranked;
     for (std::size_t i = 0; i < scores.size(); ++i) {
-        if (agrees(picture, entrants[i].grid, clues))
-            ranked.push_back({entrants[i], scores[i], bonus_of(candidates, entrants[i], clues)});
+        if (agrees(picture, chosen[i].grid, clues))
+            ranked.push_back({chosen[i], scores[i], bonus_of(candidates, chosen[i], clues)});
     }
     put_in_order(picture, ranked);
     return ranked;
@@ -204,7 +205,7 @@ std::optional<Guess> detect_grid(ImageView picture, const Clues& clues) {
     const bool is_quick = clues.series_length >= long_series;
     const Candidates candidates = detect::measure_candidates(picture, {cells, clues.margin, clues.spacing, is_quick});
     const std::span<const detect::Network> networks = detect::fitted_networks();
-    // One network is enough to tell which few are worth the opinion of them all.
+    // One network is enough to pick the few candidates that all of them score.
     std::vector<Scored> ranked = rank(picture, candidates, candidates.all, networks.first(1), clues);
     if (!is_quick && ranked.size() > 1) {
         std::vector<Candidate> finalists(ranked.size());

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "celmill/base/text.h"
+#include "celmill/sprite/sprite.h"
 
 namespace celmill {
 namespace {
@@ -41,7 +42,7 @@ NameHint hint_in_name(std::string_view stem, std::string_view folder) {
         if (has_word_ending_in(stem, row.of_file)) return row.hint;
     }
     for (const HintWords& row : hint_words) {
-        if (has_word_ending_in(folder.substr(folder.rfind('/') + 1), row.of_folder)) return row.hint;
+        if (has_word_ending_in(without_folder(folder), row.of_folder)) return row.hint;
     }
     return NameHint::none;
 }

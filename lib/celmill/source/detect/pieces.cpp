@@ -1,7 +1,6 @@
 #include "celmill/source/detect/pieces.h"
 
 #include <algorithm>
-#include <numeric>
 #include <tuple>
 
 namespace celmill::detect {
@@ -25,11 +24,10 @@ void PieceFinder::add_row(int y, std::span<const std::uint16_t> tones) {
             join(run.piece, touching->piece);
         }
         if (run.piece < 0) {
-            run.piece = count_of(open_);
+            run.piece = joined_.add();
             open_.emplace_back();
-            parents_.push_back(run.piece);
         }
-        Piece& piece = open_[root_of(run.piece)];
+        Piece& piece = open_[joined_.root_of(run.piece)];
         piece = {enclosing(piece.box, own.box), piece.pixels + own.pixels};
         runs_.push_back(run);
         at = std::find_if(end, tones.end(), is_drawn);
@@ -53,24 +51,19 @@ std::vector<Piece> PieceFinder::finish() {
     return std::move(closed_);
 }
 
-int PieceFinder::root_of(int piece) {
-    while (parents_[piece] != piece) piece = parents_[piece] = parents_[parents_[piece]];
-    return piece;
-}
-
 void PieceFinder::join(int a, int b) {
-    a = root_of(a);
-    b = root_of(b);
+    a = joined_.root_of(a);
+    b = joined_.root_of(b);
     if (a == b) return;
     open_[a] = {enclosing(open_[a].box, open_[b].box), open_[a].pixels + open_[b].pixels};
-    parents_[b] = a;
+    joined_.join(a, b);
 }
 
 void PieceFinder::close_finished_pieces() {
     std::vector<int> new_numbers(open_.size(), -1);
     std::vector<Piece> still_open;
     for (Run& run : above_) {
-        const int root = root_of(run.piece);
+        const int root = joined_.root_of(run.piece);
         if (new_numbers[root] < 0) {
             new_numbers[root] = count_of(still_open);
             still_open.push_back(open_[root]);
@@ -78,11 +71,10 @@ void PieceFinder::close_finished_pieces() {
         run.piece = new_numbers[root];
     }
     for (int i = 0; i < count_of(open_); ++i) {
-        if (parents_[i] == i && new_numbers[i] < 0) closed_.push_back(open_[i]);
+        if (joined_.is_root(i) && new_numbers[i] < 0) closed_.push_back(open_[i]);
     }
     open_ = std::move(still_open);
-    parents_.resize(open_.size());
-    std::iota(parents_.begin(), parents_.end(), 0);
+    joined_ = DisjointSets(count_of(open_));
     if (closed_.size() > 8 * most_pieces) keep_largest();
 }
 

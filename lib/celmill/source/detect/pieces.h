@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "celmill/base/disjoint_sets.h"
 #include "celmill/base/geometry.h"
 
 namespace celmill::detect {
@@ -30,7 +31,6 @@ private:
         int piece;
     };
 
-    int root_of(int piece);
     void join(int a, int b);
     void close_finished_pieces();
     void keep_largest();
@@ -38,7 +38,7 @@ private:
     std::vector<Run> above_;
     std::vector<Run> runs_;
     std::vector<Piece> open_;  ///< those that the latest rows are part of
-    std::vector<int> parents_;
+    DisjointSets joined_;      ///< of indexes into `open_`
     std::vector<Piece> closed_;
 };
 

@@ -34,9 +34,10 @@ int enlargement_of(ImageView picture);
 class Survey {
 public:
     struct Options {
-        int zoom = 1;                        ///< the picture is read, and measured, in blocks of this side
-        int likeness_sample = 1 << 15;       ///< likeness looks at evenly spread rows, of about this many pixels
-        std::int64_t huge_pixels = 1 << 22;  ///< beyond it, a pixel takes half a byte in place of 6, to the same end
+        int zoom = 1;                   ///< the picture is read, and measured, in blocks of this side
+        int likeness_sample = 1 << 15;  ///< likeness looks at evenly spread rows, of about this many pixels
+        std::int64_t huge_pixels =
+            1 << 22;  ///< beyond it, a pixel takes half a byte in place of 6, with the same results
     };
 
     /// Borrows `picture`.

@@ -19,20 +19,6 @@ void override_timing(Animation& animation, std::optional<Rate> fps, std::optiona
     animation.mode = mode.value_or(animation.mode);
 }
 
-/// The frames of each row of the sheet, or of each band of its islands. Any other sprite is one row.
-std::vector<std::vector<int>> rows_of(const Sprite& sprite) {
-    const Origin& origin = sprite.origin;
-    const int count = sprite.frames.count();
-    std::vector<std::vector<int>> rows;
-    for (int first = 0; first < count; first += count_of(rows.back())) {
-        const int length = rows.size() < origin.row_lengths.size() ? origin.row_lengths[rows.size()]
-                           : origin.columns > 0                    ? origin.columns
-                                                                   : count;
-        rows.push_back(frame_range(first, std::min(first + length, count) - 1));
-    }
-    return rows;
-}
-
 class Animator {
 public:
     Animator(Sprite& sprite, ArtMetadata art, const ReadOptions& options, Diagnostics& diagnostics)
@@ -100,17 +86,8 @@ private:
         // In a strip, across or down, a blank cell is a moment of the animation.
         if (columns < 2 || columns >= count || !art_.delays.empty()) return all_frames();
         std::vector<int> frames;
-        for (int first = 0; first < count; first += columns) {
-            const int end = end_of_drawn(first, std::min(first + columns, count));
-            for (int frame = first; frame < end; ++frame) frames.push_back(frame);
-        }
+        for (std::vector<int>& row : rows_of(sprite_)) append(frames, without_blank_end(std::move(row)));
         return frames.empty() ? all_frames() : frames;
-    }
-
-    /// `end`, moved back over blank frames, as far as `first`.
-    int end_of_drawn(int first, int end) const {
-        while (end > first && is_blank_frame(end - 1)) --end;
-        return end;
     }
 
     /// Plays `frames` as the art times them; where it does not, at the default rate.

@@ -6,7 +6,6 @@
 #include <fmt/format.h>
 
 #include "celmill/base/text.h"
-#include "celmill/image/transform.h"
 #include "celmill/sprite/companions.h"
 #include "celmill/sprite/font.h"
 
@@ -34,13 +33,7 @@ std::optional<Rgba> paper_of(const Frames& frames) {
 }  // namespace
 
 void choose_glyphs(Sprite& sprite, const ReadOptions& options, Diagnostics& diagnostics) {
-    if (const std::optional<Rgba> paper = paper_of(sprite.frames)) {
-        sprite.frames = sprite.frames.transformed(sprite.size(), [paper = *paper](ImageView frame) {
-            Image glyph = Image::copy_of(frame);
-            clear_colour(glyph, paper);
-            return glyph;
-        });
-    }
+    if (const std::optional<Rgba> paper = paper_of(sprite.frames)) sprite.frames = sprite.frames.without_colour(*paper);
     sprite.kind = SpriteKind::font;
     const int named = count_of(options.chars);
     int count = sprite.frames.count();

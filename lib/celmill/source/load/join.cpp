@@ -6,9 +6,9 @@
 #include <fmt/format.h>
 
 #include "celmill/base/text.h"
-#include "celmill/source/load/geometry.h"
-#include "celmill/source/load/prepare.h"
+#include "celmill/source/load/pad_frames.h"
 #include "celmill/sprite/companions.h"
+#include "celmill/sprite/frame_geometry.h"
 
 namespace celmill {
 namespace {
@@ -41,8 +41,7 @@ UnevenFrames frames_in_order(std::span<const Sprite> parts) {
 /// The sprite takes the first pivot, and the first box of each name. A frame whose part has another keeps that.
 void join_geometry(Sprite& sprite, std::span<Sprite> parts, Anchor anchor) {
     for (Sprite& part : parts) {
-        const Point corner = anchored(part.size(), sprite.size(), anchor);
-        move_geometry(part, [&](Point point) { return Point{point.x + corner.x, point.y + corner.y}; });
+        shift_geometry(part, anchored(part.size(), sprite.size(), anchor));
         if (!sprite.pivot) sprite.pivot = part.pivot;
         for (const Box& box : part.boxes) {
             if (std::ranges::count(sprite.boxes, box.name, &Box::name) == 0) sprite.boxes.push_back(box);
@@ -52,7 +51,7 @@ void join_geometry(Sprite& sprite, std::span<Sprite> parts, Anchor anchor) {
     for (const Sprite& part : parts) {
         for (int frame = 0; frame < part.frames.count(); ++frame) of_frames.push_back(part.geometry_of(frame));
     }
-    set_frame_geometry(sprite, std::move(of_frames));
+    sprite.frame_geometry = differences_from({sprite.pivot, sprite.boxes}, of_frames);
 }
 
 std::vector<Animation> joined_animations(std::span<Sprite> parts, std::span<const std::string> names) {

@@ -2,22 +2,20 @@
 
 #include <algorithm>
 
-#include "celmill/image/transform.h"
 #include "celmill/source/load/animate.h"
 #include "celmill/source/load/cut.h"
 #include "celmill/source/load/fewer_frames.h"
-#include "celmill/source/load/geometry.h"
 #include "celmill/source/load/glyphs.h"
 #include "celmill/source/load/join.h"
-#include "celmill/source/load/prepare.h"
+#include "celmill/source/load/pad_frames.h"
 #include "celmill/source/load/reshape.h"
 #include "celmill/source/map/load_map.h"
 #include "celmill/sprite/companions.h"
+#include "celmill/sprite/frame_geometry.h"
 
 namespace celmill {
 namespace {
 
-constexpr std::int64_t most_held_bytes = 16 << 20;
 constexpr std::int64_t most_cached_bytes = 20 << 20;
 
 /// Adds what the picture file itself says, if the sprite is that one file.
@@ -43,7 +41,7 @@ void account_for_region(Sprite& sprite, Rect region) {
         const Rect within = frame.rect.value_or(Rect::at({}, region.size()));
         frame.rect = Rect::at({region.x + within.x, region.y + within.y}, within.size());
     }
-    move_geometry(sprite, [&](Point point) { return Point{point.x - region.x, point.y - region.y}; });
+    shift_geometry(sprite, {-region.x, -region.y});
 }
 
 /// Has the sprite's frames tell the listener whenever one is read.
@@ -59,15 +57,16 @@ void report_reading(Sprite& sprite, const StepListener& listener) {
 void read_parts(Sprite& sprite, SpritePlan& plan, Workers& workers, Diagnostics& diagnostics) {
     auto& joined = std::get<JoinedParts>(plan.cut);
     std::vector<Sprite> parts(joined.parts.size());
-    std::vector<Diagnostics> said(parts.size());
+    std::vector<Diagnostics> reported(parts.size());
     workers.for_each(count_of(parts), [&](int i) {
         const std::string file = joined.parts[i].origin.file;
         const std::vector<Rule> allow = joined.parts[i].allow;
-        attempt(said[i], file, [&] { parts[i] = load_sprite(std::move(joined.parts[i]), workers, said[i]); });
-        if (has_failure(said[i])) throw Error(*std::ranges::find(said[i], Severity::error, &Diagnostic::severity));
-        std::erase_if(said[i], [&](const Diagnostic& each) { return std::ranges::count(allow, each.rule) > 0; });
+        attempt(reported[i], file, [&] { parts[i] = load_sprite(std::move(joined.parts[i]), workers, reported[i]); });
+        if (has_failure(reported[i]))
+            throw Error(*std::ranges::find(reported[i], Severity::error, &Diagnostic::severity));
+        std::erase_if(reported[i], [&](const Diagnostic& each) { return std::ranges::count(allow, each.rule) > 0; });
     });
-    for (Diagnostics& each : said) append(diagnostics, std::move(each));
+    for (Diagnostics& each : reported) append(diagnostics, std::move(each));
     plan.metadata = join_parts(sprite, std::move(parts), joined.animations, plan.options, diagnostics);
 }
 
@@ -89,11 +88,7 @@ void read_pictures(Sprite& sprite, SpritePlan& plan, Workers& workers, Diagnosti
     // The pages of an atlas are shared, so one sprite's key colour is cleared from its frames.
     if (const std::optional<Rgba> key = options.open.key_color;
         key && key != plan.pictures[0].file->options().key_color) {
-        sprite.frames = sprite.frames.transformed(sprite.size(), [key](ImageView frame) {
-            Image image = Image::copy_of(frame);
-            clear_colour(image, *key);
-            return image;
-        });
+        sprite.frames = sprite.frames.without_colour(*key);
     }
 }
 

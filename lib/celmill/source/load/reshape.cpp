@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "celmill/image/transform.h"
-#include "celmill/source/load/geometry.h"
+#include "celmill/source/load/geometry_settings.h"
 #include "celmill/sprite/companions.h"
 
 namespace celmill {
@@ -85,7 +85,7 @@ void crop_and_scale(Sprite& sprite, Rect box, const ReadOptions& options) {
         return Frames(frames.count(), box.size(), [box, frames](int index) { return frames.at(index).part(box); });
     });
     sprite.origin.is_reframed = true;
-    move_geometry(sprite, [&](Point point) { return Point{point.x - box.x, point.y - box.y}; });
+    shift_geometry(sprite, {-box.x, -box.y});
     scale_frames(sprite, options);
     // The settings count in pixels of the scaled frame, so they name the same spot of the art with or without a crop.
     const Size scaled = scaled_and_fitted(whole, options);
@@ -116,7 +116,7 @@ void add_flipped_frames(Sprite& sprite, const std::vector<FlippedFrame>& flips, 
             return Frame::of(flipped(own.at(each.original).pixels, flips_x(each.flip), flips_y(each.flip)));
         });
     });
-    set_frame_geometry(sprite, std::move(geometry));
+    sprite.frame_geometry = differences_from({sprite.pivot, sprite.boxes}, geometry);
 }
 
 void flip_frames(Sprite& sprite, Flip flip) {
@@ -151,7 +151,7 @@ void place_on_canvas(Sprite& sprite, const ReadOptions& options) {
     };
     sprite.frames = placed(sprite.frames, options.background);
     for (Companion& companion : sprite.companions) companion.frames = placed(companion.frames, std::nullopt);
-    move_geometry(sprite, [&](Point point) { return Point{point.x + corner.x, point.y + corner.y}; });
+    shift_geometry(sprite, corner);
 }
 
 }  // namespace

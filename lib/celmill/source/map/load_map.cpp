@@ -43,16 +43,11 @@ private:
         return layer.is_shown ? static_cast<int>(256 * layer.opacity) * 255 / 256 : 0;
     }
 
-    static void check_limit(std::size_t count, std::size_t most, std::string_view what) {
-        if (count > most)
-            fail(Rule::limit, fmt::format("the map is over the limit of {} {}", most, what), "use fewer of them");
-    }
-
     int class_id(const std::string& name) {
         if (name.empty()) return 0;
         const auto index = static_cast<int>(std::ranges::find(map_.classes, name) - map_.classes.begin());
         if (index == count_of(map_.classes)) map_.classes.push_back(name);
-        check_limit(map_.classes.size(), UINT8_MAX, "classes");
+        tmx::check_count(count_of(map_.classes), UINT8_MAX, "classes");
         return index + 1;
     }
 
@@ -84,13 +79,12 @@ private:
         tile.is_opaque = true;
         for (const tmx::TileFrame& each : made) {
             frames.push_back(frame_of(each));
-            for (int y = 0; y < each.frame.pixels.h(); ++y)
-                tile.is_opaque &= std::ranges::all_of(each.frame.pixels.row(y), &Rgba::opaque);
+            tile.is_opaque &= is_all_opaque(each.frame.pixels);
         }
         tile.frame = frames[0];
         if (std::ranges::count(frames, frames[0]) < count_of(frames))
             tile.animation = add_animation(tile.id, frames, made);
-        check_limit(frames_.size() + sprite_.animations.size(), UINT16_MAX, "frames and animations");
+        tmx::check_count(count_of(frames_) + count_of(sprite_.animations), UINT16_MAX, "frames and animations");
     }
 
     /// The tile in that cell of a layer, and those that show through it.
@@ -118,9 +112,9 @@ private:
     std::uint16_t cell_for(const Stack& stack) {
         const auto [known, is_new] = cells_.try_emplace(stack, static_cast<std::uint16_t>(map_.tiles.size() + 1));
         if (!is_new) return known->second;
-        check_limit(map_.tiles.size() + 1, UINT16_MAX, "different tiles");
+        tmx::check_count(count_of(map_.tiles) + 1, UINT16_MAX, "different tiles");
         const std::uint32_t id = stack[0].cell & tmx::id_bits;
-        check_limit(id, UINT16_MAX, "tile ids");
+        tmx::check_count(id, UINT16_MAX, "tile ids");
         MapTile tile{.id = static_cast<int>(id), .class_id = class_id(pictures_.class_of(id))};
         if (stack[0].alpha > 0) add_pictures(tile, tmx::blend_tiles(stack, pictures_));
         map_.tiles.push_back(tile);

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "celmill/base/files.h"
+#include "celmill/source/look_for_file.h"
 #include "celmill/source/map/tmx.h"
 
 namespace celmill {
@@ -16,13 +17,9 @@ bool is_named_map(const ArtFile& file) {
 }
 
 MapFiles read_map_files(const ArtFile& file, Inputs& inputs) {
-    const auto file_at = [&](const Path& path) {
-        const FileStatus status = inputs.look_at(path);
-        return status.kind == FileKind::file ? std::optional(ArtFile::at(path, status.stamp)) : std::nullopt;
-    };
     MapFiles found{.file = file};
     const auto read_tileset = [&](const Path& path) {
-        std::optional<ArtFile> tileset = file_at(path);
+        std::optional<ArtFile> tileset = look_for_file(inputs, path);
         if (!tileset) {
             fail(Rule::missing_art, fmt::format("its tileset '{}' is not there", path.generic_string()),
                  "put it there, or find it again in Tiled");
@@ -32,7 +29,8 @@ MapFiles read_map_files(const ArtFile& file, Inputs& inputs) {
     };
     found.map = std::make_shared<const tmx::Map>(
         tmx::parse_map(read_text_bytes(inputs.files(), file.path), file.folder(), read_tileset));
-    for (const tmx::Picture& picture : found.map->pictures) found.pictures.push_back(file_at(picture.path));
+    for (const tmx::Picture& picture : found.map->pictures)
+        found.pictures.push_back(look_for_file(inputs, picture.path));
     return found;
 }
 

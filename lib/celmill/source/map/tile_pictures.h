@@ -10,7 +10,7 @@ namespace celmill::tmx {
 /// One frame of a tile, flipped as its cell says.
 struct TileFrame {
     Frame frame;
-    int ms = 0;  ///< 0 is for good
+    int ms = 0;  ///< 0 stops the animation on this frame
     FrameOrigin origin;
 };
 

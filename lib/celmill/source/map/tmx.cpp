@@ -23,10 +23,6 @@ constexpr int most_layers = 255;
 constexpr int most_tilesets = 1024;
 constexpr int deepest_group = 64;
 
-void check_count(std::int64_t count, std::int64_t most, std::string_view what) {
-    if (count > most) fail(Rule::limit, fmt::format("the map is over the limit of {} {}", most, what), "split it");
-}
-
 std::string name_of_node(pugi::xml_node node) {
     return description::name_from(node, node.attribute("name").value());
 }
@@ -123,7 +119,7 @@ private:
     }
 
     void report_loss(std::string message, std::string hint) {
-        if (said_.insert(message).second)
+        if (reported_.insert(message).second)
             map_.losses.push_back(warning(Rule::partly_read, std::move(message), std::move(hint)));
     }
 
@@ -192,7 +188,7 @@ private:
     Map map_;
     std::int64_t stated_tiles_ = 0;
     std::int64_t tileset_bytes_ = 0;
-    std::set<std::string> said_;
+    std::set<std::string> reported_;
 };
 
 }  // namespace
@@ -203,6 +199,11 @@ Map parse_map(ByteView file, const Path& folder, const ReadTileset& read_tileset
     const pugi::xml_document document = description::parse_xml(text);
     if (!document.child("map")) fail(Rule::bad_map, "the file is not a Tiled map", "save it again from Tiled");
     return MapParser(folder, read_tileset).parse(document.child("map"));
+}
+
+void check_count(std::int64_t count, std::int64_t most, std::string_view what) {
+    if (count > most)
+        fail(Rule::limit, fmt::format("the map is over the limit of {} {}", most, what), "use fewer, or split the map");
 }
 
 void fail_cannot_draw(std::string_view what, std::string hint) {

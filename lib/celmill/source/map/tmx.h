@@ -28,7 +28,7 @@ struct Picture {
 
 struct TimedTile {
     int tile = 0;
-    int ms = 0;  ///< 0 is for good, and ends the list
+    int ms = 0;  ///< 0 stops the animation on this tile
 };
 
 /// A tile of which its tileset says something.
@@ -80,6 +80,9 @@ using ReadTileset = std::function<Bytes(const Path& path)>;
 
 /// `folder` is where the map lies. Throws an `Error` for a faulty map, or one of a kind that celmill cannot draw.
 Map parse_map(ByteView file, const Path& folder, const ReadTileset& read_tileset);
+
+/// Throws an `Error` if a map has more than `most` of `what`.
+void check_count(std::int64_t count, std::int64_t most, std::string_view what);
 
 [[noreturn]] void fail_cannot_draw(std::string_view what, std::string hint);
 

@@ -10,6 +10,7 @@
 #include "celmill/base/files.h"
 #include "celmill/source/flipper.h"
 #include "celmill/source/importers.h"
+#include "celmill/source/look_for_file.h"
 #include "celmill/source/plan/linked_files.h"
 
 namespace celmill {
@@ -46,8 +47,8 @@ public:
         for (const auto& text : texts)
             attempt(diagnostics_, text.first->path, [&] { add_other(*text.first, text.second); });
         std::erase_if(result_.descriptions,
-                      [this](DescriptionFile& file) { return !find_pages(file) || gives_way(file); });
-        pass_over_poorer_files();
+                      [this](DescriptionFile& file) { return !find_pages(file) || is_overridden_by_section(file); });
+        pass_over_other_formats();
         return std::move(result_);
     }
 
@@ -86,7 +87,7 @@ private:
         std::optional<Description> description = parse_description(bytes, diagnostics_);
         if (description) result_.descriptions.push_back({file, std::move(*description)});
         if (!description && is_expected && file.extension != "atlas" && file.extension != "plist")
-            check_not_spoilt(file, bytes);
+            check_not_damaged(file, bytes);
         return description.has_value();
     }
 
@@ -125,11 +126,6 @@ private:
         });
     }
 
-    std::optional<ArtFile> file_at(const Path& path) {
-        const FileStatus status = inputs_.look_at(path);
-        return status.kind == FileKind::file ? std::optional(ArtFile::at(path, status.stamp)) : std::nullopt;
-    }
-
     std::optional<ArtFile> find_page(const DescriptionFile& file, const std::string& stated) {
         const ArtFile named = ArtFile::at(file.file.folder() / stated_local_path(stated), {});
         const bool one_page = file.description.images.size() == 1;
@@ -138,14 +134,15 @@ private:
         const bool names_anothers = twin != nullptr && !file.description.is_ours &&
                                     fold_case(named.stem()) != fold_case(file.file.stem()) &&
                                     is_described_by_another(named, file);
-        if (std::optional<ArtFile> page = stated.empty() || names_anothers ? std::nullopt : file_at(named.path))
+        if (std::optional<ArtFile> page =
+                stated.empty() || names_anothers ? std::nullopt : look_for_file(inputs_, named.path))
             return page;
         const Candidate* found = twin != nullptr ? twin : still_beside(named);
         if (found == nullptr && one_page && stems_.size() == 1 && !file.description.is_ours)
             found = still_beside(*stems_[0][0].file);
         if (found != nullptr) return *found->file;
         if (!one_page || !file.file.requested) return std::nullopt;
-        return file_at(file.file.folder() / (stem_of(file.file.path) + ".png"));
+        return look_for_file(inputs_, file.file.folder() / (stem_of(file.file.path) + ".png"));
     }
 
     /// Returns whether all are there.
@@ -179,7 +176,7 @@ private:
         return true;
     }
 
-    bool gives_way(const DescriptionFile& file) const {
+    bool is_overridden_by_section(const DescriptionFile& file) const {
         if (!file.description.is_optional || file.file.requested) return false;
         return std::ranges::any_of(file.pages, [this](const Picture& page) {
             const Stem stem = parse_stem(page.file.stem());
@@ -189,8 +186,9 @@ private:
         });
     }
 
-    /// Keeps the richest of the files that share a stem, and empties the path of each text that is passed over.
-    void keep_richest(std::vector<Candidate>& rivals, std::span<DescriptionFile* const> texts) {
+    /// Of the files that share a stem, keeps the one whose format says most, and empties the path of each text that is
+    /// passed over.
+    void keep_preferred(std::vector<Candidate>& rivals, std::span<DescriptionFile* const> texts) {
         // A sidecar makes a sheet as rich as an animated file.
         const auto rank = [](const Candidate& each) {
             return std::pair{each.sidecars.empty() ? each.type : FileType::aseprite, each.type};
@@ -215,7 +213,7 @@ private:
         if (!text_wins) result_.pictures.push_back(std::move(best));
     }
 
-    void pass_over_poorer_files() {
+    void pass_over_other_formats() {
         std::vector<std::vector<DescriptionFile*>> texts(stems_.size());
         for (DescriptionFile& file : result_.descriptions) {
             const auto stem = stem_index_.find(fold_case(file.file.stem()));
@@ -223,7 +221,7 @@ private:
             if (repeats_pixel_strings(file)) file.file.path.clear();
         }
         result_.pictures.reserve(stems_.size());
-        for (std::size_t i = 0; i < stems_.size(); ++i) keep_richest(stems_[i], texts[i]);
+        for (std::size_t i = 0; i < stems_.size(); ++i) keep_preferred(stems_[i], texts[i]);
         std::erase_if(result_.descriptions, [](const DescriptionFile& file) { return file.file.path.empty(); });
     }
 
@@ -238,8 +236,8 @@ private:
                });
     }
 
-    /// Other data beside a picture is passed over, but an export that was spoilt must not be.
-    static void check_not_spoilt(const ArtFile& file, ByteView bytes) {
+    /// Other data beside a picture is passed over, but a damaged export is an error.
+    static void check_not_damaged(const ArtFile& file, ByteView bytes) {
         const std::string text = decode_text(bytes);
         const std::string_view content = trim(text);
         const auto lacks = [&](char open, char close) {

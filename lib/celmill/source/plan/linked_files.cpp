@@ -6,7 +6,9 @@
 
 #include <fmt/format.h>
 
+#include "celmill/base/disjoint_sets.h"
 #include "celmill/source/description/named_regions.h"
+#include "celmill/source/look_for_file.h"
 
 namespace celmill {
 namespace {
@@ -46,8 +48,7 @@ public:
         const auto [known, is_new] = index_.try_emplace(identity, count_of(files_));
         if (!is_new) return known->second;
         files_.push_back(file);
-        leaders_.push_back(known->second);
-        return known->second;
+        return atlases_.add();
     }
 
     void join() {
@@ -57,7 +58,7 @@ public:
         }
         std::map<int, std::vector<DescriptionFile*>> atlases;
         for (int i = 0; i < count_of(files_); ++i) {
-            if (files_[i] != nullptr) atlases[leader_of(i)].push_back(files_[i]);
+            if (files_[i] != nullptr) atlases[atlases_.root_of(i)].push_back(files_[i]);
         }
         for (const auto& [leader, parts] : atlases) {
             if (parts.size() > 1) *parts[0] = joined_atlas(parts);
@@ -65,12 +66,6 @@ public:
     }
 
 private:
-    /// The first of the files that it is linked with.
-    int leader_of(int file) {
-        while (leaders_[file] != file) file = leaders_[file] = leaders_[leaders_[file]];
-        return file;
-    }
-
     /// A sprite that is the whole of its file has no part in another.
     static bool can_be_joined(const DescriptionFile* file) {
         return file != nullptr && !file->description.regions.empty();
@@ -78,28 +73,26 @@ private:
 
     void follow(int from, const std::string& stated) {
         const Path path = normal_path(files_[from]->file.folder() / stated_local_path(stated));
-        const FileStatus status = inputs_.look_at(path);
-        if (status.kind != FileKind::file) {
+        const std::optional<ArtFile> linked = look_for_file(inputs_, path);
+        if (!linked) {
             Diagnostic missing =
                 warning(Rule::partly_read, fmt::format("the rest of its atlas is in '{}', which is not there", stated),
                         "put that file and its picture beside this one");
             missing.file = files_[from]->file.path;
             return diagnostics_.push_back(std::move(missing));
         }
-        const bool is_known = index_.contains(status.stamp.identity());
-        std::optional<DescriptionFile> file = is_known ? std::nullopt : read_(ArtFile::at(path, status.stamp));
-        const int to = add(file ? &unlisted_.emplace_back(std::move(*file)) : nullptr, status.stamp.identity());
+        const bool is_known = index_.contains(linked->stamp.identity());
+        std::optional<DescriptionFile> file = is_known ? std::nullopt : read_(*linked);
+        const int to = add(file ? &unlisted_.emplace_back(std::move(*file)) : nullptr, linked->stamp.identity());
         if (!can_be_joined(files_[from]) || !can_be_joined(files_[to])) return;
-        const int one = leader_of(from);
-        const int other = leader_of(to);
-        leaders_[std::max(one, other)] = std::min(one, other);
+        atlases_.join(from, to);
     }
 
     Inputs& inputs_;
     Diagnostics& diagnostics_;
     const std::function<std::optional<DescriptionFile>(ArtFile)>& read_;
     std::vector<DescriptionFile*> files_;  ///< null for one that could not be read
-    std::vector<int> leaders_;
+    DisjointSets atlases_;                 ///< of indexes into `files_`
     std::map<FileIdentity, int> index_;
     std::deque<DescriptionFile> unlisted_;
 };

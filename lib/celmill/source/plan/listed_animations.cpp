@@ -8,6 +8,7 @@
 
 #include "celmill/base/text.h"
 #include "celmill/source/description/named_regions.h"
+#include "celmill/source/plan/numbering.h"
 
 namespace celmill {
 namespace {
@@ -42,7 +43,8 @@ public:
         std::set<std::string> taken;
         for (const RegionSprite& each : sprites_) taken.insert(fold_case(each.sprite.name));
         for (RegionSprite& each : gathered) {
-            while (!taken.insert(fold_case(each.sprite.name)).second) each.sprite.name += "_frames";
+            while (!taken.insert(fold_case(each.sprite.name)).second)
+                each.sprite.name = name_beside_namesake(each.sprite.name);
             sprites_.push_back(std::move(each));
         }
     }

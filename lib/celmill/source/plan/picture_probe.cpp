@@ -87,7 +87,7 @@ void PictureProbe::check_guessable() {
     }
 }
 
-PlannedPicture PictureProbe::hand_on() {
+PlannedPicture PictureProbe::take_for_plan() {
     if (needs_guess_) check_guessable();
     const PictureHeader known = header();
     if (file_->is_open()) {

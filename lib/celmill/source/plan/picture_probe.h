@@ -32,7 +32,7 @@ public:
 
     /// The picture for a plan, with what has been read of it if there is room.
     /// If a guess was refused, so is this: the plan would rest on an answer that was not given.
-    PlannedPicture hand_on();
+    PlannedPicture take_for_plan();
 
 private:
     enum class Question : std::uint8_t { header, fits, drawn_cells, guess, islands };

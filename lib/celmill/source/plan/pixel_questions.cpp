@@ -58,7 +58,7 @@ Likeness compare_art(ImageView a, ImageView b) {
     constexpr int same_colour = 3 * 16 * 16;
     constexpr int most_samples_across = 256;
     const std::array pictures{a, b};
-    const std::array grounds{background_of(a), background_of(b)};
+    const std::array backgrounds{background_of(a), background_of(b)};
     const Size size = enclosing(a.size(), b.size());
     std::array<ColourCounts, 2> colours;
     int either = 0;
@@ -70,7 +70,7 @@ Likeness compare_art(ImageView a, ImageView b) {
             int drawn = 0;
             for (int i = 0; i < 2; ++i) {
                 pixels[i] = pictures[i].at(x * pictures[i].w() / size.w, y * pictures[i].h() / size.h);
-                if (!stands_out(pixels[i], grounds[i])) continue;
+                if (!stands_out(pixels[i], backgrounds[i])) continue;
                 colours[i].add(pixels[i]);
                 ++drawn;
             }
@@ -138,12 +138,12 @@ int count_even_bands(const std::vector<bool>& drawn) {
 }
 
 Size find_even_bands(ImageView picture) {
-    const Rgba ground = background_of(picture);
+    const Rgba background = background_of(picture);
     std::vector<bool> columns(picture.w());
     std::vector<bool> rows(picture.h());
     for (int y = 0; y < picture.h(); ++y) {
         for (int x = 0; x < picture.w(); ++x) {
-            if (stands_out(picture.at(x, y), ground)) columns[x] = rows[y] = true;
+            if (stands_out(picture.at(x, y), background)) columns[x] = rows[y] = true;
         }
     }
     return {count_even_bands(columns), count_even_bands(rows)};

@@ -19,7 +19,7 @@ void plan_source(Source& source, const PlanContext& context, Plans& plans) {
             plan_picture(source, source.pictures[0], std::nullopt, context, plans);
         }
     });
-    // So that a sprite's own "allow" reaches what was said before it had a name.
+    // So that a sprite's own "allow" also covers what was reported before it had a name.
     for (Diagnostic& diagnostic : plans.diagnostics) {
         if (diagnostic.sprite.empty())
             diagnostic.sprite = plans.sprites.size() == 1 ? plans.sprites[0].name : source.name;

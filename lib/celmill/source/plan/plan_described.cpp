@@ -92,7 +92,7 @@ private:
                                   .max_pixels = max_pixels_};
         std::int64_t pixels = 0;
         for (const Picture& picture : source_.pictures) {
-            pages_.push_back(PictureProbe(context_, picture.file, options).hand_on());
+            pages_.push_back(PictureProbe(context_, picture.file, options).take_for_plan());
             pixels += pages_.back().header.size.area();
         }
         // A list of pages can name one picture any number of times.

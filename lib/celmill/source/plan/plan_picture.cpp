@@ -154,7 +154,7 @@ bool plan_nine_patch(const Picture& picture, PictureProbe& probe, const PlanCont
                      Diagnostics& diagnostics) {
     const ArtSettings& overrides = plan.options.overrides;
     if (!picture.stem.grid.is_nine_patch || overrides.cut ||
-        (overrides.cell && probe.fits({*overrides.cell, overrides.margin.value_or(0), overrides.spacing.value_or(0)})))
+        (overrides.cell && probe.fits(overrides.grid_of(*overrides.cell))))
         return false;
     const std::optional<NinePatch> patch = nine_patch_of(picture.file, probe.options(), context);
     if (!patch) return false;
@@ -173,8 +173,8 @@ bool plan_nine_patch(const Picture& picture, PictureProbe& probe, const PlanCont
 }
 
 /// Rows that do not divide a picture's height are in no grid, so a sheet of them is taken for one row of tall cells.
-std::optional<Diagnostic> doubt_long_cells(const Picture& picture, PictureProbe& probe, Size cell,
-                                           const PlanContext& context) {
+std::optional<Diagnostic> long_cells_warning(const Picture& picture, PictureProbe& probe, Size cell,
+                                             const PlanContext& context) {
     constexpr int least_bands = 3;
     const Size size = probe.size();
     const bool is_tall = cell.h == size.h && cell.w < size.w && cell.h > 2 * cell.w;
@@ -225,10 +225,10 @@ void plan_picture(const Source& source, const Picture& picture, std::optional<Pi
     if (const std::optional<Guess>& guess = plan.origin.guess) {
         std::optional<Diagnostic> doubt = is_doubtful(*guess)
                                               ? cell_guess(*guess, header.size)
-                                              : doubt_long_cells(picture, *probe, guess->candidates[0].cell, context);
+                                              : long_cells_warning(picture, *probe, guess->candidates[0].cell, context);
         if (doubt) plans.diagnostics.emplace_back(std::move(*doubt)).sprite = plan.name;
     }
-    plan.pictures.push_back(probe->hand_on());
+    plan.pictures.push_back(probe->take_for_plan());
     plans.sprites.push_back(std::move(plan));
 }
 

@@ -72,8 +72,8 @@ public:
         limits::check_frames("the series", count());
         std::vector<PlannedPicture> pictures(count());
         std::vector<Diagnostics> faults(count());
-        context_.workers.for_each(count(),
-                                  [&](int i) { attempt(faults[i], {}, [&] { pictures[i] = probe(i).hand_on(); }); });
+        context_.workers.for_each(
+            count(), [&](int i) { attempt(faults[i], {}, [&] { pictures[i] = probe(i).take_for_plan(); }); });
         const auto is_animated = [](const PlannedPicture& picture) { return picture.header.frames > 1; };
         if (setting == Series::automatic && std::ranges::any_of(pictures, is_animated)) return plan_apart();
 
@@ -119,7 +119,7 @@ private:
         return is_series;
     }
 
-    /// "door", "door2" and "door3", or a few more of the same size as "door", are so many pictures.
+    /// "door", "door2" and "door3", or a few more of the same size as "door", are separate sprites.
     bool are_variants() {
         constexpr int most_variants = 3;
         if (!source_.namesake) return false;
@@ -127,7 +127,7 @@ private:
                                   PictureProbe(context_, *source_.namesake, options_.open).size() == probe(0).size());
     }
 
-    /// Nobody ships so many sheets of so few pixels, and asking would take a fifth of their build.
+    /// So many pictures of so few pixels are frames, and detection would take a fifth of their build's time.
     bool is_long_run_of_small_pictures(Size size) const {
         constexpr int least_files = 8;
         constexpr int longest_side = 32;
@@ -140,7 +140,7 @@ private:
         if (first.header().frames > 1) return false;
         const ArtSettings& overrides = run_options_.overrides;
         if (overrides.cut) return std::holds_alternative<WholeCell>(*overrides.cut);
-        if (overrides.cell) return !first.is_cut_by(stated_grid(overrides));
+        if (overrides.cell) return !first.is_cut_by(overrides.grid_of(*overrides.cell));
         if (const std::optional<Grid> named = grid_from_name(source_.pictures[0].stem.grid, first, overrides))
             return !first.is_cut_by(*named);
 
@@ -173,10 +173,6 @@ private:
                              "settle it with --series on or --series off");
         }
         return true;
-    }
-
-    static Grid stated_grid(const ArtSettings& settings) {
-        return {*settings.cell, settings.margin.value_or(0), settings.spacing.value_or(0)};
     }
 
     void plan_apart() {
@@ -215,8 +211,9 @@ private:
             numbers.push_back(number(index));
             if (options_.overrides.cut)
                 plan_stated_cut(*options_.overrides.cut, probe(index), count_of(plan.pictures) - 1, plan);
-            if (options_.overrides.cell && grid_shape(size, stated_grid(options_.overrides)).area() > 1)
-                plan.cut = GridCut{stated_grid(options_.overrides)};
+            if (!options_.overrides.cell) continue;
+            const Grid grid = options_.overrides.grid_of(*options_.overrides.cell);
+            if (grid_shape(size, grid).area() > 1) plan.cut = GridCut{grid};
         }
         if (source_.text) {
             plan.metadata.animations = read_flipper_meta(context_.files, source_.text->path, numbers);

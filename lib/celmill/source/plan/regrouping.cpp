@@ -36,7 +36,7 @@ public:
 
     Regroupings propose() {
         for (Source& source : sources_) {
-            if (!source.text) take_out_sheets(source);
+            if (!source.text) separate_sheets(source);
         }
         if (sources_.size() > 1 && std::ranges::any_of(sources_, has_inner_number)) find_series();
         return std::move(proposed_);
@@ -64,7 +64,7 @@ private:
 
     Source source_of(const Picture& picture) const { return source_of(picture_name(picture, folder_.name), {picture}); }
 
-    void take_out_sheets(Source& source) {
+    void separate_sheets(Source& source) {
         const auto is_sheet = [](const Picture& picture) {
             return parse_table_or_nine_patch(picture.stem.whole).has_value();
         };
@@ -101,7 +101,7 @@ private:
             }
         }
         for (const std::vector<NamePattern>& family : find_name_patterns(stems)) {
-            // Series that run across the same sources stand or fall together.
+            // Series that run across the same sources are chosen all together, or not at all.
             std::vector<NamePattern> crosswise;
             for (const NamePattern& pattern : family) {
                 if (!propose_series({&pattern, 1})) crosswise.push_back(pattern);

@@ -1,4 +1,4 @@
-#include "celmill/source/load/prepare.h"
+#include "celmill/source/load/pad_frames.h"
 
 #include <algorithm>
 #include <map>

@@ -1,4 +1,4 @@
-#include "celmill/source/load/geometry.h"
+#include "celmill/source/load/geometry_settings.h"
 
 #include <algorithm>
 
@@ -11,18 +11,6 @@ Point pivot_in(Size frame, const Pivot& pivot, const PointMap& map) {
 }
 
 }  // namespace
-
-void set_frame_geometry(Sprite& sprite, std::vector<FrameGeometry> of_frames) {
-    for (FrameGeometry& own : of_frames) {
-        if (own.pivot == sprite.pivot) own.pivot.reset();
-        for (const Box& box : sprite.boxes) {
-            if (std::ranges::count(own.boxes, box.name, &Box::name) == 0) own.boxes.push_back({box.name, {}});
-        }
-        std::erase_if(own.boxes, [&](const Box& box) { return std::ranges::count(sprite.boxes, box) > 0; });
-    }
-    if (std::ranges::count(of_frames, FrameGeometry{}) == std::ssize(of_frames)) of_frames.clear();
-    sprite.frame_geometry = std::move(of_frames);
-}
 
 void apply_geometry_settings(Sprite& sprite, const ReadOptions& options, const PointMap& map) {
     const std::optional<Pivot> pivot =
