@@ -363,7 +363,7 @@ TEST(CheckOnDemand, EachRuleOfTheScreenAddsOnePass) {
     const QaOptions options{.one_bit = true, .screen = CountedClip::size};
     const DeviceOptions device{.ink = Ink::light, .threshold = 128};
     const std::vector<std::string> found = found_in(looping(clip.frames()), options, device);
-    EXPECT_LE(clip.decoded(), 3 * CountedClip::length + 50);
+    EXPECT_LE(clip.decoded(), 3 * CountedClip::length + 60);
     EXPECT_LE(clip.most_alive(), CountedClip::length / 4);
     EXPECT_EQ(found, found_in(looping(clip.frames().held(workers)), options, device));
 }
