@@ -8,11 +8,11 @@
 
 namespace celmill {
 
-/// Keeps items of bytes for later. Past `most_held_bytes` they go to a nameless temporary file, where the system has
+/// Keeps items of bytes for later. Past `room` bytes they go to a nameless temporary file, where the system has
 /// one with room. Not thread-safe.
 class Spool {
 public:
-    explicit Spool(std::size_t most_held_bytes) : room_(most_held_bytes) {}
+    explicit Spool(std::size_t room) : room_(room) {}
 
     /// Returns the item's number.
     int add(Bytes bytes);

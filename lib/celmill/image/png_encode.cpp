@@ -137,12 +137,12 @@ private:
 
 /// Empty if `colour` is RGB and the image turns out to need alpha. With `workers`, a large image is streamed.
 std::optional<Bytes> encode_truecolour(const BandedImage& image, Colour colour, Workers* workers) {
-    constexpr std::size_t most_held_bytes = 16 << 20;
+    constexpr std::size_t most_filtered_at_once = 16 << 20;
     const png::Header header{.size = image.size, .colour = colour};
     RowFilter filter(image.size.w, header.bits_per_pixel() / 8);
     const std::size_t total = filter.bytes_for(image.size.h);
     const auto suits = [&](ImageView band) { return colour == Colour::rgba || is_opaque(band); };
-    if (workers == nullptr || total <= most_held_bytes) {
+    if (workers == nullptr || total <= most_filtered_at_once) {
         const auto rows = std::make_unique_for_overwrite<std::uint8_t[]>(total);
         const bool done = for_each_band(image, [&](int y, ImageView band) {
             if (!suits(band)) return false;
