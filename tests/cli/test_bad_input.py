@@ -261,7 +261,7 @@ def test_control_characters_never_reach_the_terminal(command):
     save("other/a.png", blob(0))
     for number in (1, 3):
         save(f"art/\x1b[2J\x07\u009b\u202e_{number}.png", blob(number))
-    result = celmill(f"{command} art", status=None)
+    result = celmill(f"{command} art", status=int(command.startswith("diff")))
     assert "[2J" in result.stdout + result.stderr
     assert not set("\x1b\x07\u009b\u202e") & set(result.stdout + result.stderr)
 

@@ -137,7 +137,9 @@ def test_writing_never_replaces_an_input(target):
     write("settings.json", {"art": "art"})
     write("main.c", "int main(void) { return 0; }\n")
     before = tree(".")
-    assert "error" in celmill(f"check --project settings.json --write-baseline {target}", status=None).stderr
+    refused = celmill(f"check --project settings.json --write-baseline {target}", status=None)
+    assert refused.returncode != 0
+    assert f"{target}: error" in refused.stderr
     assert tree(".") == before
 
 

@@ -4,6 +4,8 @@ import random
 import re
 from xml.etree import ElementTree
 
+import json
+
 import pytest
 from PIL import Image
 from qa import defects
@@ -23,9 +25,10 @@ def walker(count=6, step=0):
 
 def findings(frames, flags="", name="a"):
     save_series(f"art/{name}", frames)
-    return [
-        (each["rule"], each["frame"]) for each in as_json(f"check art --series on {flags}", status=None)["findings"]
-    ]
+    result = celmill(f"check art --series on --json {flags}", status=None)
+    found = json.loads(result.stdout)["findings"]
+    assert result.returncode == any(each["severity"] == "error" for each in found)
+    return [(each["rule"], each["frame"]) for each in found]
 
 
 def changed(frames, index, frame):

@@ -1,19 +1,25 @@
 """Any mix of settings, on odd art, ends in a result or a message with every command and format."""
 
 import random
+import re
 
 import pytest
 from support.art import CLEAR, blob, save, save_series, sheet, speckled
-from support.tool import ROOT, celmill, read_json
+from support.tool import ROOT, celmill, read_json, tree
 
 SETTINGS = read_json(ROOT / "schemas/project.schema.json")["$defs"]
 VALUES = {
     **{name: each["enum"] for name, each in SETTINGS.items() if "enum" in each},
     **dict.fromkeys(["pot", "trim", "bleed", "premultiply", "outline", "mask", "compress"], ["true"]),
+    **dict.fromkeys(["crop", "invert", "drop-unused", "merge-equal", "row-animations"], ["true"]),
     **dict.fromkeys(["padding", "extrude", "columns", "stagger", "trim-alpha"], [1, 2, 9]),
     "scale": [2, "1/3", 0.7],
     "variants": ["1,0.5", "1.5"],
     "colors": [2, 5],
+    "rotate": [90, 180],
+    "canvas": ["1x1", "20x5"],
+    "background": ["336699"],
+    "atlas-name": ["ui"],
     "fit": ["1x1", "7x30"],
     "key-color": ["000000"],
     "pivot": ["0,0", "-5,300"],
@@ -31,6 +37,16 @@ FOR_A_SCREEN = {"hz", "player", "stagger", "screen", "bus"}
 REFUSALS = {"too-big", "bad-setting"}
 
 
+def builds(formats, flags):
+    """Either it writes the files, or it fails with a reason and writes nothing."""
+    out = f"out-{formats[:40]}"
+    result = celmill("build art -o", out, "--to", formats, *flags, status=None)
+    errors = set(re.findall(r": error: .* \[([a-z-]+)\]$", result.stderr, re.MULTILINE))
+    assert errors <= REFUSALS, result.stderr
+    assert (result.returncode == 0) == (not errors) == bool(tree(out)), result.stderr
+    return not errors
+
+
 @pytest.mark.parametrize("seed", range(16))
 def test_random_settings(seed):
     rng = random.Random(seed)
@@ -43,8 +59,9 @@ def test_random_settings(seed):
     shaping = [flag for name, flag in chosen.items() if name not in FOR_A_SCREEN]
 
     formats = [name for name in SETTINGS["to"]["items"]["enum"] if name != ["c", "header"][seed % 2]]
-    findings = celmill("build art --to", ",".join(formats), *shaping, status=None).stderr.splitlines()
-    assert {line.split("[")[-1][:-1] for line in findings if ": error: " in line} <= REFUSALS
+    written = [name for name in formats if builds(name, shaping)]
+    assert len(written) > len(formats) / 2, "most formats hold any art"
+    assert builds(",".join(written), shaping)
     for command in ("slice -o frames", "inspect", "diff art"):
         celmill(f"{command} art", *shaping)
     for command in ("timeline", "check", "preview", "preview -o a.gif", "preview -o a.png --oled", "preview -o a.html"):

@@ -254,7 +254,7 @@ def test_sprites_and_globs_without_end_are_refused(grid):
     project({"a": {"from": ["b"]}, "b": {"from": ["a"]}})
     assert celmill("build", status=1).rules == ["no-match"]
     project({"{a,b}" * 40: {"fps": 1}})
-    assert celmill("build", status=None, timeout=30).rules == ["limit"]
+    assert celmill("build", status=2, timeout=30).rules == ["limit"]
 
 
 @pytest.mark.release_only

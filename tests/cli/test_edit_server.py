@@ -120,7 +120,7 @@ def test_it_opens_a_browser_on_its_address() -> None:
 
 
 def test_it_does_not_start_where_it_could_not_save() -> None:
-    assert celmill("edit nowhere --no-open", status=None).rules == ["missing-art"]
+    assert celmill("edit nowhere --no-open", status=1).rules == ["missing-art"]
     assert celmill("edit art --no-open --port 99999", status=2).rules == ["bad-usage"]
     save("other/ball.png", blobs(1)[0])
     write("celmill.json", {"art": ["art"]})

@@ -185,8 +185,8 @@ def test_update_leaves_the_file_alone_when_it_fails():
     save("art/new.png", STRIP)
     save("other/a.png", STRIP)
     path = write("celmill.json", '{"art": "art"}')
-    assert celmill("init --update --fps 3", status=None).rules == ["bad-usage"]
-    assert celmill("init --update other", status=None).rules == ["bad-usage"]
+    assert celmill("init --update --fps 3", status=2).rules == ["bad-usage"]
+    assert celmill("init --update other", status=2).rules == ["bad-usage"]
     write("art/broken.png", random.Random(1).randbytes(40))
     celmill("init --update", status=1)
     assert path.read_text() == '{"art": "art"}'

@@ -59,3 +59,38 @@ def test_large_file_within_the_limit_is_read():
     save("art/a.png", blob(0))
     os.truncate("art/a.png", 20 << 20)
     assert celmill("build art").rules == []
+
+
+def many(pattern):
+    return ",".join(pattern.format(number) for number in range(1, 18))
+
+
+PAST_THE_LIMIT = {
+    "grid": ("32768x32768", "65535 frames"),
+    "region": ("0,0,32769,1", "32768"),
+    "margin": ("0,32769", "32768"),
+    "spacing": ("0,32769", "32768"),
+    "island-gap": ("32769", "32768"),
+    "canvas": ("32768x32768", "268435456 decoded pixels"),
+    "scale": ("1024.5", "1/1000000 to 1024"),
+    "colors": ("257", "256"),
+    "variants": (many("{}"), "16 variants"),
+    "companions": (many("map{}"), "16 companions"),
+    "atlas-name": ("a" * 256, "255 bytes"),
+}
+
+
+@pytest.mark.release_only
+@pytest.mark.parametrize("setting", PAST_THE_LIMIT)
+def test_setting_past_its_limit_is_refused_in_little_memory(setting):
+    value, limit = PAST_THE_LIMIT[setting]
+    save("art/a.png", blob(0))
+    result = celmill("build art --jobs 2", f"--{setting}={value}", status=None, preexec_fn=cap_memory(512))
+    assert result.returncode != 0
+    assert f"limit of {limit} [limit]" in result.stderr.replace(" in a sprite", "")
+    assert not os.path.exists("out")
+
+
+def test_templates_are_counted_before_they_are_read():
+    flags = many("--template=missing{}.txt.mustache").split(",")
+    assert "limit of 16 templates" in celmill("build art", *flags, status=2).stderr

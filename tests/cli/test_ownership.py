@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 import shutil
 import tempfile
 from pathlib import Path
@@ -194,7 +195,7 @@ def test_each_side_of_a_diff_is_read_with_its_own_project_file(art):
         shutil.copytree("art", side if side == "new" else f"{side}/art")
         write(f"{side}/celmill.json", project)
     celmill("diff old new")
-    assert "coin" in celmill("diff old slow", status=1).stdout
+    assert re.search(r"^coin\b.*fps", celmill("diff old slow", status=1).stdout, re.MULTILINE)
 
 
 PLACES = [".", "out", "out/gif", "art", "art/out", "art/items", "src", "link"]

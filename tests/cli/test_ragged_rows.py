@@ -57,5 +57,5 @@ def test_check_calls_the_skipped_cells_neither_blank_nor_unused():
 
 def test_check_still_finds_a_blank_inside_a_row():
     save_sheet("##.# ##..")
-    result = celmill("check art", status=None)
+    result = celmill("check art")
     assert "frame 2 is empty" in result.stdout + result.stderr

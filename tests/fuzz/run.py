@@ -54,6 +54,14 @@ def make_seeds():
         b"page.png\nsize:64,64\npma:true\nrun\nindex:1\nbounds:0,0,4,8\noffsets:1,2,9,12\nrotate:90\norigin:4,0\n"
         b"\npage.png\npanel\nbounds:8,0,8,8\nsplit:1,2,3,1\npad:-1,-1,2,2\n"
     )
+    easel = (
+        b'{"images": ["page.png"], "framerate": 12, "frames": {"width": 8, "height": 8, "margin": 1, "regX": 2},'
+        b'"animations": {"a": 5, "b": [3, 4, false, 0.5], "c": {"frames": [1, 0], "next": "a"}}}'
+    )
+    animate = (
+        b'{"ATLAS": {"SPRITES": [{"SPRITE": {"name": "0", "rotated": true, "x": 0, "y": 0, "w": 2, "h": 3}}]},'
+        b'"meta": {"image": "page.png"}}'
+    )
     flipper = (
         b"Filetype: Flipper Animation\nPassive frames: 2\nActive frames: "
         b"1\nFrames order: 0 1 2\nActive cycles: 2\nFrame rate: 2\n"
@@ -66,7 +74,7 @@ def make_seeds():
         "gif": read_all(f"{out}/gif/*"),
         "stills": read_all(f"{out}/still*"),
         "aseprite": [aseprite.showcase(depth) for depth in (8, 16, 32)],
-        "json": read_all(f"{out}/**/ball*.json", f"{out}/**/hero.json"),
+        "json": [*read_all(f"{out}/**/ball*.json", f"{out}/**/hero.json"), easel, animate],
         "xml": [*read_all(f"{out}/tiled/*.tsx"), sparrow, plist, b"run 0 0 8 8 4\nidle_1 = 0 8 8 8\n"],
         "libgdx": [*read_all(f"{out}/libgdx/*.atlas"), spine],
         "map": [maps.showcase(encoding).encode() for encoding in maps.ENCODINGS],

@@ -327,11 +327,10 @@ std::span<const Target> targets() {
     return table;
 }
 
-void run(std::string_view name, ByteView input) {
+bool run(std::string_view name, ByteView input) {
     const auto* const target = std::ranges::find(table, name, &Target::name);
     require(target != table.end(), "a target of that name");
-    Diagnostics refusal;
-    attempt(refusal, {}, [&] { target->run(input); });
+    return succeeds([&] { target->run(input); });
 }
 
 }  // namespace celmill::fuzz

@@ -15,7 +15,7 @@ struct Target {
 
 std::span<const Target> targets();
 
-/// Runs the target of that name, and drops the `Error` that refuses the input.
-void run(std::string_view name, ByteView input);
+/// Runs the target of that name, and tells whether it took the input or refused it with an `Error`.
+bool run(std::string_view name, ByteView input);
 
 }  // namespace celmill::fuzz

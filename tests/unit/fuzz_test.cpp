@@ -5,18 +5,26 @@
 
 namespace celmill::test {
 
-TEST(FuzzTargets, TakeOrRefuseTheSamplesAndEveryPastFinding) {
-    const std::string root = CELMILL_ROOT;
-    std::vector<std::string> files{"/samples/art/ball.png",           "/samples/art/flame.txt",
-                                   "/samples/celmill.json",           "/samples/scene.txt",
-                                   "/tests/fuzz/editor_requests.txt", "/templates/love.lua.mustache"};
-    if (disk().status(root + "/tests/fuzz/findings").kind == FileKind::folder) {
-        for (const FolderItem& file : disk().list(root + "/tests/fuzz/findings"))
-            files.push_back("/tests/fuzz/findings/" + file.name);
+// A target that refused everything would fuzz cleanly for ever.
+TEST(FuzzTargets, TakeASoundFileAndRefuseItsFirstHalf) {
+    const std::vector<std::pair<std::string, std::string>> samples{{"png", "samples/art/ball.png"},
+                                                                   {"stills", "samples/art/ball.png"},
+                                                                   {"project", "samples/celmill.json"},
+                                                                   {"template", "templates/love.lua.mustache"}};
+    for (const auto& [target, file] : samples) {
+        const Bytes sound = disk().read(Path(CELMILL_ROOT) / file);
+        EXPECT_TRUE(fuzz::run(target, sound)) << target;
+        EXPECT_FALSE(fuzz::run(target, ByteView(sound).substr(0, sound.size() / 2))) << target;
     }
-    for (const fuzz::Target& target : fuzz::targets()) {
-        for (const std::string& file : files)
-            EXPECT_NO_THROW(fuzz::run(target.name, disk().read(root + file))) << target.name << file;
+}
+
+TEST(FuzzTargets, SurviveEveryPastFinding) {
+    const Path folder = Path(CELMILL_ROOT) / "tests/fuzz/findings";
+    const std::vector<FolderItem> findings = disk().list(folder);
+    ASSERT_FALSE(findings.empty());
+    for (const FolderItem& file : findings) {
+        const std::string target = file.name.substr(0, file.name.find('.'));
+        EXPECT_NO_THROW(fuzz::run(target, disk().read(folder / file.name))) << file.name;
     }
 }
 

@@ -27,6 +27,11 @@ void check_pixels(std::string_view what, std::int64_t pixels, std::int64_t max_p
          "make it smaller, or raise --max-pixels");
 }
 
+void check_list(std::string_view what, std::size_t length) {
+    if (length > list_length)
+        fail(Rule::limit, fmt::format("they are over the limit of {} {}", list_length, what), "name fewer");
+}
+
 void check_guessable(std::int64_t pixels, std::int64_t max_pixels) {
     const std::int64_t most = (max_pixels > default_pixels ? max_pixels : default_pixels) / 2;
     if (pixels <= most) return;

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "celmill/base/choice.h"
+#include "celmill/base/limits.h"
 #include "celmill/export/symbol.h"
 #include "celmill/project/values.h"
 
@@ -36,6 +37,12 @@ void add_companion(Settings& settings, Text name) {
     if (!is_plain_word(name))
         fail(Rule::bad_setting, fmt::format("'{}' cannot name companions", name), "write normal for hero_normal.png");
     if (std::ranges::count(settings.companions, fold_case(name)) == 0) settings.companions.push_back(fold_case(name));
+    limits::check_list("companions", settings.companions.size());
+}
+
+void add_template(Settings& settings, Text file) {
+    settings.template_files.push_back(normal_path(file));
+    limits::check_list("templates", settings.template_files.size());
 }
 
 void set_atlas_name(Settings& settings, Text name) {
@@ -121,7 +128,7 @@ constexpr std::array table{
             .apply = add_format, .clear = [](Settings& s) { s.to.clear(); s.is_to_stated = true; }},
     Setting{.name = "template", .topic = Topic::output, .kind = Kind::paths, .value = "FILE",
             .help = "write each atlas through this Mustache template, such as list.json.mustache", .for_a_sprite = false,
-            .apply = [](Settings& s, Text v) { s.template_files.push_back(normal_path(v)); },
+            .apply = add_template,
             .clear = [](Settings& s) { s.template_files.clear(); }},
     Setting{.name = "name", .topic = Topic::output, .value = "NAME",
             .help = "the name of the files that all sprites share (default sprites)", .for_a_sprite = false, .apply = set_name},

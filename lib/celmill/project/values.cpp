@@ -125,15 +125,13 @@ Scale parse_scale(std::string_view text) {
 }
 
 std::vector<Scale> parse_variants(std::string_view text) {
-    constexpr std::size_t most = 16;
     std::vector<Scale> scales;
     for (const std::string_view word : words(text, ", ")) {
         Scale scale = parse_scale(word);
         // All variants are made alike, however they are written.
         scale.is_whole = scale.is_one();
         if (std::ranges::count(scales, scale) == 0) scales.push_back(scale);
-        if (scales.size() > most)
-            fail(Rule::limit, fmt::format("they are over the limit of {} variants", most), "name fewer");
+        limits::check_list("variants", scales.size());
     }
     if (scales.empty()) fail_form(text, "a list of scales", "1,0.5");
     return scales;
