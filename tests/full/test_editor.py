@@ -60,7 +60,7 @@ def wrong_guesses() -> None:
 
 BY_MOUSE: list[Step] = [
     *[row("npc/ant"), ("click", "#question > :has(.choice:has-text('16x16')) .similar")],
-    *[row("hero"), ("drag", [16, 32], [32, 48])],
+    *[row("hero"), ("drag", [48, 32], [32, 48])],
     *[row("tiles"), ("drag", [5, 5], [7, 7], "Shift"), ("drag", [18, 18], [12, 12]), ("drag", [12, 7], [13, 7])],
     ("drag", [7, 12], [7, 13]),
     *[row("props"), ("button", "Islands"), ("fill", "island-gap", 0), ("point", [4, 5]), ("point", [15, 5], "Shift")],

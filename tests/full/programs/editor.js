@@ -127,6 +127,9 @@ export default async function drive(page, steps) {
       if (action in reads) results.push(await reads[action](...values));
       else await acts[action](...values).then(settle);
     }
+  } catch (fault) {
+    await page.screenshot({ path: "failed.png" });
+    throw fault;
   } finally {
     server?.kill();
   }
