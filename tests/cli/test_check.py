@@ -1,10 +1,9 @@
 """Each rule finds its defect, and leaves sound art alone."""
 
+import json
 import random
 import re
 from xml.etree import ElementTree
-
-import json
 
 import pytest
 from PIL import Image

@@ -71,6 +71,7 @@ def make_seeds():
     return {
         "png": read_all("samples/art/*.png", f"{out}/apng/*"),
         "png-rows": rows,
+        "deflate": rows,
         "gif": read_all(f"{out}/gif/*"),
         "stills": read_all(f"{out}/still*"),
         "aseprite": [aseprite.showcase(depth) for depth in (8, 16, 32)],

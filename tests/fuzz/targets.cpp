@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <span>
 #include <stdexcept>
 
 #include <fmt/format.h>
@@ -84,6 +85,21 @@ void png_rows(ByteView input) {
     const Bytes file = png::still_file(header, deflate({unsigned_data(in.rest()), length * header.size.h}, 1));
     const Clip ours = open_png(file, max_pixels);
     require(same_pixels(ours.decode(0), stb::decode(file)), "the pixels of stb_image");
+}
+
+/// Our encoder, read back by libdeflate. The input is repeated, since short data never reaches the encoder.
+void deflated_rows(ByteView input) {
+    ByteReader in(input, Endian::little);
+    const std::size_t pitch = in.u16();
+    Bytes rows;
+    for (int round = 0; rows.size() < 40'000; ++round) {
+        rows += in.rest().substr(round % (in.rest().size() + 1));
+        rows += static_cast<char>(round);
+    }
+    std::vector<std::uint8_t> back(rows.size());
+    const Bytes packed = deflate_rows({unsigned_data(rows), rows.size()}, pitch);
+    require(succeeds([&] { inflate(packed, back); }), "a stream that libdeflate reads");
+    require(std::ranges::equal(back, std::span(unsigned_data(rows), rows.size())), "the same bytes");
 }
 
 void gif_file(ByteView input) {
@@ -310,6 +326,11 @@ void template_file(ByteView input) {
     require(is_done || said.back().rule == Rule::limit, "every name in the context");
 }
 
+struct Target {
+    std::string_view name;
+    void (*run)(ByteView input);
+};
+
 // "json", "xml" and "libgdx" share a function, and differ in the files that they start from.
 constexpr auto table = std::to_array<Target>({
     {"png", png_file},           {"png-rows", png_rows},         {"gif", gif_file},
@@ -318,14 +339,10 @@ constexpr auto table = std::to_array<Target>({
     {"sidecar", sidecar_file},   {"project", project_file},      {"json-edit", json_edit},
     {"editor", editor_requests}, {"scene", scene_script},        {"manifest", manifest_file},
     {"baseline", baseline_file}, {"decompressor", decompressor}, {"colour-decompressor", colour_decompressor},
-    {"palette", palette_file},   {"template", template_file},
+    {"palette", palette_file},   {"template", template_file},    {"deflate", deflated_rows},
 });
 
 }  // namespace
-
-std::span<const Target> targets() {
-    return table;
-}
 
 bool run(std::string_view name, ByteView input) {
     const auto* const target = std::ranges::find(table, name, &Target::name);

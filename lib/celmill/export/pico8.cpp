@@ -10,16 +10,15 @@
 namespace celmill {
 namespace {
 
-constexpr int tile = pico8_tile;
 constexpr int tiles_across = 16;
-constexpr int sheet_side = tile * tiles_across;
+constexpr int sheet_side = pico8_tile * tiles_across;
 
 constexpr std::array palette{rgb(0x000000), rgb(0x1D2B53), rgb(0x7E2553), rgb(0x008751), rgb(0xAB5236), rgb(0x5F574F),
                              rgb(0xC2C3C7), rgb(0xFFF1E8), rgb(0xFF004D), rgb(0xFFA300), rgb(0xFFEC27), rgb(0x00E436),
                              rgb(0x29ADFF), rgb(0x83769C), rgb(0xFF77A8), rgb(0xFFCCAA)};
 
 Size tiles_of(const Sprite& sprite) {
-    return {divide_up(sprite.size().w, tile), divide_up(sprite.size().h, tile)};
+    return {divide_up(sprite.size().w, pico8_tile), divide_up(sprite.size().h, pico8_tile)};
 }
 
 class Sheet {
@@ -51,7 +50,7 @@ private:
                 if (std::ranges::any_of(taken_, [&](Rect other) { return !intersection(block, other).empty(); }))
                     continue;
                 taken_.push_back(block);
-                pixels.paste(frame, {x * tile, y * tile});
+                pixels.paste(frame, {x * pico8_tile, y * pico8_tile});
                 reaches_map = reaches_map || block.bottom() > tiles_across / 2;
                 return y * tiles_across + x;
             }
