@@ -91,9 +91,9 @@ bool is_signed_and_unedited(const FileSystem& files, const Path& path) {
     if (std::cmp_less(stamp.size, comment.size() + 2 * after)) return false;
     if (after == 0) {
         // A page may be large, and is not held.
-        const FileRange signature{stamp.size - std::ssize(comment), std::ssize(comment)};
-        const std::uint64_t sum = size_and_digest(source_of(files, path, signature.offset)).digest;
-        return files.read_range(path, stamp, signature) == signature_comment({}, sum).first;
+        const FileRange last_bytes{stamp.size - std::ssize(comment), std::ssize(comment)};
+        const std::uint64_t sum = size_and_digest(source_of(files, path, last_bytes.offset)).digest;
+        return files.read_range(path, stamp, last_bytes) == signature_comment({}, sum).first;
     }
     const Bytes preview = files.read(path);
     if (std::ssize(preview) != stamp.size) return false;
