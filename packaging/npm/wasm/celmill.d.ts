@@ -2,7 +2,7 @@
 export type Module = Record<string, (argument: unknown) => unknown>;
 
 export default function load(settings: {
-  host: object;
-  preRun: (module: { ENV: Record<string, string | undefined> }) => void;
-  printErr: (text: string) => void;
+    host: object;
+    preRun: (module: { ENV: Record<string, string | undefined> }) => void;
+    printErr: (text: string) => void;
 }): Promise<Module>;

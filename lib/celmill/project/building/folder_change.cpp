@@ -8,6 +8,7 @@
 
 #include "celmill/base/files.h"
 #include "celmill/base/text.h"
+#include "celmill/sprite/sprite.h"
 
 namespace celmill {
 namespace {
