@@ -62,6 +62,12 @@ def test_animation_allows_a_finding_of_reading_in_its_own_frames():
         assert celmill("check").rules == rules
 
 
+def test_numbered_pictures_of_other_sizes_are_told_how_to_be_parted():
+    save_series("art/a", changed(walker(), 4, walker()[4].crop((0, 0, 23, 24))))
+    assert "--series off" in celmill("check art").stderr
+    assert "size-mismatch" not in celmill("check art --series off").rules
+
+
 def test_loop_seam_is_for_loops():
     assert findings([*walker(), walker()[0]]) == [("loop-seam", 6)]
     assert findings([], "--mode once") == []

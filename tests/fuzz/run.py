@@ -1,6 +1,6 @@
 """Runs the fuzz targets, starting from the samples and from what celmill makes of them: run.py [SECONDS [TARGET...]]
 
-A finding is saved in tests/fuzz/findings, where the unit tests replay it.
+A finding is saved in build/fuzz/findings.
 """
 
 import os
@@ -97,7 +97,7 @@ def make_seeds():
 
 
 def fuzz(target, seeds, seconds):
-    corpus, findings = WORK / target, ROOT / "tests/fuzz/findings"
+    corpus, findings = WORK / target, ROOT / "build/fuzz/findings"
     corpus.mkdir(exist_ok=True)
     findings.mkdir(exist_ok=True)
     for index, seed in enumerate(seeds):

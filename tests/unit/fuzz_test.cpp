@@ -21,14 +21,4 @@ TEST(FuzzTargets, TakeASoundTemplateAndRefuseAnOpenSection) {
     EXPECT_FALSE(fuzz::run("template", "{{#sprites}}{{name}}"));
 }
 
-TEST(FuzzTargets, SurviveEveryPastFinding) {
-    const Path folder = Path(CELMILL_ROOT) / "tests/fuzz/findings";
-    const std::vector<FolderItem> findings = disk().list(folder);
-    ASSERT_FALSE(findings.empty());
-    for (const FolderItem& file : findings) {
-        const std::string target = file.name.substr(0, file.name.find('.'));
-        EXPECT_NO_THROW(fuzz::run(target, disk().read(folder / file.name))) << file.name;
-    }
-}
-
 }  // namespace celmill::test

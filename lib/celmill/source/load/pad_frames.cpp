@@ -17,10 +17,12 @@ Diagnostic size_mismatch(const Sprite& sprite, std::span<const Size> sizes, Size
     }
     const auto odd =
         static_cast<int>(std::ranges::find_if(sizes, [&](Size size) { return size != usual; }) - sizes.begin());
+    std::string hint = "export them at one size, or choose where they sit with --anchor";
+    if (sprite.origin.cell_from == CellFrom::series) hint += "; if these are not frames, use --series off";
     return sprite.about(warning(Rule::size_mismatch,
                                 fmt::format("frame {} of '{}' is {}, not {}; all frames are padded to {}", odd,
                                             sprite.name, to_text(sizes[odd]), to_text(usual), to_text(padded)),
-                                "export them at one size, or choose where they sit with --anchor"),
+                                std::move(hint)),
                         odd);
 }
 
