@@ -2,7 +2,6 @@
 
 import os
 import random
-import re
 import shutil
 import tempfile
 from pathlib import Path
@@ -195,7 +194,7 @@ def test_each_side_of_a_diff_is_read_with_its_own_project_file(art):
         shutil.copytree("art", side if side == "new" else f"{side}/art")
         write(f"{side}/celmill.json", project)
     celmill("diff old new")
-    assert re.search(r"^coin\b.*fps", celmill("diff old slow", status=1).stdout, re.MULTILINE)
+    assert "coin: timing changed from 10 fps to 5 fps" in celmill("diff old slow", status=1).stdout
 
 
 PLACES = [".", "out", "out/gif", "art", "art/out", "art/items", "src", "link"]
