@@ -5,6 +5,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <system_error>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -65,7 +66,7 @@ void print(std::string_view text) {
 }
 
 void tell(std::string_view text) {
-    static_cast<void>(write_to(Stream::err, text));
+    std::ignore = write_to(Stream::err, text);  // there is nowhere left to report a failure
 }
 
 Exit report(const Diagnostics& diagnostics, const Settings& settings, bool writes_guesses) {
