@@ -20,6 +20,9 @@ add_custom_command(OUTPUT embedded.cpp
           "-DWEB_ROOT=${CMAKE_CURRENT_SOURCE_DIR}/web" -P "${embed_script}"
   DEPENDS ${sources} ${headers} ${embedded} ${web} "${embed_script}" "${embed_lists}"
   COMMENT "Embedding the runtime and the web pages" VERBATIM)
+# The C runtime is longer than the standard asks a compiler to take as one string. GCC and Clang take it.
+set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp"
+  PROPERTIES COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:Clang,AppleClang>:-Wno-overlength-strings>")
 
 # Everything, with its private headers: for the tool and the tests.
 add_library(celmill_core STATIC ${sources} "${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp")
