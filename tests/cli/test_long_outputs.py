@@ -33,6 +33,7 @@ def test_json_is_one_text_in_order_whichever_sprites_fail(command, count):
     assert names == [letters(number) for number in range(count)]
 
 
+@pytest.mark.release_only
 def test_timeline_is_not_held_whole():
     save("strip.png", noise(0, (16, 8)))
     for number in range(2000):

@@ -1,5 +1,7 @@
 #include "celmill/base/text.h"
 
+#include <random>
+
 #include <gmock/gmock.h>
 
 #include "celmill/base/path.h"
