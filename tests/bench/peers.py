@@ -95,7 +95,7 @@ def packing():
         row(name, "celmill", f"{mine.ms:.0f}", 1, " ".join(f"{w}x{h}" for w, h in pages), fill(rects, pages))
 
         celmill("slice --series off", peer.out, "-o", peer.out / "frames")
-        assert sorted(pixels(path) for path in (peer.out / "frames").iterdir()) == sources
+        assert sorted(pixels(path) for path in (peer.out / "frames").glob("*.png")) == sources
         pages = [Image.open(path).size for path in peer.out.glob("*.png")]
         rects = [
             (path, *each["frame"].values())
