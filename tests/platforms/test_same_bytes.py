@@ -15,21 +15,21 @@ NATIVE = os.environ.get("CELMILL_NATIVE", str(ROOT / "build/bin/celmill"))
 SETTINGS = read_json(ROOT / "schemas/project.schema.json")["$defs"]
 
 
-def outcome(program: str, commands: list[str]) -> dict[str, object]:
+def outcome(program: str, commands: tuple[str, ...], statuses: tuple[int, ...]) -> dict[str, object]:
     """All that the commands print, and leave in `out`."""
     found: dict[str, object] = {}
     for command in commands:
         result = run(Path(program), *shlex.split(command), status=None)
-        assert result.returncode in (0, 1), result.stderr
+        assert result.returncode in statuses, result.stderr
         found[command] = (result.returncode, re.sub(r"\(\d+ ms\)", "", result.stdout + result.stderr).splitlines())
     found |= tree("out")
     shutil.rmtree("out", ignore_errors=True)
     return found
 
 
-def assert_same(*commands: str, writes: bool = True) -> None:
+def assert_same(*commands: str, writes: bool = True, statuses: tuple[int, ...] = (0, 1)) -> None:
     assert not os.path.samefile(NATIVE, CELMILL), "CELMILL must name the package's tool"
-    expected, found = outcome(NATIVE, list(commands)), outcome(CELMILL, list(commands))
+    expected, found = outcome(NATIVE, commands, statuses), outcome(CELMILL, commands, statuses)
     assert not writes or len(expected) > len(commands), expected
     for name in commands:
         assert found[name] == expected[name]
@@ -64,9 +64,10 @@ def test_pictures_that_take_the_vector_paths() -> None:
         picture.convert(mode).save(f"art/{mode.lower()}.png")
     for name, subsampling in (("full", 0), ("half", 1), ("quarter", 2)):
         picture.convert("RGB").save(f"art/{name}.jpg", subsampling=subsampling)
-    ways = ["--to frames", "--to frames --fit 37x29", "--to gif", "--to bin"]
+    ways = ["--to atlas", "--to atlas --fit 37x29", "--to gif", "--to bin"]
     ways += [f"--to bin --fit 64x64 --dither {name}" for name in SETTINGS["dither"]["enum"]]
-    assert_same(*(f"build art --cell 101x83 {way} -o out/{index}" for index, way in enumerate(ways)))
+    commands = [f"build art --cell 101x83 {way} -o out/{index}" for index, way in enumerate(ways)]
+    assert_same(*commands, statuses=(0,))
 
 
 def test_names_in_any_script() -> None:
