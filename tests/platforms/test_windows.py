@@ -183,9 +183,11 @@ def test_console_gets_colour_and_unicode_and_a_pipe_gets_plain_bytes() -> None:
     assert b"\r" not in piped.stdout + piped.stderr
 
 
-@pytest.mark.parametrize("generator", ["Ninja", "Unix Makefiles"])
-def test_cmake_package_follows_the_art_through_a_depfile_with_drive_letters(generator: str) -> None:
-    """CMake and its build tool are this machine's. Links called Z: lead them to the paths that the depfile names."""
+def test_cmake_package_follows_the_art_through_a_depfile_with_drive_letters() -> None:
+    """CMake and Ninja are this machine's. A link called Z: leads them to the paths that the depfile names.
+
+    Make is left out: only its Windows builds know drive letters.
+    """
     write(
         "CMakeLists.txt",
         f"""cmake_minimum_required(VERSION 3.22)
@@ -202,7 +204,7 @@ celmill_add_sprites(game ART "my art" TO header CHECK)
     )
     write("game.c", '#include "sprites.h"\nint main(void) { return COIN_FRAMES; }\n')
     os.rename("art", "my art")
-    run("cmake -B build -G", generator, f"-DCMAKE_PREFIX_PATH={PACKAGE}")
+    run("cmake -B build -G Ninja", f"-DCMAKE_PREFIX_PATH={PACKAGE}")
     os.symlink("/", "build/Z:")
 
     def converts() -> bool:
