@@ -7,7 +7,7 @@ import shutil
 import pytest
 from support.tool import ROOT, SAMPLES, WITH_TOOL, celmill, read_json, run
 
-PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
 MAIN_FLAGS = {
     "build": "out to cell fps atlas pack layout watch",
     "slice": "out cell scale",
