@@ -24,8 +24,7 @@ public:
         map_.shape = stated_.shape;
         sprite_.animations.emplace_back();
         for (int layer = 0; layer < count_of(stated_.layers); ++layer) add_layer(layer);
-        for (const tmx::Object& object : stated_.objects)
-            map_.objects.push_back({object.name, class_id(object.class_name), object.rect});
+        tmx::add_game_data(stated_.data, map_);
         if (frames_.empty()) {
             pictures_.count_made(1);
             frame_of({.frame = Frame::of(Image(stated_.tile)), .origin = {sprite_.origin.file, {}, stated_.tile}});
@@ -41,14 +40,6 @@ private:
     /// Rounded as Tiled does.
     static int alpha_of(const tmx::Layer& layer) {
         return layer.is_shown ? static_cast<int>(256 * layer.opacity) * 255 / 256 : 0;
-    }
-
-    int class_id(const std::string& name) {
-        if (name.empty()) return 0;
-        const auto index = static_cast<int>(std::ranges::find(map_.classes, name) - map_.classes.begin());
-        if (index == count_of(map_.classes)) map_.classes.push_back(name);
-        tmx::check_count(count_of(map_.classes), UINT8_MAX, "classes");
-        return index + 1;
     }
 
     int frame_of(const tmx::TileFrame& made) {
@@ -115,7 +106,7 @@ private:
         tmx::check_count(count_of(map_.tiles) + 1, UINT16_MAX, "different tiles");
         const std::uint32_t id = stack[0].cell & tmx::id_bits;
         tmx::check_count(id, UINT16_MAX, "tile ids");
-        MapTile tile{.id = static_cast<int>(id), .class_id = class_id(pictures_.class_of(id))};
+        MapTile tile{.id = static_cast<int>(id), .class_id = tmx::class_id_in(map_, pictures_.class_of(id))};
         if (stack[0].alpha > 0) add_pictures(tile, tmx::blend_tiles(stack, pictures_));
         map_.tiles.push_back(tile);
         return known->second;
@@ -205,6 +196,7 @@ Sprite load_map(const SpritePlan& plan, Workers& workers, Diagnostics& diagnosti
     const tmx::Map& stated = *std::get<MapCut>(plan.cut).map;
     check_map_size(stated.shape, stated.tile);
     append(diagnostics, stated.losses);
+    append(diagnostics, stated.data.losses);
     note_settings_not_for_maps(plan.options, diagnostics);
 
     Sprite sprite{.name = plan.name, .kind = SpriteKind::tiles, .origin = plan.origin};

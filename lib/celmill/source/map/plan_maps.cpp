@@ -18,10 +18,10 @@ bool is_named_map(const ArtFile& file) {
 
 MapFiles read_map_files(const ArtFile& file, Inputs& inputs) {
     MapFiles found{.file = file};
-    const auto read_tileset = [&](const Path& path) {
+    const auto read_tileset = [&](const Path& path, std::string_view kind) {
         std::optional<ArtFile> tileset = look_for_file(inputs, path);
         if (!tileset) {
-            fail(Rule::missing_art, fmt::format("its tileset '{}' is not there", path.generic_string()),
+            fail(Rule::missing_art, fmt::format("its {} '{}' is not there", kind, path.generic_string()),
                  "put it there, or find it again in Tiled");
         }
         found.tilesets.push_back(std::move(*tileset));

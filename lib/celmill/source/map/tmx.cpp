@@ -34,7 +34,12 @@ Point point_of(pugi::xml_node node, const char* x, const char* y) {
 
 class MapParser {
 public:
-    MapParser(const Path& folder, const ReadTileset& read_tileset) : folder_(folder), read_tileset_(read_tileset) {}
+    MapParser(const Path& folder, const ReadTileset& read_tileset)
+        : folder_(folder),
+          read_tileset_(read_tileset),
+          game_data_(folder,
+                     {.read_template = [this](const Path& path) { return read_linked(path, "template"); },
+                      .add_tileset = [this](const Path& path, int first_id) { add_tileset_file(path, first_id); }}) {}
 
     Map parse(pugi::xml_node root) {
         if (const std::string_view kind = root.attribute("orientation").as_string("orthogonal"); kind != "orthogonal")
@@ -44,8 +49,9 @@ public:
         map_.shape = {number_of(root, "width", 1, longest), number_of(root, "height", 1, longest)};
         map_.tile = {number_of(root, "tilewidth", 1, longest), number_of(root, "tileheight", 1, longest)};
         for (const pugi::xml_node tileset : root.children("tileset")) add_tileset(tileset);
-        std::ranges::stable_sort(map_.tilesets, {}, &Tileset::first_id);
         add_children(root, {}, 0);
+        std::ranges::stable_sort(map_.tilesets, {}, &Tileset::first_id);
+        map_.data = game_data_.finish(root);
         if (map_.layers.empty()) fail(Rule::bad_map, "the map has no tile layer", "add one in Tiled");
         return std::move(map_);
     }
@@ -94,28 +100,51 @@ private:
         return tileset;
     }
 
-    Tileset read_tileset_file(const Path& path) {
-        const Bytes bytes = read_tileset_(path);
-        check_count(tileset_bytes_ += std::ssize(bytes), limits::text_bytes, "bytes of tilesets");
+    /// `kind` is "tileset" or "template".
+    pugi::xml_document read_linked(const Path& path, const char* kind) {
+        const Bytes bytes = read_tileset_(path, kind);
+        check_count(tileset_bytes_ += std::ssize(bytes), limits::text_bytes, "bytes of tilesets and templates");
         try {
             const description::TextFile text(bytes);
             if (text.starts_as_json())
-                fail(Rule::bad_map, "a map's tileset is not read from JSON", "save it from Tiled as a .tsx");
-            const pugi::xml_document document = description::parse_xml(text);
-            if (!document.child("tileset"))
-                fail(Rule::bad_map, "a map names it as a tileset, but it is none", "choose the tileset again in Tiled");
-            return read_tileset(document.child("tileset"), path.parent_path());
+                fail(Rule::bad_map, fmt::format("a map's {} is not read from JSON", kind),
+                     "save it from Tiled as a .tsx");
+            pugi::xml_document document = description::parse_xml(text);
+            if (!document.child(kind)) {
+                fail(Rule::bad_map, fmt::format("a map names it as a {}, but it is none", kind),
+                     fmt::format("choose the {} again in Tiled", kind));
+            }
+            return document;
+        } catch (const Error& error) {
+            fail_at(path.generic_string(), error);
+        }
+    }
+
+    /// `file` is empty for a tileset inside the map.
+    void add_tileset(pugi::xml_node node, int first_id, const Path& file) {
+        check_count(count_of(map_.tilesets) + 1, most_tilesets, "tilesets");
+        map_.tilesets.push_back(read_tileset(node, file.empty() ? folder_ : file.parent_path()));
+        map_.tilesets.back().first_id = first_id;
+        game_data_.add_tileset(node, first_id, file);
+    }
+
+    void add_tileset_file(const Path& path, int first_id) {
+        const pugi::xml_document document = read_linked(path, "tileset");
+        try {
+            add_tileset(document.child("tileset"), first_id, path);
         } catch (const Error& error) {
             fail_at(path.generic_string(), error);
         }
     }
 
     void add_tileset(pugi::xml_node node) {
-        check_count(count_of(map_.tilesets) + 1, most_tilesets, "tilesets");
+        const int first_id = number_of(node, "firstgid", 1, static_cast<int>(id_bits));
         const std::string_view source = node.attribute("source").value();
-        map_.tilesets.push_back(source.empty() ? read_tileset(node, folder_)
-                                               : read_tileset_file(normal_path(folder_ / stated_local_path(source))));
-        map_.tilesets.back().first_id = number_of(node, "firstgid", 1, static_cast<int>(id_bits));
+        if (source.empty()) {
+            add_tileset(node, first_id, {});
+        } else {
+            add_tileset_file(normal_path(folder_ / stated_local_path(source)), first_id);
+        }
     }
 
     void report_loss(std::string message, std::string hint) {
@@ -151,20 +180,10 @@ private:
     }
 
     void add_objects(pugi::xml_node node, const Layer& layer) {
-        for (const pugi::xml_node object : node.children("object")) {
-            Rect rect = description::tiled_object_bounds(object);
-            const bool is_tile = !object.attribute("gid").empty();
-            // A tile stands on its place.
-            rect = {rect.x + layer.offset.x, rect.y + layer.offset.y - (is_tile ? rect.h : 0), rect.w, rect.h};
-            map_.objects.push_back({name_of_node(object), description::tiled_type(object), rect});
-            check_count(count_of(map_.objects), limits::frames, "objects");
-            if (is_tile && layer.is_shown) {
+        for (const Object& object : game_data_.add_layer(node, layer.offset)) {
+            if (object.cell != 0 && layer.is_shown) {
                 report_loss(fmt::format("the tiles among the objects of '{}' are listed, but not drawn", layer.name),
                             "put them on a tile layer, or let the game draw them and --allow partly-read");
-            }
-            if (!object.attribute("template").empty()) {
-                report_loss(fmt::format("the objects of '{}' lack what their templates say", layer.name),
-                            "select them in Tiled, and choose Detach");
             }
         }
     }
@@ -173,6 +192,7 @@ private:
         check_count(depth, deepest_group, "groups within groups");
         for (const pugi::xml_node node : parent.children()) {
             const std::string_view kind = node.name();
+            if (kind == "layer" || kind == "group" || kind == "imagelayer") game_data_.add_layer(node, {});
             if (kind == "layer") add_layer(node, placed_in(group, node));
             if (kind == "group") add_children(node, placed_in(group, node), depth + 1);
             if (kind == "objectgroup") add_objects(node, placed_in(group, node));
@@ -185,6 +205,7 @@ private:
 
     const Path& folder_;
     const ReadTileset& read_tileset_;
+    GameDataReader game_data_;
     Map map_;
     std::int64_t stated_tiles_ = 0;
     std::int64_t tileset_bytes_ = 0;

@@ -11,6 +11,7 @@
 #include "celmill/base/diagnostic.h"
 #include "celmill/base/path.h"
 #include "celmill/image/image.h"
+#include "celmill/source/map/objects.h"
 
 /// A map of the Tiled editor, as its files state it.
 namespace celmill::tmx {
@@ -59,24 +60,18 @@ struct Layer {
     std::vector<std::uint32_t> cells;
 };
 
-struct Object {
-    std::string name;
-    std::string class_name;
-    Rect rect;
-};
-
 struct Map {
     Size shape;
     Size tile;
     std::vector<Tileset> tilesets;  ///< by their first ids
     std::vector<Picture> pictures;
     std::vector<Layer> layers;
-    std::vector<Object> objects;
+    GameData data;
     Diagnostics losses;
 };
 
-/// Gives the bytes of a tileset's own file, or throws an `Error`.
-using ReadTileset = std::function<Bytes(const Path& path)>;
+/// Gives the bytes of a tileset's or a template's own file, or throws an `Error` that says which `kind` it is.
+using ReadTileset = std::function<Bytes(const Path& path, std::string_view kind)>;
 
 /// `folder` is where the map lies. Throws an `Error` for a faulty map, or one of a kind that celmill cannot draw.
 Map parse_map(ByteView file, const Path& folder, const ReadTileset& read_tileset);
