@@ -27,15 +27,15 @@ endfunction()
 # patterns to compile from there, and DEFINES are for the library and its users alike.
 function(celmill_build_fetched name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "REPOSITORY;TAG;FOLDER" "SOURCES;DEFINES")
-  celmill_fetch(${name} ${arg_REPOSITORY} ${arg_TAG} root)
-  cmake_path(APPEND root "${arg_FOLDER}")
+  celmill_fetch(${name} ${arg_REPOSITORY} ${arg_TAG} repository)
+  cmake_path(APPEND repository "${arg_FOLDER}" OUTPUT_VARIABLE root)
   target_include_directories(celmill_${name} SYSTEM INTERFACE "${root}")
   target_compile_definitions(celmill_${name} INTERFACE ${arg_DEFINES})
   if(arg_SOURCES)
     list(TRANSFORM arg_SOURCES PREPEND "${root}/")
     file(GLOB sources ${arg_SOURCES})
     add_library(celmill_${name}_fetched STATIC ${sources})
-    target_include_directories(celmill_${name}_fetched PRIVATE "${root}")
+    target_include_directories(celmill_${name}_fetched PRIVATE "${root}" "${repository}")
     target_compile_definitions(celmill_${name}_fetched PRIVATE ${arg_DEFINES})
     target_link_libraries(celmill_${name} INTERFACE celmill_${name}_fetched)
   endif()
@@ -113,6 +113,9 @@ celmill_require_c(utf8proc HEADER utf8proc.h LIBRARY utf8proc
 celmill_require_c(gif HEADER gif_lib.h DECLARES DGifGetImageHeader LIBRARY gif
   REPOSITORY https://git.code.sf.net/p/giflib/code TAG 5.2.2
   SOURCES [de]gif_lib.c gifalloc.c gif_err.c gif_hash.c openbsd-reallocarray.c)
+# Without WEBP_USE_THREAD, libwebp takes no lock while it chooses its vector code.
+celmill_require_c(webp HEADER webp/decode.h LIBRARY webp REPOSITORY https://github.com/webmproject/libwebp.git TAG v1.3.2
+  FOLDER src SOURCES dec/*.c dsp/*.c utils/*.c DEFINES $<$<NOT:$<PLATFORM_ID:Emscripten>>:WEBP_USE_THREAD>)
 celmill_require_c(zstd HEADER zstd.h LIBRARY zstd REPOSITORY https://github.com/facebook/zstd.git TAG v1.5.4
   FOLDER lib SOURCES common/*.c decompress/*.c DEFINES ZSTD_DISABLE_ASM)
 

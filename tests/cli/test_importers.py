@@ -52,13 +52,6 @@ def test_plain_pnm_and_jpeg():
     assert art["b"][0].getpixel((4, 4)) == pytest.approx((200, 100, 50, 255), abs=2)
 
 
-def test_jpeg_that_viewers_would_turn_is_refused():
-    exif = Image.Exif()
-    exif[0x0112] = 6
-    save("art/a.jpg", Image.new("RGB", (8, 4)), exif=exif)
-    assert "turn or mirror" in celmill("build art", status=1).stderr
-
-
 def test_gamma_is_ignored_and_no_colour_chunk_is_written():
     gamma = PngImagePlugin.PngInfo()
     gamma.add(b"gAMA", struct.pack(">I", 100_000))

@@ -95,7 +95,7 @@ def test_strays_hidden_files_loops_and_the_output_are_not_art():
 
 def test_unread_formats_are_named():
     save("art/a.png", blob(0))
-    write("art/b.webp", b"RIFF....WEBP")
+    write("art/b.avif", b"....ftypavif")
     assert celmill("build art").rules == ["unread-file"]
 
 

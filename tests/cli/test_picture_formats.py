@@ -6,8 +6,9 @@ import struct
 import zlib
 from pathlib import Path
 
+import numpy as np
 import pytest
-from PIL import Image, ImageSequence
+from PIL import Image, ImageOps, ImageSequence
 from support.art import BLUE, GREEN, RED, WHITE, all_pixels, blob, blobs, loaded, pixels, save, speckled
 from support.tool import celmill, inspect, shapes, write
 
@@ -223,7 +224,7 @@ def jpeg_with(orientation, before, endian):
     exif = Image.Exif()
     exif.endian = endian
     exif.update({0x0100 + tag: 1 for tag in range(2)} | {0x010E: "long " * 200, 0x0112: orientation})
-    jpeg = encoded(Image.new("RGB", (8, 4)), "JPEG", exif=exif.tobytes())
+    jpeg = encoded(noise((8, 5)).convert("RGB"), "JPEG", exif=exif.tobytes(), quality=100, subsampling=0)
     content = jpeg[:2] + before + jpeg[2:]
     assert Image.open(io.BytesIO(content)).getexif()[0x0112] == orientation
     return content
@@ -239,12 +240,78 @@ def segment(marker, data):
     [segment(0xE2, b"ICC_PROFILE\0\1\1" + bytes(60_000)), segment(0xE1, b"XMP") + b"\xff" + segment(0xFE, b"Exif\0\0")],
     ids=["profile", "other segments"],
 )
-def test_jpeg_turn_is_found_behind_other_segments(before, endian):
-    for orientation in range(1, 9):
+def test_jpeg_is_turned_as_its_exif_says(before, endian):
+    for orientation in range(10):
         write(f"art/{orientation}x.jpg", jpeg_with(orientation, before, endian))
-    said = celmill("build art", status=1).stderr
-    assert said.count("turn or mirror") == 7
-    assert "1x.jpg" not in said
+    art = loaded("art --cell whole --series off")
+    for orientation in range(10):
+        shown = ImageOps.exif_transpose(Image.open(f"art/{orientation}x.jpg"))
+        assert largest_difference(art[f"{orientation}x"], [shown]) <= 3, orientation
+
+
+def largest_difference(ours, theirs):
+    assert [frame.size for frame in ours] == [frame.size for frame in theirs]
+    ours, theirs = (
+        np.frombuffer(b"".join(pixels(f)[1] for f in each), np.uint8).astype(int) for each in (ours, theirs)
+    )
+    return np.abs(ours - theirs).max()
+
+
+@pytest.mark.parametrize("lossless", [True, False])
+@pytest.mark.parametrize("mode", ["RGB", "RGBA"])
+@pytest.mark.parametrize("metadata", [{}, {"icc_profile": bytes(9001), "xmp": b"<x/>"}], ids=["plain", "metadata"])
+def test_still_webp(lossless, mode, metadata):
+    picture = Image.frombytes("RGBA", (13, 7), random.Random(1).randbytes(13 * 7 * 4)).convert(mode)
+    content = encoded(picture, "WEBP", lossless=lossless, **metadata)
+    write("art/a.webp", content)
+    assert all_pixels(loaded("art --cell whole")["a"]) == by_pillow(content)
+
+
+def moving_webp(**options):
+    frames = [Image.new("RGBA", (40, 24)) for _ in range(12)]
+    for i, frame in enumerate(frames):
+        frame.paste(blob(i // 3, (9, 7)), (2 * i + 1, i))
+        if i > 5:
+            frame.paste(noise(), (28, 1))
+            frame.paste((9, 99, 199, 120), (0, 20, 5, 24))
+    return encoded(frames[0], "WEBP", save_all=True, append_images=frames[1:], **options)
+
+
+@pytest.mark.parametrize(
+    "options", [{"lossless": True}, {"lossless": True, "minimize_size": True}, {}, {"allow_mixed": True, "kmax": 0}]
+)
+def test_animated_webp(options):
+    content = moving_webp(duration=50, **options)
+    write("art/a.webp", content)
+    assert all_pixels(loaded("art --cell whole")["a"]) == by_pillow(content)
+
+
+@pytest.mark.parametrize(("loop", "mode"), [(0, "loop"), (1, "once")])
+def test_webp_plays_as_in_a_browser(loop, mode):
+    write("art/a.webp", moving_webp(duration=[0, 10, 70_000] + [40] * 9, loop=loop))
+    assert f"{mode}, 70560 ms" in celmill("inspect art").stdout
+
+
+def patched(content, after, offset, data):
+    at = content.index(after) + offset
+    return content[:at] + data + content[at + len(data) :]
+
+
+@pytest.mark.parametrize(
+    ("damage", "said"),
+    [
+        (lambda webp: webp[:14], "truncated"),
+        (lambda webp: webp[:-9], "truncated"),
+        (lambda webp: encoded(noise(), "WEBP")[:-9], "truncated"),
+        (lambda webp: patched(webp, b"ANMF", 8, b"\xff\xff\xff"), "outside the picture"),
+        (lambda webp: patched(webp, b"ANMF", 14, b"\0"), "not of the size that it states"),
+        (lambda webp: patched(webp, b"VP8X", 12, b"\xff\xff\xff"), "limit"),
+        (lambda webp: patched(webp, b"VP8X", 12, b"\0\x30\0\0\x30\0"), "limit"),
+    ],
+)
+def test_damaged_webp_is_refused(damage, said):
+    write("art/a.webp", damage(moving_webp(lossless=True)))
+    assert said in celmill("build art", status=1).stderr
 
 
 @pytest.mark.parametrize("extension", ["ico", "xpm", "psb", "exr", "cur", "icns", "jp2", "ora", "ktx2", "HDR"])

@@ -56,7 +56,9 @@ def test_both_packages_hold_the_tool_its_manual_and_one_header(installed):
     files = set(tree(installed))
     assert {"bin/celmill", "share/man/man1/celmill.1", "share/bash-completion/completions/celmill"} < files
     assert [name for name in files if name.endswith(".h")] == ["include/celmill/celmill.h"]
-    assert "libdeflate" in run("dpkg-deb -f", *installed.parent.glob("*.deb"), "Depends").stdout
+    depends = run("dpkg-deb -f", *installed.parent.glob("*.deb"), "Depends").stdout
+    assert "libdeflate" in depends
+    assert "libwebp" in depends
     run("tar -x --strip-components=1 -f", *installed.parent.glob("*.tar.gz"))
     run("bin/celmill build --to atlas,meta,pixels,header", SAMPLES / "art")
     assert {"coin.png", "meta/coin.txt", "pixels.json", "sprites.h"} < set(tree("out"))

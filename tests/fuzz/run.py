@@ -38,6 +38,9 @@ def make_seeds():
     for mode in ("1", "L", "RGB"):
         for extension in ("bmp", "tga", "ppm", "jpg"):
             ball.convert(mode).save(made / f"still{mode}.{extension}")
+    for lossless in (True, False):
+        ball.save(made / f"{lossless}.webp", lossless=lossless)
+        ball.save(made / f"{lossless}-moving.webp", lossless=lossless, save_all=True, append_images=[ball.rotate(180)])
     ball.convert("1").save(made / "still1.xbm")
     out = made.relative_to(ROOT)
     sparrow = (
@@ -73,6 +76,7 @@ def make_seeds():
         "png-rows": rows,
         "deflate": rows,
         "gif": read_all(f"{out}/gif/*"),
+        "webp": read_all(f"{out}/*.webp"),
         "stills": read_all(f"{out}/still*"),
         "aseprite": [aseprite.showcase(depth) for depth in (8, 16, 32)],
         "json": [*read_all(f"{out}/**/ball*.json", f"{out}/**/hero.json"), easel, animate],

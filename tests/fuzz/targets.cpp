@@ -20,6 +20,7 @@
 #include "celmill/image/png.h"
 #include "celmill/image/png_format.h"
 #include "celmill/image/stb.h"
+#include "celmill/image/webp.h"
 #include "celmill/project/building/manifest.h"
 #include "celmill/project/init/json_edit.h"
 #include "celmill/qa/baseline.h"
@@ -104,6 +105,10 @@ void deflated_rows(ByteView input) {
 
 void gif_file(ByteView input) {
     use(open_gif(Bytes(input), max_pixels));
+}
+
+void webp_file(ByteView input) {
+    use(open_webp(Bytes(input), max_pixels));
 }
 
 void still_file(ByteView input) {
@@ -340,6 +345,7 @@ constexpr auto table = std::to_array<Target>({
     {"editor", editor_requests}, {"scene", scene_script},        {"manifest", manifest_file},
     {"baseline", baseline_file}, {"decompressor", decompressor}, {"colour-decompressor", colour_decompressor},
     {"palette", palette_file},   {"template", template_file},    {"deflate", deflated_rows},
+    {"webp", webp_file},
 });
 
 }  // namespace

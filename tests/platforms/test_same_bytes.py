@@ -64,6 +64,8 @@ def test_pictures_that_take_the_vector_paths() -> None:
         picture.convert(mode).save(f"art/{mode.lower()}.png")
     for name, subsampling in (("full", 0), ("half", 1), ("quarter", 2)):
         picture.convert("RGB").save(f"art/{name}.jpg", subsampling=subsampling)
+    picture.save("art/lossy.webp")
+    picture.save("art/lossless.webp", lossless=True)
     ways = ["--to atlas", "--to atlas --fit 37x29", "--to gif", "--to bin"]
     ways += [f"--to bin --fit 64x64 --dither {name}" for name in SETTINGS["dither"]["enum"]]
     commands = [f"build art --cell 101x83 {way} -o out/{index}" for index, way in enumerate(ways)]

@@ -7,7 +7,7 @@
 
 namespace celmill {
 
-/// One stored frame of a GIF or an APNG: an area that is drawn on what the frames before it left.
+/// One stored frame of a GIF, an APNG or a WebP: an area that is drawn on what the frames before it left.
 struct Patch {
     enum class Blend : std::uint8_t { replace, over };
     /// What happens to the area before the next patch is drawn.

@@ -1,5 +1,8 @@
 #include "celmill/image/exif.h"
 
+#include <algorithm>
+#include <initializer_list>
+
 #include "celmill/base/diagnostic.h"
 
 namespace celmill {
@@ -46,12 +49,15 @@ std::uint32_t orientation_in(ByteView tiff) {
 
 }  // namespace
 
-bool is_turned_by_exif(ByteView jpeg) {
+Orientation exif_orientation(ByteView jpeg) {
     std::uint32_t orientation = 1;
     succeeds([&] {
         if (const ByteView tiff = find_exif(jpeg); !tiff.empty()) orientation = orientation_in(tiff);
     });
-    return orientation >= 2 && orientation <= 8;
+    const auto is_one_of = [&](std::initializer_list<std::uint32_t> values) {
+        return std::ranges::count(values, orientation) > 0;
+    };
+    return {.flip_x = is_one_of({2, 3, 5, 6}), .flip_y = is_one_of({3, 4, 6, 7}), .turn_left = is_one_of({5, 6, 7, 8})};
 }
 
 }  // namespace celmill

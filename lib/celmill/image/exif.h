@@ -4,7 +4,14 @@
 
 namespace celmill {
 
-/// Whether a JPEG asks viewers to turn or mirror it, as a phone's does. Damaged Exif data asks nothing.
-bool is_turned_by_exif(ByteView jpeg);
+/// How a JPEG asks viewers to show it, as a phone's does: mirrored first, and then turned.
+struct Orientation {
+    bool flip_x = false;
+    bool flip_y = false;
+    bool turn_left = false;
+};
+
+/// Damaged Exif data asks nothing.
+Orientation exif_orientation(ByteView jpeg);
 
 }  // namespace celmill

@@ -4,12 +4,14 @@
 #include <climits>
 #include <cstring>
 #include <new>
+#include <utility>
 
 #include <stb_image.h>
 
 #include "celmill/base/diagnostic.h"
 #include "celmill/base/limits.h"
 #include "celmill/image/exif.h"
+#include "celmill/image/transform.h"
 
 namespace celmill {
 namespace {
@@ -65,6 +67,17 @@ Clip open_with_stb(Bytes file, std::int64_t max_pixels) {
             .decode = [bytes = std::make_shared<const Bytes>(std::move(file))](int) { return stb::decode(*bytes); }};
 }
 
+Clip oriented(Clip clip, Orientation how) {
+    if (how.turn_left) std::swap(clip.size.w, clip.size.h);
+    clip.decode = [as_stored = std::move(clip.decode), how](int index) {
+        Image image = as_stored(index);
+        if (how.flip_x || how.flip_y) image = flipped(image, how.flip_x, how.flip_y);
+        if (how.turn_left) image = turned_left(image);
+        return image;
+    };
+    return clip;
+}
+
 /// stb_image refuses a colour map that the pixels do not use, and misreads one that does not start at index 0.
 void normalise_colour_map(Bytes& tga) {
     constexpr std::size_t header_bytes = 18;
@@ -92,11 +105,8 @@ bool is_jpeg(ByteView start) {
 }
 
 Clip open_jpeg(Bytes file, std::int64_t max_pixels) {
-    if (is_turned_by_exif(file)) {
-        fail(Rule::bad_image, "the JPEG asks viewers to turn or mirror it, so its pixels are not what the artist saw",
-             "save it again upright, or as a PNG");
-    }
-    return open_with_stb(std::move(file), max_pixels);
+    const Orientation orientation = exif_orientation(file);
+    return oriented(open_with_stb(std::move(file), max_pixels), orientation);
 }
 
 bool is_tga(ByteView start) {
@@ -113,14 +123,7 @@ Size tga_size(ByteView start) {
 Clip open_tga(Bytes file, std::int64_t max_pixels) {
     const bool is_right_to_left = (file.at(17) & 0x10) != 0;
     normalise_colour_map(file);
-    Clip clip = open_with_stb(std::move(file), max_pixels);
-    if (!is_right_to_left) return clip;
-    clip.decode = [as_stored = std::move(clip.decode)](int index) {
-        Image image = as_stored(index);
-        for (int y = 0; y < image.h(); ++y) std::ranges::reverse(image.row(y));
-        return image;
-    };
-    return clip;
+    return oriented(open_with_stb(std::move(file), max_pixels), {.flip_x = is_right_to_left});
 }
 
 Image stb::decode(ByteView file) {

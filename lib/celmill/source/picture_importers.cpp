@@ -10,6 +10,7 @@
 #include "celmill/image/png.h"
 #include "celmill/image/pnm.h"
 #include "celmill/image/stb.h"
+#include "celmill/image/webp.h"
 #include "celmill/image/xbm.h"
 #include "celmill/source/aseprite/aseprite.h"
 #include "celmill/source/importers.h"
@@ -61,6 +62,7 @@ constexpr std::array picture_importers{
     PictureImporter{.extensions = "gif", .type = FileType::gif, .recognises = is_gif, .open = open_clip<open_gif>},
     PictureImporter{.extensions = "jpg jpeg", .type = FileType::jpeg, .recognises = is_jpeg,
                     .open = open_still<open_jpeg>},
+    PictureImporter{.extensions = "webp", .recognises = is_webp, .open = open_clip<open_webp>},
     PictureImporter{.extensions = "bmp", .recognises = is_bmp, .open = open_still<open_bmp>,
                     .stated_size = bmp_size, .most_bytes_per_pixel = 4},
     PictureImporter{.extensions = "pnm pbm pgm ppm", .recognises = is_pnm, .open = open_still<open_pnm>,
@@ -73,7 +75,7 @@ constexpr std::array picture_importers{
 // clang-format on
 
 constexpr std::array<std::pair<FileType, std::string_view>, 4> unread_types{{
-    {FileType::unread_picture, "webp avif heic jxl qoi tif tiff dds ktx pcx"},
+    {FileType::unread_picture, "avif heic jxl qoi tif tiff dds ktx pcx"},
     {FileType::rare_picture,
      "heif ico cur ani icns xpm xwd wbmp exr hdr pam pfm jp2 j2k jpf jpx jxr mng flc fli iff ilbm lbm sgi ras pict pct "
      "dng ktx2 basis astc pvr pkm vtf"},
@@ -91,7 +93,7 @@ const PictureImporter& importer_for(ByteView start) {
         fail(Rule::bad_image, "the file is a Git LFS pointer, not the picture",
              "fetch the picture with 'git lfs pull'");
     }
-    fail(Rule::bad_image, "the file is not a PNG, GIF, Aseprite, BMP, TGA, JPEG, PNM or XBM picture",
+    fail(Rule::bad_image, "the file is not a PNG, GIF, WebP, Aseprite, BMP, TGA, JPEG, PNM or XBM picture",
          "save it as one of those, or leave it out with --exclude");
 }
 
