@@ -103,6 +103,8 @@ struct Origin {
     int columns = 0;               ///< of its sheet; 0 if it had none
     std::vector<int> row_lengths;  ///< instead of `columns`, for islands: the frames in each band
     std::optional<Guess> guess;
+    double scale = 1;           ///< the pixels that stand for one unit of the game, as its atlas states
+    std::vector<Rgba> palette;  ///< of its first picture, as `Clip::palette`
     bool timed = false;        ///< the art or a setting gives its frames an order in time, so it is surely an animation
     bool dark_ink = false;     ///< the art says that its dark pixels are the lit ones
     bool is_averaged = false;  ///< its frames were shrunk by mixing their pixels
