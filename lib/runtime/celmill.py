@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 LOOP, ONCE, PINGPONG = 0, 1, 2
 SET, CLEAR, XOR, OPAQUE = 0, 1, 2, 3
 FLIP_X, FLIP_Y = 4, 8
+_SKIP_BLACK = 16  # a flag that draw passes to paint
 
 
 def _advance(anim: "Anim", step: int) -> int:
@@ -227,26 +228,27 @@ _ERASE = _palette(1, 0)
 
 
 def _as_framebuffer(screen: "Any") -> "Any":
-    """A Thumby's display has a blit of its own kind, and its pixels in a plain buffer."""
+    """A Thumby's display has its pixels in a plain buffer, and some drivers have a FrameBuffer as a member."""
     if hasattr(screen, "blitWithMask"):
         return framebuf.FrameBuffer(screen.display.buffer, screen.width, screen.height, framebuf.MONO_VLSB)
-    return screen
+    return screen if isinstance(screen, framebuf.FrameBuffer) else getattr(screen, "framebuf", screen)
 
 
 def draw(screen: "Any", sprite: "Any", frame: int, x: int, y: int, flags: int = SET) -> None:
     """Draws a frame of a generated module on a FrameBuffer, such as an SSD1306 driver, or on thumby.display, clipped.
 
     flags is one mode, and any flips. SET draws the pixels that are not black, after darkening the mask's shape if
-    there is one. OPAQUE replaces the whole rectangle. CLEAR darkens, and XOR inverts, what a 1-bit sprite lights.
+    there is one. OPAQUE replaces the whole rectangle. CLEAR darkens, and XOR inverts, what a 1-bit sprite lights;
+    any other sprite takes them as SET.
     """
     mode, screen = flags & 3, _as_framebuffer(screen)
-    if hasattr(sprite, "PALETTE"):
-        __getattr__("paint")(screen, sprite, frame, x, y, flags)
+    if hasattr(sprite, "PALETTE") or sprite.FORMAT == framebuf.RGB565:
+        __getattr__("paint")(screen, sprite, frame, x, y, flags | _SKIP_BLACK)
         return
     if not 0 <= frame < sprite.FRAMES:
         raise IndexError("the sprite has no such frame")
-    if mode in (CLEAR, XOR) and sprite.FORMAT in (framebuf.GS4_HMSB, framebuf.RGB565):
-        raise ValueError("CLEAR and XOR are for 1-bit sprites")
+    if mode != OPAQUE and sprite.FORMAT == framebuf.GS4_HMSB:
+        mode = SET
     if mode == SET and sprite.MASK:
         screen.blit(_source(sprite, sprite.MASK, frame, sprite.MASK_BYTES, sprite.MASK_FORMAT, flags), x, y, 1, _ERASE)
     image = _source(sprite, sprite.DATA, frame, sprite.FRAME_BYTES, sprite.FORMAT, flags)

@@ -104,61 +104,82 @@ def _unpack_rows(sprite: "Any", first: int, count: int, pixels: "Any", image: "A
             x += length
 
 
-def _paint_indexed(canvas: "Any", sprite: "Any", frame: int, x: int, y: int, flags: int, palette: "Any") -> None:
+def _swap_pairs(pixels: "Any") -> bytearray:
+    """Swaps each pixel's bytes at the speed of blit, as the two columns of an 8-bit picture."""
+    result, count = bytearray(len(pixels)), len(pixels) // 2
+    before, after = (framebuf.FrameBuffer(each, 2, count, framebuf.GS8) for each in (pixels, result))
+    after.blit(before, 1, 0)
+    after.blit(before, -1, 0)
+    return result
+
+
+def _paint_rows(
+    canvas: "Any", sprite: "Any", frame: int, x: int, y: int, flags: int, palette: "Any", key: int, swap: bool = False
+) -> None:
+    """Rows are copied even from memory: blit reads RGB565 as words, and frozen bytes may start at an odd address."""
     w, h = sprite.W, sprite.H
     size = sprite.FRAME_BYTES // h
     buffer = memoryview(_rows if size <= len(_rows) else bytearray(size))
-    first = (sprite.STORED[frame] if sprite.STORED else frame) * h
     top, bottom = max(0, -y), min(h, canvas.h - y) if isinstance(canvas, Canvas) else h
     while top < bottom:
         count = min(bottom - top, len(buffer) // size)
-        row = first + (h - top - count if flags & celmill.FLIP_Y else top)
+        row = frame * h + (h - top - count if flags & celmill.FLIP_Y else top)
         pixels = buffer[: count * size]
         image = framebuf.FrameBuffer(pixels, w, count, sprite.FORMAT)
         if sprite.COMPRESSED:
             _unpack_rows(sprite, row, count, pixels, image)
         else:
             _read(sprite, row * size, pixels)
-        canvas.blit(celmill._with_flips(image, w, count, sprite.FORMAT, flags), x, y + top, palette[1], palette[0])
+        if swap:
+            image = framebuf.FrameBuffer(_swap_pairs(pixels), w, count, sprite.FORMAT)
+        canvas.blit(celmill._with_flips(image, w, count, sprite.FORMAT, flags), x, y + top, key, palette)
         top += count
 
 
-def _paint_one_bit(canvas: "Any", sprite: "Any", frame: int, x: int, y: int, flags: int, color: int) -> None:
-    is_opaque = flags & 3 == celmill.OPAQUE
-    if sprite.MASK and not is_opaque:
-        shape = celmill._source(sprite, sprite.MASK, frame, sprite.MASK_BYTES, sprite.MASK_FORMAT, flags)
-        canvas.blit(shape, x, y, 1, celmill._ERASE)
-    palette, key = _palette([0, color], not is_opaque)
-    canvas.blit(
-        celmill._source(sprite, sprite.DATA, frame, sprite.FRAME_BYTES, sprite.FORMAT, flags), x, y, key, palette
-    )
+def _paint_mask(canvas: "Any", sprite: "Any", frame: int, x: int, y: int, flags: int, color: int) -> None:
+    palette, key = _palette([0, color], True)
+    shape = celmill._source(sprite, sprite.MASK, frame, sprite.MASK_BYTES, sprite.MASK_FORMAT, flags)
+    canvas.blit(shape, x, y, key, palette)
 
 
 def paint(canvas: "Any", sprite: "Any", frame: int, x: int, y: int, flags: int = 0, color: "int | None" = None) -> None:
     """Paints a frame with its top left corner at (x, y) of the screen, clipped to a Canvas or any RGB565 FrameBuffer.
 
-    flags are the flips, and OPAQUE, which paints the clear pixels black. color paints an indexed sprite all in that
-    colour, and the lit pixels of a 1-bit one. An rgb565 sprite is copied as it is, in the byte order of its layout.
+    flags are the flips, and OPAQUE, which paints the clear pixels black. color paints a colour sprite all in that
+    colour, and the lit pixels of a 1-bit one. A Canvas gets every sprite in its own byte order. A plain FrameBuffer
+    gets the high byte first only from the layout rgb565-be.
     """
     if not 0 <= frame < sprite.FRAMES:
         raise IndexError("the sprite has no such frame")
-    swap = False
+    swap = is_data_swapped = getattr(sprite, "SWAP_BYTES", False)
     if isinstance(canvas, Canvas):
-        x, y, swap = x - canvas.x, y - canvas.y, canvas.swap_bytes
+        x, y, swap = x - canvas.x, y - canvas.y, bool(canvas.swap_bytes)
         if y >= canvas.h or y + sprite.H <= 0 or x >= canvas.w or x + sprite.W <= 0:
             return
     if color is not None and swap:
         color = _swapped(color)
+    is_opaque = flags & 3 == celmill.OPAQUE
+    has_mask = sprite.MASK and not is_opaque
     if hasattr(sprite, "PALETTE"):
-        has_clear = sprite.HAS_CLEAR and flags & 3 != celmill.OPAQUE
+        has_clear = sprite.HAS_CLEAR and not is_opaque
         if color is None:
-            palette = _own_palette(sprite, swap, has_clear)
+            palette, key = _own_palette(sprite, swap, has_clear)
         else:
-            palette = _palette([color] * len(sprite.PALETTE), has_clear)
-        _paint_indexed(canvas, sprite, frame, x, y, flags, palette)
+            palette, key = _palette([color] * len(sprite.PALETTE), has_clear)
+        _paint_rows(canvas, sprite, sprite.STORED[frame] if sprite.STORED else frame, x, y, flags, palette, key)
     elif sprite.FORMAT == framebuf.RGB565:
-        celmill.draw(canvas, sprite, frame, x, y, flags if sprite.MASK else flags | celmill.OPAQUE)
+        if has_mask:
+            _paint_mask(canvas, sprite, frame, x, y, flags, color or 0)
+        if color is None:
+            key = 0 if has_mask or (flags & celmill._SKIP_BLACK and not is_opaque) else -1
+            _paint_rows(canvas, sprite, frame, x, y, flags, None, key, swap != is_data_swapped)
+        elif not has_mask:
+            canvas.fill_rect(x, y, sprite.W, sprite.H, color)
     elif sprite.FORMAT == framebuf.GS4_HMSB:
         raise ValueError("a grey sprite cannot be painted; build it with --layout indexed")
     else:
-        _paint_one_bit(canvas, sprite, frame, x, y, flags, 0xFFFF if color is None else color)
+        if has_mask:
+            _paint_mask(canvas, sprite, frame, x, y, flags, 0)
+        palette, key = _palette([0, 0xFFFF if color is None else color], not is_opaque)
+        image = celmill._source(sprite, sprite.DATA, frame, sprite.FRAME_BYTES, sprite.FORMAT, flags)
+        canvas.blit(image, x, y, key, palette)

@@ -137,7 +137,7 @@ void note_heavy_module(const Sprite& sprite, const DeviceSprite& device, Diagnos
     diagnostics.push_back(
         sprite.about(note(Rule::format_limit,
                           fmt::format("the module of '{}' holds {} bytes, which a Pico may lack the memory to import",
-                                      sprite.name, device.bytes()),
+                                      sprite.name, flash_bytes(sprite, device)),
                           "freeze it into the firmware; or use --layout indexed, which reads frames from a file")));
 }
 
@@ -152,7 +152,7 @@ void write_micropython(Job& job, Exported& exported) {
 
     std::vector<std::string> comment = describe_conversion(job, device);
     comment.push_back(fmt::format("To draw a frame: celmill.{}, {}, frame, x, y)",
-                                  device.indexed ? "paint(canvas" : "draw(display", symbol));
+                                  layout_info(layout).is_colour() ? "paint(canvas" : "draw(display", symbol));
     append(comment, table_calls(sprite, symbol, layout_info(layout), true));
     for (std::string& line : ascii_art(job)) comment.push_back(std::move(line));
     std::string text;
@@ -162,6 +162,7 @@ void write_micropython(Job& job, Exported& exported) {
         "_framebuf.{}\nCOMPRESSED = {}\n",
         sprite.size().w, sprite.size().h, sprite.frames.count(), device.frame_bytes, format,
         device.compressed ? "True" : "False");
+    if (layout_info(layout).packer == &rgb565_big_endian) text += "SWAP_BYTES = True\n";
     if (sprite.pivot) text += fmt::format("PIVOT = ({}, {})\n", sprite.pivot->x, sprite.pivot->y);
 
     const auto claim = [&](std::string name) {
