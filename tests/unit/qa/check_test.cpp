@@ -291,9 +291,17 @@ TEST(UnevenCadence, FramesLastTwoOrThreeRefreshes) {
     EXPECT_THAT(found_in(at_fps(24), {.refresh = {.player = Player::countdown}}), IsEmpty());
 }
 
+TEST(UnevenCadence, CountsTheRefreshesThatTheBusAllows) {
+    const QaOptions slow{.bus = Bus{BusKind::i2c, 400'000}};
+    EXPECT_THAT(findings_in(at_fps(30), slow).at(0).message, HasSubstr("its bus limits to 42.9 Hz"));
+    EXPECT_THAT(found_in(at_fps(22), slow), IsEmpty());
+    EXPECT_THAT(found_in(at_fps(100), slow), ElementsAre("bus-too-slow 0"));
+    EXPECT_THAT(findings_in(at_fps(22), {.bus = Bus{BusKind::spi, 8'000'000}}).at(0).message, HasSubstr("60 Hz"));
+}
+
 TEST(BusTooSlow, ScreenTakesLongerToSendThanAFrameLasts) {
     EXPECT_THAT(found_in(at_fps(60), {.bus = Bus{BusKind::i2c, 400'000}}), ElementsAre("bus-too-slow 0"));
-    EXPECT_THAT(found_in(at_fps(30), {.bus = Bus{BusKind::i2c, 400'000}}), IsEmpty());
+    EXPECT_THAT(found_in(at_fps(42), {.bus = Bus{BusKind::i2c, 400'000}}), IsEmpty());
     EXPECT_THAT(found_in(at_fps(60), {.bus = Bus{BusKind::spi, 8'000'000}}), IsEmpty());
 }
 
@@ -327,6 +335,34 @@ TEST(LostInOneBit, FramesTurnBlankSolidOrIdentical) {
 TEST(LostInOneBit, FrameOfOneColourLosesNothing) {
     EXPECT_THAT(found_in(looping(drawn({"#."}), drawn({"oo"}), drawn({"##"})), {.one_bit = true}, {.threshold = 128}),
                 IsEmpty());
+}
+
+TEST(LostInOneBit, FadeMayStartOrEndUnlit) {
+    const auto shaded = [](int grey, int alpha) {
+        Image image({8, 8});
+        image.fill({2, 2, 4, 4}, rgba(grey, grey, grey, alpha));
+        return image;
+    };
+    const auto lost = [](const Sprite& sprite) {
+        return found_in(sprite, {.one_bit = true}, {.ink = Ink::light, .threshold = 128});
+    };
+    EXPECT_THAT(lost(looping(shaded(255, 255), shaded(255, 200), shaded(255, 140), shaded(255, 60))), IsEmpty());
+    EXPECT_THAT(lost(looping(shaded(60, 255), shaded(160, 255), shaded(255, 255))), IsEmpty());
+    EXPECT_THAT(lost(looping(shaded(255, 255), shaded(255, 60))), IsEmpty());
+    EXPECT_THAT(lost(looping(shaded(255, 255), shaded(60, 255))), ElementsAre("lost-in-1bit 1"));
+    EXPECT_THAT(lost(looping(shaded(255, 255), shaded(255, 60), shaded(200, 255))), ElementsAre("lost-in-1bit 1"));
+    EXPECT_THAT(lost(looping(shaded(255, 100), shaded(255, 60))), ElementsAre("lost-in-1bit 0"));
+}
+
+TEST(JoinedSprite, MessagesCountFramesWithinThePart) {
+    Sprite sprite = looping(pose(0), pose(1), pose(2), Image({16, 16}), pose(4), pose(4), pose(5));
+    sprite.origin.is_joined = true;
+    sprite.origin.row_lengths = {2, 5};
+    sprite.animations = {{.name = "idle", .entries = entries_of(frame_range(0, 1))},
+                         {.name = "run", .entries = entries_of(frame_range(2, 6))}};
+    EXPECT_THAT(found_in(sprite), ElementsAre("blank-frame 3", "repeated-frame 5"));
+    EXPECT_EQ(findings_in(sprite).at(0).message, "frame 1 is empty, so 'run' of 'hero' blinks");
+    EXPECT_EQ(findings_in(sprite).at(1).message, "frame 3 of 'run' of 'hero' is the same picture as frame 2");
 }
 
 TEST(TooBigForScreen, EitherSideMayBeTooLong) {

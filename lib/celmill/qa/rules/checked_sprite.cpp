@@ -64,6 +64,24 @@ std::string CheckedSprite::name_of(const Animation& animation) const {
                                                : fmt::format("'{}' of '{}'", animation.name, sprite.name);
 }
 
+int CheckedSprite::number_of(int frame) const {
+    if (!sprite.origin.is_joined) return frame;
+    int within = frame;
+    for (const int length : sprite.origin.row_lengths) {
+        if (within < length) return within;
+        within -= length;
+    }
+    return frame;
+}
+
+std::string CheckedSprite::name_of_frame(int frame) const {
+    for (const Animation& animation : sprite.animations) {
+        if (sprite.origin.is_joined && std::ranges::count(animation.entries, frame, &Entry::frame) > 0)
+            return fmt::format("frame {} of {}", number_of(frame), name_of(animation));
+    }
+    return fmt::format("frame {} of '{}'", frame, sprite.name);
+}
+
 void CheckedSprite::start(Rule rule, const Animation* animation) {
     rule_ = rule;
     animation_ = animation;

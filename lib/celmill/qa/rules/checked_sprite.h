@@ -48,6 +48,12 @@ public:
     /// "'walk' of 'hero'", or "'coin'".
     std::string name_of(const Animation& animation) const;
 
+    /// The frame's number in a message. A joined sprite's is counted within its part, since that is the file named.
+    int number_of(int frame) const;
+
+    /// "frame 3 of 'hero'", or of a joined sprite "frame 3 of 'walk' of 'hero'".
+    std::string name_of_frame(int frame) const;
+
     /// What is reported from now on is of this rule, and about this animation if there is one.
     void start(Rule rule, const Animation* animation = nullptr);
 

@@ -83,10 +83,10 @@ void find_blank_frames(CheckedSprite& checked, const Animation& animation) {
         for (const int at : gaps) {
             if (is_meant_blank(checked, frames, at, animation.mode, activity) || is_empty_column(checked, rows, at))
                 continue;
-            checked.report_picture(
-                animation, frames[at], may_be_style ? Severity::note : Severity::warning,
-                fmt::format("frame {} is empty, so {} blinks", frames[at], checked.name_of(animation)),
-                "draw it, or leave it out of the animation");
+            checked.report_picture(animation, frames[at], may_be_style ? Severity::note : Severity::warning,
+                                   fmt::format("frame {} is empty, so {} blinks", checked.number_of(frames[at]),
+                                               checked.name_of(animation)),
+                                   "draw it, or leave it out of the animation");
         }
     }
 }
@@ -101,8 +101,9 @@ void find_repeated_frames(CheckedSprite& checked, const Animation& animation) {
         const bool is_sure = first == last && !is_attack_or_hit(checked.sprite, animation);
         checked.report_picture(
             animation, frames[first], is_sure ? Severity::warning : Severity::note,
-            fmt::format("frame {} of {} is the same picture as frame {}{}", frames[first], checked.name_of(animation),
-                        frames[first - 1], last > first ? fmt::format(", and so on up to frame {}", frames[last]) : ""),
+            fmt::format("frame {} of {} is the same picture as frame {}{}", checked.number_of(frames[first]),
+                        checked.name_of(animation), checked.number_of(frames[first - 1]),
+                        last > first ? fmt::format(", and so on up to frame {}", checked.number_of(frames[last])) : ""),
             is_sure ? "drop the copy; to hold a pose, list its frame twice" : "");
     }
 }
@@ -121,7 +122,7 @@ void find_loop_seam(CheckedSprite& checked, const Animation& animation) {
     if (checked.same_picture(frames[last - 1], frames[last])) return;
     checked.report_picture(animation, frames[last], Severity::warning,
                            fmt::format("frame {}, the last of {}, repeats its first, so the loop stutters",
-                                       frames[last], checked.name_of(animation)),
+                                       checked.number_of(frames[last]), checked.name_of(animation)),
                            "drop the last frame, or play it with --mode once");
 }
 

@@ -191,7 +191,7 @@ void find_jitter(CheckedSprite& checked) {
     for (const Jump& jump : jumps) {
         const bool is_sure = jump.severity == Severity::warning;
         checked.report_picture(*jump.animation, jump.frame, jump.severity,
-                               fmt::format("frame {} of {} jumps {} and back", jump.frame,
+                               fmt::format("frame {} of {} jumps {} and back", checked.number_of(jump.frame),
                                            checked.name_of(*jump.animation), offset_text(jump.offset)),
                                is_sure ? "move it into line with its neighbours" : "");
     }

@@ -63,11 +63,10 @@ struct BitmapSummary {
     InnerDetail detail;
 };
 
-std::vector<BitmapSummary> summarise_bitmaps(const CheckedSprite& checked) {
+std::vector<BitmapSummary> summarise_bitmaps(const CheckedSprite& checked, InkChoice ink) {
     const Sprite& sprite = checked.sprite;
     DeviceOptions options = checked.device;
     options.invert = false;
-    const InkChoice ink = choose_ink(sprite, options);
     // A few frames tell of a whole sprite, and a silhouette is meant to have no detail.
     const int detail_step = divide_up(sprite.frames.count(), 8);
     std::vector<BitmapSummary> summaries(sprite.frames.count());
@@ -101,6 +100,47 @@ void note_lost_detail(CheckedSprite& checked, std::span<const BitmapSummary> bit
                    fmt::format("in 1 bit, '{}' keeps only {}% of the lines between its colours", checked.sprite.name,
                                std::int64_t{100} * all.shown / all.edges),
                    "--edges on draws them; 'celmill preview --oled' shows the result", Severity::note);
+}
+
+/// How much ink a frame has before any threshold.
+std::int64_t ink_amount(ImageView frame, Ink ink) {
+    std::int64_t sum = 0;
+    for (int y = 0; y < frame.h(); ++y) {
+        for (int x = 0; x < frame.w(); ++x) {
+            const Rgba pixel = frame.at(x, y);
+            sum += std::int64_t{pixel.a} * (ink == Ink::alpha  ? 1
+                                            : ink == Ink::dark ? 255 - pixel.luma()
+                                                               : pixel.luma());
+        }
+    }
+    return sum;
+}
+
+/// The frames of each fade that starts or ends an animation, and is unlit at its faint end, as a fade should be.
+std::set<int> frames_of_fades(const CheckedSprite& checked, std::span<const BitmapSummary> bitmaps, Ink ink) {
+    const auto is_lit = [&](int frame) { return bitmaps[frame].lit > 0; };
+    const Frames& frames = checked.sprite.frames;
+    std::set<int> fading;
+    if (!checked.is_animated() || std::ranges::count(bitmaps, 0, &BitmapSummary::lit) == 0) return fading;
+    std::vector<std::int64_t> amounts(frames.count());
+    checked.workers.for_each(frames.count(),
+                             [&](int frame) { amounts[frame] = ink_amount(frames.at(frame).pixels, ink); });
+    const auto add_fade = [&](auto faintest, auto end) {
+        const auto top = std::is_sorted_until(faintest, end, [&](int a, int b) { return amounts[a] < amounts[b]; });
+        const auto lit = std::find_if(faintest, top, is_lit);
+        if (lit == faintest || lit == top) return;
+        // One step from full strength to an opaque frame that is too dark is a loss, and no fade.
+        const bool is_gradual = 10 * amounts[*lit] < 9 * amounts[top[-1]];
+        const bool is_translucent = amounts[lit[-1]] > 0 && content_bounds(frames.at(lit[-1]).pixels, 128).empty();
+        if (is_gradual || is_translucent) fading.insert(faintest, top);
+    };
+    for (const Animation& animation : checked.sprite.animations) {
+        for (const std::vector<int>& played : checked.sequences(animation)) {
+            add_fade(played.begin(), played.end());
+            add_fade(played.rbegin(), played.rend());
+        }
+    }
+    return fading;
 }
 
 bool allows_losses(const Animation& animation) {
@@ -148,7 +188,7 @@ void find_flashes(CheckedSprite& checked, const Animation& animation) {
         checked.report(
             first.frame,
             fmt::format("from frame {}, {} flashes a large part of the screen more than three times a second",
-                        first.frame, checked.name_of(animation)),
+                        checked.number_of(first.frame), checked.name_of(animation)),
             "that can cause seizures: slow it, shrink it, or lower its contrast");
         return;
     }
@@ -157,21 +197,24 @@ void find_flashes(CheckedSprite& checked, const Animation& animation) {
 void find_losses_in_one_bit(CheckedSprite& checked) {
     if (!checked.options.one_bit) return;
     const Sprite& sprite = checked.sprite;
-    const std::vector<BitmapSummary> bitmaps = summarise_bitmaps(checked);
+    const InkChoice ink = choose_ink(sprite, checked.device);
+    const std::vector<BitmapSummary> bitmaps = summarise_bitmaps(checked, ink);
     const auto report = [&](const std::set<int>& frames, std::string_view outcome) {
         if (frames.empty()) return;
         const std::size_t more = frames.size() - 1;
         const std::string others = more > 0 ? fmt::format(", and so {} {} more", more == 1 ? "does" : "do", more) : "";
         checked.report(*frames.begin(),
-                       fmt::format("in 1 bit, frame {} of '{}' {}{}", *frames.begin(), sprite.name, outcome, others),
+                       fmt::format("in 1 bit, {} {}{}", checked.name_of_frame(*frames.begin()), outcome, others),
                        hint_for_lost_frame(sprite.frames.at(*frames.begin())));
     };
     const std::set<int> allowed = frames_allowed_losses(sprite);
+    const std::set<int> fading = frames_of_fades(checked, bitmaps, ink.ink);
     std::set<int> blank;
     std::set<int> solid;
     for (int frame = 0; frame < count_of(bitmaps); ++frame) {
         const std::int64_t lit = bitmaps[frame].lit;
-        if ((lit > 0 && lit < sprite.size().area()) || checked.figure(frame).is_flat || allowed.contains(frame))
+        if ((lit > 0 && lit < sprite.size().area()) || checked.figure(frame).is_flat || allowed.contains(frame) ||
+            (lit == 0 && fading.contains(frame)))
             continue;
         (lit == 0 ? blank : solid).insert(frame);
     }
@@ -182,7 +225,7 @@ void find_losses_in_one_bit(CheckedSprite& checked) {
         for (int i = 1; i < count_of(animation.entries); ++i) {
             const int before = animation.entries[i - 1].frame;
             const int frame = animation.entries[i].frame;
-            if (blank.contains(frame) || solid.contains(frame)) continue;
+            if (blank.contains(frame) || solid.contains(frame) || fading.contains(frame)) continue;
             if (bitmaps[frame].digest == bitmaps[before].digest && !checked.same_picture(frame, before))
                 frozen.insert(frame);
         }

@@ -119,7 +119,7 @@ void find_stray_pixels(CheckedSprite& checked, const Animation& animation) {
                 if (!severity) continue;
                 checked.report_picture(animation, frame, *severity,
                                        fmt::format("frame {} of {} has a {}speck at {},{} that its neighbours lack",
-                                                   frame, checked.name_of(animation),
+                                                   checked.number_of(frame), checked.name_of(animation),
                                                    severity == Severity::note ? "faint " : "", speck.x, speck.y),
                                        "erase it");
             }

@@ -16,12 +16,34 @@ Entry shortest_entry(const Animation& animation) {
     return std::ranges::min(animation.entries, {}, &Entry::hold);
 }
 
+Size screen_of(const CheckedSprite& checked) {
+    return checked.options.screen.value_or(Size{128, 64});
+}
+
+/// How long the bus takes to send the whole screen.
+double seconds_to_send(const CheckedSprite& checked, Bus bus) {
+    const auto bytes = static_cast<double>(screen_bytes(screen_of(checked), checked.device.layout));
+    // Six bytes set the window. I2C adds an address and a control byte to each write, and a ninth clock to each byte.
+    return (bus.kind == BusKind::i2c ? (bytes + 10) * 9 : (bytes + 6) * 8) / static_cast<double>(bus.clock_hz);
+}
+
+double most_fps(double seconds) {
+    return std::floor(10 / seconds) / 10;
+}
+
+/// How often the picture can change: the screen's rate, unless its bus is slower.
+double refreshes_a_second(const CheckedSprite& checked) {
+    const double hz = checked.options.refresh.hz;
+    return checked.options.bus ? std::min(hz, most_fps(seconds_to_send(checked, *checked.options.bus))) : hz;
+}
+
 }  // namespace
 
 void find_fps_above_refresh(CheckedSprite& checked, const Animation& animation) {
     const Refresh& refresh = checked.options.refresh;
     const Entry shortest = shortest_entry(animation);
-    if (animation.entries.size() < 2 ||
+    // A slower bus sets the limit, and has its own rule.
+    if (animation.entries.size() < 2 || refreshes_a_second(checked) < refresh.hz ||
         std::int64_t{shortest.hold} * animation.rate.den() * refresh.hz >= animation.rate.num())
         return;
     const std::vector<int> never = ScreenTiming(animation, refresh).never_shown();
@@ -38,16 +60,18 @@ void find_uneven_cadence(CheckedSprite& checked, const Animation& animation) {
     const Refresh& refresh = checked.options.refresh;
     // The other players give an entry the same refreshes every time.
     if (animation.entries.size() < 2 || refresh.player != Player::exact) return;
+    const double hz = refreshes_a_second(checked);
+    const std::string screen = hz < refresh.hz ? fmt::format("screen that its bus limits to {} Hz", decimal(hz))
+                                               : fmt::format("{} Hz screen", refresh.hz);
     for (const Entry entry : animation.entries) {
-        const double refreshes = seconds_of(entry, animation.rate) * refresh.hz;
+        const double refreshes = seconds_of(entry, animation.rate) * hz;
         const double fewer = std::floor(refreshes);
         // The eye catches a frame that lasts half as long again as the last one, if it happens often.
         if (fewer < 1 || fewer > 2 || refreshes - fewer < 0.15 || refreshes - fewer > 0.85) continue;
-        checked.report(
-            entry.frame,
-            fmt::format("at {} fps on a {} Hz screen, frames of {} last {} or {} refreshes, which shows as judder",
-                        decimal(refresh.hz / refreshes), refresh.hz, checked.name_of(animation), fewer, fewer + 1),
-            fmt::format("{} or {} fps would be even", decimal(refresh.hz / (fewer + 1)), decimal(refresh.hz / fewer)));
+        checked.report(entry.frame,
+                       fmt::format("at {} fps on a {}, frames of {} last {} or {} refreshes, which shows as judder",
+                                   decimal(hz / refreshes), screen, checked.name_of(animation), fewer, fewer + 1),
+                       fmt::format("{} or {} fps would be even", decimal(hz / (fewer + 1)), decimal(hz / fewer)));
         return;
     }
 }
@@ -55,19 +79,15 @@ void find_uneven_cadence(CheckedSprite& checked, const Animation& animation) {
 void find_bus_too_slow(CheckedSprite& checked, const Animation& animation) {
     if (!checked.options.bus || animation.entries.size() < 2) return;
     const Bus bus = *checked.options.bus;
-    const Size screen = checked.options.screen.value_or(Size{128, 64});
-    const auto bytes = static_cast<double>(screen_bytes(screen, checked.device.layout));
-    // Six bytes set the window. I2C adds an address and a control byte to each write, and a ninth clock to each byte.
-    const double seconds =
-        (bus.kind == BusKind::i2c ? (bytes + 10) * 9 : (bytes + 6) * 8) / static_cast<double>(bus.clock_hz);
+    const double seconds = seconds_to_send(checked, bus);
     const Entry shortest = shortest_entry(animation);
     if (seconds_of(shortest, animation.rate) >= seconds) return;
     checked.report(
         shortest.frame,
         fmt::format("{} asks for {} fps, but a {} screen takes {} ms to send over {} at {} kHz: at most {} fps",
-                    checked.name_of(animation), decimal(1 / seconds_of(shortest, animation.rate)), to_text(screen),
-                    decimal(seconds * 1000, 1), name_of(bus.kind), decimal(static_cast<double>(bus.clock_hz) / 1000),
-                    decimal(std::floor(10 / seconds) / 10)),
+                    checked.name_of(animation), decimal(1 / seconds_of(shortest, animation.rate)),
+                    to_text(screen_of(checked)), decimal(seconds * 1000, 1), name_of(bus.kind),
+                    decimal(static_cast<double>(bus.clock_hz) / 1000), decimal(most_fps(seconds))),
         "lower its rate, or raise the bus clock");
 }
 
