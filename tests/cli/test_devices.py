@@ -219,13 +219,37 @@ def test_header_can_be_read_by_a_person():
     assert "".join(re.findall(r"\b0x(\w\w),", header)).upper() == ROWS
 
 
-def test_compression_reports_bytes_and_is_used_only_where_smaller():
+def test_compression_is_used_only_where_smaller():
     save_series("art/clip", blobs(6, (64, 32)))
     save("art/dot.png", blob(0))
-    said = celmill("build art --to header --compress").stderr
-    assert re.search(r"'clip': 1536 bytes compressed to \d+", said)
-    assert "'dot': 8 bytes, left plain" in said
+    celmill("build art --to header --compress")
+    assert "COMPRESSED" in Path("out/sprites/clip.h").read_text()
+    assert "COMPRESSED" not in Path("out/sprites/dot.h").read_text()
+    assert "'dot' takes 54 bytes of flash, the same as" in celmill("build art/dot.png --to header --compress").stderr
     assert "ignored-setting" in celmill("build art --to header --compress --layout gfx").rules
+
+
+@pytest.mark.parametrize("layout", ["ssd1306 --mask", "indexed"])
+def test_headers_the_budget_and_the_one_note_of_compression_give_the_same_sizes(layout):
+    save_series("art/clip", blobs(6, (64, 32)) * 2)
+    save("art/dot.png", blob(0))
+
+    def stated(suffix):
+        texts = [path.read_text() for path in Path("out/sprites").glob(f"*.{suffix}")]
+        return sum(int(re.search(r"(\d+) bytes of flash", text)[1]) for text in texts)
+
+    build = f"build art --to header,micropython --layout {layout}"
+    celmill(build)
+    before = stated("h")
+    cold, warm = (re.findall(r"with --compress.*", celmill(f"{build} --compress").stderr) for _ in range(2))
+    after = stated("h")
+    assert stated("py") == after < before
+    assert cold == warm == [f"with --compress, 2 sprites take {after} bytes of flash, down from {before} [compressed]"]
+    assert (
+        f"take {after} bytes of flash, 1 over" in celmill(f"{build} --compress --budget {after - 1}", status=1).stderr
+    )
+    write("celmill.json", '{"version": 1, "sprites": {"dot": {"allow": ["compressed"]}}}')
+    assert "'clip' takes" in celmill(f"{build} --compress").stderr
 
 
 def test_micropython_modules_hide_no_standard_module():

@@ -44,7 +44,10 @@ Bitmap unpack_one_bit(ByteView data, Size size, int frame);
 /// boxes, a font's or a map's tables, and their structs.
 std::int64_t flash_bytes(const Sprite& sprite, const DeviceSprite& device);
 
-/// The same, were it not compressed.
+/// The same with every frame's plain bytes, as `bin` holds them.
 std::int64_t plain_flash_bytes(const Sprite& sprite, const DeviceSprite& device);
+
+/// How many more `flash_bytes` it would take without --compress.
+std::int64_t saved_bytes(const DeviceSprite& device);
 
 }  // namespace celmill

@@ -79,4 +79,12 @@ std::int64_t plain_flash_bytes(const Sprite& sprite, const DeviceSprite& device)
     return table_bytes(sprite) + palette_bytes(device) + static_cast<std::int64_t>(device.plain_bytes());
 }
 
+std::int64_t saved_bytes(const DeviceSprite& device) {
+    // Equal frames of an indexed sprite are stored once, compressed or not.
+    const std::size_t before = device.indexed && !device.indexed->stored.empty()
+                                   ? (std::ranges::max(device.indexed->stored) + 1) * device.frame_bytes
+                                   : device.plain_bytes();
+    return static_cast<std::int64_t>(before - device.bytes());
+}
+
 }  // namespace celmill

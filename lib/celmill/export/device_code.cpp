@@ -22,12 +22,6 @@ const DeviceSprite& device_with_notes(Job& job, Diagnostics& diagnostics) {
                                  fmt::format("--compress changes nothing: a driver of the {} layout reads plain bytes",
                                              name_of(options.layout)),
                                  "use --layout ssd1306 or indexed, or drop --compress")));
-    } else if (options.compress) {
-        diagnostics.push_back(sprite.about(note(
-            Rule::compressed,
-            device.compressed
-                ? fmt::format("'{}': {} bytes compressed to {}", sprite.name, device.plain_bytes(), device.bytes())
-                : fmt::format("'{}': {} bytes, left plain since that is smaller", sprite.name, device.plain_bytes()))));
     }
     return device;
 }
@@ -52,8 +46,8 @@ std::vector<std::string> describe_conversion(const Job& job, const DeviceSprite&
     }
     if (!device.mask.empty()) settings += " --mask";
     if (device.compressed) settings += " --compress";
-    return {fmt::format("{}: {} of {}, {} bytes.", quoted_for_comment(sprite.name),
-                        plural(sprite.frames.count(), "frame"), to_text(sprite.size()), device.bytes()),
+    return {fmt::format("{}: {} of {}, {} bytes of flash.", quoted_for_comment(sprite.name),
+                        plural(sprite.frames.count(), "frame"), to_text(sprite.size()), flash_bytes(sprite, device)),
             settings + ". Do not edit."};
 }
 

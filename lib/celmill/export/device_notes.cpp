@@ -53,4 +53,18 @@ void note_conversion(const Sprite& sprite, const DeviceSprite& device, const Dev
     if (device.is_blank) diagnostics.push_back(blank_note(sprite, device.ink, options.layout));
 }
 
+Diagnostic compression_note(const std::map<std::string, CompressedSize>& sprites) {
+    CompressedSize all;
+    for (const auto& [name, size] : sprites) {
+        all.flash_bytes += size.flash_bytes;
+        all.saved_bytes += size.saved_bytes;
+    }
+    const std::string subject = sprites.size() == 1 ? fmt::format("'{}' takes", sprites.begin()->first)
+                                                    : fmt::format("{} sprites take", sprites.size());
+    const std::string effect =
+        all.saved_bytes > 0 ? fmt::format("down from {}", all.flash_bytes + all.saved_bytes) : "the same as without it";
+    return note(Rule::compressed,
+                fmt::format("with --compress, {} {} bytes of flash, {}", subject, all.flash_bytes, effect));
+}
+
 }  // namespace celmill

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <chrono>
+#include <map>
 #include <optional>
 #include <set>
 #include <thread>
@@ -203,9 +204,13 @@ private:
     void review(std::span<const Record> records) {
         Diagnostics& diagnostics = result_.diagnostics;
         std::vector<FlashUse> flash;
+        std::map<std::string, CompressedSize> compressed;
         for (const Record& record : records) {
             if (record.flash) flash.push_back(*record.flash);
+            if (record.compressed && std::ranges::count(project_.settings_for(record.job).allow, Rule::compressed) == 0)
+                compressed.emplace(record.job, *record.compressed);
         }
+        if (!compressed.empty()) diagnostics.push_back(compression_note(compressed));
         if (settings_.qa.budget) append(diagnostics, check_budget(std::move(flash), *settings_.qa.budget));
         if (std::ranges::count(diagnostics, Rule::name_clash, &Diagnostic::rule) == 0)
             check_collisions(records, settings_.out, diagnostics);

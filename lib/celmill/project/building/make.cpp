@@ -126,6 +126,10 @@ std::vector<Record> Maker::run_job(const JobPlan& plan, std::vector<const Sprite
             }
             Exported exported;
             run_format(*format, job, exported);
+            const DeviceOptions& device = job.options.device;
+            if (format->for_device && format->can_hold.compressed && device.compress &&
+                layout_info(device.layout).compresses)
+                record.compressed = {flash_bytes(job.sprite(), job.device()), saved_bytes(job.device())};
             record.parts = std::move(exported.parts);
             store(std::move(exported), art_file, record);
         });

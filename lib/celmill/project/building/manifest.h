@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "celmill/base/file_system.h"
+#include "celmill/export/device_notes.h"
 #include "celmill/export/job.h"
 #include "celmill/qa/check.h"
 #include "celmill/source/plan/observations.h"
@@ -29,14 +30,15 @@ struct Record {
     std::string art_file;   ///< to blame for a clash
     int frames = 0;
     std::optional<FlashUse> flash;
+    std::optional<CompressedSize> compressed;
     std::vector<std::string> claims;
     std::vector<Output> outputs;
     std::vector<NamedBytes> parts;
     Diagnostics diagnostics;
 
     static void fields(auto& self, auto& visit) {
-        visit(self.format, self.job, self.key, self.art_file, self.frames, self.flash, self.claims, self.outputs,
-              self.parts, self.diagnostics);
+        visit(self.format, self.job, self.key, self.art_file, self.frames, self.flash, self.compressed, self.claims,
+              self.outputs, self.parts, self.diagnostics);
     }
 };
 
