@@ -39,6 +39,26 @@ def class_at(level: "Any", layer: int, x: int, y: int) -> int:
     return int(_tile_at(level, layer, x, y)[2])
 
 
+def _properties(level: "Any", owner: int) -> "dict[str, Any]":
+    owners, lists = getattr(level, "MAP_PROPERTIES", ((), ()))
+    return dict(lists[owners[owner]]) if owner in owners else {}
+
+
+def map_properties(level: "Any") -> "dict[str, Any]":
+    """The map's own properties, by their names."""
+    return _properties(level, 0)
+
+
+def tile_properties(level: "Any", tile: int) -> "dict[str, Any]":
+    """The same for a tile, by the id that tile_at gives."""
+    return _properties(level, (1 << 28) + tile)
+
+
+def object_properties(level: "Any", index: int) -> "dict[str, Any]":
+    """The same for one of level.MAP_OBJECTS. One that was placed from a tile has that tile's id as "@tile"."""
+    return _properties(level, (2 << 28) + index)
+
+
 def _window(screen: "Any", size: "Any") -> "Any":
     """The x, y, w and h of what the screen shows."""
     if size:

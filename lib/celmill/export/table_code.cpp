@@ -77,6 +77,12 @@ NumberRows object_rows(const TileMap& map) {
     return rows;
 }
 
+NumberRows owner_rows(const PropertyTable& table) {
+    NumberRows rows;
+    for (const auto [owner, list] : table.owners) rows.push_back({owner, table.lists[list].offset});
+    return rows;
+}
+
 std::vector<std::string> table_calls(const Sprite& sprite, std::string_view symbol, const LayoutInfo& layout,
                                      bool in_python) {
     if (!sprite.font && !sprite.map) return {};

@@ -28,6 +28,7 @@ NumberRows glyph_rows(const Font& font);
 NumberRows layer_rows(const TileMap& map);
 NumberRows tile_rows(const Sprite& sprite);
 NumberRows object_rows(const TileMap& map);
+NumberRows owner_rows(const PropertyTable& table);
 
 /// The call that draws a font or a map, as lines of a comment. None for any other sprite.
 std::vector<std::string> table_calls(const Sprite& sprite, std::string_view symbol, const LayoutInfo& layout,

@@ -1,10 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
+#include "celmill/base/bytes.h"
 #include "celmill/sprite/sprite.h"
 
 namespace celmill {
@@ -39,21 +42,48 @@ struct MapObject {
     bool operator==(const MapObject&) const = default;
 };
 
+/// A whole number fits 32 bits, with a sign or, for a colour, without.
+using PropertyValue = std::variant<bool, std::int64_t, double, std::string>;
+using Properties = std::map<std::string, PropertyValue>;
+
+// What has properties is one number, as in the runtime: the map, or a base plus a tile's id or an object's index.
+inline constexpr int map_owner = 0;
+inline constexpr int tile_owners = 1 << 28;
+inline constexpr int object_owners = 2 << 28;
+
 /// What makes a sprite's frames the tiles of a map.
 struct TileMap {
     Size shape;
     std::vector<MapLayer> layers;  ///< from the bottom
     std::vector<MapTile> tiles;
     std::vector<MapObject> objects;
-    std::vector<std::string> classes;  ///< their names, by id - 1
+    std::vector<std::string> classes;      ///< their names, by id - 1
+    std::map<int, Properties> properties;  ///< by their owners; none is empty
 
     int cell_bytes() const { return tiles.size() > UINT8_MAX ? 2 : 1; }
     int animated_tiles() const;
     Size size_in_pixels(Size tile) const { return {shape.w * tile.w, shape.h * tile.h}; }
 };
 
-/// A map as a sprite whose frames are the whole of it, through one cycle of its longest animation. Any other sprite,
-/// and a map that is too large to be one picture, comes back as it is.
+/// A map's properties, with equal lists of them stored once. It borrows those.
+struct PropertyTable {
+    struct List {
+        const Properties* properties = nullptr;
+        int offset = 0;  ///< among the bytes of all lists, each of which ends in a 0
+    };
+
+    std::vector<List> lists;
+    std::map<int, int> owners;  ///< the index of each one's list
+    int bytes = 0;
+};
+
+PropertyTable property_table(const TileMap& map);
+
+/// One property of a list, as `celmill_properties` of runtime/parts/map.h has it.
+Bytes property_bytes(const std::string& name, const PropertyValue& value);
+
+/// A map as a sprite of the kind `tiles` whose frames are the whole of it, through one cycle of its longest animation.
+/// One that is too large to be a picture is shrunk, and its name says so. Any other sprite comes back as it is.
 Sprite as_whole_picture(Sprite sprite);
 
 }  // namespace celmill

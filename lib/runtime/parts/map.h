@@ -126,6 +126,17 @@ static inline uint8_t celmill_class_at(const celmill_map* map, unsigned layer, i
     return tile ? (uint8_t)CELMILL_IMPL_U8(tile->class_id) : (uint8_t)0;
 }
 
+/* A copy of an object, such as &level_objects[i], which on AVR and the ESP8266 cannot be read directly. */
+static inline celmill_object celmill_read_object(const celmill_object* stored) {
+    celmill_object object;
+    object.x = (int16_t)CELMILL_IMPL_U16(stored->x);
+    object.y = (int16_t)CELMILL_IMPL_U16(stored->y);
+    object.w = CELMILL_IMPL_U16(stored->w);
+    object.h = CELMILL_IMPL_U16(stored->h);
+    object.class_id = CELMILL_IMPL_U8(stored->class_id);
+    return object;
+}
+
 /* Draws one layer, with the pixel (view_x, view_y) of the map at the screen's corner. Its animations began at 0 ms. */
 static inline void celmill_draw_layer(celmill_screen* screen, const celmill_map* map, unsigned layer, int view_x,
                                       int view_y, uint32_t now_ms) {
@@ -216,4 +227,123 @@ static inline void celmill_paint_map(celmill_canvas* canvas, const celmill_map* 
     unsigned layer;
     for (layer = 0; layer < CELMILL_IMPL_U8(map->layer_count); ++layer)
         celmill_paint_layer(canvas, map, layer, view_x, view_y, now_ms);
+}
+
+/* ---- Properties of maps ------------------------------------------------------------------------------------------ */
+
+/* Those of one object, tile or map. Each is a letter for its type and a name that ends in a 0; then a string that ends
+ * in a 0 for 's', or 4 little-endian bytes for 'i' and 'f'. A 0 ends the list. */
+typedef struct {
+    const uint8_t* list; /* NULL for none */
+} celmill_properties;
+
+typedef struct {
+    uint32_t id;     /* 0 for the map, 1 << 28 plus a tile's id, or 2 << 28 plus an object's index */
+    uint32_t offset; /* of its list */
+} celmill_owner;
+
+/* Such as level_properties. Only a map that has properties has one; pass NULL for any other. */
+typedef struct {
+    const celmill_owner* owners; /* by their ids */
+    const uint8_t* lists;
+    uint32_t count;
+} celmill_property_table;
+
+static inline celmill_properties celmill_impl_properties(const celmill_property_table* table, uint32_t id) {
+    celmill_properties found = {NULL};
+    size_t low = 0, high = table ? (size_t)CELMILL_IMPL_U32(table->count) : 0;
+    while (low < high) {
+        const size_t middle = (low + high) >> 1;
+        const celmill_owner* const owner = CELMILL_IMPL_POINTER(const celmill_owner*, table->owners) + middle;
+        const uint32_t own = CELMILL_IMPL_U32(owner->id);
+        if (own == id)
+            found.list = CELMILL_IMPL_POINTER(const uint8_t*, table->lists) + (size_t)CELMILL_IMPL_U32(owner->offset);
+        if (own <= id) low = middle + 1;
+        if (own >= id) high = middle;
+    }
+    return found;
+}
+
+static inline celmill_properties celmill_map_properties(const celmill_property_table* table) {
+    return celmill_impl_properties(table, 0);
+}
+
+/* `id` is Tiled's global id, as celmill_tile_at gives it. */
+static inline celmill_properties celmill_tile_properties(const celmill_property_table* table, uint32_t id) {
+    return celmill_impl_properties(table, ((uint32_t)1 << 28) + id);
+}
+
+/* `index` is among the map's objects. One that was placed from a tile has that tile's id as the property "@tile". */
+static inline celmill_properties celmill_object_properties(const celmill_property_table* table, unsigned index) {
+    return celmill_impl_properties(table, ((uint32_t)2 << 28) + index);
+}
+
+/* Returns the property's type, or 0 if there is none of that name, and gives where its value lies. */
+static inline uint8_t celmill_impl_find_property(const uint8_t** at, const char* name) {
+    const uint8_t* byte = *at;
+    uint8_t type;
+    while (byte && (type = CELMILL_IMPL_U8(*byte)) != 0) {
+        const char* letter = name;
+        for (++byte; *letter && CELMILL_IMPL_U8(*byte) == (uint8_t)*letter; ++byte) ++letter;
+        if (!*letter && !CELMILL_IMPL_U8(*byte)) {
+            *at = byte + 1;
+            return type;
+        }
+        while (CELMILL_IMPL_U8(*byte)) ++byte;
+        if (type == 's') {
+            for (++byte; CELMILL_IMPL_U8(*byte);) ++byte;
+        }
+        byte += type == 's' ? 1 : 5;
+    }
+    return 0;
+}
+
+/* Returns 'i' or 'f', and gives the value's bits; or 0 if there is no number of that name. */
+static inline uint8_t celmill_impl_find_number(const uint8_t* at, const char* name, uint32_t* bits) {
+    const uint8_t type = celmill_impl_find_property(&at, name);
+    unsigned i = 4;
+    *bits = 0;
+    if (!type || type == 's') return 0;
+    while (i--) *bits = *bits << 8 | CELMILL_IMPL_U8(at[i]);
+    return type;
+}
+
+/* These three each read an int, a bool or a float. They return `fallback` for a string, or if there is no property of
+ * that name. On AVR, `name` must be in RAM. */
+static inline int32_t celmill_int_of(celmill_properties properties, const char* name, int32_t fallback) {
+    uint32_t bits, whole;
+    const uint8_t type = celmill_impl_find_number(properties.list, name, &bits);
+    const int exponent = (int)(bits >> 23 & 0xFF) - 127;
+    if (type != 'f') return type ? (int32_t)bits : fallback;
+    /* A float loses its fraction by shifts, so that a program with no floats links no code for them. */
+    whole = exponent < 0 ? 0 : exponent > 30 ? 0x7FFFFFFF : (bits << 8 | (uint32_t)1 << 31) >> (31 - exponent);
+    return bits >> 31 ? -(int32_t)whole : (int32_t)whole;
+}
+
+static inline bool celmill_bool_of(celmill_properties properties, const char* name, bool fallback) {
+    uint32_t bits;
+    const uint8_t type = celmill_impl_find_number(properties.list, name, &bits);
+    return type ? (type == 'f' ? bits << 1 : bits) != 0 : fallback;
+}
+
+static inline float celmill_float_of(celmill_properties properties, const char* name, float fallback) {
+    union {
+        uint32_t bits;
+        float real;
+    } value;
+    const uint8_t type = celmill_impl_find_number(properties.list, name, &value.bits);
+    return type == 'f' ? value.real : type ? (float)(int32_t)value.bits : fallback;
+}
+
+/* Copies a string, in UTF-8, as snprintf does: it returns the whole length, so `size` or more means that it was cut.
+ * It gives "" if there is no string of that name. */
+static inline size_t celmill_string_of(celmill_properties properties, const char* name, char* buffer, size_t size) {
+    size_t length = 0;
+    if (celmill_impl_find_property(&properties.list, name) == 's') {
+        for (; CELMILL_IMPL_U8(properties.list[length]); ++length) {
+            if (length < size) buffer[length] = (char)CELMILL_IMPL_U8(properties.list[length]);
+        }
+    }
+    if (size) buffer[length < size ? length : size - 1] = 0;
+    return length;
 }

@@ -1,6 +1,9 @@
 #include "celmill/qa/diff/table_changes.h"
 
+#include <algorithm>
+#include <iterator>
 #include <map>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -56,6 +59,40 @@ int changed_cells(const ComparedLayer& before, const ComparedLayer& after) {
     return count;
 }
 
+std::string owner_name(const TileMap& map, int owner) {
+    if (owner == map_owner) return "the map";
+    if (owner < object_owners) return fmt::format("tile {}", owner - tile_owners);
+    const std::string& name = map.objects[owner - object_owners].name;
+    return name.empty() ? fmt::format("object {}", owner - object_owners) : fmt::format("object '{}'", name);
+}
+
+/// Such as "'speed' of object 'bat'", for each property that differs between the owners that both sides have.
+std::vector<std::string> changed_properties(const TileMap& was, const TileMap& now, bool with_objects) {
+    const auto owners_in = [&](const TileMap& map) {
+        std::set<int> owners{map_owner};
+        for (const MapTile& tile : map.tiles) owners.insert(tile_owners + tile.id);
+        for (int i = 0; with_objects && i < count_of(map.objects); ++i) owners.insert(object_owners + i);
+        for (const auto& [owner, properties] : map.properties) {
+            if (owner < object_owners) owners.insert(owner);
+        }
+        return owners;
+    };
+    const auto properties_of = [](const TileMap& map, int owner) {
+        return map.properties.contains(owner) ? map.properties.at(owner) : Properties();
+    };
+    const std::set<int> old_owners = owners_in(was);
+    std::vector<std::string> changed;
+    for (const int owner : owners_in(now)) {
+        if (!old_owners.contains(owner)) continue;
+        Properties differing;
+        std::ranges::set_symmetric_difference(properties_of(was, owner), properties_of(now, owner),
+                                              std::inserter(differing, differing.end()));
+        for (const auto& [name, value] : differing)
+            changed.push_back(fmt::format("'{}' of {}", name, owner_name(now, owner)));
+    }
+    return changed;
+}
+
 std::vector<std::string> map_changes(const Fingerprint& before, const Fingerprint& after) {
     const TileMap& was = *before.map;
     const TileMap& now = *after.map;
@@ -84,7 +121,11 @@ std::vector<std::string> map_changes(const Fingerprint& before, const Fingerprin
     const auto same_object = [&](const MapObject& a, const MapObject& b) {
         return a.name == b.name && a.rect == b.rect && class_name(was, a.class_id) == class_name(now, b.class_id);
     };
-    if (!std::ranges::equal(was.objects, now.objects, same_object)) texts.emplace_back("the map's objects changed");
+    const bool same_objects = std::ranges::equal(was.objects, now.objects, same_object);
+    if (!same_objects) texts.emplace_back("the map's objects changed");
+    // Objects are known by their indices, which mean little once the objects have changed.
+    if (const std::vector<std::string> changed = changed_properties(was, now, same_objects); !changed.empty())
+        texts.push_back("properties changed: " + list_first(changed, 3));
     return texts;
 }
 

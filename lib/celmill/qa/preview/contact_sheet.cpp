@@ -29,20 +29,27 @@ std::map<int, std::string> faults_in(const PreviewItem& item, const Animation& a
     return faults;
 }
 
-/// One animation's frames, in rows. A still picture needs no number and no time.
-Panel animation_panel(const PreviewItem& item, const Animation& animation, int wanted_side) {
+/// One animation's frames, in rows. A still picture needs no number and no time. A map may take `map_pixels`.
+Panel animation_panel(const PreviewItem& item, const Animation& animation, int wanted_side, int map_pixels) {
     constexpr int usual_width = 1'400;
+    constexpr int longest_map = 8'192;
     const Sprite& sprite = item.sprite;
-    const Zoom zoom(sprite.size(), wanted_side);
+    // The detail of a map is in its tiles, so it keeps its size if there is room, and shows fewer frames instead.
+    const Size size = sprite.size();
+    const bool is_map = sprite.kind == SpriteKind::tiles && std::max(size.w, size.h) > 3 * wanted_side;
+    const double room = std::sqrt(map_pixels / static_cast<double>(size.area())) * std::max(size.w, size.h);
+    const Zoom zoom(size, wanted_side,
+                    is_map ? std::clamp(static_cast<int>(room), 3 * wanted_side, longest_map) : 3 * wanted_side);
     const Size shown = zoom.of(sprite.size());
     const bool is_still = sprite.frames.count() == 1;
     Panel panel{.title = title_of(sprite, animation), .notes = {to_text(sprite.size())}};
+    if (is_map && zoom.divisor() > 1) panel.notes[0] += fmt::format(", shown at 1/{}", zoom.divisor());
     if (!is_still) panel.notes[0] += ", " + summary_of(animation);
 
     std::vector<FrameSpan> spans = Timeline(animation, item.qa).spans();
     // On a screen the timing may take thousands of cycles to repeat. One row, or one cycle, shows enough of it.
-    const int most_spans =
-        is_still ? 1 : std::max(count_of(animation.cycle()), usual_width / (shown.w + 4 * panel_gap));
+    int most_spans = is_still ? 1 : std::max(count_of(animation.cycle()), usual_width / (shown.w + 4 * panel_gap));
+    if (is_map) most_spans = std::clamp(static_cast<int>(map_pixels / shown.area()), 1, most_spans);
     if (count_of(spans) > most_spans) {
         if (!is_still) panel.notes[0] += fmt::format(", first {} of {} on screen", most_spans, spans.size());
         spans.resize(most_spans);
@@ -80,6 +87,7 @@ Panel animation_panel(const PreviewItem& item, const Animation& animation, int w
 
 Bytes contact_sheet(PreviewItems items) {
     constexpr int many_animations = 24;
+    constexpr int pixels_for_maps = 1 << 24;
     int count = 0;
     for (const PreviewItem& item : items) count += count_of(item.sprite.animations);
     std::vector<Panel> panels;
@@ -88,7 +96,8 @@ Bytes contact_sheet(PreviewItems items) {
         for (const PreviewItem& item : items) {
             if ((item.sprite.frames.count() == 1) != is_still) continue;
             for (const Animation& animation : item.sprite.animations)
-                panels.push_back(animation_panel(item, animation, count > many_animations ? 72 : 96));
+                panels.push_back(
+                    animation_panel(item, animation, count > many_animations ? 72 : 96, pixels_for_maps / count));
         }
     }
     return encode_png(paint_panels("", panels));

@@ -83,10 +83,10 @@ int place_in_rows(std::span<PlacedPanel> panels, int width, int top) {
 
 }  // namespace
 
-Zoom::Zoom(Size size, int wanted_side) {
+Zoom::Zoom(Size size, int wanted_side, int longest_side) {
     const int side = std::max(size.w, size.h);
     times_ = std::max(1, wanted_side / side);
-    while (side > 3 * wanted_side * divisor_) divisor_ *= 2;
+    while (side > longest_side * divisor_) divisor_ *= 2;
 }
 
 Image Zoom::of(ImageView image) const {

@@ -17,8 +17,11 @@ inline constexpr int panel_gap = 10;
 class Zoom {
 public:
     /// Small art grows to at most `wanted_side`, and large art shrinks to a few times that.
-    Zoom(Size size, int wanted_side);
+    Zoom(Size size, int wanted_side) : Zoom(size, wanted_side, 3 * wanted_side) {}
+    Zoom(Size size, int wanted_side, int longest_side);
 
+    /// 1 unless it shrinks.
+    int divisor() const { return divisor_; }
     Size of(Size size) const { return {divide_up(size.w * times_, divisor_), divide_up(size.h * times_, divisor_)}; }
     Image of(ImageView image) const;
 

@@ -10,34 +10,45 @@
 
 #include "celmill/base/diagnostic.h"
 #include "celmill/base/path.h"
+#include "celmill/source/description/tiled_fields.h"
 #include "celmill/sprite/tile_map.h"
 
 /// What a map tells the game, as against what it shows: objects, classes and properties.
 namespace celmill::tmx {
 
-/// A box that turns clockwise about an anchor, in pixels.
-struct Placement {
-    double x = 0;  ///< the anchor, on the map, with the offsets of its layer and groups
-    double y = 0;
-    double left = 0;  ///< of the box before it turns, from the anchor, with a tile's alignment and drawing offset
-    double top = 0;
-    double w = 0;  ///< a tile is stretched to this
-    double h = 0;
-    double degrees = 0;
+using Placement = description::TiledPlacement;
+
+struct StatedProperty {
+    PropertyValue value;
+    bool is_object_id = false;
 };
+
+using StatedProperties = std::map<std::string, StatedProperty>;
 
 /// With what its template and its tile give it.
 struct Object {
+    int id = 0;
     std::string name;
     std::string class_name;
     Rect rect;               ///< the pixels around it
     std::uint32_t cell = 0;  ///< its tile and flips, as in a layer; 0 for a shape
-    Placement placement;
-    bool is_shown = true;  ///< itself, whatever its layer is
+    Placement placement;     ///< on the map, with its layer's offset, and a tile's alignment and drawing offset
+    bool is_shown = true;    ///< itself, whatever its layer is
+    double opacity = 1;      ///< likewise
+    StatedProperties properties;
+};
+
+/// What a tile hands on to the objects that are placed from it.
+struct StatedTile {
+    std::string class_name;
+    Size size;
+    StatedProperties properties;
 };
 
 struct GameData {
-    std::vector<Object> objects;  ///< in the file's order
+    std::vector<Object> objects;      ///< in the file's order
+    std::map<int, StatedTile> tiles;  ///< by their global ids
+    StatedProperties properties;      ///< the map's own, and its layers' and tilesets'
     Diagnostics losses;
 };
 
@@ -64,9 +75,46 @@ public:
     GameData finish(pugi::xml_node map);
 
 private:
+    /// How a tileset places its tiles as objects.
+    struct TilesetPlacing {
+        Size tile;
+        Point anchor;  ///< in halves of an object's size
+        Point offset;
+    };
+
+    struct Template {
+        pugi::xml_document document;
+        std::string name;
+        std::string class_name;
+        std::uint32_t cell = 0;  ///< by the map's ids
+        StatedProperties properties;
+
+        pugi::xml_node object() const { return document.child("template").child("object"); }
+    };
+
+    void report_loss(std::string message, std::string hint);
+    /// Inheriting multiplies what a file states, so all that is kept counts towards a limit.
+    void count_bytes(std::size_t bytes);
+    void set(StatedProperties& properties, const std::string& name, const StatedProperty& property);
+    /// `file` holds `owner`, and is empty for the map.
+    void read_properties(pugi::xml_node owner, const Path& file, const std::string& prefix,
+                         StatedProperties& properties);
+    /// A layer's or a tileset's become the map's, as "KIND/NAME/PROPERTY".
+    void read_map_properties(pugi::xml_node owner, std::string_view kind, const Path& file);
+    Template read_template(const Path& path, pugi::xml_document document);
+    const Template& template_of(pugi::xml_node object);
+    void inherit_from_tile(Object& object);
+    Object read_object(pugi::xml_node node, Point offset);
+
     Path folder_;
     LinkedFiles files_;
     GameData data_;
+    std::map<int, TilesetPlacing> tilesets_;  ///< by their first ids
+    std::map<Path, int> first_ids_;
+    std::int64_t next_id_ = 1;
+    std::map<Path, Template> templates_;
+    std::map<std::string, int> owner_names_;
+    std::int64_t bytes_ = 0;
 };
 
 /// The id of the class in `map`, which gains it if it is new; 0 for an empty name.
