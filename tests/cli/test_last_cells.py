@@ -57,3 +57,28 @@ def test_only_arduboy_keeps_blank_last_cells(layout, size):
     save("art/spark_4x8.png", sheet([Image.new("RGBA", (4, 8), WHITE)] * 3 + [Image.new("RGBA", (4, 8))] * 5))
     celmill(f"build art --to bin --layout {layout}")
     assert len(Path("out/spark.bin").read_bytes()) == size
+
+
+def test_short_column_of_several_rows_offers_an_engines_numbering():
+    save("art/a.png", cropped(sheet(TILES, 3), 2, 0))
+    assert "--region 0,0,32,32" in celmill("build art --cell 16").stderr
+    assert all_pixels(loaded("art --cell 16 --region 0,0,32,32 --strict")["a"]) == all_pixels(TILES[:2] + TILES[3:5])
+    save("art/a.png", cropped(sheet(TILES), 2, 0))
+    assert "--region" not in celmill("build art --cell 16").stderr
+
+
+def test_cell_where_the_far_margin_would_be_is_a_frame():
+    save("art/a.png", cropped(sheet(TILES, 3, margin=16), 16, 16))
+    assert all_pixels(loaded("art --cell 16 --margin 16")["a"]) == all_pixels(TILES)
+
+
+def test_count_takes_the_first_of_more_cells_than_a_sprite_may_have():
+    picture = save("art/a.png", TILES[0].crop((0, 0, 256, 256)))
+    first = [picture.crop((x, 0, x + 1, 1)) for x in range(10)]
+    assert all_pixels(loaded("art --cell 1x1 --count 10")["a"]) == all_pixels(first)
+    assert celmill("build art --cell 1x1", status=1).rules == ["limit"]
+
+
+def test_size_in_the_name_that_does_not_divide_the_picture_is_named():
+    save("art/Run (16x16).png", cropped(sheet(TILES), 7, 0))
+    assert "width of 89 does not divide by the 16 in its name" in celmill("inspect art").stderr

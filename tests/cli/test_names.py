@@ -93,6 +93,78 @@ def test_strays_hidden_files_loops_and_the_output_are_not_art():
         assert celmill("build art -o art/out --exclude old --strict").stdout.startswith("1 sprite,")
 
 
+@pytest.mark.not_on("windows", reason="Wine does not list a broken link")
+@pytest.mark.parametrize(("link", "status"), [("enemies", 1), ("pack v1.2", 1), ("a.txt", 0)])
+def test_broken_link_is_named(link, status):
+    save("art/a.png", blob(0))
+    os.symlink("../gone", f"art/{link}")
+    assert f"art/{link}" in celmill("build art", status=status).stderr
+
+
+@pytest.mark.not_on("windows", reason="Wine does not tell a link from a folder")
+def test_second_way_to_a_folder_is_named():
+    save("art/real/a.png", blob(0))
+    os.symlink("real", "art/alias")
+    assert "art/alias: note: it is the same folder as art/real" in celmill("build art --strict").stderr
+
+
+def test_installed_packages_are_skipped_unless_named():
+    for name in ("a", "node_modules/pack/b", "venv/lib/site-packages/c"):
+        save(f"art/{name}.png", blob(0))
+    assert list(shapes()) == ["a"]
+    assert list(shapes("art/node_modules/pack")) == ["b"]
+
+
+def test_clone_without_lfs_content_is_one_error():
+    for name in ("a", "b_1", "b_2", "c/d"):
+        write(f"art/{name}.png", "version https://git-lfs.github.com/spec/v1\n")
+    result = celmill("build art", status=1)
+    assert result.rules == ["bad-image"]
+    assert "4 files" in result.stderr
+
+
+@pytest.mark.parametrize("other", ["potion {}", "potion_{}", "potion ({})", "potion-{}"])
+def test_series_in_two_spellings_are_two_sprites(other):
+    first = [save(f"art/potion{n}.png", blob(n)) for n in range(3)]
+    second = [save(f"art/{other.format(n)}.png", blob(n + 3)) for n in range(1, 4)]
+    art = {name: all_pixels(frames) for name, frames in loaded().items()}
+    assert art == {"potion": all_pixels(first), "potion_frames": all_pixels(second)}
+
+
+@pytest.mark.parametrize(
+    ("pattern", "numbers"), [("a_{}", [-2, -1, 0, 1]), ("a/{}", [-2, -1, 0]), ("a_-{}", [1, 2, 3]), ("a-{}", [1, 2, 3])]
+)
+def test_minus_is_a_sign_only_beside_numbers_without_it(pattern, numbers):
+    frames = [save(f"art/{pattern.format(n)}.png", blob(n + 5)) for n in numbers]
+    assert all_pixels(loaded("art --strict")["a"]) == all_pixels(frames)
+
+
+def square(colour):
+    picture = Image.new("RGBA", (8, 8))
+    picture.paste(colour, (2, 2, 6, 6))
+    return picture
+
+
+@pytest.mark.parametrize(
+    ("files", "name"),
+    [(["hero.png"], "hero_png"), (["hero.webp"], "hero_webp"), (["hero_1.png", "hero_2.png"], "hero_frames")],
+)
+def test_other_drawing_of_the_same_name_is_a_sprite_and_an_export_is_not(files, name):
+    write(
+        "art/hero.ase",
+        aseprite.document((8, 8), [(100, [aseprite.layer("a"), aseprite.cel(0, (8, 8), square(RED).tobytes())])]),
+    )
+    for file in files:
+        save(f"art/{file}", square(BLUE), lossless=True)
+    art = loaded("art --cell 8")
+    assert all_pixels(art["hero"] + art[name]) == all_pixels([square(RED)] + [square(BLUE)] * len(files))
+    assert inspect("art --cell 8")["hero"]["passed_over"] == []
+    assert list(shapes(f"art --sprite {name}")) == [name]
+    for file in files:
+        save(f"art/{file}", sheet([square(RED)] + [square(BLUE)] * 5).resize((96, 16), Image.NEAREST), lossless=True)
+    assert list(shapes()) == ["hero"]
+
+
 def test_unread_formats_are_named():
     save("art/a.png", blob(0))
     write("art/b.avif", b"....ftypavif")

@@ -45,14 +45,11 @@ GridAxis down(Size size, const Grid& grid) {
 
 /// The pixels on the right and below that are in no cell or margin, and that hold art.
 Size art_left_over(ImageView sheet, const Grid& grid) {
-    Size used = grid_extent(sheet.size(), grid);
-    // With one number for both ways, as 1.0 had it, the far margin is never art.
-    if (grid.margin.x != grid.margin.y || grid.spacing.x != grid.spacing.y) {
-        const auto end_of = [](const GridAxis& axis) {
-            return axis.whole_cells() > axis.cells() ? axis.start_of(axis.cells()) : axis.extent();
-        };
-        used = {end_of(across(sheet.size(), grid)), end_of(down(sheet.size(), grid))};
-    }
+    // A far margin that has room for a cell may be one.
+    const auto end_of = [](const GridAxis& axis) {
+        return axis.whole_cells() > axis.cells() ? axis.start_of(axis.cells()) : axis.extent();
+    };
+    const Size used{end_of(across(sheet.size(), grid)), end_of(down(sheet.size(), grid))};
     const auto holds_art = [&](Rect area) {
         if (area.empty() || is_blank(sheet.part(area))) return false;
         const Rgba colour = sheet.at(area.x, area.y);
@@ -95,15 +92,15 @@ std::vector<int> fitting_lengths(const GridAxis& axis) {
                      fitting.empty() ? "" : join(fitting, " and ") + " would fit; "));
 }
 
-std::vector<Rect> cells_of_shape(ImageView sheet, const Grid& grid, Size shape) {
+std::vector<Rect> cells_of_shape(ImageView sheet, const Grid& grid, Size shape, std::optional<int> most) {
     if (shape.area() == 0) fail_to_fit(sheet, grid, "the cell is larger than the picture");
-    limits::check_frames("the sheet", shape.area());
+    const std::int64_t count = most ? std::min<std::int64_t>(*most, shape.area()) : shape.area();
+    limits::check_frames("the sheet", count);
     std::vector<Rect> cells;
-    for (int row = 0; row < shape.h; ++row) {
-        for (int column = 0; column < shape.w; ++column) {
-            const Point corner{across(sheet.size(), grid).start_of(column), down(sheet.size(), grid).start_of(row)};
-            cells.push_back(intersection(Rect::at(corner, grid.cell), sheet.bounds()));
-        }
+    for (int i = 0; i < count; ++i) {
+        const Point corner{across(sheet.size(), grid).start_of(i % shape.w),
+                           down(sheet.size(), grid).start_of(i / shape.w)};
+        cells.push_back(intersection(Rect::at(corner, grid.cell), sheet.bounds()));
     }
     return cells;
 }
@@ -135,7 +132,7 @@ std::optional<Grid> strip_grid(Size size, int count, Gap margin, Gap spacing) {
     return std::nullopt;
 }
 
-std::vector<Rect> cell_rects(ImageView sheet, const Grid& grid) {
+std::vector<Rect> cell_rects(ImageView sheet, const Grid& grid, std::optional<int> most) {
     Size shape = grid_shape(sheet.size(), grid);
     Size left_over = art_left_over(sheet, grid);
     const auto take_in = [](const GridAxis& axis, int& cells, int& rest) {
@@ -145,7 +142,7 @@ std::vector<Rect> cell_rects(ImageView sheet, const Grid& grid) {
     };
     take_in(across(sheet.size(), grid), shape.w, left_over.w);
     take_in(down(sheet.size(), grid), shape.h, left_over.h);
-    std::vector<Rect> cells = cells_of_shape(sheet, grid, shape);
+    std::vector<Rect> cells = cells_of_shape(sheet, grid, shape, most);
     if (left_over.w > 0) fail_to_fit(sheet, grid, plural(left_over.w, "pixel") + " left over on the right");
     if (left_over.h > 0) fail_to_fit(sheet, grid, plural(left_over.h, "pixel") + " left over at the bottom");
     return cells;
@@ -153,7 +150,7 @@ std::vector<Rect> cell_rects(ImageView sheet, const Grid& grid) {
 
 std::vector<Rect> whole_cell_rects(ImageView sheet, const Grid& grid) {
     return cells_of_shape(sheet, grid,
-                          {across(sheet.size(), grid).whole_cells(), down(sheet.size(), grid).whole_cells()});
+                          {across(sheet.size(), grid).whole_cells(), down(sheet.size(), grid).whole_cells()}, {});
 }
 
 int count_to_last_drawn(ImageView sheet, std::span<const Rect> cells) {

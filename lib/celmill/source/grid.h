@@ -21,7 +21,8 @@ std::optional<Grid> strip_grid(Size size, int count, Gap margin, Gap spacing);
 
 /// Where each cell is, left to right and then down. Art that is left over makes a last column or row of smaller
 /// rectangles, if they lack at most a quarter of the cell. Throws an `Error` if the grid does not fit even so.
-std::vector<Rect> cell_rects(ImageView sheet, const Grid& grid);
+/// With `most`, it gives no more than that many.
+std::vector<Rect> cell_rects(ImageView sheet, const Grid& grid, std::optional<int> most = {});
 
 /// The cells as Tiled has them: each that is whole, whatever lies beside the last. Throws an `Error` if there is none.
 std::vector<Rect> whole_cell_rects(ImageView sheet, const Grid& grid);

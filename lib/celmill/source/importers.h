@@ -22,7 +22,6 @@ enum class FileType : std::uint8_t {
     jpeg,
     xbm,
     unread_picture,  ///< a picture in a format that celmill does not read
-    rare_picture,    ///< the same, but only worth a note: 1.0 passed over it, even under --strict
     editor_document,
     backup,
     unknown,
@@ -34,6 +33,9 @@ FileType type_by_extension(std::string_view extension);
 constexpr bool names_a_picture(FileType type) {
     return type <= FileType::xbm;
 }
+
+/// The hint of the error for a picture that Git LFS has not fetched.
+inline constexpr std::string_view git_lfs_hint = "fetch the pictures with 'git lfs pull'";
 
 /// As much of a file as the questions about its `start` need.
 inline constexpr std::int64_t start_bytes = 8192;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <map>
-#include <set>
 #include <utility>
 
 #include <fmt/format.h>
@@ -36,7 +35,7 @@ public:
     std::vector<ArtFolder> finish() {
         // Links come last, so that a folder that is reached both ways gets its real name.
         while (!linked_folders_.empty()) {
-            for (Subfolder& link : std::exchange(linked_folders_, {})) enter(std::move(link));
+            for (Subfolder& link : std::exchange(linked_folders_, {})) enter_link(std::move(link));
         }
         for (auto& [path, files] : requested_) {
             ArtFolder& folder = folders_.emplace_back(ArtFolder{.path = path});
@@ -60,7 +59,8 @@ private:
     }
 
     bool is_excluded(std::string_view folder_name, std::string_view name) const {
-        if (name.starts_with('.') || name == "__MACOSX") return true;
+        if (name.starts_with('.') || name == "__MACOSX" || name == "node_modules" || name == "site-packages")
+            return true;
         return std::ranges::any_of(exclude_, [&](std::string_view pattern) {
             if (pattern.ends_with('/')) pattern.remove_suffix(1);
             return glob_matches(pattern, name) || glob_matches(pattern, name_in(folder_name, name));
@@ -93,8 +93,19 @@ private:
         return true;
     }
 
+    void enter_link(Subfolder link) {
+        const auto known = visited_.find(link.status.stamp.identity());
+        if (known == visited_.end()) return enter(std::move(link));
+        diagnostics_.push_back(
+            {.severity = Severity::note,
+             .rule = Rule::unread_file,
+             .file = link.path.generic_string(),
+             .message = fmt::format("it is the same folder as {}, and is read only there", known->second),
+             .hint = "leave one of them out with --exclude"});
+    }
+
     void enter(Subfolder place) {
-        if (!visited_.emplace(place.status.stamp.identity()).second) return;
+        if (!visited_.try_emplace(place.status.stamp.identity(), place.path.generic_string()).second) return;
         if (inputs_.files().is_file(place.path / manifest_name) && !leave_out_build(place)) return;
         std::vector<FolderItem> items;
         const auto list_all = [&] { return place.items ? std::move(*place.items) : sorted_items(place.path); };
@@ -118,12 +129,16 @@ private:
             std::string extension = extension_of(item.name);
             if (item.status.kind == FileKind::file) {
                 folder.files.push_back({std::move(path), std::move(name), std::move(extension), item.status.stamp});
-            } else if (names_a_picture(type_by_extension(extension))) {
-                diagnostics_.push_back({.rule = Rule::missing_art,
-                                        .file = path,
-                                        .message = "it is a broken link, or not an ordinary file",
-                                        .hint = "restore the picture, or leave it out with --exclude"});
+                continue;
             }
+            const bool is_picture = names_a_picture(type_by_extension(extension));
+            if (!is_picture && !item.is_link) continue;
+            // A link with no extension most likely led to a folder.
+            diagnostics_.push_back({.severity = is_picture || extension.empty() ? Severity::error : Severity::warning,
+                                    .rule = is_picture || extension.empty() ? Rule::missing_art : Rule::unread_file,
+                                    .file = path,
+                                    .message = "it is a broken link, or not an ordinary file",
+                                    .hint = "restore what it stood for, or leave it out with --exclude"});
         }
         folders_.push_back(std::move(folder));
         // One that cannot be listed is tried again in its turn, so that faults come in order.
@@ -155,7 +170,7 @@ private:
     std::vector<ArtFolder> folders_;
     std::vector<Subfolder> linked_folders_;
     std::map<Path, std::map<std::string, ArtFile>> requested_;
-    std::set<FileIdentity> visited_;
+    std::map<FileIdentity, std::string> visited_;
 };
 
 }  // namespace

@@ -1,8 +1,11 @@
 #include "celmill/source/naming.h"
 
 #include <algorithm>
+#include <map>
+#include <set>
 #include <unordered_map>
 
+#include "celmill/base/diagnostic.h"
 #include "celmill/base/text.h"
 
 namespace celmill {
@@ -119,6 +122,7 @@ void take_number(Stem& stem) {
         base.size() == 1 || (base.size() > 1 && name_separators.find(base[base.size() - 2]) != std::string_view::npos);
     if (opening != '\0' || (f_is_a_word && (base.back() | 0x20) == 'f')) base.remove_suffix(1);
     base = base.substr(0, base.find_last_not_of(name_separators) + 1);
+    stem.separator = text.substr(base.size(), digits - base.size());
     if (Cursor word{base}; word.take("frame") && word.at == base.size()) base = {};
     stem.base = std::string(base).append(density);
 }
@@ -158,6 +162,34 @@ std::optional<Delay> read_delay(Cursor& cursor) {
     // In "delay_3" the 3 is the frame.
     if (!is_labelled || std::ranges::none_of(head, is_digit)) return std::nullopt;
     return has_fraction ? delay : as_milliseconds;
+}
+
+void read_minus_signs(std::span<Stem> stems, std::span<const int> group) {
+    std::set<std::string> separators;
+    for (const int i : group) separators.insert(stems[i].separator);
+    for (const int i : group) {
+        Stem& stem = stems[i];
+        // In "walk-1" it is only a hyphen.
+        const bool may_be_sign = stem.separator.ends_with('-') && (stem.separator.size() > 1 || stem.plain[0] == '-');
+        if (!may_be_sign || !separators.contains(stem.separator.substr(0, stem.separator.size() - 1))) continue;
+        stem.separator.pop_back();
+        stem.number = -stem.number.value_or(0);
+    }
+}
+
+/// `group` is in numeric order. A lone file of another spelling is more likely a stray copy, so it stays to be
+/// reported.
+std::vector<std::vector<int>> split_by_spelling(std::span<const Stem> stems, std::vector<int> group) {
+    if (std::ranges::adjacent_find(group, {}, [&](int i) { return stems[i].number; }) == group.end())
+        return {std::move(group)};
+    std::map<std::string, std::vector<int>> spelt;
+    for (const int i : group) spelt[stems[i].separator].push_back(i);
+    std::vector<std::vector<int>> groups;
+    for (auto& [separator, members] : spelt) {
+        if (members.size() == 1) return {std::move(group)};
+        groups.push_back(std::move(members));
+    }
+    return groups;
 }
 
 }  // namespace
@@ -213,7 +245,7 @@ Stem parse_stem(std::string_view stem) {
     return parsed;
 }
 
-std::vector<std::vector<int>> group_by_number(std::span<const Stem> stems) {
+std::vector<std::vector<int>> group_by_number(std::span<Stem> stems) {
     std::vector<std::vector<int>> groups;
     std::unordered_map<std::string, std::size_t> group_of;
     for (int i = 0; i < count_of(stems); ++i) {
@@ -225,8 +257,13 @@ std::vector<std::vector<int>> group_by_number(std::span<const Stem> stems) {
         if (group == groups.size()) groups.emplace_back();
         groups[group].push_back(i);
     }
-    for (std::vector<int>& group : groups) std::ranges::stable_sort(group, {}, [&](int i) { return stems[i].number; });
-    return groups;
+    std::vector<std::vector<int>> series;
+    for (std::vector<int>& group : groups) {
+        read_minus_signs(stems, group);
+        std::ranges::stable_sort(group, {}, [&](int i) { return stems[i].number; });
+        append(series, split_by_spelling(stems, std::move(group)));
+    }
+    return series;
 }
 
 }  // namespace celmill

@@ -32,6 +32,7 @@ struct Stem {
 
     std::optional<std::int64_t> number;  ///< the one that `plain` ends in
     std::string base;                    ///< `plain` without its number; empty for "7" and "frame_7"
+    std::string separator;               ///< what stands between the two: "_", " (", "_f"
 };
 
 Stem parse_stem(std::string_view stem);
@@ -49,7 +50,8 @@ std::optional<Delay> take_delay(std::string& name);
 std::string grid_key(const NamedGrid& grid);
 
 /// Indexes into `stems`: a group for each set that differs only in its number, in numeric order, and one for each
-/// other stem. Case does not matter.
-std::vector<std::vector<int>> group_by_number(std::span<const Stem> stems);
+/// other stem. Case does not matter, nor does the separator, unless two series would then share numbers.
+/// Beside "map_1", it makes the number of "map_-1" negative.
+std::vector<std::vector<int>> group_by_number(std::span<Stem> stems);
 
 }  // namespace celmill

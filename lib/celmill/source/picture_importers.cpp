@@ -74,9 +74,9 @@ constexpr std::array picture_importers{
 };
 // clang-format on
 
-constexpr std::array<std::pair<FileType, std::string_view>, 4> unread_types{{
-    {FileType::unread_picture, "avif heic jxl qoi tif tiff dds ktx pcx"},
-    {FileType::rare_picture,
+constexpr std::array<std::pair<FileType, std::string_view>, 3> unread_types{{
+    {FileType::unread_picture,
+     "avif heic jxl qoi tif tiff dds ktx pcx "
      "heif ico cur ani icns xpm xwd wbmp exr hdr pam pfm jp2 j2k jpf jpx jxr mng flc fli iff ilbm lbm sgi ras pict pct "
      "dng ktx2 basis astc pvr pkm vtf"},
     {FileType::editor_document,
@@ -90,8 +90,7 @@ const PictureImporter& importer_for(ByteView start) {
     }
     if (start.empty()) fail_damaged("the file is empty");
     if (start.starts_with("version https://git-lfs")) {
-        fail(Rule::bad_image, "the file is a Git LFS pointer, not the picture",
-             "fetch the picture with 'git lfs pull'");
+        fail(Rule::bad_image, "the file is a Git LFS pointer, not the picture", std::string(git_lfs_hint));
     }
     fail(Rule::bad_image, "the file is not a PNG, GIF, WebP, Aseprite, BMP, TGA, JPEG, PNM or XBM picture",
          "save it as one of those, or leave it out with --exclude");

@@ -107,16 +107,24 @@ std::vector<Rect> cells_in_use(ImageView sheet, std::vector<Rect> cells, const S
     return cells;
 }
 
-std::optional<Diagnostic> short_cell(std::span<const Rect> cells, Size cell) {
+std::optional<Diagnostic> short_cell(std::span<const Rect> cells, Size cell, Rect region) {
     Size lacking;
     for (const Rect each : cells) lacking = enclosing(lacking, Size{cell.w - each.w, cell.h - each.h});
     std::vector<std::string> faults;
     if (lacking.w > 0) faults.push_back("the last column lacks " + plural(lacking.w, "pixel"));
     if (lacking.h > 0) faults.push_back("the last row lacks " + plural(lacking.h, "pixel"));
     if (faults.empty()) return std::nullopt;
-    return warning(Rule::short_cell,
-                   fmt::format("{}; those cells are padded to {}", join(faults, " and "), to_text(cell)),
-                   "enlarge the picture's canvas to whole cells, or correct --cell");
+    Diagnostic padded =
+        warning(Rule::short_cell, fmt::format("{}; those cells are padded to {}", join(faults, " and "), to_text(cell)),
+                "enlarge the picture's canvas to whole cells, or correct --cell");
+    const auto short_one = std::ranges::find_if(cells, [&](Rect each) { return each.w < cell.w; });
+    if (short_one != cells.end() && short_one != cells.begin() && cells.back().y != cells[0].y) {
+        padded.message +=
+            ". An engine drops that column, so from the second row on its frame numbers differ from these";
+        padded.hint += fmt::format("; to number frames as an engine does, use --region {},{},{},{}", region.x, region.y,
+                                   short_one->x, region.h);
+    }
+    return padded;
 }
 
 /// `frame`, at `offset` in a clear one of `size`.
@@ -132,7 +140,8 @@ UnevenFrames cut_sheet(const SpritePlan& plan, const GridCut& cut, Origin& origi
     const Frame sheet = whole_sheet(plan.pictures[0]);
     std::vector<Rect> cells;
     try {
-        cells = cut.ignores_remainder ? whole_cell_rects(sheet.pixels, cut.grid) : cell_rects(sheet.pixels, cut.grid);
+        cells = cut.ignores_remainder ? whole_cell_rects(sheet.pixels, cut.grid)
+                                      : cell_rects(sheet.pixels, cut.grid, plan.count);
         cells = cells_in_use(sheet.pixels, std::move(cells), plan, cut.ignores_remainder);
     } catch (const Error& error) {
         if (origin.cell_from != CellFrom::sidecar) throw;
@@ -143,7 +152,8 @@ UnevenFrames cut_sheet(const SpritePlan& plan, const GridCut& cut, Origin& origi
     const std::string path = file.path;
     for (const Rect cell : cells) origin.frames.push_back({path, cell});
     const Size size = cut.grid.cell;
-    if (std::optional<Diagnostic> padded = short_cell(cells, size)) {
+    if (std::optional<Diagnostic> padded =
+            short_cell(cells, size, plan.options.open.region.value_or(sheet.pixels.bounds()))) {
         padded->file = path;
         padded->sprite = plan.name;
         diagnostics.push_back(std::move(*padded));

@@ -206,6 +206,7 @@ private:
                 result_.pictures.push_back({.file = *rival.file});
             } else {
                 richest.passed_over.push_back(rival.file->path);
+                richest.exports.push_back({{.file = *rival.file, .sidecars = rival.sidecars}});
             }
         }
         for (DescriptionFile* text : texts.subspan(text_wins ? 1 : 0))

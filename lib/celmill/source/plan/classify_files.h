@@ -14,6 +14,8 @@ struct Picture {
     Stem stem;
     std::vector<ArtFile> sidecars;  ///< beside it under its stem; each may yet prove to be something else
     std::vector<std::string> passed_over;
+    /// The pictures among those, each alone or as a series. Their pixels may yet show that they are other drawings.
+    std::vector<std::vector<Picture>> exports;
     std::optional<ArtFile> described_by;  ///< for a page of an atlas that is several linked files
     bool keeps_size = false;              ///< without the size in its name, it would have another's name
 };

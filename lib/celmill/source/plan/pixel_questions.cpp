@@ -79,8 +79,9 @@ Likeness compare_art(ImageView a, ImageView b) {
             same += drawn == 2 && colour_distance(pixels[0], pixels[1]) <= same_colour;
         }
     }
-    return {std::min(colours[0].found_in(colours[1]), colours[1].found_in(colours[0])), percent_of(both, either),
-            percent_of(same, either)};
+    const auto [less, more] = std::minmax({colours[0].found_in(colours[1]), colours[1].found_in(colours[0])});
+    return {less, percent_of(both, either), percent_of(same, either), more,
+            colours[0].found_in(colours[0]) > 0 && colours[1].found_in(colours[1]) > 0};
 }
 
 /// The black pixels along one side of a 9-patch.

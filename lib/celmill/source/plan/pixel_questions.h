@@ -11,8 +11,12 @@ struct Likeness {
     int colours = 0;  ///< of the art of either, in colours that the other has
     int outline = 0;  ///< of the art of both, where the other has art too
     int pixels = 0;   ///< the same, where the other has that colour there
+    int part = 0;     ///< as `colours`, for the picture of which more is found in the other
+    bool both_drawn = false;
 
-    static void fields(auto& self, auto& visit) { visit(self.colours, self.outline, self.pixels); }
+    static void fields(auto& self, auto& visit) {
+        visit(self.colours, self.outline, self.pixels, self.part, self.both_drawn);
+    }
 };
 
 Likeness likeness_of(const ArtFile& a, const ArtFile& b, const OpenOptions& options, const PlanContext& context);

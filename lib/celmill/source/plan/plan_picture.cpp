@@ -33,11 +33,25 @@ Diagnostic cell_guess(const Guess& guess, Size picture) {
                        "make a frame of each with --cell islands, or keep one frame with --cell whole; "
                        "'celmill edit' sets either for this sheet alone");
     }
+    std::string hint = R"(settle it with 'celmill edit', 'celmill init' or the size in the file's name; )"
+                       R"(a picture that is no sheet has the cell "whole")";
+    if (guess.candidates[0].cell != picture)
+        hint += "; if all sheets have that cell, use " + flags_for(guess.candidates[0]);
     return warning(Rule::cell_guess,
-                   fmt::format("the cell is a guess: {} ({}% sure){}", choices[0], guess.confidence, rivals),
-                   fmt::format("settle it with 'celmill edit', 'celmill init' or the size in the file's name; "
-                               "if all sheets have that cell, with {}",
-                               flags_for(guess.candidates[0])));
+                   fmt::format("the cell is a guess: {} ({}% sure){}", choices[0], guess.confidence, rivals), hint);
+}
+
+/// A size in the name that divides the picture in one direction only was most likely meant as its cell.
+std::optional<Diagnostic> named_cell_misfit(std::optional<Size> named, Size picture, Size guessed) {
+    if (!named || *named == guessed || grid_shape(picture, {*named}).area() < 2) return std::nullopt;
+    const bool fits_across = picture.w % named->w == 0;
+    if (fits_across == (picture.h % named->h == 0)) return std::nullopt;
+    return warning(
+        Rule::cell_guess,
+        fmt::format("its {} of {} does not divide by the {} in its name, so it is read as {} of {}",
+                    fits_across ? "height" : "width", fits_across ? picture.h : picture.w,
+                    fits_across ? named->h : named->w, guessed == picture ? "one frame" : "cells", to_text(guessed)),
+        "correct the picture's canvas or its name, or settle it with 'celmill edit'");
 }
 
 /// Decides how one still picture is cut.
@@ -223,9 +237,10 @@ void plan_picture(const Source& source, const Picture& picture, std::optional<Pi
     if (header.frames == 1 && !plan_nine_patch(picture, *probe, context, plan, plans.diagnostics))
         SheetPlanner(source, picture, *probe, context, plan).choose_cut();
     if (const std::optional<Guess>& guess = plan.origin.guess) {
-        std::optional<Diagnostic> doubt = is_doubtful(*guess)
-                                              ? cell_guess(*guess, header.size)
-                                              : long_cells_warning(picture, *probe, guess->candidates[0].cell, context);
+        const Size cell = guess->candidates[0].cell;
+        std::optional<Diagnostic> doubt = named_cell_misfit(picture.stem.grid.cell, header.size, cell);
+        if (!doubt && is_doubtful(*guess)) doubt = cell_guess(*guess, header.size);
+        if (!doubt) doubt = long_cells_warning(picture, *probe, cell, context);
         if (doubt) plans.diagnostics.emplace_back(std::move(*doubt)).sprite = plan.name;
     }
     plan.pictures.push_back(probe->take_for_plan());

@@ -15,9 +15,9 @@ struct RegionFolder {
     std::vector<const Region*> regions;
 };
 
-void add_region_folder(const std::string& folder, const RegionFolder& content, const ArtFile& text,
+void add_region_folder(const std::string& folder, RegionFolder& content, const ArtFile& text,
                        const PlanContext& context, std::vector<RegionSprite>& sprites) {
-    const auto& [stems, regions] = content;
+    auto& [stems, regions] = content;
     std::unordered_set<std::string_view> taken;
     for (const Stem& stem : stems) taken.insert(stem.whole);
     for (const std::vector<int>& group : group_by_number(stems)) {
@@ -33,7 +33,7 @@ void add_region_folder(const std::string& folder, const RegionFolder& content, c
             continue;
         }
         RegionSprite& series = sprites.emplace_back();
-        series.sprite.name = taken.contains(first.base) ? name_beside_namesake(name) : name;
+        series.sprite.name = taken.insert(first.base).second ? name : name_beside_namesake(name);
         std::vector<Numbered> members;
         for (const int index : group) members.push_back({stems[index].number.value_or(0), regions[index]->name, &text});
         for (const int kept : check_numbering(members, series.sprite.name, series.diagnostics))
@@ -64,7 +64,7 @@ std::vector<RegionSprite> group_regions(std::span<const Region> regions, const s
         content.regions.push_back(&region);
     }
     std::vector<RegionSprite> sprites;
-    for (const auto& [name, content] : folders) add_region_folder(name, content, text, context, sprites);
+    for (auto& [name, content] : folders) add_region_folder(name, content, text, context, sprites);
     return sprites;
 }
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "celmill/source/importers.h"
+#include "celmill/source/plan/numbering.h"
 #include "celmill/source/plan/regrouping.h"
 
 namespace celmill {
@@ -32,17 +33,20 @@ void settle_shared_names(std::vector<Source>& sources, std::string_view folder_n
         const auto animated = std::ranges::find_if(rivals, [](const Source* source) {
             return source->pictures.size() == 1 && type_of(*source) <= FileType::gif;
         });
+        bool has_run = false;
         for (Source* rival : rivals) {
             const Stem& stem = rival->pictures.front().stem;
             const bool is_run = rival->pictures.size() > 1;
             if (is_run && animated != rivals.end() && type_of(*rival) > FileType::gif) {
-                // These are its exported frames.
-                for (const Picture& picture : std::exchange(rival->pictures, {}))
-                    (*animated)->pictures[0].passed_over.push_back(picture.file.path);
+                Picture& original = (*animated)->pictures[0];
+                for (const Picture& frame : original.exports.emplace_back(std::exchange(rival->pictures, {})))
+                    original.passed_over.push_back(frame.file.path);
             } else if (stem.plain != stem.whole) {
                 for (Picture& picture : rival->pictures) picture.keeps_size = true;
                 rival->name = is_run ? rival->name + "_" + to_text(stem.grid.cell.value_or(Size{}))
                                      : picture_name(rival->pictures[0], folder_name);
+            } else if (is_run && std::exchange(has_run, true)) {
+                rival->name = name_beside_namesake(rival->name);
             }
         }
     }
