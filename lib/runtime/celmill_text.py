@@ -33,13 +33,13 @@ def _write(font: "Any", text: str, left: int, y: int, put: "Any") -> "tuple[int,
     x = right = left
     for character in text:
         if character == "\n":
-            x, y = left, y + font.H
+            x, y = left, y + (font.LINE_HEIGHT or font.H)
             continue
         frame = glyph_of(font, ord(character))
         if frame is None and character != " ":
             frame = glyph_of(font, ord("?"))
         if frame is not None and put:
-            put(frame, x, y)
+            put(frame, x + font.GLYPH_X, y + font.GLYPH_Y)
         x += font.WIDTHS[frame] if font.WIDTHS and frame is not None else font.SPACE
         right = max(right, x)
     return x, right
@@ -55,7 +55,11 @@ def draw_text(screen: "Any", font: "Any", text: str, x: int, y: int, flags: int 
 
     A line feed starts a line. A character that the font lacks is its "?", or else a space. flags are those of draw.
     """
-    return _write(font, text, x, y, lambda frame, x, y: celmill.draw(screen, font, frame, x, y, flags))[0]
+    end = _write(font, text, x, y, lambda frame, x, y: celmill.draw(screen, font, frame, x, y, flags))[0]
+    # A font file's glyphs may overlap, so opaque ones are drawn again over what their neighbours erased.
+    if flags & 3 == celmill.OPAQUE and font.LINE_HEIGHT:
+        draw_text(screen, font, text, x, y, flags & ~3)
+    return end
 
 
 def paint_text(canvas: "Any", font: "Any", text: str, x: int, y: int, color: "int | None" = None) -> int:

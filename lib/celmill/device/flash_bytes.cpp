@@ -41,7 +41,7 @@ std::int64_t frame_geometry_bytes(const Sprite& sprite) {
 }
 
 std::int64_t font_bytes(const Font& font) {
-    constexpr std::int64_t font_struct = 16;
+    constexpr std::int64_t font_struct = 24;
     constexpr std::int64_t glyphs_struct = 8;
     return font_struct + glyphs_struct * std::ssize(font.runs()) + std::ssize(font.widths);
 }

@@ -309,7 +309,8 @@ private:
         const std::string widths =
             font.widths.empty() ? "NULL" : write_table("uint8_t", "widths", 0, c_list(font.widths));
         define("celmill_font", "font", "") +=
-            fmt::format("{{\n    &{}, {}, {}, {}, {}}};\n", c_name("sprite"), runs, widths, rows.size(), font.space);
+            fmt::format("{{\n    &{}, {}, {}, {}, {}, {}, {}, {}}};\n", c_name("sprite"), runs, widths, rows.size(),
+                        font.space, font.offset.x, font.offset.y, font.line_height);
     }
 
     void write_map(const TileMap& map) {

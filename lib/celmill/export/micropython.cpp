@@ -86,6 +86,8 @@ std::string tuple_of_rows(const NumberRows& rows) {
 
 void append_font(std::string& text, const Font& font) {
     text += fmt::format("\nGLYPHS = {}\nSPACE = {}\n", tuple_of_rows(glyph_rows(font)), font.space);
+    text +=
+        fmt::format("GLYPH_X, GLYPH_Y = {}, {}\nLINE_HEIGHT = {}\n", font.offset.x, font.offset.y, font.line_height);
     Bytes widths;
     for (const int width : font.widths) widths += static_cast<char>(width);
     if (widths.empty()) {

@@ -2,8 +2,6 @@
 
 #include <map>
 
-#include "celmill/base/geometry.h"
-
 namespace celmill {
 
 std::vector<GlyphRun> Font::runs() const {

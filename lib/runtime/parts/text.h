@@ -11,7 +11,9 @@ typedef struct {
     const celmill_glyphs* runs; /* in the order of their characters */
     const uint8_t* widths;      /* how far each frame moves the pen; NULL if that is always the sprite's width */
     uint16_t run_count;
-    uint16_t space; /* the same for a character with no glyph */
+    uint16_t space;       /* the same for a character with no glyph */
+    int16_t x, y;         /* where a frame starts, from the pen at the top of the line */
+    uint16_t line_height; /* 0 for a sheet's, which is that of the sprite */
 } celmill_font;
 
 #define CELMILL_NO_FRAME 0xFFFFu
@@ -50,29 +52,31 @@ static inline uint32_t celmill_impl_take_character(const char** text) {
 /* Walks through text. `frame` is the glyph to put at (x, y). */
 typedef struct {
     const char* text;
-    int32_t left, x, y, next_x;
+    int32_t left, x, y, next_x, top;
     uint16_t frame;
 } celmill_impl_pen;
 
 CELMILL_IMPL_INLINE void celmill_impl_start_pen(celmill_impl_pen* pen, const char* text, int x, int y) {
     pen->text = text;
     pen->left = pen->next_x = x;
-    pen->y = y;
+    pen->top = y;
 }
 
 CELMILL_IMPL_OUTLINE bool celmill_impl_next_glyph(celmill_impl_pen* pen, const celmill_font* font) {
     const celmill_sprite* const sprite = CELMILL_IMPL_POINTER(const celmill_sprite*, font->sprite);
     const uint8_t* const widths = CELMILL_IMPL_POINTER(const uint8_t*, font->widths);
+    const uint16_t line_height = CELMILL_IMPL_U16(font->line_height);
     uint32_t character;
     for (; *pen->text == '\n'; ++pen->text) {
         pen->next_x = pen->left;
-        pen->y += CELMILL_IMPL_U16(sprite->h);
+        pen->top += line_height ? line_height : (uint16_t)CELMILL_IMPL_U16(sprite->h);
     }
     if (!*pen->text) return false;
     character = celmill_impl_take_character(&pen->text);
     pen->frame = celmill_glyph_of(font, character);
     if (pen->frame == CELMILL_NO_FRAME && character != ' ') pen->frame = celmill_glyph_of(font, '?');
-    pen->x = pen->next_x;
+    pen->x = pen->next_x + (int16_t)CELMILL_IMPL_U16(font->x);
+    pen->y = pen->top + (int16_t)CELMILL_IMPL_U16(font->y);
     pen->next_x += widths && pen->frame != CELMILL_NO_FRAME ? (uint16_t)CELMILL_IMPL_U8(widths[pen->frame])
                                                             : (uint16_t)CELMILL_IMPL_U16(font->space);
     return true;
@@ -93,9 +97,13 @@ static inline int celmill_draw_text(celmill_screen* screen, const celmill_font* 
                                     unsigned flags) {
     const celmill_sprite* const sprite = CELMILL_IMPL_POINTER(const celmill_sprite*, font->sprite);
     celmill_impl_pen pen;
-    celmill_impl_start_pen(&pen, text, x, y);
-    while (celmill_impl_next_glyph(&pen, font)) celmill_draw(screen, sprite, pen.frame, (int)pen.x, (int)pen.y, flags);
-    return (int)pen.next_x;
+    for (;; flags &= ~3u) {
+        celmill_impl_start_pen(&pen, text, x, y);
+        while (celmill_impl_next_glyph(&pen, font))
+            celmill_draw(screen, sprite, pen.frame, (int)pen.x, (int)pen.y, flags);
+        /* A font file's glyphs may overlap, so opaque ones are drawn again over what their neighbours erased. */
+        if ((flags & 3) != CELMILL_OPAQUE || !CELMILL_IMPL_U16(font->line_height)) return (int)pen.next_x;
+    }
 }
 
 #define CELMILL_OWN_COLORS (-1)
