@@ -19,6 +19,7 @@ struct ArtMetadata {
     std::vector<Box> boxes;
     std::vector<FrameGeometry> frame_geometry;  ///< empty, or one for each frame
     std::optional<SpriteKind> kind;
+    std::shared_ptr<const Font> font;  ///< if the art places its own glyphs
 };
 
 }  // namespace celmill

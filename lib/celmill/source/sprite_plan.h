@@ -73,6 +73,9 @@ struct SpritePlan {
 
     std::vector<PlannedCompanion> companions;
 
+    /// Whether a setting makes it one, or it comes from a font file and no setting gives it another kind.
+    bool is_font() const { return options.is_font() || (metadata.font && !options.overrides.kind); }
+
     /// Changes with whatever the sprite is made from, apart from its settings.
     std::uint64_t digest() const;
 };
