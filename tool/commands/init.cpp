@@ -74,8 +74,7 @@ Exit run_init(const Invocation& invocation) {
         if (is_update) diagnostic.severity = Severity::note;
     }
     if (report(diagnostics, project.settings(), is_written) != Exit::fine) return Exit::failed;
-    if (!is_update) replace_file(disk(), path, draft.bytes);
-    if (is_update && draft.added_sections > 0) replace_file(disk(), disk().canonical(path), draft.bytes);
+    if (!is_update || draft.added_sections > 0) save_file(disk(), path, draft.bytes);
     if (!project.settings().quiet) print(outcome_of(draft, printable(path), is_update));
     return Exit::fine;
 }

@@ -107,15 +107,24 @@ std::vector<FolderItem> list_folder(const Path& path, Workers* workers) {
     return items;
 }
 
-void write_file(const Path& path, int flags, ByteView bytes) {
-    Descriptor file(::open(path.c_str(), flags | O_WRONLY | O_CLOEXEC | O_NOFOLLOW, 0666));
-    if (file.get() < 0) fail_to_write(path);
+Descriptor open_to_write(const Path& path, int flags, mode_t mode = 0666) {
+    const int number = ::open(path.c_str(), flags | O_WRONLY | O_CLOEXEC | O_NOFOLLOW, mode);
+    if (number < 0) fail_to_write(path);
+    return Descriptor(number);
+}
+
+void write_all(const Descriptor& file, const Path& path, ByteView bytes) {
     while (!bytes.empty()) {
         const ssize_t written = ::write(file.get(), bytes.data(), bytes.size());
         if (written < 0 && errno == EINTR) continue;
         if (written < 0) fail_to_write(path);
         bytes.remove_prefix(written);
     }
+}
+
+void write_file(const Path& path, int flags, ByteView bytes) {
+    Descriptor file = open_to_write(path, flags);
+    write_all(file, path, bytes);
     if (!file.close()) fail_to_write(path);
 }
 
@@ -181,6 +190,25 @@ public:
 
     void write(const Path& path, ByteView bytes) override { write_file(path, O_CREAT | O_TRUNC, bytes); }
     void append(const Path& path, ByteView bytes) override { write_file(path, O_APPEND, bytes); }
+
+    void write_synced(const Path& path, ByteView bytes, const Path& like) override {
+        struct stat old{};
+        const bool has_old = ::stat(like.c_str(), &old) == 0;
+        const Descriptor file = open_to_write(path, O_CREAT | O_EXCL, has_old ? 0600 : 0666);
+        if (has_old) {
+            // Only root may give a file away, only a member may set its group, and FAT has no modes.
+            [[maybe_unused]] const bool has_group = ::fchown(file.get(), old.st_uid, old.st_gid) == 0 ||
+                                                    ::fchown(file.get(), static_cast<uid_t>(-1), old.st_gid) == 0;
+            ::fchmod(file.get(), old.st_mode & 0777);
+        }
+        write_all(file, path, bytes);
+        // EINVAL is from a file system that cannot sync.
+        if (::fsync(file.get()) != 0 && errno != EINVAL) fail_to_write(path);
+    }
+
+    void sync_folder(const Path& folder) override {
+        ::fsync(Descriptor(::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)).get());
+    }
 
     void prepare_folder(const Path& folder) override {
         std::error_code error;

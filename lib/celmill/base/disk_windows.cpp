@@ -174,6 +174,18 @@ void write_to(const Handle& file, const Path& path, ByteView bytes) {
     }
 }
 
+/// Copies the access list and the hidden attribute, as far as the drive has them.
+void copy_permissions(const std::wstring& from, const std::wstring& to) {
+    const DWORD attributes = ::GetFileAttributesW(from.c_str());
+    if (attributes == INVALID_FILE_ATTRIBUTES) return;
+    if ((attributes & FILE_ATTRIBUTE_HIDDEN) != 0) ::SetFileAttributesW(to.c_str(), FILE_ATTRIBUTE_HIDDEN);
+    DWORD size = 0;
+    ::GetFileSecurityW(from.c_str(), DACL_SECURITY_INFORMATION, nullptr, 0, &size);
+    Bytes descriptor(size, '\0');
+    if (::GetFileSecurityW(from.c_str(), DACL_SECURITY_INFORMATION, descriptor.data(), size, &size))
+        ::SetFileSecurityW(to.c_str(), DACL_SECURITY_INFORMATION, descriptor.data());
+}
+
 class Disk final : public FileSystem {
 public:
     FileStatus status(const Path& path) const override {
@@ -269,6 +281,13 @@ public:
     void append(const Path& path, ByteView bytes) override {
         write_to(Handle(native_to_write(path), FILE_APPEND_DATA, OPEN_EXISTING, FILE_FLAG_OPEN_REPARSE_POINT), path,
                  bytes);
+    }
+
+    void write_synced(const Path& path, ByteView bytes, const Path& like) override {
+        const Handle file(native_to_write(path), GENERIC_WRITE, CREATE_NEW, FILE_FLAG_OPEN_REPARSE_POINT);
+        if (file.error() == ERROR_SUCCESS) copy_permissions(native(like), native(path));
+        write_to(file, path, bytes);
+        if (!::FlushFileBuffers(file.get())) fail_to_write(path);
     }
 
     void prepare_folder(const Path& folder) override {

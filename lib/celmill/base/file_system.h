@@ -99,6 +99,12 @@ public:
     /// Adds to the end of a file that `write` made.
     virtual void append(const Path& path, ByteView bytes) = 0;
 
+    /// Creates the file with the permissions of `like`, if that exists, and waits until the bytes are on the disk.
+    virtual void write_synced(const Path& path, ByteView bytes, const Path& /*like*/) { write(path, bytes); }
+
+    /// Waits until the renames in the folder are on the disk, where the system offers that.
+    virtual void sync_folder(const Path& /*folder*/) {}
+
     /// Creates the folder if it is not there, and makes sure that files can be added. Its parent must exist.
     virtual void prepare_folder(const Path& folder) = 0;
 

@@ -1,7 +1,7 @@
 #include "celmill/base/files.h"
 
 #include <algorithm>
-#include <random>
+#include <functional>
 #include <ranges>
 #include <utility>
 
@@ -12,6 +12,26 @@
 #include "celmill/base/text.h"
 
 namespace celmill {
+namespace {
+
+void replace_with_draft(FileSystem& files, const Path& path, const std::function<void(const Path& draft)>& write) {
+    if (files.status(path).kind == FileKind::other) {
+        fail_at(path.generic_string(), Rule::unwritable, "it is a device or a pipe, not a file",
+                "name an ordinary file");
+    }
+    create_folders(files, path.parent_path());
+    const Path draft = path.parent_path() / fmt::format(".celmill-{:016x}", digest(path.filename().string()));
+    files.remove(draft);
+    try {
+        write(draft);
+        files.rename(draft, path);
+    } catch (const Error&) {
+        files.remove(draft);
+        throw;
+    }
+}
+
+}  // namespace
 
 Bytes read_text_bytes(const FileSystem& files, const Path& path) {
     if (files.status(path).stamp.size > limits::text_bytes) {
@@ -60,19 +80,23 @@ void replace_file(FileSystem& files, const Path& path, ByteView bytes) {
 }
 
 void replace_file(FileSystem& files, const Path& path, const ByteSource& bytes) {
-    if (files.status(path).kind == FileKind::other) {
-        fail_at(path.generic_string(), Rule::unwritable, "it is a device or a pipe, not a file",
-                "name an ordinary file");
-    }
-    create_folders(files, path.parent_path());
-    const Path draft = path.parent_path() / fmt::format(".celmill-{:08x}", std::random_device()());
-    write_draft(files, draft, bytes, path);
+    replace_with_draft(files, path, [&](const Path& draft) { write_draft(files, draft, bytes, path); });
+}
+
+void save_file(FileSystem& files, const Path& path, ByteView bytes) {
+    const Path place = files.is_file(path) ? files.canonical(path) : path;
+    const FolderLock lock = lock_folder_of(files, place);
     try {
-        files.rename(draft, path);
-    } catch (const Error&) {
-        files.remove(draft);
-        throw;
+        replace_with_draft(files, place, [&](const Path& draft) { files.write_synced(draft, bytes, place); });
+    } catch (const Error& error) {
+        fail_at(path.generic_string(), error);
     }
+    files.sync_folder(files.canonical(place.parent_path()));
+}
+
+FolderLock lock_folder_of(FileSystem& files, const Path& path) {
+    create_folders(files, path.parent_path());
+    return files.lock(path.has_parent_path() ? path.parent_path() : ".");
 }
 
 std::vector<Path> create_folders(FileSystem& files, const Path& folder) {

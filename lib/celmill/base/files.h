@@ -21,9 +21,17 @@ ByteSource source_of(const FileSystem& files, const Path& path, std::int64_t mos
 /// Writes `bytes` to `draft`, and blames a failure on `target`, which the draft is to become.
 void write_draft(FileSystem& files, const Path& draft, const ByteSource& bytes, const Path& target);
 
-/// Writes beside `path` and then renames, so that the file is always the old one or the new one.
+/// Writes beside `path` and then renames, so that the file is always the old one or the new one. The draft has a
+/// fixed name, so the next run removes one that a killed run left; the caller keeps other runs from the same `path`.
 void replace_file(FileSystem& files, const Path& path, ByteView bytes);
 void replace_file(FileSystem& files, const Path& path, const ByteSource& bytes);
+
+/// The same for a file that users keep and cannot make again. It keeps its permissions, a link to it stays a link, and
+/// it is on the disk when this returns. Runs take turns.
+void save_file(FileSystem& files, const Path& path, ByteView bytes);
+
+/// Creates the folder that `path` lies in, and waits for it.
+FolderLock lock_folder_of(FileSystem& files, const Path& path);
 
 /// Creates the folder and its parents, and makes sure that files can be added. Returns the new ones, deepest first.
 std::vector<Path> create_folders(FileSystem& files, const Path& folder);

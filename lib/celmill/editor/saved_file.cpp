@@ -121,8 +121,7 @@ void SavedFile::save(const std::string& draft, std::string_view expected_version
     const Bytes after = with_content(before, wanted);
     if (parse_json(decode_text(after)) != wanted)
         fail_at(path().generic_string(), Rule::unwritable, "its text cannot be edited", "save it as UTF-8");
-    // Through a link, so that the link stays.
-    if (after != before || !exists) replace_file(files(), files().canonical(path()), after);
+    if (after != before || !exists) save_file(files(), path(), after);
 }
 
 }  // namespace celmill::editor

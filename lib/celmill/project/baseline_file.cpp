@@ -82,8 +82,9 @@ void write_baseline(FileSystem& files, const Path& path, const Inputs& inputs, c
     Baseline kept = match_baseline(earlier, entries).unused;
     std::erase_if(kept, art.covers);
     append(entries, std::move(kept));
-    Diagnostics notes = write_single_file(files, path, source_of(baseline_text(std::move(entries))),
-                                          [&] { return is_baseline(files.read(path)); });
+    const std::string text = baseline_text(std::move(entries));
+    Diagnostics notes = keep_foreign_file(files, path, source_of(text), [&] { return is_baseline(files.read(path)); });
+    save_file(files, path, text);
     std::erase_if(report.findings, is_acceptable);
     append(report.findings, std::move(notes));
 }

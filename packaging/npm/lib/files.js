@@ -98,6 +98,20 @@ function write(path, flags, bytes) {
   });
 }
 
+/** @type {(path: Buffer, bytes: Uint8Array, like: Buffer) => void} */
+function writeSynced(path, bytes, like) {
+  const old = fs.statSync(like, { throwIfNoEntry: false });
+  withOpen(path, O_CREAT | fs.constants.O_EXCL | O_WRONLY, (file) => {
+    if (old) {
+      // Only root may give a file away, only a member may set its group, and FAT has no modes.
+      for (const owner of [-1, old.uid]) attempt(() => fs.fchownSync(file, owner, old.gid));
+      attempt(() => fs.fchmodSync(file, old.mode & 0o777));
+    }
+    fs.writeFileSync(file, bytes);
+    fs.fsyncSync(file);
+  });
+}
+
 /** @param {Buffer} path */
 function realPath(path) {
   const real = fs.realpathSync.native(path, { encoding: "buffer" });
@@ -168,6 +182,8 @@ export function filesBelow(cwd, call) {
     readStart,
     write: (path, bytes) => write(path, O_CREAT | O_TRUNC, bytes),
     append: (path, bytes) => write(path, O_APPEND, bytes),
+    writeSynced: (path, bytes, like) => writeSynced(path, bytes, placed(like)),
+    syncFolder: (folder) => withOpen(folder, O_RDONLY, fs.fsyncSync),
     realPath,
     makeFolder,
     touch,

@@ -99,6 +99,12 @@ public:
         was_written(path, "write it", call("append", path, view_of(bytes)));
     }
 
+    void write_synced(const Path& path, ByteView bytes, const Path& like) override {
+        was_written(path, "write it", call("writeSynced", path, view_of(bytes), view_of(like.native())));
+    }
+
+    void sync_folder(const Path& folder) override { call("syncFolder", folder); }
+
     void prepare_folder(const Path& folder) override {
         was_written(folder, "create the folder", call("makeFolder", folder));
         was_written(folder, "write it", call("checkWritable", folder));

@@ -72,7 +72,10 @@ void FolderChange::add_draft(Drafts& drafts, const std::string& path, const Byte
 Diagnostic FolderChange::keep_copy(const std::string& path) {
     const Path original = below(folder_, path);
     const Path copy = unused_copy_path(files_, folder_, path);
-    write_first(copy.lexically_relative(folder_).generic_string(), source_of(files_, original));
+    // A duplicate keeps the file's permissions.
+    const Path draft = staging_path(copy);
+    files_.duplicate(files_.canonical(original), draft);
+    first_drafts_[copy.lexically_relative(folder_).generic_string()] = draft;
     return replaced_note(original, copy);
 }
 

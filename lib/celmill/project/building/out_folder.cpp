@@ -127,8 +127,15 @@ std::vector<Record> OutFolder::keep_the_rest(std::span<const Record> records) {
     add_paths(records, made);
     const auto is_made = [&](const Output& output) { return made.contains(output.path); };
 
+    // A killed slice listed frames that have no stamp yet. A sprite that was never sliced whole is not kept.
+    std::set<std::string_view> whole;
+    for (const OwnedFiles& owned : ownership_.own_files()) {
+        const auto has_stamp = [](const Output& output) { return output.stamp.inode != 0; };
+        if (purpose_ != Purpose::slice || std::ranges::all_of(owned.outputs, has_stamp)) whole.insert(owned.job);
+    }
     kept_.emplace();
     for (const OwnedFiles& owned : ownership_.own_files()) {
+        if (!whole.contains(owned.job)) continue;
         if (!done.contains({owned.format, owned.job})) std::erase_if(kept_->emplace_back(owned).outputs, is_made);
     }
     std::vector<Record> kept;

@@ -13,7 +13,11 @@ namespace celmill {
 /// Throws the `Error` that writing there would. `output` names what would be written.
 void guard_single_file(const Inputs& inputs, const Path& path, std::string_view output);
 
-/// `is_own` says whether the file that is there is an earlier, unedited output.
+/// Copies away the file that `bytes` are about to replace, unless `is_own` says that it is an earlier, unedited output.
+Diagnostics keep_foreign_file(FileSystem& files, const Path& path, const ByteSource& bytes,
+                              const std::function<bool()>& is_own);
+
+/// Does that, and replaces the file.
 Diagnostics write_single_file(FileSystem& files, const Path& path, const ByteSource& bytes,
                               const std::function<bool()>& is_own);
 
