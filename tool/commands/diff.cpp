@@ -5,6 +5,7 @@
 #include "celmill/project/comparison.h"
 #include "celmill/project/project_file.h"
 #include "celmill/qa/diff/diff_report.h"
+#include "celmill/qa/page/standalone.h"
 #include "tool/command.h"
 #include "tool/console.h"
 
@@ -40,9 +41,11 @@ Exit run_diff(const Invocation& invocation) {
         guard_single_file(art[0].inputs, out, "the diff");
         guard_single_file(art[1].inputs, out, "the diff");
         const Inputs& inputs = art[1].inputs;
+        std::vector<std::string> hidden = private_folders(before.file().path, before.art(), art[0].inputs);
+        append(hidden, private_folders(after.file().path, after.art(), inputs));
         Diagnostics notes =
             kind == "html"
-                ? write_preview(disk(), out, diff_page(diff, workers), inputs)
+                ? write_preview(disk(), out, diff_page(diff, hidden, workers), inputs)
                 : write_preview(disk(), out, kind == "png" ? diff_picture(diff) : diff_markdown(diff), inputs);
         after.filter_diagnostics(notes);
         report(notes, settings);

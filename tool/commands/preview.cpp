@@ -10,6 +10,7 @@
 #include "celmill/project/art.h"
 #include "celmill/project/building/single_file.h"
 #include "celmill/project/review.h"
+#include "celmill/qa/page/standalone.h"
 #include "celmill/qa/preview/terminal.h"
 #include "celmill/sprite/tile_map.h"
 #include "tool/command.h"
@@ -98,7 +99,8 @@ Exit run_preview(const Invocation& invocation) {
     if (out.empty()) {
         play(items, terminal.value_or(Size{}));
     } else {
-        const PageOptions page{settings.qa, invocation.has("oled"), of_no_item(items, art.diagnostics)};
+        const PageOptions page{settings.qa, invocation.has("oled"), of_no_item(items, art.diagnostics),
+                               private_folders(project.file().path, project.art(), art.inputs)};
         const auto write = [&](auto bytes) { return write_preview(disk(), out, std::move(bytes), art.inputs); };
         Diagnostics notes = kind == "html"  ? write(preview_page(items, page, workers))
                             : kind == "gif" ? write(preview_gif(items, workers))

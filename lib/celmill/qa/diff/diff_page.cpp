@@ -59,13 +59,13 @@ Json reviewed_sprite_json(const SpriteDiff& diff, PageResources& resources, Work
 
 }  // namespace
 
-ByteSource diff_page(const Diff& diff, Workers& workers) {
+ByteSource diff_page(const Diff& diff, std::vector<std::string> hidden_folders, Workers& workers) {
     const auto resources = std::make_shared<PageResources>();
     Json::array_t sprites(diff.sprites.size());
     workers.for_each(count_of(sprites),
                      [&](int i) { sprites[i] = reviewed_sprite_json(diff.sprites[i], *resources, workers); });
-    const Json data = Json::object({{"totals", diff_totals(diff)}, {"sprites", std::move(sprites)}});
-    return standalone_page("diff/page.html", data, resources);
+    Json data = Json::object({{"totals", diff_totals(diff)}, {"sprites", std::move(sprites)}});
+    return standalone_page("diff/page.html", std::move(data), resources, std::move(hidden_folders));
 }
 
 }  // namespace celmill

@@ -32,7 +32,7 @@ std::string diff_markdown(const Diff& diff);
 /// A PNG of the frames that changed: before, after, and the pixels that differ.
 Bytes diff_picture(const Diff& diff);
 
-/// A page that plays both sides, and needs no other file.
-ByteSource diff_page(const Diff& diff, Workers& workers);
+/// A page that plays both sides, and needs no other file. Its paths lose their `hidden_folders`.
+ByteSource diff_page(const Diff& diff, std::vector<std::string> hidden_folders, Workers& workers);
 
 }  // namespace celmill

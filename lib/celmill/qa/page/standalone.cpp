@@ -75,9 +75,51 @@ void append_resource(std::string& page, std::string_view id, ByteView bytes, boo
     page += "</script>\n";
 }
 
+/// Removes each of `folders` where it starts a word.
+std::string without_folders(std::string text, std::span<const std::string> folders) {
+    for (const std::string& folder : folders) {
+        for (std::size_t at = text.find(folder); at != std::string::npos; at = text.find(folder, at + 1)) {
+            if (at == 0 || std::string_view(" '\"(").find(text[at - 1]) != std::string_view::npos)
+                text.erase(at, folder.size());
+        }
+    }
+    return text;
+}
+
+void hide_folders(Json& json, std::span<const std::string> folders, bool holds_paths) {
+    if (json.is_string() && holds_paths) json = without_folders(json.get<std::string>(), folders);
+    if (!json.is_structured()) return;
+    for (auto item = json.begin(); item != json.end(); ++item) {
+        const std::string_view key = json.is_object() ? std::string_view(item.key()) : "";
+        hide_folders(*item, folders, holds_paths || key.starts_with("file") || key == "message" || key == "hint");
+    }
+}
+
 }  // namespace
 
-ByteSource standalone_page(std::string_view path, const Json& data, std::shared_ptr<const PageResources> resources) {
+std::vector<std::string> private_folders(const Path& project_file, std::span<const Path> art, const Inputs& inputs) {
+    std::vector<std::string> folders;
+    const auto add_folder_of = [&](const Path& file) {
+        const std::string path = file.generic_string();
+        const bool is_private = file.has_root_path() || path.starts_with("../");
+        const auto hides_it = [&](const std::string& folder) { return folder != "/" && path.starts_with(folder); };
+        if (is_private && std::ranges::none_of(folders, hides_it))
+            folders.push_back(path.substr(0, path.rfind('/') + 1));
+    };
+    add_folder_of(project_file);
+    add_folder_of(normal_path(project_file));
+    add_folder_of(inputs.files().canonical(".") / "file");
+    for (const Path& root : art) add_folder_of(root);
+    for (const Input& input : inputs.all()) add_folder_of(input.path);
+    return folders;
+}
+
+ByteSource standalone_page(std::string_view path, Json data, std::shared_ptr<const PageResources> resources,
+                           std::vector<std::string> hidden_folders) {
+    // A folder comes before those above it.
+    std::ranges::sort(hidden_folders, std::greater());
+    hidden_folders.erase(std::ranges::unique(hidden_folders).begin(), hidden_folders.end());
+    hide_folders(data, hidden_folders, false);
     return [frame = with_styles_and_modules(path), data = to_line(data),
             resources = std::move(resources)](const ByteSink& sink) {
         const std::size_t body_end = frame.rfind("</body>");

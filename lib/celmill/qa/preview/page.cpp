@@ -140,7 +140,7 @@ ByteSource preview_page(PreviewItems items, const PageOptions& options, Workers&
                               {"screens", Json::array()}});
     add_screens(options.qa, data);
     data["sprites"] = std::move(sprites);
-    return standalone_page("preview/page.html", data, resources);
+    return standalone_page("preview/page.html", std::move(data), resources, options.hidden_folders);
 }
 
 }  // namespace celmill

@@ -40,8 +40,9 @@ Bytes scene_gif(std::span<const Tick> ticks, std::optional<Size> screen, Rgba ba
 
 struct PageOptions {
     QaOptions qa;
-    bool on_device = false;  ///< the cards start by showing what the device shows
-    Diagnostics findings;    ///< of no item: about a file that could not be read, say
+    bool on_device = false;                   ///< the cards start by showing what the device shows
+    Diagnostics findings;                     ///< of no item: about a file that could not be read, say
+    std::vector<std::string> hidden_folders;  ///< left out of the paths that it shows
 };
 
 /// A page that needs no other file.
