@@ -15,7 +15,7 @@ from PIL import Image
 from support.art import all_pixels, blobs, loaded, save_series
 from support.tool import CELMILL, ROOT, celmill, frames_at, read_json, run, tree, write
 
-ODD = "é <&\"']]>\\n */ ??/ ${x} `{{"
+ODD = "é <&\"']]>\\n */ ??/ ${x} `{{ a---b-"
 SCHEMA = read_json(ROOT / "schemas/template.schema.json")
 BUILT_IN = {"love": "lua", "css": "css", "sparrow": "xml", "c-rects": "h"}
 
@@ -109,18 +109,34 @@ def printed_by_c(path):
     ("extension", "text", "read"),
     [
         ("json", '"@"', lambda path: read_json(path)),
+        ("jsx", '"@"', lambda path: read_json(path)),
         ("py", "name = '@'", lambda path: runpy.run_path(path)["name"]),
-        ("xml", '<a b="@"><!-- @ --></a>', lambda path: ElementTree.parse(path).getroot().get("b")),
+        ("xml", '<a b="@"><!--@--></a>', lambda path: ElementTree.parse(path).getroot().get("b")),
         ("csv", '"@"', lambda path: next(csv.reader([Path(path).read_text()]))[0]),
         ("c", '#include <stdio.h>\n/* @ */ // @\nint main(void) { fputs("@", stdout); }', printed_by_c),
     ],
-    ids=["json", "py", "xml", "csv", "c"],
+    ids=["json", "jsx", "py", "xml", "csv", "c"],
 )
 def test_a_name_stays_text(extension, text, read):
     rendered(
         text.replace("@", "{{#sprites}}{{#animations}}{{#last}}{{name}}{{/last}}{{/animations}}{{/sprites}}"), extension
     )
     assert read(f"out/t/hero.{extension}") == ODD
+
+
+@pytest.mark.parametrize("name", ["=1+1", "+a", "-a", "@a"])
+def test_a_name_is_no_formula_in_a_table(name):
+    write("celmill.json", {"art": "art", "sprites": {"hero": {"animations": {name: {"frames": [0]}}}}})
+    assert rendered('{{#sprites}}{{#animations}}"{{name}}"{{/animations}}{{/sprites}}', "csv") == f'"\'{name}"'
+
+
+def test_a_name_that_needs_escaping_in_an_unknown_language_is_an_error():
+    text = "{{#sprites}}{{#animations}}{{#last}}@{{/last}}{{/animations}}{{/sprites}}"
+    assert rendered(text.replace("@", "{{{name}}}"), "sh") == rendered(text.replace("@", "{{name}}")) == ODD
+    assert rendered("{{name}}", "sh") == "hero"
+    write("t.sh.mustache", text.replace("@", "{{name}}"))
+    result = celmill("build --template t.sh.mustache", status=1)
+    assert result.rules == ["bad-template"] and "{{{name}}}" in result.stderr
 
 
 @pytest.mark.parametrize(

@@ -30,6 +30,11 @@ bool is_control(char32_t code_point);
 /// `text` with each control character spelt out, such as "\x1b".
 std::string printable(std::string_view text);
 
+/// Whether a spreadsheet would run a field with that text. An apostrophe before it prevents that.
+inline bool starts_like_formula(std::string_view text) {
+    return text.find_first_of("=+-@") == 0;
+}
+
 /// The columns that `text` takes in a terminal.
 int display_width(std::string_view text);
 

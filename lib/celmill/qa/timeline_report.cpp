@@ -122,8 +122,7 @@ double cycle_ms(const Animation& animation) {
 }
 
 std::string csv_field(std::string_view text) {
-    // A spreadsheet would run a field that starts like a formula.
-    const std::string field = (text.find_first_of("=+-@") == 0 ? "'" : "") + printable(text);
+    const std::string field = (starts_like_formula(text) ? "'" : "") + printable(text);
     return field.find_first_of(",\"") == std::string::npos ? field : "\"" + replace_all(field, "\"", "\"\"") + "\"";
 }
 

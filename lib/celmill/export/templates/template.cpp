@@ -54,7 +54,7 @@ public:
             if (step.token.type == TemplateToken::Type::text) {
                 write(step, step.token.text);
             } else if (step.end == 0) {
-                write(step, text_of(value_of(step), step.token.type == TemplateToken::Type::value));
+                write(step, text_of(step));
             } else {
                 run_section(i);
                 i = step.end;
@@ -71,8 +71,18 @@ private:
         return *value;
     }
 
-    std::string text_of(const Json& value, bool escapes) const {
-        if (value.is_string()) return escapes ? escaped_for(language_, as_string(value, {})) : as_string(value, {});
+    std::string escaped(const Step& step, const std::string& text) const {
+        if (const std::optional<std::string> safe = escaped_for(language_, text)) return *safe;
+        fail_in_template(
+            source_.file_, step.token.line,
+            fmt::format("'{}' needs escaping, and celmill does not know the language of .{} files", text, language_),
+            fmt::format("rename it, use its id, or write {{{{{{{}}}}}}} to take it as it is", step.token.text));
+    }
+
+    std::string text_of(const Step& step) const {
+        const Json& value = value_of(step);
+        const bool escapes = step.token.type == TemplateToken::Type::value;
+        if (value.is_string()) return escapes ? escaped(step, as_string(value, {})) : as_string(value, {});
         if (value.is_boolean()) return as_bool(value, {}) ? "true" : "false";
         // Never with an exponent, which not every language takes.
         return value.is_number_float() ? decimal(as_number(value, {}), 9) : std::to_string(value.get<std::int64_t>());
