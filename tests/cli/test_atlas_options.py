@@ -65,11 +65,28 @@ def test_painted_art_is_filtered_as_pillow_does_with_no_dark_fringe(scale, metho
 
 def test_whole_factors_never_mix_pixels_unless_asked():
     frame = save("art/a.png", painted())
-    for scale, side in (("2", 96), ("1/2", 24)):
+    for scale, side in (("2", 96), ("1/3", 16)):
         nearest = pixels(frame.resize((side, side), Image.NEAREST))
         assert all_pixels(loaded(f"art --cell whole --scale {scale}")["a"]) == [nearest]
         assert all_pixels(loaded(f"art --cell whole --scale {scale} --resample smooth")["a"]) != [nearest]
-    assert all_pixels(loaded("art --cell whole --scale 0.5 --resample nearest")["a"]) == [nearest]
+    assert all_pixels(loaded("art --cell whole --scale 2/6 --resample nearest")["a"]) == [nearest]
+
+
+@pytest.mark.parametrize("scale", ["0.5", "1/2", "0.75", "1.5"])
+def test_resized_pixel_art_keeps_both_sides_of_its_border(scale):
+    button = Image.new("RGBA", (24, 16), "red")
+    button.paste("blue", (1, 1, 23, 15))
+    save("art/a.png", button)
+    made = np.array(loaded(f"art --cell whole --scale {scale}")["a"][0])
+    assert (made == made[::-1, ::-1]).all()
+    assert (made[0] == (255, 0, 0, 255)).all() and (made[:, 0] == (255, 0, 0, 255)).all()
+
+
+def test_a_thin_figure_in_the_middle_survives_halving():
+    pole = Image.new("RGBA", (16, 16))
+    pole.paste("red", (7, 0, 9, 16))
+    save("art/a.png", pole)
+    assert loaded("art --cell whole --scale 0.5")["a"][0].getbbox() == (3, 0, 5, 8)
 
 
 @pytest.mark.parametrize(

@@ -30,15 +30,22 @@ std::vector<Between> neighbours_along(std::int64_t old_length, std::int64_t new_
 }  // namespace
 
 Image sampled(ImageView image, Size size) {
+    // The outer and the inner old pixel, which differ only if the centre lies on the line between two.
     const auto under = [](std::int64_t index, std::int64_t old_length, std::int64_t new_length) {
-        return static_cast<int>((2 * index + 1) * old_length / (2 * new_length));
+        const auto before = static_cast<int>(((2 * index + 1) * old_length - 1) / (2 * new_length));
+        const auto after = static_cast<int>((2 * index + 1) * old_length / (2 * new_length));
+        return 2 * index + 1 < new_length ? std::array{before, after} : std::array{after, before};
     };
-    std::vector<int> columns(size.w);
+    std::vector<std::array<int, 2>> columns(size.w);
     for (int x = 0; x < size.w; ++x) columns[x] = under(x, image.w(), size.w);
     Image result = Image::unfilled(size);
     for (int y = 0; y < size.h; ++y) {
-        const std::span<const Rgba> row = image.row(under(y, image.h(), size.h));
-        std::ranges::transform(columns, result.row(y).begin(), [&](int x) { return row[x]; });
+        const std::array<int, 2> rows = under(y, image.h(), size.h);
+        std::ranges::transform(columns, result.row(y).begin(), [&](std::array<int, 2> across) {
+            Rgba pixel = image.at(across[0], rows[0]);
+            for (int i = 1; i < 4 && pixel.a == 0; ++i) pixel = image.at(across[i % 2], rows[i / 2]);
+            return pixel;
+        });
     }
     return result;
 }

@@ -15,12 +15,7 @@ void convert_channels(Image& image, Convert convert) {
 }  // namespace
 
 Image decimated(ImageView image, int factor) {
-    Image result = Image::unfilled({divide_up(image.w(), factor), divide_up(image.h(), factor)});
-    const auto middle = [&](int index, int length) { return std::min(index * factor + factor / 2, length - 1); };
-    for (int y = 0; y < result.h(); ++y) {
-        for (int x = 0; x < result.w(); ++x) result.at(x, y) = image.at(middle(x, image.w()), middle(y, image.h()));
-    }
-    return result;
+    return sampled(image, {divide_up(image.w(), factor), divide_up(image.h(), factor)});
 }
 
 Image turned_left(ImageView image) {

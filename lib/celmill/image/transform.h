@@ -8,13 +8,14 @@ namespace celmill {
 /// covers part of one old pixel, so enlarging is nearest neighbour.
 Image resized(ImageView image, Size size);
 
-/// Resizes by taking the old pixel under the centre of each new one, so no colours are mixed.
+/// Resizes by taking the old pixel under the centre of each new one, so no colours are mixed. Of two that are as
+/// near, it takes the outer one unless that is clear, so opposite sides come out alike.
 Image sampled(ImageView image, Size size);
 
 /// Enlarges by mixing the four nearest pixels, weighted by alpha, so that clear ones darken nothing.
 Image interpolated(ImageView image, Size size);
 
-/// Shrinks by keeping the middle pixel of each `factor` by `factor` block, which undoes a whole enlargement.
+/// `sampled` at a `factor` times smaller size, rounded up, which undoes a whole enlargement.
 Image decimated(ImageView image, int factor);
 
 /// A quarter turn anticlockwise.
