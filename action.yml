@@ -21,10 +21,22 @@ runs:
     - id: version
       shell: bash
       run: echo "digest=$("$GITHUB_ACTION_PATH/packaging/hooks/check" --digest)" >>"$GITHUB_OUTPUT"
-    - uses: actions/cache@v4
+    - id: cache
+      uses: actions/cache/restore@v4
       with:
         path: ${{ runner.temp }}/celmill
         key: celmill-${{ runner.os }}-${{ runner.arch }}-${{ steps.version.outputs.digest }}
+    - id: install
+      shell: bash
+      env:
+        CELMILL_CACHE: ${{ runner.temp }}/celmill
+      run: '"$GITHUB_ACTION_PATH/packaging/hooks/check" --install >>"$GITHUB_OUTPUT"'
+    # Before the check, since a job that fails saves nothing at its end.
+    - if: steps.install.outputs.built == 'true'
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ runner.temp }}/celmill
+        key: ${{ steps.cache.outputs.cache-primary-key }}
     - shell: bash
       env:
         CELMILL_CACHE: ${{ runner.temp }}/celmill

@@ -19,3 +19,7 @@ def test_action_marks_the_file_and_fails_only_if_strict():
     assert action(0, ART=art, STRICT="false").startswith("::warning ")
     assert action(0, ART=art, STRICT="true", OPTIONS="--allow frame-gap --sprite *") == ""
     assert not Path("x").exists()
+
+
+def test_install_checks_nothing_and_leaves_an_installed_celmill_alone():
+    assert run(ROOT / "packaging/hooks/check", "--install", env=WITH_TOOL).stdout == ""

@@ -140,3 +140,56 @@ def test_man_page_and_completions_work():
     assert run("bash -c", script).stdout == "atlas,header\n"
     assert run("fish -c", "source celmill.fish; complete -C 'celmill build --pack t'").stdout.startswith("tight")
     run("zsh -n celmill.zsh")
+
+
+def kill_at_rename(number, line):
+    calls = "rename,renameat,renameat2"
+    trace = f"strace -f -o trace -e trace={calls} -e inject={calls}:signal=KILL:when={number}"
+    assert run(trace, CELMILL, *line.split(), "--jobs", "1", status=None).returncode != 0
+
+
+@pytest.mark.parametrize("line", ["init art", "check art --write-baseline baseline.json"])
+def test_a_kept_file_is_synced_before_and_after_its_rename(line):
+    save("art/key.png", blob(0))
+    run("strace -f -o trace -e trace=fsync,/^rename", CELMILL, *line.split())
+    assert re.findall(r"(fsync|rename)\w*\(", Path("trace").read_text()) == ["fsync", "rename", "fsync"]
+
+
+@pytest.mark.parametrize("line", ["init art", "preview art -o page.html"])
+def test_the_next_run_removes_the_draft_of_a_killed_one(line):
+    save("art/key.png", blob(0))
+    kill_at_rename(1, line)
+    assert list(Path().glob(".celmill-*"))
+    celmill(line)
+    assert not list(Path().glob(".celmill-*"))
+
+
+def test_the_next_slice_removes_only_what_a_killed_one_left_unfinished():
+    for name in ("coin", "gem", "key"):
+        save_series(f"{name}/{name}", blobs(3))
+    celmill("slice coin -o frames")
+    kill_at_rename(3, "slice gem -o frames")
+    assert list(Path("frames").glob("gem*"))
+    celmill("slice key -o frames")
+    assert sorted(name.split("_")[0] for name in tree("frames")) == ["coin"] * 3 + ["key"] * 3
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
+def test_cmake_reads_the_project_file_as_celmill_does(encoding):
+    save("art/key.png", blob(0))
+    text = '{\n  # é • [a; "note"\n  "art": ["art"], // more\n  "name": "gfx",\n  "to": ["Header", "c-rects",],\n}\n'
+    write("celmill.json", text.encode(encoding))
+    write("main.c", '#include "gfx.h"\nint main(void) { return KEY_FRAMES - 1; }\n')
+    write(
+        "CMakeLists.txt",
+        f"""cmake_minimum_required(VERSION 3.21)
+project(game C)
+set(CELMILL_EXECUTABLE {CELMILL})
+include({ROOT}/cmake/CelmillSprites.cmake)
+add_executable(game main.c)
+celmill_add_sprites(game PROJECT celmill.json)
+""",
+    )
+    run("cmake -B build")
+    run("cmake --build build")
+    run("build/game")
