@@ -43,6 +43,18 @@ std::vector<Option> accepted_options(const Command& command) {
                          : fmt::format("see 'celmill {} --help'", command.name));
 }
 
+/// Of a flag that takes one value, the last counts, so that a user can override a Makefile's flags.
+Assignment assignment_of(const Setting& setting, const std::vector<std::string>& values) {
+    if (setting.is_list()) return {&setting, values};
+    // Whoever names two key colours expects both to become clear.
+    const auto is_last = [&](const std::string& value) { return fold_case(value) == fold_case(values.back()); };
+    if (setting.name == "key-color" && !std::ranges::all_of(values, is_last)) {
+        fail(Rule::bad_usage, "--key-color takes one colour, but got " + join(values, " and "),
+             "for sprites with different key colours, give each its \"key-color\" in celmill.json");
+    }
+    return {&setting, {values.back()}};
+}
+
 }  // namespace
 
 Invocation parse_arguments(const Command& command, std::span<const std::string> arguments) {
@@ -71,11 +83,16 @@ Invocation parse_arguments(const Command& command, std::span<const std::string> 
         flags_ended = flags_ended || is_flag;
         if (!is_flag) append(invocation.operands, expand_wildcards(disk(), extra));
     }
+    // These two say the same thing, so the later one counts.
+    const auto states_cell = [](const CLI::Option* each) {
+        return each->check_lname("cell") || each->check_lname("grid");
+    };
+    const auto last_cell = std::find_if(app.parse_order().rbegin(), app.parse_order().rend(), states_cell);
     for (std::size_t i = 0; i < options.size(); ++i) {
         const std::vector<std::string>& values = parsers[i]->results();
-        if (values.empty()) continue;
+        if (values.empty() || (states_cell(parsers[i]) && parsers[i] != *last_cell)) continue;
         if (options[i].setting != nullptr) {
-            invocation.flags.push_back({options[i].setting, values});
+            invocation.flags.push_back(assignment_of(*options[i].setting, values));
         } else {
             invocation.options[options[i].name] = options[i].value.ends_with("...") ? join(values, ",") : values.back();
         }

@@ -140,7 +140,7 @@ std::optional<std::string> closest_word(std::string_view word, std::span<const s
     constexpr std::size_t longest_word = 100;
     const std::string typed = fold_case(word.substr(0, longest_word));
     std::optional<std::string> closest;
-    std::size_t least = 2 + typed.size() / 3;
+    std::size_t least = 1 + std::max<std::size_t>(1, typed.size() / 3);
     for (const std::string& choice : choices) {
         const std::string folded = fold_case(choice);
         const bool lacks_only_the_folder = folded.ends_with('/' + typed);
@@ -154,8 +154,14 @@ std::optional<std::string> closest_word(std::string_view word, std::span<const s
 }
 
 std::string suggestion(std::string_view word, std::span<const std::string> choices) {
-    constexpr std::size_t most_listed = 24;
-    if (const std::optional<std::string> closest = closest_word(word, choices))
+    constexpr std::size_t most_listed = 32;
+    const auto digits_of = [](std::string text) {
+        std::erase_if(text, [](char c) { return !is_digit(c); });
+        return text;
+    };
+    // Another number, as in rgb555 for rgb565, is another thing and no slip of the hand.
+    const std::optional<std::string> closest = closest_word(word, choices);
+    if (closest && (choices.size() > most_listed || digits_of(*closest) == digits_of(std::string(word))))
         return fmt::format("did you mean '{}'?", *closest);
     if (choices.empty()) return {};
     return fmt::format("choose from {}{}", join(choices.first(std::min(choices.size(), most_listed)), ", "),

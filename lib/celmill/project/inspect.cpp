@@ -84,11 +84,17 @@ std::string inspection_text(const Sprite& sprite, const Settings& settings) {
         rows.push_back({"kind", fmt::format("{}{}", name_of(kind_of(sprite)), sprite.kind ? "" : ", a guess")});
     if (sprite.font) rows.push_back({"chars", "'" + characters_of(*sprite.font) + "'"});
     if (sprite.map) add_map_rows(*sprite.map, rows);
-    rows.push_back({"ink", ink_text(choose_ink(sprite, settings.exports.device))});
+    if (settings.qa.one_bit || origin.dark_ink)
+        rows.push_back({"ink", ink_text(choose_ink(sprite, settings.exports.device))});
     if (sprite.pivot) rows.push_back({"pivot", fmt::format("{},{}", sprite.pivot->x, sprite.pivot->y)});
     for (const Box& box : sprite.boxes) rows.push_back({"box", box.name + ": " + to_text(box.rect)});
-    for (const Animation& animation : sprite.animations)
-        rows.push_back({"animation", animation.name + ": " + summary_of(animation)});
+    for (const Animation& animation : sprite.animations) {
+        const bool is_still =
+            sprite.frames.count() == 1 && animation.name == default_animation && animation.entries.size() == 1;
+        if (is_still) continue;
+        rows.push_back({"animation", fmt::format("{}: {}{}", animation.name, summary_of(animation),
+                                                 animation.rate.is_stated() ? "" : "; the rate is the default")});
+    }
     return fmt::format("{}: {} of {}\n", printable(sprite.name), plural(sprite.frames.count(), "frame"),
                        to_text(sprite.size())) +
            to_table(std::move(rows), "<<");

@@ -75,7 +75,7 @@ void validate_events(const Animation& animation, std::string_view what) {
 
 }  // namespace
 
-Rate::Rate(std::int64_t num, std::int64_t den) {
+Rate::Rate(std::int64_t num, std::int64_t den) : is_stated_(true) {
     if (num <= 0 || den <= 0) fail(Rule::bad_rate, "the rate must be above 0 fps", std::string(rate_hint));
     const std::int64_t divisor = std::gcd(num, den);
     num /= divisor;

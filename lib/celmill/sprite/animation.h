@@ -35,11 +35,15 @@ public:
     int den() const { return den_; }
     bool is_whole() const { return den_ == 1; }
     double fps() const { return static_cast<double>(num_) / den_; }
-    bool operator==(const Rate&) const = default;
+    bool operator==(const Rate& other) const { return num_ == other.num_ && den_ == other.den_; }
+
+    /// Whether the art or a setting gave it.
+    bool is_stated() const { return is_stated_; }
 
 private:
     int num_ = 6;
     int den_ = 1;
+    bool is_stated_ = false;
 };
 
 /// One place in an animation: a frame, shown for `hold` steps.
