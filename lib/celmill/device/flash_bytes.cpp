@@ -55,7 +55,10 @@ std::int64_t map_bytes(const TileMap& map) {
     std::int64_t bytes = map_struct + tile_struct * std::ssize(map.tiles) + object_struct * std::ssize(map.objects) +
                          pointer * map.animated_tiles();
     for (const MapLayer& layer : map.layers) bytes += layer_struct + std::ssize(layer.cells) * map.cell_bytes();
-    return bytes;
+    if (map.properties.empty()) return bytes;
+    constexpr std::int64_t properties_struct = 12;
+    constexpr std::int64_t owner_struct = 8;
+    return bytes + properties_struct + owner_struct * std::ssize(map.properties) + property_table(map).bytes;
 }
 
 std::int64_t table_bytes(const Sprite& sprite) {

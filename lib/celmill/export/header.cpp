@@ -313,6 +313,23 @@ private:
                         font.space, font.offset.x, font.offset.y, font.line_height);
     }
 
+    void write_properties(const PropertyTable& table) {
+        std::string list = "{\n";
+        for (const PropertyTable::List& each : table.lists) {
+            for (const auto& [name, value] : *each.properties) {
+                const auto* const text = std::get_if<std::string>(&value);
+                list += fmt::format("    /* {}{} */\n", quoted_for_comment(name),
+                                    text != nullptr ? ": " + quoted_for_comment(*text) : "");
+                append_hex_lines(list, property_bytes(name, value), {20, "    ", "0x", ",", "\n"});
+            }
+            list += "    0,\n";
+        }
+        const std::string lists = write_table("uint8_t", "lists", 0, list + "}");
+        const std::string owners = write_table("celmill_owner", "owners", 0, c_structs(owner_rows(table)));
+        define("celmill_property_table", "properties", "") +=
+            fmt::format("{{\n    {}, {}, {}}};\n", owners, lists, table.owners.size());
+    }
+
     void write_map(const TileMap& map) {
         std::string cells = "NULL";
         std::string tiles = "NULL";
@@ -331,6 +348,7 @@ private:
         define("celmill_map", "map", "") +=
             fmt::format("{{\n    &{}, {}, {}, {}, {}, {}, {}}};\n", c_name("sprite"), cells, tiles, layers, anims,
                         map.layers.size(), map.cell_bytes());
+        if (!map.properties.empty()) write_properties(property_table(map));
         if (map.objects.empty()) return;
         define("celmill_object", "objects", fmt::format("[{}]", map.objects.size())) +=
             c_structs(object_rows(map)) + ";\n";

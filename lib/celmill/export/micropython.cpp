@@ -97,12 +97,35 @@ void append_font(std::string& text, const Font& font) {
     }
 }
 
+std::string python_value(const PropertyValue& value) {
+    if (const auto* const text = std::get_if<std::string>(&value)) return python_string(*text);
+    if (const auto* const flag = std::get_if<bool>(&value)) return *flag ? "True" : "False";
+    if (const auto* const whole = std::get_if<std::int64_t>(&value)) return std::to_string(*whole);
+    const std::string real = fmt::format("{}", std::get<double>(value));
+    return real.find_first_of(".e") == std::string::npos ? real + ".0" : real;
+}
+
+/// The index of each owner's list, and the lists. Those are tuples, which stay in flash when the module is frozen.
+void append_properties(std::string& text, const PropertyTable& table) {
+    text += "MAP_PROPERTIES = ({\n";
+    for (const auto [owner, list] : table.owners) text += fmt::format("    {:#x}: {},\n", owner, list);
+    text += "}, (\n";
+    for (const PropertyTable::List& list : table.lists) {
+        std::vector<std::string> pairs;
+        for (const auto& [name, value] : *list.properties)
+            pairs.push_back(tuple(std::array{python_string(name), python_value(value)}));
+        text += "    " + tuple(pairs) + ",\n";
+    }
+    text += "))\n";
+}
+
 /// `animations` are the names that the module gives the sprite's.
 void append_map(std::string& text, const Sprite& sprite, std::span<const std::string> animations) {
     const TileMap& map = *sprite.map;
     text += fmt::format("\nMAP_ANIMS = {}\nMAP_LAYERS = {}\nMAP_TILES = {}\nMAP_OBJECTS = {}\nCELL_BYTES = {}\n",
                         tuple(animations.subspan(1)), tuple_of_rows(layer_rows(map)), tuple_of_rows(tile_rows(sprite)),
                         tuple_of_rows(object_rows(map)), map.cell_bytes());
+    if (!map.properties.empty()) append_properties(text, property_table(map));
     append_bytes(text, "CELLS", map_cells(map));
 }
 
