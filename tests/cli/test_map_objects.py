@@ -14,6 +14,7 @@ from support.maps import FLIP_X, layer, tileset, tmx
 from support.tool import celmill, run, write
 
 GROUND = layer("Ground", [[1, 2], [2, 1]])
+EMPTY = layer("Ground", [[0, 0], [0, 0]])
 
 
 def level(*parts, tiles="", attributes=""):
@@ -74,7 +75,7 @@ def test_every_shape_has_the_pixels_around_it(built):
 )
 def test_a_tile_lies_by_its_alignment_and_its_stretched_offset(built, alignment, corner):
     placed = things('<object gid="1" x="20" y="33" width="16" height="24"/>')
-    path = level(GROUND, placed, tiles='<tileoffset x="2" y="-1"/>', attributes=f'objectalignment="{alignment}"')
+    path = level(EMPTY, placed, tiles='<tileoffset x="2" y="-1"/>', attributes=f'objectalignment="{alignment}"')
     assert built(path).MAP_OBJECTS[0][:4] == (*corner, 16, 24)
 
 

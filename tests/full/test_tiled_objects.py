@@ -35,9 +35,13 @@ def test_tile_objects_lie_where_tiled_draws_them():
                 own = f'template="{row}.tx"' + ' rotation="0" width="8" height="16"' * (column % 2)
             objects.append(f'<object x="{column * pitch + 80}" y="{row * pitch + 80}" {own}/>')
     empty = layer("a", [[0] * across] * len(ALIGNMENTS))
-    group = f'<group offsetx="3">{things(*objects, attributes="offsety=" + repr("5"))}</group>'
+    lowered = 'offsety="5"'
+    group = f'<group offsetx="3">{things(*objects, attributes=lowered)}</group>'
     path = write("art/level.tmx", tmx((pitch, pitch), *parts, empty, group))
-    run("tmxrasterizer --no-smoothing", path, "tiled.png", env={**os.environ, "QT_QPA_PLATFORM": "offscreen"})
+    offscreen = {**os.environ, "QT_QPA_PLATFORM": "offscreen"}
+    # The rasteriser reads no templates, so the editor applies them.
+    run("tiled --detach-templates --export-map tmx", path, "art/detached.tmx", env=offscreen)
+    run("tmxrasterizer --no-smoothing art/detached.tmx tiled.png", env=offscreen)
     drawn = Image.open("tiled.png").getchannel("A")
     celmill("build --to micropython", path)
     rows = micropython("for row in level.MAP_OBJECTS: print(*row)").splitlines()
