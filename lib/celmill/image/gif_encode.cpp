@@ -1,14 +1,14 @@
+#include <algorithm>
 #include <array>
 #include <functional>
 #include <memory>
 #include <new>
-#include <unordered_map>
 #include <vector>
 
 #include <gif_lib.h>
 
 #include "celmill/image/gif.h"
-#include "celmill/image/palette.h"
+#include "celmill/image/reduce_colours.h"
 
 namespace celmill {
 namespace {
@@ -54,34 +54,37 @@ Bytes gif_blocks(const std::function<void(GifFileType*)>& put) {
 }
 
 /// Each frame has a palette of its own, and is cleared before the next. Returns whether nothing was lost.
-bool put_frame(GifFileType* gif, ImageView image, Delay delay) {
+bool put_frame(GifFileType* gif, ImageView image, Delay delay, Workers& workers) {
     const auto hundredths = static_cast<int>(delay.num * 100 / delay.den);
     const GraphicsControlBlock control{DISPOSE_BACKGROUND, false, hundredths, clear_index};
     std::array<GifByteType, 4> extension{};
     EGifGCBToExtension(&control, extension.data());
     check(EGifPutExtension(gif, GRAPHICS_EXT_FUNC_CODE, count_of(extension), extension.data()));
 
-    const Quantized palette = quantize(image, 255);
+    bool has_partial_alpha = false;
+    Image solid = Image::copy_of(image);
+    for (Rgba& pixel : solid.pixels()) {
+        has_partial_alpha |= pixel.a != 0 && pixel.a != 255;
+        pixel = with_hard_alpha(pixel);
+    }
+    ChosenColours palette = choose_colours(Frames(std::vector{Frame{solid.view()}}), is_all_opaque(solid) ? 255 : 256,
+                                           ColourDepth::rgba8888, workers);
+    if (!palette.has_clear()) palette.colours.insert(palette.colours.begin(), Rgba{});
     std::array<GifColorType, 256> colours{};
-    std::ranges::transform(palette.colours, colours.begin() + 1, [](Rgba c) { return GifColorType{c.r, c.g, c.b}; });
-    const int bits = GifBitSize(count_of(palette.colours) + 1);
+    std::ranges::transform(palette.colours, colours.begin(), [](Rgba c) { return GifColorType{c.r, c.g, c.b}; });
+    const int bits = GifBitSize(count_of(palette.colours));
     const ColorMapObject map{1 << bits, bits, false, colours.data()};
     check(EGifPutImageDesc(gif, 0, 0, image.w(), image.h(), false, &map));
 
-    bool exact = palette.exact;
-    std::unordered_map<std::uint32_t, GifPixelType> known;
+    NearestColour nearest(palette.colours);
     std::vector<GifPixelType> indexes(image.w());
     for (int y = 0; y < image.h(); ++y) {
-        std::ranges::transform(image.row(y), indexes.begin(), [&](Rgba pixel) {
-            exact = exact && (pixel.a == 0 || pixel.a == 255);
-            const auto [index, is_new] = known.try_emplace(pixel.bits(), clear_index);
-            if (is_new && pixel.opaque())
-                index->second = static_cast<GifPixelType>(1 + nearest_colour(palette.colours, pixel));
-            return index->second;
+        std::ranges::transform(solid.row(y), indexes.begin(), [&](Rgba pixel) {
+            return static_cast<GifPixelType>(pixel.a == 0 ? clear_index : nearest.index_of(pixel));
         });
         check(EGifPutLine(gif, indexes.data(), count_of(indexes)));
     }
-    return exact;
+    return palette.is_exact && !has_partial_alpha;
 }
 
 }  // namespace
@@ -97,7 +100,7 @@ EncodedGif encode_gif(const Frames& frames, std::span<const Delay> delays, int p
         std::vector<EncodedGif> batch(std::min(batch_frames, frames.count() - first));
         workers.for_each(count_of(batch), [&](int i) {
             batch[i].file = gif_blocks([&](GifFileType* gif) {
-                batch[i].exact = put_frame(gif, frames.at(first + i).pixels, delays[first + i]);
+                batch[i].exact = put_frame(gif, frames.at(first + i).pixels, delays[first + i], workers);
             });
         });
         for (const EncodedGif& frame : batch) {

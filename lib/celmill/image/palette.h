@@ -29,13 +29,6 @@ private:
     std::vector<Rgba> colours_;
 };
 
-/// The colours of the image's opaque pixels, or `most` that stand for them (median cut) when there are more.
-struct Quantized {
-    std::vector<Rgba> colours;
-    bool exact = true;
-};
-Quantized quantize(ImageView image, int most);
-
 /// The index of the closest of `colours`.
 int nearest_colour(std::span<const Rgba> colours, Rgba wanted);
 

@@ -189,6 +189,10 @@ Rgba rounded_to(Rgba colour, ColourDepth depth) {
     return from_rgb565(level(colour.r, 31) << 11 | level(colour.g, 63) << 5 | level(colour.b, 31));
 }
 
+void sort_dark_to_light(std::span<Rgba> colours) {
+    std::ranges::sort(colours, {}, [](Rgba c) { return std::tuple(c.a, c.luma(), c.r, c.g, c.b); });
+}
+
 }  // namespace
 
 ChosenColours choose_colours(const Frames& frames, int most, ColourDepth depth, Workers& workers) {
@@ -204,10 +208,43 @@ ChosenColours choose_colours(const Frames& frames, int most, ColourDepth depth, 
         refine(colours, weighted);
         for (Rgba& colour : colours) colour = rounded_to(colour, depth);
     }
-    std::ranges::sort(colours, {}, [](Rgba c) { return std::tuple(c.a, c.luma(), c.r, c.g, c.b); });
+    sort_dark_to_light(colours);
     colours.erase(std::unique(colours.begin(), colours.end()), colours.end());
     if (found.has_clear) colours.insert(colours.begin(), Rgba{});
     return chosen;
+}
+
+std::optional<ChosenColours> file_colours(const Frames& frames, std::vector<Rgba> palette, int most, ColourDepth depth,
+                                          Workers& workers) {
+    constexpr std::size_t most_entries = 256;
+    const ColoursFound found = find_colours(frames, most_entries, ColourDepth::rgba8888, workers);
+    if (found.visible.size() > most_entries) return std::nullopt;
+    std::set<std::uint32_t> unplaced;
+    for (const std::uint32_t bits : found.visible)
+        unplaced.insert(with_alpha_of(depth, std::bit_cast<Rgba>(bits)).bits());
+    if (found.has_clear) unplaced.insert(0);
+    if (*unplaced.rbegin() == 0) return ChosenColours{{Rgba{}}};
+    for (Rgba& colour : palette) colour = with_alpha_of(depth, colour);
+
+    // The runtime's clear index is 0. LVGL, which has any alpha, takes it anywhere.
+    const auto clear = std::ranges::find(palette, Rgba{});
+    if (unplaced.contains(0) && depth == ColourDepth::rgb565) {
+        if (clear != palette.end()) palette.erase(clear);
+        palette.insert(palette.begin(), Rgba{});
+    }
+    std::vector<Rgba> used;
+    std::size_t end = 0;
+    for (std::size_t i = 0; i < palette.size(); ++i) {
+        if (unplaced.erase(palette[i].bits()) == 0) continue;
+        used.push_back(palette[i]);
+        end = i + 1;
+    }
+    palette.resize(end);
+    if (count_of(palette) + count_of(unplaced) > most) palette = std::move(used);
+    for (const std::uint32_t bits : unplaced) palette.push_back(std::bit_cast<Rgba>(bits));
+    if (count_of(palette) > most) return std::nullopt;
+    sort_dark_to_light(std::span(palette).last(unplaced.size()));
+    return ChosenColours{std::move(palette)};
 }
 
 ChosenColours fixed_colours(const Frames& frames, std::span<const Rgba> palette, ColourDepth depth, Workers& workers) {

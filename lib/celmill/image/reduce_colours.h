@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -24,6 +25,16 @@ constexpr Rgba from_rgb565(int value) {
     return rgba(r << 3 | r >> 2, g << 2 | g >> 4, b << 3 | b >> 2);
 }
 
+/// Wholly opaque, or all zeros.
+constexpr Rgba with_hard_alpha(Rgba colour) {
+    return colour.opaque() ? rgba(colour.r, colour.g, colour.b) : Rgba{};
+}
+
+/// The colour with the alpha that an output of that depth gives it, and all the bits of its other channels.
+constexpr Rgba with_alpha_of(ColourDepth depth, Rgba colour) {
+    return depth == ColourDepth::rgb565 || colour.a == 0 ? with_hard_alpha(colour) : colour;
+}
+
 /// The colour as an output of that depth shows it; all zeros if it is clear.
 constexpr Rgba at_depth(Rgba colour, ColourDepth depth) {
     if (depth == ColourDepth::rgba8888) return colour.a == 0 ? Rgba{} : colour;
@@ -31,7 +42,7 @@ constexpr Rgba at_depth(Rgba colour, ColourDepth depth) {
 }
 
 struct ChosenColours {
-    std::vector<Rgba> colours;  ///< at the depth that was asked for; the clear one, if there is one, comes first
+    std::vector<Rgba> colours;  ///< if a pixel is clear, so is one of these: at `rgb565`, the first
     bool is_exact = true;       ///< every pixel has its own colour among them
 
     bool has_clear() const { return !colours.empty() && colours[0].a == 0; }
@@ -40,6 +51,12 @@ struct ChosenColours {
 /// The frames' own colours, dark to light. If there are more than `most`, which is 2 to 256 and counts the clear one,
 /// it gives those that stand for them best. The same frames give the same colours on every machine.
 ChosenColours choose_colours(const Frames& frames, int most, ColourDepth depth, Workers& workers);
+
+/// An indexed file's `palette` up to the last entry that the frames use, and then any colours of theirs that it lacks.
+/// Unused entries are left out only if there would be more than `most`. Gives nothing if there still are.
+/// The colours keep all their bits, so that entries which are equal in RGB565 stay apart.
+std::optional<ChosenColours> file_colours(const Frames& frames, std::vector<Rgba> palette, int most, ColourDepth depth,
+                                          Workers& workers);
 
 /// `palette` in its own order, after a clear colour if the frames need one.
 ChosenColours fixed_colours(const Frames& frames, std::span<const Rgba> palette, ColourDepth depth, Workers& workers);
