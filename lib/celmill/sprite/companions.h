@@ -17,10 +17,14 @@ void change_frames(Sprite& sprite, const std::function<Frames(const Frames&)>& c
 /// The same with `Frames::transformed`.
 void transform_frames(Sprite& sprite, Size size, const std::function<Image(ImageView)>& convert);
 
+/// Changes each visible pixel of the sprite's normal maps, from frame `first` on. `change` also takes the frame's
+/// index.
+void change_normals(Sprite& sprite, int first, const std::function<Rgba(Rgba normal, int frame)>& change);
+
 /// The names that any of the sprites has, sorted.
 std::vector<std::string> companion_names(std::span<const Sprite* const> sprites);
 
-/// If the sprite has no such companion, frames that change nothing: a flat surface for "normal", and otherwise clear.
+/// If the sprite has no such companion, frames that change nothing: a flat surface for a normal map, or else clear.
 Frames companion_frames(const Sprite& sprite, std::string_view name);
 
 }  // namespace celmill

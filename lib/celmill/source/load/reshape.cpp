@@ -21,6 +21,16 @@ Point mirrored(Point point, Size size, Flip flip) {
     return {flips_x(flip) ? size.w - point.x : point.x, flips_y(flip) ? size.h - point.y : point.y};
 }
 
+Rgba mirrored_normal(Rgba normal, Flip flip) {
+    return rgba(flips_x(flip) ? 255 - normal.r : normal.r, flips_y(flip) ? 255 - normal.g : normal.g, normal.b,
+                normal.a);
+}
+
+/// Red points right and green points up, as in OpenGL.
+Rgba normal_turned_left(Rgba normal, int /*frame*/) {
+    return rgba(255 - normal.g, normal.r, normal.b, normal.a);
+}
+
 /// The box around the art of every frame that is kept, mirror images included; the whole frame if there is no art.
 Rect box_of_all_art(const Sprite& sprite, std::span<const FlippedFrame> flips, bool played_only, Workers& workers) {
     const int count = sprite.frames.count();
@@ -116,6 +126,8 @@ void add_flipped_frames(Sprite& sprite, const std::vector<FlippedFrame>& flips, 
             return Frame::of(flipped(own.at(each.original).pixels, flips_x(each.flip), flips_y(each.flip)));
         });
     });
+    change_normals(sprite, own_count,
+                   [=](Rgba normal, int frame) { return mirrored_normal(normal, flips[frame - own_count].flip); });
     sprite.frame_geometry = differences_from({sprite.pivot, sprite.boxes}, geometry);
 }
 
@@ -123,6 +135,7 @@ void flip_frames(Sprite& sprite, Flip flip) {
     if (flip == Flip::none) return;
     const Size size = sprite.size();
     transform_frames(sprite, size, [flip](ImageView frame) { return flipped(frame, flips_x(flip), flips_y(flip)); });
+    change_normals(sprite, 0, [flip](Rgba normal, int /*frame*/) { return mirrored_normal(normal, flip); });
     move_geometry(sprite, [&](Point point) { return mirrored(point, size, flip); });
 }
 
@@ -133,6 +146,7 @@ void turn_frames(Sprite& sprite, Turn turn) {
     if (turn == Turn::half) return;
     const Size size = sprite.size();
     transform_frames(sprite, {size.h, size.w}, turned_left);
+    change_normals(sprite, 0, normal_turned_left);
     move_geometry(sprite, [&](Point point) { return Point{point.y, size.w - point.x}; });
 }
 
