@@ -7,10 +7,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image
-from support.art import BLACK, CLEAR, WHITE, from_rows, save_series
+from support import aseprite
+from support.art import BLACK, BLUE, CLEAR, GREEN, RED, WHITE, from_rows, save, save_series
 from support.colour import random_calls, rgb565, screens_after, streaky_frames
 from support.device import WARNINGS
-from support.tool import celmill, run, tree, write
+from support.tool import celmill, read_json, run, tree, write
 
 SCREEN, BACKGROUND = (53, 21), 0x1234
 
@@ -152,10 +153,157 @@ def test_dither_smooths_shades_and_does_not_flicker(dither):
     assert tree("other") == one_thread
 
 
+def flat_frames(colours, flags, dtype=np.uint8):
+    """The values of a bin, with a row for each 32x32 frame of one colour."""
+    save_series("art/a", [Image.new("RGBA", (32, 32), colour) for colour in colours])
+    celmill(f"build art --series on --to bin {flags}")
+    return np.fromfile("out/a.bin", dtype).reshape(len(colours), -1)
+
+
+GREYS = range(0, 256, 15)
+
+
+@pytest.mark.parametrize("dither", ["bayer", "floyd"])
+@pytest.mark.parametrize(
+    ("flags", "dtype", "shade"),
+    [
+        ("--layout rgb565 --palette p.hex", "<u2", lambda data: as_rgb(data)[..., 1]),
+        ("--layout indexed --palette p.hex", "u1", lambda data: 255 * np.unpackbits(data, axis=1)),
+        ("--layout gfx", "u1", lambda data: 255 * np.unpackbits(data, axis=1)),
+        ("--layout gray4", "u1", lambda data: 17 * np.hstack([data >> 4, data & 15])),
+    ],
+    ids=["rgb565", "indexed", "gfx", "gray4"],
+)
+def test_a_dithered_grey_keeps_its_shade(dither, flags, dtype, shade):
+    write("p.hex", "000000\nffffff\n")
+    data = flat_frames([(grey, grey, grey) for grey in GREYS], f"{flags} --dither {dither}", dtype)
+    assert shade(data).mean(axis=1) == pytest.approx(GREYS, abs=6)
+
+
+def test_a_colour_that_no_mix_can_show_keeps_its_brightness():
+    write("p.hex", "000000\nffffff\n")
+    data = flat_frames([BLUE, RED, GREEN], "--layout rgb565 --palette p.hex --dither floyd", "<u2")
+    assert (data == 0xFFFF).mean(axis=1) == pytest.approx([2 / 9, 3 / 9, 4 / 9], abs=0.03)
+
+
+@pytest.mark.parametrize("layout", ["rgb565", "rgb565-be"])
+@pytest.mark.parametrize(("dither", "within"), [("bayer", 1), ("floyd", 1), ("atkinson", 2.2)])
+def test_every_dither_shows_the_shades_between_those_of_rgb565(layout, dither, within):
+    colours = [(value, 255 - value, value + 3) for value in range(33, 45)]
+    data = flat_frames(colours, f"--layout {layout} --dither {dither}", ">u2" if "be" in layout else "<u2")
+    assert as_rgb(data.astype(int)).mean(axis=1) == pytest.approx(np.array(colours), abs=within)
+
+
+def test_dithering_to_rgb565_keeps_lvgls_alpha():
+    data = flat_frames([(37, 37, 37, 60)] * 2, "--layout lvgl-rgb565a8 --dither floyd")[0, 12:]
+    assert set(data[:2048].view("<u2") >> 11) == {4, 5}
+    assert set(data[2048:]) == {60}
+
+
+@pytest.mark.parametrize(
+    "flags",
+    ["rgb565", "rgb565-be", "rgb565 --colors 8", "lvgl-rgb565", "lvgl-rgb565 --mask", "gray4", "gfx --dither bayer"],
+)
+def test_with_no_clear_pixel_soft_ones_look_as_they_do_on_black(flags):
+    glow = [(255, 255, 255, alpha) for alpha in (0, 40, 127, 128, 200, 255)]
+    flags = f"--layout {flags}" + ("" if "565" in flags else " --threshold 128")
+    assert (flat_frames(glow, flags) == flat_frames(glow, f"{flags} --background 000000")).all()
+
+
+def test_under_a_mask_soft_pixels_keep_their_colour():
+    data = flat_frames([(255, 255, 255, 127), (255, 255, 255, 128)], "--layout rgb565 --mask", "<u2")
+    assert data[:, 0].tolist() == [0, 0xFFFF]
+
+
+# The last two are one colour in RGB565.
+ENTRIES = [RED, WHITE, BLUE, GREEN, (80, 80, 80, 255), (81, 81, 81, 255)]
+VALUES = [0xF800, 0xFFFF, 0x001F, 0x07E0, 0x528A, 0x528A]
+
+
+def save_indexed(path, indexes, **options):
+    picture = Image.frombytes("P", (len(indexes), 1), bytes(indexes))
+    picture.putpalette([value for colour in ENTRIES for value in colour[:3]] + [0] * 750)
+    save(path, picture, optimize=False, **options)
+
+
+def indexed_result(flags=""):
+    """The palette, and the indexes of data with 4 bits a pixel."""
+    celmill(f"build art --to bin --layout indexed {flags}")
+    return np.fromfile("out/a.palette.bin", "<u2").tolist(), Path("out/a.bin").read_bytes().hex()
+
+
+@pytest.mark.parametrize("suffix", ["png", "gif", "bmp"])
+def test_an_indexed_file_keeps_its_indexes(suffix):
+    save_indexed(f"art/a.{suffix}", [5, 0, 4, 2])
+    assert indexed_result("--cell whole") == (VALUES, "5042")
+    assert indexed_result("--cell whole --colors 4")[0] == [VALUES[index] for index in (0, 2, 4, 5)]
+
+
+def test_an_indexed_aseprite_file_keeps_its_indexes():
+    chunks = [aseprite.palette(ENTRIES), aseprite.layer("a"), aseprite.cel(0, (4, 1), bytes([5, 0, 4, 2]))]
+    Path("art").mkdir()
+    Path("art/a.aseprite").write_bytes(aseprite.document((4, 1), [(100, chunks)], depth=8))
+    assert indexed_result() == ([0, *VALUES[1:]], "5042")
+
+
+def test_a_series_shares_its_palette_and_new_colours_follow_it():
+    save_indexed("art/a_1.png", [1, 0])
+    save_indexed("art/a_2.png", [4, 2])
+    save("art/a_3.png", from_rows([[(255, 255, 0, 255), RED]]))
+    assert indexed_result("--series on") == ([*VALUES[:5], 0xFFE0], "104250")
+
+
+@pytest.mark.parametrize(("options", "flags"), [({"transparency": 2}, ""), ({}, "--key-color 0000ff")])
+def test_the_clear_entry_comes_first(options, flags):
+    save_indexed("art/a.png", [0, 1, 2, 4], **options)
+    assert indexed_result(f"--cell whole {flags}") == ([0, *VALUES[:2], *VALUES[3:5]], "1204")
+    celmill(f"build art --to bin --layout lvgl-indexed --cell whole {flags}")
+    data = Path("out/a.bin").read_bytes()[12:]
+    assert (data[8:12], data[64:66].hex()) == (bytes(4), "0124")
+
+
+def test_an_indexed_picture_gives_fixed_colours_in_the_order_of_its_palette():
+    save_indexed("p.png", [2, 1, 0])
+    save("art/a.png", from_rows([[WHITE, BLUE, RED]]))
+    assert indexed_result("--cell whole --palette p.png")[0] == VALUES[:3]
+
+
+def test_a_gif_is_as_close_to_painted_art_as_a_page_of_256_colours():
+    save("art/a.png", painting())
+    celmill("build art --cell whole --to gif,atlas --colors 256")
+    gif, page = (np.asarray(Image.open(path).convert("RGB"), float) for path in ("out/gif/a.gif", "out/a.png"))
+    assert ((gif - painting()) ** 2).mean() < 1.05 * ((page - painting()) ** 2).mean()
+
+
+@pytest.mark.parametrize("companion", ["normal", "n"])
+@pytest.mark.parametrize(
+    "settings",
+    [
+        *({"flip": flip} for flip in ("x", "y", "xy")),
+        *({"rotate": turn} for turn in (90, 180, 270)),
+        {"rotate": 90, "animations": {"left": {"frames": [0], "flip": "x"}}},
+    ],
+    ids=str,
+)
+def test_a_ball_is_lit_alike_however_it_is_flipped_or_turned(companion, settings):
+    ball = from_rows([[(15 + 45 * x, 240 - 45 * y, 200, 255) for x in range(6)] for y in range(6)])
+    save("art/a.png", ball)
+    save(f"art/a_{companion}.png", ball)
+    sprites = {"a": {"cell": "whole", **settings}}
+    write("celmill.json", {"art": ["art"], "companions": [companion], "sprites": sprites})
+    celmill("build -o out")
+    frame = read_json("out/a.json")["sprites"]["a"]["frames"][-1]
+    box = (frame["x"], frame["y"], frame["x"] + 6, frame["y"] + 6)
+    assert Image.open(f"out/a_{companion}.png").convert("RGBA").crop(box).tobytes() == ball.tobytes()
+    assert Image.open("out/a.png").convert("RGBA").crop(box).tobytes() != ball.tobytes()
+
+
 PALETTES = {
     "p.hex": "ff0000\r\n#00FF00\r\n; unused\r\n0000ff\r\nffffff\r\n",
     "p.gpl": "GIMP Palette\nName: Test\nColumns: 4\n#\n255   0   0\tRed\n  0 255   0\n0 0 255 Blue 2\n255 255 255\n",
     "a.gpl": "GIMP Palette\nChannels: RGBA\n0 0 0 0 Clear\n255 0 0 255\n0 255 0 255\n0 0 255 255\n255 255 255 255\n",
+    "p.pal": "JASC-PAL\r\n0100\r\n4\r\n255 0 0\r\n0 255 0\r\n0 0 255\r\n255 255 255\r\n",
+    "a.pal": "JASC-PAL\n0100\n5\n9 180 40 0\n255 0 0 255\n0 255 0\n0 0 255\n255 255 255\n",
 }
 
 
@@ -193,6 +341,7 @@ def test_a_palette_is_an_input():
     [
         ("ff0000\nred\n", "line 2: 'red' is not a colour"),
         ("GIMP Palette\n1 2 300\n", "line 2"),
+        ("JASC-PAL\n0100\n2\n0 0 0\n1 2\n", "line 5"),
         ("", "no opaque colour"),
         ("".join(f"{value:06x}\n" for value in range(257)), "over 256 colours"),
     ],

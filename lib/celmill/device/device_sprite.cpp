@@ -9,6 +9,7 @@
 #include "celmill/device/index_frames.h"
 #include "celmill/device/layouts/packers.h"
 #include "celmill/device/lvgl_format.h"
+#include "celmill/image/transform.h"
 
 namespace celmill {
 namespace {
@@ -67,7 +68,7 @@ InkChoice ink_for_layout(const Sprite& sprite, DeviceOptions options, Workers& w
 
 void convert_to_indexes(const Sprite& sprite, const DeviceOptions& options, DeviceSprite& device, Workers& workers) {
     const IndexPacker& packer = *layout_info(options.layout).index_packer;
-    device.palette = colours_for_device(sprite.frames, options, packer.depth, workers);
+    device.palette = colours_for_device(sprite, options, packer.depth, workers);
     const std::vector<Rgba>& colours = device.palette.colours;
     device.is_blank = device.palette.has_clear() && colours.size() == 1;
     device.frame_bytes = packer.frame_bytes(sprite.size(), colours);
@@ -76,22 +77,42 @@ void convert_to_indexes(const Sprite& sprite, const DeviceOptions& options, Devi
     index_frames(
         sprite.frames, device.palette, packer.depth, options.dither, workers,
         [&](int index, const Bitmap& indexes) { packer.pack(indexes, colours, first + index * device.frame_bytes); });
+    for (Rgba& colour : device.palette.colours) colour = at_depth(colour, packer.depth);
     if (&packer != &index_rows) return;
     Bytes distinct = without_equal_frames(device.data, device.frame_bytes, device.indexed.emplace());
     if (!device.indexed->stored.empty()) device.uncompressed_data = std::exchange(device.data, std::move(distinct));
 }
 
-/// Hands on each frame, in fewer colours if the options ask for that.
+/// Whether soft pixels are shown as they look on the black that stands for clear ones. Fixed colours with no black
+/// cannot fade into it.
+bool blends_on_black(const DeviceOptions& options) {
+    const Masking masking = layout_info(options.layout).masking;
+    const bool has_clear = masking == Masking::within || (masking == Masking::apart && options.mask);
+    return !has_clear && (options.palette.empty() || std::ranges::count(options.palette, 0, to_rgb565) > 0);
+}
+
+Image blended_on_black(ImageView frame) {
+    Image image = Image::copy_of(frame);
+    premultiply(image);
+    for (Rgba& pixel : image.pixels()) pixel.a = pixel.a == 0 ? 0 : 255;
+    return image;
+}
+
+/// Hands on each frame in the colours that the layout and the options leave it.
 void visit_colour_frames(const Sprite& sprite, const DeviceOptions& options, DeviceSprite& device, Workers& workers,
                          const std::function<void(int, ImageView)>& take) {
-    if (!options.colors && options.palette.empty()) {
-        workers.for_each(sprite.frames.count(), [&](int index) { take(index, sprite.frames.at(index).pixels); });
-        return;
+    const Packer& packer = *layout_info(options.layout).packer;
+    const Frames frames =
+        blends_on_black(options) ? sprite.frames.transformed(sprite.size(), blended_on_black) : sprite.frames;
+    if (options.colors || !options.palette.empty()) {
+        device.palette = colours_for_device({.frames = frames}, options, packer.depth, workers);
+        index_frames(frames, device.palette, packer.depth, options.dither, workers,
+                     [&](int index, const Bitmap& indexes) { take(index, to_image(indexes, device.palette.colours)); });
+    } else if (options.dither != Dither::none && &packer != &lvgl_argb8888_rows) {
+        dither_to_rgb565(frames, packer.depth, options.dither, workers, take);
+    } else {
+        workers.for_each(frames.count(), [&](int index) { take(index, frames.at(index).pixels); });
     }
-    const ColourDepth depth = layout_info(options.layout).packer->depth;
-    device.palette = colours_for_device(sprite.frames, options, depth, workers);
-    index_frames(sprite.frames, device.palette, depth, options.dither, workers,
-                 [&](int index, const Bitmap& indexes) { take(index, to_image(indexes, device.palette.colours)); });
 }
 
 void convert_to_colours(const Sprite& sprite, const DeviceOptions& options, DeviceSprite& device, Workers& workers) {

@@ -45,8 +45,8 @@ void Diffusion::diffuse_row(ShadedFrame& frame, int y, std::span<std::int16_t> e
     std::uint8_t* const row = frame.levels.row(y);
     const std::uint8_t* const opaque = frame.mask.row(y);
     for (int x = 0; x < size_.w; ++x) {
-        if (opaque[x] == 0) continue;
         const int tone = row[x];
+        if (opaque[x] == 0 && tone == 0) continue;
         const int wanted = std::clamp(tone + error_rows[0][x] / 16, -128, 383);
         // Pure black and white take no error, so outlines and flat areas stay clean.
         const int aim = tone == 0 || tone == 255 ? tone : std::clamp(wanted, 0, 255);

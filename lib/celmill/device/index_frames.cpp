@@ -3,6 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <climits>
+#include <cstdlib>
+#include <optional>
+#include <unordered_map>
 #include <utility>
 
 #include "celmill/device/dither_patterns.h"
@@ -23,52 +27,126 @@ Rgba shifted(Rgba colour, Rgb by) {
     return rgba(channel(colour.r + by[0]), channel(colour.g + by[1]), channel(colour.b + by[2]), colour.a);
 }
 
-/// Chooses the index of one pixel at a time.
-class PixelIndexer {
+/// The product that `perceived_distance` is the square of.
+int perceived_product(Rgb a, Rgb b) {
+    return 3 * a[0] * b[0] + 4 * a[1] * b[1] + 2 * a[2] * b[2];
+}
+
+/// Chooses the index in a palette of one pixel at a time.
+class PaletteIndexer {
 public:
-    PixelIndexer(const ChosenColours& chosen, ColourDepth depth)
-        : chosen_(chosen), depth_(depth), nearest_(chosen.colours) {}
+    PaletteIndexer(std::span<const Rgba> colours, ColourDepth depth)
+        : colours_(colours),
+          depth_(depth),
+          nearest_(colours),
+          clear_(static_cast<std::uint16_t>(std::ranges::find(colours, Rgba{}) - colours.begin())) {}
 
     /// All zeros if it is clear. A colour that the palette has stays as it is, so flat areas take no dither.
     Rgba wanted(Rgba pixel) {
+        const Rgba own = with_alpha_of(depth_, pixel);
+        if (own.a == 0 || colour(nearest(own)) == own) return own;
         const Rgba shown = at_depth(pixel, depth_);
-        if (shown.a == 0 || colour(nearest(shown)) == shown) return shown;
-        return {pixel.r, pixel.g, pixel.b, shown.a};
+        return colour(nearest(shown)) == shown ? shown : own;
     }
 
+    std::uint16_t clear() const { return clear_; }
     int nearest(Rgba wanted) { return nearest_.index_of(wanted); }
-    Rgba colour(int index) const { return chosen_.colours[index]; }
+    Rgba colour(int index) const { return colours_[index]; }
+
+    /// About the closest colour that a mix of the palette can show. To aim at one that it cannot would build up an
+    /// error, which runs on as a streak.
+    Rgba mixable(Rgba wanted) {
+        const std::uint16_t key = to_rgb565(wanted);
+        const auto [step, is_new] = steps_to_mix_.try_emplace(key);
+        if (is_new) step->second = step_to_mix(from_rgb565(key));
+        return shifted(wanted, step->second);
+    }
 
     /// The nearest colour, or one on the far side of `wanted` as often as makes their mean closest to it.
     int ordered(Rgba wanted, int rank) {
         const int first = nearest(wanted);
         const Rgb error = difference(colour(first), wanted);
-        for (const int times : {1, 3, 8}) {
+        for (const int times : {1, 3, 8, 32}) {
             const int second = nearest(shifted(wanted, {error[0] * times, error[1] * times, error[2] * times}));
             if (second == first) continue;
             const Rgb span = difference(colour(first), colour(second));
-            const auto along = [&](Rgb way) {
-                return 3 * way[0] * span[0] + 4 * way[1] * span[1] + 2 * way[2] * span[2];
-            };
-            return 128 * along(error) > (2 * rank + 1) * along(span) ? second : first;
+            return 128 * perceived_product(error, span) > (2 * rank + 1) * perceived_product(span, span) ? second
+                                                                                                         : first;
         }
         return first;
     }
 
 private:
-    const ChosenColours& chosen_;
+    /// Gilbert's algorithm for the nearest point of a convex hull: the mix moves towards the colour that lies furthest
+    /// in the direction of `wanted`, as far as that brings it closer. It counts in sixteenths.
+    Rgb step_to_mix(Rgba wanted) {
+        constexpr int most_rounds = 32;
+        const auto offset_of = [&](Rgba colour) {
+            const Rgb whole = difference(wanted, colour);
+            return Rgb{16 * whole[0], 16 * whole[1], 16 * whole[2]};
+        };
+        Rgb mix = offset_of(colour(nearest(wanted)));
+        for (int round = 0; round < most_rounds; ++round) {
+            const Rgb furthest = offset_of(std::ranges::min(colours_, {}, [&](Rgba each) {
+                return each.a == 0 ? INT_MAX : perceived_product(offset_of(each), mix);
+            }));
+            const Rgb way{furthest[0] - mix[0], furthest[1] - mix[1], furthest[2] - mix[2]};
+            const std::int64_t length = perceived_product(way, way);
+            const std::int64_t along = std::min<std::int64_t>(-perceived_product(mix, way), length);
+            if (along <= 0) break;
+            const Rgb before = mix;
+            for (int c = 0; c < 3; ++c) mix[c] += static_cast<int>(way[c] * along / length);
+            if (mix == before) break;
+        }
+        // Stopping a little outside the hull keeps colours from deep inside it out of the mix.
+        constexpr int slack = 4 * 16;
+        const int longest = std::max({std::abs(mix[0]), std::abs(mix[1]), std::abs(mix[2]), slack});
+        for (int& channel : mix) channel = channel * (longest - slack) / longest / 16;
+        return mix;
+    }
+
+    std::span<const Rgba> colours_;
     ColourDepth depth_;
     NearestColour nearest_;
+    std::uint16_t clear_;
+    std::unordered_map<std::uint16_t, Rgb> steps_to_mix_;
 };
 
-Bitmap index_each_pixel(ImageView frame, PixelIndexer indexer, bool is_ordered) {
-    Bitmap indexes(frame.size());
+/// The same for all of RGB565, where a colour's index is its value.
+struct Rgb565Indexer {
+    ColourDepth depth;
+
+    Rgba wanted(Rgba pixel) const {
+        return with_alpha_of(depth, pixel).a == 0 ? Rgba{} : rgba(pixel.r, pixel.g, pixel.b);
+    }
+    static std::uint16_t clear() { return 0; }
+    static int nearest(Rgba wanted) { return ordered(wanted, 32); }
+    static Rgba colour(int index) { return from_rgb565(index); }
+    static Rgba mixable(Rgba wanted) { return wanted; }
+
+    static int ordered(Rgba wanted, int rank) {
+        const auto level = [rank](int value, int bits) {
+            const auto shown = [bits](int step) { return step << (8 - bits) | step >> (2 * bits - 8); };
+            const int cut = value >> (8 - bits);
+            const int low = shown(cut) > value ? cut - 1 : cut;
+            return 128 * (value - shown(low)) > (2 * rank + 1) * (shown(low + 1) - shown(low)) ? low + 1 : low;
+        };
+        return level(wanted.r, 5) << 11 | level(wanted.g, 6) << 5 | level(wanted.b, 5);
+    }
+};
+
+/// One for each pixel of a frame, row after row.
+using Indexes = std::vector<std::uint16_t>;
+
+template <class Indexer>
+Indexes index_each_pixel(ImageView frame, Indexer indexer, bool is_ordered) {
+    Indexes indexes(frame.size().area(), indexer.clear());
     for (int y = 0; y < frame.h(); ++y) {
         for (int x = 0; x < frame.w(); ++x) {
             const Rgba wanted = indexer.wanted(frame.at(x, y));
             if (wanted.a == 0) continue;
-            indexes.row(y)[x] = static_cast<std::uint8_t>(is_ordered ? indexer.ordered(wanted, bayer_rank(x, y))
-                                                                     : indexer.nearest(wanted));
+            indexes[static_cast<std::size_t>(y) * frame.w() + x] = static_cast<std::uint16_t>(
+                is_ordered ? indexer.ordered(wanted, bayer_rank(x, y)) : indexer.nearest(wanted));
         }
     }
     return indexes;
@@ -76,9 +154,10 @@ Bitmap index_each_pixel(ImageView frame, PixelIndexer indexer, bool is_ordered) 
 
 /// Error diffusion that does not flicker. Each pixel remembers the index that its colours got in earlier frames: always
 /// the first frame's and the latest, and as many more as memory allows.
+template <class Indexer>
 class ColourDiffusion {
 public:
-    ColourDiffusion(const Frames& frames, PixelIndexer indexer, Dither dither)
+    ColourDiffusion(const Frames& frames, Indexer indexer, Dither dither)
         : indexer_(std::move(indexer)),
           shares_(error_shares(dither)),
           slots_(static_cast<int>(std::min<std::int64_t>(
@@ -86,27 +165,29 @@ public:
           colours_(frames.size().area() * slots_),
           indexes_(colours_.size()) {}
 
-    Bitmap next(ImageView frame) {
+    Indexes next(ImageView frame) {
         const int stride = frame.w() + 2 * error_reach;
         std::vector<Rgb> errors(static_cast<std::size_t>(stride) * (error_reach + 1));
         const auto error_at = [&](int x, int y) -> Rgb& {
             return errors[y % (error_reach + 1) * stride + error_reach + x];
         };
-        Bitmap indexes(frame.size());
+        Indexes indexes(frame.size().area(), indexer_.clear());
         for (int y = 0; y < frame.h(); ++y) {
             for (int x = 0; x < frame.w(); ++x) {
                 const Rgba own = indexer_.wanted(frame.at(x, y));
                 if (own.a == 0) continue;
                 const Rgb error = error_at(x, y);
                 const bool is_in_palette = indexer_.colour(indexer_.nearest(own)) == own;
-                const Rgba aim = is_in_palette ? own : shifted(own, {error[0] / 16, error[1] / 16, error[2] / 16});
-                const int index = index_for(static_cast<std::size_t>(y) * frame.w() + x, own, aim);
-                indexes.row(y)[x] = static_cast<std::uint8_t>(index);
-                const Rgb missed = difference(indexer_.colour(index), aim);
+                const Rgba aim = is_in_palette
+                                     ? own
+                                     : shifted(indexer_.mixable(own),
+                                               {(error[0] + 8) >> 4, (error[1] + 8) >> 4, (error[2] + 8) >> 4});
+                const std::size_t pixel = static_cast<std::size_t>(y) * frame.w() + x;
+                indexes[pixel] = index_for(pixel, own, aim);
+                const Rgb missed = difference(indexer_.colour(indexes[pixel]), aim);
                 for (const ErrorShare share : shares_) {
                     Rgb& later = error_at(x + share.to.x, y + share.to.y);
-                    for (int c = 0; c < 3; ++c)
-                        later[c] += std::clamp(missed[c], -most_error, most_error) * share.sixteenths;
+                    for (int c = 0; c < 3; ++c) later[c] += missed[c] * share.sixteenths;
                 }
             }
             std::fill_n(&error_at(-error_reach, y), stride, Rgb{});
@@ -116,34 +197,55 @@ public:
     }
 
 private:
-    static constexpr std::int64_t most_remembered = 6 << 20;
+    static constexpr std::int64_t most_remembered = 5 << 20;
     static constexpr std::int64_t most_slots = 64;
-    /// An error that no mix of the palette can make good would otherwise run on, as a streak.
-    static constexpr int most_error = 64;
 
-    int index_for(std::size_t pixel, Rgba own, Rgba aim) {
+    std::uint16_t index_for(std::size_t pixel, Rgba own, Rgba aim) {
         const std::span<Rgba> known = std::span(colours_).subspan(pixel * slots_, slots_);
         auto slot = std::ranges::find_if(known, [&](Rgba each) { return each == own || each.a == 0; });
         if (slot == known.end()) slot = known.begin() + 1 + frame_ % (slots_ - 1);
-        std::uint8_t& index = indexes_[pixel * slots_ + (slot - known.begin())];
-        if (std::exchange(*slot, own) != own) index = static_cast<std::uint8_t>(indexer_.nearest(aim));
+        std::uint16_t& index = indexes_[pixel * slots_ + (slot - known.begin())];
+        if (std::exchange(*slot, own) != own) index = static_cast<std::uint16_t>(indexer_.nearest(aim));
         return index;
     }
 
-    PixelIndexer indexer_;
+    Indexer indexer_;
     std::span<const ErrorShare> shares_;
     int slots_;
     std::vector<Rgba> colours_;
-    std::vector<std::uint8_t> indexes_;
+    Indexes indexes_;
     int frame_ = 0;
 };
 
+template <class Indexer>
+void index_all_frames(const Frames& frames, const Indexer& indexer, Dither dither, Workers& workers,
+                      const std::function<void(int frame, ImageView pixels, const Indexes& indexes)>& take) {
+    if (dither == Dither::none || dither == Dither::bayer) {
+        workers.for_each(frames.count(), [&](int index) {
+            const Frame frame = frames.at(index);
+            take(index, frame.pixels, index_each_pixel(frame.pixels, indexer, dither == Dither::bayer));
+        });
+        return;
+    }
+    ColourDiffusion<Indexer> diffusion(frames, indexer, dither);
+    for (int index = 0; index < frames.count(); ++index) {
+        const Frame frame = frames.at(index);
+        take(index, frame.pixels, diffusion.next(frame.pixels));
+    }
+}
+
 }  // namespace
 
-ChosenColours colours_for_device(const Frames& frames, const DeviceOptions& options, ColourDepth depth,
+ChosenColours colours_for_device(const Sprite& sprite, const DeviceOptions& options, ColourDepth depth,
                                  Workers& workers) {
+    const Frames& frames = sprite.frames;
     const int most = options.colors.value_or(most_colours);
-    if (options.palette.empty()) return choose_colours(frames, most, depth, workers);
+    if (options.palette.empty()) {
+        const std::vector<Rgba>& of_file = sprite.origin.palette;
+        const std::optional<ChosenColours> kept =
+            of_file.empty() ? std::nullopt : file_colours(frames, of_file, most, depth, workers);
+        return kept ? *kept : choose_colours(frames, most, depth, workers);
+    }
 
     ChosenColours all = fixed_colours(frames, options.palette, depth, workers);
     // An index is one byte, and the clear one takes a place.
@@ -172,15 +274,25 @@ ChosenColours colours_for_device(const Frames& frames, const DeviceOptions& opti
 
 void index_frames(const Frames& frames, const ChosenColours& chosen, ColourDepth depth, Dither dither, Workers& workers,
                   const std::function<void(int frame, const Bitmap& indexes)>& take) {
-    if (chosen.is_exact || dither == Dither::none || dither == Dither::bayer) {
-        const bool is_ordered = !chosen.is_exact && dither == Dither::bayer;
-        workers.for_each(frames.count(), [&](int index) {
-            take(index, index_each_pixel(frames.at(index).pixels, PixelIndexer(chosen, depth), is_ordered));
+    index_all_frames(frames, PaletteIndexer(chosen.colours, depth), chosen.is_exact ? Dither::none : dither, workers,
+                     [&](int frame, ImageView pixels, const Indexes& indexes) {
+                         Bitmap bitmap(pixels.size());
+                         std::ranges::copy(indexes, bitmap.levels.begin());
+                         take(frame, bitmap);
+                     });
+}
+
+void dither_to_rgb565(const Frames& frames, ColourDepth depth, Dither dither, Workers& workers,
+                      const std::function<void(int frame, ImageView dithered)>& take) {
+    index_all_frames(
+        frames, Rgb565Indexer{depth}, dither, workers, [&](int frame, ImageView pixels, const Indexes& indexes) {
+            Image image = Image::copy_of(pixels);
+            std::ranges::transform(image.pixels(), indexes, image.pixels().begin(), [](Rgba pixel, int index) {
+                const Rgba shown = from_rgb565(index);
+                return rgba(shown.r, shown.g, shown.b, pixel.a);
+            });
+            take(frame, image);
         });
-        return;
-    }
-    ColourDiffusion diffusion(frames, PixelIndexer(chosen, depth), dither);
-    for (int index = 0; index < frames.count(); ++index) take(index, diffusion.next(frames.at(index).pixels));
 }
 
 Image to_image(const Bitmap& indexes, std::span<const Rgba> colours) {

@@ -6,24 +6,32 @@
 #include "celmill/device/diffusion.h"
 #include "celmill/device/dither_patterns.h"
 #include "celmill/device/edges.h"
+#include "celmill/image/reduce_colours.h"
 
 namespace celmill {
 namespace {
 
-/// How strongly each brightness is lit, from 0 to 255. The threshold falls at the middle.
-using Tones = std::array<std::uint8_t, 256>;
-
-Tones tones_of(InkChoice ink) {
-    Tones tones{};
-    for (int luma = 0; luma < 256; ++luma) {
-        const int t = ink.threshold;
-        const int bright = luma < t ? luma * 128 / t : t == 255 ? 255 : 128 + (luma - t) * 127 / (255 - t);
-        tones[luma] = static_cast<std::uint8_t>(ink.ink == Ink::alpha  ? 255
-                                                : ink.ink == Ink::dark ? 255 - bright
-                                                                       : bright);
+/// How strongly a pixel is lit, from 0 to 255. The threshold falls at the middle.
+class Tones {
+public:
+    /// With no mask, a soft pixel fades into the unlit ones around it.
+    Tones(InkChoice ink, bool has_mask) : has_mask_(has_mask) {
+        for (int luma = 0; luma < 256; ++luma) {
+            const int t = ink.threshold;
+            const int bright = luma < t ? luma * 128 / t : t == 255 ? 255 : 128 + (luma - t) * 127 / (255 - t);
+            of_luma_[luma] = ink.ink == Ink::alpha ? 255 : ink.ink == Ink::dark ? 255 - bright : bright;
+        }
     }
-    return tones;
-}
+
+    std::uint8_t of(Rgba pixel) const {
+        const int alpha = has_mask_ ? with_hard_alpha(pixel).a : pixel.a;
+        return static_cast<std::uint8_t>((of_luma_[pixel.luma()] * alpha + 127) / 255);
+    }
+
+private:
+    std::array<int, 256> of_luma_{};
+    bool has_mask_;
+};
 
 /// Does what `threshold_frame` does to a row, 16 pixels at a time. Returns how many it has done.
 int threshold_blocks([[maybe_unused]] std::span<const Rgba> row, [[maybe_unused]] int threshold,
@@ -65,9 +73,7 @@ void round_frame(ImageView frame, const Tones& tones, int top, Dither dither, Bi
     for (int y = 0; y < frame.h(); ++y) {
         for (int x = 0; x < frame.w(); ++x) {
             const int nudge = dither == Dither::bayer ? (2 * bayer_rank(x, y) + 1) * 255 / 128 : 127;
-            const Rgba pixel = frame.at(x, y);
-            bitmap.row(y)[x] =
-                static_cast<std::uint8_t>(pixel.opaque() ? (tones[pixel.luma()] * top + nudge) / 255 : 0);
+            bitmap.row(y)[x] = static_cast<std::uint8_t>((tones.of(frame.at(x, y)) * top + nudge) / 255);
         }
     }
 }
@@ -75,8 +81,7 @@ void round_frame(ImageView frame, const Tones& tones, int top, Dither dither, Bi
 ShadedFrame tones_of_frame(ImageView frame, const Tones& tones) {
     ShadedFrame shaded{.levels = Bitmap(frame.size()), .mask = mask_of(frame)};
     for (int y = 0; y < frame.h(); ++y) {
-        std::ranges::transform(frame.row(y), shaded.levels.row(y),
-                               [&](Rgba pixel) { return pixel.opaque() ? tones[pixel.luma()] : std::uint8_t{0}; });
+        std::ranges::transform(frame.row(y), shaded.levels.row(y), [&](Rgba pixel) { return tones.of(pixel); });
     }
     return shaded;
 }
@@ -120,7 +125,7 @@ void invert(const Bitmap* mask, int top, Bitmap& bitmap) {
 
 void shade_and_mask_frames(const Sprite& sprite, const DeviceOptions& options, InkChoice ink, int top, Workers& workers,
                            const TakeShaded& take) {
-    const Tones tones = tones_of(ink);
+    const Tones tones(ink, options.mask);
     const bool has_outline = options.outline || ink.draws_edges;
     const auto finish = [&](int index, ShadedFrame& shaded) {
         if (ink.draws_edges)

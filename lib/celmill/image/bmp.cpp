@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <vector>
 
 #include <fmt/format.h>
 
@@ -105,6 +106,17 @@ Header read_header(ByteView file) {
     return header;
 }
 
+/// `file` must reach the start of the pixels.
+std::vector<Rgba> read_palette(const Header& header, ByteView file) {
+    const std::size_t stored = (header.pixels_start - header.palette_start) / header.palette_entry_bytes;
+    std::vector<Rgba> colours(header.depth > 8 ? 0 : std::min(stored, std::size_t{1} << header.depth));
+    for (std::size_t i = 0; i < colours.size(); ++i) {
+        const std::uint8_t* entry = unsigned_data(file) + header.palette_start + i * header.palette_entry_bytes;
+        colours[i] = rgba(entry[2], entry[1], entry[0]);
+    }
+    return colours;
+}
+
 /// One channel of a pixel, scaled to 8 bits by repeating its own.
 class Channel {
 public:
@@ -135,11 +147,7 @@ public:
     Decoder(const Header& header, ByteView file)
         : header_(header), data_(file.substr(header.pixels_start)), image_(Image::unfilled(header.size)) {
         palette_.fill(rgb(0));
-        const std::size_t colours = (header.pixels_start - header.palette_start) / header.palette_entry_bytes;
-        for (std::size_t i = 0; i < std::min(colours, palette_.size()); ++i) {
-            const std::uint8_t* entry = unsigned_data(file) + header.palette_start + i * header.palette_entry_bytes;
-            palette_[i] = rgba(entry[2], entry[1], entry[0]);
-        }
+        std::ranges::copy(read_palette(header, file), palette_.begin());
     }
 
     Image decode() && {
@@ -241,9 +249,11 @@ Clip open_bmp(Bytes file, std::int64_t max_pixels) {
     const std::size_t least_data = header.has_runs() ? 2 : header.stride() * (header.size.h - 1) + header.row_bytes();
     // Too short a file fails here, before the memory is taken.
     ByteReader(file, Endian::little).skip(header.pixels_start + least_data);
-    return {.size = header.size, .decode = [header, bytes = std::make_shared<const Bytes>(std::move(file))](int) {
-                return bmp::Decoder(header, *bytes).decode();
-            }};
+    Clip clip{.size = header.size, .palette = bmp::read_palette(header, file)};
+    clip.decode = [header, bytes = std::make_shared<const Bytes>(std::move(file))](int) {
+        return bmp::Decoder(header, *bytes).decode();
+    };
+    return clip;
 }
 
 }  // namespace celmill

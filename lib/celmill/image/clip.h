@@ -30,6 +30,9 @@ struct Clip {
 
     /// For any thread, any index and any number of times. Throws an `Error` if the pixel data is damaged.
     std::function<Image(int index)> decode;
+
+    /// Of an indexed file, or of its first frame, in the file's order. A clear entry is all zeros.
+    std::vector<Rgba> palette;
 };
 
 /// One frame of an animation to encode.

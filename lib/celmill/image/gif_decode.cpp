@@ -62,13 +62,19 @@ public:
         return control_.TransparentColor == NO_TRANSPARENT_COLOR && palette().BitsPerPixel >= code_size;
     }
 
-    Image read_pixels() {
+    std::vector<Rgba> palette_colours() const {
         const ColorMapObject& map = palette();
-        std::array<Rgba, 256> colours{};
-        for (int i = 0; i < std::min(map.ColorCount, 256); ++i) {
+        std::vector<Rgba> colours(map.ColorCount);
+        for (int i = 0; i < map.ColorCount; ++i) {
             if (i != control_.TransparentColor)
                 colours[i] = rgba(map.Colors[i].Red, map.Colors[i].Green, map.Colors[i].Blue);
         }
+        return colours;
+    }
+
+    Image read_pixels() {
+        std::vector<Rgba> colours = palette_colours();
+        colours.resize(256);
         Image image = Image::unfilled(area().size());
         std::vector<GifPixelType> indexes(image.w());
         const auto read_rows = [&](int first, int step) {
@@ -180,6 +186,7 @@ Clip open_gif(FileBytes file, std::int64_t max_pixels) {
         // Browsers make room for a first frame that is larger than the stated screen.
         if (++clip.count == 1) clip.size = enclosing(clip.size, Size{area.right(), area.bottom()});
         limits::check_pictures("a frame", area.w, area.h, 1, INT64_MAX);
+        if (clip.count == 1) clip.palette = reader.palette_colours();
         stored_pixels += area.size().area();
         const Patch::Blend blend = reader.skip_pixels() ? Patch::Blend::replace : Patch::Blend::over;
         // The rest are only counted, for the message.

@@ -210,6 +210,7 @@ Clip open_png(FileBytes file, std::int64_t max_pixels) {
     const auto opened = std::make_shared<const OpenedPng>(OpenedPng{std::move(file), std::move(read)});
     const Chunks& chunks = opened->chunks;
     Clip clip{.size = chunks.header.size, .plays = chunks.plays};
+    clip.palette = png::palette_colours(opened->header_of(clip.size));
     if (chunks.frames.empty()) {
         opened->check_length(clip.size, chunks.packed);
         clip.decode = [opened](int) { return opened->decode(opened->chunks.header.size, opened->chunks.packed); };

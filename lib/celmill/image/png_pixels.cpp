@@ -18,13 +18,8 @@ public:
     explicit RowExpander(const Header& header) : header_(header) {
         const std::uint8_t* alphas = unsigned_data(header.transparency);
         if (header.colour == Colour::indexed) {
-            const std::uint8_t* palette = unsigned_data(header.palette);
             colours_.fill(rgb(0));
-            for (std::size_t i = 0; i < header.palette.size() / 3; ++i) {
-                const int alpha = i < header.transparency.size() ? alphas[i] : 255;
-                colours_[i] = rgba(palette[3 * i], palette[3 * i + 1], palette[3 * i + 2], alpha);
-            }
-            clear_hidden_colour(colours_);
+            std::ranges::copy(palette_colours(header), colours_.begin());
         } else if (header.colour == Colour::grey && !is_plain_grey()) {
             const int top = (1 << header.depth) - 1;
             for (int i = 0; i <= top; ++i) colours_[i] = rgb(0x010101 * (i * 255 / top));
@@ -91,6 +86,17 @@ Image decode_with_stb(Header header, ByteView packed) {
 }
 
 }  // namespace
+
+std::vector<Rgba> palette_colours(const Header& header) {
+    std::vector<Rgba> colours;
+    for (std::size_t i = 0; i < header.palette.size() / 3; ++i) {
+        const std::uint8_t* entry = unsigned_data(header.palette) + 3 * i;
+        const int alpha = i < header.transparency.size() ? unsigned_data(header.transparency)[i] : 255;
+        colours.push_back(rgba(entry[0], entry[1], entry[2], alpha));
+    }
+    clear_hidden_colour(colours);
+    return colours;
+}
 
 std::size_t filtered_bytes(const Header& header) {
     const auto pass_bytes = [&](int w, int h) { return w > 0 ? (header.row_bytes(w) + 1) * h : 0; };

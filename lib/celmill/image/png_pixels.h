@@ -1,9 +1,14 @@
 #pragma once
 
+#include <vector>
+
 #include "celmill/image/image.h"
 #include "celmill/image/png_format.h"
 
 namespace celmill::png {
+
+/// Empty unless the file is indexed.
+std::vector<Rgba> palette_colours(const Header& header);
 
 /// The length of the filtered rows, which is what the zlib stream holds.
 std::size_t filtered_bytes(const Header& header);

@@ -65,6 +65,15 @@ public:
 
     const Document& document() const { return document_; }
 
+    /// Of the first frame; empty unless the file is indexed.
+    std::vector<Rgba> indexed_palette() const {
+        if (document_.bytes_per_pixel != 1) return {};
+        std::vector<Rgba> colours(palettes_.at(0).begin(), palettes_.at(0).end());
+        if (!shows_background_) colours[document_.clear_index] = {};
+        clear_hidden_colour(colours);
+        return colours;
+    }
+
     Image paint(int index) const {
         const Colours& palette = palettes_.lower_bound(index)->second;
         Image canvas(document_.size);
@@ -208,7 +217,7 @@ OpenedPicture open_aseprite(FileBytes file, const OpenOptions& options) {
     const auto painter =
         std::make_shared<const aseprite::Painter>(std::move(file), options.layers, options.max_pixels, diagnostics);
     const aseprite::Document& document = painter->document();
-    Clip clip{.size = document.size, .count = count_of(document.frames)};
+    Clip clip{.size = document.size, .count = count_of(document.frames), .palette = painter->indexed_palette()};
     for (const aseprite::Moment& frame : document.frames) clip.delays.push_back({frame.duration_ms, 1000});
     clip.decode = [painter](int index) { return painter->paint(index); };
     return {std::move(clip),       true, document.tags, document.pivot, document.boxes, document.frame_geometry,

@@ -79,6 +79,7 @@ ArtMetadata join_parts(Sprite& sprite, std::vector<Sprite> parts, std::span<cons
         append(origin.frames, std::move(part.origin.frames));
         append(origin.others, std::move(part.origin.others));
         append(origin.passed_over, std::move(part.origin.passed_over));
+        if (origin.palette.empty()) origin.palette = part.origin.palette;
         origin.row_lengths.push_back(part.frames.count());
     }
     if (animations.empty()) origin.row_lengths.clear();

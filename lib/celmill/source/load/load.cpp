@@ -85,6 +85,9 @@ void read_pictures(Sprite& sprite, SpritePlan& plan, Workers& workers, Diagnosti
     sprite.frame_geometry = std::move(plan.metadata.frame_geometry);
     if (!sprite.frame_geometry.empty()) sprite.frame_geometry.resize(sprite.frames.count());
     if (const std::optional<Rect> region = plan.pictures[0].file->options().region) account_for_region(sprite, *region);
+    std::vector<Rgba>& palette = sprite.origin.palette;
+    palette = plan.pictures[0].file->open()->clip.palette;
+    if (options.open.key_color) std::ranges::replace(palette, *options.open.key_color, Rgba{});
     // The pages of an atlas are shared, so one sprite's key colour is cleared from its frames.
     if (const std::optional<Rgba> key = options.open.key_color;
         key && key != plan.pictures[0].file->options().key_color) {
