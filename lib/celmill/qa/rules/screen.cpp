@@ -125,7 +125,7 @@ std::set<int> frames_of_fades(const CheckedSprite& checked, std::span<const Bitm
     std::vector<std::int64_t> amounts(frames.count());
     checked.workers.for_each(frames.count(),
                              [&](int frame) { amounts[frame] = ink_amount(frames.at(frame).pixels, ink); });
-    const auto add_fade = [&](auto faintest, auto end) {
+    const auto add_fade = [&](const auto& faintest, const auto& end) {
         const auto top = std::is_sorted_until(faintest, end, [&](int a, int b) { return amounts[a] < amounts[b]; });
         const auto lit = std::find_if(faintest, top, is_lit);
         if (lit == faintest || lit == top) return;
@@ -213,11 +213,11 @@ void find_losses_in_one_bit(CheckedSprite& checked) {
     std::set<int> solid;
     for (int frame = 0; frame < count_of(bitmaps); ++frame) {
         const std::int64_t lit = bitmaps[frame].lit;
-        if ((lit > 0 && lit < sprite.size().area()) || checked.figure(frame).is_flat || allowed.contains(frame) ||
-            (lit == 0 && fading.contains(frame)))
+        if ((lit > 0 && lit < sprite.size().area()) || checked.figure(frame).is_flat || allowed.contains(frame))
             continue;
         (lit == 0 ? blank : solid).insert(frame);
     }
+    std::erase_if(blank, [&](int frame) { return fading.contains(frame); });
     std::set<int> frozen;
     for (const Animation& animation :
          checked.is_animated() ? std::span(sprite.animations) : std::span<const Animation>()) {
