@@ -286,7 +286,7 @@ def test_a_gif_is_as_close_to_painted_art_as_a_page_of_256_colours():
     ids=str,
 )
 def test_a_ball_is_lit_alike_however_it_is_flipped_or_turned(companion, settings):
-    ball = from_rows([[(15 + 45 * x, 240 - 45 * y, 200, 255) for x in range(6)] for y in range(6)])
+    ball = from_rows([[(28 + 40 * x, 228 - 40 * y, 200, 255) for x in range(6)] for y in range(6)])
     save("art/a.png", ball)
     save(f"art/a_{companion}.png", ball)
     sprites = {"a": {"cell": "whole", **settings}}

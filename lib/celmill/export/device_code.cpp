@@ -37,11 +37,12 @@ std::vector<std::string> describe_conversion(const Job& job, const DeviceSprite&
         if (device.ink.draws_edges) settings += " --edges on";
         if (options.outline) settings += " --outline";
         if (options.invert) settings += " --invert";
-    }
-    if (!device.palette.colours.empty()) {
+    } else {
         if (options.colors) settings += fmt::format(" --colors {}", *options.colors);
         if (!options.palette.empty()) settings += " --palette";
-        if (options.dither != Dither::none && !device.palette.is_exact)
+        const bool is_reduced =
+            device.palette.colours.empty() ? name_of(options.layout) != "lvgl-argb8888" : !device.palette.is_exact;
+        if (options.dither != Dither::none && is_reduced)
             settings += fmt::format(" --dither {}", name_of(options.dither));
     }
     if (!device.mask.empty()) settings += " --mask";

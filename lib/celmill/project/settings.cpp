@@ -306,7 +306,7 @@ constexpr std::array table{
             .help = "the most colours in a device's sprite or on an atlas page, counting transparent as one", .low = 2, .high = 256,
             .apply = [](Settings& s, Text v) { s.exports.device.colors = s.exports.atlas.colors = number(v); }},
     Setting{.name = "palette", .topic = Topic::device, .kind = Kind::path, .value = "FILE",
-            .help = "use only the colours of this .png, .gpl or .hex",
+            .help = "use only the colours of this .png, .gpl, .pal or .hex",
             .apply = [](Settings& s, Text v) { s.palette_file = normal_path(v); }},
     Setting{.name = "file-above", .topic = Topic::device, .value = "BYTES",
             .help = "MicroPython reads indexed sprites larger than this from a file (default 2K)",

@@ -21,14 +21,19 @@ Point mirrored(Point point, Size size, Flip flip) {
     return {flips_x(flip) ? size.w - point.x : point.x, flips_y(flip) ? size.h - point.y : point.y};
 }
 
+/// One channel of a normal, pointing the other way. A flat surface, at 128, stays as it is.
+int opposite(int channel) {
+    return std::min(256 - channel, 255);
+}
+
 Rgba mirrored_normal(Rgba normal, Flip flip) {
-    return rgba(flips_x(flip) ? 255 - normal.r : normal.r, flips_y(flip) ? 255 - normal.g : normal.g, normal.b,
+    return rgba(flips_x(flip) ? opposite(normal.r) : normal.r, flips_y(flip) ? opposite(normal.g) : normal.g, normal.b,
                 normal.a);
 }
 
 /// Red points right and green points up, as in OpenGL.
 Rgba normal_turned_left(Rgba normal, int /*frame*/) {
-    return rgba(255 - normal.g, normal.r, normal.b, normal.a);
+    return rgba(opposite(normal.g), normal.r, normal.b, normal.a);
 }
 
 /// The box around the art of every frame that is kept, mirror images included; the whole frame if there is no art.
