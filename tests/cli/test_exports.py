@@ -172,7 +172,7 @@ def test_libgdx_atlas_has_the_old_keys_in_order_and_repeats_held_frames():
         *("", "hero.png", "size", "format", "filter", "repeat"),
         *("hero/walk", "rotate", "xy", "size", "orig", "offset", "index"),
     ]
-    assert [line[6:] for line in lines if "xy:" in line] == ["8, 0", "8, 0", "0, 0", "16, 0"]
+    assert [line[6:] for line in lines if "xy:" in line] == ["11, 1", "11, 1", "1, 1", "21, 1"]
     assert [line[9:] for line in lines if "index:" in line] == ["0", "1", "2", "-1"]
 
 

@@ -91,7 +91,7 @@ def test_premultiplied_alpha_is_undone():
 @pytest.mark.parametrize(
     ("text", "said"),
     [
-        ("page.png\nscale:0.5\na\nbounds:0,0,8,8\nhand:1,2\n", "'hand', 'scale'"),
+        ("page.png\ntint:1\na\nbounds:0,0,8,8\nhand:1,2\n", "'hand', 'tint'"),
         ("page.png\na\nbounds:0,0,8,8\n\npage.png\npma:true\nb\nbounds:0,0,8,8\n", "'pma' of the first page"),
     ],
 )

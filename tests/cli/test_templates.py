@@ -218,7 +218,7 @@ def test_watch_outlives_a_missing_and_a_broken_template():
 
 
 def test_a_copy_of_a_built_in_template_writes_the_same():
-    flags = "--max-size 16 --variants 1,0.5"
+    flags = "--max-size 16 --variants 1,0.5 --extrude 0"
     celmill(f"build -o ours --to {','.join(BUILT_IN)} {flags}")
     for name, extension in BUILT_IN.items():
         write(f"{name}.{extension}.mustache", celmill(f"print template {name}").stdout)

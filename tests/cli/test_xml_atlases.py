@@ -72,7 +72,6 @@ def test_empty_frame_keeps_its_place():
     ("row", "said"),
     [
         (WHOLE.format("b", 'tint="red"'), "note: celmill does not keep its 'tint'"),
-        ('<sprite n="b" x="0" y="0" w="5" h="3"><vertices>0 0 5 0 0 3</vertices></sprite>', "warning: its polygons"),
     ],
 )
 def test_what_is_not_kept_is_reported(row, said):

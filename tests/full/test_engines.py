@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from PIL import Image
-from support.art import all_pixels, loaded, pixels, save_series, speckled
+from support.art import all_pixels, loaded, pixels, save, save_series, speckled
 from support.browser import from_url, in_chromium
 from support.rp2040 import PROGRAMS
 from support.tool import as_json, celmill, frames_at, run, write
@@ -86,6 +86,18 @@ def test_pixi_draws_a_variant_at_the_arts_size(plays):
     assert rendered("pixi.js", plays, stem="sprites@2x") == all_due(plays)
 
 
+@pytest.mark.parametrize(("name", "options"), [("pixi", {}), ("phaser", {"engine": "phaser3", "format": "phaser"})])
+def test_pages_load_whatever_their_name(plays, name, options):
+    celmill(f"build --to {name} --max-size 48 --columns 2 --name '50% #a'")
+    Path(f"out/{name}/50% #a.json").rename(f"out/{name}/sprites.json")
+    if name == "phaser":
+        write(
+            "out/phaser/sprites.anims.json",
+            Path("out/phaser/50% #a.anims.json").read_text().replace("50% #a", "sprites"),
+        )
+    assert rendered(f"{name}.js", plays, **options) == all_due(plays)
+
+
 @pytest.mark.parametrize("flags", ["", "--columns 2 --padding 1 --extrude 1 --pot"])
 def test_tiled(plays, flags):
     celmill(f"build --to tiled {flags}")
@@ -156,17 +168,28 @@ def ids_of(plays):
     return [(*ids[play["key"]], ms) for play in plays for ms in play["times"]]
 
 
+def drawn_by_love(module, calls, pivot="x=0, y=0"):
+    write("plays.lua", f"return {{module='out/love/{module}.lua', {pivot}, {', '.join(calls)}}}")
+    write("conf.lua", "function love.conf(t) t.modules.audio = false t.modules.joystick = false end")
+    shutil.copy(PROGRAMS / "love.lua", "main.lua")
+    headless = {"SDL_VIDEODRIVER": "offscreen", "LIBGL_ALWAYS_SOFTWARE": "1", "HOME": os.getcwd()}
+    return printed_shots(run("love .", timeout=120, env=os.environ | headless))
+
+
+def test_love_draws_premultiplied_pages_as_it_does_straight_ones():
+    save("art/fog.png", Image.new("RGBA", SIZE, (255, 255, 255, 128)))
+    for flags in ("", "--premultiply"):
+        celmill(f"build art --to love --cell whole {flags}")
+        assert drawn_by_love("fog", ["{sprite='fog', ms=0}"]) == [pixels(Image.new("RGBA", SIZE, (128,) * 4))]
+
+
 @pytest.mark.parametrize(("flags", "stem"), [SEVERAL_PAGES, DOUBLED])
 def test_love(plays, flags, stem):
     celmill(f"build --to love --pivot 8,16 {flags}")
     calls = [
         f"{{sprite='{play['sprite']}', name=[=[{play['name']}]=], ms={ms}}}" for play in plays for ms in play["times"]
     ]
-    write("plays.lua", f"return {{module='out/love/{stem}.lua', x=8, y=16, {', '.join(calls)}}}")
-    write("conf.lua", "function love.conf(t) t.modules.audio = false t.modules.joystick = false end")
-    shutil.copy(PROGRAMS / "love.lua", "main.lua")
-    headless = {"SDL_VIDEODRIVER": "offscreen", "LIBGL_ALWAYS_SOFTWARE": "1", "HOME": os.getcwd()}
-    assert printed_shots(run("love .", timeout=120, env=os.environ | headless)) == all_due(plays)
+    assert drawn_by_love(stem, calls, "x=8, y=16") == all_due(plays)
 
 
 @pytest.mark.parametrize(("flags", "stem"), [SEVERAL_PAGES, DOUBLED])

@@ -17,12 +17,16 @@ constexpr auto choice_names(Packing /*tag*/) {
     return std::to_array<std::string_view>({"grid", "tight"});
 }
 
+/// The longest side of a page, unless a setting gives it or a frame is longer.
+inline constexpr int default_page_side = 4096;
+
 struct AtlasOptions {
     Packing pack = Packing::grid;
     std::optional<int> columns;
-    int max_size = 4096;
-    int padding = 0;  ///< between frames, and not around the page
-    int extrude = 0;
+    std::optional<int> max_size;
+    std::optional<int> padding;  ///< between frames, and not around the page
+    std::optional<int> extrude;
+    bool extrudes_by_default = false;  ///< by one pixel, if neither `padding` nor `extrude` is given
     bool pot = false;
     bool trim = false;
     int trim_alpha = 1;  ///< the least alpha that trimming keeps
@@ -46,6 +50,7 @@ struct Placement {
 struct Page {
     Size size;
     int columns = 0;  ///< 0 unless the page is one even grid
+    int extrude = 0;  ///< around each of its frames
 };
 
 struct Atlas {
@@ -56,7 +61,8 @@ struct Atlas {
 using SpriteList = std::span<const Sprite* const>;
 
 /// Finds every frame a place. An animation stays on one page if it can; if not, there is a warning.
-/// Throws an `Error` if a frame is larger than a page.
+/// A sprite whose frames are larger than the default page has pages of its own. Throws an `Error` if a frame is larger
+/// than a stated `max_size`.
 Atlas lay_out(SpriteList sprites, const AtlasOptions& options, Diagnostics& diagnostics, Workers& workers);
 
 /// The same, on the caller's thread alone.

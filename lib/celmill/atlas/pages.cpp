@@ -28,11 +28,11 @@ std::vector<std::vector<PlacedFrame>> frames_by_page(const Atlas& atlas, SpriteL
                                                      const AtlasOptions& options) {
     std::vector<std::vector<PlacedFrame>> pages(atlas.pages.size());
     std::set<std::tuple<int, int, int>> taken;
-    const int edge = options.extrude;
     for (std::size_t s = 0; s < sprites.size(); ++s) {
         for (int f = 0; f < sprites[s]->frames.count(); ++f) {
             const auto& [page, rect, offset] = atlas.placements[s][f];
             if (options.pack == Packing::tight && !taken.emplace(page, rect.x, rect.y).second) continue;
+            const int edge = atlas.pages[page].extrude;
             pages[page].push_back({.frames = &sprites[s]->frames,
                                    .index = f,
                                    .part = Rect::at(offset, rect.size()),
@@ -87,7 +87,7 @@ private:
     void paint(PlacedFrame& placed, Rect band) {
         Frame frame = std::exchange(placed.fetched, {});
         if (frame.pixels.w() == 0) frame = placed.frames->at(placed.index).part(placed.part);
-        const int edge = options_.extrude;
+        const int edge = (placed.area.w - placed.part.w) / 2;
         const Rect area = intersection(placed.area, band);
         for (int y = area.y; y < area.bottom(); ++y) {
             const auto from = frame.pixels.row(std::clamp(y - placed.area.y - edge, 0, placed.part.h - 1));
@@ -113,7 +113,7 @@ private:
 
 /// For the options that need all of a page at once.
 Bytes encode_whole_page(Size size, std::vector<PlacedFrame> frames, const AtlasOptions& options, Workers& workers) {
-    const AtlasOptions plain{.extrude = options.extrude};
+    const AtlasOptions plain;
     const bool bleeds = options.bleed && !options.premultiply;
     Image page;
     {

@@ -103,7 +103,7 @@ void write_aseprite(Job& job, Exported& exported) {
                               {"image", job.page_file(0)},
                               {"format", "RGBA8888"},
                               {"size", size_json(atlas.pages[0].size)},
-                              {"scale", decimal(job.options.variant.factor(), 6)}});
+                              {"scale", decimal(job.scale(), 6)}});
     meta["frameTags"] = std::move(tags);
     if (!event_positions.empty()) meta["layers"] = event_layers(event_positions);
     meta["slices"] = std::move(slices);

@@ -50,7 +50,7 @@ std::string atlas_text(const Job& job, const Atlas& atlas) {
     Json root = Json::object({{"version", 1}});
     // With no manifest, this tells the atlases of builds that share a folder apart.
     if (job.options.project_name != ExportOptions().project_name) root["build"] = job.options.project_name;
-    if (!job.options.variant.is_one()) root["scale"] = json_number(job.options.variant.factor());
+    if (job.scale() != 1) root["scale"] = json_number(job.scale());
     if (job.options.atlas.premultiply) root["premultiplied"] = true;
     add_member(root, "pages", std::move(pages));
     add_member(root, "sprites", std::move(sprites));

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "celmill/base/json.h"
+#include "celmill/base/text.h"
 #include "celmill/sprite/frame_geometry.h"
 #include "celmill/sprite/geometry_json.h"
 
@@ -17,6 +18,10 @@ std::string claim_animation_key(const Sprite& sprite, const Animation& animation
     std::string key = full_name(sprite, animation, '/');
     exported.claims.push_back(fmt::format("the {} animation '{}'", format, key));
     return key;
+}
+
+std::string fetched_name(std::string_view file) {
+    return replace_all(replace_all(file, "%", "%25"), "#", "%23");
 }
 
 void add_packer_frame(Json& json, const Placement& placement, Size full) {

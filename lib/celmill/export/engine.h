@@ -13,6 +13,10 @@ std::string frame_key(const Sprite& sprite, int frame);
 std::string claim_animation_key(const Sprite& sprite, const Animation& animation, std::string_view format,
                                 Exported& exported);
 
+/// A file's name for a loader that fetches it. Only what a URL would misread is escaped, since other tools open it as
+/// is.
+std::string fetched_name(std::string_view file);
+
 /// Adds TexturePacker's frame, rotated, trimmed, spriteSourceSize and sourceSize to `json`.
 void add_packer_frame(Json& json, const Placement& placement, Size full);
 

@@ -4,7 +4,6 @@
 
 #include <fmt/format.h>
 
-#include "celmill/export/nine_slice.h"
 #include "celmill/export/templates/template_format.h"
 #include "celmill/export/writers.h"
 #include "celmill/sprite/frame_geometry.h"
@@ -34,23 +33,26 @@ constexpr std::array format_table{
            .can_hold = {.frame_geometry = false, .events = false, .compressed = false}, .for_device = true,
            .write = write_bin},
     Format{.name = "aseprite", .summary = "Aseprite's sheet JSON", .scope = Scope::atlas,
-           .can_hold = {.pages = false, .premultiplied = false}, .write = write_aseprite},
+           .can_hold = {.pages = false, .premultiplied = false}, .extrudes = true, .write = write_aseprite},
     Format{.name = "phaser", .summary = "a Phaser atlas and its animations", .scope = Scope::atlas,
-           .can_hold = web_engine, .write = write_phaser},
+           .can_hold = web_engine, .extrudes = true, .write = write_phaser},
     Format{.name = "pixi", .summary = "a PixiJS spritesheet", .scope = Scope::atlas,
-           .can_hold = web_engine, .write = write_pixi},
+           .can_hold = web_engine, .extrudes = true, .draws_by_scale = true, .write = write_pixi},
     Format{.name = "tiled", .summary = "a Tiled tileset", .write = write_tiled},
     Format{.name = "godot", .summary = "Godot 4 SpriteFrames", .scope = Scope::atlas,
-           .can_hold = {.premultiplied = false}, .write = write_godot},
+           .can_hold = {.premultiplied = false}, .extrudes = true, .write = write_godot},
     Format{.name = "godot3", .summary = "Godot 3 SpriteFrames", .scope = Scope::atlas,
-           .can_hold = {.premultiplied = false}, .write = write_godot3},
+           .can_hold = {.premultiplied = false}, .extrudes = true, .write = write_godot3},
     Format{.name = "libgdx", .summary = "a libGDX atlas and its timing", .scope = Scope::atlas,
-           .can_hold = {.trimmed_nine_slices = false}, .write = write_libgdx},
-    Format{.name = "love", .summary = "a Lua module for LOVE", .scope = Scope::atlas, .write = write_love},
+           .can_hold = {.trimmed_nine_slices = false}, .extrudes = true, .write = write_libgdx},
+    Format{.name = "love", .summary = "a Lua module for LOVE", .scope = Scope::atlas,
+           .extrudes = true, .draws_by_scale = true, .write = write_love},
     Format{.name = "css", .summary = "CSS classes and keyframes", .scope = Scope::atlas,
-           .can_hold = {.boxes = false, .events = false, .premultiplied = false}, .write = write_css},
+           .can_hold = {.boxes = false, .events = false, .premultiplied = false},
+           .draws_by_scale = true, .write = write_css},
     Format{.name = "sparrow", .summary = "the XML of Starling, Flixel and Phaser", .scope = Scope::atlas,
-           .can_hold = {.boxes = false, .events = false, .premultiplied = false}, .write = write_sparrow},
+           .can_hold = {.boxes = false, .events = false, .premultiplied = false},
+           .extrudes = true, .write = write_sparrow},
     Format{.name = "c-rects", .summary = "a C header of rectangles and animations", .scope = Scope::atlas,
            .can_hold = {.boxes = false, .events = false}, .write = write_c_rects, .gather = gather_runtime},
     Format{.name = "pico8", .summary = "a PICO-8 cart", .scope = Scope::all, .write = write_pico8},
@@ -102,7 +104,7 @@ void write_job(const Format& format, Job& job, Exported& exported) {
     if (const std::size_t pages = format.can_hold.pages ? 1 : job.atlas(exported.diagnostics).pages.size(); pages > 1) {
         fail(Rule::too_big,
              fmt::format("'{}' needs {} pages of {} pixels, and {} holds one", job.name, pages,
-                         job.options.atlas.max_size, format.name),
+                         job.options.atlas.max_size.value_or(default_page_side), format.name),
              "raise --max-size, or use --pack tight --trim");
     }
     if (format.copies_frames) check_copies(format, job);
@@ -112,15 +114,7 @@ void write_job(const Format& format, Job& job, Exported& exported) {
             "set the texture's alpha mode or the blend mode in the game, or drop --premultiply"));
     }
     if (format.templates != nullptr) return format.templates->write(job, exported);
-    const auto is_nine_slice = [](const Sprite* sprite) { return has_nine_slice(*sprite); };
-    if (format.can_hold.trimmed_nine_slices || !job.options.atlas.trim ||
-        std::ranges::none_of(job.sprites, is_nine_slice)) {
-        format.write(job, exported);
-        return;
-    }
-    Job with_own_atlas(job.name, job.sprites, job.options, job.workers);
-    with_own_atlas.options.trims_nine_slices = false;
-    format.write(with_own_atlas, exported);
+    format.write(job, exported);
 }
 
 }  // namespace
@@ -146,8 +140,19 @@ bool all_hold_compressed(std::span<const Format* const> chosen) {
 void run_format(const Format& format, Job& job, Exported& exported) {
     for (const Sprite* sprite : job.sprites) warn_of_losses(format, *sprite, exported.diagnostics);
     if (format.scope != Scope::atlas) return write_job(format, job, exported);
+    Job& evened = format.draws_by_scale ? job.at_one_scale() : job;
+    const double held = evened.scale();
+    const auto lost =
+        std::ranges::find_if(evened.sprites, [&](const Sprite* each) { return each->origin.scale != held; });
+    if (lost != evened.sprites.end()) {
+        exported.diagnostics.push_back((*lost)->about(
+            warning(Rule::format_limit,
+                    fmt::format("{} cannot hold the scale {} of '{}' on an atlas with art of another scale",
+                                format.name, decimal((*lost)->origin.scale, 6), (*lost)->name),
+                    "give it an atlas of its own with --atlas folder or --atlas-name")));
+    }
     for (const Scale scale : job.options.atlas.variants) {
-        Job& variant = job.variant(scale);
+        Job& variant = evened.variant(scale).laid_out_with(format.extrudes, format.can_hold.trimmed_nine_slices);
         const std::size_t first = exported.claims.size();
         write_job(format, variant, exported);
         // A game loads one variant, so they may share names.

@@ -32,7 +32,9 @@ struct Format {
     Scope scope = Scope::sprite;
     Capacity can_hold;
     bool for_device = false;
-    bool copies_frames = false;  ///< it writes a picture for each entry of each animation
+    bool extrudes = false;        ///< by default, since its engine filters and its data gives each rectangle
+    bool draws_by_scale = false;  ///< its engine divides sizes by the atlas's scale
+    bool copies_frames = false;   ///< it writes a picture for each entry of each animation
     void (*write)(Job& job, Exported& exported) = nullptr;
 
     /// Makes the files that all sprites share from the parts that `write` gave, which come sorted by name.

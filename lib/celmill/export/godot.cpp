@@ -156,9 +156,9 @@ private:
             add("pivots", pivots);
             add("boxes", boxes);
         }
-        if (!job_.options.variant.is_one()) {
+        if (job_.scale() != 1) {
             items.push_back(fmt::format(fmt::runtime(is_four_ ? "metadata/scale = {}\n" : "\"scale\": {}"),
-                                        decimal(job_.options.variant.factor(), 6)));
+                                        decimal(job_.scale(), 6)));
         }
         if (!frame_pivots_.empty()) add("frame_pivots", frame_pivots_);
         if (!frame_boxes_.empty()) add("frame_boxes", frame_boxes_);

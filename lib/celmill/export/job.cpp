@@ -1,5 +1,7 @@
 #include "celmill/export/job.h"
 
+#include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include <fmt/format.h>
@@ -10,6 +12,14 @@
 #include "celmill/sprite/companions.h"
 
 namespace celmill {
+namespace {
+
+/// The lowest and the highest.
+std::ranges::minmax_result<double> art_scales(SpriteList sprites) {
+    return std::ranges::minmax(std::views::transform(sprites, [](const Sprite* each) { return each->origin.scale; }));
+}
+
+}  // namespace
 
 const DeviceSprite& Job::device() {
     plain_device();
@@ -56,16 +66,52 @@ Job& Job::variant(Scale scale) {
     }
     auto made = std::make_unique<Job>(name, std::vector<const Sprite*>(), options, workers);
     made->options.variant = scale;
-    for (const Sprite* original : sprites) {
-        const Size size = scaled_size(original->size(), scale);
-        limits::check_pictures(fmt::format("'{}{}'", original->name, made->variant_suffix()), size.w, size.h,
-                               original->frames.count(), options.atlas.max_pixels);
-        Sprite& scaled = made->scaled_sprites_.emplace_back(*original);
-        resample(scaled, size);
-        if (scaled.frames.decoded_bytes() <= most_held_bytes) scaled.frames = scaled.frames.held(workers);
-        made->sprites.push_back(&scaled);
-    }
+    for (const Sprite* original : sprites) made->add_resized(*original, scaled_size(original->size(), scale));
     return *variants_.emplace_back(std::move(made));
+}
+
+Sprite& Job::add_resized(const Sprite& original, Size size) {
+    limits::check_pictures(fmt::format("'{}{}'", original.name, variant_suffix()), size.w, size.h,
+                           original.frames.count(), options.atlas.max_pixels);
+    Sprite& scaled = scaled_sprites_.emplace_back(original);
+    resample(scaled, size);
+    if (scaled.frames.decoded_bytes() <= most_held_bytes) scaled.frames = scaled.frames.held(workers);
+    sprites.push_back(&scaled);
+    return scaled;
+}
+
+Job& Job::laid_out_with(bool default_extrusion, bool trimmed_nine_slices) {
+    ExportOptions wanted = options;
+    wanted.atlas.extrudes_by_default = default_extrusion && !options.atlas.padding && !options.atlas.extrude;
+    wanted.trims_nine_slices = trimmed_nine_slices || !options.atlas.trim ||
+                               std::ranges::none_of(sprites, [](const Sprite* each) { return has_nine_slice(*each); });
+    const auto is_wanted = [&](const Job& job) {
+        return job.options.atlas == wanted.atlas && job.options.trims_nine_slices == wanted.trims_nine_slices;
+    };
+    if (is_wanted(*this)) return *this;
+    for (const std::unique_ptr<Job>& known : other_layouts_) {
+        if (is_wanted(*known)) return *known;
+    }
+    return *other_layouts_.emplace_back(std::make_unique<Job>(name, sprites, std::move(wanted), workers));
+}
+
+Job& Job::at_one_scale() {
+    const auto [lowest, highest] = art_scales(sprites);
+    if (lowest == highest) return *this;
+    if (at_one_scale_) return *at_one_scale_;
+    auto made = std::make_unique<Job>(name, std::vector<const Sprite*>(), options, workers);
+    for (const Sprite* original : sprites) {
+        const double factor = highest / original->origin.scale;
+        const Point corner = rounded_point(original->size().w * factor, original->size().h * factor);
+        made->add_resized(*original, {corner.x, corner.y}).origin.scale = highest;
+    }
+    at_one_scale_ = std::move(made);
+    return *at_one_scale_;
+}
+
+double Job::scale() const {
+    const auto [lowest, highest] = art_scales(sprites);
+    return options.variant.factor() * (lowest == highest ? lowest : 1);
 }
 
 std::string Job::variant_suffix() const {

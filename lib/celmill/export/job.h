@@ -85,6 +85,16 @@ public:
     /// This job with its sprites at that scale, made once for all the formats that ask.
     Job& variant(Scale scale);
 
+    /// This job with other defaults for its atlas, made once for all the formats that ask.
+    Job& laid_out_with(bool default_extrusion, bool trimmed_nine_slices);
+
+    /// This job with each sprite enlarged to the highest scale that the art of any has, since an atlas states one
+    /// scale.
+    Job& at_one_scale();
+
+    /// The pixels that stand for one unit of the game: the variant's factor, times the art's scale if all share one.
+    double scale() const;
+
     /// "@0.5x" for such a variant; else empty.
     std::string variant_suffix() const;
 
@@ -107,6 +117,9 @@ public:
     const Atlas& add_pages(std::string_view folder, Exported& exported);
 
 private:
+    /// Adds a resized copy of `original` to `sprites`.
+    Sprite& add_resized(const Sprite& original, Size size);
+
     std::optional<DeviceSprite> device_;
     bool has_tried_compression_ = false;
     std::optional<DeviceSprite> one_bit_device_;
@@ -114,6 +127,8 @@ private:
     std::vector<NamedBytes> pages_;
     std::list<Sprite> scaled_sprites_;
     std::vector<std::unique_ptr<Job>> variants_;
+    std::vector<std::unique_ptr<Job>> other_layouts_;
+    std::unique_ptr<Job> at_one_scale_;
 };
 
 }  // namespace celmill

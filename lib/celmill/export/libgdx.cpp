@@ -23,9 +23,13 @@ std::string region(std::string_view name, int index, const Sprite& sprite, int f
     const Size full = sprite.size();
     std::string text =
         fmt::format("{}\n  rotate: false\n  xy: {}, {}\n  size: {}, {}\n", name, rect.x, rect.y, rect.w, rect.h);
+    const auto add_borders = [&](std::string_view key, Rect inside) {
+        text += fmt::format("  {}: {}, {}, {}, {}\n", key, inside.x, full.w - inside.right(), inside.y,
+                            full.h - inside.bottom());
+    };
     if (const std::optional<Rect> center = nine_slice_center(sprite, frame)) {
-        text += fmt::format("  split: {}, {}, {}, {}\n", center->x, full.w - center->right(), center->y,
-                            full.h - center->bottom());
+        add_borders("split", *center);
+        if (const std::optional<Rect> content = nine_slice_content(sprite, frame)) add_borders("pad", *content);
     }
     // The offset counts from the bottom left.
     return text + fmt::format("  orig: {}, {}\n  offset: {}, {}\n  index: {}\n", full.w, full.h, placement.offset.x,
@@ -73,7 +77,7 @@ void write_libgdx(Job& job, Exported& exported) {
     exported.add(path + ".atlas", join(pages, ""));
     // An atlas has no timing at all.
     Json root = Json::object({{"animations", std::move(timing)}, {"geometry", geometry_json(job.sprites)}});
-    if (!job.options.variant.is_one()) root["scale"] = json_number(job.options.variant.factor());
+    if (job.scale() != 1) root["scale"] = json_number(job.scale());
     exported.add(path + ".json", to_text(root));
 }
 

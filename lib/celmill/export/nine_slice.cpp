@@ -20,16 +20,25 @@ Sprite untrimmable(Sprite sprite, int trim_alpha) {
     return sprite;
 }
 
-}  // namespace
-
-std::optional<Rect> nine_slice_center(const Sprite& sprite, int frame) {
+/// The box NAME + `part` of a box NAME that covers the frame.
+std::optional<Rect> nine_slice_part(const Sprite& sprite, int frame, const char* part) {
     const std::vector<Box> boxes = sprite.geometry_of(frame).boxes;
     for (const Box& box : boxes) {
         if (box.rect != Rect::at({}, sprite.size())) continue;
-        const auto center = std::ranges::find(boxes, box.name + ".center", &Box::name);
-        if (center != boxes.end()) return center->rect;
+        const auto found = std::ranges::find(boxes, box.name + part, &Box::name);
+        if (found != boxes.end()) return found->rect;
     }
     return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Rect> nine_slice_center(const Sprite& sprite, int frame) {
+    return nine_slice_part(sprite, frame, ".center");
+}
+
+std::optional<Rect> nine_slice_content(const Sprite& sprite, int frame) {
+    return nine_slice_part(sprite, frame, ".content");
 }
 
 bool has_nine_slice(const Sprite& sprite) {

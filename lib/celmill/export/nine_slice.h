@@ -9,6 +9,9 @@ namespace celmill {
 /// The centre of a frame's 9-slice, if a box NAME that covers the whole frame has a "NAME.center".
 std::optional<Rect> nine_slice_center(const Sprite& sprite, int frame);
 
+/// Where that 9-slice's content goes, if it also has a "NAME.content".
+std::optional<Rect> nine_slice_content(const Sprite& sprite, int frame);
+
 /// Whether any frame has one.
 bool has_nine_slice(const Sprite& sprite);
 

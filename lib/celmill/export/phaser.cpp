@@ -51,11 +51,11 @@ void write_phaser(Job& job, Exported& exported) {
     const bool has_normals = std::ranges::count(job.companion_names(), "normal") > 0;
     Json textures = Json::array();
     for (int page = 0; page < count_of(frames); ++page) {
-        Json texture = Json::object({{"image", job.page_file(page)},
+        Json texture = Json::object({{"image", fetched_name(job.page_file(page))},
                                      {"format", "RGBA8888"},
                                      {"size", size_json(atlas.pages[page].size)},
-                                     {"scale", json_number(job.options.variant.factor())}});
-        if (has_normals) texture["normalMap"] = job.page_file(page, "normal");
+                                     {"scale", json_number(job.scale())}});
+        if (has_normals) texture["normalMap"] = fetched_name(job.page_file(page, "normal"));
         texture["frames"] = std::move(frames[page]);
         textures.push_back(std::move(texture));
     }

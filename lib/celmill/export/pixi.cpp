@@ -17,17 +17,18 @@ struct PixiPage {
     Json events = Json::object();
 };
 
-Json pixi_frame(const Sprite& sprite, int frame, const Placement& placement) {
+Json pixi_frame(const Sprite& sprite, int frame, const Placement& placement, double scale) {
     const Size size = sprite.size();
     Json json = Json::object();
     add_packer_frame(json, placement, size);
     if (const std::optional<Point> pivot = sprite.geometry_of(frame).pivot)
         json["anchor"] = pivot_fractions(*pivot, size);
     if (const std::optional<Rect> center = nine_slice_center(sprite, frame)) {
-        json["borders"] = Json::object({{"left", center->x},
-                                        {"top", center->y},
-                                        {"right", size.w - center->right()},
-                                        {"bottom", size.h - center->bottom()}});
+        // Pixi divides every size by the scale but these.
+        json["borders"] = Json::object({{"left", json_number(center->x / scale)},
+                                        {"top", json_number(center->y / scale)},
+                                        {"right", json_number((size.w - center->right()) / scale)},
+                                        {"bottom", json_number((size.h - center->bottom()) / scale)}});
     }
     return json;
 }
@@ -43,12 +44,14 @@ Json pixi_timing(const Sprite& sprite, const Animation& animation, const EvenSte
 
 void write_pixi(Job& job, Exported& exported) {
     const Atlas& atlas = job.add_pages("pixi", exported);
+    const double scale = job.scale();
     std::vector<PixiPage> sheets(atlas.pages.size());
     for (std::size_t s = 0; s < job.sprites.size(); ++s) {
         const Sprite& sprite = *job.sprites[s];
         const std::vector<Placement>& placements = atlas.placements[s];
         for (int f = 0; f < count_of(placements); ++f)
-            add_member(sheets[placements[f].page].frames, frame_key(sprite, f), pixi_frame(sprite, f, placements[f]));
+            add_member(sheets[placements[f].page].frames, frame_key(sprite, f),
+                       pixi_frame(sprite, f, placements[f], scale));
         for (const Animation& animation : sprite.animations) {
             const EvenSteps steps = even_steps(sprite, animation, most_even_steps, "pixi", exported.diagnostics);
             Json names = Json::array();
@@ -62,13 +65,14 @@ void write_pixi(Job& job, Exported& exported) {
     }
     for (int page = 0; page < count_of(sheets); ++page) {
         Json meta = Json::object({{"app", "celmill"},
-                                  {"image", job.page_file(page)},
+                                  {"image", fetched_name(job.page_file(page))},
                                   {"format", "RGBA8888"},
                                   {"size", size_json(atlas.pages[page].size)},
-                                  {"scale", json_number(job.options.variant.factor())}});
+                                  {"scale", json_number(scale)}});
         if (page == 0) {
             Json others = Json::array();
-            for (int other = 1; other < count_of(sheets); ++other) others.push_back(job.page_stem(other) + ".json");
+            for (int other = 1; other < count_of(sheets); ++other)
+                others.push_back(fetched_name(job.page_stem(other)) + ".json");
             if (sheets.size() > 1) meta["related_multi_packs"] = std::move(others);
             meta["geometry"] = geometry_json(job.sprites);
         }

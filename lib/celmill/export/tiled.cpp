@@ -95,7 +95,7 @@ void write_tiled(Job& job, Exported& exported) {
     if (const std::size_t pages = grid.atlas(of_splitting).pages.size(); pages > 1) {
         fail(Rule::too_big,
              fmt::format("'{}' needs {} pages of {} pixels, and a Tiled tileset has one", sprite.name, pages,
-                         options.atlas.max_size),
+                         options.atlas.max_size.value_or(default_page_side)),
              "raise --max-size");
     }
     const Atlas& atlas = grid.add_pages("tiled", exported);
@@ -103,8 +103,8 @@ void write_tiled(Job& job, Exported& exported) {
     // Tiled numbers every cell that fits the image, and --pot can leave room for more than were drawn.
     const Size cell = sprite.size();
     const Size page = atlas.pages[0].size;
-    const int margin = options.atlas.extrude;
-    const int spacing = options.atlas.padding + 2 * margin;
+    const int margin = atlas.pages[0].extrude;
+    const int spacing = options.atlas.padding.value_or(0) + 2 * margin;
     const int columns = (page.w - margin + spacing) / (cell.w + spacing);
     std::vector<int> tile_ids;
     for (const Placement& placement : atlas.placements[0])

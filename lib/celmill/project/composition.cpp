@@ -119,7 +119,9 @@ private:
     SpritePlan joined(const std::string& name, JoinedParts cut) const {
         SpritePlan whole{.name = name,
                          .folder = std::string(folder_of(name)),
-                         .origin = {.file = cut.parts[0].origin.file, .cell_from = CellFrom::setting},
+                         .origin = {.file = cut.parts[0].origin.file,
+                                    .cell_from = CellFrom::setting,
+                                    .scale = cut.parts[0].origin.scale},
                          .options = project_.settings_for(name).read};
         adopt_settings_of_all_parts(whole.options, cut.parts);
         for (SpritePlan& part : cut.parts) {

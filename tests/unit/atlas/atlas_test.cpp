@@ -32,13 +32,14 @@ Rect with_border(Rect rect, int before, int after) {
 
 void expect_apart(const Atlas& atlas, const AtlasOptions& options) {
     std::vector<Placement> seen;
+    const auto extrude = [&](const Placement& each) { return atlas.pages[each.page].extrude; };
     const auto slot = [&](const Placement& each) {
-        return with_border(each.rect, options.extrude, options.extrude + options.padding);
+        return with_border(each.rect, extrude(each), extrude(each) + options.padding.value_or(0));
     };
     for (const std::vector<Placement>& placements : atlas.placements) {
         for (const Placement& one : placements) {
-            EXPECT_TRUE(Rect::at({}, atlas.pages[one.page].size)
-                            .contains(with_border(one.rect, options.extrude, options.extrude)));
+            EXPECT_TRUE(
+                Rect::at({}, atlas.pages[one.page].size).contains(with_border(one.rect, extrude(one), extrude(one))));
             for (const Placement& other : seen) {
                 const bool is_shared = options.pack == Packing::tight && one.rect == other.rect;
                 EXPECT_TRUE(one.page != other.page || is_shared || intersection(slot(one), slot(other)).empty());
@@ -63,7 +64,9 @@ void expect_whole(const Atlas& atlas, SpriteList sprites, const AtlasOptions& op
             const Placement& placement = atlas.placements[s][f];
             Image frame(sprites[s]->size());
             frame.paste(pages[placement.page].view().part(placement.rect), placement.offset);
-            const Rect outer = with_border(placement.rect, options.extrude, options.extrude);
+            const int extrude = atlas.pages[placement.page].extrude;
+            EXPECT_EQ(extrude, options.extrude.value_or(extrude));
+            const Rect outer = with_border(placement.rect, extrude, extrude);
             const ImageView page = pages[placement.page];
             EXPECT_EQ(page.at(outer.x, outer.y), page.at(placement.rect.x, placement.rect.y));
             EXPECT_EQ(page.at(outer.right() - 1, outer.bottom() - 1),
@@ -85,8 +88,9 @@ TEST(Atlas, WithAnyOptionsFramesKeepApartAndComeBackWhole) {
         const AtlasOptions options{.pack = random.coin() ? Packing::grid : Packing::tight,
                                    .columns = seed % 5 == 0 ? std::optional(1) : std::nullopt,
                                    .max_size = random.coin() ? 4096 : random.between(32, 70),
-                                   .padding = random.between(0, 3),
-                                   .extrude = random.between(0, 2),
+                                   .padding = seed % 3 == 0 ? std::nullopt : std::optional(random.between(0, 3)),
+                                   .extrude = seed % 3 == 0 ? std::nullopt : std::optional(random.between(0, 2)),
+                                   .extrudes_by_default = true,
                                    .pot = random.coin(),
                                    .trim = random.coin(),
                                    .bleed = random.coin()};

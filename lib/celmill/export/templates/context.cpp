@@ -1,6 +1,9 @@
 #include "celmill/export/templates/context.h"
 
 #include <algorithm>
+#include <cmath>
+#include <ranges>
+#include <set>
 #include <type_traits>
 
 #include <fmt/format.h>
@@ -28,6 +31,27 @@ std::string identifier_for(std::string_view name) {
         " super then trait type until use var ";
     const std::string symbol = sprite_symbol(name, {});
     return reserved.find(" " + symbol + " ") == std::string_view::npos ? symbol : "sprite_" + symbol;
+}
+
+/// For each animation's key, the start of its frames' names. Starling and Flixel take all the frames whose names start
+/// so, and "walk_" would take those of "walk_left".
+std::map<std::string, std::string> frame_prefixes(SpriteList sprites) {
+    std::map<std::string, std::string> prefixes;
+    for (const Sprite* sprite : sprites) {
+        for (const Animation& animation : sprite->animations) prefixes.try_emplace(full_name(*sprite, animation, '/'));
+    }
+    std::set<std::string> taken;
+    // Backwards, a key comes after all those that start with it.
+    for (auto& [key, prefix] : std::views::reverse(prefixes)) {
+        const auto is_taken = [&](const std::string& start) {
+            const auto next = taken.lower_bound(start);
+            return next != taken.end() && next->starts_with(start);
+        };
+        prefix = key + "_";
+        for (std::string dashes = "-"; is_taken(prefix); dashes += '-') prefix = key + dashes + "_";
+        taken.insert(prefix);
+    }
+    return prefixes;
 }
 
 }  // namespace
@@ -74,7 +98,9 @@ TemplateContext::TemplateContext(Job& job, std::string_view format, std::functio
       format_(format),
       is_wanted_(std::move(is_wanted)),
       diagnostics_(diagnostics),
-      companions_(job.companion_names()) {}
+      companions_(job.companion_names()) {
+    if (is_wanted_("prefix")) prefixes_ = frame_prefixes(job.sprites);
+}
 
 Json TemplateContext::list(int count, const std::function<void(int, Object&)>& fill) {
     Json items = Json::array();
@@ -242,6 +268,7 @@ void TemplateContext::add_animation(Object& object, int sprite, const Animation&
     const Playback playback(animation);
     add_name(object, animation.name, template_id(owner, animation));
     object.add("key", full_name(owner, animation, '/'));
+    object.add("prefix", [&] { return prefixes_.at(full_name(owner, animation, '/')); });
     object.add("mode", name_of(animation.mode));
     object.add("loops", animation.mode != Mode::once);
     object.add("pingpong", animation.mode == Mode::pingpong);
@@ -282,7 +309,7 @@ Json TemplateContext::for_page(int page) {
     root.add("version", 1);
     add_name(root, job_.name, identifier_for(job_.name));
     root.add("build", job_.options.project_name);
-    root.add("scale", quotient(job_.options.variant.up, job_.options.variant.down));
+    root.add("scale", job_.scale() == std::floor(job_.scale()) ? json_number(job_.scale()) : Json(job_.scale()));
     root.add("premultiplied", job_.options.atlas.premultiply);
     root.add("page_count", atlas_.pages.size());
     root.add("pages", [&] { return list(count_of(atlas_.pages), [&](int i, Object& item) { add_page(item, i); }); });

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <functional>
+#include <map>
+#include <string>
 #include <string_view>
 
 #include "celmill/base/json_fwd.h"
@@ -39,6 +41,7 @@ private:
     std::function<bool(std::string_view)> is_wanted_;
     Diagnostics& diagnostics_;
     std::vector<std::string> companions_;
+    std::map<std::string, std::string> prefixes_;  ///< by the animation's key, if they are wanted
     int this_page_ = 0;
     std::int64_t values_ = 0;
 };

@@ -207,7 +207,13 @@ Output OutFolder::add(const std::string& path, const ByteSource& bytes) {
         fail_at(target.generic_string(), Rule::unwritable, "an output belongs here, but it is not an ordinary file",
                 "move it away, or " + std::string(other_folder_hint));
     }
-    if (purpose_ != Purpose::verify) change_->write(path, status.kind == FileKind::file ? bytes : measured);
+    const ByteSource replacement = [&](const ByteSink& sink) {
+        const std::string uid = godot_uid(files_, target);
+        if (uid.empty()) return bytes(sink);
+        Bytes text = all_bytes(bytes);
+        sink(text.insert(std::min(text.find(']'), text.size()), uid));
+    };
+    if (purpose_ != Purpose::verify) change_->write(path, status.kind == FileKind::file ? replacement : measured);
     const std::scoped_lock lock(mutex_);
     changed_.push_back(path);
     if (is_in_the_way) in_the_way_.push_back(path);

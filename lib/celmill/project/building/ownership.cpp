@@ -8,14 +8,29 @@
 
 namespace celmill {
 
+std::string godot_uid(const FileSystem& files, const Path& path) {
+    if (path.extension() != ".tres") return {};
+    constexpr std::string_view opening = " uid=\"uid://";
+    const Bytes start = files.read_start(path, 256);
+    const std::string_view heading = std::string_view(start).substr(0, start.find(']'));
+    const std::size_t first = heading.find(opening);
+    if (first == std::string_view::npos) return {};
+    const std::size_t last = heading.find('"', first + opening.size());
+    return last == std::string_view::npos ? "" : std::string(heading.substr(first, last + 1 - first));
+}
+
 bool is_intact(const FileSystem& files, const Path& path, Output& output) {
     const FileStatus status = files.status(path);
     if (status.kind != FileKind::file) return false;
     if (status.stamp == output.stamp) return true;
     bool same = false;
     succeeds([&] {
-        same =
-            status.stamp.size == output.stamp.size && size_and_digest(source_of(files, path)).digest == output.digest;
+        if (const std::string uid = godot_uid(files, path); !uid.empty()) {
+            same = size_and_digest(source_of(replace_all(files.read(path), uid, ""))).digest == output.digest;
+        } else {
+            same = status.stamp.size == output.stamp.size &&
+                   size_and_digest(source_of(files, path)).digest == output.digest;
+        }
     });
     if (same) output.stamp = status.stamp;
     return same;

@@ -7,7 +7,12 @@
 
 namespace celmill {
 
-/// Whether the file still has what was written to it. If it was only touched, its new stamp is noted.
+/// The ` uid="uid://..."` that Godot 4 adds to the first line of a .tres, and that scenes then refer to. Empty for any
+/// other file.
+std::string godot_uid(const FileSystem& files, const Path& path);
+
+/// Whether the file still has what was written to it, apart from such a uid. If it was only touched, its new stamp is
+/// noted.
 bool is_intact(const FileSystem& files, const Path& path, Output& output);
 
 /// Who wrote the files of an output folder, as its manifest tells a build of one name.

@@ -7,7 +7,7 @@
 
 #include "celmill/base/text.h"
 #include "celmill/source/description/formats.h"
-#include "celmill/source/description/not_kept.h"
+#include "celmill/source/description/polygons.h"
 #include "celmill/source/description/xml_fields.h"
 
 namespace celmill::description {
@@ -38,6 +38,8 @@ public:
             const std::vector<double> anchor = numbers("anchor", 2);
             region.pivot = Point{to_pixels(anchor[0] * region.full.w), to_pixels((1 - anchor[1]) * region.full.h)};
         }
+        set_triangles(region, reals_in(plist_value(dict_, "verticesUV").child_value()),
+                      reals_in(plist_value(dict_, "triangles").child_value()));
         return region;
     }
 
@@ -106,13 +108,12 @@ bool may_be_cocos_plist(const TextFile& file) {
             file.mentions("<key>originalWidth<"));
 }
 
-std::optional<Description> read_cocos_plist(const TextFile& file, Diagnostics& diagnostics) {
+std::optional<Description> read_cocos_plist(const TextFile& file, Diagnostics& /*diagnostics*/) {
     const pugi::xml_document document = parse_xml(file);
     const pugi::xml_node root = document.child("plist").child("dict");
     const pugi::xml_node metadata = plist_value(root, "metadata");
     Description atlas{.images = {plist_value(metadata, "textureFileName").child_value()},
                       .premultiplied = plist_flag(metadata, "premultiplyAlpha")};
-    bool has_polygons = false;
     for (const pugi::xml_node key : plist_value(root, "frames").children("key")) {
         const PlistFrame frame(key);
         Region region = frame.region();
@@ -121,10 +122,8 @@ std::optional<Description> read_cocos_plist(const TextFile& file, Diagnostics& d
             region.name = name_from(alias, alias.child_value());
             atlas.regions.push_back(region);
         }
-        has_polygons = has_polygons || frame.has("vertices");
     }
     if (atlas.regions.empty()) return std::nullopt;
-    if (has_polygons) diagnostics.push_back(packed_as_polygons());
     return atlas;
 }
 

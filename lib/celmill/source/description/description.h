@@ -8,6 +8,7 @@
 
 #include "celmill/base/limits.h"
 #include "celmill/source/art_metadata.h"
+#include "celmill/source/list_files.h"
 
 namespace celmill {
 
@@ -23,6 +24,7 @@ struct Region {
     Point offset;  ///< its place in that
     std::optional<Delay> delay;
     std::optional<Point> pivot;
+    std::vector<Point> triangles;  ///< three corners each, on the page; empty unless it is packed as a polygon
 
     static Region untrimmed(std::string name, Rect rect) {
         return {.name = std::move(name), .rect = rect, .full = rect.size()};
@@ -64,6 +66,9 @@ struct Description {
     bool is_optional = false;  ///< 1.0 did not read its kind, so it gives way to a section that cuts its page
     bool premultiplied = false;
     std::optional<Rgba> key_color;
+    double scale = 1;                    ///< the pixels that stand for one unit of the game
+    bool may_have_timing_file = false;   ///< as celmill writes beside a libGDX atlas
+    std::optional<ArtFile> timing_file;  ///< if one was read
 };
 
 namespace description {
@@ -73,6 +78,11 @@ inline constexpr int side = limits::image_side;
 /// The nearest whole number of pixels, within the limit on sides.
 inline int to_pixels(double value) {
     return static_cast<int>(std::lround(std::clamp<double>(value, -side, side)));
+}
+
+/// A scale that is absent, zero or far out of range counts as 1.
+inline double usable_scale(double stated) {
+    return stated >= 1.0 / 64 && stated <= 64 ? stated : 1;
 }
 
 }  // namespace description

@@ -10,6 +10,9 @@ namespace celmill::description {
 bool may_be_own_atlas(const TextFile& file);
 std::optional<Description> read_own_atlas(const TextFile& file, Diagnostics& diagnostics);
 
+/// Adds to a libGDX atlas the timing, geometry and scale that celmill wrote beside it. False for any other file.
+bool add_timing_file(const TextFile& file, Description& atlas);
+
 bool may_be_packer_json(const TextFile& file);
 std::optional<Description> read_packer_json(const TextFile& file, Diagnostics& diagnostics);
 

@@ -2,6 +2,7 @@
 
 #include "celmill/base/json.h"
 #include "celmill/source/description/description.h"
+#include "celmill/source/description/xml_fields.h"
 
 /// What the JSON formats spell alike.
 namespace celmill::description {
@@ -10,6 +11,13 @@ namespace celmill::description {
 inline std::string optional_string(const Json& object, std::string_view key) {
     const Json* member = find_member(object, key);
     return member != nullptr && member->is_string() ? as_string(*member, key) : "";
+}
+
+/// From the key "scale", which is a number or its text.
+inline double read_scale(const Json& object) {
+    const Json* stated = find_member(object, "scale");
+    if (stated == nullptr) return 1;
+    return stated->is_number() ? usable_scale(as_number(*stated, "scale")) : scale_in(optional_string(object, "scale"));
 }
 
 /// From the keys x and y, which may be negative.

@@ -10,6 +10,7 @@
 #include "celmill/base/text.h"
 #include "celmill/source/description/formats.h"
 #include "celmill/source/description/not_kept.h"
+#include "celmill/source/description/xml_fields.h"
 #include "celmill/sprite/frame_geometry.h"
 
 namespace celmill::description {
@@ -156,8 +157,9 @@ private:
                 "export all the pages with premultiplied alpha, or none"));
         }
         atlas_.images.emplace_back(block.name);
+        if (const GdxField* const scale = block.find("scale")) atlas_.scale = scale_in(scale->value);
         // The last three tell a game how to upload the page.
-        list_unread(block, "size pma format filter repeat");
+        list_unread(block, "size pma scale format filter repeat");
     }
 
     /// Two numbers from the field of the old syntax, or from position `at` in that of the new.
@@ -224,7 +226,7 @@ private:
     }
 
     Diagnostics& diagnostics_;
-    Description atlas_;
+    Description atlas_{.may_have_timing_file = true};
     std::map<std::string_view, std::vector<GdxRegion>> by_name_;
     std::set<std::string> unread_;
 };
@@ -232,7 +234,7 @@ private:
 }  // namespace
 
 bool may_be_libgdx_atlas(const TextFile& file) {
-    if (file.starts_as_json() || file.starts_as_xml()) return false;
+    if (file.starts_as_xml()) return false;
     const std::vector<GdxBlock> blocks = gdx_blocks(std::string_view(file.text()).substr(0, 4096));
     if (blocks.empty() || blocks[0].name.find('.') == std::string_view::npos) return false;
     if (blocks[0].find("filter") != nullptr && blocks[0].find("repeat") != nullptr) return true;

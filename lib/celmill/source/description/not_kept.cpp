@@ -8,12 +8,6 @@
 
 namespace celmill::description {
 
-Diagnostic packed_as_polygons() {
-    return warning(Rule::partly_read,
-                   "its polygons are read as rectangles, so a frame may show parts of its neighbours",
-                   "export it again, packed as rectangles");
-}
-
 Diagnostic fields_not_kept(const std::set<std::string>& fields) {
     constexpr std::size_t most_named = 6;
     const std::vector<std::string> named(fields.begin(), fields.end());

@@ -5,10 +5,8 @@
 
 #include "celmill/base/diagnostic.h"
 
-/// The `partly-read` diagnostics that atlas formats share.
+/// The `partly-read` diagnostic that atlas formats share.
 namespace celmill::description {
-
-Diagnostic packed_as_polygons();
 
 /// A note that names the first few of `fields`.
 Diagnostic fields_not_kept(const std::set<std::string>& fields);

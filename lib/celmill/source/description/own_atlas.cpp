@@ -1,6 +1,8 @@
-// Reads the atlas JSON that celmill writes.
+// Reads the JSON that celmill writes: its own atlas, and the file beside a libGDX one.
 
 #include <algorithm>
+#include <cmath>
+#include <map>
 #include <set>
 #include <span>
 
@@ -99,7 +101,69 @@ DescribedSprite read_sprite(const std::string& name, const Json& json, int pages
     return sprite;
 }
 
+/// The rate with the fewest decimals that gives that duration, which was rounded to a microsecond.
+Rate rate_of_duration(double seconds) {
+    const double fps = 1 / std::max(seconds, 1e-6);
+    int decimals = 0;
+    for (double unit = 1; decimals < 3 && std::abs(unit / std::round(fps * unit) - seconds) > 0.51e-6; unit *= 10)
+        ++decimals;
+    return Rate::parse(decimal(fps, decimals));
+}
+
+using Members = std::map<std::string_view, const Json*>;
+
+Members members_at(const Json& root, const char* key) {
+    Members members;
+    for (const auto& [name, value] : object_at(root, key)) members.emplace(name, &value);
+    return members;
+}
+
+/// A region "hero/walk" is of the sprite of that name, or else an animation of "hero". Null if neither has geometry.
+const Json* geometry_for(const Members& geometry, std::string_view region) {
+    const auto found = geometry.contains(region) ? geometry.find(region) : geometry.find(folder_of(region));
+    return found == geometry.end() ? nullptr : found->second;
+}
+
+/// `played` gives the sprite's frame that each region shows.
+void add_stated_geometry(ArtMetadata& metadata, const Json& geometry, const Json* played) {
+    FrameGeometry shared = with_stated_geometry({}, geometry);
+    metadata.frame_geometry.clear();
+    if (played != nullptr) {
+        const std::vector<FrameGeometry> all = read_frame_geometry(array_at(geometry, "frames"), shared);
+        for (const Json& frame : as_array(*played, "frames")) {
+            if (!all.empty()) metadata.frame_geometry.push_back(all[as_integer(frame, "frames", 0, count_of(all) - 1)]);
+        }
+    }
+    metadata.pivot = shared.pivot;
+    metadata.boxes = std::move(shared.boxes);
+}
+
 }  // namespace
+
+bool add_timing_file(const TextFile& file, Description& atlas) {
+    if (!file.mentions("\"frameDuration\"") || !file.mentions("\"geometry\"")) return false;
+    const Members animations = members_at(file.json(), "animations");
+    const Members geometry = members_at(file.json(), "geometry");
+    // Each was written as a sprite or an animation, so none is a frame of a series.
+    std::erase_if(atlas.regions, [&](const Region& region) {
+        if (animations.contains(region.name)) atlas.sprites.push_back({.name = region.name, .frames = {region}});
+        return animations.contains(region.name);
+    });
+    for (DescribedSprite& sprite : atlas.sprites) {
+        if (!animations.contains(sprite.name)) continue;
+        const Json& timing = *animations.at(sprite.name);
+        Animation animation{.name = std::string(default_animation),
+                            .entries = entries_of(frame_range(0, count_of(sprite.frames) - 1)),
+                            .rate = rate_of_duration(as_number(member_at(timing, "frameDuration"), "frameDuration")),
+                            .mode = string_at(timing, "playMode") == "NORMAL" ? Mode::once : Mode::loop};
+        if (const Json* events = find_member(timing, "events")) animation.events = read_events(*events);
+        sprite.metadata.animations = {std::move(animation)};
+        if (const Json* own = geometry_for(geometry, sprite.name))
+            add_stated_geometry(sprite.metadata, *own, find_member(timing, "frames"));
+    }
+    atlas.scale = read_scale(file.json());
+    return true;
+}
 
 bool may_be_own_atlas(const TextFile& file) {
     return file.starts_as_json() && file.mentions("\"pages\"");
@@ -113,7 +177,7 @@ std::optional<Description> read_own_atlas(const TextFile& file, Diagnostics& /*d
         fail(Rule::bad_json, fmt::format("the atlas has version {}, and this celmill reads version 1", version),
              "upgrade celmill");
     }
-    Description atlas{.is_ours = true};
+    Description atlas{.is_ours = true, .scale = read_scale(root)};
     const Json::array_t& pages = array_at(root, "pages");
     for (const Json& page : pages) atlas.images.push_back(string_at(page, "image"));
     for (const auto& [name, sprite] : object_at(root, "sprites"))

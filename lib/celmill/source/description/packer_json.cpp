@@ -10,7 +10,7 @@
 #include "celmill/source/description/json_dialects.h"
 #include "celmill/source/description/json_fields.h"
 #include "celmill/source/description/named_regions.h"
-#include "celmill/source/description/not_kept.h"
+#include "celmill/source/description/polygons.h"
 
 namespace celmill::description {
 namespace {
@@ -36,6 +36,16 @@ Rect read_unpadded_rect(const Json& json) {
     return is_padded ? Rect::at({rect.x + padding, rect.y + padding}, size) : rect;
 }
 
+/// The numbers of a member such as [[0, 1], [2, 3]] or [0, 1, 2, 3]; none if it is missing.
+std::vector<double> numbers_in_lists(const Json& json, const char* key) {
+    std::vector<double> numbers;
+    if (find_member(json, key) == nullptr) return numbers;
+    for (const Json& list : array_at(json, key)) {
+        for (const Json& number : list) numbers.push_back(as_number(number, key));
+    }
+    return numbers;
+}
+
 Region read_region(std::string name, const Json& json, int page) {
     Region region = Region::untrimmed(std::move(name), read_unpadded_rect(json));
     region.page = page;
@@ -52,15 +62,21 @@ Region read_region(std::string name, const Json& json, int page) {
         };
         region.pivot = Point{along("x", region.full.w), along("y", region.full.h)};
     }
+    set_triangles(region, numbers_in_lists(json, "verticesUV"), numbers_in_lists(json, "triangles"));
     return region;
 }
 
-/// The middle of a 9-slice, as Phaser or Pixi states it.
-std::optional<Rect> read_center(const Json& json, Size full) {
+/// Phaser and Pixi fetch a file's name as a URL, so it may have these escapes.
+std::string fetched_file(std::string_view stated) {
+    return replace_all(replace_all(stated, "%23", "#"), "%25", "%");
+}
+
+/// The middle of a 9-slice, as Phaser states it in pixels, or Pixi in the game's units.
+std::optional<Rect> read_center(const Json& json, Size full, double scale) {
     if (const Json* center = find_member(json, "scale9Borders")) return read_rect(*center, -side);
     const Json* borders = find_member(json, "borders");
     if (borders == nullptr || !borders->is_object()) return std::nullopt;
-    const auto border = [&](const char* key) { return integer_at(*borders, key, -side, side); };
+    const auto border = [&](const char* key) { return to_pixels(as_number(member_at(*borders, key), key) * scale); };
     return Rect{border("left"), border("top"), full.w - border("left") - border("right"),
                 full.h - border("top") - border("bottom")};
 }
@@ -68,10 +84,11 @@ std::optional<Rect> read_center(const Json& json, Size full) {
 struct PageReader {
     Description atlas;
     std::vector<DescribedSprite> nine_slices;
-    bool has_polygons = false;
 
-    void read(const Json& frames, std::string image) {
-        atlas.images.push_back(std::move(image));
+    /// `page` has its "image" and "scale".
+    void read(const Json& frames, const Json& page) {
+        atlas.images.push_back(fetched_file(optional_string(page, "image")));
+        atlas.scale = read_scale(page);
         if (frames.is_object()) {
             for (const auto& [name, frame] : as_object(frames, "frames")) add(name, frame);
             return;
@@ -84,8 +101,8 @@ struct PageReader {
 
     void add(const std::string& name, const Json& frame) {
         const Region& region = atlas.regions.emplace_back(read_region(name, frame, count_of(atlas.images) - 1));
-        has_polygons = has_polygons || find_member(frame, "triangles") != nullptr;
-        if (const std::optional<Rect> center = read_center(frame, region.full); center && !center->empty()) {
+        if (const std::optional<Rect> center = read_center(frame, region.full, atlas.scale);
+            center && !center->empty()) {
             nine_slices.push_back(
                 {.frames = {reference_to(name)},
                  .metadata = {.boxes = {{"slice", Rect::at({}, region.full)}, {"slice.center", *center}}}});
@@ -137,20 +154,19 @@ std::optional<Description> read_packer_json(const TextFile& file, Diagnostics& d
     const Json* meta = find_member(root, "meta");
     if (const Json* textures = find_member(root, "textures"); textures != nullptr && textures->is_array()) {
         for (const Json& texture : as_array(*textures, "textures")) {
-            if (has_regions(find_member(texture, "frames")))
-                pages.read(member_at(texture, "frames"), optional_string(texture, "image"));
+            if (has_regions(find_member(texture, "frames"))) pages.read(member_at(texture, "frames"), texture);
         }
     } else if (has_regions(find_member(root, "frames"))) {
-        pages.read(member_at(root, "frames"), meta != nullptr ? optional_string(*meta, "image") : "");
+        const Json no_meta = Json::object();
+        pages.read(member_at(root, "frames"), meta != nullptr ? *meta : no_meta);
     }
     Description atlas = std::move(pages.atlas);
     if (atlas.regions.empty()) return read_easel_json(root, diagnostics);
-    if (pages.has_polygons) diagnostics.push_back(packed_as_polygons());
     if (meta != nullptr) {
         read_aseprite_meta(*meta, atlas, diagnostics);
         if (const Json* linked = find_member(*meta, "related_multi_packs"); linked != nullptr && !linked->is_null()) {
             for (const Json& name : as_array(*linked, "related_multi_packs"))
-                atlas.linked_files.push_back(as_string(name, "related_multi_packs"));
+                atlas.linked_files.push_back(fetched_file(as_string(name, "related_multi_packs")));
         }
     }
     if (atlas.regions.empty()) return atlas;

@@ -12,6 +12,7 @@
 #include "celmill/base/text.h"
 #include "celmill/source/description/formats.h"
 #include "celmill/source/description/not_kept.h"
+#include "celmill/source/description/polygons.h"
 #include "celmill/source/description/xml_fields.h"
 
 namespace celmill::description {
@@ -70,6 +71,7 @@ Region read_generic_sprite(pugi::xml_node node) {
         region.pivot = Point{to_pixels(real_of(node, "pX", -side, side, 0) * region.full.w),
                              to_pixels(real_of(node, "pY", -side, side, 0) * region.full.h)};
     }
+    set_triangles(region, reals_in(node.child_value("verticesUV")), reals_in(node.child_value("triangles")));
     return region;
 }
 
@@ -117,7 +119,8 @@ std::optional<Description> read_texture_atlas(const TextFile& file, Diagnostics&
     const pugi::xml_document document = parse_xml(file);
     const pugi::xml_node root = document.child("TextureAtlas");
     if (!root) return std::nullopt;
-    Description atlas{.images = {root.attribute("imagePath").value()}};
+    Description atlas{.images = {root.attribute("imagePath").value()},
+                      .scale = scale_in(root.attribute("scale").value())};
     std::set<std::string> unread;
     for (const pugi::xml_node node : root.children()) {
         const auto dialect = std::ranges::find(xml_dialects, node.name(), &XmlDialect::element);
@@ -133,7 +136,6 @@ std::optional<Description> read_texture_atlas(const TextFile& file, Diagnostics&
              "export it again, or leave it out with --exclude");
     }
     share_pivots(atlas.regions);
-    if (unread.contains("<vertices>")) diagnostics.push_back(packed_as_polygons());
     for (const char* part_of_polygon : {"<vertices>", "<verticesUV>", "<triangles>"}) unread.erase(part_of_polygon);
     if (!unread.empty()) diagnostics.push_back(fields_not_kept(unread));
     return atlas;

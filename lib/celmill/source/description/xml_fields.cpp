@@ -95,6 +95,11 @@ std::vector<double> reals_in(std::string_view list) {
     return values;
 }
 
+double scale_in(std::string_view text) {
+    const std::vector<double> numbers = reals_in(text);
+    return numbers.size() == 1 ? usable_scale(numbers[0]) : 1;
+}
+
 std::string name_from(pugi::xml_node node, std::string_view text) {
     const std::string_view encoding = node.root().first_child().attribute("encoding").value();
     if (!reads_as_declared(text, encoding)) {

@@ -25,6 +25,9 @@ double real_of(pugi::xml_node node, const char* attribute, int low, int high, st
 /// The numbers of a list such as "0,0 4.5,2" or "{{0,0},{8,8}}"; none if any is not a number of pixels.
 std::vector<double> reals_in(std::string_view list);
 
+/// An atlas's scale from its text, such as "0.5".
+double scale_in(std::string_view text);
+
 /// `text` from the document of `node`, as a name. Throws an `Error` if it is in a code page that is not read.
 std::string name_from(pugi::xml_node node, std::string_view text);
 

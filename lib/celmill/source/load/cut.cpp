@@ -6,6 +6,7 @@
 
 #include "celmill/base/text.h"
 #include "celmill/image/transform.h"
+#include "celmill/source/description/polygons.h"
 #include "celmill/source/grid.h"
 #include "celmill/source/load/animate.h"
 #include "celmill/source/sidecar.h"
@@ -219,6 +220,7 @@ UnevenFrames cut_series(const SpritePlan& plan, const Grid& grid, Origin& origin
 Frame unpack(const Frame& page, const Region& region) {
     const Rect stored = region.stored_rect();
     Frame frame = stored.empty() ? Frame{} : page.part(stored);
+    if (!stored.empty() && !region.triangles.empty()) frame = Frame::of(inside_triangles(page.pixels, region));
     if (region.turned) frame = Frame::of(turned_left(frame.pixels));
     if (region.flip_x || region.flip_y) frame = Frame::of(flipped(frame.pixels, region.flip_x, region.flip_y));
     return placed_in(region.frame_size(), std::move(frame), region.offset);

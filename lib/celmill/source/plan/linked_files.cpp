@@ -7,6 +7,8 @@
 #include <fmt/format.h>
 
 #include "celmill/base/disjoint_sets.h"
+#include "celmill/base/files.h"
+#include "celmill/source/description/formats.h"
 #include "celmill/source/description/named_regions.h"
 #include "celmill/source/look_for_file.h"
 
@@ -18,8 +20,9 @@ DescriptionFile joined_atlas(std::vector<DescriptionFile*> parts) {
         return std::tuple(part->file.folder(), part->file.stem().size(), part->file.stem());
     });
     const Description& first = parts[0]->description;
-    DescriptionFile whole{.file = parts[0]->file,
-                          .description = {.premultiplied = first.premultiplied, .key_color = first.key_color}};
+    DescriptionFile whole{
+        .file = parts[0]->file,
+        .description = {.premultiplied = first.premultiplied, .key_color = first.key_color, .scale = first.scale}};
     for (DescriptionFile* part : parts) {
         Description& own = part->description;
         const auto renumber = [&](Region& region) { region.page += is_reference(region) ? 0 : count_of(whole.pages); };
@@ -36,6 +39,16 @@ DescriptionFile joined_atlas(std::vector<DescriptionFile*> parts) {
         part->file.path.clear();
     }
     return whole;
+}
+
+void read_timing_file(DescriptionFile& atlas, Inputs& inputs, Diagnostics& diagnostics) {
+    const std::optional<ArtFile> file = look_for_file(inputs, Path(atlas.file.path).replace_extension("json"));
+    if (!file) return;
+    attempt(diagnostics, file->path, [&] {
+        const Bytes bytes = read_text_bytes(inputs.files(), file->path);
+        if (description::add_timing_file(description::TextFile(bytes), atlas.description))
+            atlas.description.timing_file = file;
+    });
 }
 
 class LinkFollower {
@@ -103,7 +116,10 @@ void join_linked_files(std::span<ClassifiedFolder> folders, Inputs& inputs, Diag
                        const std::function<std::optional<DescriptionFile>(ArtFile)>& read) {
     LinkFollower follower(inputs, diagnostics, read);
     for (ClassifiedFolder& folder : folders) {
-        for (DescriptionFile& file : folder.descriptions) follower.add(&file, file.file.stamp.identity());
+        for (DescriptionFile& file : folder.descriptions) {
+            if (file.description.may_have_timing_file) read_timing_file(file, inputs, diagnostics);
+            follower.add(&file, file.file.stamp.identity());
+        }
     }
     follower.join();
     for (ClassifiedFolder& folder : folders)

@@ -130,6 +130,11 @@ private:
             plan.linked_texts.push_back(*page.described_by);
             plan.origin.others.push_back(page.described_by->path);
         }
+        if (const std::optional<ArtFile>& timing = description_.timing_file) {
+            plan.linked_texts.push_back(*timing);
+            plan.origin.others.push_back(timing->path);
+        }
+        plan.origin.scale = description_.scale;
         if (described.grid) {
             const ArtSettings& overrides = plan.options.overrides;
             plan.pictures = {pages_[0]};
