@@ -5,8 +5,9 @@ import re
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageChops
 from support import maps
 from support.art import BLACK, CLEAR, WHITE, save, sheet, speckled
 from support.maps import DIAGONAL, FLIP_X, animated, layer, tileset, tmx
@@ -51,6 +52,10 @@ def busy_map(side, count=8):
     return write("art/level.tmx", tmx((side, side), *parts))
 
 
+def channels(pixels):
+    return np.stack([pixels >> 11, pixels >> 5 & 63, pixels & 31]).astype(int)
+
+
 def macros(name="level"):
     text = Path(f"out/sprites/{name}.h").read_text()
     return {key: int(value) for key, value in re.findall(rf"#define {name.upper()}_(\w+) (\d+)", text)}
@@ -92,6 +97,77 @@ def small_map(*parts, rows=((1, 2), (0, 1)), **options):
     return write("art/level.tmx", tmx((8, 8), tileset("a.png", (8, 8)), layer("Ground", rows), *parts, **options))
 
 
+def painted(path, size):
+    celmill("build --to c --layout rgb565 --mask", path)
+    return results_and_screens("c", True, size, [("map", Path(path).stem, 0, 0, 0)])[1][0]
+
+
+def test_the_background_colour_is_a_layer_under_the_others():
+    path = small_map(attributes='backgroundcolor="#2040c0"')
+    expected = Image.new("RGBA", (16, 16), (0x20, 0x40, 0xC0, 255))
+    expected.alpha_composite(maps.Model(path).picture(0))
+    assert (painted(path, (16, 16)) == as_shown(expected, True)).all()
+    assert macros().items() >= {"LAYER_BACKGROUND_COLOR": 0, "LAYER_GROUND": 1}.items()
+
+
+def test_blend_modes_mix_as_pillows_do():
+    modes = ["add", "multiply", "screen", "overlay", "darken", "lighten", "hard-light", "difference"]
+    rng = random.Random(1)
+    below, top = (Image.frombytes("RGB", (8, 8), rng.randbytes(192)) for _ in range(2))
+    save("art/a.png", sheet([below.convert("RGBA"), top.convert("RGBA")], 2))
+    uppers = [layer(mode, [[2 * (mode == at) for at in modes]], attributes=f'mode="{mode}"') for mode in modes]
+    path = write("art/level.tmx", tmx((8, 8), tileset("a.png", (8, 8)), layer("a", [[1] * 8]), *uppers))
+    names = ["add", "multiply", "screen", "overlay", "darker", "lighter", "hard_light", "difference"]
+    expected = sheet([getattr(ImageChops, name)(below, top).convert("RGBA") for name in names], 8)
+    # Pillow rounds down, which can tip a channel over one step of RGB565.
+    assert abs(channels(painted(path, (64, 8))) - channels(as_shown(expected, True))).max() <= 1
+
+
+def test_tiles_are_stretched_to_the_cells_if_their_tileset_says_so():
+    tile = speckled(random.Random(1), (4, 2), [WHITE, BLACK])
+    save("art/a.png", tile)
+    stretched = tileset("a.png", (4, 2), attributes='tilerendersize="grid"')
+    fitted = tileset("a.png", (4, 2), first=2, attributes='tilerendersize="grid" fillmode="preserve-aspect-fit"')
+    expected = Image.new("RGBA", (16, 8))
+    expected.paste(tile.resize((8, 8), Image.NEAREST))
+    expected.paste(tile.resize((8, 4), Image.NEAREST), (8, 2))
+    path = write("art/level.tmx", tmx((8, 8), stretched, fitted, layer("a", [[1, 2]])))
+    assert (painted(path, (16, 8)) == as_shown(expected, True)).all()
+
+
+def test_a_large_tile_is_looked_up_in_its_own_cell_alone():
+    tiles("art/a.png", 16)
+    parts = [tileset("a.png", (16, 16)), '<tileset firstgid="9" source=":/automap-tiles.tsx"/>']
+    celmill("build --to c", write("art/level.tmx", tmx((8, 8), *parts, layer("a", [[0, 0], [2, 0]]))))
+    calls = [("tile_at", "level", 0, x, y) for y in (0, 8) for x in (0, 8)]
+    assert (results_and_screens("c", False, SCREEN, calls)[0], macros()["FRAMES"]) == ([0, 0, 2, 0], 4)
+
+
+def test_an_infinite_map_starts_at_its_first_block_and_its_objects_move_with_it():
+    tiles("art/a.png", 8)
+    chunks = maps.chunked("a", {(-3, 17): [[2]], (5, 40): [[3]], (-90, -90): [[0]]})
+    things = '<objectgroup><object x="-24" y="136" width="4" height="5"/></objectgroup>'
+    text = tmx((8, 8), tileset("a.png", (8, 8)), chunks, things, attributes='infinite="1"')
+    celmill("build --to c", write("art/level.tmx", text))
+    assert macros().items() >= {"COLUMNS": 32, "ROWS": 32}.items()
+    assert "{{104, 8, 4, 5, 0" in Path("out/sprites.c").read_text()
+    assert results_and_screens("c", False, SCREEN, [("tile_at", "level", 0, 104, 8)])[0] == [2]
+
+
+def test_a_collection_that_is_named_gives_a_sprite_for_each_tile():
+    tiles("art/a.png", 8)
+    image = '<image source="a.png" width="32" height="16"/>'
+    spin = animated(3, [(3, 100), (7, 100)], 'type="coin" width="8" height="8"').replace("</tile>", f"{image}</tile>")
+    others = f'<tile id="0">{image}</tile><tile id="7" x="8" width="8" height="8">{image}</tile>'
+    found = inspect(write("art/props.tsx", tileset(None, (32, 16), spin + others)))
+    assert {name: (each["w"], len(each["frames"])) for name, each in found.items()} == {
+        "props/a": (32, 1),
+        "props/coin": (8, 2),
+        "props/tile 7": (8, 1),
+    }
+    assert set(inspect("art")) == {"a"}
+
+
 def test_only_the_tiles_in_use_are_kept_and_each_picture_once():
     made = tiles("art/a.png", 8)
     save("art/a.png", sheet([made[0], made[1], made[0], made[1].transpose(Image.FLIP_LEFT_RIGHT), *made[4:]], 4))
@@ -114,16 +190,18 @@ def test_every_encoding_gives_the_same_code():
     assert built == [built[0]] * len(maps.ENCODINGS)
 
 
-def test_the_seed_of_the_fuzzer_is_a_map_that_builds():
+@pytest.mark.parametrize("seed", [maps.showcase("csv"), maps.showcase("zlib"), maps.json_showcase()], ids=range(3))
+def test_the_seeds_of_the_fuzzer_are_maps_that_build(seed):
     tiles("tiles.png", 8, 16)
     write("tiles.tsx", maps.showcase("csv"))
-    assert celmill("build --to c", write("level.tmx", maps.showcase("csv"))).rules == []
+    assert celmill("build --to c", write("level.tmx", seed)).rules == []
 
 
 def test_a_map_is_read_only_if_it_is_named_and_then_stands_for_its_tilesets():
     shutil.copytree(SAMPLES / "game/art", "art")
     assert "level" not in inspect("art")
     assert "tiles" in inspect("art")
+    assert "level.tmx: note: the map is skipped" in celmill("build art").stderr
     assert set(inspect("art art/level.tmx")) == {"coin", "font", "hero", "level", "title"}
     assert set(inspect("art/tiles.tsx art/level.tmx")) == {"level", "tiles"}
     write("celmill.json", {"art": "art"})
@@ -177,12 +255,13 @@ def test_the_budget_counts_the_cells():
     [
         ("orthogonal", "isometric", "bad-map", "cannot draw a map that is isometric"),
         ("orthogonal", "hexagonal", "bad-map", "cannot draw a map that is hexagonal"),
-        ("orientation", 'infinite="1" orientation', "bad-map", "cannot draw an infinite map"),
-        ("<layer ", '<layer tintcolor="#ff0000" ', "bad-map", "cannot draw the tint"),
-        ("<layer ", '<layer mode="multiply" ', "bad-map", "cannot draw the blend mode"),
-        ("</map>", '<imagelayer><image source="a.png"/></imagelayer></map>', "bad-map", "cannot draw the image layer"),
-        ('"set1" tilewidth="8"', '"set1" tilewidth="16"', "bad-map", "cannot draw the 16x8 tiles"),
-        ("</tileset>", '<tileoffset x="1" y="0"/></tileset>', "bad-map", "drawing offset"),
+        ("orthogonal", "staggered", "bad-map", "cannot draw a map that is staggered"),
+        ("<layer ", '<layer tintcolor="#ff00" ', "bad-xml", "must be a colour"),
+        ("<layer ", '<layer mode="dissolve" ', "bad-map", "cannot draw the blend mode 'dissolve'"),
+        ("</map>", maps.image_layer("gone.png") + "</map>", "missing-art", "art/gone.png"),
+        ("<tileset ", '<tileset source=":/automap-tiles.tsx" ', "bad-map", "of ':/automap-tiles.tsx'"),
+        ("<image ", '<image width="8" ', "bad-map", "had 1 column of tiles and now has 4"),
+        ("1,2,", '<chunk x="0" y="0" width="9000" height="9000"/>', "limit", "cells"),
         ("1,2,", "1,9,", "bad-map", "no such tile"),
         ('firstgid="1"', 'firstgid="2"', "bad-map", "in none of its tilesets"),
         ("1,2,", "1,", "bad-map", "has 3 cells"),
@@ -203,7 +282,7 @@ def test_a_map_that_cannot_be_drawn_says_why(old, new, rule, words):
 
 
 def test_what_is_not_kept_is_said():
-    things = '<objectgroup><object gid="1" x="0" y="8" width="8" height="8"/></objectgroup>'
+    things = '<objectgroup><object width="8" height="8"><text>Hi</text></object></objectgroup>'
     path = small_map(layer("Far", [[1, 1], [1, 1]], attributes='parallaxx="0.5"'), things)
     assert celmill("build --to c", path).rules == ["partly-read"] * 2
     assert celmill("build --to c --crop", small_map()).rules == ["ignored-setting"]

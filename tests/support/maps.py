@@ -2,6 +2,7 @@
 
 import base64
 import gzip
+import json
 import struct
 import subprocess
 import zlib
@@ -33,6 +34,25 @@ def layer(name, rows, encoding="csv", attributes=""):
     return f'<layer name="{name}" width="{len(rows[0])}" height="{len(rows)}" {attributes}>{data}</data></layer>\n'
 
 
+def chunked(name, chunks, encoding="csv", attributes=""):
+    """A layer of an infinite map. `chunks` has the rows at each corner."""
+    whole = ElementTree.fromstring(layer(name, [[0]], encoding, attributes))
+    data = whole.find("data")
+    data.text, data[:] = None, []
+    for (x, y), rows in chunks.items():
+        chunk = ElementTree.fromstring(layer(name, rows, encoding)).find("data")
+        chunk.tag, chunk.attrib = (
+            "chunk",
+            {"x": f"{x}", "y": f"{y}", "width": f"{len(rows[0])}", "height": f"{len(rows)}"},
+        )
+        data.append(chunk)
+    return ElementTree.tostring(whole, "unicode")
+
+
+def image_layer(picture, attributes="", key=""):
+    return f'<imagelayer name="{picture}" {attributes}><image source="{picture}" trans="{key}"/></imagelayer>'
+
+
 def animated(tile, frames, attributes=""):
     listed = "".join(f'<frame tileid="{frame}" duration="{ms}"/>' for frame, ms in frames)
     return f'<tile id="{tile}" {attributes}><animation>{listed}</animation></tile>'
@@ -58,10 +78,33 @@ def showcase(encoding):
     own = tileset("tiles.png", (8, 8), tiles)
     pictures = tileset(None, (8, 8), '<tile id="3" x="8" width="8" height="8"><image source="tiles.png"/></tile>', 40)
     lower = layer("a", [[1, 3 | DIAGONAL, 0], [21, 43, 5 | FLIP_X]], encoding)
-    upper = layer("b", [[1, 4, 2], [0, 0, 6 | FLIP_Y]], encoding, 'opacity="0.5"')
-    things = '<objectgroup><object name="a" x="1" y="2"><polygon points="0,0 4,5"/></object></objectgroup>'
+    upper = layer("b", [[1, 4, 2], [0, 0, 6 | FLIP_Y]], encoding, 'opacity="0.5" offsety="3" mode="screen"')
+    things = """<objectgroup><object name="a" x="1" y="2"><polygon points="0,0 4,5"/></object>
+        <object gid="4" x="3.5" y="9" width="11" height="5" rotation="30"/></objectgroup>"""
     outer = '<tileset firstgid="20" source="tiles.tsx"/>'
-    return tmx((8, 8), own, outer, pictures, f'<group offsetx="2">{lower}{upper}</group>', things) + own
+    large = tileset("tiles.png", (12, 16), '<tileoffset x="-3" y="2"/>', 50, 'fillmode="preserve-aspect-fit"')
+    sky = image_layer("tiles.png", 'repeatx="1" offsetx="-5" tintcolor="#80ff8040"', "ff00ff")
+    chunks = chunked("c", {(-2, -1): [[50, 51 | DIAGONAL]], (1, 1): [[0], [50]]}, encoding)
+    parts = [own, outer, pictures, large, sky, f'<group offsetx="2">{lower}{upper}</group>', chunks, things]
+    head = f'renderorder="left-up" backgroundcolor="#203040" infinite="{int(encoding == "zlib")}"'
+    return tmx((8, 8), *parts, attributes=head) + own
+
+
+def json_showcase():
+    """As `showcase`, in JSON."""
+    frames = [{"tileid": 0, "duration": 100}, {"tileid": 1, "duration": 50}]
+    own = {"firstgid": 1, "image": "tiles.png", "imagewidth": 32, "tilewidth": 8, "tileheight": 8}
+    own |= {"tileoffset": {"x": 1, "y": 0}, "tiles": [{"id": 0, "type": "solid", "animation": frames}]}
+    properties = [{"name": "hits", "type": "int", "value": 3}]
+    things = [{"gid": 2, "x": 3, "y": 9, "properties": properties}, {"polygon": [{"x": 0, "y": 0}, {"x": 4, "y": 5}]}]
+    chunk = {"x": -1, "y": 0, "width": 1, "height": 1, "data": "AgAAAA=="}
+    layers = [
+        {"type": "imagelayer", "image": "tiles.png", "repeaty": True, "transparentcolor": "#ff00ff"},
+        {"type": "group", "layers": [{"type": "tilelayer", "name": "a", "data": [1, 2 | FLIP_X]}]},
+        {"type": "tilelayer", "name": "b", "encoding": "base64", "chunks": [chunk]},
+        {"type": "objectgroup", "objects": things},
+    ]
+    return json.dumps({"width": 2, "height": 1, "tilewidth": 8, "tileheight": 8, "layers": layers, "tilesets": [own]})
 
 
 class Model:

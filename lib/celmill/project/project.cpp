@@ -15,7 +15,7 @@
 #include "celmill/device/layout.h"
 #include "celmill/export/templates/template_format.h"
 #include "celmill/project/project_file.h"
-#include "celmill/source/list_files.h"
+#include "celmill/source/map/plan_maps.h"
 #include "celmill/source/palette_file.h"
 
 namespace celmill {
@@ -154,7 +154,7 @@ void Project::choose_art(const Request& request) {
     if (covers) {
         // A map that merely lies in the project's folder is read only by its name.
         std::erase_if(art_, [&](const Path& path) {
-            return !names_a_map(extension_of(path)) || std::ranges::count(roots, files_->canonical(path)) > 0;
+            return !is_map_file(*files_, path, true) || std::ranges::count(roots, files_->canonical(path)) > 0;
         });
         art_.insert(art_.begin(), file_.art.begin(), file_.art.end());
     }

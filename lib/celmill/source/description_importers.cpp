@@ -23,6 +23,7 @@ constexpr std::array description_importers{
     DescriptionImporter{"plist", description::may_be_cocos_plist, description::read_cocos_plist, true},
     DescriptionImporter{"atlas", description::may_be_libgdx_atlas, description::read_libgdx_atlas, true},
     DescriptionImporter{"tsx", description::may_be_tileset, description::read_tileset},
+    DescriptionImporter{"tsj", description::may_be_json_tileset, description::read_tileset, true},
     DescriptionImporter{"", description::may_be_rect_list, description::read_rect_list},
 };
 

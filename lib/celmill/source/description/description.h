@@ -61,9 +61,11 @@ struct Description {
     std::vector<DescribedSprite> sprites;
     std::vector<Region> regions;            ///< to be read as if they were files
     std::vector<std::string> linked_files;  ///< as stated: others that hold the rest of the same atlas
-    bool is_ours = false;      ///< its sprites' names are whole, not to be put in a folder of the file's name
-    bool is_list = false;      ///< plain lines, with no mark that says what they are
-    bool is_optional = false;  ///< 1.0 did not read its kind, so it gives way to a section that cuts its page
+    bool is_ours = false;          ///< its sprites' names are whole, not to be put in a folder of the file's name
+    bool is_list = false;          ///< plain lines, with no mark that says what they are
+    bool is_optional = false;      ///< 1.0 did not read its kind, so it gives way to a section that cuts its page
+    bool is_collection = false;    ///< of pictures that are sprites by their own names, unless this file is named
+    bool is_json_tileset = false;  ///< often an export of a .tsx beside it
     bool premultiplied = false;
     std::optional<Rgba> key_color;
     double scale = 1;                    ///< the pixels that stand for one unit of the game

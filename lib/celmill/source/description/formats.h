@@ -29,6 +29,7 @@ bool may_be_libgdx_atlas(const TextFile& file);
 std::optional<Description> read_libgdx_atlas(const TextFile& file, Diagnostics& diagnostics);
 
 bool may_be_tileset(const TextFile& file);
+bool may_be_json_tileset(const TextFile& file);
 std::optional<Description> read_tileset(const TextFile& file, Diagnostics& diagnostics);
 
 bool may_be_rect_list(const TextFile& file);

@@ -4,9 +4,11 @@
 #include <cmath>
 #include <map>
 #include <set>
+#include <utility>
 
 #include <fmt/format.h>
 
+#include "celmill/base/path.h"
 #include "celmill/base/text.h"
 #include "celmill/source/description/formats.h"
 #include "celmill/source/description/tiled_fields.h"
@@ -112,32 +114,86 @@ void read_collision_boxes(pugi::xml_node tileset, DescribedSprite& sprite, Diagn
                     most_frame_boxes)));
 }
 
+/// Tiled puts a tile's bottom left corner at its place, and then moves it by the offset.
+std::optional<Point> tile_pivot(pugi::xml_node tileset, int height) {
+    const pugi::xml_node offset = tileset.child("tileoffset");
+    if (offset.empty()) return std::nullopt;
+    return Point{-to_pixels(real_of(offset, "x", -side, side, 0)),
+                 to_pixels(height - real_of(offset, "y", -side, side, 0))};
+}
+
+/// The picture of a tile of a collection, or the part of it that the tile states.
+Rect place_of_tile(pugi::xml_node tile) {
+    const pugi::xml_node sized = tile.attribute("width").empty() ? tile.child("image") : tile;
+    return {number_of(tile, "x", 0, side, 0), number_of(tile, "y", 0, side, 0), number_of(sized, "width", 0, side, 0),
+            number_of(sized, "height", 0, side, 0)};
+}
+
+/// Each tile is a sprite, named for its class, or else for its picture if it is all of that.
+Description read_collection(pugi::xml_node tileset) {
+    Description collection{.is_collection = true};
+    std::map<std::string, int> pages;
+    std::map<int, Region> regions;
+    for (const pugi::xml_node tile : tileset.children("tile")) {
+        if (tile.child("image").empty()) continue;
+        const auto [page, is_new] =
+            pages.try_emplace(tile.child("image").attribute("source").value(), count_of(collection.images));
+        if (is_new) collection.images.push_back(page->first);
+        Region& region = regions[number_of(tile, "id", 0, INT32_MAX)] = Region::untrimmed({}, place_of_tile(tile));
+        region.page = page->second;
+    }
+    std::map<std::string, int> uses;
+    for (const pugi::xml_node tile : tileset.children("tile")) {
+        const int id = number_of(tile, "id", 0, INT32_MAX);
+        if (!regions.contains(id)) continue;
+        const Region& own = regions[id];
+        std::string name = tiled_type(tile);
+        if (name.empty() && tile.attribute("width").empty())
+            name = name_from(tile, stem_of(stated_path(collection.images[own.page])));
+        DescribedSprite sprite{.name = unused_name(name.empty() ? fmt::format("tile {}", id) : name, uses)};
+        sprite.metadata.boxes = read_tile_shapes(tile);
+        sprite.metadata.pivot = tile_pivot(tileset, own.rect.h);
+        if (std::optional<Animation> animation = read_tile_animation(tile)) {
+            for (Entry& entry : animation->entries) {
+                if (!regions.contains(entry.frame)) {
+                    fail(Rule::bad_frame,
+                         fmt::format("the tile {} plays the tile {}, which has no picture", id, entry.frame),
+                         "repair its animation in Tiled");
+                }
+                sprite.frames.push_back(regions[std::exchange(entry.frame, count_of(sprite.frames))]);
+            }
+            animation->name = default_animation;
+            sprite.metadata.animations.push_back(std::move(*animation));
+        } else {
+            sprite.frames.push_back(own);
+        }
+        collection.sprites.push_back(std::move(sprite));
+    }
+    return collection;
+}
+
 }  // namespace
 
 bool may_be_tileset(const TextFile& file) {
     return file.starts_as_xml() && file.mentions("<tileset") && !file.mentions("<map") && !file.mentions("<template");
 }
 
+bool may_be_json_tileset(const TextFile& file) {
+    return file.starts_as_json() && !file.mentions("\"layers\"") &&
+           (file.mentions("\"imagewidth\"") || file.mentions("\"tilecount\""));
+}
+
 std::optional<Description> read_tileset(const TextFile& file, Diagnostics& diagnostics) {
-    const pugi::xml_document document = parse_xml(file);
+    const pugi::xml_document document = parse_tiled(file);
     const pugi::xml_node root = document.child("tileset");
     if (!root) return std::nullopt;
     const pugi::xml_node image = root.child("image");
-    if (!image) {
-        diagnostics.push_back(warning(Rule::unread_file,
-                                      "the tileset is a collection of separate images, so its animations are not read",
-                                      "the images are read by their own names; list the animations in celmill.json"));
-        return std::nullopt;
-    }
+    if (!image) return read_collection(root);
     DescribedSprite sprite{.grid = Grid{{number_of(root, "tilewidth", 1, side), number_of(root, "tileheight", 1, side)},
                                         number_of(root, "margin", 0, side, 0),
                                         number_of(root, "spacing", 0, side, 0)}};
     if (const int count = number_of(root, "tilecount", 0, limits::frames, 0); count > 0) sprite.count = count;
-    // Tiled puts a tile's bottom left corner at its place, and then moves it by the offset.
-    if (const pugi::xml_node offset = root.child("tileoffset")) {
-        sprite.metadata.pivot = Point{-to_pixels(real_of(offset, "x", -side, side, 0)),
-                                      to_pixels(sprite.grid->cell.h - real_of(offset, "y", -side, side, 0))};
-    }
+    sprite.metadata.pivot = tile_pivot(root, sprite.grid->cell.h);
     read_collision_boxes(root, sprite, diagnostics);
     std::map<std::string, int> uses;
     for (const pugi::xml_node tile : root.children("tile")) {
@@ -146,7 +202,9 @@ std::optional<Description> read_tileset(const TextFile& file, Diagnostics& diagn
             sprite.metadata.animations.push_back(std::move(*animation));
         }
     }
-    Description tileset{.images = {image.attribute("source").value()}, .sprites = {std::move(sprite)}};
+    Description tileset{.images = {image.attribute("source").value()},
+                        .sprites = {std::move(sprite)},
+                        .is_json_tileset = file.starts_as_json()};
     if (const pugi::xml_attribute key = image.attribute("trans")) tileset.key_color = parse_colour(key.value());
     return tileset;
 }

@@ -4,16 +4,21 @@
 
 namespace celmill::tmx {
 
-/// What one layer has in a cell.
-struct LayerTile {
-    std::uint32_t cell = 0;
-    int alpha = 255;  ///< the layer's
+/// A picture as it lies on one cell.
+struct Piece {
+    const TileLook* look = nullptr;
+    Point at;  ///< from the cell's corner
+    int alpha = 255;
+    int mode = 0;  ///< from `blend_mode`
 
-    auto operator<=>(const LayerTile&) const = default;
+    auto operator<=>(const Piece&) const = default;
 };
 
-/// The frames of the first of `stack`, with the others, from the top down, showing through it. A device cannot blend,
-/// so this is done beforehand. Where that tile is clear it stays so, and a game may still draw between the layers.
-std::vector<TileFrame> blend_tiles(std::span<const LayerTile> stack, TilePictures& pictures);
+/// The number of the blend mode that Tiled calls `name`; 0 for "normal". Throws an `Error` for an unknown one.
+int blend_mode(std::string_view name);
+
+/// What `pieces`, listed from the top down, show in a cell, until their animations repeat together.
+/// With `only_under_top`, what is clear in the first stays clear, so that a game may still draw between the layers.
+TileLook blend_pieces(std::span<const Piece> pieces, Size cell, bool only_under_top, TilePictures& pictures);
 
 }  // namespace celmill::tmx

@@ -5,6 +5,7 @@
 #include "celmill/base/diagnostic.h"
 #include "celmill/base/text.h"
 #include "celmill/image/decompress.h"
+#include "celmill/source/description/xml_fields.h"
 
 namespace celmill::tmx {
 namespace {
@@ -43,7 +44,7 @@ Bytes decompressed(ByteView packed, std::string_view method, std::size_t count, 
                                                        : Compression::zstd;
     Bytes bytes(4 * count, '\0');
     if (!decompress_exactly(compression, packed, {unsigned_data(bytes), bytes.size()}))
-        fail_cells(layer, fmt::format("does not decompress to the map's {} cells", count));
+        fail_cells(layer, fmt::format("does not decompress to {} cells", count));
     return bytes;
 }
 
@@ -54,22 +55,22 @@ std::uint32_t cell_from(std::string_view text, std::string_view layer) {
     return static_cast<std::uint32_t>(*value);
 }
 
-}  // namespace
-
-std::vector<std::uint32_t> decode_cells(pugi::xml_node data, std::size_t count, std::string_view layer) {
+/// `node` is `data`, or a chunk of it.
+std::vector<std::uint32_t> decode_cells(pugi::xml_node data, pugi::xml_node node, std::size_t count,
+                                        std::string_view layer) {
     const std::string_view encoding = data.attribute("encoding").value();
     std::vector<std::uint32_t> cells;
     if (encoding.empty()) {
-        for (const pugi::xml_node tile : data.children("tile"))
+        for (const pugi::xml_node tile : node.children("tile"))
             cells.push_back(cell_from(tile.attribute("gid").as_string("0"), layer));
     } else if (encoding == "csv") {
-        for (std::string_view rest = trim(data.child_value(), white_space); !rest.empty();) {
+        for (std::string_view rest = trim(node.child_value(), white_space); !rest.empty();) {
             const std::string_view cell = rest.substr(0, rest.find(','));
             cells.push_back(cell_from(cell, layer));
             rest.remove_prefix(std::min(cell.size() + 1, rest.size()));
         }
     } else if (encoding == "base64") {
-        std::optional<Bytes> bytes = from_base64(data.child_value());
+        std::optional<Bytes> bytes = from_base64(node.child_value());
         if (!bytes) fail_cells(layer, "is not valid base64");
         if (const std::string_view method = data.attribute("compression").value(); !method.empty())
             bytes = decompressed(*bytes, method, count, layer);
@@ -78,7 +79,40 @@ std::vector<std::uint32_t> decode_cells(pugi::xml_node data, std::size_t count, 
         fail_cells(layer, fmt::format("has the unknown encoding '{}'", encoding));
     }
     if (cells.size() != count)
-        fail_cells(layer, fmt::format("has {}, and the map has {}", plural(std::ssize(cells), "cell"), count));
+        fail_cells(layer, fmt::format("has {} where there must be {}", plural(std::ssize(cells), "cell"), count));
+    return cells;
+}
+
+Rect area_of_chunk(pugi::xml_node chunk) {
+    using description::number_of;
+    constexpr int side = limits::image_side;
+    return {number_of(chunk, "x", -side, side), number_of(chunk, "y", -side, side), number_of(chunk, "width", 1, side),
+            number_of(chunk, "height", 1, side)};
+}
+
+}  // namespace
+
+Cells<std::uint32_t> read_cells(pugi::xml_node data, std::optional<Size> shape, std::string_view layer) {
+    std::vector<std::pair<pugi::xml_node, Rect>> parts;
+    for (const pugi::xml_node chunk : data.children("chunk")) parts.emplace_back(chunk, area_of_chunk(chunk));
+    if (parts.empty() && !shape && !data.first_child().empty()) {
+        shape = Size{description::number_of(data.parent(), "width", 1, limits::image_side),
+                     description::number_of(data.parent(), "height", 1, limits::image_side)};
+    }
+    if (parts.empty() && shape) parts.emplace_back(data, Rect::at({}, *shape));
+    Rect whole;
+    std::int64_t stated = 0;
+    for (const auto& [node, area] : parts) {
+        whole = enclosing(whole, area);
+        stated += area.size().area();
+    }
+    check_count(std::max(stated, whole.size().area()), most_cells, "cells in all its layers");
+    Cells<std::uint32_t> cells(whole);
+    for (const auto& [node, area] : parts) {
+        const std::vector<std::uint32_t> own = decode_cells(data, node, area.size().area(), layer);
+        auto next = own.begin();
+        for_each_cell(area, [&](Point cell) { cells[cell] = *next++; });
+    }
     return cells;
 }
 

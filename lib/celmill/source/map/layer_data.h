@@ -1,14 +1,17 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
-#include <vector>
 
 #include <pugixml.hpp>
 
+#include "celmill/source/map/tmx.h"
+
 namespace celmill::tmx {
 
-/// The `count` cells of a <data> element, in any of Tiled's encodings. Throws an `Error` that names the layer.
-std::vector<std::uint32_t> decode_cells(pugi::xml_node data, std::size_t count, std::string_view layer);
+/// The cells of a <data> element, in any of Tiled's encodings. `shape` is the map's; an infinite map has none, and
+/// keeps its cells in chunks. Throws an `Error` that names the layer.
+Cells<std::uint32_t> read_cells(pugi::xml_node data, std::optional<Size> shape, std::string_view layer);
 
 }  // namespace celmill::tmx

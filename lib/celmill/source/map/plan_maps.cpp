@@ -6,14 +6,20 @@
 #include <fmt/format.h>
 
 #include "celmill/base/files.h"
+#include "celmill/source/description/text_file.h"
 #include "celmill/source/look_for_file.h"
 #include "celmill/source/map/tmx.h"
 
 namespace celmill {
 namespace {
 
-bool is_named_map(const ArtFile& file) {
-    return file.requested && names_a_map(file.extension);
+/// Says once for a folder that its `maps` are not built.
+void note_skipped(std::span<const Path> maps, Diagnostics& diagnostics) {
+    if (maps.empty()) return;
+    const std::string others = maps.size() > 1 ? fmt::format(", like {} beside it", std::ssize(maps) - 1) : "";
+    diagnostics.push_back(note(Rule::unread_file, fmt::format("the map is skipped{}", others),
+                               "to build a map, name the file itself as art; or leave it out with --exclude"));
+    diagnostics.back().file = maps[0];
 }
 
 MapFiles read_map_files(const ArtFile& file, Inputs& inputs) {
@@ -56,14 +62,31 @@ SpritePlan plan_of_map(MapFiles files, const std::string& name, const PlanContex
 
 }  // namespace
 
+bool is_map_file(const FileSystem& files, const Path& path, bool is_named) {
+    const std::string extension = extension_of(path);
+    if (extension != "json") return names_a_map(extension);
+    // Tiled sorts the keys, so "tilesets" comes after all the cells. Only a file that was named is read that far.
+    Bytes start;
+    succeeds([&] { start = files.read_start(path, is_named ? limits::text_bytes : 1024); });
+    const description::TextFile text(start);
+    return text.mentions("\"layers\"") &&
+           (text.mentions("\"infinite\"") || (text.mentions("\"tilesets\"") && text.mentions("\"tilewidth\"")));
+}
+
 std::vector<MapFiles> take_maps(std::vector<ArtFolder>& folders, Inputs& inputs, Diagnostics& diagnostics) {
     std::vector<MapFiles> maps;
     for (ArtFolder& folder : folders) {
-        for (const ArtFile& file : folder.files) {
-            if (is_named_map(file))
+        std::vector<Path> skipped;
+        std::erase_if(folder.files, [&](const ArtFile& file) {
+            if (!is_map_file(inputs.files(), file.path, file.requested)) return false;
+            if (file.requested) {
                 attempt(diagnostics, file.path, [&] { maps.push_back(read_map_files(file, inputs)); });
-        }
-        std::erase_if(folder.files, is_named_map);
+            } else {
+                skipped.push_back(file.path);
+            }
+            return true;
+        });
+        note_skipped(skipped, diagnostics);
     }
     std::set<FileIdentity> taken;
     for (const MapFiles& map : maps) {

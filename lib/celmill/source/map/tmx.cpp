@@ -1,6 +1,7 @@
 #include "celmill/source/map/tmx.h"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include <fmt/format.h>
@@ -18,7 +19,6 @@ using description::number_of;
 using description::real_of;
 
 constexpr int longest = limits::image_side;
-constexpr std::int64_t most_cells = 1 << 22;
 constexpr int most_layers = 255;
 constexpr int most_tilesets = 1024;
 constexpr int deepest_group = 64;
@@ -30,6 +30,63 @@ std::string name_of_node(pugi::xml_node node) {
 Point point_of(pugi::xml_node node, const char* x, const char* y) {
     return {description::to_pixels(real_of(node, x, -longest, longest, 0)),
             description::to_pixels(real_of(node, y, -longest, longest, 0))};
+}
+
+/// From RRGGBB or AARRGGBB, with or without a '#'.
+std::optional<Rgba> colour_of(pugi::xml_node node, const char* attribute) {
+    const std::string_view text = node.attribute(attribute).value();
+    const std::string_view digits = trim(text, "#");
+    if (digits.empty()) return std::nullopt;
+    Rgba colour{};
+    const auto parse = [&] {
+        colour = parse_colour(digits.substr(digits.size() == 8 ? 2 : 0));
+        if (digits.size() == 8) colour.a = parse_colour(digits.substr(0, 6)).r;
+    };
+    if (!succeeds(parse)) {
+        fail(Rule::bad_xml, fmt::format("'{}' of <{}> must be a colour, not '{}'", attribute, node.name(), text),
+             "write RRGGBB or AARRGGBB");
+    }
+    return colour;
+}
+
+/// A layer or a group, with what its groups add to it.
+struct NestedLayer {
+    pugi::xml_node node;
+    Layer layer;
+    double x = 0;  ///< its offset, before it is rounded
+    double y = 0;
+};
+
+NestedLayer nested_in(const NestedLayer& group, pugi::xml_node node) {
+    // Before Tiled 0.15, an image layer had a place and no offset.
+    const bool has_place = std::string_view(node.name()) == "imagelayer" && node.attribute("offsetx").empty();
+    const auto offset = [&](const char* key, const char* old_key) {
+        return real_of(node, has_place && node.attribute(key).empty() ? old_key : key, -longest, longest, 0);
+    };
+    const Rgba own = colour_of(node, "tintcolor").value_or(no_tint);
+    const Rgba outer = group.layer.tint;
+    const auto times = [](int a, int b) { return divide_nearest(a * b, 255); };
+    return {node,
+            {.name = name_of_node(node),
+             .opacity = group.layer.opacity * real_of(node, "opacity", 0, 1, 1),
+             .tint = rgba(times(own.r, outer.r), times(own.g, outer.g), times(own.b, outer.b), times(own.a, outer.a)),
+             .mode = node.attribute("mode").as_string("normal"),
+             .is_shown = group.layer.is_shown && node.attribute("visible").as_bool(true)},
+            group.x + offset("offsetx", "x"),
+            group.y + offset("offsety", "y")};
+}
+
+/// The cells of an infinite map, as Tiled exports it: the blocks of 16x16 that have tiles.
+Rect bounds_of_tiles(std::span<const NestedLayer> layers) {
+    constexpr int block = 16;
+    Rect bounds;
+    for (const NestedLayer& each : layers) {
+        for_each_cell(each.layer.cells.area, [&](Point cell) {
+            if (each.layer.cells.at(cell) != 0)
+                bounds = enclosing(bounds, Rect{cell.x & -block, cell.y & -block, block, block});
+        });
+    }
+    return bounds.empty() ? Rect{0, 0, 1, 1} : bounds;
 }
 
 class MapParser {
@@ -44,15 +101,22 @@ public:
     Map parse(pugi::xml_node root) {
         if (const std::string_view kind = root.attribute("orientation").as_string("orthogonal"); kind != "orthogonal")
             fail_cannot_draw(fmt::format("a map that is {}", kind), "only orthogonal maps are drawn");
-        if (root.attribute("infinite").as_bool())
-            fail_cannot_draw("an infinite map", "untick Infinite under Map > Map Properties in Tiled");
-        map_.shape = {number_of(root, "width", 1, longest), number_of(root, "height", 1, longest)};
+        if (!root.attribute("infinite").as_bool())
+            shape_ = Size{number_of(root, "width", 1, longest), number_of(root, "height", 1, longest)};
         map_.tile = {number_of(root, "tilewidth", 1, longest), number_of(root, "tileheight", 1, longest)};
         for (const pugi::xml_node tileset : root.children("tileset")) add_tileset(tileset);
-        add_children(root, {}, 0);
+        const std::string_view order = root.attribute("renderorder").value();
+        map_.draws_leftwards = order.starts_with("left");
+        map_.draws_upwards = order.ends_with("up");
+        list_layers({root}, 0);
+        const Rect bounds = shape_ ? Rect::at({}, *shape_) : bounds_of_tiles(nested_);
+        map_.shape = bounds.size();
+        if (const std::optional<Rgba> colour = colour_of(root, "backgroundcolor"); colour && colour->a > 0)
+            map_.layers.push_back({.name = "background color", .tint = *colour, .image = LayerImage{{}, true, true}});
+        for (NestedLayer& each : nested_) add_layer(std::move(each), bounds.origin());
         std::ranges::stable_sort(map_.tilesets, {}, &Tileset::first_id);
         map_.data = game_data_.finish(root);
-        if (map_.layers.empty()) fail(Rule::bad_map, "the map has no tile layer", "add one in Tiled");
+        if (map_.layers.empty()) map_.layers.push_back({.name = "empty"});
         return std::move(map_);
     }
 
@@ -60,11 +124,7 @@ private:
     int add_picture(pugi::xml_node image, const Path& folder) {
         const std::string_view source = image.attribute("source").value();
         if (source.empty()) fail_cannot_draw("a picture that is stored inside a tileset", "save it as a file");
-        Picture picture{normal_path(folder / stated_local_path(source))};
-        const std::string_view key = image.attribute("trans").value();
-        if (!key.empty() && !succeeds([&] { picture.key_color = parse_colour(key); }))
-            fail(Rule::bad_xml, fmt::format("'trans' of <image> must be a colour, not '{}'", key), "write RRGGBB");
-        map_.pictures.push_back(std::move(picture));
+        map_.pictures.push_back({normal_path(folder / stated_local_path(source)), colour_of(image, "trans")});
         check_count(count_of(map_.pictures), limits::frames, "pictures");
         return count_of(map_.pictures) - 1;
     }
@@ -88,7 +148,10 @@ private:
         Tileset tileset{.name = name_of_node(node),
                         .margin = number_of(node, "margin", 0, longest, 0),
                         .spacing = number_of(node, "spacing", 0, longest, 0),
-                        .offset = point_of(node.child("tileoffset"), "x", "y")};
+                        .offset = point_of(node.child("tileoffset"), "x", "y"),
+                        .sheet_width = number_of(node.child("image"), "width", 0, INT32_MAX / 2, 0),
+                        .fills_cells = std::string_view(node.attribute("tilerendersize").value()) == "grid",
+                        .keeps_shape = std::string_view(node.attribute("fillmode").value()) == "preserve-aspect-fit"};
         if (const pugi::xml_node image = node.child("image")) {
             tileset.tile = {number_of(node, "tilewidth", 1, longest), number_of(node, "tileheight", 1, longest)};
             tileset.sheet = add_picture(image, folder);
@@ -105,11 +168,7 @@ private:
         const Bytes bytes = read_tileset_(path, kind);
         check_count(tileset_bytes_ += std::ssize(bytes), limits::text_bytes, "bytes of tilesets and templates");
         try {
-            const description::TextFile text(bytes);
-            if (text.starts_as_json())
-                fail(Rule::bad_map, fmt::format("a map's {} is not read from JSON", kind),
-                     "save it from Tiled as a .tsx");
-            pugi::xml_document document = description::parse_xml(text);
+            pugi::xml_document document = description::parse_tiled(description::TextFile(bytes));
             if (!document.child(kind)) {
                 fail(Rule::bad_map, fmt::format("a map names it as a {}, but it is none", kind),
                      fmt::format("choose the {} again in Tiled", kind));
@@ -142,6 +201,10 @@ private:
         const std::string_view source = node.attribute("source").value();
         if (source.empty()) {
             add_tileset(node, first_id, {});
+        } else if (source.starts_with(":/") || source.starts_with("qrc:")) {
+            // It is built into Tiled, so there is no file, and we have none of its tiles.
+            add_tileset(pugi::xml_node(), first_id, {});
+            map_.tilesets.back().name = source;
         } else {
             add_tileset_file(normal_path(folder_ / stated_local_path(source)), first_id);
         }
@@ -152,61 +215,78 @@ private:
             map_.losses.push_back(warning(Rule::partly_read, std::move(message), std::move(hint)));
     }
 
-    /// A layer or a group with no cells yet, as it shows inside `group`.
-    Layer placed_in(const Layer& group, pugi::xml_node node) {
-        const Point offset = point_of(node, "offsetx", "offsety");
-        Layer layer{.name = name_of_node(node),
-                    .offset = {group.offset.x + offset.x, group.offset.y + offset.y},
-                    .opacity = group.opacity * real_of(node, "opacity", 0, 1, 1),
-                    .is_shown = group.is_shown && node.attribute("visible").as_bool(true)};
-        if (!layer.is_shown || std::string_view(node.name()) == "objectgroup") return layer;
-        const std::string tint = fold_case(node.attribute("tintcolor").value());
-        if (tint.find_first_not_of("#f") != std::string::npos)
-            fail_cannot_draw(fmt::format("the tint of '{}'", layer.name), "clear its Tint Color in Tiled, or hide it");
-        if (std::string_view(node.attribute("mode").as_string("normal")) != "normal")
-            fail_cannot_draw(fmt::format("the blend mode of '{}'", layer.name), "make it Normal in Tiled, or hide it");
-        if (node.attribute("parallaxx").as_double(1) != 1 || node.attribute("parallaxy").as_double(1) != 1) {
+    void list_layers(const NestedLayer& group, int depth) {
+        check_count(depth, deepest_group, "groups within groups");
+        for (const pugi::xml_node node : group.node.children()) {
+            const std::string_view kind = node.name();
+            if (kind != "layer" && kind != "group" && kind != "objectgroup" && kind != "imagelayer") continue;
+            NestedLayer& added = nested_.emplace_back(nested_in(group, node));
+            check_count(count_of(nested_), limits::frames, "layers and groups");
+            if (kind == "group") list_layers(NestedLayer(added), depth + 1);
+            if (kind != "layer") continue;
+            added.layer.cells = read_cells(node.child("data"), shape_, added.layer.name);
+            check_count(cells_ += std::ssize(added.layer.cells.values), most_cells, "cells in all its layers");
+        }
+    }
+
+    /// Keeps the tiles among a layer's objects.
+    void add_objects(std::vector<Object> objects, NestedLayer& nested) {
+        Layer& layer = nested.layer;
+        for (Object& object : objects) {
+            if (object.cell == 0 || !object.is_shown) continue;
+            object.placement.x += nested.x - layer.offset.x;
+            object.placement.y += nested.y - layer.offset.y;
+            layer.objects.push_back(std::move(object));
+        }
+        if (std::string_view(nested.node.attribute("draworder").value()) != "index")
+            std::ranges::stable_sort(layer.objects, {}, [](const Object& object) { return object.placement.y; });
+        const auto is_text = [](pugi::xml_node object) {
+            return !object.child("text").empty() && object.attribute("visible").as_bool(true);
+        };
+        if (!nested.node.find_child(is_text).empty()) {
+            report_loss(fmt::format("the text among the objects of '{}' is listed, but not drawn", layer.name),
+                        "draw it with a font, and hide it in Tiled");
+        }
+    }
+
+    /// Moves the cell `origin` to the map's corner. Of the layers that are not of tiles, keeps those that show any.
+    void add_layer(NestedLayer nested, Point origin) {
+        const pugi::xml_node node = nested.node;
+        const std::string_view kind = node.name();
+        Layer& layer = nested.layer;
+        layer.cells.area.x -= origin.x;
+        layer.cells.area.y -= origin.y;
+        if (kind != "layer") {
+            nested.x -= origin.x * map_.tile.w;
+            nested.y -= origin.y * map_.tile.h;
+        }
+        layer.offset = {description::to_pixels(std::floor(nested.x + 0.5)),
+                        description::to_pixels(std::floor(nested.y + 0.5))};
+        std::vector<Object> objects = game_data_.add_layer(node, layer.offset);
+        if (layer.is_shown) add_objects(std::move(objects), nested);
+        if (const pugi::xml_node image = node.child("image");
+            layer.is_shown && *image.attribute("source").value() != '\0') {
+            layer.image = LayerImage{add_picture(image, folder_), node.attribute("repeatx").as_bool(),
+                                     node.attribute("repeaty").as_bool()};
+        }
+        const bool is_kept = kind == "layer" || layer.image || !layer.objects.empty();
+        const bool has_parallax =
+            node.attribute("parallaxx").as_double(1) != 1 || node.attribute("parallaxy").as_double(1) != 1;
+        if (has_parallax && layer.is_shown && (is_kept || kind == "group")) {
             report_loss(fmt::format("the parallax of '{}' is not kept", layer.name),
                         "draw that layer from a view of its own, with celmill_draw_layer or celmill_paint_layer");
         }
-        return layer;
-    }
-
-    void add_layer(pugi::xml_node node, Layer layer) {
-        check_count(count_of(map_.layers) + 1, most_layers, "layers");
-        check_count(map_.shape.area() * (count_of(map_.layers) + 1), most_cells, "cells in all its layers");
-        layer.cells = decode_cells(node.child("data"), static_cast<std::size_t>(map_.shape.area()), layer.name);
-        map_.layers.push_back(std::move(layer));
-    }
-
-    void add_objects(pugi::xml_node node, const Layer& layer) {
-        for (const Object& object : game_data_.add_layer(node, layer.offset)) {
-            if (object.cell != 0 && layer.is_shown) {
-                report_loss(fmt::format("the tiles among the objects of '{}' are listed, but not drawn", layer.name),
-                            "put them on a tile layer, or let the game draw them and --allow partly-read");
-            }
-        }
-    }
-
-    void add_children(pugi::xml_node parent, const Layer& group, int depth) {
-        check_count(depth, deepest_group, "groups within groups");
-        for (const pugi::xml_node node : parent.children()) {
-            const std::string_view kind = node.name();
-            if (kind == "layer" || kind == "group" || kind == "imagelayer") game_data_.add_layer(node, {});
-            if (kind == "layer") add_layer(node, placed_in(group, node));
-            if (kind == "group") add_children(node, placed_in(group, node), depth + 1);
-            if (kind == "objectgroup") add_objects(node, placed_in(group, node));
-            if (kind == "imagelayer" && !node.child("image").empty() && placed_in(group, node).is_shown) {
-                fail_cannot_draw(fmt::format("the image layer '{}'", name_of_node(node)),
-                                 "hide it in Tiled, and draw its picture as a sprite");
-            }
-        }
+        if (is_kept) map_.layers.push_back(std::move(layer));
+        check_count(count_of(map_.layers), most_layers, "layers");
     }
 
     const Path& folder_;
     const ReadTileset& read_tileset_;
     GameDataReader game_data_;
     Map map_;
+    std::optional<Size> shape_;  ///< none for an infinite map
+    std::vector<NestedLayer> nested_;
+    std::int64_t cells_ = 0;
     std::int64_t stated_tiles_ = 0;
     std::int64_t tileset_bytes_ = 0;
     std::set<std::string> reported_;
@@ -215,9 +295,7 @@ private:
 }  // namespace
 
 Map parse_map(ByteView file, const Path& folder, const ReadTileset& read_tileset) {
-    const description::TextFile text(file);
-    if (text.starts_as_json()) fail(Rule::bad_map, "a map is not read from JSON", "save it from Tiled as a .tmx");
-    const pugi::xml_document document = description::parse_xml(text);
+    const pugi::xml_document document = description::parse_tiled(description::TextFile(file));
     if (!document.child("map")) fail(Rule::bad_map, "the file is not a Tiled map", "save it again from Tiled");
     return MapParser(folder, read_tileset).parse(document.child("map"));
 }

@@ -22,6 +22,31 @@ inline constexpr std::uint32_t flip_y = 1U << 30;
 inline constexpr std::uint32_t flip_diagonal = 1U << 29;
 inline constexpr std::uint32_t id_bits = (1U << 28) - 1;
 
+inline constexpr Rgba no_tint = rgb(0xFFFFFF);
+inline constexpr std::int64_t most_cells = 1 << 22;
+
+/// A value for each cell of a rectangle.
+template <class Value>
+struct Cells {
+    Rect area;
+    std::vector<Value> values;  ///< row by row
+
+    explicit Cells(Rect whole = {}) : area(whole), values(static_cast<std::size_t>(whole.size().area())) {}
+
+    /// `cell` must be in the area.
+    Value& operator[](Point cell) { return values[index_of(cell)]; }
+    /// Zero outside the area.
+    Value at(Point cell) const { return area.contains(Rect::at(cell, {1, 1})) ? values[index_of(cell)] : Value{}; }
+    int index_of(Point cell) const { return (cell.y - area.y) * area.w + cell.x - area.x; }
+};
+
+/// Row by row.
+void for_each_cell(Rect area, const auto& visit) {
+    for (int y = area.y; y < area.bottom(); ++y) {
+        for (int x = area.x; x < area.right(); ++x) visit(Point{x, y});
+    }
+}
+
 struct Picture {
     Path path;
     std::optional<Rgba> key_color;
@@ -48,21 +73,36 @@ struct Tileset {
     int spacing = 0;
     Point offset;
     std::optional<int> sheet;  ///< among the map's pictures; none for a collection of them
+    int sheet_width = 0;       ///< when Tiled last saw it; 0 if unstated
+    bool fills_cells = false;  ///< its tiles are stretched to the map's cells
+    bool keeps_shape = false;  ///< a stretched tile keeps its proportions
     std::map<int, Tile> tiles;
 };
 
-/// With what its groups add to it.
+struct LayerImage {
+    std::optional<int> picture;  ///< among the map's; none for plain white
+    bool repeats_in_x = false;
+    bool repeats_in_y = false;
+};
+
+/// A layer of tiles, of tile objects or of an image, with what its groups add to it.
 struct Layer {
     std::string name;
     Point offset;
     double opacity = 1;
+    Rgba tint = no_tint;
+    std::string mode = "normal";  ///< of blending
     bool is_shown = true;
-    std::vector<std::uint32_t> cells;
+    Cells<std::uint32_t> cells = Cells<std::uint32_t>();
+    std::vector<Object> objects;  ///< the tiles that are seen, in the order of drawing
+    std::optional<LayerImage> image;
 };
 
 struct Map {
     Size shape;
     Size tile;
+    bool draws_leftwards = false;
+    bool draws_upwards = false;
     std::vector<Tileset> tilesets;  ///< by their first ids
     std::vector<Picture> pictures;
     std::vector<Layer> layers;

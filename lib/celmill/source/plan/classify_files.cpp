@@ -46,6 +46,7 @@ public:
         }
         for (const auto& text : texts)
             attempt(diagnostics_, text.first->path, [&] { add_other(*text.first, text.second); });
+        pass_over_tileset_exports();
         std::erase_if(result_.descriptions,
                       [this](DescriptionFile& file) { return !find_pages(file) || is_overridden_by_section(file); });
         pass_over_other_formats();
@@ -85,6 +86,12 @@ private:
         if (file.name == "celmill.json" || !(is_expected || may_be_description(start))) return false;
         const Bytes bytes = read_text_bytes(inputs_.files(), file.path);
         std::optional<Description> description = parse_description(bytes, diagnostics_);
+        if (description && description->is_collection && !file.requested) {
+            diagnostics_.push_back(warning(
+                Rule::unread_file, "the tileset is a collection of separate images, so its animations are not read",
+                "the images are read by their own names; name the tileset as art to read its tiles"));
+            return true;
+        }
         if (description) result_.descriptions.push_back({file, std::move(*description)});
         if (!description && is_expected && file.extension != "atlas" && file.extension != "plist")
             check_not_damaged(file, bytes);
@@ -118,6 +125,21 @@ private:
                                         fmt::format("celmill does not read .{} files", file.extension),
                                         "export it as PNG, or leave it out with --exclude"));
         }
+    }
+
+    /// A tileset in JSON gives way to another description of its stem, unless it was named.
+    void pass_over_tileset_exports() {
+        std::set<std::string> passed_over;
+        for (const DescriptionFile& json : result_.descriptions) {
+            if (!json.description.is_json_tileset || passed_over.contains(json.file.name)) continue;
+            for (const DescriptionFile& other : result_.descriptions) {
+                if (&other != &json && other.file.stem() == json.file.stem())
+                    passed_over.insert(json.file.requested ? other.file.name : json.file.name);
+            }
+        }
+        std::erase_if(result_.descriptions, [&](const DescriptionFile& each) {
+            return !each.file.requested && passed_over.contains(each.file.name);
+        });
     }
 
     bool is_described_by_another(const ArtFile& image, const DescriptionFile& asking) const {
