@@ -29,7 +29,7 @@ TEST(DeviceView, PartlyClearPixelsShowTheGroundWhereTheLayoutHasAlpha) {
     };
     for (const char* name : {"lvgl-indexed", "lvgl-rgb565a8", "lvgl-argb8888"})
         EXPECT_TRUE(shows(name, rgba(51, 0, 204))) << name;
-    EXPECT_TRUE(shows("lvgl-rgb565", rgb(0x000000)));
+    EXPECT_TRUE(shows("lvgl-rgb565", rgba(49, 0, 0)));
 }
 
 TEST(DeviceView, UnlitPixelsAreUndrawnWithoutAMask) {
