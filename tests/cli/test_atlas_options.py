@@ -49,8 +49,11 @@ def test_pixel_art_stays_crisp_at_any_scale(scale, side):
     frame = save("art/a.png", speckled(random.Random(1), (16, 16), [RED, BLUE, CLEAR]))
     [made] = loaded(f"art --cell whole --scale {scale}")["a"]
     # Each pixel is the one under its centre.
-    under = (2 * np.arange(side) + 1) * 16 // (2 * side)
-    assert pixels(made) == pixels(Image.fromarray(np.array(frame)[under][:, under]))
+    # A centre on the line between two pixels may take either.
+    centres = (2 * np.arange(side) + 1) * frame.width
+    sides = [(centres - 1) // (2 * side), centres // (2 * side)]
+    nearest = np.array([np.array(frame)[rows][:, columns] for rows in sides for columns in sides])
+    assert (nearest == np.array(made)).all(axis=-1).any(axis=0).all()
 
 
 @pytest.mark.parametrize(("scale", "method"), [(0.5, Image.BOX), (0.25, Image.BOX), (1.5, Image.BILINEAR)])

@@ -14,10 +14,6 @@ void convert_channels(Image& image, Convert convert) {
 
 }  // namespace
 
-Image decimated(ImageView image, int factor) {
-    return sampled(image, {divide_up(image.w(), factor), divide_up(image.h(), factor)});
-}
-
 Image turned_left(ImageView image) {
     Image result = Image::unfilled({image.h(), image.w()});
     for (int y = 0; y < result.h(); ++y) {

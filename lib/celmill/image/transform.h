@@ -15,9 +15,6 @@ Image sampled(ImageView image, Size size);
 /// Enlarges by mixing the four nearest pixels, weighted by alpha, so that clear ones darken nothing.
 Image interpolated(ImageView image, Size size);
 
-/// `sampled` at a `factor` times smaller size, rounded up, which undoes a whole enlargement.
-Image decimated(ImageView image, int factor);
-
 /// A quarter turn anticlockwise.
 Image turned_left(ImageView image);
 

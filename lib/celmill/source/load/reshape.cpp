@@ -89,7 +89,7 @@ void scale_frames(Sprite& sprite, const ReadOptions& options) {
     const int block = is_fitted ? 1 : options.scale.down;
     sprite.origin.is_averaged |= block == 1 && after.area() < before.area();
     transform_frames(sprite, after, [block, after](ImageView frame) {
-        return block > 1 ? decimated(frame, block) : resized(frame, after);
+        return block > 1 ? sampled(frame, after) : resized(frame, after);
     });
     scale_geometry(sprite, before);
 }
