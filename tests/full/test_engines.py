@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from PIL import Image
-from support.art import all_pixels, loaded, pixels, save, save_series, speckled
+from support.art import all_pixels, blobs, loaded, pixels, save, save_series, speckled
 from support.browser import from_url, in_chromium
 from support.rp2040 import PROGRAMS
 from support.tool import as_json, celmill, frames_at, run, write
@@ -87,15 +87,16 @@ def test_pixi_draws_a_variant_at_the_arts_size(plays):
 
 
 @pytest.mark.parametrize(("name", "options"), [("pixi", {}), ("phaser", {"engine": "phaser3", "format": "phaser"})])
-def test_pages_load_whatever_their_name(plays, name, options):
-    celmill(f"build --to {name} --max-size 48 --columns 2 --name '50% #a'")
-    Path(f"out/{name}/50% #a.json").rename(f"out/{name}/sprites.json")
-    if name == "phaser":
-        write(
-            "out/phaser/sprites.anims.json",
-            Path("out/phaser/50% #a.anims.json").read_text().replace("50% #a", "sprites"),
-        )
-    assert rendered(f"{name}.js", plays, **options) == all_due(plays)
+def test_pages_load_whatever_their_name(name, options):
+    art = save_series("art/50% #a", blobs(2, SIZE))
+    animations = {"one": {"frames": [0]}, "two": {"frames": [1]}}
+    write("celmill.json", {"art": "art", "sprites": {"*": {"animations": animations}}})
+    celmill(f"build --to {name} --max-size 16")
+    for path in Path("out", name).glob("*#a.*json"):
+        text = path.read_text().replace('"key": "50% #a"', '"key": "sprites"')
+        write(path.with_name(path.name.replace("50% #a", "sprites")), text)
+    plays = [{"key": f"50% #a/{each}", "times": [1]} for each in animations]
+    assert rendered(f"{name}.js", plays, **options) == all_pixels(art)
 
 
 @pytest.mark.parametrize("flags", ["", "--columns 2 --padding 1 --extrude 1 --pot"])
