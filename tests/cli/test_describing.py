@@ -271,7 +271,7 @@ def test_browserquest_is_described_in_a_tenth_of_the_words(corpus):
 
 def test_a_stated_kind_outranks_the_guess():
     save_series("art/coin", [blob(0)] * 3)
-    assert [inspect(f"art {flag}")["coin"]["kind"] for flag in ("--fps 5 --frames 0-2", "--kind font")] == [
+    assert [inspect(f"art {flag}")["coin"]["kind"] for flag in ("--fps 5 --frames 0-2", "--kind font --chars abc")] == [
         "animation",
         "font",
     ]

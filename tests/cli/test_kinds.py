@@ -12,7 +12,7 @@ def rules(arguments=""):
     return [each["rule"] for each in as_json(f"check {arguments}")["findings"]]
 
 
-@pytest.mark.parametrize("kind", ["tiles", "font", "set"])
+@pytest.mark.parametrize("kind", ["tiles", "font --chars abcdef", "set"])
 def test_stated_kind_outranks_timing(kind):
     save_series("art/a", changed(walker(), 2, BLANK))
     assert rules("art --frames 0-5") == ["blank-frame"]

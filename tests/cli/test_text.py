@@ -1,14 +1,16 @@
 """Fonts, and the runtime's text against a model."""
 
 import random
+import string
 
 import pytest
 from PIL import Image
 from support.art import BLACK, CLEAR, RED, WHITE, save, sheet, speckled
 from support.runtimes import as_shown, results_and_screens
-from support.tool import as_json, celmill, inspect, write
+from support.tool import SAMPLES, as_json, celmill, inspect, write
 
 SCREEN, CELL = (53, 21), (7, 9)
+ASCII = "".join(map(chr, range(32, 127)))
 # Characters of 1 to 4 bytes, out of order, with one twice, and a blank cell last.
 CHARS = 'ba?-0123456789é猫😀a\\" '
 
@@ -113,3 +115,65 @@ def test_a_change_of_characters_rebuilds_and_is_a_difference():
         write(f"{side}/celmill.json", {"art": "art", "sprites": {"f": {"cell": "7x9", "chars": chars}}})
     [font] = as_json("diff a/celmill.json b/celmill.json", status=1)["sprites"]
     assert [each["kind"] for each in font["changes"]] == ["font"]
+
+
+def sample_glyphs():
+    """Those of the sample font, by their characters."""
+    picture = Image.open(SAMPLES / "game/art/font.png").convert("RGBA")
+    cells = [
+        picture.crop((x, y, x + 6, y + 8)) for y in range(0, picture.height, 8) for x in range(0, picture.width, 6)
+    ]
+    return dict(zip(ASCII, cells))
+
+
+@pytest.mark.parametrize(
+    "order",
+    [
+        string.digits,
+        " " + string.digits,
+        " " + string.ascii_uppercase,
+        ASCII[1:],
+        " " + string.ascii_letters + string.digits + string.punctuation,
+        ASCII[:26] + string.ascii_letters,
+        "".join((" " * 32 + ASCII + " ")[row::8] for row in range(8)),
+    ],
+)
+def test_a_sheet_in_another_order_asks_for_its_characters(order):
+    font = sample_glyphs()
+    save("art/f.png", sheet([font[character] for character in order], 16))
+    assert "--chars" in celmill("build art --cell 6x8 --kind font --to c", status=1).stderr
+    celmill("build art --cell 6x8 --to c --chars", order)
+
+
+@pytest.mark.parametrize("paper", [CLEAR, BLACK])
+def test_glyphs_that_magenta_parts_have_their_own_widths(paper):
+    picture, widths = Image.new("RGBA", (20, 19), (255, 0, 255, 255)), [3, 6, 5, 4]
+    for character, width, corner in zip(" 012", widths, [(1, 1), (5, 1), (12, 1), (1, 10)]):
+        glyph = Image.new("RGBA", (width, 8), paper)
+        glyph.alpha_composite(sample_glyphs()[character].crop((0, 0, width, 8)))
+        picture.paste(glyph, corner)
+    save("art/f.png", picture)
+    font = inspect("art --chars", " 012")["f"]
+    assert (font["widths"], font["w"], font["h"], font["ink"]) == (widths, 6, 8, "alpha")
+
+
+def test_a_code_page_starts_at_code_0_and_asks_about_what_follows_ascii():
+    font = sample_glyphs()
+    save("art/f.png", sheet([font.get(chr(code), font["#"]) for code in range(256)], 16))
+    assert "--count 127" in celmill("inspect art --cell 6x8 --kind font", status=1).stderr
+    assert inspect("art --cell 6x8 --kind font --count 127")["f"]["chars"].index("A") == 65
+
+
+@pytest.mark.parametrize(("scale", "width"), [("1.5", 8), ("0.5", 3), ("3", 15)])
+def test_the_gap_between_proportional_glyphs_is_scaled(scale, width):
+    bar = Image.new("RGBA", (6, 8))
+    bar.paste(WHITE, (0, 0, 4, 8))
+    save("art/f.png", bar)
+    assert inspect(f"art --cell 6x8 --chars I --proportional --scale {scale}")["f"]["widths"] == [width]
+
+
+def test_the_paper_is_between_the_glyphs_even_if_there_is_more_ink():
+    block = Image.new("RGBA", (4, 5), BLACK)
+    block.paste(WHITE, (0, 0, 3, 5))
+    save("art/f.png", sheet([block, block]))
+    assert inspect("art --cell 4x5 --chars 08 --proportional")["f"]["widths"] == [4, 4]

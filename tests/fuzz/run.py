@@ -65,6 +65,15 @@ def make_seeds():
         b'{"ATLAS": {"SPRITES": [{"SPRITE": {"name": "0", "rotated": true, "x": 0, "y": 0, "w": 2, "h": 3}}]},'
         b'"meta": {"image": "page.png"}}'
     )
+    bmfont = (
+        b'info charset="ANSI" unicode=0\ncommon lineHeight=8 packed=0\npage id=0 file="page.png"\nchars count=2\n'
+        b"char id=32 x=0 y=0 width=0 height=0 xadvance=3\nkerning first=65 second=65 amount=-1\n"
+        b"char id=65 x=1 y=2 width=4 height=6 xoffset=-1 yoffset=3 xadvance=5 page=0 chnl=15\n"
+    )
+    bdf = (
+        b'STARTFONT 2.1\nSIZE 8 72 72\nFONTBOUNDINGBOX 9 8 0 -2\nFONT_ASCENT 6\nCHARSET_REGISTRY "ISO10646"\n'
+        b"STARTCHAR A\nENCODING 65\nDWIDTH 5 0\nBBX 9 2 -1 -1\nBITMAP\nA080\n7f00\nENDCHAR\nENDFONT\n"
+    )
     flipper = (
         b"Filetype: Flipper Animation\nPassive frames: 2\nActive frames: "
         b"1\nFrames order: 0 1 2\nActive cycles: 2\nFrame rate: 2\n"
@@ -82,6 +91,11 @@ def make_seeds():
         "json": [*read_all(f"{out}/**/ball*.json", f"{out}/**/hero.json"), easel, animate],
         "xml": [*read_all(f"{out}/tiled/*.tsx"), sparrow, plist, b"run 0 0 8 8 4\nidle_1 = 0 8 8 8\n"],
         "libgdx": [*read_all(f"{out}/libgdx/*.atlas"), spine],
+        "bmfont": [
+            bmfont,
+            b"<font>" + re.sub(rb"(.+)", rb"<\1/>", re.sub(rb"=(-?\d+)", rb'="\1"', bmfont)) + b"</font>",
+        ],
+        "bdf": [bdf],
         "map": [maps.showcase(encoding).encode() for encoding in maps.ENCODINGS],
         "sidecar": [*read_all(f"{out}/meta/*.txt"), flipper, b"run (32x32)_strip8_1@2x"],
         "project": [*read_all("samples/celmill.json", "tests/compat/*/celmill.json")],

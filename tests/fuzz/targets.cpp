@@ -336,7 +336,7 @@ struct Target {
     void (*run)(ByteView input);
 };
 
-// "json", "xml" and "libgdx" share a function, and differ in the files that they start from.
+// The targets of described art share a function, and differ in the files that they start from.
 constexpr auto table = std::to_array<Target>({
     {"png", png_file},           {"png-rows", png_rows},         {"gif", gif_file},
     {"stills", still_file},      {"aseprite", aseprite_file},    {"json", described_art},
@@ -345,7 +345,7 @@ constexpr auto table = std::to_array<Target>({
     {"editor", editor_requests}, {"scene", scene_script},        {"manifest", manifest_file},
     {"baseline", baseline_file}, {"decompressor", decompressor}, {"colour-decompressor", colour_decompressor},
     {"palette", palette_file},   {"template", template_file},    {"deflate", deflated_rows},
-    {"webp", webp_file},
+    {"webp", webp_file},         {"bmfont", described_art},      {"bdf", described_art},
 });
 
 }  // namespace

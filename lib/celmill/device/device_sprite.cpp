@@ -115,7 +115,9 @@ void visit_colour_frames(const Sprite& sprite, const DeviceOptions& options, Dev
     }
 }
 
-void convert_to_colours(const Sprite& sprite, const DeviceOptions& options, DeviceSprite& device, Workers& workers) {
+void convert_to_colours(const Sprite& sprite, DeviceOptions options, DeviceSprite& device, Workers& workers) {
+    // Glyphs overlap, and text in one colour takes its shape from the mask.
+    if (sprite.font) options.mask = true;
     const FrameSlots data(device.data, sprite, options.layout);
     std::optional<FrameSlots> masks;
     if (options.mask && layout_info(options.layout).masking == Masking::apart)

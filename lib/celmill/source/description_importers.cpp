@@ -24,6 +24,8 @@ constexpr std::array description_importers{
     DescriptionImporter{"atlas", description::may_be_libgdx_atlas, description::read_libgdx_atlas, true},
     DescriptionImporter{"tsx", description::may_be_tileset, description::read_tileset},
     DescriptionImporter{"tsj", description::may_be_json_tileset, description::read_tileset, true},
+    DescriptionImporter{"fnt", description::may_be_bmfont, description::read_bmfont, true},
+    DescriptionImporter{"", description::may_be_bdf, description::read_bdf},
     DescriptionImporter{"", description::may_be_rect_list, description::read_rect_list},
 };
 

@@ -124,7 +124,7 @@ Diagnostics ignored_settings(const Project& project, std::span<const SpritePlan>
     }
     Diagnostics notes;
     if (std::ranges::any_of(sprites, [](const SpritePlan& each) { return each.options.proportional; }) &&
-        std::ranges::none_of(sprites, [](const SpritePlan& each) { return each.options.is_font(); })) {
+        std::ranges::none_of(sprites, &SpritePlan::is_font)) {
         notes.push_back(
             note(Rule::ignored_setting, "--proportional changes nothing: no sprite is a font", "add --kind font"));
     }

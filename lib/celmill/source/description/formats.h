@@ -32,6 +32,12 @@ bool may_be_tileset(const TextFile& file);
 bool may_be_json_tileset(const TextFile& file);
 std::optional<Description> read_tileset(const TextFile& file, Diagnostics& diagnostics);
 
+bool may_be_bmfont(const TextFile& file);
+std::optional<Description> read_bmfont(const TextFile& file, Diagnostics& diagnostics);
+
+bool may_be_bdf(const TextFile& file);
+std::optional<Description> read_bdf(const TextFile& file, Diagnostics& diagnostics);
+
 bool may_be_rect_list(const TextFile& file);
 std::optional<Description> read_rect_list(const TextFile& file, Diagnostics& diagnostics);
 

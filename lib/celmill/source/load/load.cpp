@@ -105,12 +105,14 @@ Sprite load_sprite(SpritePlan plan, Workers& workers, Diagnostics& diagnostics) 
                                                   : read_pictures(sprite, plan, workers, diagnostics);
     if (sprite.origin.grid.cell.w == 0) sprite.origin.grid.cell = sprite.size();
     sprite.kind = first_of(options.overrides.kind, plan.metadata.kind, options.defaults.kind);
-    if (options.is_font()) choose_glyphs(sprite, options, diagnostics);
+    std::optional<Font> font;
+    if (plan.is_font()) font = choose_glyphs(sprite, plan, diagnostics);
     const std::vector<FlippedFrame> flips = animate(sprite, std::move(plan.metadata), options, diagnostics);
     const Size drawn_size = sprite.size();
     report_reading(sprite, workers.listener());
     reshape(sprite, flips, options, workers);
-    options.is_font() ? measure_glyphs(sprite, options, workers) : leave_out_frames(sprite, options, workers);
+    font ? measure_glyphs(sprite, std::move(*font), drawn_size, options, workers)
+         : leave_out_frames(sprite, options, workers);
 
     if (sprite.frames.decoded_bytes() <= most_held_bytes || sprite.frames.count() == 1) {
         change_frames(sprite, [&](const Frames& frames) { return frames.held(workers); });

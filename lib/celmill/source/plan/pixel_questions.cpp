@@ -150,6 +150,30 @@ Size find_even_bands(ImageView picture) {
     return {count_even_bands(columns), count_even_bands(rows)};
 }
 
+std::vector<Rect> find_parted_glyphs(ImageView sheet) {
+    constexpr Rgba magenta = rgb(0xFF00FF);
+    std::vector<Rect> glyphs;
+    int top = 0;  // of the row of glyphs that y is in
+    std::size_t first = 0;
+    for (int y = 0; y < sheet.h(); ++y) {
+        const auto is_magenta = [&](Rgba pixel) { return pixel == magenta; };
+        if (std::ranges::all_of(sheet.row(y), is_magenta)) {
+            top = y + 1;
+            first = glyphs.size();
+            continue;
+        }
+        if (top == 0 || !std::ranges::equal(sheet.row(y), sheet.row(top), {}, is_magenta, is_magenta)) return {};
+        for (int x = 0; y == top && x < sheet.w(); ++x) {
+            if (is_magenta(sheet.at(x, y))) continue;
+            if (x == 0 || is_magenta(sheet.at(x - 1, y))) glyphs.push_back({x, y, 0, 0});
+            ++glyphs.back().w;
+        }
+        limits::check_frames("the font", count_of(glyphs));
+        for (Rect& glyph : std::span(glyphs).subspan(first)) ++glyph.h;
+    }
+    return glyphs;
+}
+
 }  // namespace
 
 Likeness likeness_of(const ArtFile& a, const ArtFile& b, const OpenOptions& options, const PlanContext& context) {
@@ -159,6 +183,10 @@ Likeness likeness_of(const ArtFile& a, const ArtFile& b, const OpenOptions& opti
 std::optional<NinePatch> nine_patch_of(const ArtFile& file, const OpenOptions& options, const PlanContext& context) {
     // The guides are black, which may well be the key colour.
     return ask_of_pixels("nine-patch", {.max_pixels = options.max_pixels}, context, read_nine_patch, file);
+}
+
+std::vector<Rect> parted_glyphs_of(const ArtFile& file, const OpenOptions& options, const PlanContext& context) {
+    return ask_of_pixels("parted glyphs", options, context, find_parted_glyphs, file);
 }
 
 Size even_bands_of(const ArtFile& file, const OpenOptions& options, const PlanContext& context) {

@@ -33,6 +33,9 @@ struct NinePatch {
 /// Empty if the picture's border is not one of guides.
 std::optional<NinePatch> nine_patch_of(const ArtFile& file, const OpenOptions& options, const PlanContext& context);
 
+/// The glyphs of a sheet that is magenta but for rows of rectangles, as raylib and XNA read it. None for any other.
+std::vector<Rect> parted_glyphs_of(const ArtFile& file, const OpenOptions& options, const PlanContext& context);
+
 /// How many columns and rows of art stand at even steps, with blank lines between them. 1 where they do not.
 Size even_bands_of(const ArtFile& file, const OpenOptions& options, const PlanContext& context);
 

@@ -10,6 +10,7 @@
 #include "celmill/source/plan/sibling_clues.h"
 #include "celmill/source/plan/stated_cut.h"
 #include "celmill/source/slices.h"
+#include "celmill/sprite/font.h"
 
 namespace celmill {
 namespace {
@@ -85,6 +86,7 @@ public:
         if (defaults_.cell && !count) return use(stated_grid(*defaults_.cell), CellFrom::setting, defaults_.count);
         if (const std::optional<int> any_count = first_of(count, defaults_.count))
             return use(grid_of_count(*any_count), CellFrom::setting, any_count);
+        if (plan_.options.is_font() && use_parted_glyphs()) return;
         if (!probe_.header().is_document) guess();
     }
 
@@ -107,6 +109,24 @@ private:
         } catch (const Error& error) {
             fail_sidecar_mismatch(plan_.text->path, picture_.file.name, error);
         }
+    }
+
+    bool use_parted_glyphs() {
+        RegionCut cut;
+        Font font;
+        Size cell;
+        for (const Rect glyph : parted_glyphs_of(picture_.file, probe_.options(), context_)) {
+            cut.regions.push_back(Region::untrimmed({}, glyph));
+            font.widths.push_back(glyph.w);
+            cell = enclosing(cell, glyph.size());
+        }
+        if (cut.regions.empty()) return false;
+        for (Region& region : cut.regions) region.full = cell;
+        font.line_height = cell.h;
+        plan_.cut = std::move(cut);
+        plan_.metadata.font = std::make_shared<const Font>(std::move(font));
+        plan_.origin.cell_from = CellFrom::file;
+        return true;
     }
 
     Grid grid_of_count(int count) {
