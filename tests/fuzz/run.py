@@ -96,7 +96,7 @@ def make_seeds():
             b"<font>" + re.sub(rb"(.+)", rb"<\1/>", re.sub(rb"=(-?\d+)", rb'="\1"', bmfont)) + b"</font>",
         ],
         "bdf": [bdf],
-        "map": [maps.showcase(encoding).encode() for encoding in maps.ENCODINGS],
+        "map": [text.encode() for text in (*map(maps.showcase, maps.ENCODINGS), maps.json_showcase())],
         "sidecar": [*read_all(f"{out}/meta/*.txt"), flipper, b"run (32x32)_strip8_1@2x"],
         "project": [*read_all("samples/celmill.json", "tests/compat/*/celmill.json")],
         "json-edit": [
