@@ -30,7 +30,6 @@ def two_sprites(own_folder):
         ("--to bin", "--prefix x"),
         ("--to bin", "--colors 4"),
         ("--to bin --ink alpha", "--threshold 9"),
-        ("--to header,bin --layout rgb565", "--dither bayer"),
         ("--to header --layout rgb565", "--invert"),
         ("--to header,bin --layout indexed", "--dither floyd"),
         ("--to header --layout indexed", "--mask"),

@@ -79,7 +79,7 @@ constexpr std::array idle_causes{
               "the layout is one of colour", "use a 1-bit or grey --layout"},
     IdleCause{"dither",
               [](const Settings& s) {
-                  return writes_only_colour(s) && layout_of(s).index_packer == nullptr && !s.exports.device.colors && s.palette_file.empty();
+                  return writes_only_colour(s) && layout_of(s).name == "lvgl-argb8888" && !s.exports.device.colors && s.palette_file.empty();
               },
               "no colours are reduced", "add --colors or --palette"},
     IdleCause{"colors palette", [](const Settings& s) { return !layout_of(s).is_colour(); },
