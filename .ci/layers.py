@@ -24,7 +24,7 @@ def read_table() -> dict[str, tuple[set[str], list[str]]]:
 
 def layer_of(path: str) -> str:
     parts = path.removeprefix("lib/").removeprefix("celmill/").split("/")
-    return parts[0] if len(parts) > 1 else "project"
+    return parts[0] if len(parts) > 1 else "commands"
 
 
 def main() -> int:

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "celmill/project/project.h"
+#include "celmill/config/project.h"
 
 namespace celmill::tool {
 

@@ -7,7 +7,7 @@
 
 #include "celmill/base/system.h"
 #include "celmill/base/workers.h"
-#include "celmill/project/settings.h"
+#include "celmill/config/settings.h"
 #include "tool/command.h"
 
 namespace celmill::tool {

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "celmill/base/json_fwd.h"
-#include "celmill/project/art.h"
+#include "celmill/pipeline/art.h"
 
 namespace celmill::tool {
 

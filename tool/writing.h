@@ -1,6 +1,6 @@
 #pragma once
 
-#include "celmill/project/building/build.h"
+#include "celmill/pipeline/build.h"
 #include "tool/command.h"
 
 namespace celmill::tool {

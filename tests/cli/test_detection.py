@@ -124,7 +124,7 @@ def test_every_chosen_grid_cuts_into_whole_cells():
     ],
 )
 def test_weights_do_not_compile_with_other_signals(old, new, tmp_path):
-    folder = "celmill/source/detect"
+    folder = "celmill/detect"
     changed, count = re.subn(old, new, (ROOT / "lib" / folder / "signals.h").read_text())
     assert count == 1
     (tmp_path / folder).mkdir(parents=True)

@@ -10,7 +10,7 @@ from detection import lettering, remix, sheets
 from detection.labelled import ISLANDS, Grid, is_same_grid, pixels_of
 from support.tool import ROOT
 
-DETECT = ROOT / "lib/celmill/source/detect"
+DETECT = ROOT / "lib/celmill/detect"
 AXIS_SIGNALS, SHEET_SIGNALS = (
     re.findall(r"^    (\w+),", body, re.MULTILINE)[:-1]
     for body in re.findall(r"enum Signal.*?};", (DETECT / "signals.h").read_text(), re.DOTALL)

@@ -1,4 +1,4 @@
-"""Fits cell detection, and writes lib/celmill/source/detect/weights.cpp. `./dev fit` runs it.
+"""Fits cell detection, and writes lib/celmill/detect/weights.cpp. `./dev fit` runs it.
 
     fit.py SIGNALS_PROGRAM CORPUS FOLDER
 
@@ -53,7 +53,7 @@ def write_weights(models, digest):
 #include <algorithm>
 #include <initializer_list>
 
-#include "celmill/source/detect/network.h"
+#include "celmill/detect/network.h"
 
 // clang-format off
 // NOLINTBEGIN(modernize-use-std-numbers)

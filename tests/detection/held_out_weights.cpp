@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "celmill/base/file_system.h"
-#include "celmill/source/detect/network.h"
+#include "celmill/detect/network.h"
 
 std::span<const celmill::detect::Network> celmill::detect::fitted_networks() {
     static const std::vector<Network> networks = [] {

@@ -1,4 +1,4 @@
-"""The scoring network of lib/celmill/source/detect/network.cpp, and its fitting.
+"""The scoring network of lib/celmill/detect/network.cpp, and its fitting.
 
 A layer is a matrix whose last row is its offsets. `axis` makes hidden units of one direction's signals, and `joint`
 turns those into that direction's share of the sheet's units. `sheet` adds the share of the sheet's own signals. The

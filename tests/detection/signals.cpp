@@ -5,7 +5,7 @@
 #include <cstdio>
 #include <vector>
 
-#include "celmill/source/detect/candidates.h"
+#include "celmill/detect/candidates.h"
 
 int main() {
     using namespace celmill;

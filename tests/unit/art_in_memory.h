@@ -6,8 +6,8 @@
 #include "celmill/base/files.h"
 #include "celmill/base/memory_file_system.h"
 #include "celmill/image/png.h"
-#include "celmill/project/art.h"
-#include "celmill/project/building/build.h"
+#include "celmill/pipeline/art.h"
+#include "celmill/pipeline/build.h"
 
 namespace celmill::test {
 

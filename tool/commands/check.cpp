@@ -2,7 +2,7 @@
 
 #include "celmill/base/choice.h"
 #include "celmill/base/text.h"
-#include "celmill/project/review.h"
+#include "celmill/commands/review.h"
 #include "tool/command.h"
 #include "tool/console.h"
 

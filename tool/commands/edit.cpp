@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "celmill/config/values.h"
 #include "celmill/editor/session.h"
-#include "celmill/project/values.h"
 #include "tool/command.h"
 #include "tool/console.h"
 #include "tool/edit/editor_site.h"

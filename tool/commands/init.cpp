@@ -1,4 +1,4 @@
-#include "celmill/project/init.h"
+#include "celmill/commands/init.h"
 
 #include <fmt/format.h>
 

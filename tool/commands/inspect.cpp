@@ -1,7 +1,7 @@
-#include "celmill/project/inspect.h"
+#include "celmill/commands/inspect.h"
 
 #include "celmill/base/json.h"
-#include "celmill/project/art.h"
+#include "celmill/pipeline/art.h"
 #include "tool/command.h"
 #include "tool/console.h"
 #include "tool/sprite_listing.h"

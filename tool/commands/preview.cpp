@@ -6,10 +6,10 @@
 
 #include "celmill/base/path.h"
 #include "celmill/base/text.h"
+#include "celmill/commands/review.h"
 #include "celmill/device/device_view.h"
-#include "celmill/project/art.h"
-#include "celmill/project/building/single_file.h"
-#include "celmill/project/review.h"
+#include "celmill/pipeline/art.h"
+#include "celmill/pipeline/single_file.h"
 #include "celmill/qa/page/standalone.h"
 #include "celmill/qa/preview/terminal.h"
 #include "celmill/sprite/tile_map.h"

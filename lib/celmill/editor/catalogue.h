@@ -7,9 +7,9 @@
 
 #include "celmill/base/input_watch.h"
 #include "celmill/base/text.h"
+#include "celmill/commands/init/gather.h"
 #include "celmill/editor/saved_file.h"
-#include "celmill/project/art.h"
-#include "celmill/project/init/gather.h"
+#include "celmill/pipeline/art.h"
 
 namespace celmill::editor {
 

@@ -5,10 +5,10 @@
 #include <set>
 #include <utility>
 
+#include "celmill/commands/init/gather.h"
+#include "celmill/config/key_reader.h"
+#include "celmill/config/values.h"
 #include "celmill/editor/sections.h"
-#include "celmill/project/init/gather.h"
-#include "celmill/project/key_reader.h"
-#include "celmill/project/values.h"
 
 namespace celmill::editor {
 namespace {

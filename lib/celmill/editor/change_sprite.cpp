@@ -6,9 +6,9 @@
 #include <fmt/format.h>
 
 #include "celmill/base/choice.h"
+#include "celmill/config/key_reader.h"
 #include "celmill/editor/plain_sprite.h"
 #include "celmill/editor/sections.h"
-#include "celmill/project/key_reader.h"
 #include "celmill/sprite/geometry_json.h"
 
 namespace celmill::editor {

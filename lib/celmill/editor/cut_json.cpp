@@ -6,11 +6,11 @@
 
 #include "celmill/base/choice.h"
 #include "celmill/base/json.h"
+#include "celmill/detect/detect.h"
+#include "celmill/detect/islands.h"
 #include "celmill/qa/check_report.h"
 #include "celmill/qa/timeline_report.h"
-#include "celmill/source/detect/detect.h"
-#include "celmill/source/grid.h"
-#include "celmill/source/islands.h"
+#include "celmill/sprite/grid.h"
 
 namespace celmill::editor {
 namespace {

@@ -7,10 +7,10 @@
 
 #include "celmill/base/archive.h"
 #include "celmill/base/json.h"
+#include "celmill/commands/review.h"
 #include "celmill/editor/sprite_view.h"
 #include "celmill/image/png.h"
 #include "celmill/image/transform.h"
-#include "celmill/project/review.h"
 #include "celmill/qa/check.h"
 #include "celmill/qa/check_report.h"
 

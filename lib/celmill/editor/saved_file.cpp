@@ -8,9 +8,9 @@
 #include "celmill/base/files.h"
 #include "celmill/base/json.h"
 #include "celmill/base/text.h"
-#include "celmill/project/init.h"
-#include "celmill/project/init/json_edit.h"
-#include "celmill/project/project_file.h"
+#include "celmill/commands/init.h"
+#include "celmill/commands/init/json_edit.h"
+#include "celmill/config/project_file.h"
 
 namespace celmill::editor {
 namespace {

@@ -3,7 +3,7 @@
 #include <set>
 #include <string>
 
-#include "celmill/project/project.h"
+#include "celmill/config/project.h"
 
 namespace celmill::editor {
 

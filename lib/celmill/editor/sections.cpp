@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <ranges>
 
-#include "celmill/project/init/gather.h"
-#include "celmill/project/key_reader.h"
+#include "celmill/commands/init/gather.h"
+#include "celmill/config/key_reader.h"
 
 namespace celmill::editor {
 

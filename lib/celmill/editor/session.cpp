@@ -6,6 +6,8 @@
 
 #include <fmt/format.h>
 
+#include "celmill/commands/init/json_edit.h"
+#include "celmill/config/key_reader.h"
 #include "celmill/editor/change_settings.h"
 #include "celmill/editor/change_sprite.h"
 #include "celmill/editor/cut_json.h"
@@ -13,9 +15,7 @@
 #include "celmill/editor/reviews.h"
 #include "celmill/editor/sections.h"
 #include "celmill/editor/sprite_view.h"
-#include "celmill/project/building/build.h"
-#include "celmill/project/init/json_edit.h"
-#include "celmill/project/key_reader.h"
+#include "celmill/pipeline/build.h"
 #include "celmill/qa/check_report.h"
 
 namespace celmill::editor {

@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "celmill/project/building/build.h"
-#include "celmill/project/project.h"
+#include "celmill/config/project.h"
+#include "celmill/pipeline/build.h"
 
 namespace celmill::editor {
 

@@ -7,13 +7,13 @@
 #include <fmt/format.h>
 
 #include "celmill/base/choice.h"
+#include "celmill/commands/review.h"
 #include "celmill/device/device_view.h"
 #include "celmill/device/ink.h"
 #include "celmill/editor/cut_json.h"
 #include "celmill/editor/plain_sprite.h"
 #include "celmill/editor/sections.h"
 #include "celmill/image/transform.h"
-#include "celmill/project/review.h"
 #include "celmill/qa/check_report.h"
 #include "celmill/qa/page/sprite_json.h"
 #include "celmill/sprite/kind.h"

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "celmill/base/workers.h"
+#include "celmill/pipeline/art.h"
+#include "celmill/qa/check_report.h"
+#include "celmill/qa/preview/preview.h"
+
+namespace celmill {
+
+/// Runs QA over a whole project.
+
+/// The baseline to read, or the one to write, or neither.
+struct BaselinePaths {
+    Path read;
+    Path write;
+};
+
+/// What reading the art and every rule found, sprite by sprite, less what a baseline accepts. Throws an `Error` if a
+/// baseline cannot be read or written.
+CheckReport check_project(const Project& project, Workers& workers, const BaselinePaths& baselines = {});
+
+/// The sprites, each with all that `check_project` would find in it.
+std::vector<PreviewItem> load_preview_items(const Project& project, PlannedArt& art, Workers& workers,
+                                            bool with_findings);
+
+}  // namespace celmill

@@ -1,0 +1,242 @@
+#include "celmill/detect/candidates.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <numeric>
+#include <set>
+
+#include "celmill/base/limits.h"
+#include "celmill/base/maths.h"
+#include "celmill/detect/inside_cells.h"
+#include "celmill/detect/proposals.h"
+
+namespace celmill::detect {
+namespace {
+
+using AxisGrids = std::vector<AxisGrid>;
+
+bool is_screen(Size size) {
+    // clang-format off
+    constexpr auto screens = std::to_array<Size>({
+        {72, 40}, {84, 48}, {96, 64}, {128, 32}, {128, 64}, {160, 128}, {160, 144}, {240, 135}, {240, 160}, {256, 224},
+        {256, 240}, {320, 180}, {320, 200}, {320, 240}, {400, 240}, {480, 270}, {480, 320}, {640, 360}, {640, 480},
+        {800, 600}, {1024, 768}, {1280, 720}, {1920, 1080}});
+    // clang-format on
+    return std::ranges::find(screens, size) != screens.end();
+}
+
+double stretch_of(Size size) {
+    return std::min(3.0, std::abs(maths::log(ratio(size.w, size.h))));
+}
+
+/// The picture's enlargement, or as much of it as the stated gaps allow.
+int zoom_for(ImageView picture, const Search& search) {
+    int zoom = enlargement_of(picture);
+    for (const Gap gap : {search.margin.value_or(0), search.spacing.value_or(0)})
+        zoom = std::gcd(zoom, std::gcd(gap.x, gap.y));
+    return zoom;
+}
+
+class CandidateFinder {
+public:
+    CandidateFinder(ImageView picture, const Search& search)
+        : search_(search),
+          survey_(picture, {.zoom = zoom_for(picture, search), .likeness_sample = search.is_quick ? 1 << 11 : 1 << 14}),
+          directions_{Direction(survey_, 0), Direction(survey_, 1)} {
+        const Size size = survey_.size();
+        set(of_picture_, sheet::picture_area, maths::log(static_cast<double>(size.area()) / 16384) / 2);
+        set(of_picture_, sheet::picture_stretched, stretch_of(size));
+        set(of_picture_, sheet::picture_is_square, size.w == size.h);
+        measure_pieces(survey_, of_picture_);
+        const Rect art = survey_.art();
+        found_.art = {art.x * zoom(), art.y * zoom(), art.w * zoom(), art.h * zoom()};
+    }
+
+    Candidates find() && {
+        add_whole();
+        // A picture of one colour has nothing to cut.
+        if (std::ranges::max(lines(0).unlike) + std::ranges::max(lines(1).unlike) == 0) return std::move(found_);
+        add_pairs(exact_axis_grids(lines(0), 0, 0), exact_axis_grids(lines(1), 0, 0));
+        for (const Size cell : search_.cells) {
+            if (cell.w % zoom() == 0 && cell.h % zoom() == 0) add_cell({cell.w / zoom(), cell.h / zoom()});
+        }
+        if (search_.is_quick) return std::move(found_);
+        add_padded_grids();
+        add_grids_with_gaps();
+        add_tiles_with_usual_gaps();
+        if (search_.margin || search_.spacing) add_stated_gaps();
+        add_islands();
+        return std::move(found_);
+    }
+
+private:
+    const Lines& lines(int axis) const { return survey_.lines(axis); }
+    int zoom() const { return survey_.zoom(); }
+
+    AxisGrids lone_cells(int axis, int margin, int spacing) const {
+        AxisGrids grids;
+        for (const int cell : propose_lone_cells(lines(axis), margin)) {
+            const std::optional<AxisGrid> grid = axis_grid(lines(axis), cell, margin, spacing);
+            if (grid && grid->count == 1 && cell >= least_cell) grids.push_back(*grid);
+        }
+        return grids;
+    }
+
+    /// Pairs a grid along `axis` with the one that makes its cells square.
+    void add_square(int axis, const AxisGrid& grid) {
+        if (const auto other = axis_grid(lines(1 - axis), grid.cell, grid.margin, grid.spacing))
+            add(axis, grid, *other);
+    }
+
+    void add_cell(Size cell) {
+        const std::optional<AxisGrid> across = axis_grid(lines(0), cell.w, 0, 0);
+        const std::optional<AxisGrid> down = axis_grid(lines(1), cell.h, 0, 0);
+        if (across && down) add(0, *across, *down);
+    }
+
+    void add_padded_grids() {
+        std::array<AxisGrids, 2> grids;
+        for (const int axis : {0, 1}) {
+            grids[axis] = propose_padded_grids(directions_[axis]);
+            const AxisGrids lone = lone_cells(axis, 0, 0);
+            grids[axis].insert(grids[axis].end(), lone.begin(), lone.end());
+            for (const AxisGrid& exact : exact_axis_grids(lines(axis), 0, 0)) {
+                if (exact.cell < 2 * least_cell) break;
+                add_square(axis, exact);
+                if (exact.count == 1 || directions_[axis].promise_of(exact) > 0) grids[axis].push_back(exact);
+            }
+            for (const AxisGrid& grid : grids[axis]) add_square(axis, grid);
+        }
+        add_pairs(grids[0], grids[1]);
+        for (const int side : {16, 32, 64}) add_cell({side, side});
+    }
+
+    void add_grids_with_gaps() {
+        constexpr std::size_t most_with_other_gaps = 2;
+        const std::array proposed{propose_grids_with_gaps(directions_[0]), propose_grids_with_gaps(directions_[1])};
+        for (const int axis : {0, 1}) {
+            const AxisGrids& others = proposed[1 - axis];
+            for (std::size_t i = 0; i < proposed[axis].size(); ++i) {
+                const AxisGrid& grid = proposed[axis][i];
+                add_square(axis, grid);
+                add_each(axis, grid, lone_cells(1 - axis, grid.margin, grid.spacing));
+                for (std::size_t k = 0; k < others.size(); ++k) {
+                    const bool has_same_gaps = others[k].margin == grid.margin && others[k].spacing == grid.spacing;
+                    if (has_same_gaps || std::max(i, k) < most_with_other_gaps) add(axis, grid, others[k]);
+                }
+                if (grid.is_exact) add_each(axis, grid, promising_exact_grids(1 - axis, grid.margin, grid.spacing));
+                if (i >= most_with_other_gaps) continue;
+                add_each(axis, grid, lone_cells(1 - axis, lines(1 - axis).first, grid.spacing));
+                add_each(axis, grid, lone_cells(1 - axis, 0, grid.spacing));
+                add_each(axis, grid, promising_exact_grids(1 - axis, 0, 0));
+            }
+        }
+    }
+
+    /// Their art may keep clear of the gaps, which only the picture's size then shows.
+    void add_tiles_with_usual_gaps() {
+        for (const auto& [margin, spacing] : {std::pair{0, 1}, {0, 2}, {1, 1}, {1, 2}, {2, 2}, {2, 4}}) {
+            for (const AxisGrid& across : exact_axis_grids(lines(0), margin, spacing)) {
+                const std::optional<AxisGrid> down = axis_grid(lines(1), across.cell, margin, spacing);
+                if (across.cell % 8 == 0 && down && down->is_exact) add(0, across, *down);
+            }
+        }
+    }
+
+    AxisGrids promising_exact_grids(int axis, int margin, int spacing) const {
+        AxisGrids grids = exact_axis_grids(lines(axis), margin, spacing);
+        std::erase_if(grids, [&](const AxisGrid& grid) { return directions_[axis].promise_of(grid) < 0.5; });
+        return grids;
+    }
+
+    void add_stated_gaps() {
+        constexpr int widest_unstated = 8;
+        for (int other = 0; other <= (search_.margin && search_.spacing ? 0 : widest_unstated); ++other) {
+            const Gap margin = search_.margin.value_or(other * zoom());
+            const Gap spacing = search_.spacing.value_or(other * zoom());
+            add_pairs(exact_axis_grids(lines(0), margin.x / zoom(), spacing.x / zoom()),
+                      exact_axis_grids(lines(1), margin.y / zoom(), spacing.y / zoom()));
+        }
+    }
+
+    void add_pairs(const AxisGrids& acrosses, const AxisGrids& downs) {
+        for (const AxisGrid& across : acrosses) add_each(0, across, downs);
+    }
+
+    void add_each(int axis, const AxisGrid& grid, const AxisGrids& others) {
+        for (const AxisGrid& other : others) add(axis, grid, other);
+    }
+
+    /// `grid` is along `axis`, and `other` along the other one.
+    void add(int axis, const AxisGrid& grid, const AxisGrid& other) {
+        const AxisGrid& across = axis == 0 ? grid : other;
+        const AxisGrid& down = axis == 0 ? other : grid;
+        const Size room{survey_.size().w / across.pitch(), survey_.size().h / down.pitch()};
+        const bool is_plain = across.is_exact && down.is_exact && !across.has_gaps() && !down.has_gaps();
+        if (across.count * down.count == 1 && (!is_plain || room.area() == 1)) return;
+        if (room.area() > limits::frames) return;
+        if (search_.is_quick && std::min(across.cell, down.cell) * zoom() < 2 * least_cell) return;
+        // Long, thin cells are plausible only in a strip.
+        const int shorter = std::min(across.cell, down.cell);
+        if (std::min(room.w, room.h) > 1 && std::max(across.cell, down.cell) > 6 * shorter) return;
+        add_measured(across, down);
+    }
+
+    void add_whole() {
+        const Size size = survey_.size();
+        add_measured({size.w, 0, 0, 1, true}, {size.h, 0, 0, 1, true});
+        set(found_.all[0].signals, sheet::whole, 1);
+        set(found_.all[0].signals, sheet::screen, is_screen(size) || is_screen(found_.all[0].grid.cell));
+    }
+
+    void add_islands() {
+        if (survey_.pieces().size() < 2) return;
+        Candidate islands = found_.all[0];
+        set(islands.signals, sheet::whole, 0);
+        set(islands.signals, sheet::islands, 1);
+        found_.all.push_back(islands);
+    }
+
+    int index_of(int axis, const AxisGrid& grid) {
+        const auto [known, is_new] = indices_[axis].try_emplace(grid, count_of(found_.axes));
+        if (is_new) found_.axes.push_back(directions_[axis].measure(grid));
+        return known->second;
+    }
+
+    void add_measured(const AxisGrid& across, const AxisGrid& down) {
+        const std::array axes{index_of(0, across), index_of(1, down)};
+        if (!pairs_.insert(axes).second) return;
+        const int z = zoom();
+        const Grid grid{{across.cell * z, down.cell * z},
+                        {across.margin * z, down.margin * z},
+                        {across.spacing * z, down.spacing * z}};
+        SheetSignals& signals = found_.all.emplace_back(Candidate{grid, axes, of_picture_}).signals;
+        measure_cells(survey_, across, down, signals);
+        set(signals, sheet::cell_area, maths::log(across.cell / 32.0 * down.cell / 32) / 2);
+        set(signals, sheet::square, across.cell == down.cell);
+        set(signals, sheet::stretched, stretch_of(grid.cell));
+        set(signals, sheet::tall, down.cell > across.cell);
+        set(signals, sheet::row, across.count > 1 && down.count == 1);
+        set(signals, sheet::column, across.count == 1 && down.count > 1);
+        set(signals, sheet::gaps, across.has_gaps() || down.has_gaps());
+        set(signals, sheet::gaps_differ, (across.margin != down.margin) + (across.spacing != down.spacing));
+        set(signals, sheet::one_left_over, across.is_exact != down.is_exact);
+    }
+
+    const Search& search_;
+    Survey survey_;
+    std::array<Direction, 2> directions_;
+    SheetSignals of_picture_{};
+    std::array<std::map<AxisGrid, int>, 2> indices_;  ///< in `found_.axes`
+    std::set<std::array<int, 2>> pairs_;
+    Candidates found_;
+};
+
+}  // namespace
+
+Candidates measure_candidates(ImageView picture, const Search& search) {
+    return CandidateFinder(picture, search).find();
+}
+
+}  // namespace celmill::detect

@@ -1,0 +1,238 @@
+#include "celmill/detect/detect.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "celmill/base/archive.h"
+#include "celmill/base/maths.h"
+#include "celmill/detect/look_alikes.h"
+#include "celmill/detect/network.h"
+#include "celmill/sprite/grid.h"
+
+namespace celmill {
+namespace {
+
+namespace axis = detect::axis;
+namespace sheet = detect::sheet;
+using detect::Candidate;
+using detect::Candidates;
+
+constexpr int sure_percent = 90;
+constexpr std::size_t most_candidates = 4;
+constexpr double least_odds_of_a_rival = 0.005;
+constexpr int long_series = 4;
+
+// In the units of the scores, where 1 makes a grid e times as likely.
+constexpr double folder_bonus = 2;
+constexpr double solid_tiles_bonus = 3;
+constexpr double copy_bonus = 3;
+constexpr double series_bonus_per_doubling = 1.5;
+constexpr double name_bonus = 3;
+constexpr double extruded_bonus = 5;
+constexpr double wide_border_handicap = 2;
+constexpr double look_alike_handicap = 1.5;
+constexpr double hopeless_handicap = 8;
+
+struct Scored {
+    Candidate candidate;
+    double of_pixels = 0;
+    double of_clues = 0;
+
+    double score() const { return of_pixels + of_clues; }
+};
+
+bool is_islands(const Candidate& candidate) {
+    return candidate.signals[sheet::islands] > 0;
+}
+
+/// A signal of the directions, added up.
+float both_ways(const Candidates& candidates, const Candidate& candidate, axis::Signal signal) {
+    return candidates.axes[candidate.axes[0]][signal] + candidates.axes[candidate.axes[1]][signal];
+}
+
+bool agrees(ImageView picture, const Grid& grid, const Clues& clues) {
+    if (grid.margin != clues.margin.value_or(grid.margin) || grid.spacing != clues.spacing.value_or(grid.spacing))
+        return false;
+    if (!clues.count) return true;
+    const Size shape = grid_shape(picture.size(), grid);
+    // The last row may be short.
+    return shape.area() >= *clues.count && shape.area() - *clues.count < shape.w;
+}
+
+/// The signals pass over a haze of alpha and noise in the background, which cutting does not.
+bool is_cut_whole(ImageView picture, const Grid& grid) {
+    if (grid_fits(picture, grid)) return true;
+    Rect last;
+    return succeeds([&] { last = cell_rects(picture, grid).back(); }) && last.size() == grid.cell;
+}
+
+bool leaves_a_remainder(const Candidates& candidates, const Candidate& candidate) {
+    const Size picture = candidates.all[0].grid.cell;
+    if (candidate.signals[sheet::gaps] > 0) return both_ways(candidates, candidate, axis::left_over) > 0;
+    return picture.w % candidate.grid.cell.w != 0 || picture.h % candidate.grid.cell.h != 0;
+}
+
+bool agrees_with_name(NameHint hint, const Candidate& candidate) {
+    const Grid& grid = candidate.grid;
+    switch (hint) {
+        case NameHint::none: return false;
+        case NameHint::one_frame: return candidate.signals[sheet::whole] > 0;
+        case NameHint::sheet: return candidate.signals[sheet::whole] == 0;
+        case NameHint::extruded: return grid.margin.x > 0 && grid == Grid{grid.cell, grid.margin.x, 2 * grid.margin.x};
+    }
+    return false;
+}
+
+double bonus_of(const Candidates& candidates, const Candidate& candidate, const Clues& clues) {
+    double bonus = 0;
+    // Gutters around solid tiles are no part of them, though around figures they may as well be.
+    if (candidate.signals[sheet::full] > 0.9 && both_ways(candidates, candidate, axis::spacing) > 0 &&
+        candidate.signals[sheet::gaps_differ] == 0 && both_ways(candidates, candidate, axis::split) == 2)
+        bonus += solid_tiles_bonus;
+    // A wide border around each figure is room in its cell, and no packer's padding.
+    const Grid& grid = candidate.grid;
+    if (grid.margin.x > 2 && grid.spacing.x == 2 * grid.margin.x && candidate.signals[sheet::full] < 0.5 &&
+        both_ways(candidates, candidate, axis::extruded) == 0)
+        bonus -= wide_border_handicap;
+    if (const auto sheets = std::ranges::count(clues.folder_cells, candidate.grid.cell); sheets > 0)
+        bonus += folder_bonus + maths::log(static_cast<double>(sheets));
+    if (clues.among_padded && candidate.signals[sheet::gaps] == 0 && leaves_a_remainder(candidates, candidate))
+        bonus += folder_bonus;
+    if (agrees_with_name(clues.name, candidate))
+        bonus += clues.name == NameHint::extruded ? extruded_bonus : name_bonus;
+    if (is_islands(candidate)) return bonus;
+    if (clues.copy_grid == candidate.grid) bonus += copy_bonus;
+    if (candidate.signals[sheet::whole] > 0)
+        bonus += (clues.among_stills ? folder_bonus : 0) + series_bonus_per_doubling * maths::log2(clues.series_length);
+    return bonus;
+}
+
+std::vector<std::string> reasons_for_a_grid(const Candidates& candidates, const Candidate& candidate) {
+    const auto signal = [&](axis::Signal which) { return both_ways(candidates, candidate, which); };
+    const double directions = signal(axis::split);
+    std::vector<std::string> reasons;
+    if (signal(axis::extruded) > 1) {
+        reasons.emplace_back("the cells' edges are extruded");
+    } else if (signal(axis::spacing) > 0) {
+        reasons.emplace_back("gutters part the cells");
+    } else if (signal(axis::cut) < 0.2) {
+        reasons.emplace_back("no line cuts the art");
+    } else if (signal(axis::break_odds) > directions / 2) {
+        reasons.emplace_back("the art breaks off at the lines");
+    }
+    if (signal(axis::likeness) > 0.4 * directions) reasons.emplace_back("the cells are alike");
+    if (signal(axis::rhythm) > 0.5 * directions) reasons.emplace_back("the art repeats at this pitch");
+    if (reasons.empty()) reasons.emplace_back("it is the likeliest size that fits the picture");
+    if (leaves_a_remainder(candidates, candidate)) reasons.emplace_back("the rest of the picture is blank");
+    return reasons;
+}
+
+std::string reason_for(const Candidates& candidates, const Candidate& candidate, const Clues& clues) {
+    if (is_islands(candidate)) return "no grid fits the figures, which lie apart";
+    std::vector<std::string> reasons;
+    if (candidate.signals[sheet::whole] > 0) {
+        reasons.emplace_back("no grid fits the art better than none");
+        if (clues.among_stills) reasons.emplace_back("the pictures beside it are no sheets");
+    } else {
+        reasons = reasons_for_a_grid(candidates, candidate);
+    }
+    if (std::ranges::count(clues.folder_cells, candidate.grid.cell) > 0)
+        reasons.emplace_back("other sheets in the folder have this cell");
+    if (agrees_with_name(clues.name, candidate)) reasons.emplace_back("its name suggests it");
+    if (clues.copy_grid == candidate.grid) reasons.emplace_back("a copy at another scale is cut so");
+    return join(reasons, "; ");
+}
+
+/// Puts the likeliest first, and drops the hopeless. Those that are likely enough to be named can be cut.
+void put_in_order(ImageView picture, std::vector<Scored>& ranked) {
+    std::ranges::stable_sort(ranked, std::greater(), &Scored::score);
+    for (std::size_t i = 0; i < std::min(ranked.size(), most_candidates);) {
+        if (maths::exp(ranked[i].score() - ranked[0].score()) <= least_odds_of_a_rival) break;
+        if (is_cut_whole(picture, ranked[i].candidate.grid)) {
+            ++i;
+        } else {
+            ranked.erase(ranked.begin() + static_cast<std::ptrdiff_t>(i));
+        }
+    }
+    if (ranked.empty()) return;
+    const double least = ranked[0].score() - hopeless_handicap;
+    std::erase_if(ranked, [&](const Scored& scored) { return scored.score() < least; });
+}
+
+/// Those of `chosen` that the clues allow and that have a chance, the likeliest first.
+std::vector<Scored> rank(ImageView picture, const Candidates& candidates, std::span<const Candidate> chosen,
+                         std::span<const detect::Network> networks, const Clues& clues) {
+    const std::vector<double> scores = detect::scores_of(chosen, candidates.axes, networks);
+    std::vector<Scored> ranked;
+    for (std::size_t i = 0; i < scores.size(); ++i) {
+        if (agrees(picture, chosen[i].grid, clues))
+            ranked.push_back({chosen[i], scores[i], bonus_of(candidates, chosen[i], clues)});
+    }
+    put_in_order(picture, ranked);
+    return ranked;
+}
+
+/// Keeps the likeliest grid's look-alike close behind it, so that only a clue can settle which is meant.
+void add_look_alike(ImageView picture, const Candidates& candidates, const Clues& clues, std::vector<Scored>& ranked) {
+    const std::optional<Grid> grid = detect::look_alike_of(candidates, ranked[0].candidate);
+    if (!grid || !agrees(picture, *grid, clues)) return;
+    const auto measured = std::ranges::find(candidates.all, *grid, &Candidate::grid);
+    Scored rival{measured != candidates.all.end() ? *measured : ranked[0].candidate,
+                 ranked[0].of_pixels - look_alike_handicap};
+    rival.candidate.grid = *grid;
+    rival.candidate.signals[sheet::whole] = 0;
+    rival.of_clues = bonus_of(candidates, rival.candidate, clues);
+    const auto known = std::ranges::find(ranked, *grid, [](const Scored& scored) { return scored.candidate.grid; });
+    if (known == ranked.end()) {
+        ranked.push_back(rival);
+    } else {
+        known->of_pixels = std::max(known->of_pixels, rival.of_pixels);
+    }
+    put_in_order(picture, ranked);
+}
+
+}  // namespace
+
+std::uint64_t Clues::digest() const {
+    return digest_of(std::vector(folder_cells.begin(), folder_cells.end()), name, among_stills, among_padded, copy_grid,
+                     margin, spacing, count, series_length, is_series_end);
+}
+
+std::optional<Guess> detect_grid(ImageView picture, const Clues& clues) {
+    std::vector<Size> cells(clues.folder_cells.begin(), clues.folder_cells.end());
+    if (clues.copy_grid) cells.push_back(clues.copy_grid->cell);
+    // A long series is seldom made of sheets, and one plain grid is enough to show that it is.
+    const bool is_quick = clues.series_length >= long_series;
+    const Candidates candidates = detect::measure_candidates(picture, {cells, clues.margin, clues.spacing, is_quick});
+    const std::span<const detect::Network> networks = detect::fitted_networks();
+    // One network is enough to pick the few candidates that all of them score.
+    std::vector<Scored> ranked = rank(picture, candidates, candidates.all, networks.first(1), clues);
+    if (!is_quick && ranked.size() > 1) {
+        std::vector<Candidate> finalists(ranked.size());
+        std::ranges::transform(ranked, finalists.begin(), &Scored::candidate);
+        ranked = rank(picture, candidates, finalists, networks, clues);
+    }
+    if (ranked.empty()) return std::nullopt;
+    if (!clues.is_series_end) add_look_alike(picture, candidates, clues, ranked);
+
+    const auto odds = [&](const Scored& scored) { return maths::exp(scored.score() - ranked[0].score()); };
+    double total = 0;
+    for (const Scored& scored : ranked) total += odds(scored);
+    const Candidate& best = ranked[0].candidate;
+    Guess guess{.confidence = std::min(99, static_cast<int>(100 / total)),
+                .reason = reason_for(candidates, best, clues),
+                .offers_islands = is_islands(best)};
+    for (const Scored& scored : std::span(ranked).first(std::min(ranked.size(), most_candidates))) {
+        // Islands and one frame have the same grid.
+        const Grid& grid = scored.candidate.grid;
+        if (odds(scored) > least_odds_of_a_rival && std::ranges::count(guess.candidates, grid) == 0)
+            guess.candidates.push_back(grid);
+    }
+    return guess;
+}
+
+bool is_doubtful(const Guess& guess) {
+    return guess.offers_islands || guess.confidence < sure_percent;
+}
+
+}  // namespace celmill

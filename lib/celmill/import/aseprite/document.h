@@ -1,0 +1,89 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "celmill/base/bytes.h"
+#include "celmill/base/diagnostic.h"
+#include "celmill/base/file_bytes.h"
+#include "celmill/import/tag.h"
+#include "celmill/sprite/sprite.h"
+
+/// An Aseprite file, parsed but not yet drawn. Its pixels are still packed, in ranges of the file.
+namespace celmill::aseprite {
+
+struct Layer {
+    std::string name;
+    int parent = -1;
+    int place_in_group = 0;  ///< from the bottom; hidden layers count
+    bool is_group = false;
+    bool visible = true;
+    bool is_background = false;
+    bool is_reference = false;
+    int blend_mode = 0;
+    int opacity = 255;
+    std::optional<std::uint32_t> tileset;
+};
+
+/// The bits of a 32-bit tile: its number in the tileset, and how it is flipped.
+struct TileMasks {
+    std::uint32_t number = 0;
+    std::uint32_t flip_x = 0;
+    std::uint32_t flip_y = 0;
+    std::uint32_t flip_diagonal = 0;
+};
+
+/// What linked cels share.
+struct CelPicture {
+    Size size;  ///< in pixels, or in tiles for a tilemap
+    FileRange data;
+    bool compressed = false;
+    std::optional<TileMasks> tiles;
+};
+
+/// What one layer holds in one frame.
+struct Cel {
+    int layer = 0;
+    Point at;
+    int opacity = 255;
+    int z_index = 0;
+    CelPicture picture;
+};
+
+struct Tileset {
+    std::uint32_t id = 0;
+    std::int64_t count = 0;
+    Size tile;
+    FileRange packed;  ///< empty if the tiles are in another file
+};
+
+struct PaletteChange {
+    int index = 0;
+    Rgba colour{};
+};
+
+struct Moment {
+    int duration_ms = 100;
+    std::vector<Cel> cels;
+    std::vector<PaletteChange> palette;
+};
+
+struct Document {
+    Size size;
+    int bytes_per_pixel = 4;  ///< 4 is RGBA, 2 grey and alpha, 1 indexed
+    int clear_index = 0;
+    bool groups_blend = false;  ///< groups are drawn apart, then blended as one
+    std::vector<Layer> layers;
+    std::vector<Moment> frames;
+    std::vector<Tileset> tilesets;
+    std::vector<Tag> tags;
+    std::optional<Point> pivot;
+    std::vector<Box> boxes;
+    std::vector<FrameGeometry> frame_geometry;
+};
+
+/// Throws an `Error` if the file is damaged or past a limit.
+Document parse(const FileBytes& file, std::int64_t max_pixels, Diagnostics& diagnostics);
+
+}  // namespace celmill::aseprite

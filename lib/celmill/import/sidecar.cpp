@@ -1,0 +1,83 @@
+#include "celmill/import/sidecar.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "celmill/base/limits.h"
+
+namespace celmill {
+namespace {
+
+constexpr std::string_view field_separators = " \t,;|\"";
+constexpr std::string_view sidecar_hint = "write one line, 'w h count fps', such as '64 28 4 8'";
+
+bool is_numeric(std::string_view word) {
+    return word.find_first_not_of("0123456789+-./x") == std::string_view::npos && std::ranges::any_of(word, is_digit);
+}
+
+/// Numbers, with at most one slip among them.
+bool is_meant_as_sidecar(std::span<const std::string_view> fields) {
+    const auto numeric = std::ranges::count_if(fields, is_numeric);
+    return (numeric >= 2 && numeric == std::ssize(fields)) || (numeric >= 3 && numeric + 1 == std::ssize(fields));
+}
+
+int whole_field(std::string_view field, std::string_view name, int most, int line) {
+    // A spreadsheet may have written 64 as 64.0.
+    const std::size_t dot = std::min(field.find('.'), field.size());
+    const bool is_whole = field.find_first_not_of(".0", dot) == std::string_view::npos && field.size() - dot <= 3;
+    const std::optional<std::int64_t> value = parse_integer(field.substr(0, dot));
+    if (!is_whole || !value || *value < 1) {
+        fail(Rule::bad_sidecar, fmt::format("line {}: {} must be a whole number above 0, not '{}'", line, name, field),
+             std::string(sidecar_hint));
+    }
+    if (*value > most)
+        fail(Rule::limit, fmt::format("line {}: {} is {}, over the limit of {}", line, name, *value, most),
+             std::string(sidecar_hint));
+    return static_cast<int>(*value);
+}
+
+}  // namespace
+
+Size Sidecar::cell_in(Size picture) const {
+    if (size != picture) return size;
+    const bool stands_upright =
+        size.h % count == 0 && (size.w % count != 0 ? size.h > size.w : size.h == size.w * count);
+    if (stands_upright) return {size.w, size.h / count};
+    if (size.w % count == 0) return {size.w / count, size.h};
+    fail(Rule::bad_grid,
+         fmt::format("the sidecar says {} frames, but {} does not divide into that many", count, to_text(size)),
+         "correct the count, or give one frame's size as w and h");
+}
+
+std::optional<Sidecar> parse_sidecar(std::string_view text) {
+    // A title or column names may come first. Numbers further down a long text are no sidecar.
+    constexpr std::size_t short_file_lines = 5;
+    const std::vector<Line> lines = content_lines(text);
+    for (const Line& line : std::span(lines).first(lines.size() <= short_file_lines ? lines.size() : 1)) {
+        std::vector<std::string_view> fields = words(line.text, field_separators);
+        if (!is_meant_as_sidecar(fields)) continue;
+        if (const auto size = split(fields[0], 'x'); size.size() == 2) {
+            fields[0] = size[1];
+            fields.insert(fields.begin(), size[0]);
+        }
+        if (fields.size() != 4) {
+            fail(Rule::bad_sidecar,
+                 fmt::format("line {} has {} values, and a sidecar has 4", line.number, fields.size()),
+                 std::string(sidecar_hint));
+        }
+        return Sidecar{.size = {whole_field(fields[0], "w", limits::image_side, line.number),
+                                whole_field(fields[1], "h", limits::image_side, line.number)},
+                       .count = whole_field(fields[2], "the count of frames", limits::frames, line.number),
+                       .fps = Rate::parse(fields[3])};
+    }
+    return std::nullopt;
+}
+
+void fail_sidecar_mismatch(std::string_view path, std::string_view picture, const Error& error) {
+    const Diagnostic& fault = error.diagnostic();
+    fail_at(path, fault.rule, fmt::format("it does not match {}: {}", picture, fault.message),
+            "correct its 'w h count fps', or override it with --cell");
+}
+
+}  // namespace celmill

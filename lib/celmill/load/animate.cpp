@@ -1,0 +1,327 @@
+#include "celmill/load/animate.h"
+
+#include <algorithm>
+#include <map>
+
+#include <fmt/format.h>
+
+#include "celmill/load/nested_tags.h"
+
+namespace celmill {
+namespace {
+
+/// A rate from the settings counts frames per second, so it replaces the art's own timing whole.
+void override_timing(Animation& animation, std::optional<Rate> fps, std::optional<Mode> mode) {
+    if (fps) {
+        animation.rate = *fps;
+        for (Entry& entry : animation.entries) entry.hold = 1;
+    }
+    animation.mode = mode.value_or(animation.mode);
+}
+
+class Animator {
+public:
+    Animator(Sprite& sprite, ArtMetadata art, const ReadOptions& options, Diagnostics& diagnostics)
+        : sprite_(sprite), art_(std::move(art)), options_(options), diagnostics_(diagnostics) {}
+
+    std::vector<FlippedFrame> run() {
+        std::vector<Animation>& animations = sprite_.animations;
+        const ArtSettings& overrides = options_.overrides;
+        animations = std::move(art_.animations);
+        // celmill's own atlas gives every sprite a default animation, which says nothing of whether it is one.
+        const bool is_plain =
+            sprite_.origin.cell_from == CellFrom::atlas && animations.size() == 1 && is_plain_default(animations[0]);
+        add_tags();
+        if (options_.row_animations && sprite_.frames.count() > 1) add_row_animations();
+        std::erase_if(animations, [&](const Animation& own) {
+            return std::ranges::count(options_.removed_animations, own.name) > 0;
+        });
+        // A still Aseprite document has one duration, which says nothing of its cells.
+        if (count_of(art_.delays) != sprite_.frames.count()) art_.delays.clear();
+        const bool art_is_timed = !animations.empty() || !art_.delays.empty() || art_.rate;
+        sprite_.origin.timed = !is_plain && (art_is_timed || overrides.frames || !options_.animations.empty());
+
+        if (overrides.frames) animations.clear();
+        if (overrides.frames || (animations.empty() && options_.animations.empty())) add_default();
+        for (Animation& animation : animations) {
+            if (std::ranges::count(options_.animations, animation.name, &NamedAnimation::name) == 0)
+                override_timing(animation, overrides.fps, overrides.mode);
+        }
+        for (const NamedAnimation& named : options_.animations) {
+            try {
+                add_named(named);
+            } catch (const Error& error) {
+                Diagnostic fault = error.diagnostic();
+                fault.hint += fmt::format("{}see {}", fault.hint.empty() ? "" : "; ", named.place);
+                throw Error(std::move(fault));
+            }
+        }
+        const int count = sprite_.frames.count() + count_of(flipped_);
+        limits::check_frames("the sprite, with its flipped frames,", count);
+        for (const Animation& animation : animations) validate(animation, count);
+        return std::move(flipped_);
+    }
+
+private:
+    std::vector<int> all_frames() const { return frame_range(0, sprite_.frames.count() - 1); }
+
+    bool is_blank_frame(int frame) const { return is_blank(sprite_.frames.at(frame).pixels); }
+
+    /// Whether it only plays the frames in order, with at most some blank ones left out.
+    bool is_plain_default(const Animation& animation) const {
+        std::vector<int> frames;
+        for (const int frame : all_frames()) {
+            const bool is_next =
+                frames.size() < animation.entries.size() && animation.entries[frames.size()].frame == frame;
+            if (is_next) frames.push_back(frame);
+            if (!is_next && !is_blank_frame(frame)) return false;
+        }
+        return animation == Animation{.entries = entries_of(frames)};
+    }
+
+    /// What `default` plays if nothing states its frames: all of them, but for the blank ends of a sheet's rows.
+    std::vector<int> default_frames() const {
+        const int count = sprite_.frames.count();
+        const int columns = sprite_.origin.columns;
+        // In a strip, across or down, a blank cell is a moment of the animation.
+        if (columns < 2 || columns >= count || !art_.delays.empty()) return all_frames();
+        std::vector<int> frames;
+        for (std::vector<int>& row : rows_of(sprite_)) append(frames, without_blank_end(std::move(row)));
+        return frames.empty() ? all_frames() : frames;
+    }
+
+    /// Plays `frames` as the art times them; where it does not, at the default rate.
+    Animation played(std::string_view name, std::span<const int> frames, const ArtSettings& defaults) const {
+        Animation animation{.name = std::string(name),
+                            .entries = entries_of(frames),
+                            .rate = first_of(art_.rate, defaults.fps).value_or(Rate())};
+        validate(animation, art_.delays.empty() ? sprite_.frames.count() : count_of(art_.delays));
+        if (!art_.delays.empty()) {
+            std::vector<Delay> delays;
+            for (const int frame : frames) delays.push_back(art_.delays[frame]);
+            animation = timed_animation(frames, delays);
+            animation.name = name;
+        }
+        animation.mode = defaults.mode.value_or(Mode::loop);
+        return animation;
+    }
+
+    void report_as_loop(const std::string& name, int passes) {
+        diagnostics_.push_back(sprite_.about(
+            note(Rule::partly_read, fmt::format("'{}' plays {} times, which is read as a loop", name, passes))));
+    }
+
+    void limit_passes(Animation& animation, int passes) {
+        if (!stop_after(animation, passes)) report_as_loop(animation.name, passes);
+    }
+
+    /// Whether the settings give `animation` one hold for each entry that it has now.
+    bool has_fitting_holds(const Animation& animation) const {
+        const auto named = std::ranges::find(options_.animations, animation.name, &NamedAnimation::name);
+        return named != options_.animations.end() && named->holds.size() == animation.entries.size();
+    }
+
+    Animation played_tag(const std::string& name, const Tag& tag, const TagPlayback& nested) {
+        Animation alone =
+            played(name, tag.reversed ? frame_range(tag.last, tag.first) : frame_range(tag.first, tag.last), {});
+        if (tag.pingpong) alone.mode = Mode::pingpong;
+        const bool stops_as_stated = stop_after(alone, tag.passes);
+        if (nested.kind == TagPlayback::Kind::unrolled) {
+            Animation whole = played(name, nested.frames, {});
+            // Holds that were written for the tag's own frames say how the user wants it played.
+            if (has_fitting_holds(whole) || !has_fitting_holds(alone)) {
+                whole.mode = nested.loops ? Mode::loop : Mode::once;
+                if (nested.loops && tag.passes > 0) report_as_loop(name, tag.passes);
+                return whole;
+            }
+        }
+        if (!stops_as_stated) report_as_loop(name, tag.passes);
+        if (nested.kind == TagPlayback::Kind::turns_in_tag) {
+            diagnostics_.push_back(sprite_.about(
+                note(Rule::partly_read,
+                     fmt::format("'{}' is read as a plain ping-pong, without the tag inside it at one end", name),
+                     "give that tag a repeat count to have it played there")));
+        } else if (nested.kind == TagPlayback::Kind::over_the_limit) {
+            diagnostics_.push_back(sprite_.about(warning(
+                Rule::partly_read,
+                fmt::format("'{}' is read without the tags inside it, which are too many or repeat too often", name),
+                fmt::format("lower their repeats, to add fewer than {} frames", most_repeated_entries))));
+        }
+        return alone;
+    }
+
+    void add_tags() {
+        constexpr std::int64_t most_entries = std::int64_t{16} * limits::frames;
+        std::int64_t entries = 0;
+        std::map<std::string, int> uses;
+        NestedTags nested(art_.tags);
+        for (int i = 0; i < count_of(art_.tags); ++i) {
+            const Tag& tag = art_.tags[i];
+            // Aseprite lets tags share a name, or have none.
+            const std::string name = unused_name(tag.name.empty() ? "tag" : tag.name, uses);
+            Animation animation = played_tag(name, tag, nested.playback_of(i));
+            entries += count_of(animation.entries);
+            if (entries > most_entries) {
+                fail(Rule::limit, fmt::format("the tags are over the limit of {} frames in all", most_entries),
+                     "split the sprite");
+            }
+            sprite_.animations.push_back(std::move(animation));
+        }
+    }
+
+    void add_default() {
+        const auto stated = first_of(options_.overrides.frames, options_.defaults.frames);
+        const std::vector<int> frames = stated ? *stated : default_frames();
+        Animation& animation = sprite_.animations.emplace_back(played(default_animation, frames, options_.defaults));
+        if (options_.overrides.mode || art_.plays == 0) return;
+        animation.mode = Mode::loop;
+        limit_passes(animation, art_.plays);
+    }
+
+    void add_row_animations() {
+        if (sprite_.origin.columns == 0 && sprite_.origin.row_lengths.empty()) return;
+        if (count_of(art_.delays) != sprite_.frames.count()) art_.delays.clear();
+        std::erase_if(sprite_.animations, [](const Animation& own) { return own.name == default_animation; });
+        const std::vector<std::vector<int>> rows = rows_of(sprite_);
+        for (std::size_t row = 0; row < rows.size(); ++row) {
+            const std::vector<int> frames = without_blank_end(rows[row]);
+            const std::string name = fmt::format("row{}", row);
+            if (!frames.empty() && std::ranges::count(art_.tags, name, &Tag::name) == 0)
+                sprite_.animations.push_back(played(name, frames, options_.defaults));
+        }
+    }
+
+    std::vector<int> without_blank_end(std::vector<int> frames) const {
+        while (!frames.empty() && is_blank_frame(frames.back())) frames.pop_back();
+        return frames;
+    }
+
+    /// All the frames of the animation's row or column.
+    std::vector<int> line_of(const NamedAnimation& named) const {
+        std::vector<std::vector<int>> rows = rows_of(sprite_);
+        const int index = named.row.value_or(named.column.value_or(0));
+        std::vector<int> line;
+        int lines = named.row ? count_of(rows) : 0;
+        if (named.row && index < lines) line = std::move(rows[index]);
+        for (const std::vector<int>& row : named.row ? std::span<std::vector<int>>() : rows) {
+            lines = std::max(lines, count_of(row));
+            if (index < count_of(row)) line.push_back(row[index]);
+        }
+        if (!line.empty()) return line;
+        const char* word = named.row ? "row" : "column";
+        fail(Rule::bad_frame,
+             fmt::format("animation '{}' plays {} {}, but the sheet has {}", named.name, word, index,
+                         plural(lines, word)),
+             fmt::format("{}s count from 0, up to {} here", word, lines - 1));
+    }
+
+    std::vector<int> frames_of(const NamedAnimation& named) const {
+        if (!named.row && !named.column) {
+            if (!named.frames.empty()) return named.frames;
+            const bool counts_entries = !named.holds.empty() || named.delays.size() > 1;
+            return named.name == default_animation && !counts_entries ? default_frames() : all_frames();
+        }
+        const std::vector<int> line = line_of(named);
+        std::vector<int> frames = named.frames.empty() ? without_blank_end(line) : named.frames;
+        if (named.frames.empty()) return frames.empty() ? std::vector{line[0]} : frames;
+        for (int& frame : frames) {
+            if (frame >= count_of(line)) {
+                fail(Rule::bad_frame,
+                     fmt::format("animation '{}' plays frame {} of a {} that has {}", named.name, frame,
+                                 named.row ? "row" : "column", plural(count_of(line), "frame")),
+                     fmt::format("\"frames\" counts within it, from 0 to {}", line.size() - 1));
+            }
+            frame = line[frame];
+        }
+        return frames;
+    }
+
+    static void check_one_for_each(const Animation& animation, int stated, std::string_view what) {
+        if (stated == count_of(animation.entries)) return;
+        fail(Rule::bad_frame,
+             fmt::format("animation '{}' has {} for {}", animation.name, plural(stated, what),
+                         plural(count_of(animation.entries), "frame")),
+             fmt::format("give one {} for each frame", what));
+    }
+
+    static void set_delays(Animation& animation, std::vector<Delay> delays) {
+        if (delays.size() == 1) delays.resize(animation.entries.size(), Delay(delays[0]));
+        check_one_for_each(animation, count_of(delays), "duration");
+        Animation timed = timed_animation(animation.frames(), delays);
+        animation.entries = std::move(timed.entries);
+        animation.rate = timed.rate;
+    }
+
+    static void set_events(Animation& animation, std::vector<Event> events) {
+        const int entries = count_of(animation.entries);
+        if (!events.empty() && events.back().entry >= entries) {
+            fail(Rule::bad_frame,
+                 fmt::format("animation '{}' has the event '{}' at {}, but {}", animation.name, events.back().name,
+                             events.back().entry, plural(entries, "frame")),
+                 fmt::format("events count the animation's own frames, from 0 to {}", entries - 1));
+        }
+        animation.events = std::move(events);
+    }
+
+    void flip(Animation& animation, Flip how) {
+        for (Entry& entry : animation.entries) {
+            const auto [known, is_new] =
+                flipped_indexes_.try_emplace({entry.frame, how}, sprite_.frames.count() + count_of(flipped_));
+            if (is_new) flipped_.push_back({entry.frame, how});
+            entry.frame = known->second;
+        }
+    }
+
+    void add_named(const NamedAnimation& named) {
+        std::vector<Animation>& animations = sprite_.animations;
+        auto own = std::ranges::find(animations, named.name, &Animation::name);
+        if (own == animations.end() || named.states_frames()) {
+            const std::vector<int> frames = frames_of(named);
+            if (own == animations.end()) own = animations.emplace(own);
+            *own = played(named.name, frames, options_.defaults);
+        }
+        validate(*own, sprite_.frames.count());
+        override_timing(*own, first_of(named.fps, options_.overrides.fps),
+                        first_of(named.mode, options_.overrides.mode));
+        if (!named.delays.empty()) set_delays(*own, named.delays);
+        if (!named.holds.empty()) check_one_for_each(*own, count_of(named.holds), "hold");
+        for (std::size_t i = 0; i < named.holds.size(); ++i) own->entries[i].hold = named.holds[i];
+        if (named.events) set_events(*own, *named.events);
+        if (named.flip.value_or(Flip::none) != Flip::none) flip(*own, *named.flip);
+        append(own->allow, named.allow);
+    }
+
+    Sprite& sprite_;
+    ArtMetadata art_;
+    const ReadOptions& options_;
+    Diagnostics& diagnostics_;
+    std::vector<FlippedFrame> flipped_;
+    std::map<std::pair<int, Flip>, int> flipped_indexes_;
+};
+
+}  // namespace
+
+std::vector<FlippedFrame> animate(Sprite& sprite, ArtMetadata art, const ReadOptions& options,
+                                  Diagnostics& diagnostics) {
+    return Animator(sprite, std::move(art), options, diagnostics).run();
+}
+
+int frames_played(const ArtMetadata& art, const ReadOptions& options, int columns) {
+    int needed = 0;
+    const auto include = [&](std::span<const int> frames) {
+        if (!frames.empty()) needed = std::max(needed, std::ranges::max(frames) + 1);
+    };
+    if (const auto frames = first_of(options.overrides.frames, options.defaults.frames)) include(*frames);
+    for (const NamedAnimation& named : options.animations) {
+        if (named.frames.empty()) continue;
+        const std::int64_t last = std::ranges::max(named.frames);
+        const std::int64_t frame = named.row      ? std::int64_t{*named.row} * columns + last
+                                   : named.column ? last * columns + *named.column
+                                                  : last;
+        needed = std::max(needed, static_cast<int>(std::min<std::int64_t>(frame, limits::frames)) + 1);
+    }
+    for (const Animation& animation : art.animations) include(animation.frames());
+    return needed;
+}
+
+}  // namespace celmill

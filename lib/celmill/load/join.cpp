@@ -1,0 +1,102 @@
+#include "celmill/load/join.h"
+
+#include <algorithm>
+#include <map>
+
+#include <fmt/format.h>
+
+#include "celmill/base/text.h"
+#include "celmill/load/pad_frames.h"
+#include "celmill/sprite/companions.h"
+#include "celmill/sprite/frame_geometry.h"
+
+namespace celmill {
+namespace {
+
+UnevenFrames frames_in_order(std::span<const Sprite> parts) {
+    UnevenFrames frames{.sizes_may_differ = true};
+    std::vector<const Sprite*> all;
+    std::vector<int> starts;
+    for (const Sprite& part : parts) {
+        limits::check_frames("the sprite", count_of(frames.sizes) + part.frames.count());
+        starts.push_back(count_of(frames.sizes));
+        all.push_back(&part);
+        frames.sizes.insert(frames.sizes.end(), part.frames.count(), part.size());
+    }
+    const auto reader_of = [&](const auto& frames_of) -> Frames::Reader {
+        std::vector<Frames> sources;
+        for (const Sprite& part : parts) sources.push_back(frames_of(part));
+        return [sources = std::move(sources), starts](int index) {
+            const auto part = std::ranges::upper_bound(starts, index) - starts.begin() - 1;
+            return sources[part].at(index - starts[part]);
+        };
+    };
+    frames.read = reader_of([](const Sprite& part) { return part.frames; });
+    for (const std::string& name : companion_names(all))
+        frames.companions.emplace_back(name,
+                                       reader_of([&](const Sprite& part) { return companion_frames(part, name); }));
+    return frames;
+}
+
+/// The sprite takes the first pivot, and the first box of each name. A frame whose part has another keeps that.
+void join_geometry(Sprite& sprite, std::span<Sprite> parts, Anchor anchor) {
+    for (Sprite& part : parts) {
+        shift_geometry(part, anchored(part.size(), sprite.size(), anchor));
+        if (!sprite.pivot) sprite.pivot = part.pivot;
+        for (const Box& box : part.boxes) {
+            if (std::ranges::count(sprite.boxes, box.name, &Box::name) == 0) sprite.boxes.push_back(box);
+        }
+    }
+    std::vector<FrameGeometry> of_frames;
+    for (const Sprite& part : parts) {
+        for (int frame = 0; frame < part.frames.count(); ++frame) of_frames.push_back(part.geometry_of(frame));
+    }
+    sprite.frame_geometry = differences_from({sprite.pivot, sprite.boxes}, of_frames);
+}
+
+std::vector<Animation> joined_animations(std::span<Sprite> parts, std::span<const std::string> names) {
+    std::vector<Animation> animations;
+    std::map<std::string, int> uses;
+    int first = 0;
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        for (Animation& animation : parts[i].animations) {
+            const bool is_its_only = parts[i].animations.size() == 1 || animation.name == default_animation;
+            animation.name = unused_name(is_its_only ? names[i] : names[i] + "_" + animation.name, uses);
+            for (Entry& entry : animation.entries) entry.frame += first;
+            animations.push_back(std::move(animation));
+        }
+        first += parts[i].frames.count();
+    }
+    return animations;
+}
+
+}  // namespace
+
+ArtMetadata join_parts(Sprite& sprite, std::vector<Sprite> parts, std::span<const std::string> animations,
+                       const ReadOptions& options, Diagnostics& diagnostics) {
+    Origin& origin = sprite.origin;
+    for (Sprite& part : parts) {
+        append(origin.frames, std::move(part.origin.frames));
+        append(origin.others, std::move(part.origin.others));
+        append(origin.passed_over, std::move(part.origin.passed_over));
+        if (origin.palette.empty()) origin.palette = part.origin.palette;
+        origin.row_lengths.push_back(part.frames.count());
+    }
+    if (animations.empty()) origin.row_lengths.clear();
+    origin.is_joined = !animations.empty();
+    origin.dark_ink = std::ranges::all_of(parts, [](const Sprite& part) { return part.origin.dark_ink; });
+    origin.is_averaged = std::ranges::any_of(parts, [](const Sprite& part) { return part.origin.is_averaged; });
+    pad_frames(sprite, frames_in_order(parts), options, diagnostics);
+    const auto smaller = std::ranges::find_if(parts, [&](const Sprite& part) { return part.size() != sprite.size(); });
+    if (smaller != parts.end()) {
+        diagnostics.push_back(
+            sprite.about(note(Rule::size_mismatch,
+                              fmt::format("the frames of '{}' are {}, and are padded to {}", smaller->name,
+                                          to_text(smaller->size()), to_text(sprite.size())),
+                              "choose where they sit with --anchor")));
+    }
+    join_geometry(sprite, parts, options.anchor);
+    return {.animations = joined_animations(parts, animations)};
+}
+
+}  // namespace celmill

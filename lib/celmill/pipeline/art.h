@@ -1,0 +1,66 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "celmill/base/workers.h"
+#include "celmill/config/project.h"
+#include "celmill/plan/plan.h"
+
+/// The stages from a project to its sprites: list, plan, load.
+namespace celmill {
+
+/// Lists the project's art, and adds it to `inputs`.
+std::vector<ArtFolder> list_art(const Project& project, Inputs& inputs, Workers& workers, Diagnostics& diagnostics);
+
+/// Plans the sprites of `selection`, sorted by name. Reports names that clash, and sections of the project file that
+/// match nothing.
+std::vector<SpritePlan> plan_art(const Project& project, std::vector<ArtFolder> folders, const Selection& selection,
+                                 Inputs& inputs, Observations& observations, Workers& workers,
+                                 Diagnostics& diagnostics);
+
+struct PlannedArt {
+    Inputs inputs;
+    std::vector<SpritePlan> sprites;
+    Diagnostics diagnostics;
+};
+
+/// Lists and plans what the project asks for.
+PlannedArt plan_art(const Project& project, Workers& workers);
+
+/// The error for a selection that has none of the sprites that there are.
+Diagnostic nothing_selected(const Selection& selection, std::span<const std::string> names);
+
+/// Loads the sprite. Empty if that fails, with the reason in `diagnostics`.
+std::optional<Sprite> try_to_load(SpritePlan plan, Workers& workers, Diagnostics& diagnostics);
+
+/// Loads each sprite that has an animation for `--animation`, drops its others, and hands it to `visit` with the
+/// index of its plan, from any thread. It uses the plans up, and frees each sprite unless `visit` keeps it.
+/// Afterwards `art.diagnostics` has those of loading and of `visit` too, without the allowed ones.
+/// `after` is called for every plan, visited or not.
+void visit_sprites(const Project& project, PlannedArt& art, Workers& workers,
+                   const std::function<void(int index, Sprite&, const Settings&)>& visit,
+                   const std::function<void(int index)>& after = {});
+
+/// Hands what `describe` makes of each of those sprites to `take`, in the order of their names and as soon as it can.
+void describe_sprites(const Project& project, PlannedArt& art, Workers& workers,
+                      const std::function<std::string(Sprite&, const Settings&)>& describe,
+                      const std::function<void(const std::string&)>& take);
+
+/// What `make(sprite, settings)` gives for each of those sprites, in the order of their names.
+template <class Make>
+auto map_sprites(const Project& project, PlannedArt& art, Workers& workers, Make make) {
+    using Result = std::invoke_result_t<Make, Sprite&, const Settings&>;
+    std::vector<std::optional<Result>> made(art.sprites.size());
+    visit_sprites(project, art, workers, [&](int index, Sprite& sprite, const Settings& settings) {
+        made[index].emplace(make(sprite, settings));
+    });
+    std::vector<Result> results;
+    for (std::optional<Result>& each : made) {
+        if (each) results.push_back(std::move(*each));
+    }
+    return results;
+}
+
+}  // namespace celmill

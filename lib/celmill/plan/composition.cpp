@@ -1,0 +1,294 @@
+#include "celmill/plan/composition.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <tuple>
+
+#include <fmt/format.h>
+
+#include "celmill/base/choice.h"
+#include "celmill/base/text.h"
+
+namespace celmill {
+namespace {
+
+const StatedRects* named_rects(const ReadOptions& options) {
+    const auto* stated = options.overrides.cut_as<StatedRects>();
+    return stated != nullptr && stated->are_sprites() ? stated : nullptr;
+}
+
+/// The settings that change a sprite's frames once they are cut.
+constexpr std::tuple frame_settings{&ReadOptions::crop,       &ReadOptions::scale,       &ReadOptions::fit,
+                                    &ReadOptions::turn,       &ReadOptions::flip,        &ReadOptions::canvas,
+                                    &ReadOptions::background, &ReadOptions::drop_unused, &ReadOptions::merge_equal,
+                                    &ReadOptions::chars,      &ReadOptions::proportional};
+
+void for_each_frame_setting(const auto& visit) {
+    std::apply([&](auto... setting) { (visit(setting), ...); }, frame_settings);
+}
+
+/// What a glob gives to every part is for the whole, so that one character has one box and one scale.
+void adopt_settings_of_all_parts(ReadOptions& whole, std::span<const SpritePlan> parts) {
+    static const ReadOptions unset;
+    const auto take = [&](auto setting) {
+        const auto is_as_first = [&](const SpritePlan& part) {
+            return part.options.*setting == parts[0].options.*setting;
+        };
+        if (whole.*setting == unset.*setting && std::ranges::all_of(parts, is_as_first))
+            whole.*setting = parts[0].options.*setting;
+    };
+    for_each_frame_setting(take);
+    take(&ReadOptions::resampling);
+    take(&ReadOptions::atlas_name);
+}
+
+/// A setting that reaches both a sprite and its part, as a flag does, is carried out once, on the whole.
+void drop_settings_of_the_whole(ReadOptions& part, const ReadOptions& whole, bool has_its_name) {
+    for_each_frame_setting([&](auto setting) {
+        if (part.*setting == whole.*setting) part.*setting = {};
+    });
+    if (part.overrides.frames == whole.overrides.frames) part.overrides.frames.reset();
+    if (part.overrides.pivot == whole.overrides.pivot) part.overrides.pivot.reset();
+    part.defaults.frames.reset();
+    part.defaults.pivot.reset();
+    std::erase_if(part.boxes, [&](const Box& box) { return std::ranges::count(whole.boxes, box) > 0; });
+    std::erase_if(part.animations, [&](const NamedAnimation& own) {
+        return has_its_name || std::ranges::count(whole.animations, own.place, &NamedAnimation::place) > 0;
+    });
+}
+
+class Composer {
+public:
+    Composer(const Project& project, Plans& plans) : project_(project), plans_(plans) {}
+
+    void run() {
+        for (SpritePlan& plan : std::exchange(plans_.sprites, {})) add_split(std::move(plan));
+        for (const SpriteSection& section : project_.file().sections) {
+            if (!section.parts.empty()) waiting_.emplace(section.pattern, &section);
+        }
+        while (!waiting_.empty()) gather(*waiting_.begin()->second);
+        for (const auto used : used_) sprites_.erase(used);
+        join_folders();
+
+        for (auto& [name, plan] : sprites_) {
+            plan.name = project_.name_after_renaming(name);
+            if (plan.name != name) plan.folder = folder_of(plan.name);
+            plans_.other_names.push_back(name);
+            relabel(plan, plan.name, name);
+            plans_.sprites.push_back(std::move(plan));
+        }
+        std::ranges::stable_sort(plans_.sprites, {}, &SpritePlan::name);
+        // A part's own "allow" must apply before its diagnostics take the name of the whole.
+        project_.filter_diagnostics(plans_.diagnostics);
+        for (Diagnostic& diagnostic : plans_.diagnostics) {
+            if (const auto found = final_names_.find(diagnostic.sprite); found != final_names_.end())
+                diagnostic.sprite = found->second;
+        }
+    }
+
+private:
+    using Sprites = std::multimap<std::string, SpritePlan, NaturalOrder>;
+
+    void add(SpritePlan plan) {
+        std::string name = plan.name;
+        sprites_.emplace(std::move(name), std::move(plan));
+    }
+
+    void add_split(SpritePlan sheet) {
+        const StatedRects* stated = named_rects(sheet.options);
+        auto* cut = std::get_if<RegionCut>(&sheet.cut);
+        if (stated == nullptr || cut == nullptr || !cut->sizes_may_differ) return add(std::move(sheet));
+        plans_.other_names.push_back(sheet.name);
+        const std::vector<Region> regions = std::exchange(cut->regions, {});
+        const std::vector<Box> rects = stated->rects;
+        sheet.options = {};
+        for (std::size_t i = 0; i < rects.size(); ++i) {
+            SpritePlan plan = sheet;
+            plan.name = name_in(sheet.name, rects[i].name);
+            plan.folder = sheet.name;
+            plan.options = project_.settings_for(plan.name).read;
+            plan.options.overrides.cut.reset();
+            // In a series, each picture gives it a frame.
+            for (std::size_t each = i; each < regions.size(); each += rects.size())
+                std::get<RegionCut>(plan.cut).regions.push_back(regions[each]);
+            add(std::move(plan));
+        }
+    }
+
+    SpritePlan joined(const std::string& name, JoinedParts cut) const {
+        SpritePlan whole{.name = name,
+                         .folder = std::string(folder_of(name)),
+                         .origin = {.file = cut.parts[0].origin.file,
+                                    .cell_from = CellFrom::setting,
+                                    .scale = cut.parts[0].origin.scale},
+                         .options = project_.settings_for(name).read};
+        adopt_settings_of_all_parts(whole.options, cut.parts);
+        for (SpritePlan& part : cut.parts) {
+            part.settings_digest = project_.digest_for(part.name);
+            part.allow = project_.settings_for(part.name).allow;
+            drop_settings_of_the_whole(part.options, whole.options, part.name == name);
+        }
+        whole.cut = std::move(cut);
+        return whole;
+    }
+
+    std::vector<Sprites::iterator> sprites_matching(const StatedPart& part) {
+        std::vector<Sprites::iterator> found;
+        const auto exact = sprites_.equal_range(part.sprite);
+        for (auto each = exact.first; each != exact.second; ++each) found.push_back(each);
+        if (!found.empty()) return found;
+        for (auto each = sprites_.begin(); each != sprites_.end(); ++each) {
+            if (project_.name_after_renaming(each->first) == part.sprite) return {each};
+            if (part.animation.empty() && glob_matches(part.sprite, each->first)) found.push_back(each);
+        }
+        return found;
+    }
+
+    void gather(const SpriteSection& section) {
+        waiting_.erase(section.pattern);
+        JoinedParts cut;
+        for (const StatedPart& part : section.parts) {
+            if (const auto first = waiting_.find(part.sprite); first != waiting_.end()) gather(*first->second);
+        }
+        for (const StatedPart& part : section.parts) {
+            const std::vector<Sprites::iterator> found = sprites_matching(part);
+            if (found.empty()) return report_missing(part, section);
+            for (const auto sprite : found) {
+                if (!has_room_for(sprite->second, section)) return;
+                cut.parts.push_back(sprite->second);
+                if (!part.animation.empty()) cut.animations.push_back(part.animation);
+                if (std::ranges::count(used_, sprite) == 0) used_.push_back(sprite);
+                plans_.other_names.push_back(sprite->first);
+            }
+        }
+        add(joined(section.pattern, std::move(cut)));
+    }
+
+    /// A few lines of "from", each naming the one before twice, would make plans without end.
+    bool has_room_for(const SpritePlan& plan, const SpriteSection& section) {
+        if (++copies_ > limits::frames) {
+            plans_.diagnostics.push_back({.rule = Rule::limit,
+                                          .file = project_.file().path.generic_string(),
+                                          .message = fmt::format("{}, passes the limit of {} parts in all",
+                                                                 section.parts[0].place, limits::frames),
+                                          .hint = "make fewer sprites of others"});
+            waiting_.clear();
+            return false;
+        }
+        const auto* cut = std::get_if<JoinedParts>(&plan.cut);
+        return cut == nullptr ||
+               std::ranges::all_of(cut->parts, [&](const SpritePlan& part) { return has_room_for(part, section); });
+    }
+
+    void report_missing(const StatedPart& part, const SpriteSection& section) {
+        plans_.other_names.push_back(section.pattern);
+        // It may well be one that could not be read.
+        if (has_failure(plans_.diagnostics)) return;
+        std::vector<std::string> names;
+        for (const auto& each : sprites_) names.push_back(each.first);
+        plans_.diagnostics.push_back(
+            {.rule = Rule::no_match,
+             .file = project_.file().path.generic_string(),
+             .sprite = section.pattern,
+             .message = fmt::format("{}, names '{}', which is no sprite of the art", part.place, part.sprite),
+             .hint = suggestion(part.sprite, names)});
+    }
+
+    bool joins_its_folder(const SpritePlan& plan) const {
+        if (std::holds_alternative<MapCut>(plan.cut)) return false;
+        if (plan.options.join == Join::folder) return true;
+        const ReadOptions of_folder = project_.settings_for(std::string(folder_of(plan.name))).read;
+        return of_folder.has_exact_section && of_folder.join == Join::folder &&
+               project_.settings().read.join == Join::none;
+    }
+
+    void join_folders() {
+        // The art folder's own sprites are joined only if it is itself such a folder.
+        const bool has_subfolders =
+            std::ranges::any_of(sprites_, [](const auto& each) { return !folder_of(each.first).empty(); });
+        const std::string top_name = normal_name(top_folder().filename().string());
+        std::map<std::string, JoinedParts> folders;
+        for (auto each = sprites_.begin(); each != sprites_.end();) {
+            const std::string_view folder = folder_of(each->first);
+            const bool is_gathered = std::holds_alternative<JoinedParts>(each->second.cut);
+            if (is_gathered || (folder.empty() && has_subfolders) || !joins_its_folder(each->second)) {
+                ++each;
+                continue;
+            }
+            JoinedParts& cut = folders[folder.empty() ? top_name : std::string(folder)];
+            const std::string name = project_.name_after_renaming(each->first);
+            cut.animations.emplace_back(without_folder(name));
+            plans_.other_names.push_back(each->first);
+            plans_.other_names.push_back(name);
+            cut.parts.push_back(std::move(each->second));
+            each = sprites_.erase(each);
+        }
+        for (auto& [name, cut] : folders) add(joined(name.empty() ? "sprite" : name, std::move(cut)));
+    }
+
+    Path top_folder() const {
+        const Path root = project_.files().canonical(project_.art()[0]);
+        return project_.files().is_file(root) ? root.parent_path() : root;
+    }
+
+    void relabel(const SpritePlan& plan, const std::string& final_name, const std::string& own_name) {
+        final_names_.emplace(own_name, final_name);
+        if (const auto* cut = std::get_if<JoinedParts>(&plan.cut)) {
+            for (const SpritePlan& part : cut->parts) relabel(part, final_name, part.name);
+        }
+    }
+
+    const Project& project_;
+    Plans& plans_;
+    Sprites sprites_;
+    std::map<std::string, const SpriteSection*> waiting_;
+    std::vector<Sprites::iterator> used_;
+    int copies_ = 0;
+    std::map<std::string, std::string> final_names_;
+};
+
+}  // namespace
+
+Composition::Composition(const Project& project)
+    : project_(project), is_used_(project.settings().read.join == Join::folder) {
+    std::vector<std::string> patterns;
+    for (const SpriteSection& section : project.file().sections) {
+        for (const StatedPart& part : section.parts) {
+            patterns.push_back(part.sprite);
+            owners_.push_back(&section);
+        }
+        is_used_ = is_used_ || !section.parts.empty() || !section.new_name.empty() ||
+                   (section.rects && section.rects->are_sprites()) || has_setting(section.assignments, "join");
+    }
+    part_patterns_ = GlobSet(patterns);
+}
+
+bool Composition::involves(const std::string& name) const {
+    if (!is_used_) return false;
+    const ReadOptions options = project_.settings_for(name).read;
+    return project_.name_after_renaming(name) != name || !part_patterns_.matching(name).empty() ||
+           named_rects(options) != nullptr || options.join == Join::folder ||
+           project_.settings_for(std::string(folder_of(name))).read.join == Join::folder;
+}
+
+ReadOptions Composition::options_for(const std::string& name) const {
+    ReadOptions options = project_.settings_for(name).read;
+    ArtSettings& own = options.overrides;
+    if (!is_used_ || own.cell || own.cut) return options;
+    const std::vector<int> owners = part_patterns_.matching(name);
+    const ReadOptions whole =
+        project_.settings_for(owners.empty() ? std::string(folder_of(name)) : owners_[owners[0]]->pattern).read;
+    if (!whole.has_exact_section || (owners.empty() && whole.join == Join::none)) return options;
+    own.cell = whole.overrides.cell;
+    own.cut = whole.overrides.cut;
+    own.margin = first_of(own.margin, whole.overrides.margin);
+    own.spacing = first_of(own.spacing, whole.overrides.spacing);
+    return options;
+}
+
+void Composition::apply(Plans& plans) const {
+    if (is_used_) Composer(project_, plans).run();
+}
+
+}  // namespace celmill

@@ -1,0 +1,196 @@
+#include "celmill/plan/pixel_questions.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "celmill/image/background.h"
+
+namespace celmill {
+namespace {
+
+/// The stored answer to `question`, or what `observe` makes of the first frames of the files.
+template <class Observe, class... Files>
+auto ask_of_pixels(const std::string& question, const OpenOptions& options, const PlanContext& context, Observe observe,
+                   const Files&... files) {
+    const std::int64_t key = options.key_color ? std::int64_t{options.key_color->bits()} : -1;
+    return context.observations.answer(
+        digest_of(question, options.layers, options.region, key, options.max_pixels, files.digest()...),
+        [&] { return observe(PictureFile(context.files, files, options).first_frame().pixels...); });
+}
+
+int percent_of(std::int64_t part, std::int64_t whole) {
+    return whole == 0 ? 0 : static_cast<int>(100 * part / whole);
+}
+
+/// How many pixels of art have each colour, at 16 levels a channel.
+class ColourCounts {
+public:
+    void add(Rgba pixel) { ++counts_[index(pixel.r / 16, pixel.g / 16, pixel.b / 16)]; }
+
+    /// The percentage whose colour, or a neighbouring one, `other` has.
+    int found_in(const ColourCounts& other) const {
+        std::int64_t found = 0;
+        std::int64_t all = 0;
+        for (int i = 0; i < count_of(counts_); ++i) {
+            all += counts_[i];
+            if (counts_[i] > 0 && other.has_near(i)) found += counts_[i];
+        }
+        return percent_of(found, all);
+    }
+
+private:
+    /// With an empty level at either end, so that every colour has all its neighbours.
+    static constexpr int side = 18;
+    static constexpr int index(int r, int g, int b) { return ((r + 1) * side + g + 1) * side + b + 1; }
+
+    bool has_near(int colour) const {
+        for (int step = 0; step < 27; ++step) {
+            if (counts_[colour + index(step / 9, step / 3 % 3, step % 3) - index(1, 1, 1)] > 0) return true;
+        }
+        return false;
+    }
+
+    std::vector<int> counts_ = std::vector<int>(std::size_t{side} * side * side);
+};
+
+Likeness compare_art(ImageView a, ImageView b) {
+    constexpr int same_colour = 3 * 16 * 16;
+    constexpr int most_samples_across = 256;
+    const std::array pictures{a, b};
+    const std::array backgrounds{background_of(a), background_of(b)};
+    const Size size = enclosing(a.size(), b.size());
+    std::array<ColourCounts, 2> colours;
+    int either = 0;
+    int both = 0;
+    int same = 0;
+    for (int y = 0; y < size.h; y += divide_up(size.h, most_samples_across)) {
+        for (int x = 0; x < size.w; x += divide_up(size.w, most_samples_across)) {
+            std::array<Rgba, 2> pixels{};
+            int drawn = 0;
+            for (int i = 0; i < 2; ++i) {
+                pixels[i] = pictures[i].at(x * pictures[i].w() / size.w, y * pictures[i].h() / size.h);
+                if (!stands_out(pixels[i], backgrounds[i])) continue;
+                colours[i].add(pixels[i]);
+                ++drawn;
+            }
+            either += drawn > 0;
+            both += drawn == 2;
+            same += drawn == 2 && colour_distance(pixels[0], pixels[1]) <= same_colour;
+        }
+    }
+    const auto [less, more] = std::minmax({colours[0].found_in(colours[1]), colours[1].found_in(colours[0])});
+    return {less, percent_of(both, either), percent_of(same, either), more,
+            colours[0].found_in(colours[0]) > 0 && colours[1].found_in(colours[1]) > 0};
+}
+
+/// The black pixels along one side of a 9-patch.
+struct Guide {
+    int start = 0;
+    int length = 0;  ///< from the first to the last, or the whole side if it has none
+    int marks = 0;
+};
+
+std::optional<Guide> read_guide(ImageView side) {
+    Guide guide{.length = side.w() * side.h()};
+    for (int i = 0; i < side.w() * side.h(); ++i) {
+        const Rgba pixel = side.at(i % side.w(), i / side.w());
+        if (pixel == rgb(0)) {
+            if (guide.marks++ == 0) guide.start = i;
+            guide.length = i + 1 - guide.start;
+        } else if (pixel.opaque() && pixel != rgb(0xFFFFFF) && pixel != rgb(0xFF0000)) {
+            // Android takes white for clear, and red marks optical bounds.
+            return std::nullopt;
+        }
+    }
+    return guide;
+}
+
+std::optional<NinePatch> read_nine_patch(ImageView picture) {
+    const int w = picture.w() - 2;
+    const int h = picture.h() - 2;
+    if (w < 1 || h < 1 || picture.at(0, 0) == rgb(0)) return std::nullopt;
+    const std::optional<Guide> top = read_guide(picture.part({1, 0, w, 1}));
+    const std::optional<Guide> left = read_guide(picture.part({0, 1, 1, h}));
+    const std::optional<Guide> bottom = read_guide(picture.part({1, h + 1, w, 1}));
+    const std::optional<Guide> right = read_guide(picture.part({w + 1, 1, 1, h}));
+    if (!top || !left || !bottom || !right || top->marks + left->marks + bottom->marks + right->marks == 0)
+        return std::nullopt;
+    const auto between = [](const Guide& across, const Guide& down) {
+        return Rect{across.start, down.start, across.length, down.length};
+    };
+    const auto has_gaps = [](const Guide& guide) { return guide.marks > 0 && guide.marks < guide.length; };
+    NinePatch patch{.center = between(*top, *left), .stretches_in_parts = has_gaps(*top) || has_gaps(*left)};
+    if (bottom->marks + right->marks > 0)
+        patch.content = between(bottom->marks > 0 ? *bottom : *top, right->marks > 0 ? *right : *left);
+    return patch;
+}
+
+int count_even_bands(const std::vector<bool>& drawn) {
+    std::vector<double> middles;
+    for (auto start = std::ranges::find(drawn, true); start != drawn.end();) {
+        const auto end = std::find(start, drawn.end(), false);
+        middles.push_back(static_cast<double>((start - drawn.begin()) + (end - drawn.begin())) / 2);
+        start = std::find(end, drawn.end(), true);
+    }
+    const double step = static_cast<double>(drawn.size()) / std::max(1, count_of(middles));
+    const auto is_uneven = [&](double a, double b) { return std::abs(b - a - step) > step / 4; };
+    return std::ranges::adjacent_find(middles, is_uneven) == middles.end() ? std::max(1, count_of(middles)) : 1;
+}
+
+Size find_even_bands(ImageView picture) {
+    const Rgba background = background_of(picture);
+    std::vector<bool> columns(picture.w());
+    std::vector<bool> rows(picture.h());
+    for (int y = 0; y < picture.h(); ++y) {
+        for (int x = 0; x < picture.w(); ++x) {
+            if (stands_out(picture.at(x, y), background)) columns[x] = rows[y] = true;
+        }
+    }
+    return {count_even_bands(columns), count_even_bands(rows)};
+}
+
+std::vector<Rect> find_parted_glyphs(ImageView sheet) {
+    constexpr Rgba magenta = rgb(0xFF00FF);
+    std::vector<Rect> glyphs;
+    int top = 0;  // of the row of glyphs that y is in
+    std::size_t first = 0;
+    for (int y = 0; y < sheet.h(); ++y) {
+        const auto is_magenta = [&](Rgba pixel) { return pixel == magenta; };
+        if (std::ranges::all_of(sheet.row(y), is_magenta)) {
+            top = y + 1;
+            first = glyphs.size();
+            continue;
+        }
+        if (top == 0 || !std::ranges::equal(sheet.row(y), sheet.row(top), {}, is_magenta, is_magenta)) return {};
+        for (int x = 0; y == top && x < sheet.w(); ++x) {
+            if (is_magenta(sheet.at(x, y))) continue;
+            if (x == 0 || is_magenta(sheet.at(x - 1, y))) glyphs.push_back({x, y, 0, 0});
+            ++glyphs.back().w;
+        }
+        limits::check_frames("the font", count_of(glyphs));
+        for (Rect& glyph : std::span(glyphs).subspan(first)) ++glyph.h;
+    }
+    return glyphs;
+}
+
+}  // namespace
+
+Likeness likeness_of(const ArtFile& a, const ArtFile& b, const OpenOptions& options, const PlanContext& context) {
+    return ask_of_pixels("likeness", options, context, compare_art, a, b);
+}
+
+std::optional<NinePatch> nine_patch_of(const ArtFile& file, const OpenOptions& options, const PlanContext& context) {
+    // The guides are black, which may well be the key colour.
+    return ask_of_pixels("nine-patch", {.max_pixels = options.max_pixels}, context, read_nine_patch, file);
+}
+
+std::vector<Rect> parted_glyphs_of(const ArtFile& file, const OpenOptions& options, const PlanContext& context) {
+    return ask_of_pixels("parted glyphs", options, context, find_parted_glyphs, file);
+}
+
+Size even_bands_of(const ArtFile& file, const OpenOptions& options, const PlanContext& context) {
+    return ask_of_pixels("bands", options, context, find_even_bands, file);
+}
+
+}  // namespace celmill
