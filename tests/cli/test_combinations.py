@@ -1,11 +1,12 @@
-"""Any mix of settings, on odd art, ends in a result or a message with every command and format."""
+"""What holds for any mix of settings, on odd art."""
 
 import random
 import re
+import shutil
 
 import pytest
-from support.art import CLEAR, blob, save, save_series, sheet, speckled
-from support.tool import ROOT, celmill, read_json, tree
+from support.art import CLEAR, blob, blobs, save, save_series, sheet, speckled
+from support.tool import ROOT, celmill, read_json, tree, write
 
 SETTINGS = read_json(ROOT / "schemas/project.schema.json")["$defs"]
 VALUES = {
@@ -66,3 +67,68 @@ def test_random_settings(seed):
         celmill(f"{command} art", *shaping)
     for command in ("timeline", "check", "preview", "preview -o a.gif", "preview -o a.png --oled", "preview -o a.html"):
         celmill(f"{command} art", *chosen.values())
+
+
+FORMATS = [name for name in SETTINGS["to"]["items"]["enum"] if name != "c"]
+SHAPING = sorted(VALUES.keys() - FOR_A_SCREEN)
+# The art below gets each of these.
+WARNINGS = ["frame-gap", "size-mismatch", "format-limit", "blank-on-device", "ignored-setting"]
+
+
+@pytest.fixture
+def untidy_art(own_folder):
+    save("art/knight/idle_1.png", blob(0))
+    save("art/knight/idle_3.png", blob(1, (10, 8)))
+    save("art/knight/run.png", blob(2, (12, 8)))
+    save("art/bat_8x8.png", sheet([*blobs(3), speckled(random.Random(0), (8, 8), [CLEAR])]))
+    save("art/fog.png", speckled(random.Random(0), (9, 9), [CLEAR, (200, 90, 9, 100), (9, 9, 9, 255)]))
+
+
+def random_change(rng, project, flags):
+    """Sets or removes one setting: as a flag, at the top of the project file, or in a section."""
+    name = rng.choice([rng.choice(SHAPING), rng.choice(["allow", "allow", "join"]), rng.choice(["to", "strict"])])
+    values = {"allow": WARNINGS, "to": FORMATS, "strict": ["true"]}.get(name) or VALUES[name]
+    place = rng.choice([flags, project])
+    if name not in ("to", "strict", "atlas") and rng.random() < 0.5:
+        place = project["sprites"].setdefault(rng.choice(["*", "knight*", "knight/idle", "bat"]), {})
+    if place.pop(name, None) is None or rng.random() < 0.3:
+        value = rng.choice(values)
+        place[name] = True if value == "true" and place is not flags else value
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_rebuild_equals_a_clean_build_in_files_messages_and_status(untidy_art, seed):
+    rng, project = random.Random(seed), {"art": "art", "sprites": {}}
+    flags = {"join": "folder"} if seed % 2 else {}
+    shutil.copytree("art", "clean/art")
+    succeeded = 0
+    for _ in range(16):
+        random_change(rng, project, flags)
+        write("celmill.json", project)
+        line = [f"--{name}={value}" for name, value in flags.items()]
+        write("clean/celmill.json", project)
+        shutil.rmtree("clean/out", ignore_errors=True)
+        warm, clean = (celmill("build", *line, status=None, cwd=folder) for folder in (".", "clean"))
+        assert (warm.returncode, warm.stderr) == (clean.returncode, clean.stderr), (project, flags)
+        if clean.returncode == 0:
+            succeeded += 1
+            assert tree("out") == tree("clean/out"), (project, flags)
+        else:
+            flags.pop("strict", None)
+            project.pop("strict", None)
+    assert succeeded > 0
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_setting_reported_as_ignored_changes_no_byte(untidy_art, seed):
+    rng, tried = random.Random(seed), 0
+    for case in range(6):
+        chosen = {name: f"--{name}={rng.choice(VALUES[name])}" for name in ["layout", *rng.sample(SHAPING, 7)]}
+        build = f"build art --to {','.join(rng.sample(FORMATS, rng.randrange(1, 3)))} -o"
+        result = celmill(build, f"with{case}", *chosen.values(), status=None)
+        notes = re.findall(r"^.*\[ignored-setting\]$", result.stderr if result.returncode == 0 else "", re.MULTILINE)
+        for name in {re.search(r"--([a-z-]+)", note)[1] for note in notes if "--" in note} & chosen.keys():
+            tried += 1
+            celmill(build, f"without{tried}", *(flag for other, flag in chosen.items() if other != name))
+            assert tree(f"with{case}") == tree(f"without{tried}"), (name, build, chosen)
+    assert tried > 0
