@@ -24,7 +24,7 @@ jobs:
       matrix:
         include:
           - { name: checks, command: .ci/run }
-          - { name: toolchains, command: ./dev toolchains }
+          - { name: builds, command: ./dev release-check fetched threads toolchains }
           - { name: linux, command: ./dev test --on linux }
           - { name: arm64, command: ./dev test --on arm64 }
           - { name: windows, command: ./dev test --on windows }

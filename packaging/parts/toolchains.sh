@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2154
-# './dev toolchains': the oldest and the newest tools that celmill is said to build with.
+# './dev release-check toolchains': the oldest and the newest tools that celmill is said to build with.
 
 # conda_tools NAME PACKAGE... installs them in build/toolchains/NAME-tools.
 conda_tools() {

@@ -99,6 +99,7 @@ def test_installed_library_and_the_sdl_sample(installed):
     run("build/sdl/player build/sdl/art/meta/coin 0 shot.bmp", env={**os.environ, "SDL_VIDEODRIVER": "dummy"})
 
 
+@pytest.mark.fetched
 def test_fetched(fetched):
     save_series("art/coin", blobs(2))
     write("game.c", GAME)
@@ -108,7 +109,7 @@ def test_fetched(fetched):
     assert Path("build/game_sprites/coin.png").exists()
 
 
-@pytest.mark.parametrize("way", ["installed", "fetched"])
+@pytest.mark.parametrize("way", ["installed", pytest.param("fetched", marks=pytest.mark.fetched)])
 def test_cross_build_uses_a_host_tool(way, request):
     flags = [f"-DCMAKE_PREFIX_PATH={request.getfixturevalue(way)}"] if way == "installed" else []
     get = "find_package(celmill REQUIRED NO_CMAKE_FIND_ROOT_PATH)" if flags else request.getfixturevalue(way)
