@@ -79,17 +79,18 @@ Project::Project(Request request) : files_(request.files), inputs_(*request.file
     apply_all(file_.top, of_top_);
     of_top_.read.defaults = std::exchange(of_top_.read.overrides, {});
     const std::uint64_t of_templates = read_templates();
-    settings_ = resolve({}, false);
-    settings_.names_atlases =
-        !settings_.read.atlas_name.empty() || std::ranges::any_of(file_.sections, [](const SpriteSection& section) {
-            return has_setting(section.assignments, "atlas-name");
-        });
     const std::uint64_t of_celmill = digest(embedded::version, digest(embedded::source_digest, of_templates));
     shared_digest_ = digest_of_settings(flags_, digest_of_settings(file_.top, of_celmill) + 1);
     for (const auto& [path, colours] : palettes_) {
         for (const Rgba colour : colours) shared_digest_ = digest_of(shared_digest_, colour.bits());
         ++shared_digest_;
     }
+    Settings of_run = merge({});
+    of_run.names_atlases =
+        !of_run.read.atlas_name.empty() || std::ranges::any_of(file_.sections, [](const SpriteSection& section) {
+            return has_setting(section.assignments, "atlas-name");
+        });
+    settings_ = std::make_shared<const Settings>(std::move(of_run));
 }
 
 void Project::read_palettes() {
@@ -163,12 +164,14 @@ void Project::choose_art(const Request& request) {
 }
 
 Selection Project::selection_of_flags() const {
-    return {has_setting(flags_, "sprite") ? settings_.only_sprites : std::vector<std::string>(), part_, files_};
+    return {has_setting(flags_, "sprite") ? settings_->only_sprites : std::vector<std::string>(), part_, files_};
 }
 
-Settings Project::resolve(std::span<const int> sections, bool dark_ink) const {
+Settings Project::merge(std::span<const int> sections) const {
     Settings settings = of_top_;
-    if (dark_ink) settings.exports.device.ink = Ink::dark;
+    settings.ink_overrides_art = false;
+    settings.digest = shared_digest_;
+    for (const int index : sections) settings.digest = digest_of(settings.digest, file_.sections[index].digest);
     std::vector<const SpriteSection*> in_order;
     for (const int index : sections) in_order.push_back(&file_.sections[index]);
     apply_sections(in_order, settings);
@@ -219,28 +222,48 @@ std::vector<int> Project::sections_matching(const std::string& sprite_name) cons
     return of_sheet;
 }
 
-Settings Project::settings_for(const std::string& sprite_name, bool dark_ink) const {
+SharedSettings Project::resolve(const std::string& sprite_name) const {
     const std::vector<int> matching = sections_matching(sprite_name);
-    if (matching.empty() && !dark_ink) return settings_;
-    Settings settings = resolve(matching, dark_ink);
-    settings.read.has_exact_section =
+    if (matching.empty()) return settings_;
+    const bool is_exact =
         std::ranges::any_of(matching, [&](int index) { return file_.sections[index].pattern == sprite_name; });
+    const std::scoped_lock lock(resolved_->mutex);
+    SharedSettings& known = resolved_->settings[{matching, is_exact}];
+    if (!known) {
+        Settings settings = merge(matching);
+        settings.read.has_exact_section = is_exact;
+        known = std::make_shared<const Settings>(std::move(settings));
+    }
+    return known;
+}
+
+Settings Project::settings_for(const Sprite& sprite) const {
+    Settings settings = *resolve(sprite.name);
+    settings.exports = settings.exports_for(sprite);
     return settings;
 }
 
-std::uint64_t Project::digest_for(const std::string& sprite_name) const {
-    std::uint64_t sum = shared_digest_;
-    for (const int index : sections_matching(sprite_name)) sum = digest_of(sum, file_.sections[index].digest);
-    return sum;
+bool GroupingSettings::has_section(const std::string& name) const {
+    return project_.resolve(name)->read.has_exact_section;
+}
+
+Series GroupingSettings::series(const std::string& name) const {
+    return project_.resolve(name)->read.series;
+}
+
+bool GroupingSettings::states_cell(const std::string& name) const {
+    return project_.resolve(name)->read.overrides.cell.has_value();
+}
+
+bool GroupingSettings::states_cut(const std::string& name) const {
+    return states_cell(name) || project_.resolve(name)->read.overrides.cut.has_value();
 }
 
 void Project::filter_diagnostics(Diagnostics& diagnostics) const {
     std::set<std::tuple<std::string, std::string, std::string>> reported;
     Diagnostics kept;
     for (Diagnostic& diagnostic : diagnostics) {
-        const std::vector<Rule> allow =
-            diagnostic.sprite.empty() ? settings_.allow : settings_for(diagnostic.sprite).allow;
-        if (std::ranges::count(allow, diagnostic.rule) > 0) continue;
+        if ((diagnostic.sprite.empty() ? settings_ : resolve(diagnostic.sprite))->allows(diagnostic.rule)) continue;
         if (reported.emplace(diagnostic.file, diagnostic.sprite, diagnostic.message).second)
             kept.push_back(std::move(diagnostic));
     }

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <mutex>
 #include <span>
 #include <string>
 #include <unordered_map>
@@ -48,6 +49,24 @@ struct Request {
     Path project_file_path() const;
 };
 
+class Project;
+
+/// What grouping files into sprites may know of the settings, before any sprite has its name. It borrows the project.
+class GroupingSettings {
+public:
+    explicit GroupingSettings(const Project& project) : project_(project) {}
+
+    /// Whether the project file has a section of this very name.
+    bool has_section(const std::string& name) const;
+    Series series(const std::string& name) const;
+    /// Whether a section or a flag gives the size of a cell, or any way to cut.
+    bool states_cell(const std::string& name) const;
+    bool states_cut(const std::string& name) const;
+
+private:
+    const Project& project_;
+};
+
 /// The art, and the settings for each of its sprites.
 class Project {
 public:
@@ -63,7 +82,7 @@ public:
     const Inputs& inputs() const { return inputs_; }
 
     /// The part of the project file's art that was named, and the sprites that `--sprite` or its key picks.
-    Selection selection() const { return {settings_.only_sprites, part_, files_}; }
+    Selection selection() const { return {settings_->only_sprites, part_, files_}; }
 
     /// The same without that key, which is for looking at art and must not shrink a build.
     Selection selection_of_flags() const;
@@ -72,11 +91,15 @@ public:
     const Diagnostics& template_faults() const { return template_faults_; }
 
     /// For the run as a whole.
-    const Settings& settings() const { return settings_; }
+    const Settings& settings() const { return *settings_; }
+
+    GroupingSettings grouping() const { return GroupingSettings(*this); }
 
     /// In order of precedence: a flag, the exact section, the last glob, the art, the top of the file.
-    Settings settings_for(const std::string& sprite_name, bool dark_ink = false) const;
-    Settings settings_for(const Sprite& sprite) const { return settings_for(sprite.name, sprite.origin.dark_ink); }
+    /// Any thread may call it.
+    SharedSettings resolve(const std::string& sprite_name) const;
+    Settings settings_for(const std::string& sprite_name) const { return *resolve(sprite_name); }
+    Settings settings_for(const Sprite& sprite) const;
 
     /// What the file's "rename" calls the sprite; else the same name.
     std::string name_after_renaming(const std::string& sprite_name) const;
@@ -85,8 +108,7 @@ public:
     /// and one of a sheet's named "rects" has the sheet's too.
     std::vector<int> sections_matching(const std::string& sprite_name) const;
 
-    /// Changes with any setting that may change the sprite's outputs or diagnostics.
-    std::uint64_t digest_for(const std::string& sprite_name) const;
+    std::uint64_t digest_for(const std::string& sprite_name) const { return resolve(sprite_name)->digest; }
 
     /// Drops the diagnostics that are allowed, and repeated ones.
     void filter_diagnostics(Diagnostics& diagnostics) const;
@@ -95,7 +117,13 @@ private:
     void choose_art(const Request& request);
     void read_palettes();
     std::uint64_t read_templates();
-    Settings resolve(std::span<const int> sections, bool dark_ink) const;
+    Settings merge(std::span<const int> sections) const;
+
+    /// By the sections that match, and whether one of them is exact.
+    struct Resolved {
+        std::mutex mutex;
+        std::map<std::pair<std::vector<int>, bool>, SharedSettings> settings;
+    };
 
     FileSystem* files_;
     Inputs inputs_;
@@ -111,7 +139,8 @@ private:
     Diagnostics template_faults_;
     bool has_named_rects_ = false;
     Settings of_top_;  ///< before any section or flag
-    Settings settings_;
+    SharedSettings settings_;
+    std::shared_ptr<Resolved> resolved_ = std::make_shared<Resolved>();
     std::uint64_t shared_digest_ = 0;
 };
 

@@ -290,7 +290,7 @@ constexpr std::array table{
 
     Setting{.name = "ink", .topic = Topic::device, .value = "INK", .help = "which pixels are lit (default auto)",
             .choices = names_of<Ink>,
-            .apply = [](Settings& s, Text v) { s.exports.device.ink = parse_choice<Ink>(v); }},
+            .apply = [](Settings& s, Text v) { s.exports.device.ink = parse_choice<Ink>(v); s.ink_overrides_art = true; }},
     Setting{.name = "threshold", .topic = Topic::device, .value = "auto|N",
             .help = "the brightness, from 0 to 255, at which a pixel counts as light (default auto)",
             .apply = [](Settings& s, Text v) {
@@ -369,6 +369,12 @@ constexpr std::array table{
 // clang-format on
 
 }  // namespace
+
+ExportOptions Settings::exports_for(const Sprite& sprite) const {
+    ExportOptions options = exports;
+    if (sprite.origin.dark_ink && !ink_overrides_art) options.device.ink = Ink::dark;
+    return options;
+}
 
 void set_cut(Settings& settings, StatedCut cut) {
     settings.read.overrides.cut = std::move(cut);

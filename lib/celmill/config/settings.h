@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <memory>
 #include <set>
 #include <span>
 #include <string>
@@ -47,7 +49,19 @@ struct Settings {
     bool watch = false;
     bool strict = false;
     bool quiet = false;
+
+    /// The cache key: it changes with any setting that may change the sprite's outputs or diagnostics.
+    std::uint64_t digest = 0;
+    bool ink_overrides_art = false;  ///< a section or a flag gives it
+
+    bool allows(Rule rule) const { return std::ranges::count(allow, rule) > 0; }
+
+    /// `exports`, with the ink that the sprite's art states unless a section or a flag gives another.
+    ExportOptions exports_for(const Sprite& sprite) const;
 };
+
+/// Resolved settings never change, so sprites that match the same sections share them.
+using SharedSettings = std::shared_ptr<const Settings>;
 
 /// What a setting is about. Commands take the settings of some topics.
 enum class Topic : std::uint8_t { output, build, reading, preparing, animation, atlas, device, qa, narrowing, run };
