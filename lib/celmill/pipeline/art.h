@@ -8,29 +8,8 @@
 #include "celmill/config/project.h"
 #include "celmill/plan/plan.h"
 
-/// The stages from a project to its sprites: list, plan, load.
+/// Loads the planned sprites.
 namespace celmill {
-
-/// Lists the project's art, and adds it to `inputs`.
-std::vector<ArtFolder> list_art(const Project& project, Inputs& inputs, Workers& workers, Diagnostics& diagnostics);
-
-/// Plans the sprites of `selection`, sorted by name. Reports names that clash, and sections of the project file that
-/// match nothing.
-std::vector<SpritePlan> plan_art(const Project& project, std::vector<ArtFolder> folders, const Selection& selection,
-                                 Inputs& inputs, Observations& observations, Workers& workers,
-                                 Diagnostics& diagnostics);
-
-struct PlannedArt {
-    Inputs inputs;
-    std::vector<SpritePlan> sprites;
-    Diagnostics diagnostics;
-};
-
-/// Lists and plans what the project asks for.
-PlannedArt plan_art(const Project& project, Workers& workers);
-
-/// The error for a selection that has none of the sprites that there are.
-Diagnostic nothing_selected(const Selection& selection, std::span<const std::string> names);
 
 /// Loads the sprite. Empty if that fails, with the reason in `diagnostics`.
 std::optional<Sprite> try_to_load(SpritePlan plan, Workers& workers, Diagnostics& diagnostics);

@@ -24,6 +24,7 @@ struct DescriptionFile {
     ArtFile file;
     Description description;
     std::vector<Picture> pages;
+    std::optional<ArtFile> timing_file;
 };
 
 /// A folder's files, by what each is for.

@@ -46,8 +46,7 @@ void read_timing_file(DescriptionFile& atlas, Inputs& inputs, Diagnostics& diagn
     if (!file) return;
     attempt(diagnostics, file->path, [&] {
         const Bytes bytes = read_text_bytes(inputs.files(), file->path);
-        if (description::add_timing_file(description::TextFile(bytes), atlas.description))
-            atlas.description.timing_file = file;
+        if (description::add_timing_file(description::TextFile(bytes), atlas.description)) atlas.timing_file = file;
     });
 }
 

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <functional>
 
+#include "celmill/config/project.h"
 #include "celmill/plan/observations.h"
 #include "celmill/plan/source.h"
 #include "celmill/plan/sprite_plan.h"
@@ -38,5 +39,29 @@ Plans plan_sprites(std::vector<Source> sources, const PlanContext& context);
 
 /// Calls `plan` for each index on the workers, and adds what they give to `plans`, in order.
 void plan_each(int count, Workers& workers, Plans& plans, const std::function<void(int, Plans&)>& plan);
+
+/// Lists the project's art, and adds it to `inputs`.
+std::vector<ArtFolder> list_art(const Project& project, Inputs& inputs, Workers& workers, Diagnostics& diagnostics);
+
+/// Plans the sprites of `selection`, sorted by name. Reports names that clash, and sections of the project file that
+/// match nothing.
+std::vector<SpritePlan> plan_art(const Project& project, std::vector<ArtFolder> folders, const Selection& selection,
+                                 Inputs& inputs, Observations& observations, Workers& workers,
+                                 Diagnostics& diagnostics);
+
+struct PlannedArt {
+    Inputs inputs;
+    std::vector<SpritePlan> sprites;
+    Diagnostics diagnostics;
+};
+
+/// Lists and plans what the project asks for.
+PlannedArt plan_art(const Project& project, Workers& workers);
+
+/// The error for a selection that has none of the sprites that there are.
+Diagnostic nothing_selected(const Selection& selection, std::span<const std::string> names);
+
+/// Whether the selection has the sprite's name, and one of its files.
+bool is_selected(const SpritePlan& plan, const Selection& selection);
 
 }  // namespace celmill

@@ -130,7 +130,7 @@ private:
             plan.linked_texts.push_back(*page.described_by);
             plan.origin.others.push_back(page.described_by->path);
         }
-        if (const std::optional<ArtFile>& timing = description_.timing_file) {
+        if (const std::optional<ArtFile>& timing = source_.timing_file) {
             plan.linked_texts.push_back(*timing);
             plan.origin.others.push_back(timing->path);
         }

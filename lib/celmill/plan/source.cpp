@@ -134,7 +134,7 @@ std::vector<Source> group_pictures(ClassifiedFolder& folder, const FileSystem& f
 }
 
 Source described_source(const std::string& folder_name, DescriptionFile& file) {
-    Source source{.pictures = std::move(file.pages), .text = file.file};
+    Source source{.pictures = std::move(file.pages), .text = file.file, .timing_file = file.timing_file};
     // A list says nothing of its picture and is often named like a document, so the picture's name is the better one.
     const bool is_unnamed = !file.description.images.empty() && file.description.images[0].empty();
     std::string_view stem = (is_unnamed ? source.pictures[0].file : file.file).stem();

@@ -22,6 +22,7 @@ struct Source {
     std::vector<Picture> pictures;
     std::optional<ArtFile> text;  ///< its description, or a Flipper's meta.txt
     std::optional<Description> description;
+    std::optional<ArtFile> timing_file;
     std::shared_ptr<const Siblings> siblings;
     /// For one picture: those of its name in the folders beside its own, or at another density, itself among them.
     std::shared_ptr<const std::vector<ArtFile>> copies;

@@ -2,7 +2,7 @@
 
 #include <variant>
 
-#include "celmill/config/read_options.h"
+#include "celmill/config/settings.h"
 #include "celmill/import/description/description.h"
 #include "celmill/plan/picture_file.h"
 
@@ -66,6 +66,7 @@ struct SpritePlan {
     ArtMetadata metadata;      ///< what `text` states
     Origin origin;             ///< with the reason for the cut, and the confidence of a guess
     ReadOptions options;
+    SharedSettings settings;
 
     // For a part of another sprite, whose name no longer leads to its settings.
     std::uint64_t settings_digest = 0;
