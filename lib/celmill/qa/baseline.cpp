@@ -28,7 +28,7 @@ std::uint64_t digest_of_digests(std::span<const std::uint64_t> digests) {
     return digest(bytes);
 }
 
-std::optional<std::uint64_t> pixels_judged(const Diagnostic& finding, std::span<const std::uint64_t> frames) {
+std::optional<std::uint64_t> digest_of_finding(const Diagnostic& finding, std::span<const std::uint64_t> frames) {
     // The budget is about all sprites together, and only names the largest.
     if (frames.empty() || finding.rule == Rule::flash_budget) return {};
     const int frame = finding.frame.value_or(-1);
@@ -92,7 +92,7 @@ bool is_acceptable(const Diagnostic& finding) {
 }
 
 BaselineEntry baseline_entry(const Diagnostic& finding, std::span<const std::uint64_t> frames) {
-    const std::optional<std::uint64_t> pixels = pixels_judged(finding, frames);
+    const std::optional<std::uint64_t> pixels = digest_of_finding(finding, frames);
     // Text is kept as it will be read back: valid UTF-8, in one spelling on every system.
     return {.sprite = normal_name(finding.sprite),
             .rule = finding.rule,
@@ -105,7 +105,7 @@ BaselineEntry baseline_entry(const Diagnostic& finding, std::span<const std::uin
 BaselineMatch match_baseline(const Baseline& baseline, std::span<const BaselineEntry> found) {
     BaselineMatch match{.is_accepted = std::vector<bool>(found.size())};
     std::vector<bool> is_used(baseline.size());
-    // Those that still read the same go first, so that of two findings with one key it is the new one that is left.
+    // Findings with an unchanged message match first, so that of two with one key the new one is reported.
     for (const bool with_message : {true, false}) {
         std::multimap<std::pair<decltype(matching_key({}, false)), Severity>, std::size_t> unused;
         for (std::size_t i = 0; i < baseline.size(); ++i) {

@@ -12,13 +12,13 @@
 /// A baseline is the findings that a project has accepted, so that only new ones fail its check.
 namespace celmill {
 
-/// One finding, as it is known again: by its sprite, its rule and its pixels. Numbers of frames, names of animations
-/// and paths may all change.
+/// One finding, identified by its sprite, its rule and its pixels, so that frame numbers, animation names and paths
+/// may change.
 struct BaselineEntry {
     std::string sprite;
     Rule rule{};
-    std::optional<std::uint64_t> pixels;  ///< without them, the file and the message tell it from others
-    std::string file;                     ///< its name alone, and only without `pixels`
+    std::optional<std::uint64_t> pixels;  ///< if absent, the file and the message identify the finding
+    std::string file;                     ///< the name alone, and only without `pixels`
     Severity severity = Severity::warning;
     std::string message;
 
@@ -27,14 +27,14 @@ struct BaselineEntry {
 
 using Baseline = std::vector<BaselineEntry>;
 
-/// Whether a baseline can hold the finding. It holds those that `--allow` could silence.
+/// Whether a baseline can hold the finding. A baseline holds the rules that `--allow` can silence.
 bool is_acceptable(const Diagnostic& finding);
 
 /// `frames` has the digest of each frame of the finding's sprite, and is empty if it has no sprite.
 BaselineEntry baseline_entry(const Diagnostic& finding, std::span<const std::uint64_t> frames);
 
 struct BaselineMatch {
-    std::vector<bool> is_accepted;  ///< for each of what was found
+    std::vector<bool> is_accepted;  ///< for each finding
     Baseline unused;
 };
 

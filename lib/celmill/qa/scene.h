@@ -3,13 +3,40 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include "celmill/base/diagnostic.h"
+#include "celmill/base/geometry.h"
 #include "celmill/base/json_fwd.h"
-#include "celmill/qa/scene_script.h"
 #include "celmill/sprite/sprite.h"
 
 namespace celmill {
+
+enum class Verb : std::uint8_t { art, spawn, play, move, hide, show, remove, tick, expect };
+
+/// One line of a scene script. Each verb fills the fields that it has.
+struct SceneLine {
+    int number = 0;
+    Verb verb = Verb::tick;
+    int id = 0;
+    std::string name;  ///< a path, or a sprite
+    std::string animation;
+    Point at;
+    int layer = 0;
+    int amount = 0;  ///< milliseconds, or the frame that is expected
+};
+
+struct SceneScript {
+    std::string path;
+    std::vector<SceneLine> lines;
+
+    /// "scene.txt:12".
+    std::string place_of(int line) const { return path + ":" + std::to_string(line); }
+};
+
+/// Reports every bad line, and leaves it out.
+SceneScript parse_scene(std::string path, std::string_view text, Diagnostics& diagnostics);
 
 struct Drawn {
     int id = 0;
@@ -30,7 +57,7 @@ struct PassedEvent {
 struct Tick {
     std::int64_t ms = 0;
     std::vector<Drawn> draw;
-    std::vector<PassedEvent> events;  ///< since the tick before: by id, hidden ones too, and then in order
+    std::vector<PassedEvent> events;  ///< since the last tick, of hidden ids too; sorted by id, then by time
 };
 
 /// Runs the script on the runtime's own pool. The ticks point into `sprites`.

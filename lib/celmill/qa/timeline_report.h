@@ -7,7 +7,7 @@
 
 #include "celmill/base/json_fwd.h"
 #include "celmill/qa/qa_options.h"
-#include "celmill/qa/screen_timing.h"
+#include "celmill/qa/timeline.h"
 #include "celmill/sprite/sprite.h"
 
 namespace celmill {

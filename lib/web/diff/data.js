@@ -1,4 +1,4 @@
-// What `celmill diff` put in the page: see lib/celmill/qa/diff/diff_page.cpp.
+// What `celmill diff` put in the page: see lib/celmill/qa/diff/diff_report.cpp.
 /** @import { Frames, Sprite } from "../shared/types.js" */
 import { json } from "../shared/resources.js";
 

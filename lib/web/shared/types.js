@@ -1,4 +1,4 @@
-// The data that the library gives a page: see lib/celmill/qa/page/sprite_json.h.
+// The data that the library gives a page: see lib/celmill/qa/page.h.
 
 /** @typedef {[x: number, y: number, w: number, h: number]} Rect */
 /** @typedef {{w: number, h: number}} Size */

@@ -1,11 +1,13 @@
 #include "celmill/qa/preview/preview.h"
 
 #include <atomic>
+#include <map>
 
 #include <gmock/gmock.h>
 
+#include "celmill/base/text.h"
 #include "celmill/qa/diff/sprite_diff.h"
-#include "celmill/qa/preview/terminal.h"
+#include "celmill/qa/preview/panels.h"
 #include "celmill/qa/timeline_report.h"
 #include "tests/unit/pictures.h"
 
@@ -62,6 +64,34 @@ TEST_F(OnDemandPreview, DiffDecodesAgainOnlyTheFramesThatChanged) {
     ASSERT_EQ(diff.changes.size(), 1U);
     EXPECT_THAT(diff.changes[0].frames, testing::ElementsAre(1));
     EXPECT_EQ(decoded, 4);
+}
+
+TEST(Label, NoTwoCharactersLookTheSame) {
+    std::map<std::uint64_t, char32_t> seen;
+    const auto expect_distinct = [&](char32_t first, char32_t last) {
+        for (char32_t c = first; c <= last; ++c) {
+            std::string text;
+            append_utf8(text, c);
+            Image image({2 * glyph_pitch.w, 2 * glyph_pitch.h}, theme::panel);
+            draw_label(image, {0, 7}, text, theme::text);
+            EXPECT_EQ(seen.try_emplace(digest(image), c).first->second, c) << text;
+        }
+    };
+    expect_distinct(' ', 0x4FF);
+    expect_distinct(0x1E00, 0x1EFF);
+    expect_distinct(0x1F600, 0x1F60F);
+}
+
+TEST(Label, AnAccentedLetterIsItsLetterUnderTheAccent) {
+    const auto label = [](std::string_view text) {
+        Image image({glyph_pitch.w, glyph_pitch.h}, theme::panel);
+        draw_label(image, {}, text, theme::text);
+        return image;
+    };
+    Image expected = label("u");
+    expected.at(1, 1) = expected.at(3, 1) = theme::text;
+    EXPECT_TRUE(same_pixels(label("ü"), expected));
+    EXPECT_EQ(label_width("ü猫"), 3 * glyph_pitch.w);
 }
 
 }  // namespace celmill::test

@@ -1,12 +1,10 @@
-#include "celmill/qa/diff/animation_changes.h"
-
 #include <algorithm>
 #include <map>
-#include <set>
 
 #include <fmt/format.h>
 
 #include "celmill/base/text.h"
+#include "celmill/qa/diff/sprite_diff.h"
 
 namespace celmill {
 namespace {

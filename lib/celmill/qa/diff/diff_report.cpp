@@ -1,11 +1,18 @@
+// A diff as text, JSON, Markdown, a picture, and the page whose data lib/web/diff/data.js declares.
+
 #include "celmill/qa/diff/diff_report.h"
 
 #include <algorithm>
+#include <array>
+#include <set>
 
 #include <fmt/format.h>
 
 #include "celmill/base/json.h"
 #include "celmill/base/text.h"
+#include "celmill/image/png.h"
+#include "celmill/qa/page.h"
+#include "celmill/qa/preview/panels.h"
 
 namespace celmill {
 namespace {
@@ -25,6 +32,127 @@ std::string markdown_text(std::string_view text) {
         escaped += c;
     }
     return escaped;
+}
+
+constexpr int widest_row = 1'100;
+constexpr int row_label_width = 8 * glyph_pitch.w;
+
+/// One frame on both sides; `FrameMatch::none` for the side that lacks it.
+struct FrameColumn {
+    int before;
+    int after;
+};
+
+/// The frames whose pictures changed. If there are none, those that show what the sprite is.
+std::vector<FrameColumn> columns_to_show(const SpriteDiff& diff) {
+    std::set<int> changed;
+    std::vector<FrameColumn> removed;
+    for (const Change& change : diff.changes) {
+        if (change.kind != ChangeKind::frames_removed) changed.insert(change.frames.begin(), change.frames.end());
+    }
+    for (int frame = 0; frame < count_of(diff.match.new_of); ++frame) {
+        if (diff.match.new_of[frame] == FrameMatch::none) removed.push_back({frame, FrameMatch::none});
+    }
+    for (int frame = 0; frame < count_of(diff.match.old_of) && !diff.before; ++frame) changed.insert(frame);
+    if (changed.empty() && removed.empty()) changed.insert(0);
+    std::vector<FrameColumn> columns;
+    for (const int frame : changed) columns.push_back({diff.match.old_of[frame], frame});
+    columns.insert(columns.end(), removed.begin(), removed.end());
+    return columns;
+}
+
+struct FrameRow {
+    std::string_view label;
+    Frames frames;
+    int FrameColumn::* side;
+};
+
+std::vector<FrameRow> rows_to_show(const SpriteDiff& diff) {
+    const bool pictures_changed = std::ranges::any_of(diff.changes, [](const Change& change) {
+        return change.kind >= ChangeKind::resized && change.kind <= ChangeKind::pixels;
+    });
+    std::vector<FrameRow> rows;
+    if (pictures_changed || !diff.after) rows.push_back({"before", diff.before->frames, &FrameColumn::before});
+    if (diff.after) rows.push_back({"after", diff.after->frames, &FrameColumn::after});
+    if (pictures_changed) rows.push_back({"changed", changed_frames(diff), &FrameColumn::after});
+    return rows;
+}
+
+Panel change_panel(const SpriteDiff& diff) {
+    const std::vector<FrameRow> rows = rows_to_show(diff);
+    std::vector<FrameColumn> columns = columns_to_show(diff);
+    const Size largest = enclosing(rows.front().frames.size(), rows.back().frames.size());
+    const Zoom zoom(largest, 96);
+    const Size shown = zoom.of(largest);
+    const Size pitch{std::max(shown.w, label_width("frame 000")) + panel_gap, shown.h + glyph_pitch.h + panel_gap};
+    Panel panel{.title = diff.sprite().name};
+    for (const Change& change : diff.changes) panel.notes.push_back(change_text(change));
+    if (const int most = widest_row / pitch.w; count_of(columns) > most) {
+        panel.notes.push_back(fmt::format("the first {} of {} frames are shown", most, columns.size()));
+        columns.resize(most);
+    }
+    panel.size = {row_label_width + count_of(columns) * pitch.w - panel_gap, count_of(rows) * pitch.h - panel_gap};
+    panel.paint = [=](Image& sheet, Point origin) {
+        for (int row = 0; row < count_of(rows); ++row) {
+            const int y = origin.y + row * pitch.h;
+            draw_label(sheet, {origin.x, y + (shown.h - glyph_pitch.h) / 2}, rows[row].label, theme::faint_text);
+            for (int column = 0; column < count_of(columns); ++column) {
+                const int frame = columns[column].*rows[row].side;
+                if (frame == FrameMatch::none) continue;
+                const int x = origin.x + row_label_width + column * pitch.w;
+                draw_frame(sheet, {x, y}, rows[row].frames.at(frame).pixels, zoom);
+                draw_label(sheet, {x, y + shown.h + 3}, fmt::format("frame {}", frame), theme::faint_text);
+            }
+        }
+    };
+    return panel;
+}
+
+/// The animations that a change shows in. Changed frames that none plays get one of their own.
+std::vector<AnimationPair> animations_to_show(const SpriteDiff& diff) {
+    std::set<std::string_view> named;
+    std::set<int> unplayed;
+    std::set<int> unplayed_before;
+    for (const Change& change : diff.changes) {
+        named.insert(change.animations.begin(), change.animations.end());
+        (change.kind == ChangeKind::frames_removed ? unplayed_before : unplayed)
+            .insert(change.frames.begin(), change.frames.end());
+    }
+    std::vector<AnimationPair> shown;
+    for (const AnimationPair& pair : diff.animations) {
+        if (named.contains(pair.name())) shown.push_back(pair);
+        for (const int frame : pair.after ? pair.after->frames() : std::vector<int>()) unplayed.erase(frame);
+        for (const int frame : pair.before ? pair.before->frames() : std::vector<int>()) unplayed_before.erase(frame);
+    }
+    for (const int frame : unplayed) unplayed_before.insert(diff.match.old_of[frame]);
+    unplayed_before.erase(FrameMatch::none);
+    const auto slide_show = [](const std::set<int>& frames) -> std::optional<Animation> {
+        if (frames.empty()) return {};
+        return Animation{"unplayed frames", entries_of(std::vector(frames.begin(), frames.end())), Rate(2)};
+    };
+    if (!unplayed.empty() || !unplayed_before.empty())
+        shown.push_back({slide_show(unplayed_before), slide_show(unplayed)});
+    return shown.empty() ? diff.animations : shown;
+}
+
+Json reviewed_sprite_json(const SpriteDiff& diff, PageResources& resources, Workers& workers) {
+    std::optional<Sprite> before = diff.before;
+    std::optional<Sprite> after = diff.after;
+    if (before) before->animations.clear();
+    if (after) after->animations.clear();
+    const auto place_in = [](std::optional<Sprite>& side, const std::optional<Animation>& animation) {
+        if (!animation) return Json();
+        side->animations.push_back(*animation);
+        return Json(side->animations.size() - 1);
+    };
+    Json json = sprite_diff_json(diff);
+    for (const AnimationPair& pair : animations_to_show(diff))
+        json["pairs"].push_back(Json::array({place_in(before, pair.before), place_in(after, pair.after)}));
+    const std::array<Screen, 1> ideal_timing{};
+    json["before"] = before ? page_sprite_json(*before, ideal_timing, resources, workers) : Json();
+    json["after"] = after ? page_sprite_json(*after, ideal_timing, resources, workers) : Json();
+    json["marks"] = before && after ? page_frames_json(changed_frames(diff), resources, workers) : Json();
+    return json;
 }
 
 }  // namespace
@@ -103,6 +231,31 @@ std::string diff_markdown(const Diff& diff) {
         text += row;
     }
     return text + "\n";
+}
+
+Bytes diff_picture(const Diff& diff) {
+    // A large diff is cut short, so that the picture stays within its limit.
+    constexpr int most_panels = 40;
+    std::vector<const SpriteDiff*> sprites;
+    for (const SpriteDiff& each : diff.sprites) sprites.push_back(&each);
+    std::ranges::stable_partition(sprites, [](const SpriteDiff* each) { return status_of(*each) == "changed"; });
+    std::string heading = diff_totals(diff);
+    if (count_of(sprites) > most_panels) {
+        heading += fmt::format(" ({} are shown)", most_panels);
+        sprites.resize(most_panels);
+    }
+    std::vector<Panel> panels;
+    for (const SpriteDiff* each : sprites) panels.push_back(change_panel(*each));
+    return encode_png(paint_panels(heading, panels));
+}
+
+ByteSource diff_page(const Diff& diff, std::vector<std::string> hidden_folders, Workers& workers) {
+    const auto resources = std::make_shared<PageResources>();
+    Json::array_t sprites(diff.sprites.size());
+    workers.for_each(count_of(sprites),
+                     [&](int i) { sprites[i] = reviewed_sprite_json(diff.sprites[i], *resources, workers); });
+    Json data = Json::object({{"totals", diff_totals(diff)}, {"sprites", std::move(sprites)}});
+    return standalone_page("diff/page.html", std::move(data), resources, std::move(hidden_folders));
 }
 
 }  // namespace celmill

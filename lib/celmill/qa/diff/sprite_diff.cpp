@@ -1,20 +1,138 @@
 #include "celmill/qa/diff/sprite_diff.h"
 
 #include <algorithm>
+#include <cstdint>
 #include <map>
+#include <optional>
 #include <set>
+#include <unordered_map>
+#include <utility>
 
 #include <fmt/format.h>
 
 #include "celmill/base/text.h"
-#include "celmill/qa/diff/animation_changes.h"
-#include "celmill/qa/diff/pixel_change.h"
-#include "celmill/qa/diff/table_changes.h"
+#include "celmill/image/image.h"
+#include "celmill/image/transform.h"
 
 namespace celmill {
 namespace {
 
-/// Past this many ways in which frames changed in one respect, they are told as one.
+/// How one picture became another.
+struct PixelChange {
+    enum class Kind : std::uint8_t { none, moved, mirrored, recoloured, redrawn };
+
+    Kind kind = Kind::none;
+    std::int64_t pixels = 0;                           ///< that differ
+    Point offset;                                      ///< of a move
+    bool is_cut_off = false;                           ///< the move took part of the drawing past the edge
+    std::optional<std::pair<Rgba, Rgba>> only_colour;  ///< old and new, if a recolouring replaced just one
+};
+
+/// Clear outside the picture.
+Rgba visible_at(ImageView image, int x, int y) {
+    if (x < 0 || y < 0 || x >= image.w() || y >= image.h() || image.at(x, y).a == 0) return {};
+    return image.at(x, y);
+}
+
+/// Whether `holds(x, y)` for every pixel of `area`. Stops at the first that fails.
+bool holds_throughout(Rect area, auto holds) {
+    for (int y = area.y; y < area.bottom(); ++y) {
+        for (int x = area.x; x < area.right(); ++x) {
+            if (!holds(x, y)) return false;
+        }
+    }
+    return true;
+}
+
+std::int64_t count_pixels(Rect area, auto counts) {
+    std::int64_t count = 0;
+    for (int y = area.y; y < area.bottom(); ++y) {
+        for (int x = area.x; x < area.right(); ++x) count += counts(x, y) ? 1 : 0;
+    }
+    return count;
+}
+
+std::int64_t count_visible(ImageView image) {
+    return count_pixels(image.bounds(), [&](int x, int y) { return image.at(x, y).a != 0; });
+}
+
+/// A drawing that the frame's edge cuts still has its far side, so each side of its box suggests an offset.
+bool find_move(ImageView before, ImageView after, PixelChange& change) {
+    const Rect was = content_bounds(before);
+    const Rect now = content_bounds(after);
+    if (was.empty() || now.empty()) return false;
+    for (const int dy : std::set{now.y - was.y, now.bottom() - was.bottom(), 0}) {
+        for (const int dx : std::set{now.x - was.x, now.right() - was.right(), 0}) {
+            const Rect moved{was.x + dx, was.y + dy, was.w, was.h};
+            const auto agrees = [&](int x, int y) {
+                return visible_at(after, x, y) == visible_at(before, x - dx, y - dy);
+            };
+            if ((dx == 0 && dy == 0) || !holds_throughout(enclosing(now, intersection(moved, after.bounds())), agrees))
+                continue;
+            if (2 * count_visible(after) <= count_visible(before)) return false;
+            change.offset = {dx, dy};
+            change.is_cut_off = !after.bounds().contains(moved);
+            return true;
+        }
+    }
+    return false;
+}
+
+/// The shape is the same, and each old colour became one new colour wherever it was.
+bool find_recolouring(ImageView before, ImageView after, PixelChange& change) {
+    constexpr std::size_t most_colours = 1 << 18;
+    std::unordered_map<std::uint32_t, Rgba> colours;
+    const bool is_mapped = holds_throughout(Rect::at({}, enclosing(before.size(), after.size())), [&](int x, int y) {
+        const Rgba was = visible_at(before, x, y);
+        const Rgba now = visible_at(after, x, y);
+        return was.a == now.a && colours.try_emplace(was.bits(), now).first->second == now &&
+               colours.size() <= most_colours;
+    });
+    if (!is_mapped) return false;
+    std::erase_if(colours, [](const auto& each) { return each.first == each.second.bits(); });
+    // Where each pixel has a colour of its own, any edit would look like a recolouring.
+    if (change.pixels < 2 * count_of(colours) && 2 * change.pixels < count_visible(after)) return false;
+    if (colours.size() == 1)
+        change.only_colour = {std::bit_cast<Rgba>(colours.begin()->first), colours.begin()->second};
+    return true;
+}
+
+/// Pictures of two sizes are compared with their top left corners together.
+PixelChange compare_pixels(ImageView before, ImageView after) {
+    using enum PixelChange::Kind;
+    PixelChange change;
+    change.pixels = count_pixels(Rect::at({}, enclosing(before.size(), after.size())),
+                                 [&](int x, int y) { return visible_at(before, x, y) != visible_at(after, x, y); });
+    if (change.pixels == 0) return change;
+    if (find_move(before, after, change)) {
+        change.kind = moved;
+    } else if (before.size() == after.size() && same_pixels(flipped(before, true, false), after)) {
+        change.kind = mirrored;
+    } else {
+        change.kind = find_recolouring(before, after, change) ? recoloured : redrawn;
+    }
+    return change;
+}
+
+/// The pixels that differ, in bright colours over a dim copy of the rest: green for those that appeared, red for
+/// those that went, and pink for the others. It is opaque, and large enough for both.
+Image changed_pixels(ImageView before, ImageView after) {
+    Image marks = Image::unfilled(enclosing(before.size(), after.size()));
+    for (int y = 0; y < marks.h(); ++y) {
+        for (int x = 0; x < marks.w(); ++x) {
+            const Rgba was = visible_at(before, x, y);
+            const Rgba now = visible_at(after, x, y);
+            const int dim = now.a * (40 + now.luma() / 4) / 255;
+            marks.at(x, y) = was == now   ? rgba(16 + dim, 17 + dim, 24 + dim)
+                             : was.a == 0 ? rgb(0x6FDC8C)
+                             : now.a == 0 ? rgb(0xFF5648)
+                                          : rgb(0xFF7AD9);
+        }
+    }
+    return marks;
+}
+
+/// Past this many different moves, or values of one box, the frames are reported as one change.
 constexpr int most_variants = 3;
 
 /// "frame 2", "frames 0-3,7", or "all 6 frames".
@@ -49,7 +167,7 @@ std::string hex_text(Rgba colour) {
     return fmt::format("#{:02x}{:02x}{:02x}", colour.r, colour.g, colour.b);
 }
 
-/// Without the frames, and for a redrawing without its count: equal ones are told together.
+/// Leaves out the frames and the count of pixels, so that equal changes can be grouped.
 Change change_of(const PixelChange& found) {
     using Kind = PixelChange::Kind;
     if (found.kind == Kind::moved) {

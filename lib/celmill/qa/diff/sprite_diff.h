@@ -3,14 +3,59 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "celmill/base/choice.h"
-#include "celmill/qa/diff/fingerprint.h"
-#include "celmill/qa/diff/frame_match.h"
+#include "celmill/base/workers.h"
+#include "celmill/sprite/sprite.h"
 
 namespace celmill {
+
+/// Enough of a sprite to tell whether it changed. It holds no pixels, and nothing of how they were packed.
+struct Fingerprint {
+    Fingerprint(const Sprite& sprite, Workers& workers);
+
+    static constexpr std::uint64_t blank = 0;
+
+    std::string name;
+    Size size;
+    std::vector<std::uint64_t> frames;  ///< a digest of each, or `blank`
+    std::vector<Animation> animations;
+    FrameGeometry geometry;
+    std::vector<FrameGeometry> frame_geometry;  ///< empty, or all that holds for each frame
+    std::shared_ptr<const Font> font;
+    std::shared_ptr<const TileMap> map;
+
+    const FrameGeometry& geometry_of(int frame) const {
+        return frame_geometry.empty() ? geometry : frame_geometry[frame];
+    }
+};
+
+/// One sprite on both sides. Null for the side that lacks it.
+struct SpritePair {
+    const Fingerprint* before = nullptr;
+    const Fingerprint* after = nullptr;
+
+    const std::string& name() const { return (after != nullptr ? after : before)->name; }
+};
+
+/// Pairs sprites by name. Of the rest, two that share at least half of their pictures are one, renamed.
+/// The pairs are in the order of their names.
+std::vector<SpritePair> pair_sprites(std::span<const Fingerprint> before, std::span<const Fingerprint> after);
+
+/// Which frame became which, so that one frame put in does not make all the later ones differ.
+struct FrameMatch {
+    static constexpr int none = -1;
+
+    std::vector<int> new_of;     ///< for each old frame
+    std::vector<int> old_of;     ///< for each new frame
+    std::vector<int> reordered;  ///< the new frames that kept their pictures, but not their order
+};
+
+/// Matches equal digests first. A frame that is left over takes the old one in its place, if that is left over too.
+FrameMatch match_frames(std::span<const std::uint64_t> before, std::span<const std::uint64_t> after);
 
 enum class ChangeKind : std::uint8_t {
     added,
@@ -65,7 +110,7 @@ struct Change {
     ChangeKind kind = ChangeKind::pixels;
     std::string text;
     std::vector<int> frames;              ///< by their new numbers, unless they were removed
-    std::vector<std::string> animations;  ///< those that it shows in; none if it is of the whole sprite
+    std::vector<std::string> animations;  ///< that show the change; none for a change to the whole sprite
     std::int64_t pixels = 0;              ///< that differ in those frames
     std::optional<Point> offset;          ///< of a move
 };
@@ -96,12 +141,25 @@ bool may_differ(const SpritePair& pair);
 SpriteDiff compare_sprites(const SpritePair& pair, std::optional<Sprite> before, std::optional<Sprite> after,
                            Workers& workers);
 
-/// For each new frame, the picture of `changed_pixels`. The sprite must be on both sides.
+/// For each new frame, a picture that marks its changed pixels. The sprite must be on both sides.
 Frames changed_frames(const SpriteDiff& diff);
 
 struct Diff {
-    std::vector<SpriteDiff> sprites;  ///< those with a change, by name
+    std::vector<SpriteDiff> sprites;  ///< the changed sprites, by name
     int unchanged = 0;
 };
+
+/// Pairs animations by name. Of the rest, two that play the same frames are one, renamed.
+std::vector<AnimationPair> pair_animations(const SpritePair& sprites, const FrameMatch& match);
+
+/// What changed in the animations, apart from what the frames' own changes explain. Animations that changed alike share
+/// a change.
+std::vector<Change> animation_changes(std::span<const AnimationPair> pairs, const FrameMatch& match);
+
+/// "0-3,7,5".
+std::string ranges_text(std::span<const int> frames);
+
+/// What changed in a font's characters and widths, or in a map's layers and objects. The pair has both sides.
+std::vector<Change> table_changes(const SpritePair& pair);
 
 }  // namespace celmill

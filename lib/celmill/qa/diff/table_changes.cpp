@@ -1,5 +1,3 @@
-#include "celmill/qa/diff/table_changes.h"
-
 #include <algorithm>
 #include <iterator>
 #include <map>
@@ -8,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "celmill/base/text.h"
+#include "celmill/qa/diff/sprite_diff.h"
 #include "celmill/sprite/font.h"
 #include "celmill/sprite/tile_map.h"
 

@@ -5,7 +5,6 @@
 #include <fmt/format.h>
 
 #include "celmill/image/png.h"
-#include "celmill/qa/preview/label.h"
 #include "celmill/qa/preview/panels.h"
 #include "celmill/qa/preview/preview.h"
 #include "celmill/qa/timeline.h"

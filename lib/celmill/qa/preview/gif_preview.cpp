@@ -8,7 +8,7 @@
 
 #include "celmill/base/limits.h"
 #include "celmill/image/gif.h"
-#include "celmill/qa/preview/label.h"
+#include "celmill/qa/preview/panels.h"
 #include "celmill/qa/preview/preview.h"
 #include "celmill/qa/timeline.h"
 #include "celmill/qa/timeline_report.h"
@@ -139,7 +139,7 @@ Bytes scene_gif(std::span<const Tick> ticks, std::optional<Size> screen, Rgba ba
         for (const Drawn& drawn : tick.draw) view = enclosing(view, Rect::at(drawn.at, drawn.sprite->size()));
     }
     if (screen) view = Rect::at({}, *screen);
-    // A tick shows until the next. The last one lasts as long as it took to come.
+    // A tick shows until the next. The last tick lasts as long as the gap before it.
     times.push_back(2 * times.back() - (ticks.size() > 1 ? times[times.size() - 2] : 0));
     return timed_gif(view.size(), times, 0, workers, [&](std::size_t i) {
         Image image(view.size(), background);

@@ -1,4 +1,6 @@
 // Gathers what lib/web/preview shows: see data.js there.
+#include "celmill/qa/page.h"
+
 #include <algorithm>
 #include <array>
 #include <map>
@@ -9,9 +11,6 @@
 #include "celmill/base/json.h"
 #include "celmill/device/device_view.h"
 #include "celmill/qa/check.h"
-#include "celmill/qa/check_report.h"
-#include "celmill/qa/page/sprite_json.h"
-#include "celmill/qa/page/standalone.h"
 #include "celmill/qa/preview/preview.h"
 #include "celmill/qa/timeline_report.h"
 
@@ -42,7 +41,7 @@ std::vector<Screen> screens_to_offer(int own_hz, std::optional<int> stagger) {
     return screens;
 }
 
-/// A finding that depends on the screen lists those on which it holds. With ideal timing, it is what `check` says.
+/// A finding that depends on the screen lists the screens where it holds. Ideal timing gets the findings of `check`.
 Json findings_on_screens(const PreviewItem& item, std::span<const Screen> screens, Workers& workers) {
     std::vector<Refresh> refreshes;
     for (const Screen& screen : screens) refreshes.push_back(screen.value_or(item.qa.refresh));
@@ -110,9 +109,7 @@ Json general_findings(PreviewItems items, const Json::array_t& sprites, const Pa
             uses.push_back({items[i].sprite.name, items[i].sprite.origin.file, flash.get<std::int64_t>()});
     }
     if (options.qa.budget) append(findings, check_budget(std::move(uses), *options.qa.budget));
-    Json json = Json::array();
-    for (const Diagnostic& finding : findings) json.push_back(finding_json(finding));
-    return json;
+    return findings_json(findings);
 }
 
 void add_screens(const QaOptions& options, Json& data) {

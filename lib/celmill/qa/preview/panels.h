@@ -3,12 +3,32 @@
 #include <functional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "celmill/image/image.h"
 
 /// Pictures made of titled panels of frames: the contact sheet, and the picture of a diff.
 namespace celmill {
+
+/// The colours of labelled previews.
+namespace theme {
+inline constexpr Rgba background = rgb(0x1B1D26);
+inline constexpr Rgba panel = rgb(0x282C3B);
+inline constexpr Rgba title = rgb(0x9CD3FF);
+inline constexpr Rgba text = rgb(0xE8EAF2);
+inline constexpr Rgba faint_text = rgb(0xA9AFC6);
+inline constexpr Rgba warning = rgb(0xFF6B5E);
+}  // namespace theme
+
+/// The room that one character takes, with the space after it and below it.
+inline constexpr Size glyph_pitch{7, 14};
+
+int label_width(std::string_view text);
+
+/// The font has ASCII and the Latin letters with one accent. Any other character is drawn as a box with its code point
+/// in hexadecimal, so that no two names look the same.
+void draw_label(Image& image, Point at, std::string_view text, Rgba colour);
 
 inline constexpr int panel_gap = 10;
 
@@ -30,7 +50,7 @@ private:
     int divisor_ = 1;
 };
 
-/// Draws it on a backdrop that shows both light and dark art.
+/// Draws the frame on a backdrop that shows both light and dark art.
 void draw_frame(Image& sheet, Point at, ImageView frame, Zoom zoom);
 
 struct Panel {

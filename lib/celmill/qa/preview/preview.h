@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <span>
 #include <string>
 #include <vector>
@@ -11,6 +12,7 @@
 #include "celmill/device/device_options.h"
 #include "celmill/qa/qa_options.h"
 #include "celmill/qa/scene.h"
+#include "celmill/qa/timeline.h"
 #include "celmill/sprite/sprite.h"
 
 namespace celmill {
@@ -21,7 +23,7 @@ struct PreviewItem {
     QaOptions qa;
     DeviceOptions device;
     Diagnostics findings;
-    std::vector<Rule> allow;  ///< the rules that are silent about it
+    std::vector<Rule> allow;  ///< the rules that are silenced for the sprite
 };
 
 using PreviewItems = std::span<const PreviewItem>;
@@ -41,11 +43,39 @@ Bytes scene_gif(std::span<const Tick> ticks, std::optional<Size> screen, Rgba ba
 struct PageOptions {
     QaOptions qa;
     bool on_device = false;                   ///< the cards start by showing what the device shows
-    Diagnostics findings;                     ///< of no item: about a file that could not be read, say
+    Diagnostics findings;                     ///< that belong to no item, such as an unreadable file
     std::vector<std::string> hidden_folders;  ///< left out of the paths that it shows
 };
 
 /// A page that needs no other file.
 ByteSource preview_page(PreviewItems items, const PageOptions& options, Workers& workers);
+
+/// As many animations as fit a terminal, drawn in half blocks: two pixels to a character.
+class TerminalPreview {
+public:
+    /// Borrows `items`. Without `colour`, bright pixels are blocks and no colour code is written.
+    TerminalPreview(PreviewItems items, Size terminal, bool colour);
+
+    /// The same number of lines at any time. A frame is decoded only as it comes on.
+    std::vector<std::string> lines_at(std::uint32_t ms);
+
+private:
+    struct Tile {
+        Tile(const PreviewItem& item, const Animation& animation, Size terminal);
+
+        const Sprite* sprite;
+        std::string title;
+        Timeline timeline;
+        Size shown;  ///< in pixels
+        Rect place;  ///< in characters
+        int frame = -1;
+        Image picture;  ///< of `frame`, at the size `shown`
+    };
+
+    std::deque<Tile> tiles_;
+    int rows_ = 0;
+    std::string footer_;
+    bool colour_;
+};
 
 }  // namespace celmill

@@ -1,14 +1,87 @@
-#include "celmill/qa/rules/checked_sprite.h"
+// What the rules know of a sprite: its figures, what its animations show, and the findings so far.
 
 #include <algorithm>
-#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
 
 #include <fmt/format.h>
 
+#include "celmill/base/text.h"
+#include "celmill/image/background.h"
+#include "celmill/qa/rules/rules.h"
 #include "celmill/sprite/kind.h"
 
 namespace celmill {
 namespace {
+
+int drawn_around(ImageView frame, Rgba background, Point at, int radius) {
+    const Rect area = intersection(frame.bounds(), {at.x - radius, at.y - radius, 2 * radius + 1, 2 * radius + 1});
+    int drawn = 0;
+    for (int y = area.y; y < area.bottom(); ++y) {
+        for (int x = area.x; x < area.right(); ++x) drawn += stands_out(frame.at(x, y), background);
+    }
+    return drawn;
+}
+
+/// `at` is drawn, and the pixel to its left is not.
+bool starts_speck(ImageView frame, Rgba background, Point at) {
+    constexpr int clear_radius = 3;
+    if (at.y > 0 && stands_out(frame.at(at.x, at.y - 1), background)) return false;
+    const int drawn = drawn_around(frame, background, at, 1);
+    return drawn <= largest_speck && drawn_around(frame, background, at, clear_radius) == drawn;
+}
+
+Figure measure_figure(ImageView frame, Rgba background) {
+    Figure figure{.digest = digest(frame), .is_flat = is_all(frame, frame.at(0, 0))};
+    const auto is_drawn = [=](Rgba pixel) { return stands_out(pixel, background); };
+    std::int64_t sum_x = 0;
+    std::int64_t sum_y = 0;
+    for (int y = 0; y < frame.h(); ++y) {
+        for_each_drawn_run(frame, y, is_drawn, [&](Rect run) {
+            figure.area += run.w;
+            sum_x += std::int64_t{run.x + run.right() - 1} * run.w / 2;
+            sum_y += std::int64_t{y} * run.w;
+            figure.bounds = enclosing(figure.bounds, run);
+            if (count_of(figure.specks) < most_specks && starts_speck(frame, background, {run.x, y}))
+                figure.specks.push_back({run.x, y});
+        });
+    }
+    if (figure.area == 0) return figure;
+    figure.centre_x = static_cast<double>(sum_x) / static_cast<double>(figure.area);
+    figure.centre_y = static_cast<double>(sum_y) / static_cast<double>(figure.area);
+    return figure;
+}
+
+void measure_light(ImageView frame, Figure& figure) {
+    for (int y = 0; y < frame.h(); ++y) {
+        for (const Rgba pixel : frame.row(y)) {
+            figure.alpha_sum += pixel.a;
+            figure.light_sum += std::int64_t{pixel.a} * pixel.luma();
+        }
+    }
+}
+
+constexpr std::string_view steady_words = "idle stand walk run running";
+constexpr std::string_view attack_or_hit_words =
+    "attack atk slash stab swing punch kick bite shoot throw cast zap hit hurt damage stun";
+constexpr std::string_view other_action_words =
+    "charge dash dodge roll slide jump hop leap bounce fall land crouch duck knock shake die dies dying dead death "
+    "explo destroy break spawn appear disappear vanish teleport grow shrink blink flash flicker";
+
+/// A keyword of four letters or more may start a word, as in "walking" and "idleleft".
+bool matches_keyword(std::string_view word, std::string_view keywords) {
+    constexpr std::size_t shortest_stem = 4;
+    return std::ranges::any_of(words(keywords), [&](std::string_view keyword) {
+        return keyword.size() >= shortest_stem ? word.starts_with(keyword) : word == keyword;
+    });
+}
+
+bool is_named_with(std::string_view keywords, const Sprite& sprite, const Animation& animation) {
+    const std::string_view own_name = without_folder(sprite.name);
+    return std::ranges::any_of(words_in_name(animation.name == default_animation ? own_name : animation.name),
+                               [&](const std::string& word) { return matches_keyword(word, keywords); });
+}
 
 // Enough frames, from all along a sprite, to judge the whole by.
 constexpr int sampled_frames = 32;
@@ -23,6 +96,18 @@ Rgba usual_background(const Sprite& sprite) {
 
 }  // namespace
 
+Activity activity_of(const Sprite& sprite, const Animation& animation) {
+    if (is_named_with(steady_words, sprite, animation)) return Activity::steady;
+    return animation.mode == Mode::once || is_attack_or_hit(sprite, animation) ||
+                   is_named_with(other_action_words, sprite, animation)
+               ? Activity::action
+               : Activity::unknown;
+}
+
+bool is_attack_or_hit(const Sprite& sprite, const Animation& animation) {
+    return is_named_with(attack_or_hit_words, sprite, animation) && !is_named_with(steady_words, sprite, animation);
+}
+
 CheckedSprite::CheckedSprite(const Sprite& checked, const QaOptions& qa_options, const DeviceOptions& device_options,
                              Workers& pool)
     : sprite(checked),
@@ -32,7 +117,9 @@ CheckedSprite::CheckedSprite(const Sprite& checked, const QaOptions& qa_options,
       background_(usual_background(checked)),
       figures_(checked.frames.count()) {
     workers.for_each(count_of(figures_), [this](int frame) {
-        figures_[frame] = measure_figure(sprite.frames.at(frame).pixels, background_);
+        const Frame decoded = sprite.frames.at(frame);
+        figures_[frame] = measure_figure(decoded.pixels, background_);
+        if (options.one_bit) measure_light(decoded.pixels, figures_[frame]);
     });
     is_animated_ = kind_of(sprite) == SpriteKind::animation;
 }

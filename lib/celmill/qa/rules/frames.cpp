@@ -5,7 +5,6 @@
 #include <fmt/format.h>
 
 #include "celmill/base/text.h"
-#include "celmill/qa/rules/activity.h"
 #include "celmill/qa/rules/rules.h"
 
 namespace celmill {

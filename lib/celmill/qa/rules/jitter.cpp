@@ -1,21 +1,316 @@
 // Looks for one frame whose drawing is out of the place that the rest of its loop holds, and judges whether the artist
 // can have meant it. tests/qa/measure.py measures what the thresholds here give.
+
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <optional>
 #include <set>
+#include <span>
 #include <tuple>
+#include <utility>
+#include <vector>
 
 #include <fmt/format.h>
 
 #include "celmill/base/maths.h"
 #include "celmill/base/text.h"
-#include "celmill/qa/rules/activity.h"
-#include "celmill/qa/rules/displacement.h"
+#include "celmill/image/background.h"
+#include "celmill/image/frames.h"
 #include "celmill/qa/rules/rules.h"
 
 namespace celmill {
 namespace {
+
+/// A frame, and an even sample of its figure's pixels: enough to lay it over another, whatever its size.
+class SampledFigure {
+public:
+    /// Borrows `figure`, which was measured on `frame` and is not empty.
+    SampledFigure(Frame frame, const Figure& figure, Rgba background);
+
+    /// How far a figure is from another, and how much of them coincides there: 1 for the same drawing.
+    struct Alignment {
+        Point offset;
+        double likeness = 0;
+    };
+
+    /// Where this figure is, seen from `other`. What would lie outside this frame is not missed, as the cell's edge
+    /// may have cut it off.
+    Alignment aligned_with(const SampledFigure& other) const;
+
+    /// From 0 to 1, how alike `area` of this frame is to `other` when that is moved by `offset`.
+    double likeness_within(Rect area, const SampledFigure& other, Point offset) const;
+
+private:
+    /// Of the samples, moved by some offset and laid over another frame.
+    struct Overlap {
+        int inside = 0;
+        double alike = 0;  ///< a pixel that is drawn in another colour counts half
+    };
+
+    Overlap overlap_with(ImageView pixels, Point offset) const;
+    double likeness_at(const SampledFigure& other, Point offset) const;
+
+    Frame frame_;
+    const Figure* figure_;
+    Rgba background_;
+    std::vector<Point> samples_;
+};
+
+/// Both pixels are drawn.
+double pixel_likeness(Rgba a, Rgba b) {
+    constexpr int near_colour = 3 * 16 * 16;
+    return colour_distance(a, b) <= near_colour ? 1 : 0.5;
+}
+
+SampledFigure::SampledFigure(Frame frame, const Figure& figure, Rgba background)
+    : frame_(std::move(frame)), figure_(&figure), background_(background) {
+    constexpr int most_samples = 256;
+    const std::int64_t step = figure.area / most_samples + 1;
+    std::int64_t drawn = 0;
+    for (int y = figure.bounds.y; y < figure.bounds.bottom(); ++y) {
+        for (int x = figure.bounds.x; x < figure.bounds.right(); ++x) {
+            if (stands_out(frame_.pixels.at(x, y), background) && drawn++ % step == 0) samples_.push_back({x, y});
+        }
+    }
+}
+
+SampledFigure::Overlap SampledFigure::overlap_with(ImageView pixels, Point offset) const {
+    Overlap overlap;
+    for (const Point sample : samples_) {
+        const Point at{sample.x + offset.x, sample.y + offset.y};
+        if (!pixels.bounds().contains(Rect::at(at, {1, 1}))) continue;
+        ++overlap.inside;
+        const Rgba there = pixels.at(at.x, at.y);
+        if (!stands_out(there, background_)) continue;
+        overlap.alike += pixel_likeness(there, frame_.pixels.at(sample.x, sample.y));
+    }
+    return overlap;
+}
+
+double SampledFigure::likeness_at(const SampledFigure& other, Point offset) const {
+    constexpr double least_visible = 0.6;
+    const Overlap own = overlap_with(other.frame_.pixels, {-offset.x, -offset.y});
+    const Overlap others = other.overlap_with(frame_.pixels, offset);
+    return std::min(own.alike / count_of(samples_),
+                    others.alike / std::max<double>(others.inside, least_visible * count_of(other.samples_)));
+}
+
+double SampledFigure::likeness_within(Rect area, const SampledFigure& other, Point offset) const {
+    const Rect shared = intersection(area, Rect::at(offset, other.frame_.pixels.size()));
+    double alike = 0;
+    double drawn = 0;
+    for (int y = shared.y; y < shared.bottom(); ++y) {
+        for (int x = shared.x; x < shared.right(); ++x) {
+            const Rgba own = frame_.pixels.at(x, y);
+            const Rgba others = other.frame_.pixels.at(x - offset.x, y - offset.y);
+            if (stands_out(own, background_) || stands_out(others, background_)) ++drawn;
+            if (stands_out(own, background_) && stands_out(others, background_)) alike += pixel_likeness(own, others);
+        }
+    }
+    return alike / std::max(1.0, drawn);
+}
+
+SampledFigure::Alignment SampledFigure::aligned_with(const SampledFigure& other) const {
+    const Point of_centres{static_cast<int>(std::lround(figure_->centre_x - other.figure_->centre_x)),
+                           static_cast<int>(std::lround(figure_->centre_y - other.figure_->centre_y))};
+    Alignment best{of_centres, likeness_at(other, of_centres)};
+    const auto search = [&](int reach, int step) {
+        const Point around = best.offset;
+        for (int y = -reach; y <= reach; ++y) {
+            for (int x = -reach; x <= reach; ++x) {
+                const Point offset{around.x + x * step, around.y + y * step};
+                if (const double likeness = likeness_at(other, offset); likeness > best.likeness)
+                    best = {offset, likeness};
+            }
+        }
+    };
+    // Coarsely over a sixth of the figure each way, and then ever more finely.
+    int step = std::max(other.figure_->bounds.w, other.figure_->bounds.h) / 24 + 1;
+    search(4, step);
+    while (step > 1) {
+        step = divide_up(step, 2);
+        search(1, step);
+    }
+    return best;
+}
+
+/// A frame near the one in question, and how far a figure that travels has gone from there to it.
+struct NearbyFrame {
+    int frame = 0;
+    Point travel;
+};
+
+/// How a frame's figure lies against those of the frames near it. Lengths are in pixels, along the axis of the move.
+struct Displacement {
+    Point offset;
+    double distance = 0;
+    double figure_size = 0;
+    double others_spread = 0;       ///< how far the others are from each other
+    double likeness = 0;            ///< to the one that it is most like, once aligned
+    bool is_cut_off = false;        ///< it runs into the cell's edge, as a crouch seems to do too
+    bool others_are_moved = false;  ///< they are one drawing in several places, as a weapon in a hand is
+};
+
+double median_of_sorted(std::span<const double> sorted) {
+    return sorted.empty() ? 0 : (sorted[sorted.size() / 2] + sorted[(sorted.size() - 1) / 2]) / 2;
+}
+
+/// One length for each of the other frames.
+class Lengths {
+public:
+    void add(double length) { sorted_.insert(std::ranges::upper_bound(sorted_, length), length); }
+
+    double least() const { return sorted_.front(); }
+    double spread() const { return sorted_.back() - sorted_.front(); }
+    double median() const { return median_of_sorted(sorted_); }
+
+private:
+    std::vector<double> sorted_;
+};
+
+/// One of the four ways to move.
+struct Heading {
+    bool across = true;
+    int sign = 1;
+
+    double along(double x, double y) const { return sign * (across ? x : y); }
+    double aside(double x, double y) const { return across ? y : x; }
+    double front(Rect box) const { return std::max(along(box.x, box.y), along(box.right(), box.bottom())); }
+    double back(Rect box) const { return std::min(along(box.x, box.y), along(box.right(), box.bottom())); }
+
+    /// The foremost eighth of the box.
+    Rect front_part(Rect box) const {
+        const int depth = divide_up(across ? box.w : box.h, 8);
+        return across ? Rect{sign < 0 ? box.x : box.right() - depth, box.y, depth, box.h}
+                      : Rect{box.x, sign < 0 ? box.y : box.bottom() - depth, box.w, depth};
+    }
+};
+
+Heading heading_of(const CheckedSprite& checked, const Figure& figure, std::span<const NearbyFrame> others) {
+    Lengths x;
+    Lengths y;
+    for (const auto& [frame, travel] : others) {
+        x.add(figure.centre_x - checked.figure(frame).centre_x - travel.x);
+        y.add(figure.centre_y - checked.figure(frame).centre_y - travel.y);
+    }
+    const bool across = std::abs(x.median()) >= std::abs(y.median());
+    return {across, (across ? x : y).median() < 0 ? -1 : 1};
+}
+
+/// How far the parts of a figure are ahead of those of the others, from their measurements alone.
+struct Lead {
+    Lengths centre;
+    Lengths centre_aside;
+    Lengths front;
+    Lengths back;
+    Lengths size;
+};
+
+Lead lead_of(const CheckedSprite& checked, const Figure& figure, std::span<const NearbyFrame> others, Heading way) {
+    Lead lead;
+    for (const auto& [frame, travel] : others) {
+        const Figure& other = checked.figure(frame);
+        const double x = figure.centre_x - other.centre_x - travel.x;
+        const double y = figure.centre_y - other.centre_y - travel.y;
+        const Rect box = Rect::at({other.bounds.x + travel.x, other.bounds.y + travel.y}, other.bounds.size());
+        lead.centre.add(way.along(x, y));
+        lead.centre_aside.add(way.aside(x, y));
+        lead.front.add(way.front(figure.bounds) - way.front(box));
+        lead.back.add(way.back(figure.bounds) - way.back(box));
+        lead.size.add(std::min(way.front(box) - way.back(box), std::sqrt(static_cast<double>(box.size().area()))));
+    }
+    return lead;
+}
+
+/// The result of aligning a figure with each of the others.
+struct Overlay {
+    Lengths along;
+    Lengths aside;
+    double likeness = 0;       ///< the greatest
+    bool front_stays = false;  ///< what lies at the cell's edge is more like the others' unmoved: the feet of a crouch
+};
+
+Overlay overlay_of(const CheckedSprite& checked, int frame, std::span<const NearbyFrame> others, Heading way,
+                   bool is_at_edge) {
+    const auto sampled = [&](int index) {
+        return SampledFigure(checked.sprite.frames.at(index), checked.figure(index), checked.background());
+    };
+    const SampledFigure own = sampled(frame);
+    const Rect front = way.front_part(checked.figure(frame).bounds);
+    Overlay overlay;
+    double front_moved = 0;
+    double front_unmoved = 0;
+    for (const auto& [index, travel] : others) {
+        const SampledFigure other = sampled(index);
+        const auto [offset, likeness] = own.aligned_with(other);
+        overlay.along.add(way.along(offset.x - travel.x, offset.y - travel.y));
+        overlay.aside.add(way.aside(offset.x - travel.x, offset.y - travel.y));
+        overlay.likeness = std::max(overlay.likeness, likeness);
+        if (!is_at_edge) continue;
+        front_moved = std::max(front_moved, own.likeness_within(front, other, offset));
+        front_unmoved = std::max(front_unmoved, own.likeness_within(front, other, {}));
+    }
+    overlay.front_stays = front_unmoved > front_moved;
+    return overlay;
+}
+
+bool are_one_drawing_moved(const CheckedSprite& checked, std::span<const NearbyFrame> others) {
+    const Figure& first = checked.figure(others[0].frame);
+    bool is_moved = false;
+    for (const auto& [frame, travel] : others) {
+        const Figure& other = checked.figure(frame);
+        if (other.area != first.area || other.bounds.size() != first.bounds.size()) return false;
+        is_moved = is_moved || (travel == Point{} && other.bounds != first.bounds);
+    }
+    return is_moved;
+}
+
+/// Empty unless the whole figure, its centre and both its edges, lies to one side of all of `others`, which hold their
+/// place. A bob, a lean or a squash leaves one edge where it was. No frame may be empty.
+std::optional<Displacement> displacement_of(const CheckedSprite& checked, int frame,
+                                            std::span<const NearbyFrame> others) {
+    const Figure& figure = checked.figure(frame);
+    const Heading way = heading_of(checked, figure, others);
+    const Lead lead = lead_of(checked, figure, others, way);
+    const bool is_at_edge = way.front(figure.bounds) == way.front(Rect::at({}, checked.sprite.size()));
+    const double edges = is_at_edge ? lead.back.median() : std::min(lead.back.median(), lead.front.median());
+    // However a figure bobs, its feet keep to the ground, so they tell best how far up or down it is.
+    const Lengths& feet = way.sign < 0 ? lead.back : lead.front;
+    const bool leaves_the_ground = !way.across && feet.least() >= 2 && 5 * feet.spread() <= feet.least() &&
+                                   edges >= 0 && lead.centre.median() >= 0.35 * feet.median();
+    const bool may_have_moved =
+        edges >= 1 && lead.centre.least() >= 1 && lead.centre.spread() <= 1.5 * lead.centre.median();
+    if (!leaves_the_ground && !may_have_moved) return {};
+
+    const auto [along, aside, likeness, front_stays] = overlay_of(checked, frame, others, way, is_at_edge);
+    // Limbs mislead the alignment and the centre in different frames, so the steadier of the two counts.
+    double spread = std::min(along.spread(), lead.centre.spread());
+    const double spread_aside = std::min(aside.spread(), lead.centre_aside.spread());
+    double distance = along.median();
+    const bool is_cut_off = is_at_edge && lead.front.median() < 0.75 * distance;
+    if (leaves_the_ground && distance >= 0.35 * feet.median()) {
+        distance = feet.median();
+        spread = feet.spread();
+    } else {
+        const bool has_all_moved = edges >= (way.across ? 0.25 : 0.5) * distance && !(is_cut_off && front_stays) &&
+                                   lead.centre.median() >= (is_cut_off ? 0.35 : 0.6) * distance;
+        const bool is_apart = std::max(along.least(), lead.centre.least()) >= 0.6 * distance;
+        // Sound figures go up and down far more than from side to side.
+        if (!has_all_moved || !is_apart || spread > (way.across ? 0.7 : 0.4) * distance) return {};
+    }
+    if (spread_aside > 1.25 * distance) return {};
+
+    const int ahead = way.sign * static_cast<int>(std::lround(distance));
+    const int beside = std::abs(aside.median()) < 2 ? 0 : static_cast<int>(std::lround(aside.median()));
+    return Displacement{.offset = way.across ? Point{ahead, beside} : Point{beside, ahead},
+                        .distance = distance,
+                        .figure_size = lead.size.median(),
+                        .others_spread = std::max(spread, spread_aside),
+                        .likeness = likeness,
+                        .is_cut_off = is_cut_off,
+                        .others_are_moved = are_one_drawing_moved(checked, others)};
+}
 
 /// A run of entries that show one picture.
 struct Pose {
@@ -73,7 +368,7 @@ std::vector<NearbyFrame> frames_near(const CheckedSprite& checked, std::span<con
     return others;
 }
 
-/// Empty for a move that is within the usual play of a pose.
+/// Empty for a move that is small enough to be part of the pose.
 std::optional<Severity> judge_move(const Displacement& move, int other_pictures, Activity activity) {
     const bool is_same_drawing = move.likeness >= 0.9;
     const int doubts = (other_pictures == 1) + move.is_cut_off;
@@ -109,10 +404,7 @@ std::pair<double, double> usual_centre(const CheckedSprite& checked) {
     }
     std::ranges::sort(x);
     std::ranges::sort(y);
-    const auto middle = [](const std::vector<double>& sorted) {
-        return sorted.empty() ? 0 : (sorted[sorted.size() / 2] + sorted[(sorted.size() - 1) / 2]) / 2;
-    };
-    return {middle(x), middle(y)};
+    return {median_of_sorted(x), median_of_sorted(y)};
 }
 
 class JumpFinder {

@@ -67,7 +67,7 @@ std::vector<BitmapSummary> summarise_bitmaps(const CheckedSprite& checked, InkCh
     const Sprite& sprite = checked.sprite;
     DeviceOptions options = checked.device;
     options.invert = false;
-    // A few frames tell of a whole sprite, and a silhouette is meant to have no detail.
+    // A few frames are enough to judge a sprite by, and a silhouette is meant to have no detail.
     const int detail_step = divide_up(sprite.frames.count(), 8);
     std::vector<BitmapSummary> summaries(sprite.frames.count());
     shade_frames(sprite, options, ink, 1, checked.workers, [&](int frame, const Bitmap& bitmap) {
@@ -103,17 +103,9 @@ void note_lost_detail(CheckedSprite& checked, std::span<const BitmapSummary> bit
 }
 
 /// How much ink a frame has before any threshold.
-std::int64_t ink_amount(ImageView frame, Ink ink) {
-    std::int64_t sum = 0;
-    for (int y = 0; y < frame.h(); ++y) {
-        for (int x = 0; x < frame.w(); ++x) {
-            const Rgba pixel = frame.at(x, y);
-            sum += std::int64_t{pixel.a} * (ink == Ink::alpha  ? 1
-                                            : ink == Ink::dark ? 255 - pixel.luma()
-                                                               : pixel.luma());
-        }
-    }
-    return sum;
+std::int64_t ink_amount(const Figure& figure, Ink ink) {
+    if (ink == Ink::alpha) return figure.alpha_sum;
+    return ink == Ink::dark ? 255 * figure.alpha_sum - figure.light_sum : figure.light_sum;
 }
 
 /// The frames of each fade that starts or ends an animation, and is unlit at its faint end, as a fade should be.
@@ -122,16 +114,14 @@ std::set<int> frames_of_fades(const CheckedSprite& checked, std::span<const Bitm
     const Frames& frames = checked.sprite.frames;
     std::set<int> fading;
     if (!checked.is_animated() || std::ranges::count(bitmaps, 0, &BitmapSummary::lit) == 0) return fading;
-    std::vector<std::int64_t> amounts(frames.count());
-    checked.workers.for_each(frames.count(),
-                             [&](int frame) { amounts[frame] = ink_amount(frames.at(frame).pixels, ink); });
+    const auto amount = [&](int frame) { return ink_amount(checked.figure(frame), ink); };
     const auto add_fade = [&](const auto& faintest, const auto& end) {
-        const auto top = std::is_sorted_until(faintest, end, [&](int a, int b) { return amounts[a] < amounts[b]; });
+        const auto top = std::is_sorted_until(faintest, end, [&](int a, int b) { return amount(a) < amount(b); });
         const auto lit = std::find_if(faintest, top, is_lit);
         if (lit == faintest || lit == top) return;
         // One step from full strength to an opaque frame that is too dark is a loss, and no fade.
-        const bool is_gradual = 10 * amounts[*lit] < 9 * amounts[top[-1]];
-        const bool is_translucent = amounts[lit[-1]] > 0 && content_bounds(frames.at(lit[-1]).pixels, 128).empty();
+        const bool is_gradual = 10 * amount(*lit) < 9 * amount(top[-1]);
+        const bool is_translucent = amount(lit[-1]) > 0 && content_bounds(frames.at(lit[-1]).pixels, 128).empty();
         if (is_gradual || is_translucent) fading.insert(faintest, top);
     };
     for (const Animation& animation : checked.sprite.animations) {

@@ -7,7 +7,7 @@
 #include "celmill/base/choice.h"
 #include "celmill/device/layout.h"
 #include "celmill/qa/rules/rules.h"
-#include "celmill/qa/screen_timing.h"
+#include "celmill/qa/timeline.h"
 
 namespace celmill {
 namespace {
