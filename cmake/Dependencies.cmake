@@ -102,8 +102,6 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64|ARM64)$" OR "arm64" IN_LIST C
 endif()
 celmill_require_c(stb HEADER stb_image.h
   REPOSITORY https://github.com/nothings/stb.git TAG 8b5f1f37b5b75829fc72d38e7b5d4bcbf8a26d55)
-celmill_require_c(kainjow HEADER mustache.hpp DECLARES "class parser"
-  REPOSITORY https://github.com/kainjow/Mustache.git TAG v4.1)
 celmill_require_c(xxhash HEADER xxhash.h REPOSITORY https://github.com/Cyan4973/xxHash.git TAG v0.8.1)
 celmill_require_c(deflate HEADER libdeflate.h LIBRARY deflate
   REPOSITORY https://github.com/ebiggers/libdeflate.git TAG v1.14 SOURCES lib/*.c lib/*/*.c)

@@ -30,7 +30,7 @@ target_include_directories(celmill_core PUBLIC .)
 target_link_libraries(celmill_core
   PUBLIC celmill_fmt celmill_json Threads::Threads
   PRIVATE celmill_pugixml
-          celmill_deflate celmill_gif celmill_kainjow celmill_stb celmill_utf8cpp celmill_utf8proc celmill_webp
+          celmill_deflate celmill_gif celmill_stb celmill_utf8cpp celmill_utf8proc celmill_webp
           celmill_xxhash celmill_zstd)
 if(TARGET celmill_simde)
   target_link_libraries(celmill_core PRIVATE celmill_simde)

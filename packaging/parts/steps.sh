@@ -27,7 +27,7 @@ distribution() {
 
 # Fills $library_sources, for CMake's CELMILL_SOURCES, and puts the libraries' licences there.
 get_library_sources() {
-    install_packages dpkg-dev libkainjow-mustache-dev libsimde-dev libutfcpp-dev
+    install_packages dpkg-dev libsimde-dev libutfcpp-dev
     local pair name package updated=false download=$library_sources/download
     mkdir -p "$library_sources"/{licences,simde,utf8cpp}
     for pair in "${source_packages[@]}"; do
@@ -43,13 +43,11 @@ get_library_sources() {
         mv "$download"/*/ "$library_sources/$name"
     done
     rm -rf "$download"
-    # These three are headers alone, so what is installed is their source.
+    # These two are headers alone, so what is installed is their source.
     ln -sfn /usr/include/simde "$library_sources/simde/simde"
     cp /usr/share/doc/libsimde-dev/copyright "$library_sources/licences/simde.txt"
     ln -sfn /usr/include/utf8cpp "$library_sources/utf8cpp/source"
     cp /usr/share/doc/libutfcpp-dev/copyright "$library_sources/licences/utfcpp.txt"
-    ln -sfn /usr/include/kainjow "$library_sources/kainjow"
-    cp /usr/share/doc/libkainjow-mustache-dev/copyright "$library_sources/licences/kainjow-mustache.txt"
 }
 
 # build_static WORD [CMAKE OPTIONS] builds build/WORD, with a tool that needs no shared library.

@@ -245,12 +245,13 @@ def test_format_that_cannot_hold_them_says_so(name):
     write_hero()
     said = celmill(f"build art --to {name}").stderr
     assert f"warning: {name} cannot hold the events" in said
-    assert f"note: {name} cannot hold the per-frame" in said
+    assert f"warning: {name} cannot hold the per-frame" in said
 
 
-def test_lost_frame_geometry_passes_strict():
+def test_lost_frame_geometry_fails_strict_unless_allowed():
     write_document(MOVING)
-    assert "format-limit" in celmill("build art --to bin,tiled,pixels --strict").rules
+    assert "format-limit" in celmill("build art --to bin --strict", status=1).rules
+    celmill("build art --to bin --strict --allow format-limit")
 
 
 def test_every_json_follows_its_schema():

@@ -151,10 +151,11 @@ def test_a_name_that_needs_escaping_in_an_unknown_language_is_an_error():
         ("{{#sprites}}\n{{/pages}}", 1, "unclosed section"),
         ("\n{{/sprites}}", 2, "unopened section"),
         ("\n{{name", 2, "unclosed tag"),
+        ("{{! a\nb }}\n{{=<%=}}", 3, "delimiter"),
         ("\n{{> celmill.json}}", 2, "reads no other file"),
         ("{{#sprites}}" * 40 + "{{/sprites}}" * 40, 1, "deep"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_a_mistake_is_an_error_with_its_line(text, line, said):
     write("t.txt.mustache", text)
@@ -165,13 +166,30 @@ def test_a_mistake_is_an_error_with_its_line(text, line, said):
 
 
 @pytest.mark.parametrize(
+    ("text", "written"),
+    [
+        ("a\n \t{{#sprites}} \n {{ name }}\n{{! two\nlines }}\n  {{/sprites}}", "a\n hero\n"),
+        (" {{#sprites}}{{/sprites}}\n {{&name}}\n", " \n hero\n"),
+        ("{{#sprites}}a\n{{/sprites}} b\n", "a\n b\n"),
+        ("{{=<% %>=}}\n{{<%name%>}}<%={{ }}=%>{{{name}}}}", "{{hero}}hero}"),
+        ("# " * 2_000, "# " * 2_000),
+    ],
+    ids=["lone-tags", "two-tags", "tags-beside-text", "delimiters", "many-hashes"],
+)
+def test_text_around_tags(text, written):
+    write("t.txt.mustache", text)
+    celmill("build --template t.txt.mustache")
+    assert Path("out/t/hero.txt").read_text() == written
+
+
+@pytest.mark.parametrize(
     ("name", "text", "rule"),
     [
         ("t.mustache", "", "bad-template"),
         ("...txt.mustache", "", "bad-template"),
         ("t.png.mustache", "", "name-clash"),
         ("t.txt.mustache", "x" * 70_000, "limit"),
-        ("t.txt.mustache", "{{#a}}" * 5_000, "limit"),
+        ("t.txt.mustache", "{{#sprites}}" * 5_000, "bad-template"),
         (
             "t.txt.mustache",
             "{{#sprites}}" + "{{#frames}}" * 9 + "x" * 60_000 + "{{/frames}}" * 9 + "{{/sprites}}",

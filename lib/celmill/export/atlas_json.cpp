@@ -1,5 +1,3 @@
-#include "celmill/export/atlas_json.h"
-
 #include "celmill/base/json.h"
 #include "celmill/export/writers.h"
 #include "celmill/sprite/frame_geometry.h"

@@ -1,5 +1,5 @@
 #include "celmill/device/lvgl_format.h"
-#include "celmill/export/device_notes.h"
+#include "celmill/export/device_code.h"
 #include "celmill/export/writers.h"
 
 namespace celmill {

@@ -1,15 +1,78 @@
 #include "celmill/export/device_code.h"
 
+#include <algorithm>
 #include <cstring>
 #include <map>
 
 #include <fmt/format.h>
 
 #include "celmill/base/table.h"
-#include "celmill/export/device_notes.h"
+#include "celmill/base/text.h"
 #include "celmill/export/symbol.h"
+#include "celmill/sprite/font.h"
 
 namespace celmill {
+namespace {
+
+bool has_opaque_pixel(const Frames& frames) {
+    for (int index = 0; index < frames.count(); ++index) {
+        if (!content_bounds(frames.at(index).pixels, 128).empty()) return true;
+    }
+    return false;
+}
+
+Diagnostic blank_note(const Sprite& sprite, InkChoice ink, Layout layout) {
+    const auto because = [&](std::string_view cause, std::string hint) {
+        return sprite.about(note(Rule::blank_on_device,
+                                 fmt::format("'{}' is blank on the device: {}", sprite.name, cause), std::move(hint)));
+    };
+    if (!has_opaque_pixel(sprite.frames))
+        return because("no pixel has an alpha of 128 or more",
+                       "make the art more opaque, or leave it out with --exclude");
+    if (const LayoutInfo& info = layout_info(layout); info.is_colour()) {
+        return because(
+            "it is all black, as clear pixels are",
+            fmt::format("{} keeps its shape", info.masking == Masking::none ? "--layout lvgl-rgb565a8" : "--mask"));
+    }
+    const bool is_dark = ink.ink == Ink::dark;
+    return because(
+        fmt::format("no pixel is {} enough to be lit", is_dark ? "dark" : "bright"),
+        fmt::format("try --ink {}, --ink alpha or a {} --threshold; 'celmill preview --oled' shows the result",
+                    is_dark ? "light" : "dark", is_dark ? "higher" : "lower"));
+}
+
+}  // namespace
+
+void note_conversion(const Sprite& sprite, const DeviceSprite& device, const DeviceOptions& options,
+                     Diagnostics& diagnostics) {
+    if (device.ink.lights_background) diagnostics.push_back(lit_background_note(sprite));
+    if (!device.palette.is_exact && !options.colors && options.palette.empty()) {
+        diagnostics.push_back(sprite.about(note(
+            Rule::rounded,
+            fmt::format("'{}' has over 256 colours, and is reduced to {}", sprite.name, device.palette.colours.size()),
+            "--colors 16 halves its bytes, and --dither smooths its shades")));
+    }
+    if (options.dither != Dither::none && !device.palette.colours.empty() && device.palette.is_exact) {
+        diagnostics.push_back(note(Rule::ignored_setting,
+                                   "--dither changes nothing in a sprite whose palette holds all its colours",
+                                   "it smooths the shades that fewer --colors would lose"));
+    }
+    if (device.is_blank) diagnostics.push_back(blank_note(sprite, device.ink, options.layout));
+}
+
+Diagnostic compression_note(const std::map<std::string, CompressedSize>& sprites) {
+    CompressedSize all;
+    for (const auto& [name, size] : sprites) {
+        all.flash_bytes += size.flash_bytes;
+        all.saved_bytes += size.saved_bytes;
+    }
+    const std::string subject = sprites.size() == 1 ? fmt::format("'{}' takes", sprites.begin()->first)
+                                                    : fmt::format("{} sprites take", sprites.size());
+    const std::string effect =
+        all.saved_bytes > 0 ? fmt::format("down from {}", all.flash_bytes + all.saved_bytes) : "the same as without it";
+    return note(Rule::compressed,
+                fmt::format("with --compress, {} {} bytes of flash, {}", subject, all.flash_bytes, effect));
+}
 
 const DeviceSprite& device_with_notes(Job& job, Diagnostics& diagnostics) {
     const Sprite& sprite = job.sprite();
@@ -116,6 +179,96 @@ void append_hex_lines(std::string& text, ByteView bytes, const HexStyle& style) 
             out += pitch;
         }
     }
+}
+
+std::vector<NamedNumber> map_constants(const Sprite& sprite) {
+    if (!sprite.map) return {};
+    const TileMap& map = *sprite.map;
+    const Size size = map.size_in_pixels(sprite.size());
+    std::vector<NamedNumber> constants{{"map_w", size.w},
+                                       {"map_h", size.h},
+                                       {"columns", map.shape.w},
+                                       {"rows", map.shape.h},
+                                       {"layers", count_of(map.layers)},
+                                       {"objects", count_of(map.objects)}};
+    // Tiled lets layers, classes and objects share a name, and "Wall" is "wall" in code.
+    std::map<std::string, int> uses;
+    const auto add = [&](std::string_view kind, std::string_view name, int value) {
+        const std::string plain = identifier_part(fmt::format("{}_{}", kind, name));
+        std::string unique = plain;
+        while (!uses.try_emplace(unique, 1).second) unique = fmt::format("{}_{}", plain, ++uses[plain]);
+        constants.push_back({std::move(unique), value});
+    };
+    for (int i = 0; i < count_of(map.layers); ++i) add("layer", map.layers[i].name, i);
+    for (int i = 0; i < count_of(map.classes); ++i) add("class", map.classes[i], i + 1);
+    for (int i = 0; i < count_of(map.objects); ++i) {
+        if (!map.objects[i].name.empty()) add("object", map.objects[i].name, i);
+    }
+    return constants;
+}
+
+Bytes map_cells(const TileMap& map) {
+    Bytes bytes;
+    for (const MapLayer& layer : map.layers) {
+        for (const std::uint16_t cell : layer.cells) append_integer(bytes, cell, map.cell_bytes(), Endian::little);
+    }
+    return bytes;
+}
+
+NumberRows glyph_rows(const Font& font) {
+    NumberRows rows;
+    for (const GlyphRun run : font.runs()) rows.push_back({static_cast<int>(run.first), run.count, run.frame});
+    return rows;
+}
+
+NumberRows layer_rows(const TileMap& map) {
+    NumberRows rows;
+    int first = 0;
+    for (const MapLayer& layer : map.layers) {
+        rows.push_back({first, layer.corner.x, layer.corner.y, layer.shape.w, layer.shape.h, layer.is_shown ? 1 : 0});
+        first += count_of(layer.cells);
+    }
+    return rows;
+}
+
+NumberRows tile_rows(const Sprite& sprite) {
+    NumberRows rows;
+    for (const MapTile& tile : sprite.map->tiles) {
+        const int frame =
+            tile.animation ? sprite.frames.count() + *tile.animation - 1 : tile.frame.value_or(UINT16_MAX);
+        rows.push_back({tile.id, frame, tile.class_id, tile.is_opaque ? 1 : 0});
+    }
+    return rows;
+}
+
+NumberRows object_rows(const TileMap& map) {
+    NumberRows rows;
+    for (const auto& [name, class_id, rect] : map.objects) rows.push_back({rect.x, rect.y, rect.w, rect.h, class_id});
+    return rows;
+}
+
+NumberRows owner_rows(const PropertyTable& table) {
+    NumberRows rows;
+    for (const auto& [owner, list] : table.owners) rows.push_back({owner, table.lists[list].offset});
+    return rows;
+}
+
+std::vector<std::string> table_calls(const Sprite& sprite, std::string_view symbol, const LayoutInfo& layout,
+                                     bool in_python) {
+    if (!sprite.font && !sprite.map) return {};
+    const bool in_colour = layout.is_colour();
+    if (!in_python && std::ranges::count(words("ssd1306 indexed rgb565 rgb565-be"), layout.name) == 0)
+        return {"The runtime does not draw this layout; the tables below give the frames for your driver."};
+    const std::string_view what = sprite.font ? "text" : "map";
+    const std::string_view rest = !sprite.font ? "view_x, view_y, now_ms"
+                                  : in_python  ? "text, x, y"
+                                  : in_colour  ? "text, x, y, CELMILL_OWN_COLORS"
+                                               : "text, x, y, 0";
+    const std::string subject =
+        in_python ? std::string(symbol) : fmt::format("&{}_{}", symbol, sprite.font ? "font" : "map");
+    return {fmt::format("To draw {}: celmill{}{}_{}({}{}, {}, {}){}", sprite.font ? "text" : "the map",
+                        in_python ? '.' : '_', in_colour ? "paint" : "draw", what, in_python ? "" : "&",
+                        in_colour ? "canvas" : "screen", subject, rest, in_python ? "" : ";")};
 }
 
 }  // namespace celmill

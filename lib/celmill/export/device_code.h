@@ -1,13 +1,35 @@
 #pragma once
 
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
 #include "celmill/device/device_sprite.h"
+#include "celmill/device/layout.h"
 #include "celmill/export/job.h"
 #include "celmill/sprite/frame_geometry.h"
+#include "celmill/sprite/tile_map.h"
 
-/// What the C and the MicroPython writers share.
+/// What the formats for devices share: notes, comments, and the tables of fonts and maps.
 namespace celmill {
 
-/// The job's sprite in device bytes, with the notes and warnings about that.
+/// Notes a conversion that is unlikely to be what the artist meant: a lit background, or nothing to see.
+void note_conversion(const Sprite& sprite, const DeviceSprite& device, const DeviceOptions& options,
+                     Diagnostics& diagnostics);
+
+/// What --compress made of one sprite.
+struct CompressedSize {
+    std::int64_t flash_bytes = 0;
+    std::int64_t saved_bytes = 0;
+
+    static void fields(auto& self, auto& visit) { visit(self.flash_bytes, self.saved_bytes); }
+};
+
+/// The one note for all the sprites of a build that were to be compressed. The keys are their names.
+Diagnostic compression_note(const std::map<std::string, CompressedSize>& sprites);
+
+/// The job's sprite in device bytes, with the notes and warnings about the conversion.
 const DeviceSprite& device_with_notes(Job& job, Diagnostics& diagnostics);
 
 /// Lines for the top of a file: what made it, from what, and the settings that shape its bytes.
@@ -16,7 +38,7 @@ std::vector<std::string> describe_conversion(const Job& job, const DeviceSprite&
 /// Lines that show a small 1-bit sprite's frames side by side; none for any other.
 std::vector<std::string> ascii_art(Job& job);
 
-/// The sprite's `box_tracks`, each under a name that is its own in code: "frame_boxes_hit".
+/// The sprite's `box_tracks`, each under a unique identifier: "frame_boxes_hit".
 std::vector<Track<Rect>> box_tracks_in_code(const Sprite& sprite);
 
 /// "8 fps, loop".
@@ -32,5 +54,29 @@ struct HexStyle {
 };
 
 void append_hex_lines(std::string& text, ByteView bytes, const HexStyle& style);
+
+/// A number with a name, in any spelling.
+struct NamedNumber {
+    std::string name;
+    std::int64_t value = 0;
+};
+
+/// The map's size, and the index of each layer, class and named object. Empty for a sprite that is no map.
+std::vector<NamedNumber> map_constants(const Sprite& sprite);
+
+/// The cells of all layers, one after another.
+Bytes map_cells(const TileMap& map);
+
+// One row of numbers for each struct of runtime/parts/text.h and map.h, in the order of its members.
+using NumberRows = std::vector<std::vector<int>>;
+NumberRows glyph_rows(const Font& font);
+NumberRows layer_rows(const TileMap& map);
+NumberRows tile_rows(const Sprite& sprite);
+NumberRows object_rows(const TileMap& map);
+NumberRows owner_rows(const PropertyTable& table);
+
+/// The call that draws a font or a map, as lines of a comment. None for any other sprite.
+std::vector<std::string> table_calls(const Sprite& sprite, std::string_view symbol, const LayoutInfo& layout,
+                                     bool in_python);
 
 }  // namespace celmill

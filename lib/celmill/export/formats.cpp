@@ -46,15 +46,13 @@ constexpr std::array format_table{
     Format{.name = "libgdx", .summary = "a libGDX atlas and its timing", .scope = Scope::atlas,
            .can_hold = {.trimmed_nine_slices = false}, .extrudes = true, .write = write_libgdx},
     Format{.name = "love", .summary = "a Lua module for LOVE", .scope = Scope::atlas,
-           .extrudes = true, .draws_by_scale = true, .write = write_love},
+           .extrudes = true, .draws_by_scale = true},
     Format{.name = "css", .summary = "CSS classes and keyframes", .scope = Scope::atlas,
-           .can_hold = {.boxes = false, .events = false, .premultiplied = false},
-           .draws_by_scale = true, .write = write_css},
+           .can_hold = {.boxes = false, .events = false, .premultiplied = false}, .draws_by_scale = true},
     Format{.name = "sparrow", .summary = "the XML of Starling, Flixel and Phaser", .scope = Scope::atlas,
-           .can_hold = {.boxes = false, .events = false, .premultiplied = false},
-           .extrudes = true, .write = write_sparrow},
+           .can_hold = {.boxes = false, .events = false, .premultiplied = false}, .extrudes = true},
     Format{.name = "c-rects", .summary = "a C header of rectangles and animations", .scope = Scope::atlas,
-           .can_hold = {.boxes = false, .events = false}, .write = write_c_rects, .gather = gather_runtime},
+           .can_hold = {.boxes = false, .events = false}, .gather = gather_runtime},
     Format{.name = "pico8", .summary = "a PICO-8 cart", .scope = Scope::all, .write = write_pico8},
     Format{.name = "gif", .summary = "a GIF of each animation", .can_hold = pictures_only,
            .copies_frames = true, .write = write_gif},
@@ -84,11 +82,7 @@ void warn_of_losses(const Format& format, const Sprite& sprite, Diagnostics& dia
     if (!format.can_hold.boxes && (!sprite.boxes.empty() || loses_frame_boxes)) lose("the boxes");
     const auto has_events = [](const Animation& animation) { return !animation.events.empty(); };
     if (!format.can_hold.events && std::ranges::any_of(sprite.animations, has_events)) lose("the events");
-    if (!format.can_hold.frame_geometry && has_frame_geometry(sprite)) {
-        lose("the per-frame pivots and boxes");
-        // Some art that has them passes --strict in 1.0.
-        diagnostics.back().severity = Severity::note;
-    }
+    if (!format.can_hold.frame_geometry && has_frame_geometry(sprite)) lose("the per-frame pivots and boxes");
 }
 
 /// A small file can list one large frame any number of times.
@@ -114,6 +108,7 @@ void write_job(const Format& format, Job& job, Exported& exported) {
             "set the texture's alpha mode or the blend mode in the game, or drop --premultiply"));
     }
     if (format.templates != nullptr) return format.templates->write(job, exported);
+    if (format.write == nullptr) return write_built_in_template(format.name, job, exported);
     format.write(job, exported);
 }
 
@@ -140,11 +135,11 @@ bool all_hold_compressed(std::span<const Format* const> chosen) {
 void run_format(const Format& format, Job& job, Exported& exported) {
     for (const Sprite* sprite : job.sprites) warn_of_losses(format, *sprite, exported.diagnostics);
     if (format.scope != Scope::atlas) return write_job(format, job, exported);
-    Job& evened = format.draws_by_scale ? job.at_one_scale() : job;
-    const double held = evened.scale();
-    const auto lost =
-        std::ranges::find_if(evened.sprites, [&](const Sprite* each) { return each->origin.scale != held; });
-    if (lost != evened.sprites.end()) {
+    Job& at_one_scale = format.draws_by_scale ? job.at_one_scale() : job;
+    const double scale_held = at_one_scale.scale();
+    const auto lost = std::ranges::find_if(at_one_scale.sprites,
+                                           [&](const Sprite* each) { return each->origin.scale != scale_held; });
+    if (lost != at_one_scale.sprites.end()) {
         exported.diagnostics.push_back((*lost)->about(
             warning(Rule::format_limit,
                     fmt::format("{} cannot hold the scale {} of '{}' on an atlas with art of another scale",
@@ -152,7 +147,7 @@ void run_format(const Format& format, Job& job, Exported& exported) {
                     "give it an atlas of its own with --atlas folder or --atlas-name")));
     }
     for (const Scale scale : job.options.atlas.variants) {
-        Job& variant = evened.variant(scale).laid_out_with(format.extrudes, format.can_hold.trimmed_nine_slices);
+        Job& variant = at_one_scale.variant(scale).laid_out_with(format.extrudes, format.can_hold.trimmed_nine_slices);
         const std::size_t first = exported.claims.size();
         write_job(format, variant, exported);
         // A game loads one variant, so they may share names.

@@ -18,7 +18,7 @@ struct Capacity {
     bool frame_geometry = true;
     bool events = true;
     bool pages = true;
-    bool premultiplied = true;        ///< its loader learns that the pages are
+    bool premultiplied = true;        ///< it can tell its loader that the pages are premultiplied
     bool trimmed_nine_slices = true;  ///< if not, --trim leaves those sprites whole
     bool compressed = true;
     bool tables = false;  ///< a font's characters, and a map's layers
@@ -32,15 +32,15 @@ struct Format {
     Scope scope = Scope::sprite;
     Capacity can_hold;
     bool for_device = false;
-    bool extrudes = false;        ///< by default, since its engine filters and its data gives each rectangle
+    bool extrudes = false;        ///< extrudes frames by default, since its engine filters textures
     bool draws_by_scale = false;  ///< its engine divides sizes by the atlas's scale
     bool copies_frames = false;   ///< it writes a picture for each entry of each animation
-    void (*write)(Job& job, Exported& exported) = nullptr;
+    void (*write)(Job& job, Exported& exported) = nullptr;  ///< null for a template
 
     /// Makes the files that all sprites share from the parts that `write` gave, which come sorted by name.
     void (*gather)(std::span<const NamedBytes> parts, std::string_view project_name, Exported& exported) = nullptr;
 
-    const TemplateFormat* templates = nullptr;  ///< the user's, instead of `write`
+    const TemplateFormat* templates = nullptr;  ///< the user's templates; null for a built-in format
 };
 
 std::span<const Format> formats();

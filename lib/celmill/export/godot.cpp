@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 
 #include "celmill/base/json.h"
-#include "celmill/export/even_steps.h"
+#include "celmill/export/engine.h"
 #include "celmill/export/writers.h"
 #include "celmill/sprite/frame_geometry.h"
 
@@ -43,7 +43,7 @@ std::string godot_events(std::span<const Event> events) {
 
 class Resource {
 public:
-    /// For the sprites of the job with those indexes, under the name of the atlas or of one of them.
+    /// `members` are indexes of the job's sprites. `name` is the atlas's, or a joined sprite's.
     Resource(Job& job, std::string name, std::vector<int> members, Version version, Exported& exported)
         : job_(job),
           name_(std::move(name)),
@@ -120,7 +120,7 @@ private:
                            speed, speed.find('.') == std::string::npos ? ".0" : "");
     }
 
-    /// These are by animation and by its frames, since that is what an AnimatedSprite knows.
+    /// Keyed by animation and by index in it, which is all that an AnimatedSprite knows.
     void add_frame_metadata(const std::string& name, const Sprite& sprite, std::span<const int> frames,
                             std::span<const Event> events) {
         const std::string key = json_string(name);

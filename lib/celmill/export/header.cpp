@@ -2,15 +2,16 @@
 
 #include <algorithm>
 #include <bit>
+#include <string>
+#include <vector>
 
 #include <fmt/format.h>
 
+#include "celmill/base/byte_source.h"
 #include "celmill/base/embedded.h"
-#include "celmill/export/c_text.h"
+#include "celmill/device/lvgl_format.h"
 #include "celmill/export/device_code.h"
-#include "celmill/export/lvgl_code.h"
 #include "celmill/export/symbol.h"
-#include "celmill/export/table_code.h"
 #include "celmill/export/writers.h"
 #include "celmill/sprite/event_table.h"
 #include "celmill/sprite/font.h"
@@ -20,6 +21,81 @@
 namespace celmill {
 namespace {
 
+/// C code whose arrays stay as bytes until it is printed, since their text is over five times as long.
+/// Borrows the bytes.
+class CText {
+public:
+    /// The code without the contents of its arrays. Only append to it.
+    std::string code;
+
+    /// Puts the contents of an array at the end of `code`. Each frame starts a line, after `header_bytes` on their own.
+    void add_array(ByteView bytes, std::size_t header_bytes, std::size_t frame_bytes);
+
+    /// Appends to `out`, and flushes `out` to `sink` whenever it grows long.
+    void print(std::string& out, const ByteSink& sink) const;
+
+    /// Stores the text as a sprite's part of the shared .c file, which `unpack` reads back.
+    void append_packed(Bytes& out) const;
+    static CText unpack(ByteView packed);
+
+private:
+    struct Array {
+        std::size_t place = 0;
+        std::size_t header_bytes = 0;
+        std::size_t frame_bytes = 0;
+        ByteView bytes;
+    };
+
+    std::vector<Array> arrays_;
+};
+
+constexpr HexStyle c_bytes{.per_line = 16, .line_start = "    ", .before = "0x", .after = ",", .line_end = "\n"};
+constexpr std::size_t bytes_at_once = 1024 * c_bytes.per_line;
+
+void CText::add_array(ByteView bytes, std::size_t header_bytes, std::size_t frame_bytes) {
+    arrays_.push_back({code.size(), header_bytes, frame_bytes, bytes});
+}
+
+void CText::print(std::string& out, const ByteSink& sink) const {
+    std::size_t printed = 0;
+    for (const auto& [place, header_bytes, frame_bytes, bytes] : arrays_) {
+        out.append(code, printed, place - printed);
+        printed = place;
+        append_hex_lines(out, bytes.substr(0, header_bytes), c_bytes);
+        const bool numbers_frames = frame_bytes > c_bytes.per_line && frame_bytes < bytes.size();
+        for (std::size_t at = header_bytes; at < bytes.size(); at += frame_bytes) {
+            if (numbers_frames) out += fmt::format("    /* {} */\n", at / frame_bytes);
+            const ByteView frame = bytes.substr(at, frame_bytes);
+            for (std::size_t done = 0; done < frame.size(); done += bytes_at_once) {
+                append_hex_lines(out, frame.substr(done, bytes_at_once), c_bytes);
+                pass_on_if_long(out, sink);
+            }
+        }
+    }
+    out.append(code, printed);
+}
+
+void CText::append_packed(Bytes& out) const {
+    append_integer(out, arrays_.size(), 1, Endian::little);
+    for (const Array& array : arrays_) {
+        for (const std::size_t number : {array.place, array.header_bytes, array.frame_bytes, array.bytes.size()})
+            append_integer(out, number, 8, Endian::little);
+        out += array.bytes;
+    }
+    out += code;
+}
+
+CText CText::unpack(ByteView packed) {
+    ByteReader in(packed, Endian::little);
+    CText text;
+    const auto number = [&] { return static_cast<std::size_t>(in.integer(8)); };
+    for (int left = in.u8(); left > 0; --left)
+        text.arrays_.push_back({number(), number(), number(), in.take(number())});
+    text.code = in.rest();
+    return text;
+}
+
+constexpr HexStyle c_table_bytes{.per_line = 20, .line_start = "    ", .before = "0x", .after = ",", .line_end = "\n"};
 constexpr std::string_view open_c_linkage = "#ifdef __cplusplus\nextern \"C\" {\n#endif\n";
 constexpr std::string_view close_c_linkage = "#ifdef __cplusplus\n}\n#endif\n";
 
@@ -49,10 +125,10 @@ std::string c_value(Rect rect) {
 
 /// In octal, which ends after three digits, wherever a character could end the literal or start a trigraph.
 std::string c_string(std::string_view text) {
-    return string_literal(text, "\\{:03o}", "?");
+    return string_literal(text, "\\{:03o}", U"?");
 }
 
-/// `start`, then each of `texts`.
+/// A file that holds `start`, and then each of `texts`.
 ByteSource printed(std::string start, std::vector<CText> texts) {
     return [start = std::move(start), texts = std::move(texts)](const ByteSink& sink) {
         std::string out = start;
@@ -94,7 +170,7 @@ public:
         if (sprite_.font) write_font(*sprite_.font);
         if (sprite_.map) write_map(*sprite_.map);
         if (defined_apart_) header_.code.append("\n").append(close_c_linkage);
-        if (info_.lvgl_format != nullptr) header_.code += lvgl_images(sprite_, lvgl_frames(), claim("images"));
+        if (info_.lvgl_format != nullptr) write_lvgl_images();
         header_.code += fmt::format(
             "\n/* For a build system that watches only the common header. */\n#ifdef CELMILL_INCLUDE_ALL\n#include "
             "\"../{}.h\"\n#endif\n\n#endif\n",
@@ -110,9 +186,26 @@ public:
     }
 
 private:
-    LvglFrames lvgl_frames() const {
-        if (!device_.masked_copy.empty()) return {c_name("lvgl_i2"), &lvgl_i2, device_.masked_copy.size()};
-        return {c_name("data"), &info_.lvgl_format(device_.palette.colours), device_.data.size()};
+    /// Defines an `lv_image_dsc_t` for each frame, for a file that has included lvgl.h.
+    void write_lvgl_images() {
+        const Size size = sprite_.size();
+        const bool is_copy = !device_.masked_copy.empty();
+        const LvglFormat& format = is_copy ? lvgl_i2 : info_.lvgl_format(device_.palette.colours);
+        header_.code += fmt::format(
+            "\n#ifdef LV_IMAGE_HEADER_MAGIC\nCELMILL_IMPL_BEGIN_NAMED_FIELDS\n"
+            "static const lv_image_dsc_t {}[] CELMILL_UNUSED = {{\n",
+            claim("images"));
+        // Fields go by name, because the reserved ones differ between LVGL's releases. Before 8, g++ can skip none.
+        for (int frame = 0; frame < sprite_.frames.count(); ++frame) {
+            header_.code += fmt::format(
+                "    {{.header = {{.magic = LV_IMAGE_HEADER_MAGIC, .cf = LV_COLOR_FORMAT_{}, .flags = 0, .w = {}, .h = "
+                "{}, "
+                ".stride = {}}},\n     .data_size = {}, .data = {} + {}}},\n",
+                format.name, size.w, size.h, format.stride(size.w), format.image_bytes(size),
+                c_name(is_copy ? "lvgl_i2" : "data"),
+                (is_copy ? device_.masked_copy : device_.data).size() / sprite_.frames.count() * frame);
+        }
+        header_.code += "};\nCELMILL_IMPL_END_NAMED_FIELDS\n#endif\n";
     }
 
     std::vector<std::string> describe_call() const {
@@ -130,12 +223,9 @@ private:
         std::vector<std::string> lines = describe_conversion(job_, device_);
         append(lines, describe_call());
         append(lines, table_calls(sprite_, symbol_, info_, false));
-        for (std::string& line : ascii_art(job_)) lines.push_back(std::move(line));
+        append(lines, ascii_art(job_));
         for (const std::string& line : lines)
-            header_.code.append(&line == lines.data() ? "/*" : " *")
-                .append(line.empty() ? "" : " ")
-                .append(line)
-                .append("\n");
+            header_.code += fmt::format("{}*{}{}\n", &line == lines.data() ? "/" : " ", line.empty() ? "" : " ", line);
         header_.code += fmt::format(
             " */\n#ifndef CELMILL_HAS_{0}_{1}\n#define CELMILL_HAS_{0}_{1}\n\n#include \"../celmill.h\"\n\n",
             upper_case(identifier_part(job_.options.project_name)), macro_);
@@ -222,7 +312,7 @@ private:
         return name;
     }
 
-    /// Returns the name of its `celmill_indexed`.
+    /// Returns the name of the sprite's `celmill_indexed`.
     std::string write_palette(const IndexedStorage& storage) {
         const std::vector<Rgba>& colours = device_.palette.colours;
         std::vector<std::string> values;
@@ -320,7 +410,7 @@ private:
                 const auto* const text = std::get_if<std::string>(&value);
                 list += fmt::format("    /* {}{} */\n", quoted_for_comment(name),
                                     text != nullptr ? ": " + quoted_for_comment(*text) : "");
-                append_hex_lines(list, property_bytes(name, value), {20, "    ", "0x", ",", "\n"});
+                append_hex_lines(list, property_bytes(name, value), c_table_bytes);
             }
             list += "    0,\n";
         }
@@ -335,7 +425,7 @@ private:
         std::string tiles = "NULL";
         if (!map.tiles.empty()) {
             std::string list = "{\n";
-            append_hex_lines(list, map_cells(map), {20, "    ", "0x", ",", "\n"});
+            append_hex_lines(list, map_cells(map), c_table_bytes);
             cells = write_table("uint8_t", "cells", 0, list + "}");
             tiles = write_table("celmill_tile", "tiles", 0, c_structs(tile_rows(sprite_)));
         }

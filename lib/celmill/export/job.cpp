@@ -1,22 +1,48 @@
 #include "celmill/export/job.h"
 
 #include <algorithm>
+#include <deque>
 #include <ranges>
 #include <utility>
 
 #include <fmt/format.h>
 
 #include "celmill/atlas/pages.h"
-#include "celmill/export/nine_slice.h"
+#include "celmill/export/engine.h"
 #include "celmill/image/png.h"
 #include "celmill/sprite/companions.h"
 
 namespace celmill {
 namespace {
 
-/// The lowest and the highest.
+/// The lowest and the highest scale that the art was drawn at.
 std::ranges::minmax_result<double> art_scales(SpriteList sprites) {
     return std::ranges::minmax(std::views::transform(sprites, [](const Sprite* each) { return each->origin.scale; }));
+}
+
+/// A stand-in to lay out, with two opposite corners just visible enough for trimming to keep them.
+Sprite untrimmable(Sprite sprite, int trim_alpha) {
+    const Size size = sprite.size();
+    sprite.frames = Frames(sprite.frames.count(), size, [frames = sprite.frames, size, trim_alpha](int index) {
+        Image image(size);
+        image.paste(frames.at(index).pixels, {0, 0});
+        for (Rgba* corner : {&image.at(0, 0), &image.at(size.w - 1, size.h - 1)})
+            corner->a = std::max(corner->a, static_cast<std::uint8_t>(trim_alpha));
+        return Frame::of(std::move(image));
+    });
+    return sprite;
+}
+
+/// `lay_out`, but no 9-slice is trimmed: engines measure its borders from the edges of the packed rectangle.
+Atlas lay_out_with_whole_nine_slices(SpriteList sprites, const AtlasOptions& options, Diagnostics& diagnostics,
+                                     Workers& workers) {
+    std::deque<Sprite> stand_ins;
+    std::vector<const Sprite*> to_place;
+    for (const Sprite* sprite : sprites) {
+        to_place.push_back(has_nine_slice(*sprite) ? &stand_ins.emplace_back(untrimmable(*sprite, options.trim_alpha))
+                                                   : sprite);
+    }
+    return lay_out(to_place, options, diagnostics, workers);
 }
 
 }  // namespace

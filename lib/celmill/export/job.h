@@ -70,26 +70,25 @@ public:
 
     const Sprite& sprite() const { return *sprites.front(); }
 
-    /// The device bytes of `sprite()`, made once for all that ask.
+    /// The device bytes of `sprite()`, made once for all formats.
     const DeviceSprite& device();
 
-    /// The same for those that read only the plain bytes. It does not compress.
+    /// `device()` before compression, for the formats that read only plain bytes.
     const DeviceSprite& plain_device();
 
-    /// `plain_device()` if the layout has one bit a pixel; else a conversion to one that has.
+    /// `plain_device()` if the layout has one bit a pixel; else a conversion to `ssd1306`.
     const DeviceSprite& one_bit_device();
 
     /// The atlas and its pages are made once, for all the formats that ask.
     const Atlas& atlas(Diagnostics& diagnostics);
 
-    /// This job with its sprites at that scale, made once for all the formats that ask.
+    /// This job with its sprites at that scale; made once for all formats.
     Job& variant(Scale scale);
 
-    /// This job with other defaults for its atlas, made once for all the formats that ask.
+    /// This job with other defaults for its atlas; made once for all formats.
     Job& laid_out_with(bool default_extrusion, bool trimmed_nine_slices);
 
-    /// This job with each sprite enlarged to the highest scale that the art of any has, since an atlas states one
-    /// scale.
+    /// This job with all sprites enlarged to the highest scale among them, since an atlas states one scale.
     Job& at_one_scale();
 
     /// The pixels that stand for one unit of the game: the variant's factor, times the art's scale if all share one.
@@ -98,16 +97,16 @@ public:
     /// "@0.5x" for such a variant; else empty.
     std::string variant_suffix() const;
 
-    /// For its files: "coin", "coin@0.5x", or for a companion "coin_normal@0.5x".
+    /// The stem of its files: "coin", "coin@0.5x", or for a companion "coin_normal@0.5x".
     std::string stem(std::string_view companion = {}) const;
 
-    /// That for an only page; else "coin.0", "coin.1".
+    /// `stem()` for an only page; else "coin.0", "coin.1".
     std::string page_stem(int page, std::string_view companion = {}) const;
     std::string page_file(int page, std::string_view companion = {}) const {
         return page_stem(page, companion) + ".png";
     }
 
-    /// Each of these has pages of its own.
+    /// Each companion, such as "normal", has pages of its own.
     std::vector<std::string> companion_names() const;
 
     /// A PNG file with as much effort as the options ask for.

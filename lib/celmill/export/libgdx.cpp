@@ -2,8 +2,6 @@
 
 #include "celmill/base/json.h"
 #include "celmill/export/engine.h"
-#include "celmill/export/even_steps.h"
-#include "celmill/export/nine_slice.h"
 #include "celmill/export/writers.h"
 #include "celmill/sprite/frame_geometry.h"
 #include "celmill/sprite/geometry_json.h"
@@ -17,7 +15,7 @@ std::string region_name(std::string_view key) {
     return name.empty() ? "_" : name;
 }
 
-/// The old keys in the old order, which every version of the loader reads.
+/// In libGDX's original keys and order, which every version of its loader reads.
 std::string region(std::string_view name, int index, const Sprite& sprite, int frame, const Placement& placement) {
     const Rect rect = placement.rect;
     const Size full = sprite.size();
@@ -27,9 +25,10 @@ std::string region(std::string_view name, int index, const Sprite& sprite, int f
         text += fmt::format("  {}: {}, {}, {}, {}\n", key, inside.x, full.w - inside.right(), inside.y,
                             full.h - inside.bottom());
     };
-    if (const std::optional<Rect> center = nine_slice_center(sprite, frame)) {
+    if (const std::optional<Rect> center = nine_slice_part(sprite, frame, ".center")) {
         add_borders("split", *center);
-        if (const std::optional<Rect> content = nine_slice_content(sprite, frame)) add_borders("pad", *content);
+        if (const std::optional<Rect> content = nine_slice_part(sprite, frame, ".content"))
+            add_borders("pad", *content);
     }
     // The offset counts from the bottom left.
     return text + fmt::format("  orig: {}, {}\n  offset: {}, {}\n  index: {}\n", full.w, full.h, placement.offset.x,

@@ -4,7 +4,6 @@
 #include "celmill/device/layouts/packers.h"
 #include "celmill/export/device_code.h"
 #include "celmill/export/symbol.h"
-#include "celmill/export/table_code.h"
 #include "celmill/export/writers.h"
 #include "celmill/sprite/event_table.h"
 #include "celmill/sprite/font.h"
@@ -35,13 +34,7 @@ std::string box_tuple(Rect rect) {
 }
 
 std::string python_string(std::string_view text) {
-    std::string quoted = "\"";
-    for (const char32_t c : code_points(text)) {
-        const bool is_plain = c >= ' ' && c <= '~' && c != '"' && c != '\\';
-        quoted +=
-            is_plain ? std::string(1, static_cast<char>(c)) : fmt::format("\\U{:08x}", static_cast<std::uint32_t>(c));
-    }
-    return quoted + "\"";
+    return string_literal(code_points(text), "\\U{:08x}");
 }
 
 /// A constant of a module: its name in any spelling, and its value.
@@ -105,10 +98,10 @@ std::string python_value(const PropertyValue& value) {
     return real.find_first_of(".e") == std::string::npos ? real + ".0" : real;
 }
 
-/// The index of each owner's list, and the lists. Those are tuples, which stay in flash when the module is frozen.
+/// The index of each owner's list, and the lists. The lists are tuples, which stay in flash when the module is frozen.
 void append_properties(std::string& text, const PropertyTable& table) {
     text += "MAP_PROPERTIES = ({\n";
-    for (const auto [owner, list] : table.owners) text += fmt::format("    {:#x}: {},\n", owner, list);
+    for (const auto& [owner, list] : table.owners) text += fmt::format("    {:#x}: {},\n", owner, list);
     text += "}, (\n";
     for (const PropertyTable::List& list : table.lists) {
         std::vector<std::string> pairs;
@@ -119,7 +112,7 @@ void append_properties(std::string& text, const PropertyTable& table) {
     text += "))\n";
 }
 
-/// `animations` are the names that the module gives the sprite's.
+/// `animations` are the module's names for the sprite's animations.
 void append_map(std::string& text, const Sprite& sprite, std::span<const std::string> animations) {
     const TileMap& map = *sprite.map;
     text += fmt::format("\nMAP_ANIMS = {}\nMAP_LAYERS = {}\nMAP_TILES = {}\nMAP_OBJECTS = {}\nCELL_BYTES = {}\n",
@@ -147,7 +140,7 @@ std::vector<Constant> palette_constants(const ChosenColours& palette, const Inde
     return constants;
 }
 
-/// Anywhere else the data stays bytes, which a frozen module keeps in flash.
+/// On any board but a Thumby the data stays bytes, which a frozen module keeps in flash.
 std::string for_thumby(bool has_mask) {
     return fmt::format(
         "\ntry:  # A Thumby's Sprite takes only a bytearray.\n    __import__(\"thumbySprite\")\n"
@@ -179,7 +172,7 @@ void write_micropython(Job& job, Exported& exported) {
     comment.push_back(fmt::format("To draw a frame: celmill.{}, {}, frame, x, y)",
                                   layout_info(layout).is_colour() ? "paint(canvas" : "draw(display", symbol));
     append(comment, table_calls(sprite, symbol, layout_info(layout), true));
-    for (std::string& line : ascii_art(job)) comment.push_back(std::move(line));
+    append(comment, ascii_art(job));
     std::string text;
     for (const std::string& line : comment) text += line.empty() ? "#\n" : "# " + line + "\n";
     text += fmt::format(
@@ -226,7 +219,7 @@ void write_micropython(Job& job, Exported& exported) {
         exported.add(path + ".bin", device.data);
     } else {
         if (layout_info(layout).is_colour() && !device.indexed) note_heavy_module(sprite, device, exported.diagnostics);
-        // Room for all of it, so that a clip's text is never copied. A byte takes under 5 characters.
+        // Room for the whole module, so that a clip's text is never copied. A byte takes under 5 characters.
         text.reserve(text.size() + 5 * device.bytes() + 256);
         append_bytes(text += "\n", "DATA", device.data);
     }

@@ -2,7 +2,6 @@
 
 #include "celmill/base/json.h"
 #include "celmill/export/engine.h"
-#include "celmill/export/nine_slice.h"
 #include "celmill/export/writers.h"
 #include "celmill/sprite/geometry_json.h"
 
@@ -16,7 +15,8 @@ Json frame_json(const Sprite& sprite, int frame, const Placement& placement) {
     if (geometry.pivot) json["pivot"] = pivot_fractions(*geometry.pivot, sprite.size());
     // Phaser keeps it in the frame's customData.
     if (!sprite.frame_geometry.empty()) json["boxes"] = boxes_json(geometry.boxes);
-    if (const std::optional<Rect> center = nine_slice_center(sprite, frame)) json["scale9Borders"] = rect_json(*center);
+    if (const std::optional<Rect> center = nine_slice_part(sprite, frame, ".center"))
+        json["scale9Borders"] = rect_json(*center);
     return json;
 }
 

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "celmill/base/json.h"
-#include "celmill/export/device_notes.h"
+#include "celmill/export/device_code.h"
 #include "celmill/export/writers.h"
 #include "celmill/sprite/frame_geometry.h"
 #include "celmill/sprite/geometry_json.h"

@@ -1,7 +1,5 @@
 #include "celmill/base/json.h"
 #include "celmill/export/engine.h"
-#include "celmill/export/even_steps.h"
-#include "celmill/export/nine_slice.h"
 #include "celmill/export/writers.h"
 #include "celmill/sprite/frame_geometry.h"
 #include "celmill/sprite/geometry_json.h"
@@ -23,7 +21,7 @@ Json pixi_frame(const Sprite& sprite, int frame, const Placement& placement, dou
     add_packer_frame(json, placement, size);
     if (const std::optional<Point> pivot = sprite.geometry_of(frame).pivot)
         json["anchor"] = pivot_fractions(*pivot, size);
-    if (const std::optional<Rect> center = nine_slice_center(sprite, frame)) {
+    if (const std::optional<Rect> center = nine_slice_part(sprite, frame, ".center")) {
         // Pixi divides every size by the scale but these.
         json["borders"] = Json::object({{"left", json_number(center->x / scale)},
                                         {"top", json_number(center->y / scale)},

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "celmill/base/bytes.h"
 #include "celmill/base/text.h"
 
 namespace celmill {
@@ -23,16 +24,14 @@ std::string identifier_part(std::string_view text) {
 
 bool is_reserved_word(std::string_view word) {
     constexpr std::string_view reserved =
-        " alignas alignof and and_eq asm auto bitand bitor bool break case catch char class co_await co_return co_yield"
-        " compl concept const const_cast consteval constexpr constinit continue decltype default delete do double"
-        " dynamic_cast else enum explicit export extern false float for friend goto if inline int long mutable "
-        "namespace"
-        " new noexcept not not_eq nullptr operator or or_eq private protected public register reinterpret_cast requires"
-        " restrict return short signed sizeof static static_assert static_cast struct switch template this thread_local"
-        " throw true try typedef typeid typename typeof typeof_unqual union unsigned using virtual void volatile while"
-        " xor xor_eq"
-        " as assert async await def del elif except finally from global import in is lambda nonlocal pass raise with "
-        "yield ";
+        " alignas alignof and and_eq asm auto bitand bitor bool break case catch char class co_await co_return "
+        "co_yield compl concept const const_cast consteval constexpr constinit continue decltype default delete do "
+        "double dynamic_cast else enum explicit export extern false float for friend goto if inline int long mutable "
+        "namespace new noexcept not not_eq nullptr operator or or_eq private protected public register "
+        "reinterpret_cast requires restrict return short signed sizeof static static_assert static_cast struct switch"
+        " template this thread_local throw true try typedef typeid typename typeof typeof_unqual union unsigned using"
+        " virtual void volatile while xor xor_eq as assert async await def del elif except finally from global import"
+        " in is lambda nonlocal pass raise with yield ";
     return reserved.find(" " + std::string(word) + " ") != std::string_view::npos;
 }
 
@@ -52,25 +51,23 @@ std::string upper_case(std::string_view ascii) {
     return upper;
 }
 
-std::string string_literal(std::string_view text, std::string_view escape, std::string_view also_escaped) {
+std::string string_literal(std::u32string_view text, std::string_view escape, std::u32string_view also_escaped) {
     std::string quoted = "\"";
-    for (const char c : text) {
+    for (const char32_t c : text) {
         const bool is_plain =
-            c >= ' ' && c <= '~' && c != '"' && c != '\\' && also_escaped.find(c) == std::string_view::npos;
-        quoted += is_plain ? std::string(1, c) : fmt::format(fmt::runtime(escape), static_cast<unsigned char>(c));
+            c >= ' ' && c <= '~' && c != '"' && c != '\\' && also_escaped.find(c) == std::u32string_view::npos;
+        quoted += is_plain ? std::string(1, static_cast<char>(c)) : fmt::format(fmt::runtime(escape), std::uint32_t{c});
     }
     return quoted + "\"";
 }
 
+std::string string_literal(std::string_view bytes, std::string_view escape, std::u32string_view also_escaped) {
+    return string_literal(std::u32string(unsigned_data(bytes), unsigned_data(bytes) + bytes.size()), escape,
+                          also_escaped);
+}
+
 std::string quoted_for_comment(std::string_view text) {
-    std::string quoted = "\"";
-    for (const char32_t c : code_points(text)) {
-        const bool is_plain =
-            c >= ' ' && c <= '~' && std::u32string_view(U"*?\\\"").find(c) == std::u32string_view::npos;
-        quoted +=
-            is_plain ? std::string(1, static_cast<char>(c)) : fmt::format("<{:02x}>", static_cast<std::uint32_t>(c));
-    }
-    return quoted + "\"";
+    return string_literal(code_points(text), "<{:02x}>", U"*?");
 }
 
 }  // namespace celmill

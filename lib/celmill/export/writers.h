@@ -1,5 +1,6 @@
 #pragma once
 
+#include "celmill/base/json_fwd.h"
 #include "celmill/export/job.h"
 
 /// The functions in the table of formats.
@@ -20,12 +21,11 @@ void write_godot(Job& job, Exported& exported);
 void write_godot3(Job& job, Exported& exported);
 void write_libgdx(Job& job, Exported& exported);
 void write_pico8(Job& job, Exported& exported);
-void write_love(Job& job, Exported& exported);
-void write_css(Job& job, Exported& exported);
-void write_sparrow(Job& job, Exported& exported);
-void write_c_rects(Job& job, Exported& exported);
 void write_gif(Job& job, Exported& exported);
 void write_apng(Job& job, Exported& exported);
+
+/// For a format whose row has no `write`: fills in the file of templates/ that has its name.
+void write_built_in_template(std::string_view name, Job& job, Exported& exported);
 
 /// One PNG for each frame: what `celmill slice` writes.
 void write_frames(Job& job, Exported& exported);
@@ -35,5 +35,8 @@ void gather_header(std::span<const NamedBytes> parts, std::string_view project_n
 void gather_c(std::span<const NamedBytes> parts, std::string_view project_name, Exported& exported);
 void gather_runtime(std::span<const NamedBytes> parts, std::string_view project_name, Exported& exported);
 void gather_micropython(std::span<const NamedBytes> parts, std::string_view project_name, Exported& exported);
+
+/// A sprite's object in the atlas JSON.
+Json sprite_json(const Sprite& sprite, std::span<const Placement> placements);
 
 }  // namespace celmill

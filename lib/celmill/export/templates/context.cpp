@@ -9,10 +9,9 @@
 #include <fmt/format.h>
 
 #include "celmill/base/json.h"
+#include "celmill/base/text.h"
 #include "celmill/export/engine.h"
-#include "celmill/export/even_steps.h"
 #include "celmill/export/symbol.h"
-#include "celmill/export/templates/escape.h"
 #include "celmill/sprite/playback.h"
 
 namespace celmill {
@@ -23,12 +22,11 @@ Json quotient(std::int64_t value, std::int64_t divisor) {
                                 : Json(static_cast<double>(value) / static_cast<double>(divisor));
 }
 
-/// Also apart from the words that Lua, JavaScript and Rust keep, since a template may be for any language.
+/// Also avoids the keywords of Lua, JavaScript and Rust, since a template may be for any language.
 std::string identifier_for(std::string_view name) {
     constexpr std::string_view reserved =
-        " debugger elseif end fn function impl instanceof let local loop match mod move mut nil null pub ref repeat "
-        "self"
-        " super then trait type until use var ";
+        " debugger elseif end fn function impl instanceof let local loop match mod move mut nil null pub ref repeat"
+        " self super then trait type until use var ";
     const std::string symbol = sprite_symbol(name, {});
     return reserved.find(" " + symbol + " ") == std::string_view::npos ? symbol : "sprite_" + symbol;
 }
@@ -52,6 +50,16 @@ std::map<std::string, std::string> frame_prefixes(SpriteList sprites) {
         taken.insert(prefix);
     }
     return prefixes;
+}
+
+/// A file's name as a relative URL.
+std::string url_of(std::string_view file_name) {
+    std::string url;
+    for (const char c : file_name) {
+        const bool is_plain = is_letter(c) || is_digit(c) || c == '-' || c == '_' || c == '.' || c == '@';
+        url += is_plain ? std::string(1, c) : fmt::format("%{:02X}", unsigned{static_cast<unsigned char>(c)});
+    }
+    return url;
 }
 
 }  // namespace

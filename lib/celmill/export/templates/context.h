@@ -17,7 +17,7 @@ public:
     TemplateContext(Job& job, std::string_view format, std::function<bool(std::string_view)> is_wanted,
                     Diagnostics& diagnostics);
 
-    /// With `page` as "this_page". Throws an `Error` once all that it has made is past the limit.
+    /// With `page` as "this_page". Throws an `Error` when the values of all pages together pass the limit.
     Json for_page(int page);
 
 private:

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <set>
 #include <string>
@@ -7,9 +8,19 @@
 #include <vector>
 
 #include "celmill/base/json_fwd.h"
-#include "celmill/export/templates/mustache_parser.h"
 
 namespace celmill {
+
+inline constexpr std::size_t most_template_bytes = 64 << 10;
+
+/// A tag of a Mustache template, or the text between two tags.
+struct TemplateToken {
+    enum class Type : std::uint8_t { text, value, raw_value, section, inverted_section, end, comment };
+
+    Type type = Type::text;
+    std::string text;  ///< for a tag, its name
+    int line = 0;
+};
 
 /// What the files of one template and one atlas may still take. Sections within sections multiply.
 struct TemplateBudget {
@@ -21,7 +32,7 @@ struct TemplateBudget {
 class Template {
 public:
     /// `file` ends in NAME.EXTENSION.mustache. Throws an `Error` of that file, with the line of the mistake.
-    Template(std::string file, const std::string& text);
+    Template(std::string file, std::string_view text);
 
     /// "list" and "json" of "list.json.mustache".
     const std::string& folder() const { return folder_; }
@@ -30,10 +41,10 @@ public:
     /// Whether any tag has that name, alone or between dots.
     bool uses(std::string_view name) const { return names_.contains(name); }
 
-    /// Whether it includes celmill.h.
+    /// Whether the output includes celmill.h.
     bool needs_runtime() const { return needs_runtime_; }
 
-    /// `context` has at least the names that it uses. Throws an `Error` when the budget runs out.
+    /// `context` has at least the names that the template uses. Throws an `Error` when the budget runs out.
     std::string render(const Json& context, TemplateBudget& budget) const;
 
 private:

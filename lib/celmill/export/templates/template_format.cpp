@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include <fmt/format.h>
 
+#include "celmill/base/choice.h"
 #include "celmill/base/embedded.h"
 #include "celmill/base/json.h"
 #include "celmill/export/engine.h"
@@ -51,6 +53,20 @@ void write_templates(std::span<const Template> templates, Job& job, Exported& ex
     job.add_pages(folder, exported);
 }
 
+/// The name and the text of each file of templates/.
+auto built_in_templates() {
+    return std::array{std::pair{"love.lua.mustache", embedded::love_lua_mustache},
+                      std::pair{"css.css.mustache", embedded::css_css_mustache},
+                      std::pair{"sparrow.xml.mustache", embedded::sparrow_xml_mustache},
+                      std::pair{"c-rects.h.mustache", embedded::c_rects_h_mustache}};
+}
+
+std::size_t built_in_index(std::string_view name) {
+    std::vector<std::string> names;
+    for (const auto& [file, text] : built_in_templates()) names.emplace_back(split(file, '.')[0]);
+    return find_choice(name, names);
+}
+
 }  // namespace
 
 TemplateFormat::TemplateFormat(std::vector<Template> templates)
@@ -66,29 +82,16 @@ void TemplateFormat::write(Job& job, Exported& exported) const {
 }
 
 std::string_view built_in_template(std::string_view name) {
-    const std::array texts{embedded::love_lua_mustache, embedded::css_css_mustache, embedded::sparrow_xml_mustache,
-                           embedded::c_rects_h_mustache};
-    return texts[find_choice(name, {"love", "css", "sparrow", "c-rects"})];
+    return built_in_templates()[built_in_index(name)].second;
 }
 
-void write_love(Job& job, Exported& exported) {
-    static const Template parsed("love.lua.mustache", std::string(embedded::love_lua_mustache));
-    write_templates({&parsed, 1}, job, exported);
-}
-
-void write_css(Job& job, Exported& exported) {
-    static const Template parsed("css.css.mustache", std::string(embedded::css_css_mustache));
-    write_templates({&parsed, 1}, job, exported);
-}
-
-void write_sparrow(Job& job, Exported& exported) {
-    static const Template parsed("sparrow.xml.mustache", std::string(embedded::sparrow_xml_mustache));
-    write_templates({&parsed, 1}, job, exported);
-}
-
-void write_c_rects(Job& job, Exported& exported) {
-    static const Template parsed("c-rects.h.mustache", std::string(embedded::c_rects_h_mustache));
-    write_templates({&parsed, 1}, job, exported);
+void write_built_in_template(std::string_view name, Job& job, Exported& exported) {
+    static const std::vector<Template> parsed = [] {
+        std::vector<Template> all;
+        for (const auto& [file, text] : built_in_templates()) all.emplace_back(file, text);
+        return all;
+    }();
+    write_templates({&parsed[built_in_index(name)], 1}, job, exported);
 }
 
 void gather_runtime(std::span<const NamedBytes> parts, std::string_view /*project_name*/, Exported& exported) {
