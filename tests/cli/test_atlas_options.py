@@ -66,13 +66,14 @@ def test_painted_art_is_filtered_as_pillow_does_with_no_dark_fringe(scale, metho
     assert {colour[:3] for colour in colours_of(made["white"][0]) if colour[3]} == {(255, 255, 255)}
 
 
-def test_whole_factors_never_mix_pixels_unless_asked():
+def test_painted_art_is_smoothed_unless_it_grows_by_a_whole_factor():
     frame = save("art/a.png", painted())
-    for scale, side in (("2", 96), ("1/3", 16)):
-        nearest = pixels(frame.resize((side, side), Image.NEAREST))
-        assert all_pixels(loaded(f"art --cell whole --scale {scale}")["a"]) == [nearest]
-        assert all_pixels(loaded(f"art --cell whole --scale {scale} --resample smooth")["a"]) != [nearest]
-    assert all_pixels(loaded("art --cell whole --scale 2/6 --resample nearest")["a"]) == [nearest]
+    for scale, side, is_nearest in (("2", 96, True), ("1/3", 16, False)):
+        nearest = [pixels(frame.resize((side, side), Image.NEAREST))]
+        flags = f"art --cell whole --scale {scale}"
+        assert (all_pixels(loaded(flags)["a"]) == nearest) == is_nearest
+        assert all_pixels(loaded(f"{flags} --resample smooth")["a"]) != nearest
+        assert all_pixels(loaded(f"{flags} --resample nearest")["a"]) == nearest
 
 
 @pytest.mark.parametrize("scale", ["0.5", "1/2", "0.75", "1.5"])

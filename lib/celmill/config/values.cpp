@@ -121,15 +121,13 @@ Scale parse_scale(std::string_view text) {
     if (*down / common > most_terms || *up / common > *down / common * 1'024)
         fail(Rule::limit, fmt::format("{} is outside the limit of 1/{} to 1024", plain, most_terms),
              "give a factor nearer to 1");
-    return {static_cast<int>(*up / common), static_cast<int>(*down / common), *down == 1 || (is_fraction && *up == 1)};
+    return {static_cast<int>(*up / common), static_cast<int>(*down / common)};
 }
 
 std::vector<Scale> parse_variants(std::string_view text) {
     std::vector<Scale> scales;
     for (const std::string_view word : words(text, ", ")) {
-        Scale scale = parse_scale(word);
-        // All variants are made alike, however they are written.
-        scale.is_whole = scale.is_one();
+        const Scale scale = parse_scale(word);
         if (std::ranges::count(scales, scale) == 0) scales.push_back(scale);
         limits::check_list("variants", scales.size());
     }

@@ -1,6 +1,7 @@
 #include "celmill/device/bitmap.h"
 
 #include <algorithm>
+#include <array>
 
 namespace celmill {
 
@@ -12,11 +13,14 @@ std::string row_text(const Bitmap& bitmap, int y) {
     return text;
 }
 
-Image to_image(const Bitmap& bitmap, Rgba lit, Rgba unlit) {
-    Image image = Image::unfilled(bitmap.size);
-    std::ranges::transform(bitmap.levels, image.pixels().begin(),
-                           [=](std::uint8_t level) { return level != 0 ? lit : unlit; });
+Image to_image(const Bitmap& indexes, std::span<const Rgba> colours) {
+    Image image = Image::unfilled(indexes.size);
+    std::ranges::transform(indexes.levels, image.pixels().begin(), [&](std::uint8_t index) { return colours[index]; });
     return image;
+}
+
+Image to_image(const Bitmap& bitmap, Rgba lit, Rgba unlit) {
+    return to_image(bitmap, std::array{unlit, lit});
 }
 
 }  // namespace celmill

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -24,7 +25,10 @@ struct Bitmap {
 /// One row in `#` and `.`.
 std::string row_text(const Bitmap& bitmap, int y);
 
-/// Lit pixels in `lit`, and the rest in `unlit`.
+/// Each pixel in the colour that its level is the index of.
+Image to_image(const Bitmap& indexes, std::span<const Rgba> colours);
+
+/// A 1-bit picture, with lit pixels in `lit`, and the rest in `unlit`.
 Image to_image(const Bitmap& bitmap, Rgba lit, Rgba unlit);
 
 }  // namespace celmill

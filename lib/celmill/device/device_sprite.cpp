@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <atomic>
 #include <functional>
+#include <memory>
 #include <utility>
 
+#include "celmill/base/diagnostic.h"
 #include "celmill/device/compress.h"
 #include "celmill/device/index_frames.h"
-#include "celmill/device/layouts/packers.h"
-#include "celmill/device/lvgl_format.h"
+#include "celmill/device/layout.h"
+#include "celmill/device/packers.h"
 #include "celmill/image/transform.h"
 
 namespace celmill {
@@ -172,6 +174,52 @@ void compress_indexed(DeviceSprite& device, Size size) {
     device.compressed = true;
 }
 
+/// Counts from the end, since a header may come before the first frame.
+ByteView packed_frame(ByteView plane, std::size_t bytes, int frames_from_end) {
+    return plane.substr(plane.size() - bytes * frames_from_end, bytes);
+}
+
+Image grey_picture(const Bitmap& bitmap, int top_level, Rgba unlit) {
+    std::vector<Rgba> greys{unlit};
+    for (int level = 1; level <= top_level; ++level) {
+        const int grey = level * 255 / top_level;
+        greys.push_back(rgba(grey, grey, grey));
+    }
+    return to_image(bitmap, greys);
+}
+
+Image unmasked_picture(const DeviceSprite& device, const LayoutInfo& info, ByteView data, Size size, Rgba unlit) {
+    const auto indexed = [&](const IndexPacker& packer, std::span<const Rgba> colours) {
+        return to_image(packer.unpack(data, size, colours), colours);
+    };
+    if (info.index_packer != nullptr) return indexed(*info.index_packer, device.palette.colours);
+    if (info.is_colour()) return info.packer->unpack_colours(data, size);
+    if (info.masking == Masking::within) return indexed(*info.masked_packer, masked_colours);
+    return grey_picture(info.packer->unpack_levels(data, size), info.packer->top_level, unlit);
+}
+
+Image unpacked_picture(const DeviceSprite& device, Layout layout, Size size, int frames_from_end, Rgba undrawn) {
+    const LayoutInfo& info = layout_info(layout);
+    const bool has_mask = !device.plain_mask().empty();
+    const bool draws_unlit = has_mask || info.lvgl_format != nullptr;
+    Image image = unmasked_picture(device, info, packed_frame(device.plain_data(), device.frame_bytes, frames_from_end),
+                                   size, draws_unlit ? rgb(0x000000) : undrawn);
+    if (info.masking == Masking::within) {
+        Image background(size, undrawn);
+        background.draw(image, {});
+        return background;
+    }
+    if (!has_mask) return image;
+    const Packer& masks = *layout_info(mask_layout(layout)).packer;
+    const Bitmap mask =
+        masks.unpack_levels(packed_frame(device.plain_mask(), masks.frame_bytes(size), frames_from_end), size);
+    auto is_drawn = mask.levels.begin();
+    for (Rgba& pixel : image.pixels()) {
+        if (*is_drawn++ == 0) pixel = undrawn;
+    }
+    return image;
+}
+
 }  // namespace
 
 DeviceSprite to_device(const Sprite& sprite, const DeviceOptions& options, Workers& workers) {
@@ -203,7 +251,24 @@ void compress_if_asked(DeviceSprite& device, Size size, const DeviceOptions& opt
 }
 
 Bitmap unpack_one_bit(ByteView data, Size size, int frame) {
-    return unpack_bands(data.substr(frame * bands.frame_bytes(size)), size);
+    return bands.unpack_levels(data.substr(frame * bands.frame_bytes(size)), size);
+}
+
+DeviceView device_view(const Sprite& sprite, DeviceOptions options, Rgba undrawn, Workers& workers) {
+    const auto device = std::make_shared<DeviceSprite>();
+    DeviceView view;
+    if (succeeds([&] { *device = to_device(sprite, options, workers); })) {
+        view.flash_bytes = flash_bytes(sprite, *device);
+    } else {
+        options.mask = options.mask || layout_info(options.layout).masking == Masking::within;
+        options.layout = Layout::ssd1306;
+        *device = to_device(sprite, options, workers);
+    }
+    const int count = sprite.frames.count();
+    view.frames = Frames(count, sprite.size(), [=, layout = options.layout, size = sprite.size()](int frame) {
+        return Frame::of(unpacked_picture(*device, layout, size, count - frame, undrawn));
+    });
+    return view;
 }
 
 }  // namespace celmill

@@ -2,9 +2,9 @@
 #include <algorithm>
 
 #include "celmill/device/device_sprite.h"
-#include "celmill/sprite/event_table.h"
-#include "celmill/sprite/font.h"
 #include "celmill/sprite/frame_geometry.h"
+#include "celmill/sprite/playback.h"
+#include "celmill/sprite/sprite.h"
 #include "celmill/sprite/tile_map.h"
 
 namespace celmill {

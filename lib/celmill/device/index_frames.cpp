@@ -295,10 +295,4 @@ void dither_to_rgb565(const Frames& frames, ColourDepth depth, Dither dither, Wo
         });
 }
 
-Image to_image(const Bitmap& indexes, std::span<const Rgba> colours) {
-    Image image = Image::unfilled(indexes.size);
-    std::ranges::transform(indexes.levels, image.pixels().begin(), [&](std::uint8_t index) { return colours[index]; });
-    return image;
-}
-
 }  // namespace celmill

@@ -23,6 +23,4 @@ void index_frames(const Frames& frames, const ChosenColours& chosen, ColourDepth
 void dither_to_rgb565(const Frames& frames, ColourDepth depth, Dither dither, Workers& workers,
                       const std::function<void(int frame, ImageView dithered)>& take);
 
-Image to_image(const Bitmap& indexes, std::span<const Rgba> colours);
-
 }  // namespace celmill

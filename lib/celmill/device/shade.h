@@ -22,4 +22,12 @@ void shade_and_mask_frames(const Sprite& sprite, const DeviceOptions& options, I
 /// 1 where the frame is opaque.
 Bitmap mask_of(ImageView frame);
 
+/// The lines inside a figure, which a threshold loses where they part colours of like brightness.
+struct InnerDetail {
+    int edges = 0;  ///< pixels on an edge between two opaque colours
+    int shown = 0;  ///< those at which the level changes too
+};
+
+InnerDetail inner_detail(ImageView frame, const Bitmap& levels);
+
 }  // namespace celmill

@@ -16,7 +16,7 @@ struct FlippedFrame {
 std::vector<FlippedFrame> animate(Sprite& sprite, ArtMetadata art, const ReadOptions& options,
                                   Diagnostics& diagnostics);
 
-/// How many frames those animations need of a sheet of so many columns, so that blank cells up to there are kept.
+/// How many frames the stated animations need of a sheet of so many columns, so that blank cells up to there are kept.
 int frames_played(const ArtMetadata& art, const ReadOptions& options, int columns);
 
 }  // namespace celmill

@@ -10,6 +10,7 @@
 #include "celmill/import/sidecar.h"
 #include "celmill/load/animate.h"
 #include "celmill/sprite/grid.h"
+#include "celmill/sprite/transform.h"
 
 namespace celmill {
 namespace {
@@ -258,6 +259,15 @@ UnevenFrames cut_regions(const SpritePlan& plan, const RegionCut& cut, Origin& o
             return unpack(pages[regions[index].page], regions[index]);
         };
     });
+    // A packer that turns a region moves its normals and leaves their directions, so only mirror images are corrected.
+    for (auto& [name, read] : frames.companions) {
+        if (!is_normal_map(name)) continue;
+        read = [unpacked = read, regions](int index) {
+            const Region& region = regions[index];
+            return with_mirrored_normals(unpacked(index), region.flip_x && !region.flip_y,
+                                         region.flip_y && !region.flip_x);
+        };
+    }
     frames.sizes_may_differ = cut.sizes_may_differ;
     for (const Region& region : regions) {
         const Rect stored = region.stored_rect();

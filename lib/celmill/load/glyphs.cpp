@@ -8,7 +8,7 @@
 #include <fmt/format.h>
 
 #include "celmill/base/text.h"
-#include "celmill/sprite/companions.h"
+#include "celmill/sprite/transform.h"
 
 namespace celmill {
 namespace {
@@ -45,18 +45,6 @@ std::optional<Rgba> paper_of(const Frames& frames) {
     const std::optional<Rgba> gap = colour_of_gap(frames);
     const bool is_paper = gap && (counts.size() == 2 || 2 * counts[gap->bits()] >= commonest->second);
     return is_paper ? *gap : std::bit_cast<Rgba>(commonest->first);
-}
-
-void keep_glyphs(Sprite& sprite, const std::vector<int>& kept) {
-    change_frames(sprite, [&](const Frames& frames) { return frames.selected(kept); });
-    std::vector<FrameOrigin> origins;
-    std::vector<FrameGeometry> geometry;
-    for (const int frame : kept) {
-        origins.push_back(sprite.origin.frames[frame]);
-        if (!sprite.frame_geometry.empty()) geometry.push_back(sprite.frame_geometry[frame]);
-    }
-    sprite.origin.frames = std::move(origins);
-    sprite.frame_geometry = std::move(geometry);
 }
 
 /// Whether glyphs of these heights are ASCII from the space: the space is blank, and the small marks are in place.
@@ -118,7 +106,7 @@ Font glyphs_of_sheet(Sprite& sprite, Font font, const ReadOptions& options, Diag
                                              sprite.name, plural(count, "cell")),
                                  "name them all, with a space for a blank cell; or leave the rest out with --count")));
     }
-    keep_glyphs(sprite, frame_range(0, count - 1));
+    keep_frames(sprite, frame_range(0, count - 1));
     font.characters = named > 0 ? options.chars : plain_characters(sprite, count);
     if (!font.widths.empty()) font.widths.resize(font.characters.size());
     font.space = divide_up(sprite.size().w, 2);
@@ -153,7 +141,7 @@ void keep_characters(Sprite& sprite, Font& font, const std::u32string& wanted) {
     }
     font.characters.resize(kept.size());
     font.widths.resize(kept.size());
-    keep_glyphs(sprite, kept);
+    keep_frames(sprite, kept);
 }
 
 Font glyphs_of_font_file(Sprite& sprite, Font font, const SpritePlan& plan) {
@@ -176,18 +164,9 @@ void trim_glyphs(Sprite& sprite, Font& font, const ReadOptions& options) {
     }
     Rect box =
         options.crop ? Rect{} : Rect{-font.offset.x, -font.offset.y, std::ranges::max(font.widths), font.line_height};
-    for (int i = 0; i < sprite.frames.count(); ++i) {
-        const Rect ink = content_bounds(sprite.frames.at(i).pixels);
-        if (box.empty()) box = ink;
-        if (ink.empty()) continue;
-        const Point corner{std::min(box.x, ink.x), std::min(box.y, ink.y)};
-        box = Rect::at(
-            corner, {std::max(box.right(), ink.right()) - corner.x, std::max(box.bottom(), ink.bottom()) - corner.y});
-    }
+    for (int i = 0; i < sprite.frames.count(); ++i) box = enclosing(box, content_bounds(sprite.frames.at(i).pixels));
     if (box.empty()) return;
-    change_frames(sprite, [&](const Frames& frames) {
-        return Frames(frames.count(), box.size(), [box, frames](int index) { return frames.at(index).part(box); });
-    });
+    crop_frames(sprite, box);
     font.offset = {font.offset.x + box.x, font.offset.y + box.y};
 }
 

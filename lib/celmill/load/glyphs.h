@@ -1,7 +1,7 @@
 #pragma once
 
 #include "celmill/plan/sprite_plan.h"
-#include "celmill/sprite/font.h"
+#include "celmill/sprite/sprite.h"
 
 namespace celmill {
 

@@ -90,7 +90,7 @@ struct Animation {
     bool operator==(const Animation&) const = default;
 };
 
-/// The names of those that have that entry. `events` are in the order of their entries.
+/// The names of the events at that entry. `events` are in the order of their entries.
 std::vector<std::string> event_names_at(std::span<const Event> events, int entry);
 
 /// An entry of one step for each of `frames`.

@@ -1,29 +1,179 @@
-// tests/kinds/measure.py measures what the thresholds here give.
 #include "celmill/sprite/kind.h"
 
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <cstdint>
 #include <numeric>
+#include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "celmill/base/text.h"
-#include "celmill/sprite/frame_sample.h"
+#include "celmill/image/background.h"
+#include "celmill/image/frames.h"
 
+// tests/kinds/measure.py measures what the thresholds here give.
 namespace celmill {
 namespace {
+
+/// How alike two frames are, each measure from 0 to 1.
+struct Resemblance {
+    double shape = 0;    ///< the share of the figures that coincides once their centres do
+    double colours = 0;  ///< the share that has the same colours, wherever they are
+    double pixels = 0;   ///< the share that has the same colour in the same place
+};
+
+/// A frame that has art, thinned out to a size that is quick to compare.
+class FrameSample {
+public:
+    /// The frames with those indexes, without the blank ones. Their usual background counts as clear.
+    static std::vector<FrameSample> take(const Frames& frames, std::span<const int> indexes);
+
+    int index() const { return index_; }
+
+    /// Whether the art runs along a whole side, as it must to meet a neighbouring tile's.
+    bool fills_a_side() const;
+
+    /// The share of the art that has its commonest colour.
+    double main_colour_share() const;
+
+    Resemblance resemblance_to(const FrameSample& other) const;
+
+private:
+    FrameSample(int index, Image pixels, Rgba background);
+
+    /// With `other` moved back by `shift`. It leaves `colours` at 0.
+    Resemblance overlap_with(const FrameSample& other, Point shift) const;
+
+    int index_;
+    Image pixels_;
+    int area_ = 0;
+    double centre_x_ = 0;
+    double centre_y_ = 0;
+    std::array<int, 512> colour_counts_{};  ///< by the top three bits of each channel
+};
+
+/// Evenly spaced pixels of the frame, its edges among them.
+Image thinned(ImageView frame) {
+    constexpr int longest_side = 128;
+    Image sample = Image::unfilled({std::min(frame.w(), longest_side), std::min(frame.h(), longest_side)});
+    for (int y = 0; y < sample.h(); ++y) {
+        const std::span<const Rgba> row = frame.row(y * (frame.h() - 1) / std::max(1, sample.h() - 1));
+        for (int x = 0; x < sample.w(); ++x) sample.at(x, y) = row[x * (frame.w() - 1) / std::max(1, sample.w() - 1)];
+    }
+    return sample;
+}
+
+/// The background of most of the pictures. A colour that leaves a third of their borders to others is part of the art.
+Rgba shared_background(std::span<const Image> images) {
+    std::vector<Rgba> backgrounds;
+    for (const Image& image : images) backgrounds.push_back(background_of(image));
+    const Rgba usual = commonest_colour(std::move(backgrounds));
+    int border = 0;
+    int drawn = 0;
+    for (const Image& image : images) {
+        for (const Rgba pixel : border_pixels(image)) {
+            ++border;
+            drawn += stands_out(pixel, usual);
+        }
+    }
+    return 3 * drawn < border ? usual : Rgba{};
+}
+
+std::vector<FrameSample> FrameSample::take(const Frames& frames, std::span<const int> indexes) {
+    std::vector<Image> images;
+    for (const int index : indexes) images.push_back(thinned(frames.at(index).pixels));
+    const Rgba background = shared_background(images);
+    std::vector<FrameSample> samples;
+    for (std::size_t i = 0; i < images.size(); ++i) {
+        FrameSample sample(indexes[i], std::move(images[i]), background);
+        if (sample.area_ > 0) samples.push_back(std::move(sample));
+    }
+    return samples;
+}
+
+FrameSample::FrameSample(int index, Image pixels, Rgba background) : index_(index), pixels_(std::move(pixels)) {
+    for (int y = 0; y < pixels_.h(); ++y) {
+        for (int x = 0; x < pixels_.w(); ++x) {
+            Rgba& pixel = pixels_.at(x, y);
+            if (!stands_out(pixel, background)) {
+                pixel = {};
+                continue;
+            }
+            ++area_;
+            centre_x_ += x;
+            centre_y_ += y;
+            ++colour_counts_[pixel.r / 32 * 64 + pixel.g / 32 * 8 + pixel.b / 32];
+        }
+    }
+    centre_x_ /= std::max(1, area_);
+    centre_y_ /= std::max(1, area_);
+}
+
+bool FrameSample::fills_a_side() const {
+    const ImageView view = pixels_;
+    const auto is_filled = [&](Rect side) {
+        int drawn = 0;
+        for (int y = side.y; y < side.bottom(); ++y) {
+            for (int x = side.x; x < side.right(); ++x) drawn += view.at(x, y).a != 0;
+        }
+        return 10 * drawn >= 9 * side.size().area();
+    };
+    const auto [w, h] = view.size();
+    return is_filled({0, 0, w, 1}) || is_filled({0, h - 1, w, 1}) || is_filled({0, 0, 1, h}) ||
+           is_filled({w - 1, 0, 1, h});
+}
+
+double FrameSample::main_colour_share() const {
+    return static_cast<double>(std::ranges::max(colour_counts_)) / area_;
+}
+
+Resemblance FrameSample::overlap_with(const FrameSample& other, Point shift) const {
+    constexpr int near_colour = 3 * 16 * 16;
+    const ImageView own = pixels_;
+    const ImageView others = other.pixels_;
+    const Rect shared = intersection(own.bounds(), Rect::at({-shift.x, -shift.y}, others.size()));
+    int both = 0;
+    int same = 0;
+    for (int y = shared.y; y < shared.bottom(); ++y) {
+        for (int x = shared.x; x < shared.right(); ++x) {
+            const Rgba a = own.at(x, y);
+            const Rgba b = others.at(x + shift.x, y + shift.y);
+            if (a.a == 0 || b.a == 0) continue;
+            ++both;
+            same += colour_distance(a, b) <= near_colour;
+        }
+    }
+    const double either = area_ + other.area_ - both;
+    return {.shape = both / either, .pixels = same / either};
+}
+
+Resemblance FrameSample::resemblance_to(const FrameSample& other) const {
+    Resemblance found = overlap_with(other, {static_cast<int>(std::lround(other.centre_x_ - centre_x_)),
+                                             static_cast<int>(std::lround(other.centre_y_ - centre_y_))});
+    // A limb that moves shifts the centre of a body that does not.
+    found.pixels = std::max(found.pixels, overlap_with(other, {}).pixels);
+    for (std::size_t i = 0; i < colour_counts_.size(); ++i) {
+        found.colours += std::min(static_cast<double>(colour_counts_[i]) / area_,
+                                  static_cast<double>(other.colour_counts_[i]) / other.area_);
+    }
+    return found;
+}
 
 constexpr int most_sampled_frames = 48;
 
 struct KindWords {
     SpriteKind kind{};
     std::string_view words;
+    std::string_view ending;  ///< for names with no break at all: "dirttileset", "pixelfont"
 };
 
 /// In order of precedence.
 constexpr std::array kind_words{
-    KindWords{SpriteKind::font, "font fonts glyphs digits numbers letters alphabet"},
-    KindWords{SpriteKind::tiles, "tile tiles tileset tilesets tilesheet tilemap autotile autotiles terrain"},
+    KindWords{SpriteKind::font, "font fonts glyphs digits numbers letters alphabet", "font"},
+    KindWords{SpriteKind::tiles, "tile tiles tileset tilesets tilesheet tilemap autotile autotiles terrain", "tileset"},
     KindWords{SpriteKind::set, "icons"},
     KindWords{SpriteKind::animation,
               "anim anims animated animation idle stand walk walking run running jump fall attack atk hit hurt die "
@@ -33,8 +183,7 @@ constexpr std::array kind_words{
 /// What games have several of, and seldom animate.
 constexpr std::string_view variant_words =
     "sword axe bow dagger spear shield armor armour helmet weapon potion item icon badge card prop rock stone tree "
-    "bush "
-    "cloud house background level variant";
+    "bush cloud house background level variant";
 
 /// Whether the name ends in the plural of one of `variant_words`, or numbered files' names end in the word itself.
 bool is_named_as_variants(const Sprite& sprite) {
@@ -64,7 +213,7 @@ struct KindSignals {
     Resemblance neighbours;
 };
 
-double middle_value(std::vector<double> values) {
+double upper_median(std::vector<double> values) {
     std::ranges::sort(values);
     return values.empty() ? 0 : values[values.size() / 2];
 }
@@ -89,8 +238,8 @@ KindSignals kind_signals(const Sprite& sprite) {
     const auto filling = static_cast<double>(std::ranges::count_if(samples, &FrameSample::fills_a_side));
     return {.drawn_frames = sprite.frames.count() * count_of(samples) / count_of(indexes),
             .filled_sides = filling / count_of(samples),
-            .main_colour_share = middle_value(shares),
-            .neighbours = {middle_value(shapes), middle_value(colours), middle_value(pixels)}};
+            .main_colour_share = upper_median(shares),
+            .neighbours = {upper_median(shapes), upper_median(colours), upper_median(pixels)}};
 }
 
 bool has_several_rows(const Sprite& sprite) {
@@ -147,12 +296,8 @@ std::optional<SpriteKind> kind_in_name(std::string_view name) {
     for (const KindWords& row : kind_words) {
         const std::vector<std::string_view> marks = words(row.words);
         if (std::ranges::find_first_of(own, marks) != own.end()) return row.kind;
-        // Some names have no break at all: "dirttileset", "pixelfont".
-        const auto ends_in_mark = [&](const std::string& word) {
-            return row.kind == SpriteKind::font ? word.ends_with("font")
-                                                : row.kind == SpriteKind::tiles && word.ends_with("tileset");
-        };
-        if (std::ranges::any_of(own, ends_in_mark)) return row.kind;
+        const auto has_ending = [&](const std::string& word) { return word.ends_with(row.ending); };
+        if (!row.ending.empty() && std::ranges::any_of(own, has_ending)) return row.kind;
     }
     return std::nullopt;
 }

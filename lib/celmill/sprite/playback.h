@@ -1,14 +1,17 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
+#include <string>
 #include <vector>
 
-#include "celmill/sprite/animation.h"
+#include "celmill/sprite/sprite.h"
 #include "runtime/celmill.h"
 
+/// Animations and events as the device holds them.
 namespace celmill {
 
-/// An animation as the device holds it. The host plays it through the device's own code, so they cannot disagree.
+/// The host plays an animation through the device's own code, so they cannot disagree.
 class Playback {
 public:
     /// `animation` must have passed `validate`.
@@ -32,5 +35,18 @@ private:
     std::vector<std::uint16_t> holds_;
     celmill_anim anim_{};
 };
+
+/// The name of each id of the sprite's events. Id 0 is no event and has an empty name; the rest are sorted.
+/// Empty if the sprite has no events. Throws an `Error` if the ids do not fit 16 bits.
+std::vector<std::string> event_names(const Sprite& sprite);
+
+/// The events of one cycle, in the order that they pass.
+struct EventTable {
+    std::vector<int> steps;
+    std::vector<int> ids;
+};
+
+/// `names` are the `event_names` of the animation's sprite.
+EventTable event_table(const Animation& animation, std::span<const std::string> names);
 
 }  // namespace celmill

@@ -103,8 +103,9 @@ struct Origin {
     int columns = 0;               ///< of its sheet; 0 if it had none
     std::vector<int> row_lengths;  ///< instead of `columns`, for islands: the frames in each band
     std::optional<Guess> guess;
-    double scale = 1;           ///< the pixels that stand for one unit of the game, as its atlas states
-    std::vector<Rgba> palette;  ///< of its first picture, as `Clip::palette`
+    double scale = 1;                ///< the pixels that stand for one unit of the game, as its atlas states
+    std::vector<Rgba> palette;       ///< of its first picture, as `Clip::palette`
+    std::optional<bool> is_painted;  ///< as opposed to pixel art; none until a resize needs to know
     bool timed = false;        ///< the art or a setting gives its frames an order in time, so it is surely an animation
     bool dark_ink = false;     ///< the art says that its dark pixels are the lit ones
     bool is_averaged = false;  ///< its frames were shrunk by mixing their pixels
@@ -112,7 +113,27 @@ struct Origin {
     bool is_reframed = false;  ///< a setting moved the frames' edges, so they are no longer the cell's
 };
 
-struct Font;
+/// Consecutive characters whose glyphs are consecutive frames.
+struct GlyphRun {
+    char32_t first = 0;
+    int count = 0;
+    int frame = 0;
+};
+
+/// What makes a sprite's frames the glyphs of a font.
+struct Font {
+    std::u32string characters;  ///< of its first frames. If one comes twice, the first has it
+    std::vector<int> widths;    ///< how far each of those moves the pen; empty if that is always the frame's width
+    int space = 0;              ///< the same for a space, or any character, that has no glyph
+    Point offset;               ///< of a frame's corner from the pen, which is at the top of the line
+    int line_height = 0;        ///< 0 for the height of a frame
+
+    /// In the order of their characters.
+    std::vector<GlyphRun> runs() const;
+
+    bool operator==(const Font&) const = default;
+};
+
 struct TileMap;
 
 /// How frames are resized. The automatic choice is nearest for pixel art, and smooth for painted art.

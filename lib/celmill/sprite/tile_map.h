@@ -65,7 +65,7 @@ struct TileMap {
     Size size_in_pixels(Size tile) const { return {shape.w * tile.w, shape.h * tile.h}; }
 };
 
-/// A map's properties, with equal lists of them stored once. It borrows those.
+/// A map's properties, with equal lists stored once. Borrows the lists from the map.
 struct PropertyTable {
     struct List {
         const Properties* properties = nullptr;
@@ -73,7 +73,7 @@ struct PropertyTable {
     };
 
     std::vector<List> lists;
-    std::map<int, int> owners;  ///< the index of each one's list
+    std::map<int, int> owners;  ///< the index of each owner's list
     int bytes = 0;
 };
 

@@ -1,7 +1,6 @@
-#include "celmill/device/device_view.h"
-
 #include <gmock/gmock.h>
 
+#include "celmill/device/device_sprite.h"
 #include "celmill/device/layout.h"
 #include "tests/unit/device/sprites.h"
 

@@ -10,8 +10,8 @@
 #include <fmt/format.h>
 
 #include "celmill/base/text.h"
-#include "celmill/load/map/blend_tiles.h"
-#include "celmill/load/reshape.h"
+#include "celmill/load/map/tile_pictures.h"
+#include "celmill/load/prepare.h"
 #include "celmill/sprite/tile_map.h"
 
 namespace celmill {
@@ -160,6 +160,7 @@ public:
         }
         sprite_.animations[0].entries = entries_of(frame_range(0, count_of(frames_) - 1));
         sprite_.frames = Frames(std::move(frames_));
+        sprite_.origin.palette = pictures_.palette();
         return std::move(map_);
     }
 

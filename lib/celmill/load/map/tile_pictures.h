@@ -2,6 +2,7 @@
 
 #include <array>
 #include <map>
+#include <set>
 #include <tuple>
 
 #include "celmill/import/map/tmx.h"
@@ -42,7 +43,10 @@ public:
     /// The picture of an image layer, or else a cell of its tint.
     const TileLook& look_of(const Layer& layer);
 
-    /// Empty if it has none.
+    /// The palette of the first indexed picture that a tile was taken from; empty if there is none.
+    std::vector<Rgba> palette() const;
+
+    /// Empty if the tile has no class.
     std::string class_of(std::uint32_t cell) const;
 
     /// Counts that many more pictures as made, and throws an `Error` past the limit.
@@ -59,8 +63,26 @@ private:
     std::int64_t max_pixels_;
     std::int64_t made_pixels_ = 0;
     std::int64_t read_pixels_ = 0;
+    std::set<int> used_pictures_;
     std::map<std::tuple<std::uint32_t, std::uint32_t, std::array<double, 7>>, TileLook> tiles_;
     std::map<const Layer*, TileLook> images_;
 };
+
+/// A picture as it lies on one cell.
+struct Piece {
+    const TileLook* look = nullptr;
+    Point at;  ///< from the cell's corner
+    int alpha = 255;
+    int mode = 0;  ///< from `blend_mode`
+
+    auto operator<=>(const Piece&) const = default;
+};
+
+/// The number of the blend mode that Tiled calls `name`; 0 for "normal". Throws an `Error` for an unknown one.
+int blend_mode(std::string_view name);
+
+/// What `pieces`, listed from the top down, show in a cell, until their animations repeat together.
+/// With `only_under_top`, what is clear in the first stays clear, so that a game may still draw between the layers.
+TileLook blend_pieces(std::span<const Piece> pieces, Size cell, bool only_under_top, TilePictures& pictures);
 
 }  // namespace celmill::tmx

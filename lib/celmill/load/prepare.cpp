@@ -1,13 +1,42 @@
-#include "celmill/load/reshape.h"
+#include "celmill/load/prepare.h"
 
 #include <algorithm>
+#include <unordered_map>
 
 #include "celmill/image/transform.h"
-#include "celmill/load/geometry_settings.h"
-#include "celmill/sprite/companions.h"
+#include "celmill/sprite/frame_geometry.h"
+#include "celmill/sprite/transform.h"
 
 namespace celmill {
 namespace {
+
+Point pivot_in(Size frame, const Pivot& pivot, const PointMap& map) {
+    const auto* point = std::get_if<Point>(&pivot);
+    return point != nullptr ? map(*point) : anchored({}, frame, std::get<Anchor>(pivot));
+}
+
+/// A pivot or a box of the settings holds for every frame. `map` takes their pixels to the frame's.
+void apply_geometry_settings(Sprite& sprite, const ReadOptions& options, const PointMap& map) {
+    const std::optional<Pivot> pivot =
+        first_of(options.overrides.pivot, sprite.pivot ? std::nullopt : options.defaults.pivot);
+    if (pivot) sprite.pivot = pivot_in(sprite.size(), *pivot, map);
+    const auto remove_box = [&](const std::string& name) {
+        const auto is_it = [&](const Box& own) { return own.name == name; };
+        std::erase_if(sprite.boxes, is_it);
+        for (FrameGeometry& own : sprite.frame_geometry) std::erase_if(own.boxes, is_it);
+    };
+    for (const std::string& name : options.removed_boxes) remove_box(name);
+    const FrameGeometry stated = moved({.boxes = options.boxes}, map);
+    for (const Box& box : stated.boxes) {
+        remove_box(box.name);
+        sprite.boxes.push_back(box);
+    }
+    for (FrameGeometry& own : sprite.frame_geometry) {
+        if (options.overrides.pivot) own.pivot.reset();
+    }
+    if (std::ranges::count(sprite.frame_geometry, FrameGeometry{}) == std::ssize(sprite.frame_geometry))
+        sprite.frame_geometry.clear();
+}
 
 bool flips_x(Flip flip) {
     return flip == Flip::x || flip == Flip::xy;
@@ -21,19 +50,13 @@ Point mirrored(Point point, Size size, Flip flip) {
     return {flips_x(flip) ? size.w - point.x : point.x, flips_y(flip) ? size.h - point.y : point.y};
 }
 
-/// One channel of a normal, pointing the other way. A flat surface, at 128, stays as it is.
-int opposite(int channel) {
-    return std::min(256 - channel, 255);
+Rect mirrored(Rect box, Size size, Flip flip) {
+    return {flips_x(flip) ? size.w - box.right() : box.x, flips_y(flip) ? size.h - box.bottom() : box.y, box.w, box.h};
 }
 
-Rgba mirrored_normal(Rgba normal, Flip flip) {
-    return rgba(flips_x(flip) ? opposite(normal.r) : normal.r, flips_y(flip) ? opposite(normal.g) : normal.g, normal.b,
-                normal.a);
-}
-
-/// Red points right and green points up, as in OpenGL.
-Rgba normal_turned_left(Rgba normal, int /*frame*/) {
-    return rgba(opposite(normal.g), normal.r, normal.b, normal.a);
+/// A game finds a glyph or a tile by its number, so none may be left out.
+bool keeps_frame_numbers(const Sprite& sprite) {
+    return sprite.kind == SpriteKind::font || sprite.kind == SpriteKind::tiles;
 }
 
 /// The box around the art of every frame that is kept, mirror images included; the whole frame if there is no art.
@@ -42,33 +65,17 @@ Rect box_of_all_art(const Sprite& sprite, std::span<const FlippedFrame> flips, b
     const Size size = sprite.size();
     std::vector<Rect> boxes(count);
     workers.for_each(count, [&](int i) { boxes[i] = content_bounds(sprite.frames.at(i).pixels); });
-    for (const auto [original, flip] : flips) {
-        const Rect box = boxes[original];
-        boxes.push_back({flips_x(flip) ? size.w - box.right() : box.x, flips_y(flip) ? size.h - box.bottom() : box.y,
-                         box.w, box.h});
-    }
-    Point first{size.w, size.h};
-    Point end;
-    const auto include = [&](Rect box) {
-        if (box.empty()) return;
-        first = {std::min(first.x, box.x), std::min(first.y, box.y)};
-        end = {std::max(end.x, box.right()), std::max(end.y, box.bottom())};
-    };
-    if (!played_only) std::ranges::for_each(boxes, include);
+    for (const auto [original, flip] : flips) boxes.push_back(mirrored(boxes[original], size, flip));
+    Rect all;
+    for (int frame = 0; !played_only && frame < count_of(boxes); ++frame) all = enclosing(all, boxes[frame]);
     for (const Animation& animation : sprite.animations) {
-        for (const Entry entry : animation.entries) include(boxes[entry.frame]);
+        for (const Entry entry : animation.entries) all = enclosing(all, boxes[entry.frame]);
     }
-    if (end.x == 0) return Rect::at({}, size);
+    if (all.empty()) return Rect::at({}, size);
     // A mirror image is made from the cropped frame, so the box must be its own mirror image.
-    if (std::ranges::any_of(flips, flips_x, &FlippedFrame::flip)) {
-        first.x = std::min(first.x, size.w - end.x);
-        end.x = size.w - first.x;
-    }
-    if (std::ranges::any_of(flips, flips_y, &FlippedFrame::flip)) {
-        first.y = std::min(first.y, size.h - end.y);
-        end.y = size.h - first.y;
-    }
-    return {first.x, first.y, end.x - first.x, end.y - first.y};
+    if (std::ranges::any_of(flips, flips_x, &FlippedFrame::flip)) all = enclosing(all, mirrored(all, size, Flip::x));
+    if (std::ranges::any_of(flips, flips_y, &FlippedFrame::flip)) all = enclosing(all, mirrored(all, size, Flip::y));
+    return all;
 }
 
 Size scaled_and_fitted(Size size, const ReadOptions& options) {
@@ -83,22 +90,15 @@ void scale_frames(Sprite& sprite, const ReadOptions& options) {
     limits::check_pictures("the scaled sprite", after.w, after.h, sprite.frames.count(), options.open.max_pixels);
 
     const bool is_fitted = after != scaled_size(before, options.scale);
-    if (options.resampling != Resampling::automatic || !(is_fitted || options.scale.is_whole))
-        return resample(sprite, after);
-    // Unless --resample says otherwise, a whole factor never mixes pixels, and --fit always does.
-    const int block = is_fitted ? 1 : options.scale.down;
-    sprite.origin.is_averaged |= block == 1 && after.area() < before.area();
-    transform_frames(sprite, after, [block, after](ImageView frame) {
-        return block > 1 ? sampled(frame, after) : resized(frame, after);
-    });
-    scale_geometry(sprite, before);
+    if (!is_fitted || options.resampling != Resampling::automatic) return resample(sprite, after);
+    // Unless --resample says otherwise, --fit averages any art.
+    sprite.origin.is_averaged |= after.area() < before.area();
+    resize_frames(sprite, after, resized);
 }
 
 void crop_and_scale(Sprite& sprite, Rect box, const ReadOptions& options) {
     const Size whole = sprite.size();
-    change_frames(sprite, [&](const Frames& frames) {
-        return Frames(frames.count(), box.size(), [box, frames](int index) { return frames.at(index).part(box); });
-    });
+    crop_frames(sprite, box);
     sprite.origin.is_reframed = true;
     shift_geometry(sprite, {-box.x, -box.y});
     scale_frames(sprite, options);
@@ -131,8 +131,10 @@ void add_flipped_frames(Sprite& sprite, const std::vector<FlippedFrame>& flips, 
             return Frame::of(flipped(own.at(each.original).pixels, flips_x(each.flip), flips_y(each.flip)));
         });
     });
-    change_normals(sprite, own_count,
-                   [=](Rgba normal, int frame) { return mirrored_normal(normal, flips[frame - own_count].flip); });
+    change_normals(sprite, [=](const Frame& frame, int index) {
+        const Flip flip = index < own_count ? Flip::none : flips[index - own_count].flip;
+        return with_mirrored_normals(frame, flips_x(flip), flips_y(flip));
+    });
     sprite.frame_geometry = differences_from({sprite.pivot, sprite.boxes}, geometry);
 }
 
@@ -140,7 +142,9 @@ void flip_frames(Sprite& sprite, Flip flip) {
     if (flip == Flip::none) return;
     const Size size = sprite.size();
     transform_frames(sprite, size, [flip](ImageView frame) { return flipped(frame, flips_x(flip), flips_y(flip)); });
-    change_normals(sprite, 0, [flip](Rgba normal, int /*frame*/) { return mirrored_normal(normal, flip); });
+    change_normals(sprite, [flip](const Frame& frame, int /*index*/) {
+        return with_mirrored_normals(frame, flips_x(flip), flips_y(flip));
+    });
     move_geometry(sprite, [&](Point point) { return mirrored(point, size, flip); });
 }
 
@@ -151,7 +155,7 @@ void turn_frames(Sprite& sprite, Turn turn) {
     if (turn == Turn::half) return;
     const Size size = sprite.size();
     transform_frames(sprite, {size.h, size.w}, turned_left);
-    change_normals(sprite, 0, normal_turned_left);
+    change_normals(sprite, [](const Frame& frame, int /*index*/) { return with_normals_turned_left(frame); });
     move_geometry(sprite, [&](Point point) { return Point{point.y, size.w - point.x}; });
 }
 
@@ -173,12 +177,19 @@ void place_on_canvas(Sprite& sprite, const ReadOptions& options) {
     shift_geometry(sprite, corner);
 }
 
+bool are_equal_frames(const Sprite& sprite, int a, int b) {
+    const auto is_same_in = [&](const Frames& frames) { return same_pixels(frames.at(a).pixels, frames.at(b).pixels); };
+    return sprite.geometry_of(a) == sprite.geometry_of(b) && is_same_in(sprite.frames) &&
+           std::ranges::all_of(sprite.companions, is_same_in, &Companion::frames);
+}
+
 }  // namespace
 
 void reshape(Sprite& sprite, const std::vector<FlippedFrame>& flips, const ReadOptions& options, Workers& workers) {
     const Rect whole = Rect::at({}, sprite.size());
-    if (const Rect box = options.crop ? box_of_all_art(sprite, flips, options.drop_unused, workers) : whole;
-        box != whole) {
+    const bool played_only = options.drop_unused && !keeps_frame_numbers(sprite);
+    const Rect box = options.crop ? box_of_all_art(sprite, flips, played_only, workers) : whole;
+    if (box != whole) {
         crop_and_scale(sprite, box, options);
     } else {
         scale_frames(sprite, options);
@@ -188,6 +199,42 @@ void reshape(Sprite& sprite, const std::vector<FlippedFrame>& flips, const ReadO
     turn_frames(sprite, options.turn);
     flip_frames(sprite, options.flip);
     place_on_canvas(sprite, options);
+}
+
+void leave_out_frames(Sprite& sprite, const ReadOptions& options, Workers& workers) {
+    if ((!options.drop_unused && !options.merge_equal) || keeps_frame_numbers(sprite)) return;
+    const int count = sprite.frames.count();
+    const std::vector<int> unused = options.drop_unused ? unplayed_frames(sprite) : std::vector<int>();
+    std::vector<std::uint64_t> digests(count);
+    if (options.merge_equal) workers.for_each(count, [&](int i) { digests[i] = digest(sprite.frames.at(i).pixels); });
+
+    std::vector<int> kept;
+    std::vector<int> new_numbers(count);
+    std::unordered_map<std::uint64_t, std::vector<int>> kept_by_digest;
+    for (int frame = 0; frame < count; ++frame) {
+        if (std::ranges::binary_search(unused, frame)) continue;
+        if (options.merge_equal) {
+            std::vector<int>& alike = kept_by_digest[digests[frame]];
+            const auto equal =
+                std::ranges::find_if(alike, [&](int other) { return are_equal_frames(sprite, other, frame); });
+            if (equal != alike.end()) {
+                new_numbers[frame] = new_numbers[*equal];
+                continue;
+            }
+            alike.push_back(frame);
+        }
+        new_numbers[frame] = count_of(kept);
+        kept.push_back(frame);
+    }
+    if (kept.empty() || count_of(kept) == count) return;
+
+    for (Animation& animation : sprite.animations) {
+        for (Entry& entry : animation.entries) entry.frame = new_numbers[entry.frame];
+    }
+    keep_frames(sprite, kept);
+    // The frames no longer fill the rows of their sheet.
+    sprite.origin.columns = 0;
+    sprite.origin.row_lengths.clear();
 }
 
 }  // namespace celmill

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "celmill/config/read_options.h"
+#include "celmill/load/animate.h"
+
+namespace celmill {
+
+/// Crops, scales, adds `flips`, turns, mirrors, and applies the canvas and the background, in that order. The pivot and
+/// the boxes follow, those of the settings too.
+void reshape(Sprite& sprite, const std::vector<FlippedFrame>& flips, const ReadOptions& options, Workers& workers);
+
+/// Leaves out the unplayed and the repeated frames, as far as the options ask, and renumbers the rest.
+/// Tiles and glyphs all stay.
+void leave_out_frames(Sprite& sprite, const ReadOptions& options, Workers& workers);
+
+}  // namespace celmill
