@@ -12,7 +12,7 @@ namespace celmill::tool {
 
 enum class Exit : std::uint8_t { fine, failed, bad_usage };
 
-/// A command line, taken apart.
+/// A parsed command line.
 struct Invocation {
     std::vector<std::string> operands;
     std::map<std::string_view, std::string> options;  ///< the command's own, by name
@@ -70,5 +70,12 @@ Command edit_command();
 Command print_command();
 
 Option option_for(const Setting& setting);
+
+/// `arguments` are those after the command's name. Throws an `Error` if the command does not take them.
+Invocation parse_arguments(const Command& command, std::span<const std::string> arguments);
+
+/// What `celmill --help` and `celmill COMMAND --help` print.
+std::string overview();
+std::string help_for(const Command& command);
 
 }  // namespace celmill::tool

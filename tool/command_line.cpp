@@ -1,6 +1,4 @@
 // The only file that sees CLI11.
-#include "tool/command_line.h"
-
 #include <algorithm>
 
 #include <CLI/App.hpp>
@@ -10,6 +8,7 @@
 
 #include "celmill/base/text.h"
 #include "celmill/base/wildcards.h"
+#include "tool/command.h"
 
 namespace celmill::tool {
 namespace {

@@ -43,12 +43,12 @@ Diagnostic more_guesses(int count, Severity severity, bool writes_guesses) {
 
 /// Keeps the first few guesses of that severity, if there are many, and sums up the rest at the end.
 void shorten_guesses(Diagnostics& diagnostics, Severity severity, bool writes_guesses) {
-    constexpr int most_listed = 8;
+    constexpr int max_listed = 8;
     constexpr int examples = 3;
     const auto is_guess = [&](const Diagnostic& each) {
         return each.rule == Rule::cell_guess && each.severity == severity;
     };
-    if (std::ranges::count_if(diagnostics, is_guess) <= most_listed) return;
+    if (std::ranges::count_if(diagnostics, is_guess) <= max_listed) return;
     int seen = 0;
     std::erase_if(diagnostics, [&](const Diagnostic& each) { return is_guess(each) && ++seen > examples; });
     diagnostics.push_back(more_guesses(seen - examples, severity, writes_guesses));
@@ -65,7 +65,7 @@ void print(std::string_view text) {
         fail(Rule::unwritable, "cannot write the results: " + error.message(), "check where the output is sent");
 }
 
-void tell(std::string_view text) {
+void print_error(std::string_view text) {
     std::ignore = write_to(Stream::err, text);  // there is nowhere left to report a failure
 }
 
@@ -77,7 +77,7 @@ Exit report(const Diagnostics& diagnostics, const Settings& settings, bool write
             shorten_guesses(shown, severity, writes_guesses);
     }
     for (const Diagnostic& diagnostic : shown) {
-        if (!settings.quiet || diagnostic.severity != Severity::note) tell(to_text(diagnostic, colour));
+        if (!settings.quiet || diagnostic.severity != Severity::note) print_error(to_text(diagnostic, colour));
     }
     return has_failure(diagnostics, settings.strict) ? Exit::failed : Exit::fine;
 }
@@ -85,6 +85,11 @@ Exit report(const Diagnostics& diagnostics, const Settings& settings, bool write
 Exit report(const Diagnostics& diagnostics) {
     const Settings defaults;
     return report(diagnostics, defaults);
+}
+
+void report_notes(Diagnostics notes, const Project& project) {
+    project.filter_diagnostics(notes);
+    report(notes, project.settings());
 }
 
 void catch_interrupts() {
@@ -101,7 +106,7 @@ ProgressLine::ProgressLine(bool quiet)
       enabled_(!quiet && terminal_size(Stream::err) && environment("TERM") != "dumb") {}
 
 void ProgressLine::erase() {
-    if (std::exchange(shown_, false)) tell("\r\x1b[K");
+    if (std::exchange(shown_, false)) print_error("\r\x1b[K");
 }
 
 void ProgressLine::update(int done, int total) {
@@ -138,8 +143,8 @@ void ProgressLine::draw(const Step* step) {
         parts.insert(parts.begin(), fmt::format("{} of {}", done_, total_));
     }
     // With wrapping off, a long name cannot start a second line.
-    tell(fmt::format("\r\x1b[?7l{}{} {}\x1b[K\x1b[?7h", repeated("█", filled), repeated("·", width - filled),
-                     join(parts, ", ")));
+    print_error(fmt::format("\r\x1b[?7l{}{} {}\x1b[K\x1b[?7h", repeated("█", filled), repeated("·", width - filled),
+                            join(parts, ", ")));
 }
 
 }  // namespace celmill::tool

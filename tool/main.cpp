@@ -5,9 +5,8 @@
 
 #include "celmill/base/embedded.h"
 #include "celmill/base/text.h"
-#include "tool/command_line.h"
+#include "tool/command.h"
 #include "tool/console.h"
-#include "tool/help/help.h"
 #include "tool/process.h"
 
 namespace celmill::tool {
@@ -19,7 +18,7 @@ bool asks_for_help(std::string_view argument) {
 
 Exit dispatch(std::span<const std::string> arguments) {
     if (arguments.empty()) {
-        tell(overview());
+        print_error(overview());
         return Exit::bad_usage;
     }
     const bool help_first = arguments[0] == "help" || asks_for_help(arguments[0]);
@@ -55,6 +54,26 @@ Exit run(std::span<const std::string> arguments) {
 }
 
 }  // namespace
+
+std::vector<Command> commands() {
+    return {build_command(), slice_command(), inspect_command(), timeline_command(), check_command(), preview_command(),
+            scene_command(), diff_command(),  init_command(),    edit_command(),     print_command()};
+}
+
+Option option_for(const Setting& setting) {
+    return {setting.name, setting.value, setting.help,
+            setting.choices != nullptr ? setting.choices() : std::vector<std::string>(), &setting};
+}
+
+std::vector<Option> Command::options() const {
+    std::vector<Option> all = own_options;
+    if (!topics.empty()) all.push_back({"project", "FILE", "the project file (default celmill.json)"});
+    for (const Setting& setting : settings_table()) {
+        if (std::ranges::count(topics, setting.topic) > 0) all.push_back(option_for(setting));
+    }
+    return all;
+}
+
 }  // namespace celmill::tool
 
 int main(int argc, char** argv) {

@@ -5,11 +5,11 @@
 
 #include "celmill/base/choice.h"
 #include "celmill/base/files.h"
+#include "celmill/base/manifest.h"
 #include "celmill/base/memory_file_system.h"
 #include "celmill/commands/review.h"
 #include "celmill/pipeline/art.h"
 #include "celmill/pipeline/build.h"
-#include "celmill/pipeline/manifest.h"
 #include "celmill/sprite/kind.h"
 #include "celmill/sprite/playback.h"
 

@@ -84,6 +84,14 @@ def untidy_art(own_folder):
     save("art/fog.png", speckled(random.Random(0), (9, 9), [CLEAR, (200, 90, 9, 100), (9, 9, 9, 255)]))
 
 
+def test_a_warning_that_was_allowed_in_a_part_fails_a_strict_rebuild(untidy_art):
+    build = "build art --join folder --sprite knight --allow frame-gap"
+    assert celmill(f"{build} --allow size-mismatch").rules == []
+    warm, clean = (celmill(f"{build} --strict -o {out}", status=1) for out in ("out", "clean"))
+    assert warm.rules == clean.rules
+    assert "art/knight/idle_" in warm.stderr
+
+
 def random_change(rng, project, flags):
     """Sets or removes one setting: as a flag, at the top of the project file, or in a section."""
     name = rng.choice([rng.choice(SHAPING), rng.choice(["allow", "allow", "join"]), rng.choice(["to", "strict"])])

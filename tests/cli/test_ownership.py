@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 from support.art import blob, blobs, save, save_series, sheet
-from support.tool import ROOT, celmill, inspect, read_json, tree, write
+from support.tool import celmill, inspect, read_json, tree, write
 
 
 @pytest.fixture
@@ -112,18 +112,25 @@ def test_builds_of_two_names_share_a_folder():
     assert set(celmill("build b --name b", status=1).rules) == {"name-clash"}
 
 
-def test_outputs_of_release_1_0_are_known_by_its_manifest(art):
-    shutil.copytree(ROOT / "tests/cli/built_by_1_0", "out")
-    assert celmill("build art").rules == []
-    assert sorted(tree("out")) == ["coin.json", "coin.png", "hero.json", "hero.png"]
+@pytest.mark.parametrize("manifest", ["celmill manifest 1\n" + "\0" * 40, "celmill manifest 2\ndamaged"])
+def test_a_folder_with_an_unreadable_manifest_builds_and_loses_nothing(art, manifest):
+    celmill("build art")
+    clean = tree("out")
+    write("out/.celmill-manifest", manifest)
+    write("out/coin.png", "repainted")
+    write("out/notes.txt", "mine")
+    assert celmill("build art --strict").rules == ["replaced"]
+    assert copies() == [b"repainted"]
+    assert {**clean, "notes.txt": b"mine"}.items() <= tree("out").items()
 
 
-def test_an_atlas_as_1_0_wrote_it_is_not_stale(art):
+def test_verify_compares_json_by_its_values(art):
     celmill("build art --name game")
     atlas = read_json("out/coin.json")
-    del atlas["build"]
     write("out/coin.json", atlas)
     celmill("build art --name game --verify")
+    write("out/coin.json", {key: value for key, value in atlas.items() if key != "build"})
+    assert celmill("build art --name game --verify", status=1).rules == ["stale"]
     atlas["sprites"]["coin"]["animations"]["default"]["fps"] = 7
     write("out/coin.json", atlas)
     assert celmill("build art --name game --verify", status=1).rules == ["stale"]

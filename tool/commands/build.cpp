@@ -1,13 +1,51 @@
+// `build` and `slice`.
+#include "celmill/pipeline/build.h"
+
+#include <chrono>
 #include <thread>
 #include <utility>
 
+#include <fmt/format.h>
+
 #include "celmill/base/input_watch.h"
+#include "celmill/base/text.h"
 #include "tool/command.h"
 #include "tool/console.h"
-#include "tool/writing.h"
 
 namespace celmill::tool {
 namespace {
+
+std::string totals(const BuildResult& result, const Settings& settings, std::chrono::steady_clock::duration took) {
+    const std::string out = printable(settings.out.generic_string());
+    if (!result.succeeded) {
+        return fmt::format("{}, {}{}; {} is unchanged\n", plural(count(result.diagnostics, Severity::error), "error"),
+                           plural(count(result.diagnostics, Severity::warning), "warning"),
+                           has_failure(result.diagnostics) ? "" : " under --strict", out);
+    }
+    std::string changes = result.written > 0 ? fmt::format("{} written", result.written) : "";
+    if (result.removed > 0) changes += fmt::format("{}{} removed", changes.empty() ? "" : ", ", result.removed);
+    return fmt::format("{}, {}: {} in {}, {} ({} ms)\n", plural(result.sprites, "sprite"),
+                       plural(result.frames, "frame"), plural(result.files, "file"), out,
+                       changes.empty() ? "up to date" : changes,
+                       std::chrono::ceil<std::chrono::milliseconds>(took).count());
+}
+
+/// Runs `build` or `slice` with a progress line, and prints its diagnostics and one line of totals.
+BuildResult write_folder(const Project& project, decltype(build)* write) {
+    const Settings& settings = project.settings();
+    const auto start = std::chrono::steady_clock::now();
+    ProgressLine line(settings.quiet);
+    BuildResult result = write(project, [&](int done, int total) { line.update(done, total); }, line.listener());
+    line.erase();
+    report(result.diagnostics, settings);
+    if (!settings.quiet)
+        (result.succeeded ? print : print_error)(totals(result, settings, std::chrono::steady_clock::now() - start));
+    return result;
+}
+
+Exit exit_for(const BuildResult& result) {
+    return result.succeeded ? Exit::fine : Exit::failed;
+}
 
 /// Builds, or says why the project cannot be read, and returns what that depended on.
 Inputs build_once(const Invocation& invocation) {
@@ -23,7 +61,7 @@ Inputs build_once(const Invocation& invocation) {
     return of_settings;
 }
 
-/// Returns once a change has stood for one look, by when most saves are whole, or on Ctrl-C.
+/// Returns on Ctrl-C, or once a change has lasted for one poll, by when most saves are complete.
 void wait_for_change(const Inputs& inputs) {
     using namespace std::chrono_literals;
     InputWatch watch(inputs);
@@ -38,7 +76,7 @@ void wait_for_change(const Inputs& inputs) {
 Exit watch(const Invocation& invocation) {
     catch_interrupts();
     Inputs inputs = build_once(invocation);
-    tell("watching for changes; Ctrl-C stops\n");
+    print_error("watching for changes; Ctrl-C stops\n");
     for (wait_for_change(inputs); !is_interrupted(); wait_for_change(inputs)) inputs = build_once(invocation);
     return Exit::fine;
 }
@@ -46,6 +84,15 @@ Exit watch(const Invocation& invocation) {
 Exit run_build(const Invocation& invocation) {
     const Project project(invocation.request());
     return project.settings().watch ? watch(invocation) : exit_for(write_folder(project, build));
+}
+
+Exit run_slice(const Invocation& invocation) {
+    // Not the project's "out": frames do not belong in a build.
+    if (!invocation.has("out")) fail(Rule::bad_usage, "slice needs a folder for the frames", "add -o frames");
+    Request request = invocation.request();
+    request.flags.push_back({find_setting("out"), {invocation.value_of("out")}});
+    request.flags.push_back({find_setting("verify"), {"false"}});
+    return exit_for(write_folder(Project(std::move(request)), slice));
 }
 
 }  // namespace
@@ -62,6 +109,17 @@ Command build_command() {
                          "celmill build art --to header --mask --outline --fit 32x32",
                          "celmill build art --to phaser --atlas all --pack tight --trim"},
             .run = run_build};
+}
+
+Command slice_command() {
+    return {.name = "slice",
+            .operands = "[ART...] -o OUT",
+            .summary = "write one PNG for each frame",
+            .own_options = {{"out", "OUT", "the folder to write"}, option_for(*find_setting("sprite"))},
+            .topics = {Topic::reading, Topic::preparing, Topic::run},
+            .main_flags = {"out", "cell", "scale"},
+            .examples = {"celmill slice art/hero.png -o frames", "celmill slice out/coin.json -o frames --scale 4"},
+            .run = run_slice};
 }
 
 }  // namespace celmill::tool

@@ -1,13 +1,71 @@
+// `inspect` and `timeline`, which print a text for each sprite.
 #include "celmill/commands/inspect.h"
 
+#include <functional>
+#include <mutex>
+#include <optional>
+#include <utility>
+
+#include "celmill/atlas/atlas.h"
+#include "celmill/base/byte_source.h"
 #include "celmill/base/json.h"
+#include "celmill/base/text.h"
+#include "celmill/config/values.h"
 #include "celmill/pipeline/art.h"
+#include "celmill/qa/timeline_report.h"
 #include "tool/command.h"
 #include "tool/console.h"
-#include "tool/sprite_listing.h"
 
 namespace celmill::tool {
 namespace {
+
+/// What stands around the sprites' texts.
+struct Punctuation {
+    std::string_view start;
+    std::string_view between;
+    std::string_view end;
+    std::string_view if_none;  ///< all that is printed if there is no sprite
+};
+
+/// Prints what `describe` makes of each sprite, in the order of their names and as soon as it can, so that a long
+/// listing is never held whole.
+Exit print_sprites(const Invocation& invocation, const Punctuation& punctuation,
+                   const std::function<std::string(const Sprite&, const Settings&)>& describe) {
+    const Project project(invocation.request());
+    Workers workers(project.settings().jobs);
+    PlannedArt art = plan_art(project, workers);
+    std::vector<std::optional<std::string>> texts(art.sprites.size());
+    std::vector<bool> is_done(texts.size());
+    std::size_t next = 0;
+    std::string waiting;
+    bool is_started = false;
+    std::mutex mutex;
+    const auto print_finished = [&](int index) {
+        // Held while a slow reader takes the text, so that the other threads wait too.
+        const std::scoped_lock lock(mutex);
+        is_done[index] = true;
+        while (next < texts.size() && is_done[next]) {
+            const std::optional<std::string> text = std::exchange(texts[next++], {});
+            if (!text) continue;
+            waiting.append(std::exchange(is_started, true) ? punctuation.between : punctuation.start).append(*text);
+            // Cut elsewhere, a character could be split, which a Windows console would not put together.
+            if (waiting.size() >= piece_bytes) print(std::exchange(waiting, {}));
+        }
+    };
+    visit_sprites(
+        project, art, workers,
+        [&](int index, Sprite& sprite, const Settings& settings) { texts[index] = describe(sprite, settings); },
+        print_finished);
+    print(waiting.append(is_started ? punctuation.end : punctuation.if_none));
+    return report(art.diagnostics, project.settings());
+}
+
+/// A value as `to_text` prints it inside a member of the outermost object.
+std::string nested_text(const Json& json) {
+    std::string text = to_text(json);
+    text.pop_back();
+    return replace_all(text, "\n", "\n    ");
+}
 
 constexpr Punctuation sprites_object{.start = "{\n  \"version\": 1,\n  \"sprites\": {\n    ",
                                      .between = ",\n    ",
@@ -15,18 +73,52 @@ constexpr Punctuation sprites_object{.start = "{\n  \"version\": 1,\n  \"sprites
                                      .if_none = "{\n  \"version\": 1,\n  \"sprites\": {}\n}\n"};
 
 Exit run_inspect(const Invocation& invocation) {
-    const Project project(invocation.request());
-    Workers workers(project.settings().jobs);
-    PlannedArt art = plan_art(project, workers);
-    if (invocation.has("json")) {
-        print_sprites(project, art, workers, sprites_object, [](Sprite& sprite, const Settings& settings) {
-            return json_string(sprite.name) + ": " + nested_text(inspection_json(sprite, settings));
-        });
-    } else {
-        print_sprites(project, art, workers, {.between = "\n"},
-                      [](Sprite& sprite, const Settings& settings) { return inspection_text(sprite, settings); });
+    if (!invocation.has("json")) return print_sprites(invocation, {.between = "\n"}, inspection_text);
+    return print_sprites(invocation, sprites_object, [](const Sprite& sprite, const Settings& settings) {
+        return json_string(sprite.name) + ": " + nested_text(inspection_json(sprite, settings));
+    });
+}
+
+std::vector<std::uint32_t> times_of(const Invocation& invocation) {
+    std::vector<std::uint32_t> times;
+    if (!invocation.has("at")) return times;
+    const std::string list = invocation.value_of("at");
+    for (const std::string_view word : split(list, ',')) {
+        const std::optional<std::int64_t> ms = parse_integer(trim(word));
+        if (!ms || *ms < 0 || *ms > UINT32_MAX)
+            fail(Rule::bad_usage, "--at: '" + std::string(word) + "' is not a time",
+                 "give whole milliseconds up to 4294967295, such as 0,100,250");
+        times.push_back(static_cast<std::uint32_t>(*ms));
     }
-    return report(art.diagnostics, project.settings());
+    return times;
+}
+
+constexpr Punctuation animations_list{.start = "{\n  \"animations\": [\n    ",
+                                      .between = ",\n    ",
+                                      .end = "\n  ]\n}\n",
+                                      .if_none = "{\n  \"animations\": []\n}\n"};
+
+std::string timeline_items(const Sprite& sprite, const QaOptions& options, Times times) {
+    const std::vector<Rect> rects = frame_rects(sprite);
+    std::vector<std::string> items;
+    for (const Animation& animation : sprite.animations)
+        items.push_back(nested_text(timeline_json(sprite, animation, rects, options, times)));
+    return join(items, animations_list.between);
+}
+
+Exit run_timeline(const Invocation& invocation) {
+    if (invocation.has("json") && invocation.has("csv"))
+        fail(Rule::bad_usage, "--json and --csv are both given", "choose one");
+    const std::vector<std::uint32_t> times = times_of(invocation);
+    const auto print_each = [&](const Punctuation& punctuation, auto describe) {
+        return print_sprites(invocation, punctuation, [&](const Sprite& sprite, const Settings& settings) {
+            return describe(sprite, settings.qa, times);
+        });
+    };
+    if (invocation.has("json")) return print_each(animations_list, timeline_items);
+    if (invocation.has("csv"))
+        return print_each({.start = timeline_csv_header, .if_none = timeline_csv_header}, timeline_csv);
+    return print_each({.between = "\n"}, timeline_text);
 }
 
 }  // namespace
@@ -40,6 +132,20 @@ Command inspect_command() {
             .main_flags = {"sprite", "cell", "json"},
             .examples = {"celmill inspect art", "celmill inspect art --sprite 'hero*' --json"},
             .run = run_inspect};
+}
+
+Command timeline_command() {
+    return {.name = "timeline",
+            .operands = "[ART...]",
+            .summary = "print which frame shows when",
+            .own_options = {{"at", "MS,...", "show only the frames at these times"},
+                            {"json", "", "print JSON"},
+                            {"csv", "", "print CSV"}},
+            .topics = {Topic::reading, Topic::preparing, Topic::animation, Topic::qa, Topic::narrowing, Topic::run},
+            .main_flags = {"sprite", "animation", "at", "fps", "hz", "json"},
+            .examples = {"celmill timeline art", "celmill timeline art --sprite hero --at 99,100,250",
+                         "celmill timeline art --fps 24 --hz 60"},
+            .run = run_timeline};
 }
 
 }  // namespace celmill::tool

@@ -1,17 +1,24 @@
+// `preview` and `scene`.
+#include "celmill/qa/preview/preview.h"
+
 #include <algorithm>
+#include <chrono>
 #include <set>
 #include <thread>
 
 #include <fmt/format.h>
 
+#include "celmill/base/files.h"
+#include "celmill/base/json.h"
 #include "celmill/base/path.h"
 #include "celmill/base/text.h"
 #include "celmill/commands/review.h"
 #include "celmill/device/device_view.h"
 #include "celmill/pipeline/art.h"
-#include "celmill/pipeline/single_file.h"
+#include "celmill/pipeline/safe_write.h"
 #include "celmill/qa/page/standalone.h"
 #include "celmill/qa/preview/terminal.h"
+#include "celmill/qa/scene.h"
 #include "celmill/sprite/tile_map.h"
 #include "tool/command.h"
 #include "tool/console.h"
@@ -57,7 +64,7 @@ bool has_something_to_show(PreviewItems items, const Diagnostics& diagnostics) {
     });
 }
 
-Diagnostics of_no_item(PreviewItems items, Diagnostics diagnostics) {
+Diagnostics not_about_items(PreviewItems items, Diagnostics diagnostics) {
     std::set<std::string_view> names;
     for (const PreviewItem& item : items) names.insert(item.sprite.name);
     std::erase_if(diagnostics, [&](const Diagnostic& each) { return names.contains(each.sprite); });
@@ -79,11 +86,11 @@ Exit run_preview(const Invocation& invocation) {
     std::vector<PreviewItem> items = load_preview_items(project, art, workers, kind == "html" || kind == "png");
     progress.erase();
     // A tester may want to see the very frames that were warned of, so only an error stops the preview. A page can
-    // tell of an error too.
+    // show an error too.
     const Exit exit = report(art.diagnostics, settings);
     if (kind == "html" ? !has_something_to_show(items, art.diagnostics) : has_failure(art.diagnostics)) return exit;
 
-    // A page shows a map's tiles, since it tells what they cost.
+    // A page shows a map's tiles, since it gives their cost.
     if (kind != "html") {
         for (PreviewItem& item : items) item.sprite = as_whole_picture(std::move(item.sprite));
     }
@@ -99,18 +106,84 @@ Exit run_preview(const Invocation& invocation) {
     if (out.empty()) {
         play(items, terminal.value_or(Size{}));
     } else {
-        const PageOptions page{settings.qa, invocation.has("oled"), of_no_item(items, art.diagnostics),
+        const PageOptions page{settings.qa, invocation.has("oled"), not_about_items(items, art.diagnostics),
                                private_folders(project.file().path, project.art(), art.inputs)};
         const auto write = [&](auto bytes) { return write_preview(disk(), out, std::move(bytes), art.inputs); };
         Diagnostics notes = kind == "html"  ? write(preview_page(items, page, workers))
                             : kind == "gif" ? write(preview_gif(items, workers))
                                             : write(contact_sheet(items));
         progress.erase();
-        project.filter_diagnostics(notes);
-        report(notes, settings);
+        report_notes(std::move(notes), project);
         if (!settings.quiet) print("wrote " + printable(out) + "\n");
     }
     return exit;
+}
+
+/// The script's art, with the project file that is beside the script if there is one.
+Request request_for(const Invocation& invocation, const SceneScript& script, Diagnostics& diagnostics) {
+    const Path folder = Path(script.path).parent_path();
+    Request request = invocation.request_for({});
+    for (const SceneLine& line : script.lines) {
+        if (line.verb != Verb::art) continue;
+        const Path& path = request.art.emplace_back(below(folder, stated_path(line.name)));
+        if (disk().exists(path)) continue;
+        diagnostics.push_back({.rule = Rule::missing_art,
+                               .file = script.place_of(line.number),
+                               .message = "there is no " + path.generic_string(),
+                               .hint = "the path counts from the script's folder"});
+    }
+    if (disk().is_file(folder / project_file_name)) request.folder = folder;
+    return request;
+}
+
+/// `--sprite` and `--animation` narrow what is shown; the script still runs whole.
+void narrow(std::vector<Tick>& ticks, const Settings& settings) {
+    const auto is_left_out = [](std::span<const std::string> globs, std::string_view name) {
+        return !globs.empty() && !any_glob_matches(globs, name);
+    };
+    for (Tick& tick : ticks)
+        std::erase_if(tick.draw, [&](const Drawn& drawn) {
+            return is_left_out(settings.only_sprites, drawn.sprite->name) ||
+                   is_left_out(settings.only_animations, drawn.animation->name);
+        });
+}
+
+Exit run_scene_script(const Invocation& invocation) {
+    const std::string out = invocation.value_of("out");
+    if (invocation.operands.size() != 1) fail(Rule::bad_usage, "scene takes one script", "see 'celmill scene --help'");
+    if (invocation.has("out") && extension_of(out) != "gif")
+        fail_at(out, Rule::bad_usage, "a scene is rendered as a .gif file", "end the name in .gif");
+    Diagnostics diagnostics;
+    const SceneScript script =
+        parse_scene(invocation.operands[0], read_text(disk(), invocation.operands[0]), diagnostics);
+    if (script.lines.empty() && diagnostics.empty())
+        fail_at(script.path, Rule::bad_scene, "the script has no command", "see 'celmill scene --help'");
+    Request request = request_for(invocation, script, diagnostics);
+    if (!diagnostics.empty()) return report(diagnostics);
+
+    const Settings settings = Project(request).settings();
+    for (const char* name : {"sprite", "animation"}) request.flags.push_back({find_setting(name)});
+    const Project project(std::move(request));
+    Workers workers(settings.jobs);
+    const bool oled = invocation.has("oled");
+    PlannedArt art = plan_art(project, workers);
+    art.inputs.look_at(script.path);
+    const std::vector<Sprite> sprites = map_sprites(project, art, workers, [&](Sprite& sprite, const Settings& own) {
+        if (oled) sprite.frames = device_view(sprite, own.exports.device, {}, workers).frames;
+        return std::move(sprite);
+    });
+    diagnostics = std::move(art.diagnostics);
+    if (has_failure(diagnostics)) return report(diagnostics, settings);
+
+    attempt(diagnostics, script.path, [&] {
+        std::vector<Tick> ticks = run_scene(script, sprites, diagnostics);
+        narrow(ticks, settings);
+        print(invocation.has("json") ? to_text(scene_json(ticks)) : scene_text(ticks));
+        if (out.empty() || std::ranges::count(diagnostics, Rule::bad_scene, &Diagnostic::rule) > 0) return;
+        Bytes gif = scene_gif(ticks, settings.qa.screen, oled ? rgb(0x000000) : Rgba{}, workers);
+        report_notes(write_preview(disk(), out, std::move(gif), art.inputs), project);
+    });
+    return report(diagnostics, settings);
 }
 
 }  // namespace
@@ -127,6 +200,19 @@ Command preview_command() {
             .examples = {"celmill preview art --sprite hero --oled", "celmill preview art -o preview.html",
                          "celmill preview art --sprite coin -o coin.png"},
             .run = run_preview};
+}
+
+Command scene_command() {
+    return {.name = "scene",
+            .operands = "SCRIPT",
+            .summary = "run a script of sprites, and print each tick's draw list",
+            .own_options = {{"out", "FILE", "render it as a .gif"},
+                            {"json", "", "print JSON"},
+                            {"oled", "", "render it as the device shows it"}},
+            .topics = {Topic::reading, Topic::preparing, Topic::animation, Topic::qa, Topic::narrowing, Topic::run},
+            .main_flags = {"out", "json", "oled", "screen"},
+            .examples = {"celmill scene scene.txt", "celmill scene scene.txt -o scene.gif --screen 128x64 --oled"},
+            .run = run_scene_script};
 }
 
 }  // namespace celmill::tool

@@ -5,7 +5,7 @@
 #include "celmill/base/json.h"
 #include "celmill/export/templates/context.h"
 #include "celmill/pipeline/art.h"
-#include "celmill/pipeline/make.h"
+#include "celmill/pipeline/jobs.h"
 
 namespace celmill {
 
@@ -19,12 +19,17 @@ std::string template_contexts(const Project& project, Diagnostics& diagnostics) 
     for (const Batch& batch : plan_jobs(art.sprites, std::array{&any_template}, project.settings())) {
         std::deque<Sprite> loaded;
         std::vector<const Sprite*> sprites;
+        std::vector<SharedSettings> settings;
         for (const int index : batch[0].sprites) {
-            if (std::optional<Sprite> sprite = try_to_load(std::move(art.sprites[index]), workers, diagnostics))
-                sprites.push_back(&loaded.emplace_back(std::move(*sprite)));
+            SharedSettings own = art.sprites[index].settings;
+            std::optional<Sprite> sprite = try_to_load(std::move(art.sprites[index]), workers, diagnostics);
+            if (!sprite) continue;
+            sprites.push_back(&loaded.emplace_back(std::move(*sprite)));
+            settings.push_back(std::move(own));
         }
         if (sprites.empty()) continue;
-        Job job(batch[0].name, sprites, export_options_for(project, batch[0].name, sprites, diagnostics), workers);
+        Job job(batch[0].name, sprites, export_options_for(project, batch[0].name, sprites, settings, diagnostics),
+                workers);
         attempt(diagnostics, job.sprite().origin.file, [&] {
             for (const Scale scale : job.options.atlas.variants)
                 text +=

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <mutex>
 #include <utility>
 
 #include "celmill/base/text.h"
@@ -28,6 +27,7 @@ void visit_sprites(const Project& project, PlannedArt& art, Workers& workers,
     std::vector<Diagnostics> reported(art.sprites.size());
     std::atomic<bool> found = false;
     const auto load_and_visit = [&](int i) {
+        Settings settings = *art.sprites[i].settings;
         std::optional<Sprite> sprite = try_to_load(std::move(art.sprites[i]), workers, reported[i]);
         if (!sprite) return;
         std::erase_if(sprite->animations, [&](const Animation& animation) {
@@ -36,7 +36,8 @@ void visit_sprites(const Project& project, PlannedArt& art, Workers& workers,
         if (sprite->animations.empty()) return;
         found = true;
         const std::string file = sprite->origin.file;
-        attempt(reported[i], file, [&] { visit(i, *sprite, project.settings_for(*sprite)); });
+        settings.exports = settings.exports_for(*sprite);
+        attempt(reported[i], file, [&] { visit(i, *sprite, settings); });
     };
     workers.for_each(count_of(art.sprites), [&](int i) {
         load_and_visit(i);
@@ -50,26 +51,6 @@ void visit_sprites(const Project& project, PlannedArt& art, Workers& workers,
                                    .hint = "'celmill inspect' lists what there is"});
     }
     project.filter_diagnostics(art.diagnostics);
-}
-
-void describe_sprites(const Project& project, PlannedArt& art, Workers& workers,
-                      const std::function<std::string(Sprite&, const Settings&)>& describe,
-                      const std::function<void(const std::string&)>& take) {
-    std::vector<std::optional<std::string>> texts(art.sprites.size());
-    std::vector<bool> is_done(texts.size());
-    std::size_t next = 0;
-    std::mutex mutex;
-    visit_sprites(
-        project, art, workers,
-        [&](int index, Sprite& sprite, const Settings& settings) { texts[index] = describe(sprite, settings); },
-        [&](int index) {
-            // Held while a slow reader takes the text, so that the other threads wait too.
-            const std::scoped_lock lock(mutex);
-            is_done[index] = true;
-            while (next < texts.size() && is_done[next]) {
-                if (const std::optional<std::string> text = std::exchange(texts[next++], {})) take(*text);
-            }
-        });
 }
 
 }  // namespace celmill

@@ -15,17 +15,12 @@ namespace celmill {
 std::optional<Sprite> try_to_load(SpritePlan plan, Workers& workers, Diagnostics& diagnostics);
 
 /// Loads each sprite that has an animation for `--animation`, drops its others, and hands it to `visit` with the
-/// index of its plan, from any thread. It uses the plans up, and frees each sprite unless `visit` keeps it.
+/// index of its plan, from any thread. It consumes the plans, and frees each sprite unless `visit` keeps it.
 /// Afterwards `art.diagnostics` has those of loading and of `visit` too, without the allowed ones.
 /// `after` is called for every plan, visited or not.
 void visit_sprites(const Project& project, PlannedArt& art, Workers& workers,
                    const std::function<void(int index, Sprite&, const Settings&)>& visit,
                    const std::function<void(int index)>& after = {});
-
-/// Hands what `describe` makes of each of those sprites to `take`, in the order of their names and as soon as it can.
-void describe_sprites(const Project& project, PlannedArt& art, Workers& workers,
-                      const std::function<std::string(Sprite&, const Settings&)>& describe,
-                      const std::function<void(const std::string&)>& take);
 
 /// What `make(sprite, settings)` gives for each of those sprites, in the order of their names.
 template <class Make>

@@ -1,9 +1,9 @@
 #include "celmill/pipeline/build.h"
 
+#include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <map>
-#include <optional>
 #include <set>
 #include <thread>
 #include <unordered_map>
@@ -17,9 +17,7 @@
 #include "celmill/pipeline/art.h"
 #include "celmill/pipeline/depfile.h"
 #include "celmill/pipeline/ignored_settings.h"
-#include "celmill/pipeline/make.h"
-#include "celmill/pipeline/single_file.h"
-#include "celmill/pipeline/sketch.h"
+#include "celmill/pipeline/jobs.h"
 
 namespace celmill {
 namespace {
@@ -28,7 +26,7 @@ using Formats = std::vector<const Format*>;
 
 /// A file saved twice within one tick of its file system's clock keeps its stamp. So one that has just been saved
 /// is not read before that tick is over.
-void let_stamps_settle(std::span<const ArtFolder> folders) {
+void wait_for_mtime_tick(std::span<const ArtFolder> folders) {
     using namespace std::chrono_literals;
     const auto now = std::chrono::system_clock::now().time_since_epoch();
     std::chrono::nanoseconds wait{0};
@@ -42,9 +40,31 @@ void let_stamps_settle(std::span<const ArtFolder> folders) {
     std::this_thread::sleep_for(wait);
 }
 
-void check_collisions(std::span<const Record> records, const Path& out, Diagnostics& diagnostics) {
-    std::unordered_map<std::string, const Record*> paths;
-    std::unordered_map<std::string_view, const Record*> claims;
+/// A note if the build puts a C file in an Arduino sketch, in a folder that Arduino does not compile.
+Diagnostics check_arduino_folder(const Project& project) {
+    const Settings& settings = project.settings();
+    if (std::ranges::count(settings.to, "c", &Format::name) == 0) return {};
+    const FileSystem& files = project.files();
+    const Path out = normal_path(files.canonical(settings.out));
+    for (Path sketch = out; sketch.has_filename(); sketch = sketch.parent_path()) {
+        // Arduino knows a sketch by a file that has the folder's name.
+        const std::string main_file = sketch.filename().string() + ".ino";
+        if (!files.is_file(sketch / main_file)) continue;
+        if (out == sketch || is_within(out, sketch / "src")) return {};
+        return {note(Rule::format_limit,
+                     fmt::format("{} will not link with the C file in {}: Arduino compiles only a sketch's own folder "
+                                 "and its src",
+                                 main_file, settings.out.generic_string()),
+                     "build into the sketch's src with -o, or use --to header")};
+    }
+    return {};
+}
+
+void check_collisions(std::span<const CacheEntry> entries, const Path& out, Diagnostics& diagnostics) {
+    // Sprites of one name have been reported, and would clash in every file.
+    if (std::ranges::count(diagnostics, Rule::name_clash, &Diagnostic::rule) > 0) return;
+    std::unordered_map<std::string, const CacheEntry*> paths;
+    std::unordered_map<std::string_view, const CacheEntry*> claims;
     std::set<std::pair<std::string_view, std::string_view>> reported;
     const auto report = [&](const std::string& first, const std::string& second, const std::string& what) {
         if (!reported.emplace(first, second).second) return;
@@ -54,230 +74,201 @@ void check_collisions(std::span<const Record> records, const Path& out, Diagnost
                                                           : fmt::format("it and {} would both make {}", first, what),
                                .hint = "rename one, or leave it out with --exclude"});
     };
-    paths.reserve(records.size());
-    claims.reserve(4 * records.size());
-    for (const Record& record : records) {
-        for (const Output& output : record.outputs) {
-            const auto [known, is_new] = paths.try_emplace(fold_case(output.path), &record);
-            if (!is_new) report(known->second->art_file, record.art_file, below(out, output.path).generic_string());
+    paths.reserve(entries.size());
+    claims.reserve(4 * entries.size());
+    for (const CacheEntry& entry : entries) {
+        for (const Output& output : entry.outputs) {
+            const auto [known, is_new] = paths.try_emplace(fold_case(output.path), &entry);
+            if (!is_new) report(known->second->art_file, entry.art_file, below(out, output.path).generic_string());
         }
-        for (const std::string& claim : record.claims) {
-            const auto [known, is_new] = claims.try_emplace(claim, &record);
-            if (!is_new) report(known->second->art_file, record.art_file, claim);
+        for (const std::string& claim : entry.claims) {
+            const auto [known, is_new] = claims.try_emplace(claim, &entry);
+            if (!is_new) report(known->second->art_file, entry.art_file, claim);
         }
     }
 }
 
-/// One run of `build` or `slice`: list, plan, load, export, write.
-class BuildRun {
-public:
-    BuildRun(const Project& project, Purpose purpose, Formats formats, const Progress& progress,
-             const StepListener& steps, BuildResult& result)
-        : project_(project),
-          settings_(project.settings()),
-          purpose_(purpose),
-          formats_(std::move(formats)),
-          progress_(progress),
-          result_(result),
-          selection_(project.selection_of_flags()),
-          workers_(settings_.jobs, steps) {
-        if (settings_.qa.budget && purpose != Purpose::slice) formats_.push_back(&flash_count);
+/// Says what `--compress` saved, and checks `--budget`.
+void check_flash(const Project& project, std::span<const CacheEntry> entries, Diagnostics& diagnostics) {
+    std::vector<FlashUse> flash;
+    std::map<std::string, CompressedSize> compressed;
+    for (const CacheEntry& entry : entries) {
+        if (entry.flash) flash.push_back(*entry.flash);
+        // By name, since a partial build has no plans for the entries that it keeps.
+        if (entry.compressed && !project.resolve(entry.job)->allows(Rule::compressed))
+            compressed.emplace(entry.job, *entry.compressed);
     }
+    if (!compressed.empty()) diagnostics.push_back(compression_note(compressed));
+    if (const auto budget = project.settings().qa.budget) append(diagnostics, check_budget(std::move(flash), *budget));
+}
 
-    void run() {
-        Diagnostics& diagnostics = result_.diagnostics;
-        Inputs& inputs = result_.inputs;
-        if (purpose_ != Purpose::slice) append(diagnostics, project_.template_faults());
-        OutFolder out(project_, purpose_);
-        out.hide_from(inputs);
-        if (may_hold_depfile()) inputs.ignore(settings_.depfile);
-        std::vector<ArtFolder> folders = list_art(project_, inputs, workers_, diagnostics);
-        if (purpose_ != Purpose::verify) let_stamps_settle(folders);
-
-        const Formats whole_formats = formats_needing_all_sprites(out);
-        std::optional<Observations> observations(out.take_observations());
-        std::vector<SpritePlan> sprites =
-            plan_art(project_, std::move(folders), whole_formats.empty() ? selection_ : Selection(), inputs,
-                     *observations, workers_, diagnostics);
-        out.protect(inputs);
-        if (purpose_ != Purpose::slice) append(diagnostics, ignored_settings(project_, sprites));
-        if (purpose_ != Purpose::slice) append(diagnostics, uncompiled_in_sketch(project_));
-
-        BuildCache made;
-        workers_.for_each(2, [&](int task) {
-            if (task == 0) {
-                made.records = make_all(sprites, plan_selected_jobs(sprites, whole_formats), out);
-            } else {
-                // There are some for each file, so at the end they would keep every other thread waiting.
-                made.observations = observations->sorted(!selection_.is_all());
-                observations.reset();
-            }
-        });
-        review(made.records);
-        if (purpose_ == Purpose::verify && !has_failure(diagnostics)) append(diagnostics, out.staleness(made.records));
-        if (purpose_ == Purpose::verify || has_failure(diagnostics, settings_.strict)) return;
-        write(std::move(made), out);
-        project_.filter_diagnostics(diagnostics);
+/// A partial build keeps the files that its sprites share with others complete. For an atlas, that takes all its
+/// sprites. A common header can be made from the cache, unless that is gone.
+Formats formats_needing_all_sprites(const Project& project, const Formats& formats, const BuildCache& cache) {
+    const Settings& settings = project.settings();
+    const auto exists = [&](const ExportedFile& file) { return project.files().exists(settings.out / file.name); };
+    Formats needing_all;
+    for (const Format* format : formats) {
+        Exported shared;
+        if (format->gather != nullptr && std::ranges::count(cache.entries, format->name, &CacheEntry::format) == 0)
+            format->gather({}, settings.exports.project_name, shared);
+        if (scope_under(*format, settings) != Scope::sprite || std::ranges::any_of(shared.files, exists))
+            needing_all.push_back(format);
     }
+    return needing_all;
+}
 
-private:
-    bool may_hold_depfile() const {
-        const FileSystem& files = project_.files();
-        if (!files.is_file(settings_.depfile)) return true;
-        const Bytes bytes = files.read(settings_.depfile);
-        return bytes.empty() || is_own_depfile(bytes);
-    }
-
-    /// A build of some sprites keeps the files that they share with the others whole. For an atlas, that takes all
-    /// its sprites. A common header can be made from the last build's records, unless those are gone.
-    Formats formats_needing_all_sprites(const OutFolder& out) const {
-        Formats whole;
-        for (const Format* format : selection_.is_all() ? Formats() : formats_) {
-            Exported shared;
-            if (format->gather != nullptr && !out.has_records_of(format->name))
-                format->gather({}, settings_.exports.project_name, shared);
-            const auto is_there = [&](const ExportedFile& file) {
-                return project_.files().exists(settings_.out / file.name);
-            };
-            if (scope_under(*format, settings_) != Scope::sprite || std::ranges::any_of(shared.files, is_there))
-                whole.push_back(format);
-        }
-        return whole;
-    }
-
-    std::vector<Batch> plan_selected_jobs(std::span<const SpritePlan> sprites, const Formats& whole_formats) {
-        std::vector<Batch> batches = plan_jobs(sprites, formats_, settings_);
-        if (selection_.is_all()) return batches;
-        const auto is_selected = [&](int index) { return selection_.has_sprite(sprites[index]); };
-        bool any_selected = false;
-        for (Batch& batch : batches) {
-            for (JobPlan& job : batch) {
-                const bool has_selected = std::ranges::any_of(job.sprites, is_selected);
-                any_selected = any_selected || has_selected;
-                std::erase_if(job.formats, [&](const Format* format) {
-                    return !has_selected &&
-                           (format->gather == nullptr || std::ranges::count(whole_formats, format) == 0);
-                });
-            }
-            std::erase_if(batch, [](const JobPlan& job) { return job.formats.empty(); });
-        }
-        if (!any_selected && !has_failure(result_.diagnostics)) {
-            std::vector<std::string> names;
-            for (const SpritePlan& sprite : sprites) names.push_back(sprite.name);
-            result_.diagnostics.push_back(nothing_selected(selection_, names));
-        }
-        return batches;
-    }
-
-    std::vector<Record> make_all(std::span<SpritePlan> sprites, std::span<const Batch> batches, OutFolder& out) {
-        const Maker maker(project_, sprites, out, workers_);
-        std::vector<std::vector<Record>> made(batches.size());
-        std::atomic<int> done = 0;
-        workers_.for_each(count_of(batches), [&](int i) {
-            made[i] = maker.make(batches[i]);
-            if (progress_) progress_(++done, count_of(batches));
-        });
-        std::vector<Record> records;
-        records.reserve(sprites.size() * (formats_.size() + 1) + formats_.size());
-        for (std::vector<Record>& each : made) append(records, std::move(each));
-        for (const Record& record : records) take_note_of(record);
-
-        if (!selection_.is_all() || purpose_ == Purpose::slice) append(records, out.keep_the_rest(records));
-        for (const Format* format : formats_) {
-            if (format->gather == nullptr) continue;
-            std::erase_if(records,
-                          [&](const Record& record) { return record.job.empty() && record.format == format->name; });
-            Record shared = maker.gather(*format, records);
-            take_note_of(records.emplace_back(std::move(shared)));
-        }
-        return records;
-    }
-
-    void take_note_of(const Record& record) {
-        append(result_.diagnostics, record.diagnostics);
-        result_.sprites += record.format.empty() ? 1 : 0;
-        result_.frames += record.frames;
-        result_.files += count_of(record.outputs);
-    }
-
-    /// Reports what is wrong with the records together.
-    void review(std::span<const Record> records) {
-        Diagnostics& diagnostics = result_.diagnostics;
-        std::vector<FlashUse> flash;
-        std::map<std::string, CompressedSize> compressed;
-        for (const Record& record : records) {
-            if (record.flash) flash.push_back(*record.flash);
-            if (record.compressed && std::ranges::count(project_.settings_for(record.job).allow, Rule::compressed) == 0)
-                compressed.emplace(record.job, *record.compressed);
-        }
-        if (!compressed.empty()) diagnostics.push_back(compression_note(compressed));
-        if (settings_.qa.budget) append(diagnostics, check_budget(std::move(flash), *settings_.qa.budget));
-        if (std::ranges::count(diagnostics, Rule::name_clash, &Diagnostic::rule) == 0)
-            check_collisions(records, settings_.out, diagnostics);
-        project_.filter_diagnostics(diagnostics);
-        drop_repeated_ignored_settings(diagnostics);
-    }
-
-    void write(BuildCache made, OutFolder& out) {
-        const bool has_depfile = purpose_ == Purpose::build && !settings_.depfile.empty();
-        DepfileRule rule = has_depfile ? depfile_rule(made.records) : DepfileRule();
-        // Until the outputs are in place, the rule must run again whatever the time of its target.
-        if (has_depfile) write_depfile(rule);
-        append(result_.diagnostics, out.commit(std::move(made)));
-        result_.written = out.written();
-        result_.removed = out.removed();
-        if (!has_depfile) return;
-        // Art that was saved during this run is older than the target will be.
-        rule.runs_again = result_.inputs.digest_now() != result_.inputs.digest_then();
-        write_depfile(rule);
-        FileSystem& files = project_.files();
-        if (!files.exists(rule.target)) replace_file(files, rule.target, ByteView());
-        files.touch(rule.target, nullptr);
-    }
-
-    DepfileRule depfile_rule(std::span<const Record> records) const {
-        const Path manifest = below(settings_.out, manifest_name);
-        DepfileRule rule{.target = settings_.depfile_target.empty() ? manifest : settings_.depfile_target,
-                         .for_make = is_run_by_make(),
-                         .runs_again = true};
-        for (const Record& record : records) {
-            for (const Output& output : record.outputs) rule.outputs.push_back(below(settings_.out, output.path));
-        }
-        guard_single_file(result_.inputs, settings_.depfile, "the depfile");
-        const FileSystem& files = project_.files();
-        const Path depfile = files.canonical(settings_.depfile);
-        const auto is_depfile = [&](const Path& path) {
-            return path.filename() == settings_.depfile.filename() && files.canonical(path) == depfile;
-        };
-        if (is_depfile(manifest) || is_depfile(rule.target) || std::ranges::any_of(rule.outputs, is_depfile)) {
-            fail_at(settings_.depfile.generic_string(), Rule::name_clash,
-                    "both the depfile and an output would be written there",
-                    "give --depfile another name, such as sprites.d");
-        }
-        return rule;
-    }
-
-    void write_depfile(const DepfileRule& rule) {
-        const auto is_own = [&] { return is_own_depfile(project_.files().read(settings_.depfile)); };
-        append(result_.diagnostics, write_single_file(project_.files(), settings_.depfile,
-                                                      source_of(depfile_text(rule, result_.inputs)), is_own));
-    }
-
-    const Project& project_;
-    const Settings& settings_;
-    Purpose purpose_;
-    Formats formats_;
-    const Progress& progress_;
-    BuildResult& result_;
-    Selection selection_;
-    Workers workers_;
+struct BuildPlan {
+    Formats formats;
+    std::vector<SpritePlan> sprites;
+    std::vector<Batch> batches;
+    BuildCache cache;         ///< the last build's entries, and what planning has now found out
+    bool is_partial = false;  ///< the outputs of other sprites stay
 };
 
-BuildResult run_build(const Project& project, Purpose purpose, Formats formats, const Progress& progress,
+/// Drops the work that a partial build does not need. Returns whether any sprite is selected.
+bool narrow_jobs(BuildPlan& plan, const Selection& selection, const Formats& needing_all) {
+    const auto is_wanted = [&](int index) { return is_selected(plan.sprites[index], selection); };
+    const auto is_needless = [&](const Format* format) {
+        return format->gather == nullptr || std::ranges::count(needing_all, format) == 0;
+    };
+    bool any_selected = false;
+    for (Batch& batch : plan.batches) {
+        for (JobPlan& job : batch) {
+            const bool has_selected = std::ranges::any_of(job.sprites, is_wanted);
+            any_selected = any_selected || has_selected;
+            if (!has_selected) std::erase_if(job.formats, is_needless);
+        }
+        std::erase_if(batch, [](const JobPlan& job) { return job.formats.empty(); });
+    }
+    return any_selected;
+}
+
+/// Lists the art, and plans its sprites and the jobs that write them.
+BuildPlan plan_build(const Project& project, Formats formats, OutFolder& out, Workers& workers, BuildResult& result) {
+    const Selection selection = project.selection_of_flags();
+    BuildPlan plan{.formats = std::move(formats), .cache = out.take_cache(), .is_partial = !selection.is_all()};
+    const Formats needing_all =
+        plan.is_partial ? formats_needing_all_sprites(project, plan.formats, plan.cache) : Formats();
+
+    out.hide_from(result.inputs);
+    hide_depfile(project, result.inputs);
+    std::vector<ArtFolder> folders = list_art(project, result.inputs, workers, result.diagnostics);
+    if (!out.is_read_only()) wait_for_mtime_tick(folders);
+
+    Observations observations(std::move(plan.cache.observations));
+    plan.sprites = plan_art(project, std::move(folders), needing_all.empty() ? selection : Selection(), result.inputs,
+                            observations, workers, result.diagnostics);
+    plan.cache.observations = observations.sorted(plan.is_partial);
+    out.protect(result.inputs);
+
+    plan.batches = plan_jobs(plan.sprites, plan.formats, project.settings());
+    if (plan.is_partial && !narrow_jobs(plan, selection, needing_all) && !has_failure(result.diagnostics)) {
+        std::vector<std::string> names;
+        for (const SpritePlan& sprite : plan.sprites) names.push_back(sprite.name);
+        result.diagnostics.push_back(nothing_selected(selection, names));
+    }
+    return plan;
+}
+
+void add_to_result(const CacheEntry& entry, BuildResult& result) {
+    append(result.diagnostics, entry.diagnostics);
+    result.sprites += entry.format.empty() ? 1 : 0;
+    result.frames += entry.frames;
+    result.files += count_of(entry.outputs);
+}
+
+/// Loads and exports what the cache lacks, and returns the next cache. The files wait in `out` for its `commit`.
+BuildCache run_jobs(const Project& project, BuildPlan plan, OutFolder& out, Workers& workers, const Progress& progress,
+                    BuildResult& result) {
+    JobRunner runner(project, plan.sprites, std::move(plan.cache.entries), out, workers);
+    std::vector<std::vector<CacheEntry>> by_batch(plan.batches.size());
+    std::atomic<int> done = 0;
+    workers.for_each(count_of(by_batch), [&](int i) {
+        by_batch[i] = runner.run(plan.batches[i]);
+        if (progress) progress(++done, count_of(by_batch));
+    });
+    std::vector<CacheEntry> entries;
+    entries.reserve(plan.sprites.size() * (plan.formats.size() + 1) + plan.formats.size());
+    for (std::vector<CacheEntry>& each : by_batch) append(entries, std::move(each));
+    for (const CacheEntry& entry : entries) add_to_result(entry, result);
+
+    if (plan.is_partial) append(entries, runner.keep_other_jobs(entries));
+    for (const Format* format : plan.formats) {
+        if (format->gather == nullptr) continue;
+        std::erase_if(entries, [&](const CacheEntry& each) { return each.job.empty() && each.format == format->name; });
+        entries.push_back(runner.gather(*format, entries));
+        add_to_result(entries.back(), result);
+    }
+    return {std::move(entries), std::move(plan.cache.observations)};
+}
+
+/// Every stage of a build but the last, in which the output folder changes.
+BuildCache make_outputs(const Project& project, OutFolder& out, Workers& workers, const Progress& progress,
+                        BuildResult& result) {
+    Formats formats = project.settings().to;
+    if (project.settings().qa.budget) formats.push_back(&flash_count);
+    append(result.diagnostics, project.template_faults());
+    BuildPlan plan = plan_build(project, std::move(formats), out, workers, result);
+    append(result.diagnostics, ignored_settings(project, plan.sprites));
+    append(result.diagnostics, check_arduino_folder(project));
+    BuildCache made = run_jobs(project, std::move(plan), out, workers, progress, result);
+    check_flash(project, made.entries, result.diagnostics);
+    check_collisions(made.entries, project.settings().out, result.diagnostics);
+    return made;
+}
+
+/// What the user is told of the raw diagnostics.
+Diagnostics filtered(const Project& project, Diagnostics diagnostics) {
+    project.filter_diagnostics(diagnostics);
+    drop_repeated_ignored_settings(diagnostics);
+    return diagnostics;
+}
+
+bool has_failed(const Project& project, const BuildResult& result) {
+    return has_failure(filtered(project, result.diagnostics), project.settings().strict);
+}
+
+void commit(BuildCache made, OutFolder& out, BuildResult& result) {
+    append(result.diagnostics, out.commit(std::move(made)));
+    result.written = out.written();
+    result.removed = out.removed();
+}
+
+void build_folder(const Project& project, Workers& workers, const Progress& progress, BuildResult& result) {
+    OutFolder out(project, project.settings().exports.project_name, Access::write);
+    BuildCache made = make_outputs(project, out, workers, progress, result);
+    if (has_failed(project, result)) return;
+    DepfileRule rule = begin_depfile(project, result.inputs, made.entries, result.diagnostics);
+    commit(std::move(made), out, result);
+    finish_depfile(project, result.inputs, std::move(rule), result.diagnostics);
+}
+
+void verify_folder(const Project& project, Workers& workers, const Progress& progress, BuildResult& result) {
+    OutFolder out(project, project.settings().exports.project_name, Access::read_only);
+    const BuildCache made = make_outputs(project, out, workers, progress, result);
+    if (!has_failure(filtered(project, result.diagnostics))) append(result.diagnostics, out.staleness(made.entries));
+}
+
+void slice_into_folder(const Project& project, Workers& workers, const Progress& progress, BuildResult& result) {
+    static constexpr Format frames{.name = "slice", .write = write_frames};
+    OutFolder out(project, slice_section, Access::write);
+    BuildPlan plan = plan_build(project, {&frames}, out, workers, result);
+    plan.is_partial = true;  // the frames that were sliced from other art stay
+    BuildCache made = run_jobs(project, std::move(plan), out, workers, progress, result);
+    check_collisions(made.entries, project.settings().out, result.diagnostics);
+    if (!has_failed(project, result)) commit(std::move(made), out, result);
+}
+
+/// Runs one of those three. An `Error` ends it, and joins its diagnostics.
+BuildResult result_of(decltype(build_folder)* command, const Project& project, const Progress& progress,
                       const StepListener& steps) {
     BuildResult result{.inputs = project.inputs()};
-    attempt(result.diagnostics, project.settings().out.generic_string(),
-            [&] { BuildRun(project, purpose, std::move(formats), progress, steps, result).run(); });
+    attempt(result.diagnostics, project.settings().out.generic_string(), [&] {
+        Workers workers(project.settings().jobs, steps);
+        command(project, workers, progress, result);
+    });
+    result.diagnostics = filtered(project, std::move(result.diagnostics));
     result.succeeded = !has_failure(result.diagnostics, project.settings().strict);
     return result;
 }
@@ -285,13 +276,11 @@ BuildResult run_build(const Project& project, Purpose purpose, Formats formats, 
 }  // namespace
 
 BuildResult build(const Project& project, const Progress& progress, const StepListener& steps) {
-    return run_build(project, project.settings().verify ? Purpose::verify : Purpose::build, project.settings().to,
-                     progress, steps);
+    return result_of(project.settings().verify ? verify_folder : build_folder, project, progress, steps);
 }
 
 BuildResult slice(const Project& project, const Progress& progress, const StepListener& steps) {
-    static constexpr Format frames{.name = "slice", .write = write_frames};
-    return run_build(project, Purpose::slice, {&frames}, progress, steps);
+    return result_of(slice_into_folder, project, progress, steps);
 }
 
 }  // namespace celmill

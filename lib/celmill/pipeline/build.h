@@ -20,7 +20,7 @@ struct BuildResult {
     int removed = 0;
 };
 
-/// Called from any thread, with the pieces of work that are done and those that there are.
+/// Called from any thread, with the number of batches of jobs that are done, and their total.
 using Progress = std::function<void(int done, int total)>;
 
 /// Brings the output folder up to date, or with `--verify` only says whether it is.

@@ -1,8 +1,13 @@
 #include "celmill/pipeline/depfile.h"
 
+#include <algorithm>
 #include <set>
 
 #include <fmt/format.h>
+
+#include "celmill/base/files.h"
+#include "celmill/base/system.h"
+#include "celmill/pipeline/safe_write.h"
 
 namespace celmill {
 namespace {
@@ -23,7 +28,7 @@ std::string make_word(std::string_view path) {
     return word;
 }
 
-/// Whether Make and Ninja both take the word for that very path. They have few escapes in common.
+/// Whether Make and Ninja both take the word for the same path. They have few escapes in common.
 bool can_spell(std::string_view path, bool through_cmake) {
     constexpr std::string_view syntax = "\n\r\t\\;|=%*?[<>^`\"'&";
     // Make takes "a(b)" for a member of an archive. CMake writes the rule again, and loses some escapes.
@@ -36,8 +41,8 @@ bool can_ask_make_about(std::string_view path) {
     return can_spell(path, false) && path.find_first_of("(),#$:", drive_size(path)) == std::string_view::npos;
 }
 
-}  // namespace
-
+/// The target depends on every input. A folder's time changes when a file is added or removed, so the folder stands for
+/// the inputs that are not there yet.
 std::string depfile_text(const DepfileRule& rule, const Inputs& inputs) {
     const FileSystem& files = inputs.files();
     // CMake names its target in full, and may read the rule from another folder.
@@ -77,6 +82,7 @@ std::string depfile_text(const DepfileRule& rule, const Inputs& inputs) {
     return conditions.empty() || words.contains(always) ? text : text + always + ":\n";
 }
 
+/// Whether the text has exactly the form that `depfile_text` gives.
 bool is_own_depfile(ByteView text) {
     const std::size_t rule_end = text.find("\n\n");
     std::size_t at = text.find(next_word);
@@ -92,6 +98,59 @@ bool is_own_depfile(ByteView text) {
     }
     const ByteView rest = text.substr(rule_end + 2);
     return rest == empty_rules || rest == empty_rules + always;
+}
+
+Diagnostics write_rule(const Project& project, const Inputs& inputs, const DepfileRule& rule) {
+    FileSystem& files = project.files();
+    const Path& path = project.settings().depfile;
+    const std::string text = depfile_text(rule, inputs);
+    Diagnostics notes =
+        keep_foreign_file(files, path, source_of(text), [&] { return is_own_depfile(files.read(path)); });
+    replace_file(files, path, text);
+    return notes;
+}
+
+}  // namespace
+
+void hide_depfile(const Project& project, Inputs& inputs) {
+    const Path& path = project.settings().depfile;
+    const Bytes bytes = project.files().is_file(path) ? project.files().read(path) : Bytes();
+    if (bytes.empty() || is_own_depfile(bytes)) inputs.ignore(path);
+}
+
+DepfileRule begin_depfile(const Project& project, const Inputs& inputs, std::span<const CacheEntry> entries,
+                          Diagnostics& diagnostics) {
+    const Settings& settings = project.settings();
+    if (settings.depfile.empty()) return {};
+    const Path manifest = below(settings.out, manifest_name);
+    DepfileRule rule{.target = settings.depfile_target.empty() ? manifest : settings.depfile_target,
+                     .for_make = is_run_by_make(),
+                     .runs_again = true};
+    for (const CacheEntry& entry : entries) {
+        for (const Output& output : entry.outputs) rule.outputs.push_back(below(settings.out, output.path));
+    }
+    guard_single_file(inputs, settings.depfile, "the depfile");
+    const Path depfile = project.files().canonical(settings.depfile);
+    const auto is_depfile = [&](const Path& path) {
+        return path.filename() == settings.depfile.filename() && project.files().canonical(path) == depfile;
+    };
+    if (is_depfile(manifest) || is_depfile(rule.target) || std::ranges::any_of(rule.outputs, is_depfile)) {
+        fail_at(settings.depfile.generic_string(), Rule::name_clash,
+                "both the depfile and an output would be written there",
+                "give --depfile another name, such as sprites.d");
+    }
+    append(diagnostics, write_rule(project, inputs, rule));
+    return rule;
+}
+
+void finish_depfile(const Project& project, const Inputs& inputs, DepfileRule rule, Diagnostics& diagnostics) {
+    if (project.settings().depfile.empty()) return;
+    // Art that was saved during this run is older than the target will be.
+    rule.runs_again = inputs.digest_now() != inputs.digest_then();
+    append(diagnostics, write_rule(project, inputs, rule));
+    FileSystem& files = project.files();
+    if (!files.exists(rule.target)) replace_file(files, rule.target, ByteView());
+    files.touch(rule.target, nullptr);
 }
 
 }  // namespace celmill

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <span>
-#include <string>
+#include <vector>
 
-#include "celmill/base/inputs.h"
+#include "celmill/config/project.h"
+#include "celmill/pipeline/build_state.h"
 
+/// `--depfile`: a rule in Make's syntax, which Ninja and CMake read too. Without that setting, nothing is written.
 namespace celmill {
 
 struct DepfileRule {
@@ -14,11 +16,14 @@ struct DepfileRule {
     std::vector<Path> outputs;  ///< under Make, the rule runs when one is missing
 };
 
-/// A rule in Make's syntax, which Ninja and CMake read too: the target depends on every input. A folder's time changes
-/// when a file is added or removed, so it stands for those that are not there yet.
-std::string depfile_text(const DepfileRule& rule, const Inputs& inputs);
+/// Keeps the depfile out of the listing of the art, unless someone else's file is in its place.
+void hide_depfile(const Project& project, Inputs& inputs);
 
-/// Whether the text has the very form that `depfile_text` gives.
-bool is_own_depfile(ByteView text);
+/// Writes a rule that runs whatever the time of its target, in case the outputs never get into place.
+DepfileRule begin_depfile(const Project& project, const Inputs& inputs, std::span<const CacheEntry> entries,
+                          Diagnostics& diagnostics);
+
+/// Writes the final rule, and touches its target.
+void finish_depfile(const Project& project, const Inputs& inputs, DepfileRule rule, Diagnostics& diagnostics);
 
 }  // namespace celmill

@@ -2,6 +2,14 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
+#include <unordered_set>
+
+#include <fmt/format.h>
+
+#include "celmill/base/archive.h"
+#include "celmill/device/device_sprite.h"
+#include "celmill/pipeline/art.h"
 
 namespace celmill {
 namespace {
@@ -9,7 +17,7 @@ namespace {
 /// Equal for the sprites that are written together. Empty for those that take the build's name.
 std::string_view group_of(const SpritePlan& sprite, Scope scope, const Settings& settings) {
     if (scope != Scope::atlas) return scope == Scope::all ? std::string_view() : sprite.name;
-    if (const std::string& named = sprite.options.atlas_name; !named.empty())
+    if (const std::string& named = sprite.settings->read.atlas_name; !named.empty())
         return named == settings.exports.project_name ? std::string_view() : named;
     if (settings.grouping == Grouping::all) return {};
     return settings.grouping == Grouping::folder ? sprite.folder : sprite.name;
@@ -28,6 +36,15 @@ std::vector<std::vector<int>> grouped(std::span<const SpritePlan> sprites, std::
         groups[place].push_back(index);
     }
     return groups;
+}
+
+/// Without the settings that change no page.
+AtlasOptions packing_of(AtlasOptions options) {
+    const AtlasOptions defaults;
+    options.max_pixels = defaults.max_pixels;
+    if (!options.trim) options.trim_alpha = defaults.trim_alpha;
+    if (options.pack != Packing::grid) options.columns = defaults.columns;
+    return options;
 }
 
 }  // namespace
@@ -56,6 +73,191 @@ std::vector<Batch> plan_jobs(std::span<const SpritePlan> sprites, std::span<cons
         }
     }
     return batches;
+}
+
+constexpr Format flash_count{.name = "flash"};
+
+ExportOptions export_options_for(const Project& project, const std::string& name,
+                                 std::span<const Sprite* const> sprites, std::span<const SharedSettings> settings,
+                                 Diagnostics& diagnostics) {
+    ExportOptions options = settings[0]->exports_for(*sprites[0]);
+    // The limit is for one file, so a shared atlas takes the highest.
+    std::int64_t max_pixels = options.atlas.max_pixels;
+    const Sprite* differing = nullptr;
+    for (std::size_t i = 1; i < sprites.size(); ++i) {
+        const AtlasOptions& own = settings[i]->exports.atlas;
+        max_pixels = std::max(max_pixels, own.max_pixels);
+        if (differing == nullptr && packing_of(own) != packing_of(options.atlas)) differing = sprites[i];
+    }
+    if (differing != nullptr) {
+        diagnostics.push_back(differing->about(
+            warning(Rule::ignored_setting,
+                    fmt::format("'{}' and '{}' differ in their atlas settings, so the atlas '{}' takes the project's",
+                                sprites[0]->name, differing->name, name),
+                    "give all its sprites the same, or use --atlas sprite")));
+        options = project.settings().exports;
+        max_pixels = std::max(max_pixels, options.atlas.max_pixels);
+    }
+    options.atlas.max_pixels = max_pixels;
+    return options;
+}
+
+JobRunner::JobRunner(const Project& project, std::span<SpritePlan> sprites, std::vector<CacheEntry> cached,
+                     OutFolder& out, Workers& workers)
+    : project_(project), plans_(sprites), sprite_keys_(sprites.size()), out_(out), workers_(workers) {
+    cache_.reserve(cached.size());
+    for (CacheEntry& entry : cached) cache_.emplace(entry.key, std::move(entry));
+    workers.for_each(count_of(sprites),
+                     [&](int i) { sprite_keys_[i] = digest_of(sprites[i].digest(), sprites[i].settings->digest); });
+}
+
+std::optional<CacheEntry> JobRunner::reuse(std::uint64_t key) {
+    std::unique_lock lock(cache_mutex_);
+    auto node = cache_.extract(key);
+    lock.unlock();
+    if (!node || !out_.holds_outputs_of(node.mapped())) return std::nullopt;
+    return std::move(node.mapped());
+}
+
+std::uint64_t JobRunner::key_of(const JobPlan& job, const Format& format) const {
+    ArchiveWriter keys;
+    for (const int sprite : job.sprites) keys(sprite_keys_[sprite]);
+    return digest(keys.bytes, digest(job.name, digest(format.name)));
+}
+
+std::vector<CacheEntry> JobRunner::run(const Batch& batch) {
+    std::vector<CacheEntry> entries;
+    std::vector<JobPlan> to_run;
+    std::map<int, bool> is_needed;
+    for (const JobPlan& job : batch) {
+        std::vector<const Format*> to_write;
+        for (const Format* format : job.formats) {
+            std::optional<CacheEntry> last = reuse(key_of(job, *format));
+            last ? entries.push_back(std::move(*last)) : to_write.push_back(format);
+        }
+        for (const int sprite : job.sprites) is_needed[sprite] |= !to_write.empty();
+        if (!to_write.empty()) to_run.push_back({job.name, job.sprites, std::move(to_write)});
+    }
+
+    const std::vector<std::pair<int, bool>> members(is_needed.begin(), is_needed.end());
+    std::vector<std::optional<Sprite>> sprites(members.size());
+    std::vector<SharedSettings> settings(members.size());
+    std::vector<CacheEntry> of_loading(members.size());
+    workers_.for_each(count_of(members), [&](int i) {
+        SpritePlan plan = std::move(plans_[members[i].first]);
+        settings[i] = plan.settings;
+        const std::uint64_t key = sprite_keys_[members[i].first];
+        std::optional<CacheEntry> last = members[i].second ? std::nullopt : reuse(key);
+        of_loading[i] = last ? std::move(*last) : CacheEntry{.job = plan.name, .key = key};
+        if (!last) sprites[i] = try_to_load(std::move(plan), workers_, of_loading[i].diagnostics);
+        if (sprites[i]) of_loading[i].frames = sprites[i]->frames.count();
+    });
+
+    std::vector<std::vector<CacheEntry>> made(to_run.size());
+    workers_.for_each(count_of(to_run), [&](int j) {
+        std::vector<const Sprite*> loaded;
+        std::vector<SharedSettings> of_loaded;
+        for (const int index : to_run[j].sprites) {
+            const auto i = std::ranges::lower_bound(members, index, {}, &std::pair<int, bool>::first) - members.begin();
+            const std::optional<Sprite>& sprite = sprites[i];
+            if (!sprite) continue;
+            loaded.push_back(&*sprite);
+            of_loaded.push_back(settings[i]);
+        }
+        if (!loaded.empty()) made[j] = run_job(to_run[j], std::move(loaded), of_loaded);
+    });
+    append(entries, std::move(of_loading));
+    for (std::vector<CacheEntry>& each : made) append(entries, std::move(each));
+    // Whichever were reused, the diagnostics come in one order.
+    std::ranges::stable_sort(entries, {}, [](const CacheEntry& entry) { return std::tie(entry.job, entry.format); });
+    return entries;
+}
+
+std::vector<CacheEntry> JobRunner::run_job(const JobPlan& plan, std::vector<const Sprite*> sprites,
+                                           std::span<const SharedSettings> settings) const {
+    Diagnostics of_settings;
+    ExportOptions options = export_options_for(project_, plan.name, sprites, settings, of_settings);
+    Job job(plan.name, std::move(sprites), std::move(options), workers_);
+    const std::string& art_file = job.sprite().origin.file;
+    std::vector<CacheEntry> entries;
+    for (const Format* format : plan.formats) {
+        CacheEntry& entry = entries.emplace_back(
+            CacheEntry{.format = std::string(format->name),
+                       .job = plan.name,
+                       .key = key_of(plan, *format),
+                       .diagnostics = format->scope == Scope::atlas ? of_settings : Diagnostics()});
+        attempt(entry.diagnostics, art_file, [&] {
+            if (format == &flash_count) {
+                entry.flash = {job.sprite().name, art_file,
+                               all_hold_compressed(project_.settings().to)
+                                   ? flash_bytes(job.sprite(), job.device())
+                                   : plain_flash_bytes(job.sprite(), job.plain_device())};
+                return;
+            }
+            Exported exported;
+            run_format(*format, job, exported);
+            const DeviceOptions& device = job.options.device;
+            if (format->for_device && format->can_hold.compressed && device.compress &&
+                layout_info(device.layout).compresses)
+                entry.compressed = {flash_bytes(job.sprite(), job.device()), saved_bytes(job.device())};
+            entry.parts = std::move(exported.parts);
+            store(std::move(exported), art_file, entry);
+        });
+    }
+    return entries;
+}
+
+void JobRunner::store(Exported exported, const std::string& art_file, CacheEntry& entry) const {
+    entry.art_file = art_file;
+    entry.claims = std::move(exported.claims);
+    for (ExportedFile& file : exported.files) {
+        const Bytes held = std::move(file.bytes);
+        const ByteSource bytes = file.source ? std::move(file.source) : source_of(held);
+        attempt(exported.diagnostics, art_file, [&] { entry.outputs.push_back(out_.add(file.name, bytes)); });
+    }
+    append(entry.diagnostics, std::move(exported.diagnostics));
+}
+
+std::vector<CacheEntry> JobRunner::keep_other_jobs(std::span<const CacheEntry> entries) {
+    std::set<std::pair<std::string_view, std::string_view>> redone;
+    std::unordered_set<std::string_view> paths;
+    for (const CacheEntry& entry : entries) {
+        redone.emplace(entry.format, entry.job);
+        for (const Output& output : entry.outputs) paths.insert(output.path);
+    }
+    const auto is_rewritten = [&](const Output& output) { return paths.contains(output.path); };
+    out_.keep_outputs([&](const OwnedFiles& owned) { return !redone.contains({owned.format, owned.job}); });
+
+    std::vector<CacheEntry> kept;
+    for (const auto& [key, entry] : cache_) {
+        if (!redone.contains({entry.format, entry.job}) && std::ranges::none_of(entry.outputs, is_rewritten))
+            kept.push_back(entry);
+    }
+    std::ranges::sort(kept, {}, &CacheEntry::key);
+    return kept;
+}
+
+CacheEntry JobRunner::gather(const Format& format, std::span<CacheEntry> entries) {
+    std::vector<NamedBytes*> parts;
+    std::uint64_t sum = 0;
+    for (CacheEntry& entry : entries) {
+        if (entry.format != format.name) continue;
+        sum += entry.key;
+        for (NamedBytes& part : entry.parts) parts.push_back(&part);
+    }
+    const std::uint64_t key = digest(format.name, digest_of(sum, project_.settings().digest));
+    if (std::optional<CacheEntry> last = reuse(key)) return std::move(*last);
+
+    // The parts may be most of the build's memory, so they are moved there and back.
+    std::ranges::stable_sort(parts, {}, &NamedBytes::name);
+    std::vector<NamedBytes> lent;
+    for (NamedBytes* part : parts) lent.push_back(std::move(*part));
+    Exported exported;
+    format.gather(lent, project_.settings().exports.project_name, exported);
+    CacheEntry shared{.format = std::string(format.name), .key = key};
+    store(std::move(exported), fmt::format("--to {}", format.name), shared);
+    for (std::size_t i = 0; i < parts.size(); ++i) *parts[i] = std::move(lent[i]);
+    return shared;
 }
 
 }  // namespace celmill

@@ -8,12 +8,10 @@
 
 #include "celmill/base/diagnostic.h"
 #include "celmill/base/inputs.h"
+#include "celmill/base/manifest.h"
 #include "celmill/base/workers.h"
 
 namespace celmill {
-
-/// The file in an output folder that records its builds.
-inline constexpr std::string_view manifest_name = ".celmill-manifest";
 
 struct ArtFile {
     std::string path;       ///< with slashes. A `Path` would cost several allocations for each copy

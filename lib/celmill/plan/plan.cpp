@@ -6,7 +6,6 @@
 #include <fmt/format.h>
 
 #include "celmill/import/importers.h"
-#include "celmill/pipeline/manifest.h"
 #include "celmill/plan/choose_grouping.h"
 #include "celmill/plan/companion_files.h"
 #include "celmill/plan/composition.h"

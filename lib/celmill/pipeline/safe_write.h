@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <mutex>
 #include <string>
@@ -8,24 +9,23 @@
 #include "celmill/base/byte_source.h"
 #include "celmill/base/diagnostic.h"
 #include "celmill/base/file_system.h"
-#include "celmill/base/geometry.h"
+#include "celmill/base/inputs.h"
 
+/// Writing files without losing anyone's work. An input or source code in the way is an error. Any other file that is
+/// not celmill's own is first backed up, with a note.
 namespace celmill {
 
 /// Changes to the files below a folder, which are made all together or not at all. Paths are relative to the folder,
 /// which the caller holds against other runs.
 class FolderChange {
 public:
-    /// Borrows `files`.
-    FolderChange(FileSystem& files, Path folder) : files_(files), folder_(std::move(folder)) {}
+    /// Borrows `files`. Removes the drafts that a killed run has left.
+    FolderChange(FileSystem& files, Path folder);
     FolderChange(const FolderChange&) = delete;
     FolderChange& operator=(const FolderChange&) = delete;
 
     /// Undoes what was applied, unless `finish` came after it.
     ~FolderChange();
-
-    /// Removes the drafts that a killed run has left.
-    void clean_up();
 
     /// Stores the bytes in a draft. Thread-safe.
     void write(const std::string& path, const ByteSource& bytes);
@@ -34,10 +34,9 @@ public:
     void write_first(const std::string& path, const ByteSource& bytes);
 
     void remove(const std::string& path) { removals_.push_back(path); }
-    int removal_count() const { return count_of(removals_); }
 
-    /// Writes a copy of the file at its `unused_copy_path`, and returns the note that says so.
-    Diagnostic keep_copy(const std::string& path);
+    /// Copies the file to .celmill-replaced, and returns the note that says so.
+    Diagnostic back_up(const std::string& path);
 
     /// Carries out what was asked since the last call. Throws an `Error` if one fails.
     void apply();
@@ -72,10 +71,20 @@ private:
     std::vector<Path> created_folders_;  ///< deepest first
 };
 
-/// Where the file at `path` below `folder` is kept before it is replaced: in .celmill-replaced, beside earlier copies.
-Path unused_copy_path(const FileSystem& files, const Path& folder, const Path& path);
+/// Throws an `Error` if the file is someone's own source code. `output` names what would be written there.
+void guard_source_code(const FileSystem& files, const Path& path, std::string_view output);
 
-/// The note that `path` was moved to `copy`.
-Diagnostic replaced_note(const Path& path, const Path& copy);
+// The rest is for outputs that a flag names one by one.
+
+/// Throws an `Error` if the file is an input, or someone's own source code.
+void guard_single_file(const Inputs& inputs, const Path& path, std::string_view output);
+
+/// Backs up the file that `bytes` are about to replace, unless `is_own` says that it is an earlier, unedited output.
+Diagnostics keep_foreign_file(FileSystem& files, const Path& path, const ByteSource& bytes,
+                              const std::function<bool()>& is_own);
+
+/// These guard, sign and write a picture or a page.
+Diagnostics write_preview(FileSystem& files, const Path& path, Bytes bytes, const Inputs& inputs);
+Diagnostics write_preview(FileSystem& files, const Path& path, ByteSource page, const Inputs& inputs);
 
 }  // namespace celmill

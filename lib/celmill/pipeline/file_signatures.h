@@ -1,25 +1,21 @@
 #pragma once
 
-#include <optional>
 #include <string>
 
 #include "celmill/base/byte_source.h"
 #include "celmill/base/file_system.h"
 
-/// How celmill knows its own files by their content.
+/// How celmill recognises its own files by their content.
 namespace celmill {
 
-/// Whether it is C or Python, which celmill always marks.
+/// Whether the file is C or Python, which celmill always marks.
 bool is_source_code(const Path& path);
 
-/// Whether it is one of the two runtimes, which all the builds in a folder share.
+/// Whether the file is part of the C or MicroPython runtime, which all the builds in a folder share.
 bool is_runtime(const Path& path);
 
 /// Whether the source file says that celmill made it. It may have been edited since.
 bool has_source_mark(const FileSystem& files, const Path& path);
-
-/// Throws an `Error` if the file is someone's own source code. `output` names what would be written there.
-void guard_source_code(const FileSystem& files, const Path& path, std::string_view output);
 
 /// Adds a comment with the file's own digest to a PNG, a GIF or a page.
 Bytes with_signature(Bytes preview);
@@ -31,5 +27,9 @@ bool is_signed_and_unedited(const FileSystem& files, const Path& path);
 /// Whether the two files say the same: equal pixels in a PNG, or equal values in JSON. Other versions of celmill and
 /// of its compressor write those with other bytes.
 bool same_content(const Path& name, ByteView ours, ByteView theirs);
+
+/// The ` uid="uid://..."` that Godot 4 adds to the first line of a .tres, and that scenes then refer to. Empty for any
+/// other file.
+std::string godot_uid(const FileSystem& files, const Path& path);
 
 }  // namespace celmill

@@ -1,4 +1,4 @@
-#include "celmill/pipeline/folder_change.h"
+#include "celmill/pipeline/safe_write.h"
 
 #include <ranges>
 #include <set>
@@ -7,15 +7,44 @@
 #include <fmt/format.h>
 
 #include "celmill/base/files.h"
+#include "celmill/base/path.h"
 #include "celmill/base/text.h"
-#include "celmill/sprite/sprite.h"
+#include "celmill/pipeline/file_signatures.h"
 
 namespace celmill {
 namespace {
 
 constexpr std::string_view staging_name = ".celmill-staging";
 
+Path backup_path(const FileSystem& files, const Path& folder, const Path& path) {
+    // Later copies go in numbered folders, so that each keeps its name.
+    const Path copies = below(folder, ".celmill-replaced");
+    Path copy = copies / path;
+    for (int number = 2; files.exists(copy); ++number) copy = copies / fmt::format("~{}", number) / path;
+    return copy;
+}
+
+Diagnostic replaced_note(const Path& path, const Path& copy) {
+    return {.severity = Severity::note,
+            .rule = Rule::replaced,
+            .file = path.generic_string(),
+            .message = fmt::format("it may hold someone's work, so it was first moved to {}", copy.generic_string()),
+            .hint = "delete that copy if it is only an old output"};
+}
+
+Diagnostics write_signed(FileSystem& files, const Path& path, const ByteSource& bytes, const Inputs& inputs) {
+    guard_single_file(inputs, path, "the preview");
+    const FolderLock lock = lock_folder_of(files, path);
+    Diagnostics notes = keep_foreign_file(files, path, bytes, [&] { return is_signed_and_unedited(files, path); });
+    replace_file(files, path, bytes);
+    return notes;
+}
+
 }  // namespace
+
+FolderChange::FolderChange(FileSystem& files, Path folder) : files_(files), folder_(std::move(folder)) {
+    remove_tree(files_, below(folder_, staging_name));
+}
 
 FolderChange::~FolderChange() {
     for (const Applied& each : std::views::reverse(applied_)) {
@@ -26,10 +55,6 @@ FolderChange::~FolderChange() {
     for (const auto& staging : staging_for_disk_) succeeds([&] { remove_tree(files_, staging.second); });
     // Only those that are empty go.
     for (const Path& folder : created_folders_) files_.remove(folder);
-}
-
-void FolderChange::clean_up() {
-    remove_tree(files_, below(folder_, staging_name));
 }
 
 Path FolderChange::staging_path(const Path& target) {
@@ -69,9 +94,9 @@ void FolderChange::add_draft(Drafts& drafts, const std::string& path, const Byte
     drafts[path] = std::move(draft);
 }
 
-Diagnostic FolderChange::keep_copy(const std::string& path) {
+Diagnostic FolderChange::back_up(const std::string& path) {
     const Path original = below(folder_, path);
-    const Path copy = unused_copy_path(files_, folder_, path);
+    const Path copy = backup_path(files_, folder_, path);
     // A duplicate keeps the file's permissions.
     const Path draft = staging_path(copy);
     files_.duplicate(files_.canonical(original), draft);
@@ -121,20 +146,42 @@ void FolderChange::finish() {
     }
 }
 
-Path unused_copy_path(const FileSystem& files, const Path& folder, const Path& path) {
-    // Later copies go in numbered folders, so that each keeps its name.
-    const Path copies = below(folder, ".celmill-replaced");
-    Path copy = copies / path;
-    for (int number = 2; files.exists(copy); ++number) copy = copies / fmt::format("~{}", number) / path;
-    return copy;
+void guard_source_code(const FileSystem& files, const Path& path, std::string_view output) {
+    const FileStatus status = files.status(path);
+    if (status.kind != FileKind::file || status.stamp.size == 0 || !is_source_code(path) ||
+        has_source_mark(files, path))
+        return;
+    fail_at(path.generic_string(), Rule::exists,
+            fmt::format("celmill did not write it, and {} would overwrite it", output),
+            "move it away, or choose another place or --name");
 }
 
-Diagnostic replaced_note(const Path& path, const Path& copy) {
-    return {.severity = Severity::note,
-            .rule = Rule::replaced,
-            .file = path.generic_string(),
-            .message = fmt::format("it may hold someone's work, so it was first moved to {}", copy.generic_string()),
-            .hint = "delete that copy if it is only an old output"};
+void guard_single_file(const Inputs& inputs, const Path& path, std::string_view output) {
+    inputs.guard(path, output);
+    guard_source_code(inputs.files(), path, output);
+}
+
+Diagnostics keep_foreign_file(FileSystem& files, const Path& path, const ByteSource& bytes,
+                              const std::function<bool()>& is_own) {
+    const FileStatus status = files.status(path);
+    Diagnostics notes;
+    if (status.kind == FileKind::file && status.stamp.size > 0 && !is_own() &&
+        size_and_digest(source_of(files, path)) != size_and_digest(bytes)) {
+        const Path folder = path.has_parent_path() ? path.parent_path() : ".";
+        const Path copy = backup_path(files, folder, path.filename());
+        create_folders(files, copy.parent_path());
+        files.duplicate(files.canonical(path), copy);
+        notes.push_back(replaced_note(path, copy));
+    }
+    return notes;
+}
+
+Diagnostics write_preview(FileSystem& files, const Path& path, Bytes bytes, const Inputs& inputs) {
+    return write_signed(files, path, source_of(with_signature(std::move(bytes))), inputs);
+}
+
+Diagnostics write_preview(FileSystem& files, const Path& path, ByteSource page, const Inputs& inputs) {
+    return write_signed(files, path, with_signature(std::move(page)), inputs);
 }
 
 }  // namespace celmill

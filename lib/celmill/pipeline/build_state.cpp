@@ -1,22 +1,38 @@
-#include "celmill/pipeline/ownership.h"
+#include "celmill/pipeline/build_state.h"
 
+#include <algorithm>
 #include <ranges>
 #include <utility>
 
+#include "celmill/base/archive.h"
+#include "celmill/base/embedded.h"
 #include "celmill/base/files.h"
 #include "celmill/base/text.h"
+#include "celmill/pipeline/file_signatures.h"
 
 namespace celmill {
 
-std::string godot_uid(const FileSystem& files, const Path& path) {
-    if (path.extension() != ".tres") return {};
-    constexpr std::string_view opening = " uid=\"uid://";
-    const Bytes start = files.read_start(path, 256);
-    const std::string_view heading = std::string_view(start).substr(0, start.find(']'));
-    const std::size_t first = heading.find(opening);
-    if (first == std::string_view::npos) return {};
-    const std::size_t last = heading.find('"', first + opening.size());
-    return last == std::string_view::npos ? "" : std::string(heading.substr(first, last + 1 - first));
+Bytes serialise(const BuildCache& cache) {
+    ArchiveWriter write;
+    std::size_t capacity = 1024 * cache.entries.size() + 64 * cache.observations.size();
+    for (const CacheEntry& entry : cache.entries) {
+        for (const NamedBytes& part : entry.parts) capacity += part.bytes.size();
+    }
+    write.bytes.reserve(capacity);
+    write(digest(embedded::source_digest), cache.entries, cache.observations);
+    return std::move(write.bytes);
+}
+
+BuildCache parse_cache(ByteView bytes) {
+    BuildCache cache;
+    const bool is_whole = succeeds([&] {
+        std::uint64_t writer = 0;
+        ArchiveReader read(bytes);
+        read(writer);
+        if (writer == digest(embedded::source_digest)) read(cache.entries, cache.observations);
+    });
+    return is_whole && std::ranges::all_of(cache.entries, paths_stay_inside, &CacheEntry::outputs) ? std::move(cache)
+                                                                                                   : BuildCache();
 }
 
 bool is_intact(const FileSystem& files, const Path& path, Output& output) {
@@ -37,9 +53,7 @@ bool is_intact(const FileSystem& files, const Path& path, Output& output) {
 }
 
 Ownership::Ownership(Manifest manifest, std::string_view name, std::uint64_t art) : sections_(std::move(manifest)) {
-    const auto own = std::ranges::find_if(sections_, [&](const BuildSection& section) {
-        return section.name == name || (section.name.empty() && name != slice_section);
-    });
+    const auto own = std::ranges::find(sections_, name, &BuildSection::name);
     knows_own_build_ = own != sections_.end();
     if (knows_own_build_) {
         std::rotate(own, own + 1, sections_.end());
@@ -72,14 +86,6 @@ const BuildSection* Ownership::writer_of(const FileSystem& files, const Path& fo
         if (is_intact(files, below(folder, path), output)) return listing.section;
     }
     return nullptr;
-}
-
-bool Ownership::is_other_build(const BuildSection& section) const {
-    return section.art != sections_.back().art && !section.name.empty();
-}
-
-bool Ownership::is_listed(const std::string& path) const {
-    return !listings_of(path).empty();
 }
 
 bool Ownership::is_listed_by_others(const std::string& path) const {

@@ -1,5 +1,6 @@
-#include "celmill/pipeline/marks.h"
+#include "celmill/pipeline/file_signatures.h"
 
+#include <algorithm>
 #include <utility>
 
 #include <fmt/format.h>
@@ -38,14 +39,6 @@ bool same_png_pixels(ByteView a, ByteView b) {
     return true;
 }
 
-bool same_json_values(ByteView a, ByteView b) {
-    Json ours = parse_json(a);
-    const Json theirs = parse_json(decode_text(b));
-    // 1.0 did not name the build in an atlas.
-    if (ours.contains("pages") && !theirs.contains("build")) ours.erase("build");
-    return ours == theirs;
-}
-
 }  // namespace
 
 bool is_source_code(const Path& path) {
@@ -61,16 +54,6 @@ bool has_source_mark(const FileSystem& files, const Path& path) {
     const std::string start = decode_text(files.read_start(path, 2048));
     return start.find("Made by celmill") != std::string::npos ||
            start.find("the sprites that celmill generates") != std::string::npos;
-}
-
-void guard_source_code(const FileSystem& files, const Path& path, std::string_view output) {
-    const FileStatus status = files.status(path);
-    if (status.kind != FileKind::file || status.stamp.size == 0 || !is_source_code(path) ||
-        has_source_mark(files, path))
-        return;
-    fail_at(path.generic_string(), Rule::exists,
-            fmt::format("celmill did not write it, and {} would overwrite it", output),
-            "move it away, or choose another place or --name");
 }
 
 Bytes with_signature(Bytes preview) {
@@ -106,9 +89,20 @@ bool same_content(const Path& name, ByteView ours, ByteView theirs) {
     bool same = false;
     succeeds([&] {
         if (name.extension() == ".png") same = same_png_pixels(ours, theirs);
-        if (name.extension() == ".json") same = same_json_values(ours, theirs);
+        if (name.extension() == ".json") same = parse_json(ours) == parse_json(decode_text(theirs));
     });
     return same;
+}
+
+std::string godot_uid(const FileSystem& files, const Path& path) {
+    if (path.extension() != ".tres") return {};
+    constexpr std::string_view opening = " uid=\"uid://";
+    const Bytes start = files.read_start(path, 256);
+    const std::string_view heading = std::string_view(start).substr(0, start.find(']'));
+    const std::size_t first = heading.find(opening);
+    if (first == std::string_view::npos) return {};
+    const std::size_t last = heading.find('"', first + opening.size());
+    return last == std::string_view::npos ? "" : std::string(heading.substr(first, last + 1 - first));
 }
 
 }  // namespace celmill
