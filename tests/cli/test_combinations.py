@@ -85,11 +85,11 @@ def untidy_art(own_folder):
 
 
 def test_a_warning_that_was_allowed_in_a_part_fails_a_strict_rebuild(untidy_art):
-    build = "build art --join folder --sprite knight --allow frame-gap"
+    build = "build art --join folder --series on --sprite knight --allow frame-gap"
     assert celmill(f"{build} --allow size-mismatch").rules == []
     warm, clean = (celmill(f"{build} --strict -o {out}", status=1) for out in ("out", "clean"))
     assert warm.rules == clean.rules
-    assert "art/knight/idle_" in warm.stderr
+    assert "art/knight/idle_3.png: warning" in warm.stderr
 
 
 def random_change(rng, project, flags):
