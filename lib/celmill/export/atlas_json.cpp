@@ -2,6 +2,7 @@
 #include "celmill/export/writers.h"
 #include "celmill/sprite/frame_geometry.h"
 #include "celmill/sprite/geometry_json.h"
+#include "celmill/sprite/transform.h"
 
 namespace celmill {
 namespace {
@@ -32,7 +33,7 @@ Json animation_json(const Animation& animation) {
 }
 
 std::string atlas_text(const Job& job, const Atlas& atlas) {
-    const std::vector<std::string> companions = job.companion_names();
+    const std::vector<std::string> companions = companion_names(job.sprites);
     Json pages = Json::array();
     for (int i = 0; i < count_of(atlas.pages); ++i) {
         const Page& page = atlas.pages[i];

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "celmill/export/templates/template_format.h"
+#include "celmill/export/templates/template.h"
 #include "celmill/export/writers.h"
 #include "celmill/sprite/frame_geometry.h"
 

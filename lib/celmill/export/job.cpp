@@ -10,7 +10,7 @@
 #include "celmill/atlas/pages.h"
 #include "celmill/export/engine.h"
 #include "celmill/image/png.h"
-#include "celmill/sprite/companions.h"
+#include "celmill/sprite/transform.h"
 
 namespace celmill {
 namespace {
@@ -152,10 +152,6 @@ std::string Job::page_stem(int page, std::string_view companion) const {
     return atlas_ && atlas_->pages.size() > 1 ? stem(companion) + "." + std::to_string(page) : stem(companion);
 }
 
-std::vector<std::string> Job::companion_names() const {
-    return celmill::companion_names(sprites);
-}
-
 Bytes Job::png_of(ImageView image) const {
     return options.atlas.optimize ? encode_optimized_png(image, workers) : encode_png(image);
 }
@@ -172,7 +168,7 @@ const Atlas& Job::add_pages(std::string_view folder, Exported& exported) {
             }
         };
         add(encode_pages(laid_out, sprites, options.atlas, workers), {});
-        for (const std::string& companion : companion_names())
+        for (const std::string& companion : companion_names(sprites))
             add(encode_companion_pages(laid_out, sprites, companion, options.atlas, workers), companion);
         // Huge pages are made again if another format asks, rather than held twice.
         constexpr std::size_t most_kept_bytes = 16 << 20;

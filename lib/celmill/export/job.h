@@ -106,9 +106,6 @@ public:
         return page_stem(page, companion) + ".png";
     }
 
-    /// Each companion, such as "normal", has pages of its own.
-    std::vector<std::string> companion_names() const;
-
     /// A PNG file with as much effort as the options ask for.
     Bytes png_of(ImageView image) const;
 

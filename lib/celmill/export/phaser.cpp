@@ -4,6 +4,7 @@
 #include "celmill/export/engine.h"
 #include "celmill/export/writers.h"
 #include "celmill/sprite/geometry_json.h"
+#include "celmill/sprite/transform.h"
 
 namespace celmill {
 namespace {
@@ -48,7 +49,7 @@ void write_phaser(Job& job, Exported& exported) {
         for (const Animation& animation : sprite.animations)
             animations.push_back(animation_json(job, sprite, animation, exported));
     }
-    const bool has_normals = std::ranges::count(job.companion_names(), "normal") > 0;
+    const bool has_normals = std::ranges::count(companion_names(job.sprites), "normal") > 0;
     Json textures = Json::array();
     for (int page = 0; page < count_of(frames); ++page) {
         Json texture = Json::object({{"image", fetched_name(job.page_file(page))},

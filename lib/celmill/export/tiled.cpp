@@ -5,9 +5,9 @@
 #include "celmill/base/json.h"
 #include "celmill/base/xml.h"
 #include "celmill/export/writers.h"
-#include "celmill/sprite/companions.h"
 #include "celmill/sprite/frame_geometry.h"
 #include "celmill/sprite/geometry_json.h"
+#include "celmill/sprite/transform.h"
 
 namespace celmill {
 namespace {

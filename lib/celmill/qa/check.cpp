@@ -148,13 +148,7 @@ std::vector<Diagnostics> check_refreshes(Sprite sprite, std::span<const Refresh>
 }
 
 bool is_allowed_by(std::span<const Animation> animations, const Diagnostic& finding) {
-    bool is_played = false;
-    for (const Animation& animation : animations) {
-        if (!finding.frame || std::ranges::count(animation.entries, *finding.frame, &Entry::frame) == 0) continue;
-        if (!animation.allows(finding.rule)) return false;
-        is_played = true;
-    }
-    return is_played;
+    return finding.frame && frames_allowing(animations, finding.rule).contains(*finding.frame);
 }
 
 FlashUse flash_use(const Sprite& sprite, const DeviceOptions& device, Workers& workers) {

@@ -134,11 +134,9 @@ std::vector<FrameSpan> Timeline::spans() const {
         }
         return spans;
     }
-    std::int64_t step = 0;
-    for (const Entry entry : cycle_) {
-        spans.push_back({entry.frame, playback_.start_of(step), playback_.start_of(step + entry.hold)});
-        step += entry.hold;
-    }
+    for (int place = 0; place < count_of(cycle_); ++place)
+        spans.push_back(
+            {cycle_[place].frame, start_of(place), playback_.start_of(first_steps_[place] + cycle_[place].hold)});
     return spans;
 }
 

@@ -42,11 +42,6 @@ private:
     bool repeats_;
 };
 
-/// How long the entry lasts, as the artist timed it.
-inline double seconds_of(Entry entry, Rate rate) {
-    return entry.hold / rate.fps();
-}
-
 /// What shows at one moment.
 struct Sample {
     std::int64_t ms = 0;

@@ -13,6 +13,7 @@
 #include "celmill/export/engine.h"
 #include "celmill/export/symbol.h"
 #include "celmill/sprite/playback.h"
+#include "celmill/sprite/transform.h"
 
 namespace celmill {
 namespace {
@@ -106,7 +107,7 @@ TemplateContext::TemplateContext(Job& job, std::string_view format, std::functio
       format_(format),
       is_wanted_(std::move(is_wanted)),
       diagnostics_(diagnostics),
-      companions_(job.companion_names()) {
+      companions_(companion_names(job.sprites)) {
     if (is_wanted_("prefix")) prefixes_ = frame_prefixes(job.sprites);
 }
 

@@ -1,5 +1,3 @@
-#include "celmill/export/templates/template_format.h"
-
 #include <algorithm>
 #include <array>
 #include <utility>
@@ -11,6 +9,7 @@
 #include "celmill/base/json.h"
 #include "celmill/export/engine.h"
 #include "celmill/export/templates/context.h"
+#include "celmill/export/templates/template.h"
 #include "celmill/export/writers.h"
 
 namespace celmill {

@@ -17,6 +17,38 @@
 namespace celmill {
 namespace {
 
+std::string_view status_of(const SpriteDiff& diff) {
+    if (!diff.before) return "added";
+    if (!diff.after) return "removed";
+    return diff.changes.size() == 1 && diff.changes[0].kind == ChangeKind::renamed ? "renamed" : "changed";
+}
+
+/// "frames 8-11 moved by 6,0 (walk)".
+std::string change_text(const Change& change) {
+    const std::vector<std::string>& names = change.animations;
+    const bool is_of_animation =
+        change.kind >= ChangeKind::animation_added && change.kind <= ChangeKind::animation_renamed;
+    if (names.empty() || (names.size() == 1 && names[0] == default_animation && !is_of_animation)) return change.text;
+    return fmt::format("{} ({})", change.text, join(names, ", "));
+}
+
+Json sprite_diff_json(const SpriteDiff& diff) {
+    Json changes = Json::array();
+    for (const Change& change : diff.changes) {
+        Json& json =
+            changes.emplace_back(Json::object({{"kind", name_of(change.kind)}, {"text", change_text(change)}}));
+        json["animations"] = change.animations;
+        json["frames"] = change.frames;
+        if (change.pixels > 0) json["pixels"] = change.pixels;
+        if (change.offset) json["offset"] = json_of_integers({{"x", change.offset->x}, {"y", change.offset->y}});
+    }
+    return Json::object({{"name", diff.sprite().name},
+                         {"old_name", diff.before ? Json(diff.before->name) : Json()},
+                         {"status", status_of(diff)},
+                         {"file", diff.sprite().origin.file},
+                         {"changes", std::move(changes)}});
+}
+
 std::string changes_text(const SpriteDiff& diff, std::string_view separator, auto escape) {
     std::vector<std::string> texts;
     for (const Change& change : diff.changes) texts.push_back(escape(change_text(change)));
@@ -157,20 +189,6 @@ Json reviewed_sprite_json(const SpriteDiff& diff, PageResources& resources, Work
 
 }  // namespace
 
-std::string_view status_of(const SpriteDiff& diff) {
-    if (!diff.before) return "added";
-    if (!diff.after) return "removed";
-    return diff.changes.size() == 1 && diff.changes[0].kind == ChangeKind::renamed ? "renamed" : "changed";
-}
-
-std::string change_text(const Change& change) {
-    const std::vector<std::string>& names = change.animations;
-    const bool is_of_animation =
-        change.kind >= ChangeKind::animation_added && change.kind <= ChangeKind::animation_renamed;
-    if (names.empty() || (names.size() == 1 && names[0] == default_animation && !is_of_animation)) return change.text;
-    return fmt::format("{} ({})", change.text, join(names, ", "));
-}
-
 std::string diff_totals(const Diff& diff) {
     if (diff.sprites.empty()) return "no difference in " + plural(diff.unchanged, "sprite");
     std::vector<std::string> counts;
@@ -191,23 +209,6 @@ std::string diff_text(const Diff& diff) {
         text += fmt::format("{} {}: {}\n", mark, printable(each.sprite().name), changes_text(each, "; ", printable));
     }
     return text;
-}
-
-Json sprite_diff_json(const SpriteDiff& diff) {
-    Json changes = Json::array();
-    for (const Change& change : diff.changes) {
-        Json& json =
-            changes.emplace_back(Json::object({{"kind", name_of(change.kind)}, {"text", change_text(change)}}));
-        json["animations"] = change.animations;
-        json["frames"] = change.frames;
-        if (change.pixels > 0) json["pixels"] = change.pixels;
-        if (change.offset) json["offset"] = json_of_integers({{"x", change.offset->x}, {"y", change.offset->y}});
-    }
-    return Json::object({{"name", diff.sprite().name},
-                         {"old_name", diff.before ? Json(diff.before->name) : Json()},
-                         {"status", status_of(diff)},
-                         {"file", diff.sprite().origin.file},
-                         {"changes", std::move(changes)}});
 }
 
 Json diff_json(const Diff& diff) {

@@ -11,19 +11,12 @@
 /// The forms in which a reviewer gets a `Diff`.
 namespace celmill {
 
-/// "added", "removed", "renamed" if that is all, or "changed".
-std::string_view status_of(const SpriteDiff& diff);
-
-/// "frames 8-11 moved by 6,0 (walk)".
-std::string change_text(const Change& change);
-
 /// "2 changed, 1 added, 40 the same", or "no difference in 43 sprites".
 std::string diff_totals(const Diff& diff);
 
 /// A line for each sprite: `+` if it was added, `-` removed, `~` changed.
 std::string diff_text(const Diff& diff);
 
-Json sprite_diff_json(const SpriteDiff& diff);
 Json diff_json(const Diff& diff);
 
 /// A table for a CI job's summary.

@@ -19,9 +19,7 @@ namespace {
 
 /// How one picture became another.
 struct PixelChange {
-    enum class Kind : std::uint8_t { none, moved, mirrored, recoloured, redrawn };
-
-    Kind kind = Kind::none;
+    ChangeKind kind = ChangeKind::pixels;              ///< or moved, mirrored or recoloured
     std::int64_t pixels = 0;                           ///< that differ
     Point offset;                                      ///< of a move
     bool is_cut_off = false;                           ///< the move took part of the drawing past the edge
@@ -99,17 +97,16 @@ bool find_recolouring(ImageView before, ImageView after, PixelChange& change) {
 
 /// Pictures of two sizes are compared with their top left corners together.
 PixelChange compare_pixels(ImageView before, ImageView after) {
-    using enum PixelChange::Kind;
     PixelChange change;
     change.pixels = count_pixels(Rect::at({}, enclosing(before.size(), after.size())),
                                  [&](int x, int y) { return visible_at(before, x, y) != visible_at(after, x, y); });
     if (change.pixels == 0) return change;
     if (find_move(before, after, change)) {
-        change.kind = moved;
+        change.kind = ChangeKind::moved;
     } else if (before.size() == after.size() && same_pixels(flipped(before, true, false), after)) {
-        change.kind = mirrored;
-    } else {
-        change.kind = find_recolouring(before, after, change) ? recoloured : redrawn;
+        change.kind = ChangeKind::mirrored;
+    } else if (find_recolouring(before, after, change)) {
+        change.kind = ChangeKind::recoloured;
     }
     return change;
 }
@@ -169,16 +166,11 @@ std::string hex_text(Rgba colour) {
 
 /// Leaves out the frames and the count of pixels, so that equal changes can be grouped.
 Change change_of(const PixelChange& found) {
-    using Kind = PixelChange::Kind;
-    if (found.kind == Kind::moved) {
-        const std::string_view cut = found.is_cut_off ? " and cut off at the edge" : "";
-        return {.kind = ChangeKind::moved,
-                .text = fmt::format("moved by {},{}{}", found.offset.x, found.offset.y, cut),
-                .offset = found.offset};
-    }
-    if (found.kind == Kind::mirrored) return {.kind = ChangeKind::mirrored, .text = "mirrored"};
-    if (found.kind == Kind::recoloured) return {.kind = ChangeKind::recoloured, .text = "recoloured"};
-    return {.kind = ChangeKind::pixels};
+    if (found.kind != ChangeKind::moved) return {found.kind, std::string(name_of(found.kind))};
+    const std::string_view cut = found.is_cut_off ? " and cut off at the edge" : "";
+    return {.kind = ChangeKind::moved,
+            .text = fmt::format("moved by {},{}{}", found.offset.x, found.offset.y, cut),
+            .offset = found.offset};
 }
 
 void add_pixel_changes(const SpritePair& pair, SpriteDiff& diff, Workers& workers) {
@@ -191,11 +183,11 @@ void add_pixel_changes(const SpritePair& pair, SpriteDiff& diff, Workers& worker
     });
     std::set<Point> offsets;
     for (const PixelChange& each : found) {
-        if (each.kind == PixelChange::Kind::moved) offsets.insert(each.offset);
+        if (each.kind == ChangeKind::moved) offsets.insert(each.offset);
     }
     std::map<std::pair<ChangeKind, std::string>, Change> groups;
     for (int frame = 0; frame < total; ++frame) {
-        if (found[frame].kind == PixelChange::Kind::none) continue;
+        if (found[frame].pixels == 0) continue;
         Change change = change_of(found[frame]);
         if (change.offset && count_of(offsets) > most_variants)
             change = {ChangeKind::moved, "moved by various amounts"};

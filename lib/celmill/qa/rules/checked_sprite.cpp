@@ -108,6 +108,19 @@ bool is_attack_or_hit(const Sprite& sprite, const Animation& animation) {
     return is_named_with(attack_or_hit_words, sprite, animation) && !is_named_with(steady_words, sprite, animation);
 }
 
+std::set<int> frames_allowing(std::span<const Animation> animations, Rule rule) {
+    std::set<int> frames;
+    for (const Animation& animation : animations) {
+        if (!animation.allows(rule)) continue;
+        for (const Entry entry : animation.entries) frames.insert(entry.frame);
+    }
+    for (const Animation& animation : animations) {
+        if (frames.empty() || animation.allows(rule)) continue;
+        for (const Entry entry : animation.entries) frames.erase(entry.frame);
+    }
+    return frames;
+}
+
 CheckedSprite::CheckedSprite(const Sprite& checked, const QaOptions& qa_options, const DeviceOptions& device_options,
                              Workers& pool)
     : sprite(checked),

@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
+#include <span>
 #include <string>
 #include <tuple>
 #include <utility>
@@ -113,6 +115,9 @@ Activity activity_of(const Sprite& sprite, const Animation& animation);
 
 /// Whether the name says that the figure attacks, or is hit.
 bool is_attack_or_hit(const Sprite& sprite, const Animation& animation);
+
+/// The frames that are played only by animations which allow the rule.
+std::set<int> frames_allowing(std::span<const Animation> animations, Rule rule);
 
 // The functions in the table of rules.
 

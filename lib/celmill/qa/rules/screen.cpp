@@ -137,20 +137,6 @@ bool allows_losses(const Animation& animation) {
     return animation.allows(Rule::lost_in_1bit);
 }
 
-/// The frames that are played only by animations which allow the rule.
-std::set<int> frames_allowed_losses(const Sprite& sprite) {
-    std::set<int> frames;
-    for (const Animation& animation : sprite.animations) {
-        if (!allows_losses(animation)) continue;
-        for (const Entry entry : animation.entries) frames.insert(entry.frame);
-    }
-    for (const Animation& animation : sprite.animations) {
-        if (allows_losses(animation)) continue;
-        for (const Entry entry : animation.entries) frames.erase(entry.frame);
-    }
-    return frames;
-}
-
 }  // namespace
 
 void find_flashes(CheckedSprite& checked, const Animation& animation) {
@@ -197,7 +183,7 @@ void find_losses_in_one_bit(CheckedSprite& checked) {
                        fmt::format("in 1 bit, {} {}{}", checked.name_of_frame(*frames.begin()), outcome, others),
                        hint_for_lost_frame(sprite.frames.at(*frames.begin())));
     };
-    const std::set<int> allowed = frames_allowed_losses(sprite);
+    const std::set<int> allowed = frames_allowing(sprite.animations, Rule::lost_in_1bit);
     const std::set<int> fading = frames_of_fades(checked, bitmaps, ink.ink);
     std::set<int> blank;
     std::set<int> solid;

@@ -12,6 +12,11 @@
 namespace celmill {
 namespace {
 
+/// How long the entry lasts, as the artist timed it.
+double seconds_of(Entry entry, Rate rate) {
+    return entry.hold / rate.fps();
+}
+
 Entry shortest_entry(const Animation& animation) {
     return std::ranges::min(animation.entries, {}, &Entry::hold);
 }
