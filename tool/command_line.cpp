@@ -82,14 +82,9 @@ Invocation parse_arguments(const Command& command, std::span<const std::string> 
         flags_ended = flags_ended || is_flag;
         if (!is_flag) append(invocation.operands, expand_wildcards(disk(), extra));
     }
-    // These two say the same thing, so the later one counts.
-    const auto states_cell = [](const CLI::Option* each) {
-        return each->check_lname("cell") || each->check_lname("grid");
-    };
-    const auto last_cell = std::find_if(app.parse_order().rbegin(), app.parse_order().rend(), states_cell);
     for (std::size_t i = 0; i < options.size(); ++i) {
         const std::vector<std::string>& values = parsers[i]->results();
-        if (values.empty() || (states_cell(parsers[i]) && parsers[i] != *last_cell)) continue;
+        if (values.empty()) continue;
         if (options[i].setting != nullptr) {
             invocation.flags.push_back(assignment_of(*options[i].setting, values));
         } else {

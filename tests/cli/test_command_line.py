@@ -11,8 +11,7 @@ def art(own_folder):
 
 
 def test_the_last_of_a_repeated_flag_counts():
-    assert shapes("art --cell 8 --cell 16") == shapes("art --grid 8x2 --cell 16") == {"a": (16, 16, 4)}
-    assert shapes("art --cell 16 --grid 8x2") == {"a": (8, 8, 16)}
+    assert shapes("art --cell 8 --cell 16") == {"a": (16, 16, 4)}
     celmill("init art --fps 3 --fps 4 --to c --to meta")
     assert inspect()["a"]["animations"]["default"]["fps"] == 4
     assert read_json("celmill.json")["to"] == ["c", "meta"]

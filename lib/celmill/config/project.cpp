@@ -12,8 +12,6 @@
 #include "celmill/base/files.h"
 #include "celmill/base/path.h"
 #include "celmill/base/text.h"
-#include "celmill/config/project_file.h"
-#include "celmill/device/layout.h"
 #include "celmill/export/templates/template_format.h"
 #include "celmill/import/palette_file.h"
 #include "celmill/plan/plan_maps.h"
@@ -21,25 +19,107 @@
 namespace celmill {
 namespace {
 
-void apply_all(std::span<const Assignment> assignments, Settings& settings) {
-    for (const Assignment& assignment : assignments) apply(assignment, settings);
+void take_back(std::string_view key, NamedAnimation& animation) {
+    if (key == "frames") animation.frames.clear();
+    if (key == "row") animation.row.reset();
+    if (key == "column") animation.column.reset();
+    if (key == "holds") animation.holds.clear();
+    if (key == "fps") animation.fps.reset();
+    if (key == "ms") animation.delays.clear();
+    if (key == "mode") animation.mode.reset();
+    if (key == "flip") animation.flip.reset();
+    if (key == "events") animation.events.reset();
+    if (key == "allow") animation.allow.clear();
+}
+
+/// A later section changes what it states of an animation, and keeps the rest.
+void edit_animation(const AnimationEdit& edit, ReadOptions& options) {
+    const NamedAnimation& later = edit.stated;
+    std::erase(options.removed_animations, later.name);
+    const auto known = std::ranges::find(options.animations, later.name, &NamedAnimation::name);
+    if (edit.is_null) {
+        if (known != options.animations.end()) options.animations.erase(known);
+        return options.removed_animations.push_back(later.name);
+    }
+    if (known == options.animations.end()) return options.animations.push_back(later);
+    NamedAnimation earlier = std::exchange(*known, later);
+    for (const std::string& key : edit.null_keys) take_back(key, earlier);
+    known->mode = first_of(later.mode, earlier.mode);
+    known->flip = first_of(later.flip, earlier.flip);
+    append(known->allow, std::move(earlier.allow));
+    // Holds, events and lists of ms belong to the earlier frames, so new frames drop them.
+    if (later.states_frames() && earlier.delays.size() > 1) earlier.delays.clear();
+    if (!later.fps && later.delays.empty()) {
+        known->fps = earlier.fps;
+        known->delays = earlier.delays;
+    }
+    if (later.states_frames()) return;
+    known->frames = earlier.frames;
+    known->row = earlier.row;
+    known->column = earlier.column;
+    known->events = first_of(later.events, earlier.events);
+    if (later.holds.empty() && later.delays.size() < 2) known->holds = earlier.holds;
+}
+
+/// Applies what a section says, but for what `later` sections take back with null or replace.
+void apply_section(std::span<const SpriteSection> sections, int index, std::span<const int> later, Settings& settings) {
+    const SpriteSection& section = sections[index];
+    const Provenance from{Level::section, index};
+    const auto counts = [&](std::string_view key) {
+        return std::ranges::none_of(later,
+                                    [&](int each) { return std::ranges::count(sections[each].null_keys, key) > 0; });
+    };
+    ReadOptions& read = settings.read;
+    for (const Assignment& assignment : section.assignments) {
+        if (counts(assignment.setting->name)) apply(assignment, settings, from);
+    }
+    if (section.rects && counts("rects")) {
+        set_cut(settings, *section.rects);
+        record_provenance("rects", from, settings);
+    }
+    if (section.is_unconfirmed && counts("unconfirmed")) read.is_unconfirmed = *section.is_unconfirmed;
+
+    const auto uses_sets = [&](int each) { return sections[each].used.has_value(); };
+    if (section.used && counts("use") && std::ranges::none_of(later, uses_sets)) {
+        for (const AnimationEdit& edit : *section.used) edit_animation(edit, read);
+    }
+    if (counts("animations")) {
+        for (const AnimationEdit& edit : section.animations) edit_animation(edit, read);
+    }
+    if (!counts("boxes")) return;
+    for (const std::string& name : section.null_boxes) {
+        std::erase_if(read.boxes, [&](const Box& box) { return box.name == name; });
+        read.removed_boxes.push_back(name);
+    }
+    append(read.boxes, section.boxes);
+}
+
+void apply_all(std::span<const Assignment> assignments, Level level, Settings& settings) {
+    for (const Assignment& assignment : assignments) apply(assignment, settings, {level});
 }
 
 void check_flags(std::span<const Assignment> flags) {
     Diagnostics faults;
+    const Setting* cut = nullptr;
     for (const Assignment& flag : flags) {
         Settings scratch;
         if (!attempt(faults, {}, [&] { apply(flag, scratch); }))
             faults.back().message = fmt::format("--{}: {}", flag.setting->name, faults.back().message);
+        if (flag.setting->cut != CutRole::key) continue;
+        if (cut != nullptr && cut != flag.setting) {
+            faults.push_back(
+                {.rule = Rule::bad_usage,
+                 .message = fmt::format("--{} and --{} both say how a sheet is cut", cut->name, flag.setting->name),
+                 .hint = "keep one"});
+        }
+        cut = flag.setting;
     }
     if (!faults.empty()) throw SettingsError(std::move(faults));
 }
 
-std::uint64_t digest_of_settings(std::span<const Assignment> assignments, std::uint64_t sum) {
+std::uint64_t digest_of_assignments(std::span<const Assignment> assignments, std::uint64_t sum) {
     for (const auto& [setting, values] : assignments) {
-        if (setting->topic == Topic::build || setting->topic == Topic::run || setting->topic == Topic::narrowing)
-            continue;
-        sum = digest(setting->name, digest_of(values, sum));
+        if (setting->in_cache_key) sum = digest(setting->name, digest_of(values, sum));
     }
     return sum;
 }
@@ -65,8 +145,33 @@ Project::Project(Request request) : files_(request.files), inputs_(*request.file
             file_ = read_project_file(*files_, path);
     }
     choose_art(request);
+    index_sections();
+
+    apply_all(file_.top, Level::top, of_top_);
+    of_top_.read.defaults = std::exchange(of_top_.read.overrides, {});
+    const std::uint64_t of_celmill = digest(embedded::version, digest(embedded::source_digest));
+    of_top_.digest = digest_of_assignments(flags_, digest_of_assignments(file_.top, of_celmill) + 1);
+    read_palettes();
+    read_templates();
+
+    Settings of_run = resolve_sections({});
+    const auto is_stated_anywhere = [&](std::string_view key) {
+        const auto states_it = [&](const SpriteSection& section) { return has_setting(section.assignments, key); };
+        return asks_for(of_run, *find_setting(key)) || std::ranges::any_of(file_.sections, states_it);
+    };
+    of_run.names_atlases = is_stated_anywhere("atlas-name");
+    composes_ = has_named_rects_ || !from_sections_.empty() || !new_names_.empty() || is_stated_anywhere("join");
+    settings_ = std::make_shared<const Settings>(std::move(of_run));
+}
+
+void Project::index_sections() {
     std::vector<std::string> patterns;
+    std::vector<std::string> from_patterns;
     for (const SpriteSection& section : file_.sections) {
+        for (const StatedPart& part : section.parts) {
+            from_patterns.push_back(part.sprite);
+            from_sections_.push_back(count_of(patterns));
+        }
         patterns.push_back(section.pattern);
         has_named_rects_ = has_named_rects_ || (section.rects && section.rects->are_sprites());
         if (section.new_name.empty()) continue;
@@ -74,23 +179,7 @@ Project::Project(Request request) : files_(request.files), inputs_(*request.file
         old_names_[section.new_name] = section.pattern;
     }
     section_patterns_ = GlobSet(patterns);
-
-    read_palettes();
-    apply_all(file_.top, of_top_);
-    of_top_.read.defaults = std::exchange(of_top_.read.overrides, {});
-    const std::uint64_t of_templates = read_templates();
-    const std::uint64_t of_celmill = digest(embedded::version, digest(embedded::source_digest, of_templates));
-    shared_digest_ = digest_of_settings(flags_, digest_of_settings(file_.top, of_celmill) + 1);
-    for (const auto& [path, colours] : palettes_) {
-        for (const Rgba colour : colours) shared_digest_ = digest_of(shared_digest_, colour.bits());
-        ++shared_digest_;
-    }
-    Settings of_run = merge({});
-    of_run.names_atlases =
-        !of_run.read.atlas_name.empty() || std::ranges::any_of(file_.sections, [](const SpriteSection& section) {
-            return has_setting(section.assignments, "atlas-name");
-        });
-    settings_ = std::make_shared<const Settings>(std::move(of_run));
+    from_patterns_ = GlobSet(from_patterns);
 }
 
 void Project::read_palettes() {
@@ -106,19 +195,21 @@ void Project::read_palettes() {
     read_from(flags_);
     read_from(file_.top);
     for (const SpriteSection& section : file_.sections) read_from(section.assignments);
+    for (const auto& [path, colours] : palettes_) {
+        for (const Rgba colour : colours) of_top_.digest = digest_of(of_top_.digest, colour.bits());
+        ++of_top_.digest;
+    }
 }
 
-/// Returns a digest of their text.
-std::uint64_t Project::read_templates() {
+void Project::read_templates() {
     Settings stated = of_top_;
-    apply_all(flags_, stated);
-    std::uint64_t sum = 0;
+    apply_all(flags_, Level::flag, stated);
     std::map<std::string, std::vector<Template>> by_folder;
     for (const Path& path : std::set(stated.template_files.begin(), stated.template_files.end())) {
         inputs_.look_at(path);
         attempt(template_faults_, path.generic_string(), [&] {
             const std::string text = read_text(*files_, path);
-            sum = digest(text, sum);
+            of_top_.digest = digest(text, of_top_.digest);
             Template parsed(path.generic_string(), text);
             std::vector<Template>& together = by_folder[parsed.folder()];
             together.push_back(std::move(parsed));
@@ -126,7 +217,6 @@ std::uint64_t Project::read_templates() {
     }
     for (auto& [folder, together] : by_folder)
         templates_.push_back(std::make_shared<const TemplateFormat>(std::move(together)));
-    return sum;
 }
 
 void Project::choose_art(const Request& request) {
@@ -142,7 +232,7 @@ void Project::choose_art(const Request& request) {
     if (request.art.empty() || file_.art.empty()) return;
 
     Settings stated;
-    apply_all(file_.top, stated);
+    apply_all(file_.top, Level::top, stated);
     std::vector<Path> roots;
     for (const Path& root : file_.art) roots.push_back(files_->canonical(root));
     bool covers = true;
@@ -167,27 +257,17 @@ Selection Project::selection_of_flags() const {
     return {has_setting(flags_, "sprite") ? settings_->only_sprites : std::vector<std::string>(), part_, files_};
 }
 
-Settings Project::merge(std::span<const int> sections) const {
+Settings Project::resolve_sections(std::span<const int> sections) const {
     Settings settings = of_top_;
-    settings.ink_overrides_art = false;
-    settings.digest = shared_digest_;
-    for (const int index : sections) settings.digest = digest_of(settings.digest, file_.sections[index].digest);
-    std::vector<const SpriteSection*> in_order;
-    for (const int index : sections) in_order.push_back(&file_.sections[index]);
-    apply_sections(in_order, settings);
-    for (const Assignment& flag : flags_) {
-        if (is_cut_key(flag.setting->name)) settings.read.is_unconfirmed = false;
+    for (std::size_t i = 0; i < sections.size(); ++i) {
+        apply_section(file_.sections, sections[i], sections.subspan(i + 1), settings);
+        settings.digest = digest_of(settings.digest, file_.sections[sections[i]].digest);
     }
-    apply_all(flags_, settings);
+    apply_all(flags_, Level::flag, settings);
     if (!settings.palette_file.empty()) settings.exports.device.palette = palettes_.at(settings.palette_file);
-    if (!templates_.empty() && !settings.is_to_stated) settings.to.clear();
+    if (!templates_.empty() && !settings.stated.contains("to")) settings.to.clear();
     for (const std::shared_ptr<const TemplateFormat>& each : templates_) settings.to.push_back(&each->format());
-    QaOptions& qa = settings.qa;
-    const bool for_a_device =
-        qa.one_bit || qa.screen || qa.bus || std::ranges::any_of(settings.to, &Format::for_device);
-    qa.one_bit = for_a_device && is_one_bit(settings.exports.device.layout);
-    settings.read.keeps_blank_cells =
-        settings.read.is_font() || layout_info(settings.exports.device.layout).name.starts_with("arduboy");
+    derive_settings(settings);
     return settings;
 }
 
@@ -222,19 +302,56 @@ std::vector<int> Project::sections_matching(const std::string& sprite_name) cons
     return of_sheet;
 }
 
-SharedSettings Project::resolve(const std::string& sprite_name) const {
-    const std::vector<int> matching = sections_matching(sprite_name);
-    if (matching.empty()) return settings_;
-    const bool is_exact =
-        std::ranges::any_of(matching, [&](int index) { return file_.sections[index].pattern == sprite_name; });
-    const std::scoped_lock lock(resolved_->mutex);
-    SharedSettings& known = resolved_->settings[{matching, is_exact}];
+Project::Match Project::match(const std::string& sprite_name) const {
+    Match found{sections_matching(sprite_name)};
+    found.is_exact =
+        std::ranges::any_of(found.sections, [&](int index) { return file_.sections[index].pattern == sprite_name; });
+    return found;
+}
+
+SharedSettings Project::resolve_matches(const std::vector<Match>& matches) const {
+    if (matches.size() == 1 && matches[0].sections.empty()) return settings_;
+    const std::scoped_lock lock(cache_->mutex);
+    SharedSettings& known = cache_->settings[matches];
     if (!known) {
-        Settings settings = merge(matching);
-        settings.read.has_exact_section = is_exact;
+        Settings settings = resolve_sections(matches[0].sections);
+        settings.read.has_exact_section = matches[0].is_exact;
+        for (const Match& joined : std::span(matches).subspan(1))
+            inherit_from_joined(settings, resolve_sections(joined.sections));
         known = std::make_shared<const Settings>(std::move(settings));
     }
     return known;
+}
+
+/// The first section whose "from" names the sprite, or null.
+const SpriteSection* Project::section_made_from(const std::string& sprite_name) const {
+    std::vector<int> found = from_patterns_.matching(sprite_name);
+    if (found.empty()) found = from_patterns_.matching(name_after_renaming(sprite_name));
+    return found.empty() ? nullptr : &file_.sections[from_sections_[found[0]]];
+}
+
+SharedSettings Project::resolve(const std::string& sprite_name) const {
+    std::vector<Match> matches{match(sprite_name)};
+    if (!composes_) return resolve_matches(matches);
+    // A joined sprite may be a part of another, and may have the name of one of its own parts.
+    std::set<const SpriteSection*> seen;
+    for (const SpriteSection* joined = section_made_from(sprite_name); joined != nullptr && seen.insert(joined).second;
+         joined = section_made_from(joined->pattern)) {
+        matches.push_back(match(joined->pattern));
+    }
+    if (seen.empty()) {
+        const Match of_folder = match(std::string(folder_of(sprite_name)));
+        if (of_folder.is_exact && resolve_matches({of_folder})->read.join == Join::folder) matches.push_back(of_folder);
+    }
+    return resolve_matches(matches);
+}
+
+bool Project::may_be_composed(const std::string& sprite_name) const {
+    if (!composes_) return false;
+    const SharedSettings own = resolve(sprite_name);
+    return new_names_.contains(sprite_name) || section_made_from(sprite_name) != nullptr ||
+           own->read.named_rects() != nullptr || own->read.join == Join::folder ||
+           resolve(std::string(folder_of(sprite_name)))->read.join == Join::folder;
 }
 
 Settings Project::settings_for(const Sprite& sprite) const {
@@ -264,8 +381,11 @@ void Project::filter_diagnostics(Diagnostics& diagnostics) const {
     Diagnostics kept;
     for (Diagnostic& diagnostic : diagnostics) {
         if ((diagnostic.sprite.empty() ? settings_ : resolve(diagnostic.sprite))->allows(diagnostic.rule)) continue;
-        if (reported.emplace(diagnostic.file, diagnostic.sprite, diagnostic.message).second)
-            kept.push_back(std::move(diagnostic));
+        // Writers note an ignored setting for each sprite in which they ignore it.
+        const bool is_new = diagnostic.rule == Rule::ignored_setting
+                                ? reported.emplace("", "", diagnostic.message).second
+                                : reported.emplace(diagnostic.file, diagnostic.sprite, diagnostic.message).second;
+        if (is_new) kept.push_back(std::move(diagnostic));
     }
     diagnostics = std::move(kept);
 }

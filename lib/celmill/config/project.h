@@ -9,31 +9,11 @@
 #include <vector>
 
 #include "celmill/base/inputs.h"
-#include "celmill/config/section.h"
+#include "celmill/config/project_file.h"
 #include "celmill/config/selection.h"
 #include "celmill/config/settings.h"
 
 namespace celmill {
-
-inline constexpr std::string_view project_file_name = "celmill.json";
-
-/// What a celmill.json says. Its paths have been made relative to the current folder.
-struct ProjectFile {
-    Path path;  ///< empty if there is no file
-    std::vector<Path> art;
-    std::vector<Assignment> top;
-    std::vector<SpriteSection> sections;
-};
-
-/// Faulty flags, or a faulty project file. It holds every fault; `diagnostic()` is the first.
-class SettingsError : public Error {
-public:
-    explicit SettingsError(Diagnostics faults) : Error(faults.front()), faults_(std::move(faults)) {}
-    const Diagnostics& faults() const { return faults_; }
-
-private:
-    Diagnostics faults_;
-};
 
 /// What the user asked for.
 struct Request {
@@ -96,10 +76,19 @@ public:
     GroupingSettings grouping() const { return GroupingSettings(*this); }
 
     /// In order of precedence: a flag, the exact section, the last glob, the art, the top of the file.
-    /// Any thread may call it.
+    /// A part of a joined sprite inherits from that sprite, as `AppliesTo` says. Any thread may call it.
     SharedSettings resolve(const std::string& sprite_name) const;
     Settings settings_for(const std::string& sprite_name) const { return *resolve(sprite_name); }
     Settings settings_for(const Sprite& sprite) const;
+
+    /// The top of the file, then these sections in order, then the flags.
+    Settings resolve_sections(std::span<const int> sections) const;
+
+    /// Whether any setting splits, joins or renames sprites.
+    bool composes() const { return composes_; }
+
+    /// Whether the sprite that the files call `sprite_name` may go into one of another name.
+    bool may_be_composed(const std::string& sprite_name) const;
 
     /// What the file's "rename" calls the sprite; else the same name.
     std::string name_after_renaming(const std::string& sprite_name) const;
@@ -110,20 +99,31 @@ public:
 
     std::uint64_t digest_for(const std::string& sprite_name) const { return resolve(sprite_name)->digest; }
 
-    /// Drops the diagnostics that are allowed, and repeated ones.
+    /// Drops the diagnostics that are allowed, and repeated ones. An ignored setting is noted once for all sprites.
     void filter_diagnostics(Diagnostics& diagnostics) const;
 
 private:
-    void choose_art(const Request& request);
-    void read_palettes();
-    std::uint64_t read_templates();
-    Settings merge(std::span<const int> sections) const;
+    /// What a sprite's settings depend on, besides the project.
+    struct Match {
+        std::vector<int> sections;
+        bool is_exact = false;
 
-    /// By the sections that match, and whether one of them is exact.
-    struct Resolved {
-        std::mutex mutex;
-        std::map<std::pair<std::vector<int>, bool>, SharedSettings> settings;
+        auto operator<=>(const Match&) const = default;
     };
+
+    /// By the sprite's own match, and then those of the joined sprites that it is in.
+    struct SettingsCache {
+        std::mutex mutex;
+        std::map<std::vector<Match>, SharedSettings> settings;
+    };
+
+    void choose_art(const Request& request);
+    void index_sections();
+    void read_palettes();
+    void read_templates();
+    Match match(const std::string& sprite_name) const;
+    SharedSettings resolve_matches(const std::vector<Match>& matches) const;
+    const SpriteSection* section_made_from(const std::string& sprite_name) const;
 
     FileSystem* files_;
     Inputs inputs_;
@@ -132,16 +132,18 @@ private:
     std::vector<Path> art_;
     std::vector<Path> part_;
     GlobSet section_patterns_;
+    GlobSet from_patterns_;
+    std::vector<int> from_sections_;  ///< the section of each of `from_patterns_`
     std::unordered_map<std::string, std::string> new_names_;
     std::unordered_map<std::string, std::string> old_names_;
     std::map<Path, std::vector<Rgba>> palettes_;
     std::vector<std::shared_ptr<const TemplateFormat>> templates_;
     Diagnostics template_faults_;
     bool has_named_rects_ = false;
-    Settings of_top_;  ///< before any section or flag
+    bool composes_ = false;
+    Settings of_top_;  ///< before any section or flag; its digest covers all but the sections
     SharedSettings settings_;
-    std::shared_ptr<Resolved> resolved_ = std::make_shared<Resolved>();
-    std::uint64_t shared_digest_ = 0;
+    std::shared_ptr<SettingsCache> cache_ = std::make_shared<SettingsCache>();
 };
 
 }  // namespace celmill

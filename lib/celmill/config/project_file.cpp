@@ -1,8 +1,12 @@
 #include "celmill/config/project_file.h"
 
 #include <algorithm>
+#include <cmath>
+#include <functional>
 #include <map>
 #include <set>
+#include <unordered_map>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -11,12 +15,153 @@
 #include "celmill/base/files.h"
 #include "celmill/base/json.h"
 #include "celmill/base/path.h"
-#include "celmill/config/read_animations.h"
+#include "celmill/base/text.h"
 #include "celmill/config/values.h"
 
 namespace celmill {
 namespace {
 
+/// Walks the objects of a JSON file that a person wrote. Each member is read on its own, so that one fault does not
+/// hide the next, and each fault gets its line and its key.
+class KeyReader {
+public:
+    /// Borrows `root`, which was parsed from `text`.
+    KeyReader(std::string path, std::string_view text, const Json& root) : path_(std::move(path)) {
+        const std::vector<int> all = json_key_lines(text);
+        std::span<const int> lines = all;
+        lines_.reserve(all.size());
+        number_members(root, lines);
+    }
+
+    void each_key(const Json& object, const std::function<void(const std::string&, const Json&)>& read) {
+        std::set<std::string_view> seen;
+        for (const auto& member : as_object(object, keys_.empty() ? "the file" : "it")) {
+            keys_.push_back(member.first);
+            const int outer_line = std::exchange(line_, lines_[&member.second]);
+            Diagnostics fault;
+            attempt(fault, path_, [&] {
+                if (!seen.insert(member.first).second)
+                    fail(Rule::bad_setting, "the key is there twice", "merge the two");
+                read(member.first, member.second);
+            });
+            if (!fault.empty())
+                fault[0].message = fmt::format("line {}: \"{}\": {}", line_, join(keys_, "."), fault[0].message);
+            append(faults_, std::move(fault));
+            keys_.pop_back();
+            line_ = outer_line;
+        }
+    }
+
+    /// Of the member that is being read: `"sprites.hero.cell", on line 7 of celmill.json`.
+    std::string place() const { return fmt::format("\"{}\", on line {} of {}", join(keys_, "."), line_, path_); }
+
+    Diagnostics take_faults() { return std::move(faults_); }
+
+private:
+    void number_members(const Json& json, std::span<const int>& lines) {
+        if (!json.is_structured()) return;
+        for (const Json& value : json) {
+            if (json.is_object() && !lines.empty()) {
+                lines_.emplace(&value, lines.front());
+                lines = lines.subspan(1);
+            }
+            number_members(value, lines);
+        }
+    }
+
+    std::string path_;
+    std::unordered_map<const Json*, int> lines_;
+    std::vector<std::string> keys_;
+    int line_ = 1;
+    Diagnostics faults_;
+};
+
+[[noreturn]] void fail_unknown_key(std::string_view key, const std::vector<std::string>& known) {
+    fail(Rule::bad_setting, "there is no such key", suggestion(key, known));
+}
+
+Delay parse_ms(const Json& json) {
+    constexpr double longest_ms = 1e9;
+    const double ms =
+        json.is_number() ? as_number(json, {}) : static_cast<double>(parse_integer(as_typed(json)).value_or(0));
+    if (ms < 1 || ms > longest_ms)
+        fail(Rule::bad_setting, fmt::format("{} is not a duration", to_line(json).substr(0, 40)),
+             "give milliseconds from 1 to 1000000000, such as 450, or a list with one for each frame");
+    return {std::llround(ms * 1000), 1'000'000};
+}
+
+std::vector<Event> read_events(const Json& json, KeyReader& reader) {
+    if (!json.is_object())
+        fail(Rule::bad_setting, "it is not an object", R"(name entries by their index, as in {"1": "step"})");
+    std::vector<Event> events;
+    reader.each_key(json, [&](const std::string& key, const Json& names) {
+        const auto entry = static_cast<int>(parse_whole(key, 0, limits::frames));
+        for (std::string& name : names.is_null() ? std::vector<std::string>() : as_list(names)) {
+            if (name.empty()) fail(Rule::bad_setting, "an event needs a name", "such as \"step\"");
+            events.push_back({entry, std::move(name)});
+        }
+    });
+    std::ranges::stable_sort(events, {}, &Event::entry);
+    return events;
+}
+
+void read_animation_key(const std::string& key, const Json& value, NamedAnimation& animation, KeyReader& reader) {
+    if (key == "frames") {
+        animation.frames = parse_frames(as_typed(value));
+    } else if (key == "row" || key == "column") {
+        (key == "row" ? animation.row : animation.column) = as_integer(value, "it", 0, limits::frames);
+    } else if (key == "holds") {
+        for (const Json& hold : as_array(value, "it"))
+            animation.holds.push_back(as_integer(hold, "each hold", 1, longest_hold));
+    } else if (key == "fps") {
+        animation.fps = Rate::parse(as_typed(value));
+    } else if (key == "ms" && value.is_array() && !value.empty()) {
+        for (const Json& ms : value) animation.delays.push_back(parse_ms(ms));
+    } else if (key == "ms") {
+        animation.delays = {parse_ms(value)};
+    } else if (key == "mode") {
+        animation.mode = parse_choice<Mode>(as_typed(value));
+    } else if (key == "flip") {
+        animation.flip = parse_choice<Flip>(as_typed(value));
+    } else if (key == "events") {
+        animation.events = read_events(value, reader);
+    } else {
+        for (const std::string& rule : as_list(value)) animation.allow.push_back(parse_allowable_rule(rule));
+    }
+}
+
+AnimationEdit read_animation(const std::string& name, const Json& json, KeyReader& reader) {
+    static const std::vector<std::string> keys{"frames", "row",  "column", "holds",  "fps",
+                                               "ms",     "mode", "flip",   "events", "allow"};
+    if (name.empty()) fail(Rule::bad_setting, "an animation needs a name", "call it \"default\" if it is the only one");
+    AnimationEdit edit{.stated = {.name = name, .place = reader.place()}, .is_null = json.is_null()};
+    NamedAnimation& animation = edit.stated;
+    if (!json.is_object()) {
+        if (!edit.is_null) animation.frames = parse_frames(as_typed(json));
+        return edit;
+    }
+    reader.each_key(json, [&](const std::string& key, const Json& value) {
+        if (std::ranges::count(keys, key) == 0) fail_unknown_key(key, keys);
+        value.is_null() ? edit.null_keys.push_back(key) : read_animation_key(key, value, animation, reader);
+    });
+    if (animation.row && animation.column)
+        fail(Rule::bad_setting, "it has both a row and a column", "keep one; \"frames\" counts within it");
+    if (animation.fps && !animation.delays.empty()) fail(Rule::bad_setting, "it has both fps and ms", "keep one");
+    if (!animation.holds.empty() && animation.delays.size() > 1)
+        fail(Rule::bad_setting, "it has both holds and a list of ms", "keep one");
+    return edit;
+}
+
+/// Reads an object of animations by name: a section's "animations", or one of the "animation_sets".
+std::vector<AnimationEdit> read_animations(const Json& json, KeyReader& reader) {
+    std::vector<AnimationEdit> edits;
+    reader.each_key(json, [&](const std::string& name, const Json& value) {
+        edits.push_back(read_animation(name, value, reader));
+    });
+    return edits;
+}
+
+/// The keys of a section that are not settings.
 const std::vector<std::string>& section_keys() {
     static const std::vector<std::string> keys{"animations", "use", "boxes", "rects", "from", "rename", "unconfirmed"};
     return keys;
@@ -51,9 +196,9 @@ std::string parse_sprite_name(std::string_view text) {
     return name;
 }
 
-class Reader {
+class ProjectFileReader {
 public:
-    Reader(const Path& path, std::string_view text, const Json& root)
+    ProjectFileReader(const Path& path, std::string_view text, const Json& root)
         : file_{.path = path}, root_(root), keys_(path.generic_string(), text, root) {}
 
     ProjectFile read() {
@@ -251,9 +396,33 @@ Json parse_root(const Path& path, std::string_view text) {
 
 }  // namespace
 
+std::string as_typed(const Json& json) {
+    if (json.is_string()) return as_string(json, {});
+    if (json.is_null() || json.is_object())
+        fail(Rule::bad_setting, fmt::format("{} is not a value for it", json.is_null() ? "null" : "an object"),
+             "write it as you would after the flag, in quotes");
+    if (json.is_number_float()) return decimal(as_number(json, {}), 6);
+    if (!json.is_array()) return to_line(json);
+    std::vector<std::string> items;
+    for (const Json& item : as_array(json, {})) items.push_back(as_typed(item));
+    return join(items, ",");
+}
+
+std::vector<std::string> as_list(const Json& json) {
+    if (!json.is_array()) return {as_string(json, "it")};
+    std::vector<std::string> items;
+    for (const Json& item : as_array(json, {})) items.push_back(as_string(item, "each item"));
+    return items;
+}
+
+Json from_typed(const std::string& text) {
+    const std::optional<std::int64_t> number = parse_integer(text);
+    return number && std::to_string(*number) == text ? Json(*number) : Json(text);
+}
+
 ProjectFile parse_project_file(const Path& path, std::string_view text) {
     const Json root = parse_root(path, text);
-    ProjectFile file = Reader(path, text, root).read();
+    ProjectFile file = ProjectFileReader(path, text, root).read();
     // The default is a path like any other in the file.
     file.top.insert(file.top.begin(),
                     {find_setting("out"), {below(path.parent_path(), Settings().out).generic_string()}});

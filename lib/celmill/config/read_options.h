@@ -146,6 +146,12 @@ struct ReadOptions {
     std::u32string chars;            ///< of a font's glyphs; empty for those from the space onwards
     bool proportional = false;
 
+    /// The "rects" that split a sheet into sprites, or null.
+    const StatedRects* named_rects() const {
+        const auto* stated = overrides.cut_as<StatedRects>();
+        return stated != nullptr && stated->are_sprites() ? stated : nullptr;
+    }
+
     /// Only a setting makes a font; a guessed kind does not.
     bool is_font() const {
         return !chars.empty() || (overrides.kind ? overrides.kind : defaults.kind) == SpriteKind::font;

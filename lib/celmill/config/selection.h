@@ -1,9 +1,12 @@
 #pragma once
 
 #include <algorithm>
+#include <string>
+#include <vector>
 
+#include "celmill/base/file_system.h"
 #include "celmill/base/glob.h"
-#include "celmill/plan/sprite_plan.h"
+#include "celmill/base/path.h"
 
 namespace celmill {
 
@@ -22,17 +25,6 @@ struct Selection {
         if (paths.empty()) return true;
         const Path place = files->canonical(file);
         return std::ranges::any_of(paths, [&](const Path& path) { return is_within(place, path); });
-    }
-
-    bool has_sprite(const SpritePlan& plan) const { return has_name(plan.name) && has_a_file_of(plan); }
-
-    bool has_a_file_of(const SpritePlan& plan) const {
-        if (const auto* joined = std::get_if<JoinedParts>(&plan.cut))
-            return std::ranges::any_of(joined->parts, [&](const SpritePlan& part) { return has_a_file_of(part); });
-        const auto has_picture = [&](const PlannedPicture& picture) { return has_file(picture.file->file().path); };
-        const auto has_text = [&](const ArtFile& text) { return has_file(text.path); };
-        return std::ranges::any_of(plan.pictures, has_picture) || std::ranges::any_of(plan.linked_texts, has_text) ||
-               (plan.text && has_text(*plan.text));
     }
 };
 

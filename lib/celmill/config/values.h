@@ -27,7 +27,7 @@ Rect parse_region(std::string_view text);
 std::string checked_glob(std::string_view text);
 /// "2", "0.75" or "1/3".
 Scale parse_scale(std::string_view text);
-/// A list of those.
+/// A list of scales.
 std::vector<Scale> parse_variants(std::string_view text);
 /// "i2c:400k" or "spi:8M".
 Bus parse_bus(std::string_view text);

@@ -29,18 +29,24 @@ bool is_default_value(const std::string& key, const Json& value) {
     if (setting->kind == Kind::flag) return as_typed(value) == "false";
     if (key == "margin" || key == "spacing") return value == 0;
     if (setting->topic != Topic::device && setting->topic != Topic::atlas && key != "to") return false;
-    const Settings unset;
-    Settings alone;
-    if (!succeeds([&] { apply({setting, {as_typed(value)}}, alone); })) return false;
-    return alone.output_settings.empty() && alone.to == unset.to && !alone.qa.budget;
+    std::string typed;
+    return succeeds([&] { typed = as_typed(value); }) && is_default({setting, {typed}});
+}
+
+std::vector<std::string> cut_keys_in(const Json& section) {
+    std::vector<std::string> keys;
+    for (const auto& item : section.items()) {
+        if (is_cut_key(item.key())) keys.push_back(item.key());
+    }
+    return keys;
 }
 
 /// Removes what a new value of `key` replaces, or makes pointless.
 void remove_keys_replaced_by(Json& section, const std::string& key, const Json& value) {
     if (is_cut_key(key) || key == "series") section.erase("unconfirmed");
     if (!is_cut_key(key)) return;
-    for (const std::string_view other : cut_keys) {
-        if (other != key) section.erase(std::string(other));
+    for (const std::string& other : cut_keys_in(section)) {
+        if (other != key) section.erase(other);
     }
     if (value != "islands") section.erase("island-gap");
     if (key != "rects" && value != "whole" && value != "islands") return;
@@ -99,9 +105,7 @@ private:
             const Json* value = find_member(keys, key);
             if (value != nullptr && value->is_null()) break;
             if (value != nullptr) return {value, true, keys.contains("unconfirmed")};
-            if (is_cut_key(key) &&
-                std::ranges::any_of(cut_keys, [&](auto other) { return find_member(keys, other) != nullptr; }))
-                return {};
+            if (is_cut_key(key) && !cut_keys_in(keys).empty()) return {};
         }
         return {find_member(before_, key)};
     }

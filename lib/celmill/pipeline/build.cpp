@@ -16,7 +16,6 @@
 #include "celmill/export/writers.h"
 #include "celmill/pipeline/art.h"
 #include "celmill/pipeline/depfile.h"
-#include "celmill/pipeline/ignored_settings.h"
 #include "celmill/pipeline/jobs.h"
 
 namespace celmill {
@@ -210,7 +209,9 @@ BuildCache make_outputs(const Project& project, OutFolder& out, Workers& workers
     if (project.settings().qa.budget) formats.push_back(&flash_count);
     append(result.diagnostics, project.template_faults());
     BuildPlan plan = plan_build(project, std::move(formats), out, workers, result);
-    append(result.diagnostics, ignored_settings(project, plan.sprites));
+    std::vector<const Settings*> of_sprites;
+    for (const SpritePlan& sprite : plan.sprites) of_sprites.push_back(sprite.settings.get());
+    append(result.diagnostics, ignored_settings(of_sprites, std::ranges::any_of(plan.sprites, &SpritePlan::is_font)));
     append(result.diagnostics, check_arduino_folder(project));
     BuildCache made = run_jobs(project, std::move(plan), out, workers, progress, result);
     check_flash(project, made.entries, result.diagnostics);
@@ -221,7 +222,6 @@ BuildCache make_outputs(const Project& project, OutFolder& out, Workers& workers
 /// What the user is told of the raw diagnostics.
 Diagnostics filtered(const Project& project, Diagnostics diagnostics) {
     project.filter_diagnostics(diagnostics);
-    drop_repeated_ignored_settings(diagnostics);
     return diagnostics;
 }
 

@@ -26,6 +26,8 @@ constexpr auto choice_names(BusKind /*tag*/) {
 struct Bus {
     BusKind kind = BusKind::i2c;
     std::int64_t clock_hz = 0;
+
+    bool operator==(const Bus&) const = default;
 };
 
 /// A screen's refresh rate, and the player that feeds it.

@@ -37,6 +37,31 @@ TEST(Precedence, CellComesFromASettingThenTheSidecarThenTheNameThenTheTop) {
     EXPECT_THAT(art.shapes({{"cell", "8x16"}}), ElementsAre("a: 8 of 8x16", "b: 8 of 8x16", "c: 8 of 8x16"));
 }
 
+TEST(Provenance, NamesThePlaceWhoseValueCounts) {
+    const Project project({.project_file = "celmill.json",
+                           .project_text = R"({"art": "art", "fps": 5, "scale": 2, "cell": "8x8", "sprites": {
+                               "hero": {"scale": null, "grid": "2x1"}, "*": {"fps": 9, "scale": 3, "crop": true}}})",
+                           .flags = {{find_setting("crop"), {"false"}}}});
+    const SharedSettings hero = project.resolve("hero");
+    EXPECT_EQ(hero->provenance("crop").level, Level::flag);
+    EXPECT_EQ(hero->provenance("fps").level, Level::section);
+    EXPECT_EQ(hero->provenance("fps").section, 1);
+    EXPECT_EQ(hero->provenance("grid").section, 0);
+    EXPECT_EQ(hero->provenance("scale").level, Level::top);
+    EXPECT_EQ(hero->provenance("cell").level, Level::none);
+    EXPECT_EQ(project.resolve("bat"), project.resolve("cat"));
+}
+
+TEST(CacheKey, ChangesWithWhatShapesASpriteAndNotWithHowItIsBuilt) {
+    const auto key = [](const char* name, const char* value) {
+        return Project({.art = {"art"}, .ignores_project_file = true, .flags = {{find_setting(name), {value}}}})
+            .settings()
+            .digest;
+    };
+    EXPECT_NE(key("scale", "2"), key("scale", "3"));
+    EXPECT_EQ(key("jobs", "2"), key("out", "elsewhere"));
+}
+
 TEST(Section, ThatMatchesNothingIsAWarningUnlessAllowed) {
     ArtInMemory art;
     art.put("art/hero.png", figure(0));

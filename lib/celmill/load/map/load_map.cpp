@@ -306,30 +306,6 @@ void scale_places(TileMap& map, Size before, Size after) {
     }
 }
 
-/// A project's settings reach its maps too, and most would pull the tiles apart.
-void note_settings_not_for_maps(const ReadOptions& options, Diagnostics& diagnostics) {
-    const ArtSettings& stated = options.overrides;
-    const auto settings = std::to_array<std::pair<bool, std::string_view>>({
-        {stated.cell || stated.cut, "cell"},
-        {options.open.region.has_value(), "region"},
-        {options.crop, "crop"},
-        {options.fit.has_value(), "fit"},
-        {options.turn != Turn::none, "rotate"},
-        {options.flip != Flip::none, "flip"},
-        {options.canvas.has_value(), "canvas"},
-        {options.background.has_value(), "background"},
-        {stated.fps.has_value(), "fps"},
-        {stated.mode.has_value(), "mode"},
-        {stated.frames.has_value(), "frames"},
-        {stated.pivot.has_value(), "pivot"},
-    });
-    for (const auto& [is_set, name] : settings) {
-        if (!is_set) continue;
-        diagnostics.push_back(note(Rule::ignored_setting, fmt::format("--{} changes nothing in a map", name),
-                                   "change the map in Tiled; --scale resizes it"));
-    }
-}
-
 }  // namespace
 
 Sprite load_map(const SpritePlan& plan, Workers& workers, Diagnostics& diagnostics) {
@@ -337,7 +313,7 @@ Sprite load_map(const SpritePlan& plan, Workers& workers, Diagnostics& diagnosti
     check_map_size(stated.shape, stated.tile);
     append(diagnostics, stated.losses);
     append(diagnostics, stated.data.losses);
-    note_settings_not_for_maps(plan.options, diagnostics);
+    append(diagnostics, settings_ignored_in_a_map(*plan.settings));
 
     Sprite sprite{.name = plan.name, .kind = SpriteKind::tiles, .origin = plan.origin};
     sprite.origin.grid.cell = stated.tile;
