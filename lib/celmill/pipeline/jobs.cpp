@@ -47,6 +47,13 @@ AtlasOptions packing_of(AtlasOptions options) {
     return options;
 }
 
+struct BatchSprite {
+    bool is_needed = false;  ///< by a job that the cache lacks
+    SharedSettings settings;
+    std::optional<Sprite> sprite;
+    CacheEntry entry;  ///< of its loading
+};
+
 }  // namespace
 
 Scope scope_under(const Format& format, const Settings& settings) {
@@ -132,45 +139,43 @@ std::uint64_t JobRunner::key_of(const JobPlan& job, const Format& format) const 
 std::vector<CacheEntry> JobRunner::run(const Batch& batch) {
     std::vector<CacheEntry> entries;
     std::vector<JobPlan> to_run;
-    std::map<int, bool> is_needed;
+    std::map<int, BatchSprite> members;
     for (const JobPlan& job : batch) {
         std::vector<const Format*> to_write;
         for (const Format* format : job.formats) {
             std::optional<CacheEntry> last = reuse(key_of(job, *format));
             last ? entries.push_back(std::move(*last)) : to_write.push_back(format);
         }
-        for (const int sprite : job.sprites) is_needed[sprite] |= !to_write.empty();
+        for (const int sprite : job.sprites) members[sprite].is_needed |= !to_write.empty();
         if (!to_write.empty()) to_run.push_back({job.name, job.sprites, std::move(to_write)});
     }
 
-    const std::vector<std::pair<int, bool>> members(is_needed.begin(), is_needed.end());
-    std::vector<std::optional<Sprite>> sprites(members.size());
-    std::vector<SharedSettings> settings(members.size());
-    std::vector<CacheEntry> of_loading(members.size());
-    workers_.for_each(count_of(members), [&](int i) {
-        SpritePlan plan = std::move(plans_[members[i].first]);
-        settings[i] = plan.settings;
-        const std::uint64_t key = sprite_keys_[members[i].first];
-        std::optional<CacheEntry> last = members[i].second ? std::nullopt : reuse(key);
-        of_loading[i] = last ? std::move(*last) : CacheEntry{.job = plan.name, .key = key};
-        if (!last) sprites[i] = try_to_load(std::move(plan), workers_, of_loading[i].diagnostics);
-        if (sprites[i]) of_loading[i].frames = sprites[i]->frames.count();
+    std::vector<int> indexes;
+    for (const auto& member : members) indexes.push_back(member.first);
+    workers_.for_each(count_of(indexes), [&](int i) {
+        BatchSprite& member = members.at(indexes[i]);
+        SpritePlan plan = std::move(plans_[indexes[i]]);
+        const std::uint64_t key = sprite_keys_[indexes[i]];
+        std::optional<CacheEntry> last = member.is_needed ? std::nullopt : reuse(key);
+        member.entry = last ? std::move(*last) : CacheEntry{.job = plan.name, .key = key};
+        member.settings = plan.settings;
+        if (!last) member.sprite = try_to_load(std::move(plan), workers_, member.entry.diagnostics);
+        if (member.sprite) member.entry.frames = member.sprite->frames.count();
     });
 
     std::vector<std::vector<CacheEntry>> made(to_run.size());
     workers_.for_each(count_of(to_run), [&](int j) {
-        std::vector<const Sprite*> loaded;
-        std::vector<SharedSettings> of_loaded;
+        std::vector<const Sprite*> sprites;
+        std::vector<SharedSettings> settings;
         for (const int index : to_run[j].sprites) {
-            const auto i = std::ranges::lower_bound(members, index, {}, &std::pair<int, bool>::first) - members.begin();
-            const std::optional<Sprite>& sprite = sprites[i];
-            if (!sprite) continue;
-            loaded.push_back(&*sprite);
-            of_loaded.push_back(settings[i]);
+            const BatchSprite& member = members.at(index);
+            if (!member.sprite) continue;
+            sprites.push_back(&*member.sprite);
+            settings.push_back(member.settings);
         }
-        if (!loaded.empty()) made[j] = run_job(to_run[j], std::move(loaded), of_loaded);
+        if (!sprites.empty()) made[j] = run_job(to_run[j], std::move(sprites), settings);
     });
-    append(entries, std::move(of_loading));
+    for (auto& member : members) entries.push_back(std::move(member.second.entry));
     for (std::vector<CacheEntry>& each : made) append(entries, std::move(each));
     // Whichever were reused, the diagnostics come in one order.
     std::ranges::stable_sort(entries, {}, [](const CacheEntry& entry) { return std::tie(entry.job, entry.format); });
