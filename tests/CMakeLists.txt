@@ -11,9 +11,9 @@ add_test(NAME unit COMMAND celmill_tests)
 
 # It must compile while the weights are out of date, so it takes only the sources that measure.
 file(GLOB measuring CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/lib/celmill/detect/*.cpp")
-list(FILTER measuring EXCLUDE REGEX "/(blots|detect|islands|name_hint|network|weights)\\.cpp$")
+list(FILTER measuring EXCLUDE REGEX "/(detect|islands|network|weights)\\.cpp$")
 add_executable(celmill_signals EXCLUDE_FROM_ALL
-  detection/signals.cpp ${measuring} "${PROJECT_SOURCE_DIR}/lib/celmill/image/background.cpp")
+  detection/signals.cpp ${measuring} "${PROJECT_SOURCE_DIR}/lib/celmill/image/components.cpp")
 target_include_directories(celmill_signals PRIVATE "${PROJECT_SOURCE_DIR}/lib")
 set_target_properties(celmill_signals PROPERTIES UNITY_BUILD ${CELMILL_UNITY} UNITY_BUILD_BATCH_SIZE 0)
 celmill_set_warnings(celmill_signals)

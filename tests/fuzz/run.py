@@ -83,7 +83,6 @@ def make_seeds():
     return {
         "png": read_all("samples/art/*.png", f"{out}/apng/*"),
         "png-rows": rows,
-        "deflate": rows,
         "gif": read_all(f"{out}/gif/*"),
         "webp": read_all(f"{out}/*.webp"),
         "stills": read_all(f"{out}/still*"),

@@ -88,21 +88,6 @@ void png_rows(ByteView input) {
     require(same_pixels(ours.decode(0), stb::decode(file)), "the pixels of stb_image");
 }
 
-/// Our encoder, read back by libdeflate. The input is repeated, since short data never reaches the encoder.
-void deflated_rows(ByteView input) {
-    ByteReader in(input, Endian::little);
-    const std::size_t pitch = in.u16();
-    Bytes rows;
-    for (int round = 0; rows.size() < 40'000; ++round) {
-        rows += in.rest().substr(round % (in.rest().size() + 1));
-        rows += static_cast<char>(round);
-    }
-    std::vector<std::uint8_t> back(rows.size());
-    const Bytes packed = deflate_rows({unsigned_data(rows), rows.size()}, pitch);
-    require(succeeds([&] { inflate(packed, back); }), "a stream that libdeflate reads");
-    require(std::ranges::equal(back, std::span(unsigned_data(rows), rows.size())), "the same bytes");
-}
-
 void gif_file(ByteView input) {
     use(open_gif(Bytes(input), max_pixels));
 }
@@ -344,8 +329,8 @@ constexpr auto table = std::to_array<Target>({
     {"sidecar", sidecar_file},   {"project", project_file},      {"json-edit", json_edit},
     {"editor", editor_requests}, {"scene", scene_script},        {"manifest", manifest_file},
     {"baseline", baseline_file}, {"decompressor", decompressor}, {"colour-decompressor", colour_decompressor},
-    {"palette", palette_file},   {"template", template_file},    {"deflate", deflated_rows},
-    {"webp", webp_file},         {"bmfont", described_art},      {"bdf", described_art},
+    {"palette", palette_file},   {"template", template_file},    {"webp", webp_file},
+    {"bmfont", described_art},   {"bdf", described_art},
 });
 
 }  // namespace

@@ -1,18 +1,114 @@
 #include "celmill/detect/candidates.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <map>
 #include <numeric>
 #include <set>
+#include <utility>
 
 #include "celmill/base/limits.h"
 #include "celmill/base/maths.h"
-#include "celmill/detect/inside_cells.h"
-#include "celmill/detect/proposals.h"
+#include "celmill/detect/axis_profile.h"
+#include "celmill/detect/cell_signals.h"
 
 namespace celmill::detect {
 namespace {
+
+// An axis has room for many thousand grids. The `propose_` functions choose the few that are worth measuring.
+
+constexpr int longest_loose_cell = 400;
+constexpr int widest_gap = 16;
+
+using PromisingGrids = std::vector<std::pair<double, AxisGrid>>;
+
+std::vector<AxisGrid> most_promising(PromisingGrids grids, std::size_t most) {
+    const auto last = grids.begin() + static_cast<std::ptrdiff_t>(std::min(most, grids.size()));
+    std::partial_sort(grids.begin(), last, grids.end(), std::greater());
+    std::vector<AxisGrid> best;
+    for (auto each = grids.begin(); each != last; ++each) best.push_back(each->second);
+    return best;
+}
+
+/// The narrowest gap that every cell of that pitch has after it, if the gaps are blank.
+int blank_gap_at(const Lines& lines, int margin, int pitch) {
+    int gap = std::min(widest_gap + 1, pitch - least_cell);
+    for (int start = margin + pitch; gap > 0 && start < lines.end; start += pitch) {
+        int blank = 0;
+        while (blank < gap && lines.busy[start - 1 - blank] == 0) ++blank;
+        gap = blank;
+    }
+    return gap > widest_gap ? 0 : gap;
+}
+
+/// Whether a gap may end at that line.
+bool may_follow_a_gap(const Lines& lines, int line) {
+    return line >= lines.end || lines.busy[line - 1] == 0 || lines.unlike[line] == 0;
+}
+
+std::vector<int> without_repeats(std::vector<int> numbers) {
+    std::ranges::sort(numbers);
+    numbers.erase(std::unique(numbers.begin(), numbers.end()), numbers.end());
+    return numbers;
+}
+
+void add_if_promising(const AxisProfile& profile, int pitch, int margin, int spacing, PromisingGrids& grids) {
+    if (margin + spacing == 0 || pitch - spacing < least_cell) return;
+    const Lines& lines = profile.lines();
+    const std::optional<AxisGrid> grid = axis_grid(lines, pitch - spacing, margin, spacing);
+    if (!grid || grid->count < 2) return;
+    const auto [before, after] = gap_contact(lines, *grid);
+    if (grid->is_exact ? before + after == 0 : before == 0 || after == 0) return;
+    const double score = profile.quick_score(*grid) + (grid->is_exact ? before * after : 0);
+    if (score > 0) grids.emplace_back(score * (0.5 + before + after) * (grid->is_exact ? 2 : 1), *grid);
+}
+
+/// Grids with no gaps that leave a blank remainder, the most promising first.
+std::vector<AxisGrid> propose_padded_grids(const AxisProfile& profile) {
+    constexpr int least_padded_cell = 6;
+    const Lines& lines = profile.lines();
+    PromisingGrids grids;
+    for (int cell = least_padded_cell; cell < std::min(lines.end, longest_loose_cell); ++cell) {
+        const std::optional<AxisGrid> grid = axis_grid(lines, cell, 0, 0);
+        if (grid && !grid->is_exact) grids.emplace_back(profile.quick_score(*grid), *grid);
+    }
+    return most_promising(std::move(grids), std::has_single_bit(static_cast<unsigned>(lines.length())) ? 6 : 2);
+}
+
+/// Grids of several cells with a margin or spacing that the art comes up to, the most promising first.
+std::vector<AxisGrid> propose_grids_with_gaps(const AxisProfile& profile) {
+    const Lines& lines = profile.lines();
+    PromisingGrids grids;
+    const auto consider = [&](int pitch, int margin, int spacing) {
+        add_if_promising(profile, pitch, margin, spacing, grids);
+    };
+    const auto consider_spacings = [&](int pitch, int margin) {
+        const std::array spacings{1, 2, margin, 2 * margin, blank_gap_at(lines, margin, pitch)};
+        for (const int& spacing : spacings) {
+            const bool is_new = std::find(spacings.data(), &spacing, spacing) == &spacing;
+            if (spacing > 0 && spacing <= widest_gap && is_new) consider(pitch, margin, spacing);
+        }
+    };
+    const int plain_start =
+        static_cast<int>(std::ranges::find_if(lines.busy, [](int busy) { return busy != 0; }) - lines.busy.begin());
+    for (const int margin : without_repeats({0, 1, 2, 3, 4, 5, 8, lines.first, plain_start})) {
+        if (!axis_grid(lines, lines.length() - margin, margin, 0)) continue;
+        // Within a blank border, only the usual margins and the one that the art comes up to are told apart.
+        if (margin > 2 && margin < lines.first) continue;
+        for (int pitch = least_cell + 1; pitch < std::min(lines.end - margin, longest_loose_cell); ++pitch) {
+            if (margin == lines.first) consider(pitch, margin, 0);
+            if (!may_follow_a_gap(lines, margin + pitch) || !may_follow_a_gap(lines, margin + 2 * pitch)) continue;
+            consider_spacings(pitch, margin);
+        }
+    }
+    return most_promising(std::move(grids), 8);
+}
+
+/// The lengths that a lone cell after `margin` may have.
+std::vector<int> propose_lone_cells(const Lines& lines, int margin) {
+    return without_repeats({lines.length() - 2 * margin, lines.end - margin, lines.end - margin + (margin == 0)});
+}
 
 using AxisGrids = std::vector<AxisGrid>;
 
@@ -42,14 +138,14 @@ class CandidateFinder {
 public:
     CandidateFinder(ImageView picture, const Search& search)
         : search_(search),
-          survey_(picture, {.zoom = zoom_for(picture, search), .likeness_sample = search.is_quick ? 1 << 11 : 1 << 14}),
-          directions_{Direction(survey_, 0), Direction(survey_, 1)} {
-        const Size size = survey_.size();
+          stats_(picture, {.zoom = zoom_for(picture, search), .likeness_sample = search.is_quick ? 1 << 11 : 1 << 14}),
+          profiles_{AxisProfile(stats_, 0), AxisProfile(stats_, 1)} {
+        const Size size = stats_.size();
         set(of_picture_, sheet::picture_area, maths::log(static_cast<double>(size.area()) / 16384) / 2);
         set(of_picture_, sheet::picture_stretched, stretch_of(size));
         set(of_picture_, sheet::picture_is_square, size.w == size.h);
-        measure_pieces(survey_, of_picture_);
-        const Rect art = survey_.art();
+        measure_components(stats_, of_picture_);
+        const Rect art = stats_.art();
         found_.art = {art.x * zoom(), art.y * zoom(), art.w * zoom(), art.h * zoom()};
     }
 
@@ -71,8 +167,8 @@ public:
     }
 
 private:
-    const Lines& lines(int axis) const { return survey_.lines(axis); }
-    int zoom() const { return survey_.zoom(); }
+    const Lines& lines(int axis) const { return stats_.lines(axis); }
+    int zoom() const { return stats_.zoom(); }
 
     AxisGrids lone_cells(int axis, int margin, int spacing) const {
         AxisGrids grids;
@@ -98,13 +194,13 @@ private:
     void add_padded_grids() {
         std::array<AxisGrids, 2> grids;
         for (const int axis : {0, 1}) {
-            grids[axis] = propose_padded_grids(directions_[axis]);
+            grids[axis] = propose_padded_grids(profiles_[axis]);
             const AxisGrids lone = lone_cells(axis, 0, 0);
             grids[axis].insert(grids[axis].end(), lone.begin(), lone.end());
             for (const AxisGrid& exact : exact_axis_grids(lines(axis), 0, 0)) {
                 if (exact.cell < 2 * least_cell) break;
                 add_square(axis, exact);
-                if (exact.count == 1 || directions_[axis].promise_of(exact) > 0) grids[axis].push_back(exact);
+                if (exact.count == 1 || profiles_[axis].quick_score(exact) > 0) grids[axis].push_back(exact);
             }
             for (const AxisGrid& grid : grids[axis]) add_square(axis, grid);
         }
@@ -114,7 +210,7 @@ private:
 
     void add_grids_with_gaps() {
         constexpr std::size_t most_with_other_gaps = 2;
-        const std::array proposed{propose_grids_with_gaps(directions_[0]), propose_grids_with_gaps(directions_[1])};
+        const std::array proposed{propose_grids_with_gaps(profiles_[0]), propose_grids_with_gaps(profiles_[1])};
         for (const int axis : {0, 1}) {
             const AxisGrids& others = proposed[1 - axis];
             for (std::size_t i = 0; i < proposed[axis].size(); ++i) {
@@ -146,7 +242,7 @@ private:
 
     AxisGrids promising_exact_grids(int axis, int margin, int spacing) const {
         AxisGrids grids = exact_axis_grids(lines(axis), margin, spacing);
-        std::erase_if(grids, [&](const AxisGrid& grid) { return directions_[axis].promise_of(grid) < 0.5; });
+        std::erase_if(grids, [&](const AxisGrid& grid) { return profiles_[axis].quick_score(grid) < 0.5; });
         return grids;
     }
 
@@ -172,7 +268,7 @@ private:
     void add(int axis, const AxisGrid& grid, const AxisGrid& other) {
         const AxisGrid& across = axis == 0 ? grid : other;
         const AxisGrid& down = axis == 0 ? other : grid;
-        const Size room{survey_.size().w / across.pitch(), survey_.size().h / down.pitch()};
+        const Size room{stats_.size().w / across.pitch(), stats_.size().h / down.pitch()};
         const bool is_plain = across.is_exact && down.is_exact && !across.has_gaps() && !down.has_gaps();
         if (across.count * down.count == 1 && (!is_plain || room.area() == 1)) return;
         if (room.area() > limits::frames) return;
@@ -184,14 +280,14 @@ private:
     }
 
     void add_whole() {
-        const Size size = survey_.size();
+        const Size size = stats_.size();
         add_measured({size.w, 0, 0, 1, true}, {size.h, 0, 0, 1, true});
         set(found_.all[0].signals, sheet::whole, 1);
         set(found_.all[0].signals, sheet::screen, is_screen(size) || is_screen(found_.all[0].grid.cell));
     }
 
     void add_islands() {
-        if (survey_.pieces().size() < 2) return;
+        if (stats_.components().size() < 2) return;
         Candidate islands = found_.all[0];
         set(islands.signals, sheet::whole, 0);
         set(islands.signals, sheet::islands, 1);
@@ -200,7 +296,7 @@ private:
 
     int index_of(int axis, const AxisGrid& grid) {
         const auto [known, is_new] = indices_[axis].try_emplace(grid, count_of(found_.axes));
-        if (is_new) found_.axes.push_back(directions_[axis].measure(grid));
+        if (is_new) found_.axes.push_back(profiles_[axis].measure(grid));
         return known->second;
     }
 
@@ -212,7 +308,7 @@ private:
                         {across.margin * z, down.margin * z},
                         {across.spacing * z, down.spacing * z}};
         SheetSignals& signals = found_.all.emplace_back(Candidate{grid, axes, of_picture_}).signals;
-        measure_cells(survey_, across, down, signals);
+        measure_cells(stats_, across, down, signals);
         set(signals, sheet::cell_area, maths::log(across.cell / 32.0 * down.cell / 32) / 2);
         set(signals, sheet::square, across.cell == down.cell);
         set(signals, sheet::stretched, stretch_of(grid.cell));
@@ -225,8 +321,8 @@ private:
     }
 
     const Search& search_;
-    Survey survey_;
-    std::array<Direction, 2> directions_;
+    SheetStats stats_;
+    std::array<AxisProfile, 2> profiles_;
     SheetSignals of_picture_{};
     std::array<std::map<AxisGrid, int>, 2> indices_;  ///< in `found_.axes`
     std::set<std::array<int, 2>> pairs_;

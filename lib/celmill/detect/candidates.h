@@ -14,8 +14,8 @@ struct Search {
     std::span<const Size> cells;  ///< to try wherever they hold all the art
     std::optional<Gap> margin;    ///< likewise
     std::optional<Gap> spacing;
-    bool is_quick =
-        false;  ///< only grids that divide the picture, with no gaps or tiny cells; it compares fewer pixels
+    /// Only grids that divide the picture, with no gaps or tiny cells. It compares fewer pixels.
+    bool is_quick = false;
 };
 
 /// One way to read a picture.

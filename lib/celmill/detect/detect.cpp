@@ -1,16 +1,45 @@
 #include "celmill/detect/detect.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <string>
+#include <vector>
 
 #include "celmill/base/archive.h"
 #include "celmill/base/maths.h"
-#include "celmill/detect/look_alikes.h"
+#include "celmill/base/text.h"
+#include "celmill/detect/axis_profile.h"
 #include "celmill/detect/network.h"
 #include "celmill/sprite/grid.h"
+#include "celmill/sprite/sprite.h"
 
 namespace celmill {
 namespace {
+
+struct HintWords {
+    NameHint hint{};
+    std::string_view of_file;
+    std::string_view of_folder;
+};
+
+/// In order of precedence. "run" and "idle" are not here, since they name single frames as often as sheets.
+constexpr std::array hint_words{
+    HintWords{NameHint::extruded, "extruded", ""},
+    HintWords{NameHint::sheet, "sheet strip tiles tileset tilemap sprites frames anim animation animated icons buttons",
+              "tilesets spritesheets sheets"},
+    HintWords{NameHint::one_frame, "background backdrop bg wallpaper parallax logo title banner",
+              "backgrounds backdrops parallax"},
+};
+
+/// Names often have no break between their words, so a word of `name` need only end in one of `marks`.
+bool has_word_ending_in(std::string_view name, std::string_view marks) {
+    const std::string folded = fold_case(name);
+    const std::vector<std::string_view> endings = words(marks);
+    return std::ranges::any_of(words(folded, " _-.#@()0123456789"), [&](std::string_view word) {
+        return std::ranges::any_of(endings, [&](std::string_view ending) { return word.ends_with(ending); });
+    });
+}
 
 namespace axis = detect::axis;
 namespace sheet = detect::sheet;
@@ -143,7 +172,7 @@ std::string reason_for(const Candidates& candidates, const Candidate& candidate,
     return join(reasons, "; ");
 }
 
-/// Puts the likeliest first, and drops the hopeless. Those that are likely enough to be named can be cut.
+/// Puts the likeliest first, and drops the hopeless. Drops too any that would be named but cannot be cut.
 void put_in_order(ImageView picture, std::vector<Scored>& ranked) {
     std::ranges::stable_sort(ranked, std::greater(), &Scored::score);
     for (std::size_t i = 0; i < std::min(ranked.size(), most_candidates);) {
@@ -159,7 +188,7 @@ void put_in_order(ImageView picture, std::vector<Scored>& ranked) {
     std::erase_if(ranked, [&](const Scored& scored) { return scored.score() < least; });
 }
 
-/// Those of `chosen` that the clues allow and that have a chance, the likeliest first.
+/// The candidates in `chosen` that the clues allow and that have a chance, the likeliest first.
 std::vector<Scored> rank(ImageView picture, const Candidates& candidates, std::span<const Candidate> chosen,
                          std::span<const detect::Network> networks, const Clues& clues) {
     const std::vector<double> scores = detect::scores_of(chosen, candidates.axes, networks);
@@ -172,9 +201,52 @@ std::vector<Scored> rank(ImageView picture, const Candidates& candidates, std::s
     return ranked;
 }
 
+/// Every figure has one clear pixel on each side, which is what a packer's padding leaves.
+std::optional<Grid> without_clear_borders(const Candidates& candidates, const Candidate& chosen) {
+    // Such cells are chosen far more often than the frames that padding would bring to their size.
+    if (chosen.grid.cell.w % 8 == 0 && chosen.grid.cell.h % 8 == 0) return std::nullopt;
+    const Grid inner{{chosen.grid.cell.w - 2, chosen.grid.cell.h - 2}, 1, 2};
+    const auto found = std::ranges::find(candidates.all, inner, &Candidate::grid);
+    if (found == candidates.all.end()) return std::nullopt;
+    const bool is_snug = std::ranges::all_of(found->axes, [&](int index) {
+        const detect::AxisSignals& signals = candidates.axes[index];
+        return signals[axis::gap_before] == 1 && signals[axis::gap_after] == 1 &&
+               signals[axis::extruded] + signals[axis::ruled] == 0;
+    });
+    return is_snug ? std::optional(inner) : std::nullopt;
+}
+
+/// One figure in the corner of a texture that is mostly blank.
+std::optional<Grid> without_blank_remainder(const Candidates& candidates, const Candidate& whole) {
+    const Rect art = candidates.art;
+    const bool is_texture = std::ranges::all_of(whole.axes, [&](int index) {
+        return candidates.axes[index][axis::length_is_power_of_two] > 0 && candidates.axes[index][axis::opaque] == 0;
+    });
+    const bool is_in_corner = art.x == 0 && art.y == 0 && std::min(art.w, art.h) >= 2 * detect::least_cell;
+    if (!is_texture || !is_in_corner || 2 * art.w > whole.grid.cell.w) return std::nullopt;
+    return Grid{art.size()};
+}
+
+/// One row above a blank remainder, where nothing shows that the cells go on below the art.
+std::optional<Grid> without_room_below(const Candidates& candidates, const Candidate& chosen) {
+    const detect::AxisSignals& down = candidates.axes[chosen.axes[1]];
+    const int height = candidates.art.bottom();
+    if (down[axis::split] > 0 || down[axis::left_over] == 0 || height >= chosen.grid.cell.h) return std::nullopt;
+    return Grid{{chosen.grid.cell.w, height}};
+}
+
+/// Another grid that would have made the very pixels that `chosen` would, and that artists use too. No signal can
+/// tell the two apart, so the networks' preference is only a habit of the art that they were fitted to.
+std::optional<Grid> look_alike_of(const Candidates& candidates, const Candidate& chosen) {
+    if (chosen.signals[sheet::gaps] > 0 || chosen.signals[sheet::islands] > 0) return std::nullopt;
+    if (chosen.signals[sheet::whole] > 0) return without_blank_remainder(candidates, chosen);
+    if (const std::optional<Grid> inner = without_clear_borders(candidates, chosen)) return inner;
+    return without_room_below(candidates, chosen);
+}
+
 /// Keeps the likeliest grid's look-alike close behind it, so that only a clue can settle which is meant.
 void add_look_alike(ImageView picture, const Candidates& candidates, const Clues& clues, std::vector<Scored>& ranked) {
-    const std::optional<Grid> grid = detect::look_alike_of(candidates, ranked[0].candidate);
+    const std::optional<Grid> grid = look_alike_of(candidates, ranked[0].candidate);
     if (!grid || !agrees(picture, *grid, clues)) return;
     const auto measured = std::ranges::find(candidates.all, *grid, &Candidate::grid);
     Scored rival{measured != candidates.all.end() ? *measured : ranked[0].candidate,
@@ -192,6 +264,16 @@ void add_look_alike(ImageView picture, const Candidates& candidates, const Clues
 }
 
 }  // namespace
+
+NameHint hint_in_name(std::string_view stem, std::string_view folder) {
+    for (const HintWords& row : hint_words) {
+        if (has_word_ending_in(stem, row.of_file)) return row.hint;
+    }
+    for (const HintWords& row : hint_words) {
+        if (has_word_ending_in(without_folder(folder), row.of_folder)) return row.hint;
+    }
+    return NameHint::none;
+}
 
 std::uint64_t Clues::digest() const {
     return digest_of(std::vector(folder_cells.begin(), folder_cells.end()), name, among_stills, among_padded, copy_grid,

@@ -2,13 +2,19 @@
 
 #include <algorithm>
 #include <cmath>
+#include <compare>
 #include <cstdint>
+#include <cstdlib>
 #include <limits>
 #include <span>
+#include <tuple>
 #include <utility>
 
+#include <fmt/format.h>
+
+#include "celmill/base/diagnostic.h"
 #include "celmill/base/limits.h"
-#include "celmill/detect/blots.h"
+#include "celmill/image/components.h"
 
 namespace celmill {
 namespace {
@@ -17,6 +23,130 @@ namespace {
 constexpr double speck_to_figure = 0.15;  ///< a speck's side, as a share of the usual figure's
 constexpr double widest_speck = 6;        ///< in pixels: anything larger may be a small figure among big ones
 constexpr double least_overlap = 0.05;    ///< of a part's box with its figure's
+
+/// Two components with no other between them, and the blank pixels that part them. A diagonal step counts as one.
+struct Neighbours {
+    int gap = 0;
+    int first = 0;
+    int second = 0;
+
+    auto operator<=>(const Neighbours&) const = default;
+};
+
+/// The test for a drawn pixel. On a clear background even the faintest counts, so that no glow is cut off.
+auto drawn_in(ImageView picture) {
+    return [background = background_of(picture)](Rgba pixel) {
+        return background.a == 0 ? pixel.a != 0 : stands_out(pixel, background);
+    };
+}
+
+struct DrawnPixel {
+    Point at;
+    int component = no_component;
+};
+
+int steps_between(Point a, Point b) {
+    return std::max(std::abs(a.x - b.x), std::abs(a.y - b.y));
+}
+
+/// Knows, for each pixel of the current row, the nearest drawn pixel so far. Components are neighbours where that
+/// changes from one to the other.
+class NeighbourFinder {
+public:
+    NeighbourFinder(int width, Components& components) : above_(width), row_(width), components_(components) {}
+
+    void draw(Rect run, int component) {
+        for (int x = run.x; x < run.right(); ++x) row_[x] = {{x, run.y}, component};
+    }
+
+    void finish_row(int y) {
+        const int width = count_of(row_);
+        const auto offer = [&](int x, const DrawnPixel& other) {
+            DrawnPixel& nearest = row_[x];
+            if (other.component == no_component) return;
+            if (nearest.component == no_component ||
+                steps_between(other.at, {x, y}) < steps_between(nearest.at, {x, y}))
+                nearest = other;
+        };
+        for (int x = 0; x < width; ++x) {
+            offer(x, above_[x]);
+            if (x > 0) offer(x, row_[x - 1]);
+        }
+        for (int x = width - 2; x >= 0; --x) offer(x, row_[x + 1]);
+        for (int x = 0; x < width; ++x) {
+            note(row_[x], above_[x]);
+            if (x > 0) note(row_[x], row_[x - 1]);
+        }
+        std::swap(above_, row_);
+        std::ranges::fill(row_, DrawnPixel{});
+    }
+
+    /// Each pair once, the nearest first.
+    std::vector<Neighbours> take() {
+        keep_nearest_of_each_pair();
+        std::ranges::sort(found_);
+        return std::move(found_);
+    }
+
+private:
+    void note(const DrawnPixel& a, const DrawnPixel& b) {
+        if (a.component == b.component || a.component == no_component || b.component == no_component) return;
+        const Neighbours pair{steps_between(a.at, b.at) - 1, std::min(a.component, b.component),
+                              std::max(a.component, b.component)};
+        if (pair.gap == 0) return;
+        // A border between two components is met again in row after row.
+        const std::size_t recent = recent_[slot_of(pair)];
+        if (recent < found_.size() && found_[recent].first == pair.first && found_[recent].second == pair.second) {
+            found_[recent].gap = std::min(found_[recent].gap, pair.gap);
+            return;
+        }
+        recent_[slot_of(pair)] = found_.size();
+        found_.push_back(pair);
+    }
+
+    static std::size_t slot_of(const Neighbours& pair) {
+        return (static_cast<std::size_t>(pair.first) * 40'503 + static_cast<std::size_t>(pair.second)) % recent_slots;
+    }
+
+    void keep_nearest_of_each_pair() {
+        for (Neighbours& pair : found_) {
+            const int first = components_.root_of(pair.first);
+            const int second = components_.root_of(pair.second);
+            pair = {pair.gap, std::min(first, second), std::max(first, second)};
+        }
+        std::erase_if(found_, [](const Neighbours& pair) { return pair.first == pair.second; });
+        std::ranges::sort(found_, {}, [](const Neighbours& n) { return std::tuple(n.first, n.second, n.gap); });
+        const auto repeats =
+            std::ranges::unique(found_, {}, [](const Neighbours& n) { return std::pair(n.first, n.second); });
+        found_.erase(repeats.begin(), repeats.end());
+    }
+
+    static constexpr std::size_t recent_slots = 1 << 14;
+
+    std::vector<DrawnPixel> above_;
+    std::vector<DrawnPixel> row_;
+    Components& components_;
+    std::vector<Neighbours> found_;
+    std::vector<std::size_t> recent_ = std::vector<std::size_t>(recent_slots);  ///< indexes into `found_`
+};
+
+/// Gives all the sheet's runs to `finder`. With `neighbours`, it also notes which components lie next to each other.
+void label_components(ImageView sheet, ComponentFinder& finder, NeighbourFinder* neighbours) {
+    constexpr int most_components = 1 << 22;
+    const auto is_drawn = drawn_in(sheet);
+    for (int y = 0; y < sheet.h(); ++y) {
+        for_each_drawn_run(sheet, y, is_drawn, [&](Rect run) {
+            const int component = finder.add(run);
+            if (neighbours != nullptr) neighbours->draw(run, component);
+        });
+        if (finder.components().count() > most_components) {
+            fail(Rule::limit,
+                 fmt::format("the sheet has more than {} separate specks, too many to find islands", most_components),
+                 "clean its background, or set --cell to a size");
+        }
+        if (neighbours != nullptr) neighbours->finish_row(y);
+    }
+}
 
 /// The side of a square of the same area.
 double mean_side(Rect box) {
@@ -30,17 +160,17 @@ struct UsualFigure {
 };
 
 /// A median, weighted so that neither a cloud of specks nor one backdrop decides it.
-double usual_figure_side(std::vector<Blot> blots) {
-    const auto weight = [](const Blot& blot) {
-        const double root = std::sqrt(static_cast<double>(blot.pixels));
+double usual_figure_side(std::vector<Component> components) {
+    const auto weight = [](const Component& component) {
+        const double root = std::sqrt(static_cast<double>(component.pixels));
         return root * std::sqrt(root);
     };
-    std::ranges::stable_sort(blots, {}, [](const Blot& blot) { return blot.box.size().area(); });
+    std::ranges::stable_sort(components, {}, [](const Component& component) { return component.box.size().area(); });
     double rest = 0;
-    for (const Blot& blot : blots) rest += weight(blot) / 2;
-    for (const Blot& blot : blots) {
-        rest -= weight(blot);
-        if (rest <= 0) return mean_side(blot.box);
+    for (const Component& component : components) rest += weight(component) / 2;
+    for (const Component& component : components) {
+        rest -= weight(component);
+        if (rest <= 0) return mean_side(component.box);
     }
     return 0;
 }
@@ -50,15 +180,16 @@ int gap_between(Rect a, Rect b) {
     return std::max({0, -shared.w, -shared.h});
 }
 
-/// The lower quartile of the gaps from each large blot's box to the next: in a packed sheet, the packer's padding.
-int usual_figure_gap(Blots& blots, std::span<const Neighbours> neighbours, double side) {
+/// The lower quartile of the gaps from each large component's box to the next: in a packed sheet, the packer's padding.
+int usual_figure_gap(Components& components, std::span<const Neighbours> neighbours, double side) {
     constexpr int endless = std::numeric_limits<int>::max();
-    std::vector<int> gaps(blots.count(), endless);
+    std::vector<int> gaps(components.count(), endless);
     for (const Neighbours& pair : neighbours) {
-        const Rect a = blots.at(pair.first).box;
-        const Rect b = blots.at(pair.second).box;
+        const Rect a = components.at(pair.first).box;
+        const Rect b = components.at(pair.second).box;
         if (std::min(mean_side(a), mean_side(b)) < side / 2) continue;
-        for (const int blot : {pair.first, pair.second}) gaps[blot] = std::min(gaps[blot], gap_between(a, b));
+        for (const int component : {pair.first, pair.second})
+            gaps[component] = std::min(gaps[component], gap_between(a, b));
     }
     std::erase(gaps, endless);
     std::ranges::sort(gaps);
@@ -66,7 +197,7 @@ int usual_figure_gap(Blots& blots, std::span<const Neighbours> neighbours, doubl
 }
 
 /// Whether `part`, which has the smaller box and lies `gap` from `figure`, belongs to it.
-bool is_part_of(const Blot& part, const Blot& figure, int gap, UsualFigure usual) {
+bool is_part_of(const Component& part, const Component& figure, int gap, UsualFigure usual) {
     const double solid_side = std::sqrt(static_cast<double>(part.pixels));
     if (solid_side <= std::min(speck_to_figure * usual.side, widest_speck) && gap <= usual.side) return true;
 
@@ -84,21 +215,31 @@ bool is_part_of(const Blot& part, const Blot& figure, int gap, UsualFigure usual
            middle < figure.box.right() && 2 * gap <= usual.gap && gap <= usual.side / 4;
 }
 
-Blots with_parts_joined(ImageView sheet) {
-    BlotsAndNeighbours found = find_blots_and_neighbours(sheet);
-    Blots& blots = found.blots;
-    UsualFigure usual{.side = usual_figure_side(blots.wholes())};
-    usual.gap = usual_figure_gap(blots, found.neighbours, usual.side);
+std::vector<Component> figures_within_gap(ImageView sheet, int gap) {
+    ComponentFinder finder(sheet.w(), std::clamp(gap, 0, std::max(sheet.w(), sheet.h())));
+    label_components(sheet, finder, nullptr);
+    return finder.components().roots();
+}
+
+std::vector<Component> figures_with_their_parts(ImageView sheet) {
+    ComponentFinder finder(sheet.w());
+    Components& components = finder.components();
+    NeighbourFinder neighbour_finder(sheet.w(), components);
+    label_components(sheet, finder, &neighbour_finder);
+    const std::vector<Neighbours> neighbours = neighbour_finder.take();
+    UsualFigure usual{.side = usual_figure_side(components.roots())};
+    usual.gap = usual_figure_gap(components, neighbours, usual.side);
     // The second pass is for parts that lie in a box which has grown.
     for (int pass = 0; pass < 2; ++pass) {
-        for (const auto [gap, first, second] : found.neighbours) {
-            const Blot a = blots.at(first);
-            const Blot b = blots.at(second);
+        for (const auto [gap, first, second] : neighbours) {
+            const Component a = components.at(first);
+            const Component b = components.at(second);
             const bool a_is_smaller = a.box.size().area() <= b.box.size().area();
-            if (a_is_smaller ? is_part_of(a, b, gap, usual) : is_part_of(b, a, gap, usual)) blots.join(first, second);
+            if (a_is_smaller ? is_part_of(a, b, gap, usual) : is_part_of(b, a, gap, usual))
+                components.join(first, second);
         }
     }
-    return std::move(blots);
+    return components.roots();
 }
 
 /// A figure starts a band if it is mostly below the last one, or right under a figure of it: so one tall figure does
@@ -131,10 +272,10 @@ std::vector<std::vector<Rect>> in_bands(std::vector<Rect> boxes, int width) {
 }  // namespace
 
 std::vector<std::vector<Rect>> find_islands(ImageView sheet, std::optional<int> gap) {
-    const std::vector<Blot> figures = (gap ? find_blots(sheet, *gap) : with_parts_joined(sheet)).wholes();
+    const std::vector<Component> figures = gap ? figures_within_gap(sheet, *gap) : figures_with_their_parts(sheet);
     limits::check_frames("the sheet, cut into islands,", count_of(figures));
     std::vector<Rect> boxes;
-    for (const Blot& figure : figures) boxes.push_back(figure.box);
+    for (const Component& figure : figures) boxes.push_back(figure.box);
     return in_bands(std::move(boxes), sheet.w());
 }
 

@@ -99,14 +99,14 @@ enum Signal : std::uint8_t {
     touch_end,
     blank_cells,   ///< the share of them, before the last drawn one
     uneven_cells,  ///< how much they differ in their amount of art
-    // How the pieces of art lie in the cells.
-    pieces_cut,
-    usual_piece,  ///< the logarithm of its length, in cells
-    longest_piece,
-    pieces_start,  ///< the share that start at a line
-    pieces_end,
-    pieces_centred,
-    pieces_in_step,  ///< how closely their starts, ends or middles keep one place in the cell
+    // How the components of art lie in the cells.
+    components_cut,
+    usual_component,  ///< the logarithm of its length, in cells
+    longest_component,
+    components_start,  ///< the share that start at a line
+    components_end,
+    components_centred,
+    components_in_step,  ///< how closely their starts, ends or middles keep one place in the cell
     signal_count,
 };
 
@@ -120,26 +120,26 @@ enum Signal : std::uint8_t {
     picture_area,  ///< its logarithm
     picture_stretched,
     picture_is_square,
-    piece_count,    ///< its logarithm
-    largest_piece,  ///< its share of the art
-    piece_variety,  ///< how much their sizes differ
-    pieces_alike,   ///< the share that have the size of another
-    pieces_solid,   ///< how much of their boxes they fill
-    pieces_nested,  ///< the share whose boxes overlap that of a larger one
-    pieces_in_one_band,
+    component_count,    ///< its logarithm
+    largest_component,  ///< its share of the art
+    component_variety,  ///< how much their sizes differ
+    components_alike,   ///< the share that have the size of another
+    components_solid,   ///< how much of their boxes they fill
+    components_nested,  ///< the share whose boxes overlap that of a larger one
+    components_in_one_band,
     // The cells.
     drawn_cells,  ///< the logarithm of their number
     coverage,     ///< the share of them that is drawn
     blank,        ///< the share of empty cells before the last drawn one
     holes,        ///< of empty cells before a drawn one of their row
     first_is_blank,
-    lone_cell,        ///< of several, only one is drawn
-    full,             ///< the share of drawn cells that are drawn all over
-    slivers,          ///< and that hold far less than the others
-    uneven,           ///< how much they differ in their amount of art
-    pieces_per_cell,  ///< its logarithm
-    repeated,         ///< the share of drawn cells that seem to be copies of another, as in a map or a pattern
-    flat,             ///< and to be of one colour
+    lone_cell,            ///< of several, only one is drawn
+    full,                 ///< the share of drawn cells that are drawn all over
+    slivers,              ///< and that hold far less than the others
+    uneven,               ///< how much they differ in their amount of art
+    components_per_cell,  ///< its logarithm
+    repeated,             ///< the share of drawn cells that seem to be copies of another, as in a map or a pattern
+    flat,                 ///< and to be of one colour
     // What artists usually choose.
     cell_area,  ///< its logarithm
     square,

@@ -27,13 +27,13 @@ static_assert(are_in_order({
     axis::seam_rhythm, axis::coarser, axis::coarser_rhythm, axis::finer_rhythm, axis::finer_likeness, axis::finer_clean,
     axis::drift, axis::slide, axis::balanced, axis::reach, axis::centred, axis::parted, axis::room_before,
     axis::room_after, axis::room_is_even, axis::some_touch_start, axis::some_touch_end, axis::touch_start,
-    axis::touch_end, axis::blank_cells, axis::uneven_cells, axis::pieces_cut, axis::usual_piece, axis::longest_piece,
-    axis::pieces_start, axis::pieces_end, axis::pieces_centred, axis::pieces_in_step, axis::signal_count}), "the signals have changed: run ./dev fit");
+    axis::touch_end, axis::blank_cells, axis::uneven_cells, axis::components_cut, axis::usual_component, axis::longest_component,
+    axis::components_start, axis::components_end, axis::components_centred, axis::components_in_step, axis::signal_count}), "the signals have changed: run ./dev fit");
 static_assert(are_in_order({
-    sheet::picture_area, sheet::picture_stretched, sheet::picture_is_square, sheet::piece_count, sheet::largest_piece,
-    sheet::piece_variety, sheet::pieces_alike, sheet::pieces_solid, sheet::pieces_nested, sheet::pieces_in_one_band,
+    sheet::picture_area, sheet::picture_stretched, sheet::picture_is_square, sheet::component_count, sheet::largest_component,
+    sheet::component_variety, sheet::components_alike, sheet::components_solid, sheet::components_nested, sheet::components_in_one_band,
     sheet::drawn_cells, sheet::coverage, sheet::blank, sheet::holes, sheet::first_is_blank, sheet::lone_cell,
-    sheet::full, sheet::slivers, sheet::uneven, sheet::pieces_per_cell, sheet::repeated, sheet::flat, sheet::cell_area,
+    sheet::full, sheet::slivers, sheet::uneven, sheet::components_per_cell, sheet::repeated, sheet::flat, sheet::cell_area,
     sheet::square, sheet::stretched, sheet::tall, sheet::row, sheet::column, sheet::gaps, sheet::gaps_differ,
     sheet::one_left_over, sheet::whole, sheet::screen, sheet::islands, sheet::signal_count}), "the signals have changed: run ./dev fit");
 static_assert(Network::axis_units == 32 && Network::sheet_units == 24);

@@ -1,5 +1,3 @@
-#include "celmill/image/bmp.h"
-
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -9,6 +7,7 @@
 
 #include "celmill/base/diagnostic.h"
 #include "celmill/base/limits.h"
+#include "celmill/image/readers.h"
 
 namespace celmill {
 namespace bmp {

@@ -2,7 +2,7 @@
 
 #include <mutex>
 
-#include "celmill/image/deflate.h"
+#include "celmill/image/compression.h"
 #include "celmill/image/transform.h"
 
 namespace celmill {

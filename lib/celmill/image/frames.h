@@ -46,10 +46,10 @@ public:
     /// Frames of `size` that `convert` makes of these, each as it is asked for.
     Frames transformed(Size size, std::function<Image(ImageView)> convert) const;
 
-    /// The same frames, with the pixels of that colour clear.
+    /// The same frames, with the pixels of the colour `key` clear.
     Frames without_colour(Rgba key) const;
 
-    /// The frames with those indexes, in that order.
+    /// The frames at `indexes`, in that order.
     Frames selected(std::vector<int> indexes) const;
 
     /// The same frames, all decoded now.

@@ -130,4 +130,10 @@ void clear_hidden_colour(std::span<Rgba> pixels) {
     for (Rgba& pixel : pixels) store(pixel, visible_bits(pixel.bits()));
 }
 
+int nearest_colour(std::span<const Rgba> colours, Rgba wanted) {
+    const auto closest =
+        std::ranges::min_element(colours, {}, [&](Rgba colour) { return colour_distance(colour, wanted); });
+    return static_cast<int>(closest - colours.begin());
+}
+
 }  // namespace celmill

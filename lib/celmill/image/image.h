@@ -131,4 +131,7 @@ Rect content_bounds(ImageView image, int least_alpha = 1);
 /// Makes each pixel with alpha 0 all zeros.
 void clear_hidden_colour(std::span<Rgba> pixels);
 
+/// The index of the closest of `colours`.
+int nearest_colour(std::span<const Rgba> colours, Rgba wanted);
+
 }  // namespace celmill

@@ -31,7 +31,8 @@ struct BandedImage {
     std::function<ImageView(int y)> band_at;
 };
 
-/// The same. Besides a band and the file, it holds a byte for each indexed pixel, or up to 16 MiB of truecolour.
+/// As `encode_png` of a whole image. Besides a band and the file, it holds a byte for each indexed pixel, or up to 16
+/// MiB of truecolour.
 Bytes encode_png(const BandedImage& image, Workers& workers);
 
 /// There is a delay for each frame, whose terms fit 16 bits. Each frame is asked for once.

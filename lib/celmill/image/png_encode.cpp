@@ -1,12 +1,14 @@
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstring>
 #include <memory>
+#include <numeric>
 #include <optional>
+#include <tuple>
 #include <vector>
 
-#include "celmill/image/deflate.h"
-#include "celmill/image/palette.h"
+#include "celmill/image/compression.h"
 #include "celmill/image/png.h"
 #include "celmill/image/png_format.h"
 
@@ -14,6 +16,66 @@ namespace celmill {
 namespace {
 
 using png::Colour;
+
+// The fastest levels that compress real pages well. Level 1 is no faster on sprites, and up to 4% larger.
+constexpr int truecolour_level = 2;
+constexpr int indexed_level = 3;
+
+/// Numbers up to 256 exact colours in the order that it meets them.
+class Palette {
+public:
+    Palette() { slots_.fill({0, -1}); }
+
+    /// Writes each pixel's number to `indexes`. Returns false at the 257th colour.
+    bool index_row(std::span<const Rgba> row, std::uint8_t* indexes);
+
+    std::span<const Rgba> colours() const { return colours_; }
+
+private:
+    struct Slot {
+        std::uint32_t colour;
+        int index;
+    };
+
+    int index_of(Rgba colour);
+
+    std::array<Slot, 1024> slots_{};
+    std::vector<Rgba> colours_;
+};
+
+inline int Palette::index_of(Rgba colour) {
+    for (std::size_t at = colour.bits() * 0x9E3779B1U >> 22;; at = (at + 1) % slots_.size()) {
+        Slot& slot = slots_[at];
+        if (slot.colour == colour.bits() && slot.index >= 0) [[likely]] {
+            return slot.index;
+        }
+        if (slot.index >= 0) continue;
+        if (colours_.size() == 256) return -1;
+        slot = {colour.bits(), count_of(colours_)};
+        colours_.push_back(colour);
+        return slot.index;
+    }
+}
+
+bool Palette::index_row(std::span<const Rgba> row, std::uint8_t* indexes) {
+    constexpr std::size_t block = 8;
+    for (std::size_t x = 0; x < row.size();) {
+        const std::size_t end = std::min(x + block, row.size());
+        // Most of a sprite is flat colour, which needs one look-up for a whole block.
+        if (end - x == block && std::memcmp(&row[x], &row[x + 1], (block - 1) * sizeof(Rgba)) == 0) {
+            const int index = index_of(row[x]);
+            if (index < 0) return false;
+            std::memset(indexes + x, index, block);
+            x = end;
+        }
+        for (; x < end; ++x) {
+            const int index = index_of(row[x]);
+            if (index < 0) return false;
+            indexes[x] = static_cast<std::uint8_t>(index);
+        }
+    }
+    return true;
+}
 
 template <int depth>
 void pack_indexes(const std::uint8_t* __restrict indexes, std::uint8_t* __restrict out, std::size_t bytes) {
@@ -23,6 +85,28 @@ void pack_indexes(const std::uint8_t* __restrict indexes, std::uint8_t* __restri
         for (int k = 0; k < per_byte; ++k) byte = byte << depth | indexes[i * per_byte + k];
         out[i] = static_cast<std::uint8_t>(byte);
     }
+}
+
+/// `indexes` is padded with zeros to a multiple of 8.
+void pack_row(const png::Header& header, const std::uint8_t* indexes, std::uint8_t* out) {
+    constexpr std::array pack{pack_indexes<1>, pack_indexes<2>, pack_indexes<4>, pack_indexes<8>};
+    pack[std::countr_zero(static_cast<unsigned>(header.depth))](indexes, out, header.row_bytes(header.size.w));
+}
+
+/// With the least depth that numbers all the colours.
+png::Header indexed_header(Size size, std::span<const Rgba> colours) {
+    const int depth = colours.size() <= 2 ? 1 : colours.size() <= 4 ? 2 : colours.size() <= 16 ? 4 : 8;
+    png::Header header{.size = size, .depth = depth, .colour = Colour::indexed};
+    for (const Rgba colour : colours) {
+        header.palette += {static_cast<char>(colour.r), static_cast<char>(colour.g), static_cast<char>(colour.b)};
+        header.transparency += static_cast<char>(colour.a);
+    }
+    header.transparency.erase(header.transparency.find_last_not_of('\xFF') + 1);
+    return header;
+}
+
+BandedImage as_one_band(ImageView image) {
+    return {.size = image.size(), .band_at = [image](int) { return image; }};
 }
 
 /// Calls `visit(y, band)` down the image, until that returns false. Returns whether it got to the end.
@@ -36,47 +120,41 @@ bool for_each_band(const BandedImage& image, Visit visit) {
     return true;
 }
 
-/// Empty if the image has more than 256 colours.
-std::optional<Bytes> encode_indexed(const BandedImage& image) {
-    // Rows are padded to whole bytes at every depth, and have room for their filter's number.
-    const std::size_t stride = divide_up(image.size.w, 8) * std::size_t{8} + 1;
-    auto rows = std::make_unique_for_overwrite<std::uint8_t[]>(stride * image.size.h);
+/// An image as one palette index a pixel.
+struct IndexedPixels {
+    Size size;
+    /// Rows are padded with zeros to whole bytes at every depth, and have room for their filter's number.
+    std::size_t stride = divide_up(size.w, 8) * std::size_t{8} + 1;
+    std::unique_ptr<std::uint8_t[]> indexes = std::make_unique_for_overwrite<std::uint8_t[]>(stride * size.h);
     Palette palette;
+
+    std::uint8_t* row(int y) const { return &indexes[stride * y]; }
+};
+
+/// Empty if the image has more than 256 colours.
+std::optional<IndexedPixels> index_pixels(const BandedImage& image) {
+    IndexedPixels pixels{.size = image.size};
     const bool fits = for_each_band(image, [&](int top, ImageView band) {
         for (int y = 0; y < band.h(); ++y) {
-            std::uint8_t* const indexes = &rows[stride * (top + y)];
-            if (!palette.index_row(band.row(y), indexes)) return false;
-            std::fill(indexes + band.w(), indexes + stride, 0);
+            std::uint8_t* const row = pixels.row(top + y);
+            if (!pixels.palette.index_row(band.row(y), row)) return false;
+            std::fill(row + band.w(), row + pixels.stride, 0);
         }
         return true;
     });
-    if (!fits) return std::nullopt;
+    return fits ? std::optional(std::move(pixels)) : std::nullopt;
+}
 
-    Bytes colours;
-    Bytes alphas;
-    for (const Rgba colour : palette.colours()) {
-        colours += {static_cast<char>(colour.r), static_cast<char>(colour.g), static_cast<char>(colour.b)};
-        alphas += static_cast<char>(colour.a);
-    }
-    alphas.erase(alphas.find_last_not_of('\xFF') + 1);
-    const std::size_t count = palette.colours().size();
-    const int depth_power = count <= 2 ? 0 : count <= 4 ? 1 : count <= 16 ? 2 : 3;
-    const png::Header header{.size = image.size,
-                             .depth = 1 << depth_power,
-                             .colour = Colour::indexed,
-                             .palette = colours,
-                             .transparency = alphas};
-
-    constexpr std::array pack{pack_indexes<1>, pack_indexes<2>, pack_indexes<4>, pack_indexes<8>};
-    const std::size_t length = header.row_bytes(image.size.w);
+Bytes encode_indexed(IndexedPixels pixels) {
+    const png::Header header = indexed_header(pixels.size, pixels.palette.colours());
     // A packed row is no longer than its indexes, so it overwrites only rows that are done.
-    std::vector<std::uint8_t> row(length + 1);
-    for (int y = 0; y < image.size.h; ++y) {
-        pack[depth_power](&rows[stride * y], &row[1], length);
-        std::ranges::copy(row, &rows[row.size() * y]);
+    std::vector<std::uint8_t> row(header.row_bytes(pixels.size.w) + 1);
+    for (int y = 0; y < pixels.size.h; ++y) {
+        pack_row(header, pixels.row(y), &row[1]);
+        std::ranges::copy(row, &pixels.indexes[row.size() * y]);
     }
-    const Bytes packed = deflate_rows({rows.get(), row.size() * image.size.h}, row.size());
-    rows.reset();
+    const Bytes packed = deflate({pixels.indexes.get(), row.size() * pixels.size.h}, indexed_level);
+    pixels.indexes.reset();
     return png::still_file(header, packed);
 }
 
@@ -150,7 +228,7 @@ std::optional<Bytes> encode_truecolour(const BandedImage& image, Colour colour, 
             return true;
         });
         if (!done) return std::nullopt;
-        return png::still_file(header, deflate_rows({rows.get(), total}, 0));
+        return png::still_file(header, deflate({rows.get(), total}, truecolour_level));
     }
 
     Bytes file = png::start_file(header);
@@ -165,7 +243,8 @@ std::optional<Bytes> encode_truecolour(const BandedImage& image, Colour colour, 
             const int count = std::min(rows_at_once, band.h() - y);
             rows.resize(filter.bytes_for(count));
             filter.filter(band.part({0, y, band.w(), count}), rows.data());
-            png::append_chunk(file, "IDAT", stream.add(rows, top + y + count == image.size.h, *workers));
+            png::append_chunk(file, "IDAT",
+                              stream.add(rows, truecolour_level, top + y + count == image.size.h, *workers));
         }
         return true;
     });
@@ -174,9 +253,10 @@ std::optional<Bytes> encode_truecolour(const BandedImage& image, Colour colour, 
     return file;
 }
 
-Bytes encode_smallest(const BandedImage& image, Workers* workers) {
-    std::optional<Bytes> file = encode_indexed(image);
-    if (!file && !image.surely_has_alpha) file = encode_truecolour(image, Colour::rgb, workers);
+Bytes encode_still(const BandedImage& image, Workers* workers) {
+    if (std::optional<IndexedPixels> pixels = index_pixels(image)) return encode_indexed(std::move(*pixels));
+    std::optional<Bytes> file;
+    if (!image.surely_has_alpha) file = encode_truecolour(image, Colour::rgb, workers);
     if (!file) file = encode_truecolour(image, Colour::rgba, workers);
     return std::move(*file);
 }
@@ -185,9 +265,7 @@ Bytes pack_frame(ImageView frame) {
     RowFilter filter(frame.w(), 4);
     std::vector<std::uint8_t> rows(filter.bytes_for(frame.h()));
     filter.filter(frame, rows.data());
-    Bytes packed = deflate_rows(rows, 0);
-    packed.shrink_to_fit();
-    return packed;
+    return deflate(rows, truecolour_level);
 }
 
 Bytes big_endian(std::initializer_list<std::int64_t> values, int width) {
@@ -196,14 +274,141 @@ Bytes big_endian(std::initializer_list<std::int64_t> values, int width) {
     return bytes;
 }
 
+// The search for the smallest file: each way to store the pixels, with each choice of filters.
+
+/// One way to store the pixels, before filtering.
+struct StoredPixels {
+    png::Header header;
+    std::vector<std::uint8_t> rows;
+};
+
+StoredPixels stored_directly(ImageView image) {
+    bool is_grey = true;
+    bool has_alpha = false;
+    for (int y = 0; y < image.h(); ++y) {
+        for (const Rgba pixel : image.row(y)) {
+            is_grey = is_grey && pixel.r == pixel.g && pixel.g == pixel.b;
+            has_alpha = has_alpha || pixel.a != 255;
+        }
+    }
+    const png::Colour colour = is_grey ? (has_alpha ? png::Colour::grey_alpha : png::Colour::grey)
+                                       : (has_alpha ? png::Colour::rgba : png::Colour::rgb);
+    StoredPixels stored{.header = {.size = image.size(), .colour = colour}};
+    stored.rows.resize(stored.header.row_bytes(image.w()) * image.h());
+    std::uint8_t* out = stored.rows.data();
+    for (int y = 0; y < image.h(); ++y) {
+        for (const Rgba pixel : image.row(y)) {
+            *out++ = pixel.r;
+            if (!is_grey) *out++ = pixel.g;
+            if (!is_grey) *out++ = pixel.b;
+            if (has_alpha) *out++ = pixel.a;
+        }
+    }
+    return stored;
+}
+
+/// `order` lists the palette's indexes as the file is to have them.
+StoredPixels stored_indexed(const IndexedPixels& pixels, std::span<const int> order, int least_depth) {
+    std::vector<Rgba> colours;
+    std::array<std::uint8_t, 256> renumbered{};
+    for (const int index : order) {
+        renumbered[index] = static_cast<std::uint8_t>(colours.size());
+        colours.push_back(pixels.palette.colours()[index]);
+    }
+    StoredPixels stored{.header = indexed_header(pixels.size, colours)};
+    stored.header.depth = std::max(stored.header.depth, least_depth);
+    const std::size_t length = stored.header.row_bytes(pixels.size.w);
+    stored.rows.resize(length * pixels.size.h);
+    std::vector<std::uint8_t> row(pixels.stride);
+    for (int y = 0; y < pixels.size.h; ++y) {
+        for (int x = 0; x < pixels.size.w; ++x) row[x] = renumbered[pixels.row(y)[x]];
+        pack_row(stored.header, row.data(), &stored.rows[length * y]);
+    }
+    return stored;
+}
+
+/// With the colours by their use and by their brightness; and at a byte a pixel too, where repeats line up better.
+void add_indexed_ways(const IndexedPixels& pixels, std::vector<StoredPixels>& ways) {
+    const std::span<const Rgba> colours = pixels.palette.colours();
+    std::array<std::int64_t, 256> uses{};
+    for (int y = 0; y < pixels.size.h; ++y) {
+        for (int x = 0; x < pixels.size.w; ++x) ++uses[pixels.row(y)[x]];
+    }
+    std::vector<int> order(colours.size());
+    std::iota(order.begin(), order.end(), 0);
+    for (const bool by_use : {true, false}) {
+        // The opaque ones come last, where they need no alpha.
+        std::ranges::sort(order, {}, [&](int i) {
+            return std::tuple(colours[i].a == 255, by_use ? -uses[i] : colours[i].a * 256 + colours[i].luma(), i);
+        });
+        ways.push_back(stored_indexed(pixels, order, 1));
+        if (by_use && ways.back().header.depth < 8) ways.push_back(stored_indexed(pixels, order, 8));
+    }
+}
+
+int predicted_by(png::Filter filter, int left, int up, int corner) {
+    switch (filter) {
+        case png::Filter::none: return 0;
+        case png::Filter::sub: return left;
+        case png::Filter::up: return up;
+        case png::Filter::average: return (left + up) / 2;
+        default: return png::paeth(left, up, corner);
+    }
+}
+
+/// Writes the filter's number and the row to `out`, and returns the usual estimate of how badly that compresses.
+std::int64_t filter_row(png::Filter filter, const std::uint8_t* row, const std::uint8_t* above, std::size_t step,
+                        std::span<std::uint8_t> out) {
+    out[0] = static_cast<std::uint8_t>(filter);
+    std::int64_t cost = 0;
+    for (std::size_t i = 0; i + 1 < out.size(); ++i) {
+        const int guess = i < step ? predicted_by(filter, 0, above[i], 0)
+                                   : predicted_by(filter, row[i - step], above[i], above[i - step]);
+        out[i + 1] = static_cast<std::uint8_t>(row[i] - guess);
+        cost += std::min<int>(out[i + 1], 256 - out[i + 1]);
+    }
+    return cost;
+}
+
+constexpr std::array all_filters{png::Filter::none, png::Filter::sub, png::Filter::up, png::Filter::average,
+                                 png::Filter::paeth};
+
+/// A way to store the pixels, and the filters of which each row takes the best.
+struct PngTrial {
+    const StoredPixels* stored = nullptr;
+    std::span<const png::Filter> filters;
+    Bytes file;
+
+    void encode(int level) {
+        const png::Header& header = stored->header;
+        const std::size_t length = header.row_bytes(header.size.w);
+        const auto step = static_cast<std::size_t>(std::max(1, header.bits_per_pixel() / 8));
+        std::vector<std::uint8_t> filtered((length + 1) * header.size.h);
+        std::vector<std::uint8_t> candidate(length + 1);
+        const std::vector<std::uint8_t> zeros(length);
+        for (int y = 0; y < header.size.h; ++y) {
+            const std::uint8_t* const row = &stored->rows[y * length];
+            std::int64_t least = INT64_MAX;
+            for (const png::Filter filter : filters) {
+                const std::int64_t cost =
+                    filter_row(filter, row, y == 0 ? zeros.data() : row - length, step, candidate);
+                if (cost < least) std::ranges::copy(candidate, &filtered[y * (length + 1)]);
+                least = std::min(least, cost);
+            }
+        }
+        Bytes made = png::still_file(header, deflate(filtered, level));
+        if (file.empty() || made.size() < file.size()) file = std::move(made);
+    }
+};
+
 }  // namespace
 
 Bytes encode_png(ImageView image) {
-    return encode_smallest({.size = image.size(), .band_at = [&](int) { return image; }}, nullptr);
+    return encode_still(as_one_band(image), nullptr);
 }
 
 Bytes encode_png(const BandedImage& image, Workers& workers) {
-    return encode_smallest(image, &workers);
+    return encode_still(image, &workers);
 }
 
 Bytes encode_apng(const Frames& frames, std::span<const Delay> delays, int plays, Workers& workers) {
@@ -228,4 +433,75 @@ Bytes encode_apng(const Frames& frames, std::span<const Delay> delays, int plays
     return file;
 }
 
+Bytes encode_optimized_png(ImageView image, Workers& workers) {
+    constexpr int trial_level = 6;
+    constexpr int final_level = 12;
+    constexpr int finalists = 3;
+    std::vector<StoredPixels> ways;
+    if (const std::optional<IndexedPixels> pixels = index_pixels(as_one_band(image))) add_indexed_ways(*pixels, ways);
+    ways.push_back(stored_directly(image));
+    std::vector<PngTrial> trials;
+    for (const StoredPixels& way : ways) {
+        for (const png::Filter& filter : all_filters) trials.push_back({&way, {&filter, 1}});
+        trials.push_back({&way, all_filters});
+    }
+    const auto run_first = [&](int count, int level) {
+        // Each holds a copy of the pixels, so the trials of a large picture run one at a time.
+        const int at_once = image.size().area() > 1 << 22 ? 1 : count;
+        for (int first = 0; first < count; first += at_once) {
+            workers.for_each(at_once, [&](int i) {
+                if (workers.listener())
+                    workers.listener()({{}, level == final_level ? "last trial" : "trial", first + i + 1, count});
+                trials[first + i].encode(level);
+            });
+        }
+        std::ranges::stable_sort(trials, {}, [](const PngTrial& trial) { return trial.file.size(); });
+    };
+    run_first(count_of(trials), trial_level);
+    trials.resize(finalists);
+    run_first(finalists, final_level);
+    Bytes quick = encode_png(image);
+    return quick.size() < trials[0].file.size() ? std::move(quick) : std::move(trials[0].file);
+}
+
+namespace png {
+
+int Header::bits_per_pixel() const {
+    switch (colour) {
+        case Colour::grey_alpha: return 2 * depth;
+        case Colour::rgb: return 3 * depth;
+        case Colour::rgba: return 4 * depth;
+        default: return depth;
+    }
+}
+
+void append_chunk(Bytes& file, ByteView type, ByteView data) {
+    append_integer(file, data.size(), 4, Endian::big);
+    const std::size_t start = file.size();
+    file.append(type).append(data);
+    append_integer(file, crc32(ByteView(file).substr(start)), 4, Endian::big);
+}
+
+Bytes start_file(const Header& header) {
+    Bytes fields;
+    append_integer(fields, header.size.w, 4, Endian::big);
+    append_integer(fields, header.size.h, 4, Endian::big);
+    fields +=
+        {static_cast<char>(header.depth), static_cast<char>(header.colour), 0, 0, static_cast<char>(header.interlaced)};
+    Bytes file(signature);
+    append_chunk(file, "IHDR", fields);
+    if (!header.palette.empty()) append_chunk(file, "PLTE", header.palette);
+    if (!header.transparency.empty()) append_chunk(file, "tRNS", header.transparency);
+    return file;
+}
+
+Bytes still_file(const Header& header, ByteView packed) {
+    Bytes file = start_file(header);
+    file.reserve(file.size() + packed.size() + 24);
+    append_chunk(file, "IDAT", packed);
+    append_chunk(file, "IEND", {});
+    return file;
+}
+
+}  // namespace png
 }  // namespace celmill

@@ -19,8 +19,8 @@ struct Header {
     int depth = 8;
     Colour colour = Colour::rgba;
     bool interlaced = false;
-    ByteView palette;       ///< the PLTE chunk
-    ByteView transparency;  ///< the tRNS chunk
+    Bytes palette;       ///< the PLTE chunk
+    Bytes transparency;  ///< the tRNS chunk
 
     int bits_per_pixel() const;
     std::size_t row_bytes(int width) const { return (static_cast<std::size_t>(width) * bits_per_pixel() + 7) / 8; }

@@ -1,7 +1,6 @@
-#include "celmill/image/pnm.h"
-
 #include "celmill/base/limits.h"
 #include "celmill/base/text.h"
+#include "celmill/image/readers.h"
 
 namespace celmill {
 namespace {

@@ -1,8 +1,9 @@
-#include "celmill/image/stb.h"
+// JPEG and TGA, through stb_image. This adds the limits, orientation, and an error for a file that ends early.
 
 #include <algorithm>
 #include <climits>
 #include <cstring>
+#include <initializer_list>
 #include <new>
 #include <utility>
 
@@ -10,36 +11,94 @@
 
 #include "celmill/base/diagnostic.h"
 #include "celmill/base/limits.h"
-#include "celmill/image/exif.h"
+#include "celmill/image/readers.h"
 #include "celmill/image/transform.h"
 
 namespace celmill {
 namespace {
 
+/// How a JPEG asks viewers to show it, as a phone's does: mirrored first, and then turned.
+struct Orientation {
+    bool flip_x = false;
+    bool flip_y = false;
+    bool turn_left = false;
+};
+
+/// The TIFF structure in the first Exif segment; empty if there is none before the pixels.
+ByteView find_exif(ByteView jpeg) {
+    constexpr int first_restart = 0xD0;
+    constexpr int start_of_scan = 0xDA;
+    constexpr int exif_segment = 0xE1;
+    constexpr ByteView mark("Exif\0", 5);
+    ByteReader reader(jpeg, Endian::big);
+    while (true) {
+        reader.skip(reader.rest().find('\xFF'));
+        reader.skip(reader.rest().find_first_not_of('\xFF'));
+        const int marker = reader.u8();
+        if (marker == start_of_scan) return {};
+        const bool has_no_length = marker <= 1 || (marker >= first_restart && marker < start_of_scan);
+        if (has_no_length) continue;
+        const ByteView segment = reader.take(reader.u16() - std::size_t{2});
+        if (marker == exif_segment && segment.size() > mark.size() && segment.starts_with(mark))
+            return segment.substr(mark.size() + 1);
+    }
+}
+
+/// 1 is upright. Only the first directory counts: the second is the thumbnail's.
+std::uint32_t orientation_in(ByteView tiff) {
+    constexpr int orientation_tag = 0x0112;
+    constexpr int long_type = 4;
+    const Endian endian = tiff.starts_with("II") ? Endian::little : Endian::big;
+    ByteReader header(tiff, endian);
+    header.skip(4);
+    ByteReader directory(tiff, endian);
+    directory.skip(header.u32());
+    for (int left = directory.u16(); left > 0; --left) {
+        ByteReader entry(directory.take(12), endian);
+        if (entry.u16() != orientation_tag) continue;
+        const int type = entry.u16();
+        entry.skip(4);
+        return type == long_type ? entry.u32() : entry.u16();
+    }
+    return 1;
+}
+
+/// Damaged Exif data counts as upright.
+Orientation exif_orientation(ByteView jpeg) {
+    std::uint32_t orientation = 1;
+    succeeds([&] {
+        if (const ByteView tiff = find_exif(jpeg); !tiff.empty()) orientation = orientation_in(tiff);
+    });
+    const auto is_one_of = [&](std::initializer_list<std::uint32_t> values) {
+        return std::ranges::count(values, orientation) > 0;
+    };
+    return {.flip_x = is_one_of({2, 3, 5, 6}), .flip_y = is_one_of({3, 4, 6, 7}), .turn_left = is_one_of({5, 6, 7, 8})};
+}
+
 using namespace std::string_view_literals;
 
 /// Feeds the decoder, and notices when it wants more than there is: stb_image would go on with zeros.
-struct Feed {
+struct StbInput {
     ByteView rest;
     const char* read_ahead = nullptr;
-    bool starved = false;
+    bool is_truncated = false;
 
     static int read(void* self, char* out, int wanted) {
-        Feed& feed = *static_cast<Feed*>(self);
+        StbInput& input = *static_cast<StbInput*>(self);
         // The first read fills the decoder's own buffer. Only a read into that may fairly come up short.
-        if (feed.read_ahead == nullptr) feed.read_ahead = out;
-        const auto given = static_cast<int>(feed.rest.copy(out, wanted));
-        feed.rest.remove_prefix(given);
-        if (given == 0 || (given < wanted && out != feed.read_ahead)) feed.starved = true;
+        if (input.read_ahead == nullptr) input.read_ahead = out;
+        const auto given = static_cast<int>(input.rest.copy(out, wanted));
+        input.rest.remove_prefix(given);
+        if (given == 0 || (given < wanted && out != input.read_ahead)) input.is_truncated = true;
         return given;
     }
 
     static void skip(void* self, int count) {
-        ByteView& rest = static_cast<Feed*>(self)->rest;
+        ByteView& rest = static_cast<StbInput*>(self)->rest;
         rest.remove_prefix(std::min<std::size_t>(std::max(count, 0), rest.size()));
     }
 
-    static int at_end(void* self) { return static_cast<Feed*>(self)->rest.empty() ? 1 : 0; }
+    static int at_end(void* self) { return static_cast<StbInput*>(self)->rest.empty() ? 1 : 0; }
 };
 
 [[noreturn]] void fail_with_reason() {
@@ -129,11 +188,11 @@ Clip open_tga(Bytes file, std::int64_t max_pixels) {
 Image stb::decode(ByteView file) {
     Size size;
     int channels = 0;
-    Feed feed{.rest = file};
-    constexpr stbi_io_callbacks callbacks{Feed::read, Feed::skip, Feed::at_end};
+    StbInput input{.rest = file};
+    constexpr stbi_io_callbacks callbacks{StbInput::read, StbInput::skip, StbInput::at_end};
     const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(
-        stbi_load_from_callbacks(&callbacks, &feed, &size.w, &size.h, &channels, 4), stbi_image_free);
-    if (feed.starved) fail_damaged("the file is truncated: it ends in the middle of its data");
+        stbi_load_from_callbacks(&callbacks, &input, &size.w, &size.h, &channels, 4), stbi_image_free);
+    if (input.is_truncated) fail_damaged("the file is truncated: it ends in the middle of its data");
     if (!pixels) fail_with_reason();
     Image image = Image::unfilled(size);
     std::memcpy(image.pixels().data(), pixels.get(), image.pixels().size_bytes());

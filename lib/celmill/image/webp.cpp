@@ -1,5 +1,3 @@
-#include "celmill/image/webp.h"
-
 #include <algorithm>
 #include <memory>
 #include <new>
@@ -10,7 +8,8 @@
 
 #include "celmill/base/diagnostic.h"
 #include "celmill/base/limits.h"
-#include "celmill/image/compose.h"
+#include "celmill/image/clip.h"
+#include "celmill/image/readers.h"
 
 namespace celmill {
 namespace {

@@ -1,5 +1,3 @@
-#include "celmill/image/xbm.h"
-
 #include <algorithm>
 #include <charconv>
 
@@ -8,6 +6,7 @@
 #include "celmill/base/diagnostic.h"
 #include "celmill/base/limits.h"
 #include "celmill/base/text.h"
+#include "celmill/image/readers.h"
 
 namespace celmill {
 namespace xbm {

@@ -5,7 +5,7 @@
 
 #include <gmock/gmock.h>
 
-#include "celmill/detect/blots.h"
+#include "celmill/image/components.h"
 #include "tests/unit/pictures.h"
 
 namespace celmill {
@@ -63,7 +63,7 @@ TEST(Islands, GapJoinsWhatComparingEveryPairOfPixelsWould) {
     for (int round = 0; round < 300; ++round) {
         Image sheet({24, 24});
         const int gap = random.between(0, 4);
-        Blots expected;
+        Components expected;
         std::vector<Point> points;
         for (int i = random.between(1, 200 / (1 + gap * gap)); i > 0; --i) {
             const Point at{random.between(0, 23), random.between(0, 23)};
@@ -77,7 +77,7 @@ TEST(Islands, GapJoinsWhatComparingEveryPairOfPixelsWould) {
         }
         std::vector<Rect> wanted;
         std::vector<Rect> found;
-        for (const Blot& blot : expected.wholes()) wanted.push_back(blot.box);
+        for (const Component& component : expected.roots()) wanted.push_back(component.box);
         for (const auto& band : find_islands(sheet, gap)) found.insert(found.end(), band.begin(), band.end());
         ASSERT_THAT(found, testing::UnorderedElementsAreArray(wanted)) << round;
     }

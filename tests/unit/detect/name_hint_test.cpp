@@ -1,6 +1,6 @@
-#include "celmill/detect/name_hint.h"
-
 #include <gtest/gtest.h>
+
+#include "celmill/detect/detect.h"
 
 namespace celmill::test {
 

@@ -1,10 +1,9 @@
-#include "celmill/image/compose.h"
-
 #include <utility>
 
 #include <gmock/gmock.h>
 
 #include "celmill/base/workers.h"
+#include "celmill/image/clip.h"
 #include "celmill/image/gif.h"
 #include "celmill/image/png.h"
 #include "tests/unit/pictures.h"

@@ -2,9 +2,9 @@
 
 #include <gmock/gmock.h>
 
-#include "celmill/image/deflate.h"
+#include "celmill/image/compression.h"
 #include "celmill/image/png_format.h"
-#include "celmill/image/stb.h"
+#include "celmill/image/readers.h"
 #include "tests/unit/pictures.h"
 
 namespace celmill::test {

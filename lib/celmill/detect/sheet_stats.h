@@ -5,11 +5,48 @@
 #include <span>
 #include <vector>
 
-#include "celmill/detect/drawn_counts.h"
-#include "celmill/detect/pieces.h"
+#include "celmill/base/geometry.h"
+#include "celmill/image/components.h"
 #include "celmill/image/image.h"
 
 namespace celmill::detect {
+
+/// Counts the drawn pixels in any rectangle of a picture, from a summed-area table.
+class DrawnCounts {
+public:
+    /// A sparse table has only every 16th row, and a bit for each pixel to count the rows between from.
+    DrawnCounts(Size size, bool is_sparse);
+
+    /// Call it for each row in order. `tones` is 0 for background; `columns` counts down to this row and with it.
+    void add_row(int y, std::span<const std::uint16_t> tones, std::span<const int> columns);
+
+    std::int64_t in(Rect area) const {
+        if (!tiles_.empty()) return in_sparse_table(area);
+        const std::uint32_t* const top = &table_[(width_ + 1) * area.y + area.x];
+        const std::uint32_t* const bottom = top + (width_ + 1) * area.h;
+        return bottom[area.w] - bottom[0] - top[area.w] + top[0];
+    }
+
+private:
+    static constexpr int tile_side = 16;
+
+    /// One row of a tile.
+    struct TileRow {
+        std::uint16_t to_the_left = 0;  ///< the drawn pixels of that row before the tile
+        std::uint16_t drawn = 0;        ///< a bit for each of its own
+    };
+
+    std::int64_t in_sparse_table(Rect area) const;
+
+    /// Above `y` and to the left of `x`, in a sparse table.
+    std::int64_t before(int x, int y) const;
+    std::size_t tile_at(int x, int y) const { return (width_ / tile_side + 1) * (y / tile_side) + x / tile_side; }
+
+    std::size_t width_;
+    int step_;
+    std::vector<std::uint32_t> table_;  ///< `before` for every x from 0 to the width, at every `step_`th row
+    std::vector<std::array<TileRow, tile_side>> tiles_;
+};
 
 /// What the lines across one direction of a picture hold: its columns for x, its rows for y.
 /// A pixel is drawn if it is not background.
@@ -31,17 +68,17 @@ struct Lines {
 int enlargement_of(ImageView picture);
 
 /// A picture, scanned once so that any number of grids can be measured cheaply.
-class Survey {
+class SheetStats {
 public:
     struct Options {
         int zoom = 1;                   ///< the picture is read, and measured, in blocks of this side
         int likeness_sample = 1 << 15;  ///< likeness looks at evenly spread rows, of about this many pixels
-        std::int64_t huge_pixels =
-            1 << 22;  ///< beyond it, a pixel takes half a byte in place of 6, with the same results
+        /// In a larger picture a pixel takes half a byte in place of 6, with the same results.
+        std::int64_t huge_pixels = 1 << 22;
     };
 
     /// Borrows `picture`.
-    Survey(ImageView picture, const Options& options);
+    SheetStats(ImageView picture, const Options& options);
 
     Size size() const { return size_; }
     int zoom() const { return options_.zoom; }
@@ -49,7 +86,9 @@ public:
 
     /// `axis` is 0 for x and 1 for y.
     const Lines& lines(int axis) const { return lines_[axis]; }
-    std::span<const Piece> pieces() const { return pieces_; }
+
+    /// The largest first, without specks.
+    std::span<const Component> components() const { return components_; }
     Rect art() const;
 
     std::int64_t drawn_in(Rect area) const { return drawn_counts_.in(area); }
@@ -76,7 +115,7 @@ private:
     std::vector<std::uint16_t> tones_;  ///< of every row, or of the latest two in a huge picture
     DrawnCounts drawn_counts_;
     std::array<Lines, 2> lines_;
-    std::vector<Piece> pieces_;
+    std::vector<Component> components_;
     std::array<std::vector<float>, 2> likeness_;  ///< by shift; negative until it is asked for
 };
 

@@ -1,4 +1,4 @@
-#include "celmill/detect/inside_cells.h"
+#include "celmill/detect/cell_signals.h"
 
 #include <algorithm>
 #include <array>
@@ -55,37 +55,37 @@ CellProfile cell_profile(std::span<const int> drawn) {
     return cell;
 }
 
-/// Enough of the pieces to judge a grid by, from the large to the small.
-int piece_step(std::span<const Piece> pieces) {
-    return count_of(pieces) / 48 + 1;
+/// Enough of the components to judge a grid by, from the large to the small.
+int component_step(std::span<const Component> components) {
+    return count_of(components) / 48 + 1;
 }
 
 /// Tells cells apart by their amount of art and a few of their pixels.
 class CellSamples {
 public:
-    void add(const Survey& survey, Rect cell, std::int64_t drawn) {
-        if (count_ == count_of(prints_)) return;
+    void add(const SheetStats& stats, Rect cell, std::int64_t drawn) {
+        if (count_ == count_of(hashes_)) return;
         constexpr int points = 13;
-        const std::uint16_t middle = survey.tone_at(cell.x + cell.w / 2, cell.y + cell.h / 2);
-        auto print = static_cast<std::uint64_t>(drawn);
+        const std::uint16_t middle = stats.tone_at(cell.x + cell.w / 2, cell.y + cell.h / 2);
+        auto hash = static_cast<std::uint64_t>(drawn);
         bool is_flat = drawn == cell.size().area();
         for (int i = 0; i < points; ++i) {
             // No two are in one column or row.
-            const std::uint16_t tone = survey.tone_at(cell.x + (2 * i + 1) * cell.w / (2 * points),
-                                                      cell.y + (2 * (5 * i % points) + 1) * cell.h / (2 * points));
-            print = print * 8191 + tone;
+            const std::uint16_t tone = stats.tone_at(cell.x + (2 * i + 1) * cell.w / (2 * points),
+                                                     cell.y + (2 * (5 * i % points) + 1) * cell.h / (2 * points));
+            hash = hash * 8191 + tone;
             is_flat &= tone == middle;
         }
         flat_ += is_flat;
-        repeated_ += std::count(prints_.begin(), prints_.begin() + count_, print) > 0;
-        prints_[count_++] = print;
+        repeated_ += std::count(hashes_.begin(), hashes_.begin() + count_, hash) > 0;
+        hashes_[count_++] = hash;
     }
 
     double repeated_share() const { return ratio(repeated_, count_ - 1); }
     double flat_share() const { return ratio(flat_, count_); }
 
 private:
-    std::array<std::uint64_t, 20> prints_{};
+    std::array<std::uint64_t, 20> hashes_{};
     int count_ = 0;
     int repeated_ = 0;
     int flat_ = 0;
@@ -139,7 +139,8 @@ void measure_art_in_cells(const Lines& lines, const AxisGrid& grid, AxisSignals&
     set(signals, axis::uneven_cells, std::min(1.5, ratio(amounts.spread(), amounts.mean())));
 }
 
-void measure_pieces_in_cells(std::span<const Piece> pieces, int axis, const AxisGrid& grid, AxisSignals& signals) {
+void measure_components_in_cells(std::span<const Component> components, int axis, const AxisGrid& grid,
+                                 AxisSignals& signals) {
     Moments lengths;
     std::array<Moments, 3> places;
     double cut = 0;
@@ -148,11 +149,11 @@ void measure_pieces_in_cells(std::span<const Piece> pieces, int axis, const Axis
     double centred = 0;
     int longest = 1;
     const int pitch = grid.pitch();
-    for (int i = 0; i < count_of(pieces); i += piece_step(pieces)) {
-        const Rect box = pieces[i].box;
+    for (int i = 0; i < count_of(components); i += component_step(components)) {
+        const Rect box = components[i].box;
         const int length = axis == 0 ? box.w : box.h;
         const int start = (std::max(axis == 0 ? box.x : box.y, grid.margin) - grid.margin) % pitch;
-        const double weight = std::sqrt(pieces[i].pixels);
+        const double weight = std::sqrt(static_cast<double>(components[i].pixels));
         lengths.add(length, weight);
         longest = std::max(longest, length);
         cut += weight * (start + length > pitch);
@@ -163,43 +164,46 @@ void measure_pieces_in_cells(std::span<const Piece> pieces, int axis, const Axis
     }
     const auto in_cells = [&](double length) { return std::clamp(maths::log(length / grid.cell), -3.0, 2.0); };
     const double spread = std::min({places[0].spread(), places[1].spread(), places[2].spread()});
-    set(signals, axis::pieces_cut, std::sqrt(ratio(cut, lengths.weight)));
-    set(signals, axis::usual_piece, in_cells(std::max(1.0, lengths.mean())));
-    set(signals, axis::longest_piece, in_cells(longest));
-    set(signals, axis::pieces_start, ratio(starting, lengths.weight));
-    set(signals, axis::pieces_end, ratio(ending, lengths.weight));
-    set(signals, axis::pieces_centred, ratio(centred, lengths.weight));
-    set(signals, axis::pieces_in_step, pieces.size() < 2 ? 0 : 1 - std::sqrt(std::min(1.0, 3 * spread / pitch)));
+    set(signals, axis::components_cut, std::sqrt(ratio(cut, lengths.weight)));
+    set(signals, axis::usual_component, in_cells(std::max(1.0, lengths.mean())));
+    set(signals, axis::longest_component, in_cells(longest));
+    set(signals, axis::components_start, ratio(starting, lengths.weight));
+    set(signals, axis::components_end, ratio(ending, lengths.weight));
+    set(signals, axis::components_centred, ratio(centred, lengths.weight));
+    set(signals, axis::components_in_step,
+        components.size() < 2 ? 0 : 1 - std::sqrt(std::min(1.0, 3 * spread / pitch)));
 }
 
-void measure_pieces(const Survey& survey, SheetSignals& signals) {
-    const std::span<const Piece> pieces = survey.pieces();
-    if (pieces.empty()) return;
+void measure_components(const SheetStats& stats, SheetSignals& signals) {
+    const std::span<const Component> components = stats.components();
+    if (components.empty()) return;
     Moments sides;
     Moments solid;
     int alike = 0;
     int nested = 0;
     int in_band = 0;
-    for (int i = 0; i < count_of(pieces); i += piece_step(pieces)) {
-        const Rect box = pieces[i].box;
+    for (int i = 0; i < count_of(components); i += component_step(components)) {
+        const Rect box = components[i].box;
         const auto area = static_cast<double>(box.size().area());
         sides.add(maths::log(area) / 2);
-        solid.add(pieces[i].pixels / area);
-        alike += std::ranges::count(pieces, box.size(), [](const Piece& other) { return other.box.size(); }) > 1;
-        nested += std::ranges::any_of(pieces.first(i),
-                                      [&](const Piece& larger) { return !intersection(larger.box, box).empty(); });
-        in_band += box.y < pieces[0].box.bottom() && box.bottom() > pieces[0].box.y;
+        solid.add(static_cast<double>(components[i].pixels) / area);
+        alike +=
+            std::ranges::count(components, box.size(), [](const Component& other) { return other.box.size(); }) > 1;
+        nested += std::ranges::any_of(components.first(i),
+                                      [&](const Component& larger) { return !intersection(larger.box, box).empty(); });
+        in_band += box.y < components[0].box.bottom() && box.bottom() > components[0].box.y;
     }
-    set(signals, sheet::piece_count, maths::log(count_of(pieces)));
-    set(signals, sheet::largest_piece, ratio(pieces[0].pixels, static_cast<double>(survey.drawn_in(survey.art()))));
-    set(signals, sheet::piece_variety, sides.spread());
-    set(signals, sheet::pieces_alike, alike / sides.weight);
-    set(signals, sheet::pieces_solid, solid.mean());
-    set(signals, sheet::pieces_nested, nested / sides.weight);
-    set(signals, sheet::pieces_in_one_band, in_band / sides.weight);
+    set(signals, sheet::component_count, maths::log(count_of(components)));
+    set(signals, sheet::largest_component,
+        ratio(static_cast<double>(components[0].pixels), static_cast<double>(stats.drawn_in(stats.art()))));
+    set(signals, sheet::component_variety, sides.spread());
+    set(signals, sheet::components_alike, alike / sides.weight);
+    set(signals, sheet::components_solid, solid.mean());
+    set(signals, sheet::components_nested, nested / sides.weight);
+    set(signals, sheet::components_in_one_band, in_band / sides.weight);
 }
 
-void measure_cells(const Survey& survey, const AxisGrid& across, const AxisGrid& down, SheetSignals& signals) {
+void measure_cells(const SheetStats& stats, const AxisGrid& across, const AxisGrid& down, SheetSignals& signals) {
     // A hundred cells tell as much as a million.
     constexpr int most_each_way = 12;
     const int row_step = divide_up(down.count, most_each_way) | 1;
@@ -217,14 +221,14 @@ void measure_cells(const Survey& survey, const AxisGrid& across, const AxisGrid&
         int blanks = 0;
         for (int column = 0; column < across.count; column += column_step) {
             const Rect cell{across.start(column), down.start(row), across.cell, down.cell};
-            const std::int64_t art = survey.drawn_in(cell);
+            const std::int64_t art = stats.drawn_in(cell);
             if (++seen == 1) set(signals, sheet::first_is_blank, art == 0);
             blanks += art == 0;
             if (art == 0) continue;
             holes += blanks;
             blanks = 0;
             to_last_drawn = seen;
-            if (count % sample_step == 0) samples.add(survey, cell, art);
+            if (count % sample_step == 0) samples.add(stats, cell, art);
             amounts.add(drawn[count++] = static_cast<double>(art));
         }
     }
@@ -238,14 +242,14 @@ void measure_cells(const Survey& survey, const AxisGrid& across, const AxisGrid&
     set(signals, sheet::blank, std::sqrt(ratio(to_last_drawn - count, to_last_drawn)));
     set(signals, sheet::holes, std::sqrt(ratio(holes, seen)));
     set(signals, sheet::lone_cell,
-        count <= 1 && survey.size().area() >= 2 * std::int64_t{across.pitch()} * down.pitch());
+        count <= 1 && stats.size().area() >= 2 * std::int64_t{across.pitch()} * down.pitch());
     set(signals, sheet::full, share_that([&](double art) { return art == area; }));
     set(signals, sheet::slivers, std::sqrt(share_that([&](double art) { return art < sliver; })));
     set(signals, sheet::uneven, std::min(1.5, ratio(amounts.spread(), amounts.mean())));
     set(signals, sheet::repeated, samples.repeated_share());
     set(signals, sheet::flat, samples.flat_share());
-    set(signals, sheet::pieces_per_cell,
-        std::clamp(maths::log(std::max(1, count_of(survey.pieces())) / std::min(256.0, drawn_cells)), -3.0, 3.0));
+    set(signals, sheet::components_per_cell,
+        std::clamp(maths::log(std::max(1, count_of(stats.components())) / std::min(256.0, drawn_cells)), -3.0, 3.0));
 }
 
 }  // namespace celmill::detect

@@ -1,4 +1,4 @@
-#include "celmill/image/compose.h"
+#include "celmill/image/clip.h"
 
 #include <algorithm>
 #include <map>
@@ -73,7 +73,8 @@ private:
         std::int64_t last_needed = 0;
     };
 
-    /// Whether `frame` is `wanted` with some of its low bits cleared. Those lie ever further apart behind it.
+    /// Whether `frame` is `wanted` with some of its low bits cleared. Such frames lie ever further apart behind
+    /// `wanted`.
     static bool is_checkpoint(int frame, int wanted) {
         return frame <= wanted && wanted - frame < std::max(1, frame & -frame);
     }

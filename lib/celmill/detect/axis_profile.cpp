@@ -1,4 +1,4 @@
-#include "celmill/detect/direction.h"
+#include "celmill/detect/axis_profile.h"
 
 #include <algorithm>
 #include <bit>
@@ -6,10 +6,18 @@
 #include <numeric>
 
 #include "celmill/base/maths.h"
-#include "celmill/detect/inside_cells.h"
+#include "celmill/detect/cell_signals.h"
+#include "celmill/detect/signals.h"
 
 namespace celmill::detect {
 namespace {
+
+/// Whether the lines from `begin` to `end` are gutter: each of one colour, or a copy of the cell's edge beside it.
+bool is_gutter(const Lines& lines, int begin, int end) {
+    while (begin < end && begin > 0 && lines.unlike[begin] == 0) ++begin;
+    while (begin < end && end < lines.length() && lines.unlike[end] == 0) --end;
+    return std::all_of(lines.busy.begin() + begin, lines.busy.begin() + end, [](int busy) { return busy == 0; });
+}
 
 /// The share of a profile's variation that repeats at `pitch`, beyond what chance gives.
 double repeating_share(std::span<const int> profile, int pitch) {
@@ -45,41 +53,83 @@ bool is_power_of_two(int number) {
 
 }  // namespace
 
-Direction::Profile Direction::profile_of(const auto& amount_at) const {
-    Profile profile{std::vector<float>(lines_.length()), std::vector<float>(lines_.length())};
+std::optional<AxisGrid> axis_grid(const Lines& lines, int cell, int margin, int spacing) {
+    const int length = lines.length();
+    if (cell < 1 || margin + cell > length) return std::nullopt;
+    AxisGrid grid{cell, margin, spacing};
+    grid.count = std::max(1, divide_up(lines.end - 2 * margin + spacing, grid.pitch()));
+    const auto end = [&] { return grid.start(grid.count) - spacing; };
+    if (end() < lines.end && !is_gutter(lines, end(), lines.end)) ++grid.count;
+    if (end() > length) return std::nullopt;
+    for (int i = 1; spacing > 0 && i < grid.count; ++i) {
+        if (!is_gutter(lines, grid.start(i) - spacing, grid.start(i))) return std::nullopt;
+    }
+    if (!is_gutter(lines, 0, margin)) return std::nullopt;
+    // After the last cell there may be the margin, the spacing or nothing.
+    const int rest = (length - margin - cell) % grid.pitch();
+    grid.is_exact = rest == 0 || rest == margin || rest == spacing;
+    return grid;
+}
+
+std::vector<AxisGrid> exact_axis_grids(const Lines& lines, int margin, int spacing) {
+    const int room = lines.length() - 2 * margin + spacing;
+    std::vector<AxisGrid> grids;
+    for (int count = 1; count == 1 || room >= count * (least_cell + spacing); ++count) {
+        if (room % count != 0) continue;
+        if (const auto grid = axis_grid(lines, room / count - spacing, margin, spacing)) grids.push_back(*grid);
+    }
+    return grids;
+}
+
+std::array<double, 2> gap_contact(const Lines& lines, const AxisGrid& grid) {
+    int before = 0;
+    int after = 0;
+    const auto is_met = [&](int line, int in_gap) {
+        return line == 0 || line == lines.length() ? lines.drawn[std::max(0, line - 1)] > 0
+                                                   : lines.unlike[line] > 0 || lines.drawn[in_gap] > 0;
+    };
+    for (int i = 0; i < grid.count; ++i) {
+        before += is_met(grid.start(i), grid.start(i) - 1);
+        after += is_met(grid.start(i) + grid.cell, grid.start(i) + grid.cell);
+    }
+    return {ratio(before, grid.count), ratio(after, grid.count)};
+}
+
+AxisProfile::LineScores AxisProfile::line_scores(const auto& amount_at) const {
+    LineScores scores{std::vector<float>(lines_.length()), std::vector<float>(lines_.length())};
     // Amounts are not negative, so their bits sort as they do.
     std::vector<std::uint64_t> sorted;
     sorted.reserve(lines_.length());
     for (int line = lines_.first + 1; line < lines_.end; ++line) {
-        profile.amounts[line] = static_cast<float>(amount_at(line));
-        profile.total += profile.amounts[line];
-        sorted.push_back(std::uint64_t{std::bit_cast<std::uint32_t>(profile.amounts[line])} << 32 | line);
+        scores.amounts[line] = static_cast<float>(amount_at(line));
+        scores.total += scores.amounts[line];
+        sorted.push_back(std::uint64_t{std::bit_cast<std::uint32_t>(scores.amounts[line])} << 32 | line);
     }
     std::ranges::sort(sorted);
     for (int begin = 0, end = 0; begin < count_of(sorted); begin = end) {
         while (end < count_of(sorted) && sorted[end] >> 32 == sorted[begin] >> 32) ++end;
         const auto rank = static_cast<float>(ratio(begin + end, count_of(sorted)) - 1);
-        for (int i = begin; i < end; ++i) profile.ranks[static_cast<std::uint32_t>(sorted[i])] = rank;
+        for (int i = begin; i < end; ++i) scores.ranks[static_cast<std::uint32_t>(sorted[i])] = rank;
     }
-    return profile;
+    return scores;
 }
 
-Direction::Direction(Survey& survey, int axis)
-    : survey_(survey), axis_(axis), lines_(survey.lines(axis)), rhythms_(lines_.length() + 1, -1) {
+AxisProfile::AxisProfile(SheetStats& stats, int axis)
+    : stats_(stats), axis_(axis), lines_(stats.lines(axis)), rhythms_(lines_.length() + 1, -1) {
     const Lines& lines = lines_;
-    breaks_ = profile_of([&](int line) {
+    breaks_ = line_scores([&](int line) {
         return 1 - ratio(lines.joined[line] - lines.changed[line], std::max(lines.drawn[line], lines.drawn[line - 1]));
     });
     const auto above_neighbours = [&](const std::vector<int>& amounts, int line) {
         const int next = line + 1 < lines.length() ? amounts[line + 1] : 0;
         return std::max(0.0, amounts[line] - (amounts[line - 1] + next) / 2.0);
     };
-    seams_ = profile_of([&](int line) { return above_neighbours(lines.contrast, line); });
-    edges_ = profile_of([&](int line) { return lines.straight[line]; });
+    seams_ = line_scores([&](int line) { return above_neighbours(lines.contrast, line); });
+    edges_ = line_scores([&](int line) { return lines.straight[line]; });
     measure_picture();
 }
 
-void Direction::measure_picture() {
+void AxisProfile::measure_picture() {
     int crossing = 0;
     int copies = 0;
     double changes = 0;
@@ -90,7 +140,7 @@ void Direction::measure_picture() {
         changes += lines_.changed[line];
     }
     const int inner = std::max(0, lines_.end - lines_.first - 1);
-    const Rect art = survey_.art();
+    const Rect art = stats_.art();
     set(of_picture_, axis::detail, ratio(changes, usual_cut_));
     usual_cut_ = ratio(usual_cut_, crossing);
     clean_share_ = (inner - crossing + 0.5) / (inner + 1);
@@ -100,11 +150,11 @@ void Direction::measure_picture() {
     set(of_picture_, axis::clean_lines, std::sqrt(ratio(inner - crossing, inner)));
     set(of_picture_, axis::copied_lines, ratio(copies, crossing + 1));
     set(of_picture_, axis::density,
-        ratio(static_cast<double>(survey_.drawn_in(art)), static_cast<double>(art.size().area())));
-    set(of_picture_, axis::opaque, survey_.opaque());
+        ratio(static_cast<double>(stats_.drawn_in(art)), static_cast<double>(art.size().area())));
+    set(of_picture_, axis::opaque, stats_.opaque());
 }
 
-double Direction::promise_of(const AxisGrid& grid) const {
+double AxisProfile::quick_score(const AxisGrid& grid) const {
     double sum = 0;
     int count = 0;
     for (int i = 1; i < grid.count; ++i) {
@@ -118,16 +168,16 @@ double Direction::promise_of(const AxisGrid& grid) const {
     return ratio(sum, std::sqrt(count)) - 0.5 * std::abs(slack) / grid.cell;
 }
 
-AxisSignals Direction::measure(const AxisGrid& grid) {
+AxisSignals AxisProfile::measure(const AxisGrid& grid) {
     AxisSignals signals = of_picture_;
     measure_conventions(grid, signals);
     if (grid.has_gaps()) measure_gaps(grid, signals);
-    measure_profile(breaks_, axis::break_rank, grid, signals);
-    measure_profile(seams_, axis::seam_rank, grid, signals);
-    measure_profile(edges_, axis::edge_rank, grid, signals);
+    measure_line_scores(breaks_, axis::break_rank, grid, signals);
+    measure_line_scores(seams_, axis::seam_rank, grid, signals);
+    measure_line_scores(edges_, axis::edge_rank, grid, signals);
     measure_finer(grid, signals);
     measure_art_in_cells(lines_, grid, signals);
-    measure_pieces_in_cells(survey_.pieces(), axis_, grid, signals);
+    measure_components_in_cells(stats_.components(), axis_, grid, signals);
     if (grid.count > 1) {
         measure_cuts(grid, signals);
         measure_repeats(grid, signals);
@@ -135,7 +185,7 @@ AxisSignals Direction::measure(const AxisGrid& grid) {
     return signals;
 }
 
-void Direction::measure_conventions(const AxisGrid& grid, AxisSignals& signals) const {
+void AxisProfile::measure_conventions(const AxisGrid& grid, AxisSignals& signals) const {
     const int length = lines_.length();
     const int used = grid.start(grid.count) - grid.spacing;
     set(signals, axis::split, grid.count > 1);
@@ -147,7 +197,7 @@ void Direction::measure_conventions(const AxisGrid& grid, AxisSignals& signals) 
     set(signals, axis::side, maths::log(grid.cell / 32.0));
     set(signals, axis::tiny, std::max(0.0, maths::log2(12.0 / grid.cell)));
     // An enlarged sheet was drawn at one of its two sizes.
-    set(signals, axis::side_of_eights, grid.cell % 8 == 0 ? 1 : (grid.cell * survey_.zoom() % 8 == 0) / 2.0);
+    set(signals, axis::side_of_eights, grid.cell % 8 == 0 ? 1 : (grid.cell * stats_.zoom() % 8 == 0) / 2.0);
     set(signals, axis::side_of_tens, grid.cell % 10 == 0);
     set(signals, axis::side_is_even, grid.cell % 2 == 0);
     set(signals, axis::side_is_power_of_two, is_power_of_two(grid.cell));
@@ -155,7 +205,7 @@ void Direction::measure_conventions(const AxisGrid& grid, AxisSignals& signals) 
     set(signals, axis::pitch_of_eights, grid.pitch() % 8 == 0);
 }
 
-void Direction::measure_gaps(const AxisGrid& grid, AxisSignals& signals) const {
+void AxisProfile::measure_gaps(const AxisGrid& grid, AxisSignals& signals) const {
     set(signals, axis::margin, maths::log(1 + grid.margin));
     set(signals, axis::spacing, maths::log(1 + grid.spacing));
     set(signals, axis::usual_gaps, grid.margin == 0 || grid.margin == grid.spacing || 2 * grid.margin == grid.spacing);
@@ -174,7 +224,7 @@ void Direction::measure_gaps(const AxisGrid& grid, AxisSignals& signals) const {
     set(signals, axis::ruled, ratio(rules, gaps));
 }
 
-void Direction::measure_cuts(const AxisGrid& grid, AxisSignals& signals) const {
+void AxisProfile::measure_cuts(const AxisGrid& grid, AxisSignals& signals) const {
     double inside = 0;
     double crossing = 0;
     double crossed = 0;
@@ -196,7 +246,8 @@ void Direction::measure_cuts(const AxisGrid& grid, AxisSignals& signals) const {
         maths::log(1 + std::max(0.0, beyond_chance * ratio(-maths::log(clean_share_), 1 - clean_share_))));
 }
 
-Direction::Tally Direction::tally(const Profile& profile, const AxisGrid& grid, int first, int step, int shift) const {
+AxisProfile::Tally AxisProfile::tally(const LineScores& scores, const AxisGrid& grid, int first, int step,
+                                      int shift) const {
     Tally found;
     for (int i = first; i < grid.count; i += step) {
         const int line = grid.start(i) + shift;
@@ -204,17 +255,17 @@ Direction::Tally Direction::tally(const Profile& profile, const AxisGrid& grid, 
         // Any line of a gap may be the one where the art breaks off.
         int best = line;
         for (int other = std::max(1, line - grid.spacing); other < line; ++other) {
-            if (profile.amounts[other] > profile.amounts[best]) best = other;
+            if (scores.amounts[other] > scores.amounts[best]) best = other;
         }
         ++found.lines;
-        found.ranks += profile.ranks[best];
-        found.amount += profile.amounts[best];
+        found.ranks += scores.ranks[best];
+        found.amount += scores.amounts[best];
     }
     return found;
 }
 
-void Direction::measure_profile(const Profile& profile, int first_signal, const AxisGrid& grid,
-                                AxisSignals& signals) const {
+void AxisProfile::measure_line_scores(const LineScores& scores, int first_signal, const AxisGrid& grid,
+                                      AxisSignals& signals) const {
     const auto put = [&](axis::Signal signal, double value) {
         set(signals, first_signal + signal - axis::break_rank, value);
     };
@@ -226,7 +277,7 @@ void Direction::measure_profile(const Profile& profile, int first_signal, const 
         if (grid.pitch() % parts != 0) continue;
         Tally all;
         for (int part = 1; part < parts; ++part) {
-            const Tally one = tally(profile, grid, 0, 1, part * grid.pitch() / parts);
+            const Tally one = tally(scores, grid, 0, 1, part * grid.pitch() / parts);
             all = {all.lines + one.lines, all.ranks + one.ranks};
         }
         finer = std::max(finer, all.ranks / (all.lines + 1));
@@ -234,22 +285,22 @@ void Direction::measure_profile(const Profile& profile, int first_signal, const 
     put(axis::break_finer, finer);
     if (grid.count == 1) return;
 
-    const Tally on_lines = tally(profile, grid, 1, 1, 0);
+    const Tally on_lines = tally(scores, grid, 1, 1, 0);
     double weakest = on_lines.mean_rank();
     for (int step = 2; step <= std::min(3, grid.count); ++step) {
-        const Tally kept = tally(profile, grid, step, step, 0);
+        const Tally kept = tally(scores, grid, step, step, 0);
         if (on_lines.lines > kept.lines)
             weakest = std::min(weakest, (on_lines.ranks - kept.ranks) / (on_lines.lines - kept.lines));
     }
     put(axis::break_rank, on_lines.mean_rank());
     put(axis::break_odds, odds_of(on_lines));
     put(axis::break_weakest, weakest);
-    put(axis::break_beside, std::max(tally(profile, grid, 1, 1, -1).mean_rank(),  //
-                                     tally(profile, grid, 1, 1, 1).mean_rank()));
-    put(axis::break_share, std::sqrt(ratio(on_lines.amount, profile.total)) - std::sqrt(1.0 / grid.pitch()));
+    put(axis::break_beside, std::max(tally(scores, grid, 1, 1, -1).mean_rank(),  //
+                                     tally(scores, grid, 1, 1, 1).mean_rank()));
+    put(axis::break_share, std::sqrt(ratio(on_lines.amount, scores.total)) - std::sqrt(1.0 / grid.pitch()));
 }
 
-double Direction::rhythm_at(int pitch) {
+double AxisProfile::rhythm_at(int pitch) {
     if (pitch > lines_.length()) return 0;
     double& known = rhythms_[pitch];
     if (known < 0) {
@@ -260,15 +311,15 @@ double Direction::rhythm_at(int pitch) {
     return known;
 }
 
-double Direction::peak_at(int pitch) {
-    const auto alike = [&](int shift) { return survey_.likeness(axis_, shift); };
+double AxisProfile::peak_at(int pitch) {
+    const auto alike = [&](int shift) { return stats_.likeness(axis_, shift); };
     const int out_of_step = std::max(1, pitch / 4);
     return alike(pitch) - (alike(pitch - out_of_step) + alike(pitch + out_of_step)) / 2;
 }
 
-void Direction::measure_repeats(const AxisGrid& grid, AxisSignals& signals) {
+void AxisProfile::measure_repeats(const AxisGrid& grid, AxisSignals& signals) {
     const int pitch = grid.pitch();
-    const auto alike = [&](int shift) { return survey_.likeness(axis_, shift); };
+    const auto alike = [&](int shift) { return stats_.likeness(axis_, shift); };
     set(signals, axis::likeness, alike(pitch));
     set(signals, axis::peak, peak_at(pitch));
     set(signals, axis::sharp_peak, maths::asinh(20 * (alike(pitch) - std::max(alike(pitch - 1), alike(pitch + 1)))));
@@ -285,7 +336,7 @@ void Direction::measure_repeats(const AxisGrid& grid, AxisSignals& signals) {
     set(signals, axis::coarser_rhythm, coarser_rhythm);
 }
 
-void Direction::measure_finer(const AxisGrid& grid, AxisSignals& signals) {
+void AxisProfile::measure_finer(const AxisGrid& grid, AxisSignals& signals) {
     double rhythm = 0;
     double likeness = 0;
     double cleanest = 0;

@@ -1,12 +1,14 @@
-#include "celmill/detect/survey.h"
+#include "celmill/detect/sheet_stats.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstddef>
 #include <cstring>
 #include <functional>
+#include <numeric>
 #include <tuple>
 
-#include "celmill/image/background.h"
+#include "celmill/image/components.h"
 
 namespace celmill::detect {
 namespace {
@@ -38,6 +40,26 @@ inline std::int16_t contrast_of(std::uint16_t a, std::uint16_t b) {
     return (a == 0) != (b == 0) ? std::int16_t{16} : of_colours;
 }
 
+constexpr std::size_t most_kept_components = 256;
+
+/// Adds `more` to `largest`, which stays sorted from the largest down.
+void keep_largest(std::vector<Component>& largest, std::span<const Component> more) {
+    largest.insert(largest.end(), more.begin(), more.end());
+    std::ranges::sort(largest, {},
+                      [](const Component& c) { return std::tuple(-c.pixels, c.box.y, c.box.x, c.box.w, c.box.h); });
+    largest.resize(std::min(largest.size(), most_kept_components));
+}
+
+/// A speck is judged against the component that holds the median pixel: the largest may be a backdrop.
+void drop_specks(std::vector<Component>& sorted) {
+    std::int64_t rest = 0;
+    for (const Component& each : sorted) rest += each.pixels;
+    const std::int64_t half = rest / 2;
+    const auto usual = std::ranges::find_if(sorted, [&](const Component& c) { return (rest -= c.pixels) <= half; });
+    const std::int64_t least = usual == sorted.end() ? 0 : std::min<std::int64_t>(64, usual->pixels / 8);
+    std::erase_if(sorted, [&](const Component& each) { return each.pixels < least; });
+}
+
 bool is_made_of_blocks(ImageView picture, int side) {
     if (picture.w() % side != 0 || picture.h() % side != 0) return false;
     // All ones in the bytes of each pixel that must equal the one before it, so that the loop over a row vectorises.
@@ -59,6 +81,38 @@ bool is_made_of_blocks(ImageView picture, int side) {
 
 }  // namespace
 
+DrawnCounts::DrawnCounts(Size size, bool is_sparse)
+    : width_(size.w),
+      step_(is_sparse ? tile_side : 1),
+      table_((width_ + 1) * (size.h / step_ + 1)),
+      tiles_(is_sparse ? tile_at(size.w, size.h) + 1 : 0) {}
+
+void DrawnCounts::add_row(int y, std::span<const std::uint16_t> tones, std::span<const int> columns) {
+    if ((y + 1) % step_ == 0)
+        std::partial_sum(columns.begin(), columns.end(), &table_[(width_ + 1) * ((y + 1) / step_) + 1]);
+    if (tiles_.empty()) return;
+    int total = 0;
+    for (int x = 0; x <= count_of(tones); x += tile_side) {
+        unsigned drawn = 0;
+        for (int i = std::min(x + tile_side, count_of(tones)) - 1; i >= x; --i) drawn = 2 * drawn + (tones[i] != 0);
+        tiles_[tile_at(x, y)][y % tile_side] = {static_cast<std::uint16_t>(total), static_cast<std::uint16_t>(drawn)};
+        total += std::popcount(drawn);
+    }
+}
+
+std::int64_t DrawnCounts::in_sparse_table(Rect area) const {
+    return before(area.right(), area.bottom()) - before(area.x, area.bottom()) - before(area.right(), area.y) +
+           before(area.x, area.y);
+}
+
+std::int64_t DrawnCounts::before(int x, int y) const {
+    std::int64_t count = table_[(width_ + 1) * (y / tile_side) + x];
+    const unsigned left_of_x = (1U << x % tile_side) - 1;
+    for (const TileRow row : std::span(tiles_[tile_at(x, y)]).first(y % tile_side))
+        count += row.to_the_left + std::popcount(row.drawn & left_of_x);
+    return count;
+}
+
 int enlargement_of(ImageView picture) {
     constexpr int most = 6;
     constexpr int least_side = 8;
@@ -70,7 +124,7 @@ int enlargement_of(ImageView picture) {
     return 1;
 }
 
-Survey::Survey(ImageView picture, const Options& options)
+SheetStats::SheetStats(ImageView picture, const Options& options)
     : picture_(picture),
       options_(options),
       size_{picture.w() / options.zoom, picture.h() / options.zoom},
@@ -87,7 +141,7 @@ Survey::Survey(ImageView picture, const Options& options)
     auto& [columns, rows] = lines_;
     const auto kept_row = [&](std::size_t y) { return &tones_[(is_huge_ ? y % 2 : y) * w]; };
     std::vector<std::uint16_t> stretches(w);
-    PieceFinder finder;
+    ComponentFinder finder(w);
     for (int y = 0; y < size_.h; ++y) {
         std::uint16_t* const tones = kept_row(y);
         write_tones(y, tones);
@@ -98,29 +152,34 @@ Survey::Survey(ImageView picture, const Options& options)
         }
         rows.drawn[y] = drawn;
         drawn_counts_.add_row(y, {tones, tones + w}, columns.drawn);
-        finder.add_row(y, {tones, tones + (drawn > 0 ? w : 0)});
+        for_each_run(
+            std::span(tones, drawn > 0 ? w : 0), y, [](std::uint16_t tone) { return tone != 0; },
+            [&](Rect run) { finder.add(run); });
+        if (finder.components().count() > w + int{most_kept_components})
+            keep_largest(components_, finder.take_finished(y));
         if (y % stretch == 0 || drawn == 0) std::ranges::fill(stretches, y % stretch == 0 && drawn > 0);
         if (drawn > 0) compare_columns(y, tones, stretches);
         if (y > 0 && drawn + rows.drawn[y - 1] > 0) compare_rows(y, tones, kept_row(y - 1));
     }
-    pieces_ = finder.finish();
+    keep_largest(components_, finder.components().roots());
+    drop_specks(components_);
     for (Lines& lines : lines_) {
         for (lines.end = lines.length(); lines.end > 0 && lines.drawn[lines.end - 1] == 0;) --lines.end;
         while (lines.first < lines.end && lines.drawn[lines.first] == 0) ++lines.first;
     }
 }
 
-Rect Survey::art() const {
+Rect SheetStats::art() const {
     const auto& [columns, rows] = lines_;
     return {columns.first, rows.first, columns.end - columns.first, rows.end - rows.first};
 }
 
-std::uint16_t Survey::tone_at(int x, int y) const {
+std::uint16_t SheetStats::tone_at(int x, int y) const {
     return is_huge_ ? tone_of(picture_.at(x * zoom(), y * zoom()), background_)
                     : tones_[static_cast<std::size_t>(y) * size_.w + x];
 }
 
-void Survey::write_tones(int y, std::uint16_t* tones) const {
+void SheetStats::write_tones(int y, std::uint16_t* tones) const {
     const int zoom = options_.zoom;
     const std::span<const Rgba> row = picture_.row(y * zoom);
     if (zoom == 1) return write_tones_of(row, background_, tones);
@@ -132,7 +191,7 @@ void Survey::write_tones(int y, std::uint16_t* tones) const {
     }
 }
 
-void Survey::compare_columns(int y, const std::uint16_t* tones, std::span<std::uint16_t> stretches) {
+void SheetStats::compare_columns(int y, const std::uint16_t* tones, std::span<std::uint16_t> stretches) {
     const int w = size_.w;
     Lines& columns = lines_[0];
     int busy = 0;
@@ -151,7 +210,7 @@ void Survey::compare_columns(int y, const std::uint16_t* tones, std::span<std::u
     for (int x = 1; x < w; ++x) columns.straight[x] += stretches[x];
 }
 
-void Survey::compare_rows(int y, const std::uint16_t* tones, const std::uint16_t* above) {
+void SheetStats::compare_rows(int y, const std::uint16_t* tones, const std::uint16_t* above) {
     const int w = size_.w;
     auto& [columns, rows] = lines_;
     std::array<int, 5> totals{};
@@ -170,14 +229,14 @@ void Survey::compare_rows(int y, const std::uint16_t* tones, const std::uint16_t
         std::tuple_cat(totals);
 }
 
-const std::uint16_t* Survey::tones_of(int y, std::vector<std::uint16_t>& scratch) const {
+const std::uint16_t* SheetStats::tones_of(int y, std::vector<std::uint16_t>& scratch) const {
     if (!is_huge_) return &tones_[static_cast<std::size_t>(y) * size_.w];
     scratch.resize(size_.w);
     write_tones(y, scratch.data());
     return scratch.data();
 }
 
-double Survey::likeness(int axis, int shift) {
+double SheetStats::likeness(int axis, int shift) {
     const Rect area = art();
     const Size overlap{area.w - (axis == 0 ? shift : 0), area.h - (axis == 1 ? shift : 0)};
     if (overlap.w < 1 || overlap.h < 1) return 0;
