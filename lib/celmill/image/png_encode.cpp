@@ -20,6 +20,7 @@ using png::Colour;
 // The fastest levels that compress real pages well. Level 1 is no faster on sprites, and up to 4% larger.
 constexpr int truecolour_level = 2;
 constexpr int indexed_level = 3;
+constexpr int streamed_level = 3;  ///< makes up for most of what streaming costs
 
 /// Numbers up to 256 exact colours in the order that it meets them.
 class Palette {
@@ -244,7 +245,7 @@ std::optional<Bytes> encode_truecolour(const BandedImage& image, Colour colour, 
             rows.resize(filter.bytes_for(count));
             filter.filter(band.part({0, y, band.w(), count}), rows.data());
             png::append_chunk(file, "IDAT",
-                              stream.add(rows, truecolour_level, top + y + count == image.size.h, *workers));
+                              stream.add(rows, streamed_level, top + y + count == image.size.h, *workers));
         }
         return true;
     });
