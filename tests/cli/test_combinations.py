@@ -135,7 +135,8 @@ def test_a_setting_reported_as_ignored_changes_no_byte(untidy_art, seed):
         build = f"build art --to {','.join(rng.sample(FORMATS, rng.randrange(1, 3)))} -o"
         result = celmill(build, f"with{case}", *chosen.values(), status=None)
         notes = re.findall(r"^.*\[ignored-setting\]$", result.stderr if result.returncode == 0 else "", re.MULTILINE)
-        for name in {re.search(r"--([a-z-]+)", note)[1] for note in notes if "--" in note} & chosen.keys():
+        subjects = " ".join(note.split(" nothing")[0] for note in notes if " nothing" in note)
+        for name in sorted(set(re.findall(r"--([a-z-]+)", subjects)) & chosen.keys()):
             tried += 1
             celmill(build, f"without{tried}", *(flag for other, flag in chosen.items() if other != name))
             assert tree(f"with{case}") == tree(f"without{tried}"), (name, build, chosen)
