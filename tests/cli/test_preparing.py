@@ -35,6 +35,7 @@ def test_tiles_keep_their_numbers(flags):
     tiles[2].paste(BLUE, (2, 2, 4, 4))
     save("art/a.png", sheet(tiles))
     assert all_pixels(loaded(f"art --cell 8 --kind tiles {flags}")["a"]) == all_pixels(tiles)
+    assert "ignored-setting" in celmill(f"build art --cell 8 --kind tiles {flags}").rules
 
 
 def test_joined_parts_are_enlarged_to_the_highest_atlas_scale():
@@ -69,5 +70,4 @@ def test_map_keeps_the_palette_order_of_its_tileset():
     write("art/level.tmx", tmx((2, 2), tileset("tiles.png", (2, 2)), layer("ground", [[2, 1]])))
     celmill("build art/level.tmx --to header --layout indexed")
     palette = Path("out/sprites/level.h").read_text().upper()
-    print(palette)
     assert palette.index("0XFFFF") < palette.index("0XF800") < palette.index("0X001F")

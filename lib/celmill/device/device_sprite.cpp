@@ -16,48 +16,31 @@
 namespace celmill {
 namespace {
 
-std::uint8_t* add_room(Bytes& bytes, std::size_t frame_bytes, const Sprite& sprite) {
-    const std::size_t start = bytes.size();
-    bytes.resize(start + frame_bytes * sprite.frames.count());
-    return unsigned_data(bytes) + start;
-}
-
 /// Adds room for every frame to the end of some bytes. Any thread may then fill any frame.
 class FrameSlots {
 public:
-    FrameSlots(Bytes& bytes, const Sprite& sprite, Layout layout)
-        : packer_(layout_info(layout).packer),
-          frame_bytes_(frame_bytes(sprite.size(), layout)),
-          first_(add_room(bytes, frame_bytes_, sprite)) {}
-
-    void fill(int frame, const Bitmap& levels) const { packer_->pack_levels(levels, first_ + frame * frame_bytes_); }
-    void fill(int frame, ImageView colours) const { packer_->pack_colours(colours, first_ + frame * frame_bytes_); }
-
-private:
-    const Packer* packer_;
-    std::size_t frame_bytes_;
-    std::uint8_t* first_;
-};
-
-/// The same, for a layout's `masked_packer`.
-class MaskedSlots {
-public:
-    MaskedSlots(Bytes& bytes, const Sprite& sprite, const IndexPacker& packer)
-        : packer_(&packer),
-          frame_bytes_(packer.frame_bytes(sprite.size(), masked_colours)),
-          first_(add_room(bytes, frame_bytes_, sprite)) {}
-
-    void fill(int frame, const Bitmap& levels, const Bitmap& mask) const {
-        Bitmap indexes(levels.size);
-        std::ranges::transform(levels.levels, mask.levels, indexes.levels.begin(), masked_index);
-        packer_->pack(indexes, masked_colours, first_ + frame * frame_bytes_);
+    FrameSlots(Bytes& bytes, const Sprite& sprite, std::size_t frame_bytes) : frame_bytes_(frame_bytes) {
+        const std::size_t start = bytes.size();
+        bytes.resize(start + frame_bytes * sprite.frames.count());
+        first_ = unsigned_data(bytes) + start;
     }
 
+    std::uint8_t* at(int frame) const { return first_ + frame * frame_bytes_; }
+
 private:
-    const IndexPacker* packer_;
     std::size_t frame_bytes_;
     std::uint8_t* first_;
 };
+
+Bitmap masked_indexes(const Bitmap& levels, const Bitmap& mask) {
+    Bitmap indexes(levels.size);
+    std::ranges::transform(levels.levels, mask.levels, indexes.levels.begin(), masked_index);
+    return indexes;
+}
+
+const Packer& mask_packer(Layout layout) {
+    return *layout_info(mask_layout(layout)).packer;
+}
 
 InkChoice ink_for_layout(const Sprite& sprite, DeviceOptions options, Workers& workers) {
     if (is_one_bit(options.layout)) return choose_ink(sprite, options, workers);
@@ -74,11 +57,9 @@ void convert_to_indexes(const Sprite& sprite, const DeviceOptions& options, Devi
     const std::vector<Rgba>& colours = device.palette.colours;
     device.is_blank = device.palette.has_clear() && colours.size() == 1;
     device.frame_bytes = packer.frame_bytes(sprite.size(), colours);
-    device.data.resize(device.frame_bytes * sprite.frames.count());
-    std::uint8_t* const first = unsigned_data(device.data);
-    index_frames(
-        sprite.frames, device.palette, packer.depth, options.dither, workers,
-        [&](int index, const Bitmap& indexes) { packer.pack(indexes, colours, first + index * device.frame_bytes); });
+    const FrameSlots data(device.data, sprite, device.frame_bytes);
+    index_frames(sprite.frames, device.palette, packer.depth, options.dither, workers,
+                 [&](int index, const Bitmap& indexes) { packer.pack(indexes, colours, data.at(index)); });
     for (Rgba& colour : device.palette.colours) colour = at_depth(colour, packer.depth);
     if (&packer != &index_rows) return;
     Bytes distinct = without_equal_frames(device.data, device.frame_bytes, device.indexed.emplace());
@@ -120,13 +101,15 @@ void visit_colour_frames(const Sprite& sprite, const DeviceOptions& options, Dev
 void convert_to_colours(const Sprite& sprite, DeviceOptions options, DeviceSprite& device, Workers& workers) {
     // Glyphs overlap, and text in one colour takes its shape from the mask.
     if (sprite.font) options.mask = true;
-    const FrameSlots data(device.data, sprite, options.layout);
+    const LayoutInfo& layout = layout_info(options.layout);
+    const Packer& of_mask = mask_packer(options.layout);
+    const FrameSlots data(device.data, sprite, device.frame_bytes);
     std::optional<FrameSlots> masks;
-    if (options.mask && layout_info(options.layout).masking == Masking::apart)
-        masks.emplace(device.mask, sprite, mask_layout(options.layout));
+    if (options.mask && layout.masking == Masking::apart)
+        masks.emplace(device.mask, sprite, of_mask.frame_bytes(sprite.size()));
     visit_colour_frames(sprite, options, device, workers, [&](int index, ImageView frame) {
-        data.fill(index, frame);
-        if (masks) masks->fill(index, mask_of(frame));
+        layout.packer->pack_colours(frame, data.at(index));
+        if (masks) of_mask.pack_levels(mask_of(frame), masks->at(index));
     });
     // With a mask, black is a colour like any other.
     device.is_blank = (masks ? device.mask : device.data).find_first_not_of('\0') == Bytes::npos;
@@ -134,33 +117,35 @@ void convert_to_colours(const Sprite& sprite, DeviceOptions options, DeviceSprit
 
 void convert_to_levels(const Sprite& sprite, DeviceOptions options, DeviceSprite& device, Workers& workers) {
     const LayoutInfo& layout = layout_info(options.layout);
+    const Packer& of_mask = mask_packer(options.layout);
+    const Size size = sprite.size();
     std::optional<FrameSlots> data;
     std::optional<FrameSlots> masks;
-    std::optional<MaskedSlots> masked;
+    std::optional<FrameSlots> masked;
     if (layout.masking == Masking::within) {
         options.mask = true;
-        device.frame_bytes = layout.masked_packer->frame_bytes(sprite.size(), masked_colours);
-        masked.emplace(device.data, sprite, *layout.masked_packer);
+        device.frame_bytes = layout.masked_packer->frame_bytes(size, masked_colours);
+        masked.emplace(device.data, sprite, device.frame_bytes);
     } else {
-        data.emplace(device.data, sprite, options.layout);
-        if (options.mask) masks.emplace(device.mask, sprite, mask_layout(options.layout));
+        data.emplace(device.data, sprite, device.frame_bytes);
+        if (options.mask) masks.emplace(device.mask, sprite, of_mask.frame_bytes(size));
         if (options.mask && layout.masked_packer != nullptr)
-            masked.emplace(device.masked_copy, sprite, *layout.masked_packer);
+            masked.emplace(device.masked_copy, sprite, layout.masked_packer->frame_bytes(size, masked_colours));
     }
     std::optional<FrameSlots> copy;
     if (is_one_bit(options.layout) && (layout.packer != &bands || layout.data_header != nullptr))
-        copy.emplace(device.ssd1306_copy, sprite, Layout::ssd1306);
+        copy.emplace(device.ssd1306_copy, sprite, bands.frame_bytes(size));
 
     std::atomic<bool> is_lit = false;
+    const auto pack = [&](int index, const Bitmap& levels, const Bitmap& mask) {
+        if (data) layout.packer->pack_levels(levels, data->at(index));
+        if (masks) of_mask.pack_levels(mask, masks->at(index));
+        if (masked) layout.masked_packer->pack(masked_indexes(levels, mask), masked_colours, masked->at(index));
+        if (copy) bands.pack_levels(levels, copy->at(index));
+        if (!is_lit && std::ranges::any_of(levels.levels, std::identity())) is_lit = true;
+    };
     device.ink = ink_for_layout(sprite, options, workers);
-    shade_and_mask_frames(sprite, options, device.ink, layout.packer->top_level, workers,
-                          [&](int index, const Bitmap& levels, const Bitmap& mask) {
-                              if (data) data->fill(index, levels);
-                              if (masks) masks->fill(index, mask);
-                              if (masked) masked->fill(index, levels, mask);
-                              if (copy) copy->fill(index, levels);
-                              if (!is_lit && std::ranges::any_of(levels.levels, std::identity())) is_lit = true;
-                          });
+    shade_and_mask_frames(sprite, options, device.ink, layout.packer->top_level, workers, pack);
     device.is_blank = !is_lit;
 }
 
@@ -210,7 +195,7 @@ Image unpacked_picture(const DeviceSprite& device, Layout layout, Size size, int
         return background;
     }
     if (!has_mask) return image;
-    const Packer& masks = *layout_info(mask_layout(layout)).packer;
+    const Packer& masks = mask_packer(layout);
     const Bitmap mask =
         masks.unpack_levels(packed_frame(device.plain_mask(), masks.frame_bytes(size), frames_from_end), size);
     auto is_drawn = mask.levels.begin();

@@ -96,6 +96,14 @@ constexpr Packer row_packer{.frame_bytes = row_bytes<Bits>,
                             .pack_levels = pack_rows<Bits, FirstPixel>,
                             .unpack_levels = unpack_rows<Bits, FirstPixel>};
 
+/// For 1, 2, 4 or 8 bits.
+const Packer& rows_high_first(int bits) {
+    return bits == 1   ? row_packer<1, Endian::big>
+           : bits == 2 ? row_packer<2, Endian::big>
+           : bits == 4 ? row_packer<4, Endian::big>
+                       : row_packer<8, Endian::big>;
+}
+
 std::size_t rgb565_bytes(Size size) {
     return 2 * size.area();
 }
@@ -208,13 +216,6 @@ Bytes arduboy_header(const Sprite& sprite) {
              .hint = "shrink it with --fit, split it, or use --layout ssd1306"}));
     }
     return {static_cast<char>(size.w), static_cast<char>(size.h)};
-}
-
-const Packer& rows_high_first(int bits) {
-    return bits == 1   ? row_packer<1, Endian::big>
-           : bits == 2 ? row_packer<2, Endian::big>
-           : bits == 4 ? row_packer<4, Endian::big>
-                       : row_packer<8, Endian::big>;
 }
 
 const Packer& rows_for_colours(std::size_t colours) {

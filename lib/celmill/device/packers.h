@@ -14,9 +14,6 @@ extern const Packer rows_1_bit_low_first;
 extern const Packer rows_4_bit_high_first;
 extern const Packer rows_4_bit_low_first;
 
-/// For 1, 2, 4 or 8 bits.
-const Packer& rows_high_first(int bits);
-
 /// The same at the fewest bits that hold the colours, in the orders of MicroPython's framebuf: high first, but for 2
 /// bits.
 const Packer& rows_for_colours(std::size_t colours);

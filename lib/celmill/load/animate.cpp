@@ -176,12 +176,12 @@ public:
         const bool is_plain =
             sprite_.origin.cell_from == CellFrom::atlas && animations.size() == 1 && is_plain_default(animations[0]);
         add_tags();
+        // A still Aseprite document has one duration, which says nothing of its cells.
+        if (count_of(art_.delays) != sprite_.frames.count()) art_.delays.clear();
         if (options_.row_animations && sprite_.frames.count() > 1) add_row_animations();
         std::erase_if(animations, [&](const Animation& own) {
             return std::ranges::count(options_.removed_animations, own.name) > 0;
         });
-        // A still Aseprite document has one duration, which says nothing of its cells.
-        if (count_of(art_.delays) != sprite_.frames.count()) art_.delays.clear();
         const bool art_is_timed = !animations.empty() || !art_.delays.empty() || art_.rate;
         sprite_.origin.timed = !is_plain && (art_is_timed || overrides.frames || !options_.animations.empty());
 
@@ -211,7 +211,7 @@ private:
 
     bool is_blank_frame(int frame) const { return is_blank(sprite_.frames.at(frame).pixels); }
 
-    /// Whether it only plays the frames in order, with at most some blank ones left out.
+    /// Whether `animation` only plays the frames in order, with at most some blank ones left out.
     bool is_plain_default(const Animation& animation) const {
         std::vector<int> frames;
         for (const int frame : all_frames()) {
@@ -253,10 +253,6 @@ private:
     void report_as_loop(const std::string& name, int passes) {
         diagnostics_.push_back(sprite_.about(
             note(Rule::partly_read, fmt::format("'{}' plays {} times, which is read as a loop", name, passes))));
-    }
-
-    void limit_passes(Animation& animation, int passes) {
-        if (!stop_after(animation, passes)) report_as_loop(animation.name, passes);
     }
 
     /// Whether the settings give `animation` one hold for each entry that it has now.
@@ -319,12 +315,11 @@ private:
         Animation& animation = sprite_.animations.emplace_back(played(default_animation, frames, options_.defaults));
         if (options_.overrides.mode || art_.plays == 0) return;
         animation.mode = Mode::loop;
-        limit_passes(animation, art_.plays);
+        if (!stop_after(animation, art_.plays)) report_as_loop(animation.name, art_.plays);
     }
 
     void add_row_animations() {
         if (sprite_.origin.columns == 0 && sprite_.origin.row_lengths.empty()) return;
-        if (count_of(art_.delays) != sprite_.frames.count()) art_.delays.clear();
         std::erase_if(sprite_.animations, [](const Animation& own) { return own.name == default_animation; });
         const std::vector<std::vector<int>> rows = rows_of(sprite_);
         for (std::size_t row = 0; row < rows.size(); ++row) {
@@ -342,16 +337,17 @@ private:
 
     /// All the frames of the animation's row or column.
     std::vector<int> line_of(const NamedAnimation& named) const {
-        std::vector<std::vector<int>> rows = rows_of(sprite_);
+        const std::vector<std::vector<int>> rows = rows_of(sprite_);
         const int index = named.row.value_or(named.column.value_or(0));
-        std::vector<int> line;
-        int lines = named.row ? count_of(rows) : 0;
-        if (named.row && index < lines) line = std::move(rows[index]);
-        for (const std::vector<int>& row : named.row ? std::span<std::vector<int>>() : rows) {
-            lines = std::max(lines, count_of(row));
-            if (index < count_of(row)) line.push_back(row[index]);
+        if (named.row && index < count_of(rows)) return rows[index];
+        std::vector<int> column;
+        int columns = 0;
+        for (const std::vector<int>& row : rows) {
+            columns = std::max(columns, count_of(row));
+            if (index < count_of(row)) column.push_back(row[index]);
         }
-        if (!line.empty()) return line;
+        if (!named.row && !column.empty()) return column;
+        const int lines = named.row ? count_of(rows) : columns;
         const char* word = named.row ? "row" : "column";
         fail(Rule::bad_frame,
              fmt::format("animation '{}' plays {} {}, but the sheet has {}", named.name, word, index,

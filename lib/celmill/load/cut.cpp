@@ -129,14 +129,6 @@ std::optional<Diagnostic> short_cell(std::span<const Rect> cells, Size cell, Rec
     return padded;
 }
 
-/// `frame`, at `offset` in a clear one of `size`.
-Frame placed_in(Size size, Frame frame, Point offset) {
-    if (frame.pixels.size() == size && offset == Point{}) return frame;
-    Image whole(size);
-    whole.paste(frame.pixels, offset);
-    return Frame::of(std::move(whole));
-}
-
 UnevenFrames cut_sheet(const SpritePlan& plan, const GridCut& cut, Origin& origin, Diagnostics& diagnostics) {
     const ArtFile& file = plan.pictures[0].file->file();
     const Frame sheet = whole_sheet(plan.pictures[0]);

@@ -149,7 +149,7 @@ Font glyphs_of_font_file(Sprite& sprite, Font font, const SpritePlan& plan) {
         sprite.frames = *paper == rgb(0) ? sprite.frames.transformed(sprite.size(), grey_as_coverage)
                                          : sprite.frames.without_colour(*paper);
     }
-    keep_characters(sprite, font, plan.options.chars);
+    keep_characters(sprite, font, plan.settings->read.chars);
     return font;
 }
 
@@ -182,9 +182,7 @@ void make_proportional(Sprite& sprite, Font& font, Scale scale, Workers& workers
         font.widths.push_back(box.empty() ? font.space : box.w + gap);
     change_frames(sprite, [&](const Frames& frames) {
         return Frames(count_of(inked), size, [inked, size, frames](int index) {
-            Image glyph(size);
-            glyph.paste(frames.at(index).pixels, {inked[index].empty() ? 0 : -inked[index].x, 0});
-            return Frame::of(std::move(glyph));
+            return placed_in(size, frames.at(index), {inked[index].empty() ? 0 : -inked[index].x, 0});
         });
     });
 }
@@ -193,14 +191,10 @@ void make_proportional(Sprite& sprite, Font& font, Scale scale, Workers& workers
 
 Font choose_glyphs(Sprite& sprite, const SpritePlan& plan, Diagnostics& diagnostics) {
     sprite.kind = SpriteKind::font;
-    if (plan.options.drop_unused || plan.options.merge_equal) {
-        diagnostics.push_back(note(Rule::ignored_setting,
-                                   "--drop-unused and --merge-equal change nothing in a font: it keeps every glyph"));
-    }
     Font font = plan.metadata.font ? *plan.metadata.font : Font{};
-    font = font.characters.empty() ? glyphs_of_sheet(sprite, font, plan.options, diagnostics)
+    font = font.characters.empty() ? glyphs_of_sheet(sprite, font, plan.settings->read, diagnostics)
                                    : glyphs_of_font_file(sprite, font, plan);
-    if (!font.widths.empty()) trim_glyphs(sprite, font, plan.options);
+    if (!font.widths.empty()) trim_glyphs(sprite, font, plan.settings->read);
     return font;
 }
 

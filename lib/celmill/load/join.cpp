@@ -121,11 +121,8 @@ void pad_frames(Sprite& sprite, UnevenFrames frames, const ReadOptions& options,
     const auto evened = [&](Frames::Reader read) {
         if (are_even) return Frames(count, largest, std::move(read));
         return Frames(count, largest, [read = std::move(read), largest, anchor = options.anchor](int index) {
-            Frame frame = read(index);
-            if (frame.pixels.size() == largest) return frame;
-            Image padded(largest);
-            padded.paste(frame.pixels, anchored(frame.pixels.size(), largest, anchor));
-            return Frame::of(std::move(padded));
+            const Frame frame = read(index);
+            return placed_in(largest, frame, anchored(frame.pixels.size(), largest, anchor));
         });
     };
     sprite.frames = evened(std::move(frames.read));

@@ -4,14 +4,12 @@
 
 #include "celmill/load/animate.h"
 #include "celmill/load/cut.h"
-#include "celmill/load/fewer_frames.h"
 #include "celmill/load/glyphs.h"
 #include "celmill/load/join.h"
 #include "celmill/load/map/load_map.h"
-#include "celmill/load/pad_frames.h"
-#include "celmill/load/reshape.h"
-#include "celmill/sprite/companions.h"
+#include "celmill/load/prepare.h"
 #include "celmill/sprite/frame_geometry.h"
+#include "celmill/sprite/transform.h"
 
 namespace celmill {
 namespace {
@@ -111,8 +109,8 @@ Sprite load_sprite(SpritePlan plan, Workers& workers, Diagnostics& diagnostics) 
     const Size drawn_size = sprite.size();
     report_reading(sprite, workers.listener());
     reshape(sprite, flips, options, workers);
-    font ? measure_glyphs(sprite, std::move(*font), drawn_size, options, workers)
-         : leave_out_frames(sprite, options, workers);
+    if (font) measure_glyphs(sprite, std::move(*font), drawn_size, options, workers);
+    leave_out_frames(sprite, options, workers, diagnostics);
 
     if (sprite.frames.decoded_bytes() <= most_held_bytes || sprite.frames.count() == 1) {
         change_frames(sprite, [&](const Frames& frames) { return frames.held(workers); });

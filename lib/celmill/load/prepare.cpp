@@ -83,19 +83,6 @@ Size scaled_and_fitted(Size size, const ReadOptions& options) {
     return options.fit ? fitted(scaled, *options.fit) : scaled;
 }
 
-void scale_frames(Sprite& sprite, const ReadOptions& options) {
-    const Size before = sprite.size();
-    const Size after = scaled_and_fitted(before, options);
-    if (after == before) return;
-    limits::check_pictures("the scaled sprite", after.w, after.h, sprite.frames.count(), options.open.max_pixels);
-
-    const bool is_fitted = after != scaled_size(before, options.scale);
-    if (!is_fitted || options.resampling != Resampling::automatic) return resample(sprite, after);
-    // Unless --resample says otherwise, --fit averages any art.
-    sprite.origin.is_averaged |= after.area() < before.area();
-    resize_frames(sprite, after, resized);
-}
-
 void crop_and_scale(Sprite& sprite, Rect box, const ReadOptions& options) {
     const Size whole = sprite.size();
     crop_frames(sprite, box);
@@ -185,6 +172,19 @@ bool are_equal_frames(const Sprite& sprite, int a, int b) {
 
 }  // namespace
 
+void scale_frames(Sprite& sprite, const ReadOptions& options) {
+    const Size before = sprite.size();
+    const Size after = scaled_and_fitted(before, options);
+    if (after == before) return;
+    limits::check_pictures("the scaled sprite", after.w, after.h, sprite.frames.count(), options.open.max_pixels);
+
+    const bool is_fitted = after != scaled_size(before, options.scale);
+    if (!is_fitted || sprite.resampling != Resampling::automatic) return resample(sprite, after);
+    // Unless --resample says otherwise, --fit averages any art.
+    sprite.origin.is_averaged |= after.area() < before.area();
+    resize_frames(sprite, after, resized);
+}
+
 void reshape(Sprite& sprite, const std::vector<FlippedFrame>& flips, const ReadOptions& options, Workers& workers) {
     const Rect whole = Rect::at({}, sprite.size());
     const bool played_only = options.drop_unused && !keeps_frame_numbers(sprite);
@@ -201,8 +201,14 @@ void reshape(Sprite& sprite, const std::vector<FlippedFrame>& flips, const ReadO
     place_on_canvas(sprite, options);
 }
 
-void leave_out_frames(Sprite& sprite, const ReadOptions& options, Workers& workers) {
-    if ((!options.drop_unused && !options.merge_equal) || keeps_frame_numbers(sprite)) return;
+void leave_out_frames(Sprite& sprite, const ReadOptions& options, Workers& workers, Diagnostics& diagnostics) {
+    if (!options.drop_unused && !options.merge_equal) return;
+    if (keeps_frame_numbers(sprite)) {
+        diagnostics.push_back(sprite.about(
+            note(Rule::ignored_setting,
+                 "--drop-unused and --merge-equal change nothing in tiles or a font, which keep their numbers")));
+        return;
+    }
     const int count = sprite.frames.count();
     const std::vector<int> unused = options.drop_unused ? unplayed_frames(sprite) : std::vector<int>();
     std::vector<std::uint64_t> digests(count);

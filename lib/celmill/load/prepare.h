@@ -5,12 +5,15 @@
 
 namespace celmill {
 
+/// Applies the scale and the fit alone.
+void scale_frames(Sprite& sprite, const ReadOptions& options);
+
 /// Crops, scales, adds `flips`, turns, mirrors, and applies the canvas and the background, in that order. The pivot and
 /// the boxes follow, those of the settings too.
 void reshape(Sprite& sprite, const std::vector<FlippedFrame>& flips, const ReadOptions& options, Workers& workers);
 
 /// Leaves out the unplayed and the repeated frames, as far as the options ask, and renumbers the rest.
-/// Tiles and glyphs all stay.
-void leave_out_frames(Sprite& sprite, const ReadOptions& options, Workers& workers);
+/// Tiles and glyphs all stay, with a note.
+void leave_out_frames(Sprite& sprite, const ReadOptions& options, Workers& workers, Diagnostics& diagnostics);
 
 }  // namespace celmill

@@ -90,6 +90,13 @@ void crop_frames(Sprite& sprite, Rect box) {
     });
 }
 
+Frame placed_in(Size size, Frame frame, Point offset) {
+    if (frame.pixels.size() == size && offset == Point{}) return frame;
+    Image whole(size);
+    whole.paste(frame.pixels, offset);
+    return Frame::of(std::move(whole));
+}
+
 bool is_normal_map(std::string_view companion_name) {
     constexpr auto names =
         std::to_array<std::string_view>({"n", "nrm", "norm", "normal", "normals", "normalmap", "normal_map"});

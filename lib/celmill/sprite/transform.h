@@ -23,6 +23,9 @@ void keep_frames(Sprite& sprite, const std::vector<int>& kept);
 /// Cuts every frame to `box`. Pivots and boxes do not move.
 void crop_frames(Sprite& sprite, Rect box);
 
+/// `frame`, at `offset` in a clear one of `size`.
+Frame placed_in(Size size, Frame frame, Point offset);
+
 bool is_normal_map(std::string_view companion_name);
 
 /// A frame of a normal map whose pixels have been mirrored, with its directions mirrored too.

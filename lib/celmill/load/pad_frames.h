@@ -1,1 +1,0 @@
-#include "celmill/load/join.h"
