@@ -184,3 +184,8 @@ def test_a_faulty_font_is_an_error_that_names_the_cause(make, old, new, said):
     assert old in text
     write(path, text.replace(old, new, 1))
     assert said in celmill("build art --to c", status=1).stderr
+
+
+def test_an_empty_bdf_is_called_empty():
+    write("art/f.bdf", "")
+    assert "the file is empty" in celmill("build art/f.bdf", status=1).stderr

@@ -91,14 +91,14 @@ def test_faulty_number_is_refused(value):
     ("encoding", "name"),
     [("windows-1251", "мяч"), ("Shift_JIS", "猫"), ("windows-1252", "œuf"), ("ISO-8859-15", "œuf")],
 )
-def test_code_page_is_refused_only_if_a_name_needs_it(encoding, name):
+def test_code_page_is_refused_only_if_the_file_has_letters_of_it(encoding, name):
     atlas(WHOLE.format(name, ""), encoding=encoding)
     assert f"encoding {encoding}" in celmill("build art", status=1).stderr
-    atlas(f"<!-- {name} -->" + WHOLE.format("ball", ""), encoding=encoding)
+    atlas(WHOLE.format("ball", ""), encoding=encoding)
     assert list(shapes()) == ["a/ball"]
 
 
-@pytest.mark.parametrize("encoding", ["UTF-8", "UTF-16", "ISO-8859-1", "windows-1252", "ISO-8859-15"])
+@pytest.mark.parametrize("encoding", ["UTF-8", "UTF-16", "ISO-8859-1"])
 def test_name_is_read_in_the_encodings_that_need_no_decoder(encoding):
     atlas(WHOLE.format("épée", ""), encoding=encoding)
     assert list(shapes()) == ["a/épée"]

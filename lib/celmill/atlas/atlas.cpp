@@ -7,7 +7,7 @@
 
 #include <fmt/format.h>
 
-#include "celmill/atlas/methods.h"
+#include "celmill/atlas/packing.h"
 #include "celmill/base/archive.h"
 
 namespace celmill {
@@ -95,13 +95,14 @@ std::vector<PageGroup> group_by_page_size(SpriteList sprites, packing::KeptParts
 
 Atlas pack_extruded(const PageGroup& group, const AtlasOptions& options, int extrude, Workers& workers) {
     const int padding = options.padding.value_or(0);
-    const packing::Room room{.side = group.side + padding,
-                             .border = 2 * extrude + padding,
-                             .padding = padding,
-                             .pot = options.pot,
-                             .workers = &workers};
-    Atlas atlas = options.pack == Packing::grid ? packing::pack_grid(group.sprites, group.kept, room, options.columns)
-                                                : packing::pack_tight(group.sprites, group.kept, room);
+    const packing::PageLimits page_limits{.side = group.side + padding,
+                                          .border = 2 * extrude + padding,
+                                          .padding = padding,
+                                          .pot = options.pot,
+                                          .workers = &workers};
+    Atlas atlas = options.pack == Packing::grid
+                      ? packing::pack_grid(group.sprites, group.kept, page_limits, options.columns)
+                      : packing::pack_tight(group.sprites, group.kept, page_limits);
     for (Page& page : atlas.pages) page = {{page.size.w - padding, page.size.h - padding}, page.columns, extrude};
     for (std::size_t s = 0; s < group.kept.size(); ++s) {
         for (std::size_t f = 0; f < group.kept[s].size(); ++f) {

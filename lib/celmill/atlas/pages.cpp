@@ -1,11 +1,11 @@
-#include "celmill/atlas/pages.h"
+// Paints the pages of an atlas, and encodes them as PNG.
 
 #include <algorithm>
 #include <set>
 #include <tuple>
 #include <utility>
 
-#include "celmill/atlas/methods.h"
+#include "celmill/atlas/packing.h"
 #include "celmill/image/png.h"
 #include "celmill/image/reduce_colours.h"
 #include "celmill/image/transform.h"

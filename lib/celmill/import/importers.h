@@ -5,13 +5,12 @@
 #include <vector>
 
 #include "celmill/base/file_bytes.h"
-#include "celmill/import/description/description.h"
-#include "celmill/import/opened_picture.h"
+#include "celmill/import/atlas_file.h"
 
-/// The formats that celmill reads. Each is a row in picture_importers.cpp or description_importers.cpp.
+/// The formats that celmill reads. Each is a row in importers.cpp.
 namespace celmill {
 
-/// What a file's extension promises. It decides only which files are looked at, and which of several under one
+/// What a file's extension says it is. It decides only which files are looked at, and which of several under one
 /// stem is read: the pictures come richest first. The content decides how a file is decoded.
 enum class FileType : std::uint8_t {
     aseprite,
@@ -43,7 +42,7 @@ inline constexpr std::int64_t start_bytes = 8192;
 /// As much of a picture file as its header may take, with comments.
 inline constexpr std::int64_t header_bytes = 1 << 20;
 
-/// Whether a file that starts so is surely a picture. TGA and XBM have no mark, so they never are.
+/// Whether a file that starts so is surely a picture. TGA and XBM have no signature, so they never are.
 bool has_picture_signature(ByteView start);
 
 /// Throws an `Error` if the start and the length of a file show that it is no picture, or is past a limit.
@@ -55,10 +54,10 @@ OpenedPicture open_picture(FileBytes file, const OpenOptions& options);
 /// The extensions of the files that may say something about the picture of the same stem.
 const std::vector<std::string>& companion_extensions();
 
-/// Whether descriptions usually have that extension.
+/// Whether atlases, tilesets or fonts usually have that extension.
 bool names_a_description(std::string_view extension);
 
-/// Whether a file that starts so is worth reading to its end.
+/// Whether a file that starts so may be an atlas, a tileset or a font, and is worth reading to its end.
 bool may_be_description(ByteView start);
 
 /// Empty if the file is none of the formats that describe pictures. Throws an `Error` if it is a faulty one.

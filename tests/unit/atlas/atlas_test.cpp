@@ -4,7 +4,6 @@
 
 #include <gmock/gmock.h>
 
-#include "celmill/atlas/pages.h"
 #include "celmill/image/png.h"
 #include "tests/unit/pictures.h"
 

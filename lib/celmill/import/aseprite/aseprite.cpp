@@ -5,6 +5,7 @@
 #include <map>
 #include <mutex>
 #include <set>
+#include <tuple>
 
 #include <fmt/format.h>
 
@@ -12,9 +13,7 @@
 #include "celmill/base/limits.h"
 #include "celmill/base/text.h"
 #include "celmill/image/deflate.h"
-#include "celmill/import/aseprite/blend.h"
 #include "celmill/import/aseprite/document.h"
-#include "celmill/import/aseprite/draw_order.h"
 
 namespace celmill {
 namespace aseprite {
@@ -39,6 +38,50 @@ std::vector<bool> choose_layers(std::span<const Layer> layers, std::span<const s
     return chosen;
 }
 
+/// A cel, or a group that is drawn apart and then blended as one layer.
+struct DrawStep {
+    int layer = 0;
+    const Cel* cel = nullptr;  ///< null for a group
+    std::vector<DrawStep> inside;
+};
+
+using StepsByGroup = std::map<int, std::vector<DrawStep>>;
+
+constexpr int no_group = -1;
+
+/// Lists `step` in its group, and that group in its own if this is its first step.
+void add_step(const Document& document, DrawStep step, StepsByGroup& groups) {
+    const int group = document.groups_blend ? document.layers[step.layer].parent : no_group;
+    if (group != no_group && !groups.contains(group)) add_step(document, {.layer = group}, groups);
+    groups[group].push_back(std::move(step));
+}
+
+std::vector<DrawStep> sorted_steps(const Document& document, int group, StepsByGroup& groups) {
+    std::vector<DrawStep> steps = std::move(groups[group]);
+    std::ranges::stable_sort(steps, {}, [&](const DrawStep& step) {
+        const Layer& layer = document.layers[step.layer];
+        const int z_index = step.cel != nullptr ? step.cel->z_index : 0;
+        const int place = document.groups_blend ? layer.place_in_group : step.layer;
+        return std::tuple{!layer.is_background, place + z_index, z_index};
+    });
+    for (DrawStep& step : steps) {
+        if (step.cel == nullptr) step.inside = sorted_steps(document, step.layer, groups);
+    }
+    return steps;
+}
+
+/// What the `chosen` layers draw in `frame`, from the bottom up. The steps point into `frame`.
+/// The Background layer is first. A z-index moves any other cel by that many layers: among all of them, or within
+/// its group if groups are blended as one.
+std::vector<DrawStep> draw_order(const Document& document, const Frame& frame, const std::vector<bool>& chosen) {
+    StepsByGroup groups;
+    for (const Cel& cel : frame.cels) {
+        if (chosen[cel.layer] && cel.picture.size.area() > 0)
+            add_step(document, {.layer = cel.layer, .cel = &cel}, groups);
+    }
+    return sorted_steps(document, no_group, groups);
+}
+
 using Colours = std::array<Rgba, 256>;
 
 /// Draws any frame of a file, on any thread.
@@ -52,7 +95,7 @@ public:
             shows_background_ = shows_background_ || (chosen_[i] && document_.layers[i].is_background);
         Work work;
         Colours colours{};
-        for (const Moment& frame : document_.frames) {
+        for (const Frame& frame : document_.frames) {
             work.pixels += cost_of(steps_of(frame), work);
             for (const auto& [index, colour] : frame.palette) {
                 if (index < count_of(colours)) colours[index] = colour;
@@ -92,7 +135,7 @@ private:
         std::set<std::uint32_t> tilesets;
     };
 
-    std::vector<DrawStep> steps_of(const Moment& frame) const { return draw_order(document_, frame, chosen_); }
+    std::vector<DrawStep> steps_of(const Frame& frame) const { return draw_order(document_, frame, chosen_); }
 
     /// The pixels of the cels that are drawn on one canvas, or those of the canvas if it has more.
     std::int64_t cost_of(std::span<const DrawStep> steps, Work& work) const {
@@ -218,7 +261,7 @@ OpenedPicture open_aseprite(FileBytes file, const OpenOptions& options) {
         std::make_shared<const aseprite::Painter>(std::move(file), options.layers, options.max_pixels, diagnostics);
     const aseprite::Document& document = painter->document();
     Clip clip{.size = document.size, .count = count_of(document.frames), .palette = painter->indexed_palette()};
-    for (const aseprite::Moment& frame : document.frames) clip.delays.push_back({frame.duration_ms, 1000});
+    for (const aseprite::Frame& frame : document.frames) clip.delays.push_back({frame.duration_ms, 1000});
     clip.decode = [painter](int index) { return painter->paint(index); };
     return {std::move(clip),       true, document.tags, document.pivot, document.boxes, document.frame_geometry,
             std::move(diagnostics)};

@@ -7,7 +7,8 @@
 #include "celmill/base/bytes.h"
 #include "celmill/base/diagnostic.h"
 #include "celmill/base/file_bytes.h"
-#include "celmill/import/tag.h"
+#include "celmill/image/image.h"
+#include "celmill/import/art_metadata.h"
 #include "celmill/sprite/sprite.h"
 
 /// An Aseprite file, parsed but not yet drawn. Its pixels are still packed, in ranges of the file.
@@ -63,7 +64,7 @@ struct PaletteChange {
     Rgba colour{};
 };
 
-struct Moment {
+struct Frame {
     int duration_ms = 100;
     std::vector<Cel> cels;
     std::vector<PaletteChange> palette;
@@ -75,7 +76,7 @@ struct Document {
     int clear_index = 0;
     bool groups_blend = false;  ///< groups are drawn apart, then blended as one
     std::vector<Layer> layers;
-    std::vector<Moment> frames;
+    std::vector<Frame> frames;
     std::vector<Tileset> tilesets;
     std::vector<Tag> tags;
     std::optional<Point> pivot;
@@ -85,5 +86,17 @@ struct Document {
 
 /// Throws an `Error` if the file is damaged or past a limit.
 Document parse(const FileBytes& file, std::int64_t max_pixels, Diagnostics& diagnostics);
+
+/// Modes are numbered as the file stores them; 0 is normal.
+inline constexpr int blend_mode_count = 19;
+
+/// The mode that blends as `mode` did before Aseprite 1.3.15.1, which corrected Hue and Saturation.
+int old_blend_mode(int mode);
+
+/// Lays `source` on `canvas` as Aseprite's editor does, rounding included. Clips to the canvas.
+void blend(Image& canvas, ImageView source, Point at, int mode, int opacity);
+
+/// The product of two values from 0 to 255 that stand for 0 to 1.
+int multiply(int a, int b);
 
 }  // namespace celmill::aseprite

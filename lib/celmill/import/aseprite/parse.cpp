@@ -1,3 +1,5 @@
+// Reads the chunks of an Aseprite file.
+
 #include <algorithm>
 #include <array>
 #include <map>
@@ -6,9 +8,8 @@
 
 #include "celmill/base/limits.h"
 #include "celmill/base/text.h"
-#include "celmill/import/aseprite/blend.h"
+#include "celmill/import/aseprite/aseprite.h"
 #include "celmill/import/aseprite/document.h"
-#include "celmill/import/slices.h"
 
 namespace celmill::aseprite {
 namespace {
@@ -45,7 +46,7 @@ public:
         for (int i = 0; i < frames; ++i) read_frame(in, sized_part(in, rest));
         // Only versions before 1.3.5 wrote both kinds of palette. Such a file is blended as its artist saw it.
         if (has_old_palette_ && has_new_palette_) {
-            for (Layer& each : document_.layers) each.blend_mode = as_in_old_versions(each.blend_mode);
+            for (Layer& each : document_.layers) each.blend_mode = old_blend_mode(each.blend_mode);
         }
         document_.frame_geometry =
             add_slices(slices_, document_.pivot, document_.boxes, diagnostics_, frame_range(0, frames - 1));
