@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "celmill/image/components.h"
 #include "celmill/qa/rules/rules.h"
 
 namespace celmill {
@@ -29,30 +30,16 @@ bool has_colour_elsewhere(const CheckedSprite& checked, ImageView frame, Rect bo
     return false;
 }
 
-/// Whether the figure is in more than `most` pieces that do not touch, even by a corner.
-bool has_more_pieces(const CheckedSprite& checked, ImageView frame, Rect bounds, int most) {
-    const ImageView area = frame.part(bounds);
-    std::vector<bool> reached(static_cast<std::size_t>(bounds.size().area()));
-    std::vector<Point> to_visit;
-    const auto reach = [&](Point at) {
-        if (!area.bounds().contains(Rect::at(at, {1, 1})) || !checked.is_drawn(area.at(at.x, at.y))) return;
-        const std::size_t index = static_cast<std::size_t>(at.y) * bounds.w + at.x;
-        if (!reached[index]) to_visit.push_back(at);
-        reached[index] = true;
-    };
-    int pieces = 0;
-    for (int y = 0; y < bounds.h; ++y) {
-        for (int x = 0; x < bounds.w; ++x) {
-            reach({x, y});
-            if (!to_visit.empty() && ++pieces > most) return true;
-            while (!to_visit.empty()) {
-                const Point at = to_visit.back();
-                to_visit.pop_back();
-                for (int i = 0; i < 9; ++i) reach({at.x + i % 3 - 1, at.y + i / 3 - 1});
-            }
-        }
+/// The parts of the figure that do not touch, even by a corner.
+int count_components(const CheckedSprite& checked, ImageView frame) {
+    ComponentFinder finder(frame.w());
+    const auto is_drawn = [&](Rgba pixel) { return checked.is_drawn(pixel); };
+    int count = 0;
+    for (int y = 0; y < frame.h(); ++y) {
+        for_each_drawn_run(frame, y, is_drawn, [&](Rect run) { finder.add(run); });
+        count += count_of(finder.take_finished(y));
     }
-    return false;
+    return count + count_of(finder.components().roots());
 }
 
 /// A frame that has specks, and the two beside it.
@@ -84,7 +71,7 @@ private:
     bool is_among_particles() const {
         constexpr int most_parts = 3;
         return !figure(1).specks.empty() || !figure(2).specks.empty() ||
-               has_more_pieces(checked_, frames_[0].pixels, figure(0).bounds, most_parts + 1);
+               count_components(checked_, frames_[0].pixels.part(figure(0).bounds)) > most_parts + 1;
     }
 
     const CheckedSprite& checked_;
