@@ -20,7 +20,7 @@ using png::Colour;
 // The fastest levels that compress real pages well. Level 1 is no faster on sprites, and up to 4% larger.
 constexpr int truecolour_level = 2;
 constexpr int indexed_level = 3;
-constexpr int streamed_level = 3;  ///< makes up for most of what streaming costs
+constexpr int streamed_level = 4;  ///< makes up for most of what streaming costs
 
 /// Numbers up to 256 exact colours in the order that it meets them.
 class Palette {
@@ -235,7 +235,7 @@ std::optional<Bytes> encode_truecolour(const BandedImage& image, Colour colour, 
     Bytes file = png::start_file(header);
     // Memory that is never written costs nothing, whereas growing would hold the file twice.
     file.reserve(total + total / 64);
-    const int rows_at_once = divide_up(1 << 20, image.size.w);
+    const int rows_at_once = divide_up(1 << 18, image.size.w);
     std::vector<std::uint8_t> rows;
     DeflateStream stream;
     const bool done = for_each_band(image, [&](int top, ImageView band) {
