@@ -23,7 +23,6 @@
 #include "celmill/image/stb.h"
 #include "celmill/image/webp.h"
 #include "celmill/import/aseprite/aseprite.h"
-#include "celmill/import/flipper.h"
 #include "celmill/import/importers.h"
 #include "celmill/import/palette_file.h"
 #include "celmill/import/sidecar.h"
@@ -141,6 +140,11 @@ void map_file(ByteView input) {
 
 void described_art(ByteView input) {
     load_with("art/page.json", input);
+}
+
+/// It holds its own pixels, so it must not share its name with the picture.
+void bdf_file(ByteView input) {
+    load_with("art/font.bdf", input);
 }
 
 void sidecar_file(ByteView input) {
@@ -323,14 +327,29 @@ struct Target {
 
 // The targets of described art share a function, and differ in the files that they start from.
 constexpr auto table = std::to_array<Target>({
-    {"png", png_file},           {"png-rows", png_rows},         {"gif", gif_file},
-    {"stills", still_file},      {"aseprite", aseprite_file},    {"json", described_art},
-    {"xml", described_art},      {"libgdx", described_art},      {"map", map_file},
-    {"sidecar", sidecar_file},   {"project", project_file},      {"json-edit", json_edit},
-    {"editor", editor_requests}, {"scene", scene_script},        {"manifest", manifest_file},
-    {"baseline", baseline_file}, {"decompressor", decompressor}, {"colour-decompressor", colour_decompressor},
-    {"palette", palette_file},   {"template", template_file},    {"webp", webp_file},
-    {"bmfont", described_art},   {"bdf", described_art},
+    {"png", png_file},
+    {"png-rows", png_rows},
+    {"gif", gif_file},
+    {"stills", still_file},
+    {"aseprite", aseprite_file},
+    {"json", described_art},
+    {"xml", described_art},
+    {"libgdx", described_art},
+    {"map", map_file},
+    {"sidecar", sidecar_file},
+    {"project", project_file},
+    {"json-edit", json_edit},
+    {"editor", editor_requests},
+    {"scene", scene_script},
+    {"manifest", manifest_file},
+    {"baseline", baseline_file},
+    {"decompressor", decompressor},
+    {"colour-decompressor", colour_decompressor},
+    {"palette", palette_file},
+    {"template", template_file},
+    {"webp", webp_file},
+    {"bmfont", described_art},
+    {"bdf", bdf_file},
 });
 
 }  // namespace

@@ -126,6 +126,7 @@ Rect read_rect(const Json& object, int lowest_origin) {
 }
 
 pugi::xml_document parse_xml(const TextFile& file) {
+    if (trim(file.text()).empty()) fail(Rule::bad_xml, "the file is empty", "export it again, or delete it");
     pugi::xml_document document;
     const pugi::xml_parse_result result = document.load_buffer(
         file.text().data(), file.text().size(), pugi::parse_default | pugi::parse_declaration, pugi::encoding_utf8);

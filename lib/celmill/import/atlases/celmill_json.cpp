@@ -114,7 +114,7 @@ DescribedSprite read_sprite(const std::string& name, const Json& json, int pages
 Rate rate_of_duration(double seconds) {
     const double fps = 1 / std::max(seconds, 1e-6);
     int decimals = 0;
-    for (double unit = 1; decimals < 3 && std::abs(unit / std::round(fps * unit) - seconds) > 0.51e-6; unit *= 10)
+    for (int unit = 1; decimals < 3 && std::abs(unit / std::round(fps * unit) - seconds) > 0.51e-6; unit *= 10)
         ++decimals;
     return Rate::parse(decimal(fps, decimals));
 }

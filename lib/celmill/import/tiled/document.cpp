@@ -204,9 +204,8 @@ std::vector<TimedTile> animation_of(pugi::xml_node tile, int last_id) {
 
 std::optional<Rgba> parse_argb(std::string_view digits) {
     std::uint32_t bits = 0;
-    const char* const end = digits.data() + digits.size();
-    if ((digits.size() != 6 && digits.size() != 8) || std::from_chars(digits.data(), end, bits, 16).ptr != end)
-        return std::nullopt;
+    const char* const end = std::from_chars(digits.data(), digits.data() + digits.size(), bits, 16).ptr;
+    if ((digits.size() != 6 && digits.size() != 8) || end != digits.data() + digits.size()) return std::nullopt;
     const auto byte = [&](int shift) { return static_cast<int>(bits >> shift & 0xFF); };
     return rgba(byte(16), byte(8), byte(0), digits.size() == 8 ? byte(24) : 255);
 }

@@ -32,7 +32,8 @@ struct Cells {
     Rect area;
     std::vector<Value> values;  ///< row by row
 
-    explicit Cells(Rect whole = {}) : area(whole), values(static_cast<std::size_t>(whole.size().area())) {}
+    Cells() = default;
+    explicit Cells(Rect whole) : area(whole), values(static_cast<std::size_t>(whole.size().area())) {}
 
     /// `cell` must be in the area.
     Value& operator[](Point cell) { return values[index_of(cell)]; }
@@ -139,7 +140,7 @@ struct Layer {
     Rgba tint = no_tint;
     std::string mode = "normal";  ///< of blending
     bool is_shown = true;
-    Cells<std::uint32_t> cells = Cells<std::uint32_t>();
+    Cells<std::uint32_t> cells;
     std::vector<Object> objects;  ///< the tiles that are seen, in the order of drawing
     std::optional<LayerImage> image;
 };

@@ -27,7 +27,7 @@ std::optional<PropertyValue> property_value(pugi::xml_node property, const Path&
     const std::string_view type = property.attribute("type").as_string("string");
     const pugi::xml_attribute value = property.attribute("value");
     // A string of several lines is the element's text.
-    const std::string text = normal_name(value.as_string(property.text().get()));
+    std::string text = normal_name(value.as_string(property.text().get()));
     if (type == "string") return text;
     if (type == "file") return text.empty() || folder.empty() ? text : normal_path(folder / text).generic_string();
     if (type == "bool") return value.as_bool();
