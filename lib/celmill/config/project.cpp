@@ -14,7 +14,7 @@
 #include "celmill/base/text.h"
 #include "celmill/export/templates/template_format.h"
 #include "celmill/import/palette_file.h"
-#include "celmill/plan/plan_maps.h"
+#include "celmill/plan/plan_group.h"
 
 namespace celmill {
 namespace {

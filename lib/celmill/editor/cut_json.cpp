@@ -86,7 +86,7 @@ std::optional<Answer> present_answer(const SpritePlan& plan) {
 bool suits(const Answer& answer, Size size, const Item& other) {
     const SpritePlan& plan = *other.plan;
     const std::optional<Guess>& guess = plan.origin.guess;
-    if (plan.pictures.size() != 1 || (!guess && !plan.options.is_unconfirmed)) return false;
+    if (plan.pictures.size() != 1 || (!guess && !plan.settings->read.is_unconfirmed)) return false;
     const Size own_size = plan.pictures[0].header.size;
     const Answer own = answer && answer->cell == size ? Answer(Grid{own_size}) : answer;
     if (present_answer(plan) == std::optional(own)) return true;
@@ -127,7 +127,7 @@ std::vector<Answer> answers_for(const Item& item, ImageView picture) {
     };
     if (const std::optional<Answer> present = present_answer(plan)) add(*present);
     if (answers.empty()) return answers;
-    const std::optional<Guess> guess = plan.options.is_unconfirmed ? detect_grid(picture) : plan.origin.guess;
+    const std::optional<Guess> guess = plan.settings->read.is_unconfirmed ? detect_grid(picture) : plan.origin.guess;
     if (!guess) return answers;
     if (guess->offers_islands) add(std::nullopt);
     for (const Grid& grid : guess->candidates) add(grid);
@@ -177,7 +177,7 @@ Json choices_json(const Catalogue& catalogue, const Item& item, const std::optio
     if (item.plan->origin.cell_from == CellFrom::series)
         return item.is_doubtful() ? series_choices(catalogue, item) : choices;
     if (!sheet || item.plan->origin.cell_from == CellFrom::atlas) return choices;
-    const Rect area = area_of(sheet->pixels, item.plan->options);
+    const Rect area = area_of(sheet->pixels, item.plan->settings->read);
     const ImageView picture = sheet->pixels.part(area);
     for (const Answer& answer : answers_for(item, picture)) {
         std::vector<Rect> cells;
@@ -186,7 +186,7 @@ Json choices_json(const Catalogue& catalogue, const Item& item, const std::optio
             cells = cells_of_grid(picture, {*answer}, unfit);
         } else {
             attempt(unfit, {}, [&] {
-                for (std::vector<Rect>& band : find_islands(picture, item.plan->options.island_gap))
+                for (std::vector<Rect>& band : find_islands(picture, item.plan->settings->read.island_gap))
                     append(cells, std::move(band));
             });
         }

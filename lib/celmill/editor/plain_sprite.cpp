@@ -18,7 +18,7 @@ Flip PlainSprite::flip_of(const std::string& animation) const {
 std::optional<PlainSprite> load_plain(Catalogue& catalogue, const Item& item) {
     if (!item.plan) return std::nullopt;
     SpritePlan plan = catalogue.plan_to_load(item);
-    ReadOptions& options = plan.options;
+    ReadOptions& options = plan.own_settings().read;
     options.crop = options.drop_unused = options.merge_equal = false;
     options.turn = Turn::none;
     options.flip = Flip::none;

@@ -125,7 +125,8 @@ Json answer_try(State& state, const Json& request) {
     const Item& item = state.item(request);
     change_settings(root, state.catalogue, {&item.name, 1}, member_at(request, "values"));
     const Item tried = state.catalogue.item_under(to_line(root), item.name);
-    const ReadOptions read = tried.plan ? tried.plan->options : state.catalogue.project().settings_for(item.name).read;
+    const ReadOptions read =
+        tried.plan ? tried.plan->settings->read : state.catalogue.project().settings_for(item.name).read;
     return cut_json(tried, read, state.catalogue.sheet_of(item));
 }
 

@@ -139,7 +139,8 @@ Json sprite_view(Catalogue& catalogue, const Json& root, const Item& item, std::
                               {"plain", nullptr},
                               {"built", nullptr}});
     view["values"] = stated_values(project, root, item.name);
-    view["cut"] = cut_json(item, has_own_cut ? item.plan->options : project.settings_for(sheet_name).read, sheet);
+    view["cut"] =
+        cut_json(item, has_own_cut ? item.plan->settings->read : project.settings_for(sheet_name).read, sheet);
     view["choices"] = choices_json(catalogue, item, sheet);
     if (sheet) {
         view["sheet"] = json_of_integers({{"w", sheet->pixels.w()}, {"h", sheet->pixels.h()}});

@@ -95,7 +95,7 @@ int cells_with_frames(ImageView sheet, std::span<const Rect> cells, const ReadOp
 /// The stated number of `cells`, or those up to the last that is drawn or played.
 std::vector<Rect> cells_in_use(ImageView sheet, std::vector<Rect> cells, const SpritePlan& plan, bool is_tileset) {
     // Tiled counts tiles from the picture, so a tileset's own count only says how many blank ones to keep.
-    const bool count_is_exact = plan.count && (!is_tileset || plan.options.overrides.count);
+    const bool count_is_exact = plan.count && (!is_tileset || plan.settings->read.overrides.count);
     if (count_is_exact && *plan.count > count_of(cells)) {
         fail(Rule::bad_grid,
              fmt::format("{} frames are stated, but {} has {} of {}", *plan.count, to_text(sheet.size()),
@@ -103,9 +103,10 @@ std::vector<Rect> cells_in_use(ImageView sheet, std::vector<Rect> cells, const S
              "correct the count or the cell");
     }
     const auto columns = static_cast<int>(std::ranges::count(cells, cells[0].y, &Rect::y));
-    const int needed = std::max(plan.count.value_or(0), frames_played(plan.metadata, plan.options, columns));
-    cells.resize(count_is_exact ? *plan.count
-                                : std::clamp(needed, cells_with_frames(sheet, cells, plan.options), count_of(cells)));
+    const int needed = std::max(plan.count.value_or(0), frames_played(plan.metadata, plan.settings->read, columns));
+    cells.resize(count_is_exact
+                     ? *plan.count
+                     : std::clamp(needed, cells_with_frames(sheet, cells, plan.settings->read), count_of(cells)));
     return cells;
 }
 
@@ -147,7 +148,7 @@ UnevenFrames cut_sheet(const SpritePlan& plan, const GridCut& cut, Origin& origi
     for (const Rect cell : cells) origin.frames.push_back({path, cell});
     const Size size = cut.grid.cell;
     if (std::optional<Diagnostic> padded =
-            short_cell(cells, size, plan.options.open.region.value_or(sheet.pixels.bounds()))) {
+            short_cell(cells, size, plan.settings->read.open.region.value_or(sheet.pixels.bounds()))) {
         padded->file = path;
         padded->sprite = plan.name;
         diagnostics.push_back(std::move(*padded));
@@ -161,7 +162,7 @@ UnevenFrames cut_sheet(const SpritePlan& plan, const GridCut& cut, Origin& origi
     return frames;
 }
 
-/// Each picture that the grid divides gives its cells, and any other its own frames.
+/// Each sheet gives its cells, and any other picture its own frames.
 UnevenFrames cut_series(const SpritePlan& plan, const Grid& grid, Origin& origin, Workers& workers) {
     workers.for_each(count_of(plan.pictures), [&](int i) { whole_sheet(plan.pictures[i]); });
     struct Place {
@@ -175,10 +176,9 @@ UnevenFrames cut_series(const SpritePlan& plan, const Grid& grid, Origin& origin
         const PlannedPicture& picture = plan.pictures[p];
         const Frame sheet = whole_sheet(picture);
         const std::string path = picture.file->file().path;
-        if (picture.header.frames == 1 && grid_shape(picture.header.size, grid).area() > 1 &&
-            grid_fits(sheet.pixels, grid)) {
+        if (picture.is_sheet) {
             const std::vector<Rect> cells = cell_rects(sheet.pixels, grid);
-            const int count = cells_with_frames(sheet.pixels, cells, plan.options);
+            const int count = cells_with_frames(sheet.pixels, cells, plan.settings->read);
             total += count;
             if (total > limits::frames) continue;
             for (const Rect cell : std::span(cells).first(count)) {
@@ -229,7 +229,7 @@ std::vector<Region> regions_in_use(const SpritePlan& plan, const RegionCut& cut,
         for (const Region& region : own) cells.push_back(region.rect);
         const ImageView sheet = pages[page].pixels;
         const int used = pages.size() == 1 ? count_of(cells_in_use(sheet, cells, plan, false))
-                                           : cells_with_frames(sheet, cells, plan.options);
+                                           : cells_with_frames(sheet, cells, plan.settings->read);
         regions.insert(regions.end(), own.begin(), own.begin() + used);
     }
     if (!cut.drops_blank_end) regions = cut.regions;

@@ -58,18 +58,18 @@ void read_parts(Sprite& sprite, SpritePlan& plan, Workers& workers, Diagnostics&
     std::vector<Diagnostics> reported(parts.size());
     workers.for_each(count_of(parts), [&](int i) {
         const std::string file = joined.parts[i].origin.file;
-        const std::vector<Rule> allow = joined.parts[i].allow;
+        const SharedSettings settings = joined.parts[i].settings;
         attempt(reported[i], file, [&] { parts[i] = load_sprite(std::move(joined.parts[i]), workers, reported[i]); });
         if (has_failure(reported[i]))
             throw Error(*std::ranges::find(reported[i], Severity::error, &Diagnostic::severity));
-        std::erase_if(reported[i], [&](const Diagnostic& each) { return std::ranges::count(allow, each.rule) > 0; });
+        std::erase_if(reported[i], [&](const Diagnostic& each) { return settings->allows(each.rule); });
     });
     for (Diagnostics& each : reported) append(diagnostics, std::move(each));
-    plan.metadata = join_parts(sprite, std::move(parts), joined.animations, plan.options, diagnostics);
+    plan.metadata = join_parts(sprite, std::move(parts), joined.animations, plan.settings->read, diagnostics);
 }
 
 void read_pictures(Sprite& sprite, SpritePlan& plan, Workers& workers, Diagnostics& diagnostics) {
-    const ReadOptions& options = plan.options;
+    const ReadOptions& options = plan.settings->read;
     add_own_metadata(plan, diagnostics);
     sprite.pivot = plan.metadata.pivot;
     sprite.boxes = plan.metadata.boxes;
@@ -97,7 +97,7 @@ void read_pictures(Sprite& sprite, SpritePlan& plan, Workers& workers, Diagnosti
 
 Sprite load_sprite(SpritePlan plan, Workers& workers, Diagnostics& diagnostics) {
     if (std::holds_alternative<MapCut>(plan.cut)) return load_map(plan, workers, diagnostics);
-    const ReadOptions& options = plan.options;
+    const ReadOptions& options = plan.settings->read;
     Sprite sprite{.name = plan.name, .origin = plan.origin, .resampling = options.resampling};
     std::holds_alternative<JoinedParts>(plan.cut) ? read_parts(sprite, plan, workers, diagnostics)
                                                   : read_pictures(sprite, plan, workers, diagnostics);

@@ -7,7 +7,6 @@
 
 #include "celmill/base/text.h"
 #include "celmill/import/importers.h"
-#include "celmill/plan/look_for_file.h"
 
 namespace celmill {
 namespace {
@@ -18,7 +17,8 @@ bool is_picture_file(const ArtFile& file) {
 
 }  // namespace
 
-CompanionFiles::CompanionFiles(std::vector<std::string> names, std::vector<ArtFolder>& folders, Inputs& inputs)
+CompanionFiles::CompanionFiles(std::vector<std::string> names, std::vector<ArtFolder>& folders, Inputs& inputs,
+                               Diagnostics& diagnostics)
     : names_(std::move(names)), inputs_(inputs) {
     for (const std::string& name : names_) {
         for (ArtFolder& folder : folders) {
@@ -27,6 +27,9 @@ CompanionFiles::CompanionFiles(std::vector<std::string> names, std::vector<ArtFo
                 if (file.requested && is_picture_file(file)) look_beside(file, name);
             }
         }
+        if (std::ranges::any_of(found_, [&](const auto& each) { return std::get<2>(each.first) == name; })) continue;
+        diagnostics.push_back(note(Rule::ignored_setting, fmt::format("--companions {} matches no picture", name),
+                                   fmt::format("that of hero.png is hero_{}.png, beside it", name)));
     }
 }
 
@@ -78,12 +81,6 @@ void CompanionFiles::attach_to(SpritePlan& plan) {
         }
         if (has_any) plan.companions.push_back(std::move(companion));
     }
-}
-
-std::vector<std::string> CompanionFiles::unused_names() const {
-    std::vector<std::string> unused = names_;
-    for (const auto& [key, file] : found_) std::erase(unused, std::get<2>(key));
-    return unused;
 }
 
 }  // namespace celmill

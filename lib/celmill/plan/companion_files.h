@@ -1,7 +1,6 @@
 #pragma once
 
 #include <map>
-#include <span>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -14,14 +13,12 @@ namespace celmill {
 /// The pictures that go with others, as hero_normal.png does with hero.png, and are no sprites of their own.
 class CompanionFiles {
 public:
-    /// Takes those with any of `names` out of `folders`. One that has nothing to go with stays.
-    CompanionFiles(std::vector<std::string> names, std::vector<ArtFolder>& folders, Inputs& inputs);
+    /// Takes the companions with any of `names` out of `folders`. A file with no picture to go with stays.
+    CompanionFiles(std::vector<std::string> names, std::vector<ArtFolder>& folders, Inputs& inputs,
+                   Diagnostics& diagnostics);
 
     /// Gives the plan, and each of its parts, the companions of its pictures.
     void attach_to(SpritePlan& plan);
-
-    /// The names that no file has.
-    std::vector<std::string> unused_names() const;
 
 private:
     /// The folder, the stem of the picture that it goes with, and the companion's name.

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "celmill/base/choice.h"
+#include "celmill/base/glob.h"
 #include "celmill/base/text.h"
 
 namespace celmill {
@@ -33,10 +34,10 @@ void adopt_settings_of_all_parts(ReadOptions& whole, std::span<const SpritePlan>
     static const ReadOptions unset;
     const auto take = [&](auto setting) {
         const auto is_as_first = [&](const SpritePlan& part) {
-            return part.options.*setting == parts[0].options.*setting;
+            return part.settings->read.*setting == parts[0].settings->read.*setting;
         };
         if (whole.*setting == unset.*setting && std::ranges::all_of(parts, is_as_first))
-            whole.*setting = parts[0].options.*setting;
+            whole.*setting = parts[0].settings->read.*setting;
     };
     for_each_frame_setting(take);
     take(&ReadOptions::resampling);
@@ -96,19 +97,18 @@ private:
     }
 
     void add_split(SpritePlan sheet) {
-        const StatedRects* stated = named_rects(sheet.options);
+        const StatedRects* stated = named_rects(sheet.settings->read);
         auto* cut = std::get_if<RegionCut>(&sheet.cut);
         if (stated == nullptr || cut == nullptr || !cut->sizes_may_differ) return add(std::move(sheet));
         plans_.other_names.push_back(sheet.name);
         const std::vector<Region> regions = std::exchange(cut->regions, {});
         const std::vector<Box> rects = stated->rects;
-        sheet.options = {};
         for (std::size_t i = 0; i < rects.size(); ++i) {
             SpritePlan plan = sheet;
             plan.name = name_in(sheet.name, rects[i].name);
             plan.folder = sheet.name;
-            plan.options = project_.settings_for(plan.name).read;
-            plan.options.overrides.cut.reset();
+            plan.settings = project_.resolve(plan.name);
+            plan.own_settings().read.overrides.cut.reset();
             // In a series, each picture gives it a frame.
             for (std::size_t each = i; each < regions.size(); each += rects.size())
                 std::get<RegionCut>(plan.cut).regions.push_back(regions[each]);
@@ -122,12 +122,10 @@ private:
                          .origin = {.file = cut.parts[0].origin.file,
                                     .cell_from = CellFrom::setting,
                                     .scale = cut.parts[0].origin.scale},
-                         .options = project_.settings_for(name).read};
-        adopt_settings_of_all_parts(whole.options, cut.parts);
+                         .settings = project_.resolve(name)};
+        adopt_settings_of_all_parts(whole.own_settings().read, cut.parts);
         for (SpritePlan& part : cut.parts) {
-            part.settings_digest = project_.digest_for(part.name);
-            part.allow = project_.settings_for(part.name).allow;
-            drop_settings_of_the_whole(part.options, whole.options, part.name == name);
+            drop_settings_of_the_whole(part.own_settings().read, whole.settings->read, part.name == name);
         }
         whole.cut = std::move(cut);
         return whole;
@@ -197,7 +195,7 @@ private:
 
     bool joins_its_folder(const SpritePlan& plan) const {
         if (std::holds_alternative<MapCut>(plan.cut)) return false;
-        if (plan.options.join == Join::folder) return true;
+        if (plan.settings->read.join == Join::folder) return true;
         const ReadOptions of_folder = project_.settings_for(std::string(folder_of(plan.name))).read;
         return of_folder.has_exact_section && of_folder.join == Join::folder &&
                project_.settings().read.join == Join::none;
@@ -250,45 +248,8 @@ private:
 
 }  // namespace
 
-Composition::Composition(const Project& project)
-    : project_(project), is_used_(project.settings().read.join == Join::folder) {
-    std::vector<std::string> patterns;
-    for (const SpriteSection& section : project.file().sections) {
-        for (const StatedPart& part : section.parts) {
-            patterns.push_back(part.sprite);
-            owners_.push_back(&section);
-        }
-        is_used_ = is_used_ || !section.parts.empty() || !section.new_name.empty() ||
-                   (section.rects && section.rects->are_sprites()) || has_setting(section.assignments, "join");
-    }
-    part_patterns_ = GlobSet(patterns);
-}
-
-bool Composition::involves(const std::string& name) const {
-    if (!is_used_) return false;
-    const ReadOptions options = project_.settings_for(name).read;
-    return project_.name_after_renaming(name) != name || !part_patterns_.matching(name).empty() ||
-           named_rects(options) != nullptr || options.join == Join::folder ||
-           project_.settings_for(std::string(folder_of(name))).read.join == Join::folder;
-}
-
-ReadOptions Composition::options_for(const std::string& name) const {
-    ReadOptions options = project_.settings_for(name).read;
-    ArtSettings& own = options.overrides;
-    if (!is_used_ || own.cell || own.cut) return options;
-    const std::vector<int> owners = part_patterns_.matching(name);
-    const ReadOptions whole =
-        project_.settings_for(owners.empty() ? std::string(folder_of(name)) : owners_[owners[0]]->pattern).read;
-    if (!whole.has_exact_section || (owners.empty() && whole.join == Join::none)) return options;
-    own.cell = whole.overrides.cell;
-    own.cut = whole.overrides.cut;
-    own.margin = first_of(own.margin, whole.overrides.margin);
-    own.spacing = first_of(own.spacing, whole.overrides.spacing);
-    return options;
-}
-
-void Composition::apply(Plans& plans) const {
-    if (is_used_) Composer(project_, plans).run();
+void compose(const Project& project, Plans& plans) {
+    if (project.composes()) Composer(project, plans).run();
 }
 
 }  // namespace celmill

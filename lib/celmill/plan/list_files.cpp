@@ -17,9 +17,8 @@ namespace {
 
 class FolderWalker {
 public:
-    FolderWalker(std::span<const std::string> exclude, const OutputsIn& outputs_in, Inputs& inputs, Workers& workers,
-                 Diagnostics& diagnostics)
-        : exclude_(exclude), outputs_in_(outputs_in), inputs_(inputs), workers_(workers), diagnostics_(diagnostics) {}
+    FolderWalker(std::span<const std::string> exclude, Inputs& inputs, Workers& workers, Diagnostics& diagnostics)
+        : exclude_(exclude), inputs_(inputs), workers_(workers), diagnostics_(diagnostics) {}
 
     void add_root(const Path& root) {
         const FileStatus status = inputs_.files().status(root);
@@ -67,9 +66,9 @@ private:
         });
     }
 
-    /// Returns whether the rest of the folder can be told from its outputs.
+    /// Ignores the outputs of the build in a folder. Returns false if the whole folder must be skipped.
     bool leave_out_build(const Subfolder& place) {
-        std::optional<std::vector<std::string>> outputs = outputs_in_(place.path);
+        std::optional<std::vector<std::string>> outputs = built_files(inputs_.files(), place.path);
         const bool is_root = place.name.empty();
         if (!outputs && !is_root) {
             diagnostics_.push_back({.severity = Severity::note,
@@ -80,7 +79,7 @@ private:
             return false;
         }
         if (!outputs) return true;
-        // A build that is named as art holds the same sprites in several formats. Its atlases stand for it.
+        // A build that is named as art holds the same sprites in several formats. Only its atlases are read.
         if (is_root) {
             const auto is_at_top = [](const std::string& path) { return folder_of(path).empty(); };
             const bool has_atlases = std::ranges::any_of(
@@ -141,7 +140,7 @@ private:
                                     .hint = "restore what it stood for, or leave it out with --exclude"});
         }
         folders_.push_back(std::move(folder));
-        // One that cannot be listed is tried again in its turn, so that faults come in order.
+        // A subfolder that cannot be listed is tried again in its turn, so that faults come in order.
         workers_.for_each(count_of(subfolders),
                           [&](int i) { succeeds([&] { subfolders[i].items = sorted_items(subfolders[i].path); }); });
         for (Subfolder& subfolder : subfolders) enter(std::move(subfolder));
@@ -154,16 +153,14 @@ private:
         files[file.name] = file;
         if (names_a_map(file.extension)) return;
         for (const std::string& extension : companion_extensions()) {
-            ArtFile beside = ArtFile::at(path.parent_path() / (stem_of(path) + "." + extension), {});
+            const ArtFile beside = ArtFile::at(path.parent_path() / (stem_of(path) + "." + extension), {});
             if (is_excluded({}, beside.name) || files.contains(beside.name)) continue;
-            const FileStatus status = inputs_.look_at(beside.path);
-            beside.stamp = status.stamp;
-            if (status.kind == FileKind::file) files.emplace(beside.name, beside);
+            if (const std::optional<ArtFile> found = look_for_file(inputs_, beside.path))
+                files.emplace(beside.name, *found);
         }
     }
 
     std::span<const std::string> exclude_;
-    const OutputsIn& outputs_in_;
     Inputs& inputs_;
     Workers& workers_;
     Diagnostics& diagnostics_;
@@ -184,12 +181,16 @@ std::uint64_t ArtFile::digest() const {
     return celmill::digest({bytes.data(), bytes.size()}, celmill::digest(path));
 }
 
-std::vector<ArtFolder> list_files(std::span<const Path> roots, std::span<const std::string> exclude,
-                                  const OutputsIn& outputs_in, Inputs& inputs, Workers& workers,
-                                  Diagnostics& diagnostics) {
-    FolderWalker walker(exclude, outputs_in, inputs, workers, diagnostics);
+std::vector<ArtFolder> list_files(std::span<const Path> roots, std::span<const std::string> exclude, Inputs& inputs,
+                                  Workers& workers, Diagnostics& diagnostics) {
+    FolderWalker walker(exclude, inputs, workers, diagnostics);
     for (const Path& root : roots) attempt(diagnostics, root.generic_string(), [&] { walker.add_root(root); });
     return walker.finish();
+}
+
+std::optional<ArtFile> look_for_file(Inputs& inputs, const Path& path) {
+    const FileStatus status = inputs.look_at(path);
+    return status.kind == FileKind::file ? std::optional(ArtFile::at(path, status.stamp)) : std::nullopt;
 }
 
 }  // namespace celmill

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -43,13 +42,12 @@ struct ArtFolder {
     std::vector<ArtFile> files;
 };
 
-/// The files that builds wrote into a folder with a manifest, by their paths below it. Nothing if that is unknown.
-using OutputsIn = std::function<std::optional<std::vector<std::string>>(const Path& folder)>;
-
 /// Lists the files in and below `roots`, which are folders or files, in an order that depends on names alone, and
 /// adds them to `inputs`. It opens none of them. A build that lies among the art is left out.
-std::vector<ArtFolder> list_files(std::span<const Path> roots, std::span<const std::string> exclude,
-                                  const OutputsIn& outputs_in, Inputs& inputs, Workers& workers,
-                                  Diagnostics& diagnostics);
+std::vector<ArtFolder> list_files(std::span<const Path> roots, std::span<const std::string> exclude, Inputs& inputs,
+                                  Workers& workers, Diagnostics& diagnostics);
+
+/// A file that art names, if it is there. Either way its path becomes an input.
+std::optional<ArtFile> look_for_file(Inputs& inputs, const Path& path);
 
 }  // namespace celmill

@@ -1,5 +1,3 @@
-#include "celmill/plan/name_patterns.h"
-
 #include <algorithm>
 #include <array>
 #include <functional>
@@ -7,6 +5,7 @@
 #include <numeric>
 
 #include "celmill/base/text.h"
+#include "celmill/plan/naming.h"
 
 namespace celmill {
 namespace {

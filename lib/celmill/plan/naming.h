@@ -7,9 +7,12 @@
 #include <string_view>
 #include <vector>
 
+#include "celmill/base/diagnostic.h"
 #include "celmill/base/geometry.h"
 #include "celmill/image/clip.h"
+#include "celmill/plan/list_files.h"
 
+/// What the names of files and regions say: grids, frame numbers and delays.
 namespace celmill {
 
 inline constexpr std::string_view name_separators = " _-.#";
@@ -53,5 +56,44 @@ std::string grid_key(const NamedGrid& grid);
 /// other stem. Case does not matter, nor does the separator, unless two series would then share numbers.
 /// Beside "map_1", it makes the number of "map_-1" negative.
 std::vector<std::vector<int>> group_by_number(std::span<Stem> stems);
+
+/// How far the names of some files say that they are frames.
+enum class Evidence : std::uint8_t {
+    none,     ///< "p1_stand" and "p2_stand": a series only if a setting says so
+    weak,     ///< "orb1_big" to "orb3_big": the pictures must be much alike
+    strong,   ///< "hop_1_normal" and "hop_2_normal": the pictures must not be unlike
+    certain,  ///< the names hold delays
+};
+
+/// Names that may be those of a series.
+struct NamePattern {
+    std::vector<int> members;           ///< indexes of the stems, in the order of play
+    std::vector<std::int64_t> numbers;  ///< the frame number of each
+    std::string name;                   ///< what they share; empty for "frame_0_delay-0.1s"
+    Evidence evidence = Evidence::none;
+};
+
+/// Finds which number counts the frames, wherever it stands and whatever changes with it. Each inner list is of names
+/// that differ in nothing but their numbers, or in nothing before the first. No stem is in two patterns.
+std::vector<std::vector<NamePattern>> find_name_patterns(std::span<const Stem* const> stems);
+
+/// A numbered file, or a numbered region of an atlas.
+struct Numbered {
+    std::int64_t number = 0;
+    std::string_view name;
+    const ArtFile* file = nullptr;
+};
+
+/// Reports the gaps in a series that is in numeric order, and the numbers that it has twice.
+/// Returns the indexes of the members to keep: the first of each number.
+std::vector<int> check_numbering(std::span<const Numbered> series, const std::string& sprite, Diagnostics& diagnostics);
+
+/// Whether the ends of a series are numbered by their sizes, as icon_16 and icon_32 are.
+bool numbers_are_sizes(std::int64_t first_number, Size first, std::int64_t last_number, Size last);
+
+/// The name of a series when a picture with no number already has its own.
+inline std::string name_with_frames_suffix(const std::string& name) {
+    return name + "_frames";
+}
 
 }  // namespace celmill

@@ -1,127 +1,16 @@
 #include "celmill/plan/plan.h"
 
 #include <algorithm>
-#include <set>
 
 #include <fmt/format.h>
 
+#include "celmill/base/text.h"
 #include "celmill/import/importers.h"
-#include "celmill/plan/choose_grouping.h"
 #include "celmill/plan/companion_files.h"
 #include "celmill/plan/composition.h"
-#include "celmill/plan/numbering.h"
-#include "celmill/plan/picture_probe.h"
-#include "celmill/plan/pixel_questions.h"
-#include "celmill/plan/plan_described.h"
-#include "celmill/plan/plan_maps.h"
-#include "celmill/plan/plan_picture.h"
-#include "celmill/plan/plan_series.h"
+#include "celmill/plan/plan_group.h"
 
 namespace celmill {
-namespace {
-
-/// Whether `other` is plainly no export of `picture`. An export may be a sheet, or enlarged; a packed one has any size.
-bool is_another_drawing(const ArtFile& other, const ArtFile& picture, bool is_packed, const OpenOptions& options,
-                        const PlanContext& context) {
-    constexpr int few_colours = 25;
-    const Likeness likeness = likeness_of(picture, other, options, context);
-    if (!likeness.both_drawn) return false;
-    if (likeness.part < few_colours) return true;
-    if (is_packed || likeness.colours >= few_colours) return false;
-    const Size a = PictureProbe(context, picture, options).size();
-    const Size b = PictureProbe(context, other, options).size();
-    const auto divide = [](int x, int y) { return x % y == 0 || y % x == 0; };
-    return !divide(a.w, b.w) && !divide(a.h, b.h);
-}
-
-/// The files that were passed over for `picture`, but are drawings of their own: "hero_png", or "hero_frames".
-std::vector<Source> take_other_drawings(const Source& source, Picture& picture, const PlanContext& context) {
-    std::size_t export_files = 0;
-    for (const std::vector<Picture>& files : picture.exports) export_files += files.size();
-    const bool is_packed = source.description || picture.passed_over.size() > export_files;
-    std::vector<Source> others;
-    for (std::vector<Picture>& files : picture.exports) {
-        Source other{.name = name_beside_namesake(source.name),
-                     .folder = std::string(folder_of(source.name)),
-                     .pictures = std::move(files),
-                     .siblings = source.siblings};
-        if (!other.siblings) other.siblings = std::make_shared<const Siblings>(Siblings{other.folder});
-        Picture& first = other.pictures[0];
-        if (other.pictures.size() == 1) {
-            first.stem = parse_stem(fmt::format("{}_{}", first.file.stem(), first.file.extension));
-            other.name = picture_name(first, other.siblings->folder_name);
-        }
-        if (!context.is_wanted(source.name) && !context.is_wanted(other.name)) continue;
-        const OpenOptions options{.max_pixels = context.options_for(source.name).open.max_pixels};
-        bool is_another = false;
-        succeeds([&] { is_another = is_another_drawing(first.file, picture.file, is_packed, options, context); });
-        if (!is_another) continue;
-        std::set<std::string> paths;
-        for (const Picture& each : other.pictures) paths.insert(each.file.path);
-        std::erase_if(picture.passed_over, [&](const std::string& path) { return paths.contains(path); });
-        others.push_back(std::move(other));
-    }
-    return others;
-}
-
-/// A clone without its Git LFS content has one fault, however many pictures it lacks.
-void merge_git_lfs_errors(Diagnostics& diagnostics) {
-    const auto is_pointer = [](const Diagnostic& each) { return each.hint == git_lfs_hint; };
-    const auto count = std::ranges::count_if(diagnostics, is_pointer);
-    if (count < 2) return;
-    const auto first = std::ranges::find_if(diagnostics, is_pointer);
-    first->message = fmt::format("{} files, of which this is the first, are Git LFS pointers and not pictures", count);
-    diagnostics.erase(std::remove_if(first + 1, diagnostics.end(), is_pointer), diagnostics.end());
-}
-
-void plan_source(Source& source, const PlanContext& context, Plans& plans) {
-    plans.other_names.push_back(source.name);
-    attempt(plans.diagnostics, source.path(), [&] {
-        if (source.description) {
-            plan_described(source, context, plans);
-        } else if (source.pictures.size() > 1 || source.text) {
-            plan_numbered_pictures(source, context, plans);
-        } else {
-            plan_picture(source, source.pictures[0], std::nullopt, context, plans);
-        }
-    });
-    // So that a sprite's own "allow" also covers what was reported before it had a name.
-    for (Diagnostic& diagnostic : plans.diagnostics) {
-        if (diagnostic.sprite.empty())
-            diagnostic.sprite = plans.sprites.size() == 1 ? plans.sprites[0].name : source.name;
-    }
-    source = {};
-}
-
-}  // namespace
-
-void plan_each(int count, Workers& workers, Plans& plans, const std::function<void(int, Plans&)>& plan) {
-    std::vector<Plans> each(count);
-    workers.for_each(count, [&](int i) { plan(i, each[i]); });
-    plans.sprites.reserve(plans.sprites.size() + count);
-    for (Plans& one : each) {
-        append(plans.sprites, std::move(one.sprites));
-        append(plans.other_names, std::move(one.other_names));
-        append(plans.diagnostics, std::move(one.diagnostics));
-    }
-}
-
-Plans plan_sprites(std::vector<Source> sources, const PlanContext& context) {
-    Plans plans{.other_names = choose_grouping(sources, context)};
-    std::vector<std::vector<Source>> others(sources.size());
-    context.workers.for_each(count_of(sources), [&](int i) {
-        for (Picture& picture : sources[i].pictures)
-            append(others[i], take_other_drawings(sources[i], picture, context));
-    });
-    for (std::vector<Source>& each : others) append(sources, std::move(each));
-    plan_each(count_of(sources), context.workers, plans,
-              [&](int i, Plans& own) { plan_source(sources[i], context, own); });
-    merge_git_lfs_errors(plans.diagnostics);
-    if (!std::ranges::is_sorted(plans.sprites, {}, &SpritePlan::name))
-        std::ranges::stable_sort(plans.sprites, {}, &SpritePlan::name);
-    return plans;
-}
-
 namespace {
 
 bool has_a_file_of(const SpritePlan& plan, const Selection& selection) {
@@ -134,24 +23,42 @@ bool has_a_file_of(const SpritePlan& plan, const Selection& selection) {
            (plan.text && has(*plan.text));
 }
 
-void attach_settings(SpritePlan& plan, const Project& project, bool is_composed) {
-    plan.settings = project.resolve(plan.name);
-    if (!is_composed) return;
-    Settings own = *plan.settings;
-    own.read = plan.options;
-    plan.settings = std::make_shared<const Settings>(std::move(own));
-    if (auto* joined = std::get_if<JoinedParts>(&plan.cut)) {
-        for (SpritePlan& part : joined->parts) attach_settings(part, project, true);
-    }
-}
-
-bool is_in_part(const Source& source, const Selection& selection) {
+bool has_a_file_of(const FileGroup& group, const Selection& selection) {
     const auto has_picture = [&](const Picture& picture) {
         return selection.has_file(picture.file.path) || std::ranges::any_of(picture.sidecars, [&](const ArtFile& file) {
                    return selection.has_file(file.path);
                });
     };
-    return std::ranges::any_of(source.pictures, has_picture) || (source.text && selection.has_file(source.text->path));
+    return std::ranges::any_of(group.pictures, has_picture) || (group.text && selection.has_file(group.text->path));
+}
+
+/// A clone without its Git LFS content has one fault, however many pictures it lacks.
+void merge_git_lfs_errors(Diagnostics& diagnostics) {
+    const auto is_pointer = [](const Diagnostic& each) { return each.hint == git_lfs_hint; };
+    const auto count = std::ranges::count_if(diagnostics, is_pointer);
+    if (count < 2) return;
+    const auto first = std::ranges::find_if(diagnostics, is_pointer);
+    first->message = fmt::format("{} files, of which this is the first, are Git LFS pointers and not pictures", count);
+    diagnostics.erase(std::remove_if(first + 1, diagnostics.end(), is_pointer), diagnostics.end());
+}
+
+void plan_group(FileGroup& group, const PlanContext& context, Plans& plans) {
+    plans.other_names.push_back(group.name);
+    attempt(plans.diagnostics, group.path(), [&] {
+        if (group.atlas) {
+            plan_atlas(group, context, plans);
+        } else if (group.pictures.size() > 1 || group.text) {
+            plan_numbered_pictures(group, context, plans);
+        } else {
+            plan_picture(group, group.pictures[0], std::nullopt, context, plans);
+        }
+    });
+    // So that a sprite's own "allow" also covers what was reported before it had a name.
+    for (Diagnostic& diagnostic : plans.diagnostics) {
+        if (diagnostic.sprite.empty())
+            diagnostic.sprite = plans.sprites.size() == 1 ? plans.sprites[0].name : group.name;
+    }
+    group = {};  // to free its memory
 }
 
 Diagnostic no_art_in(const Path& path) {
@@ -162,7 +69,7 @@ Diagnostic no_art_in(const Path& path) {
 }
 
 Diagnostic unconfirmed_cut(const SpritePlan& plan, const Project& project) {
-    const std::optional<Size> cell = plan.options.overrides.cell;
+    const std::optional<Size> cell = plan.settings->read.overrides.cell;
     return {.severity = Severity::note,
             .rule = Rule::cell_guess,
             .file = plan.origin.file,
@@ -203,90 +110,91 @@ void check_sections(const Project& project, std::span<const std::string> names, 
     }
 }
 
-/// A section may name a run of files that it then takes apart, so those names count too.
-std::vector<std::string> all_names(Plans& plans) {
-    std::vector<std::string> names = std::move(plans.other_names);
-    for (const SpritePlan& plan : plans.sprites) names.push_back(plan.name);
-    std::ranges::sort(names);
-    names.erase(std::unique(names.begin(), names.end()), names.end());
-    return names;
-}
-
-}  // namespace
-
-std::vector<ArtFolder> list_art(const Project& project, Inputs& inputs, Workers& workers, Diagnostics& diagnostics) {
-    const auto outputs_in = [&](const Path& folder) { return built_files(project.files(), folder); };
-    std::vector<ArtFolder> folders =
-        list_files(project.art(), project.settings().exclude, outputs_in, inputs, workers, diagnostics);
-    // A template for some other tool's atlas looks much like one.
+std::vector<ArtFolder> without_templates(std::vector<ArtFolder> folders) {
+    // A template for some other tool's atlas looks much like an atlas.
     for (ArtFolder& folder : folders)
         std::erase_if(folder.files,
                       [](const ArtFile& file) { return file.extension == "mustache" && !file.requested; });
     return folders;
 }
 
-std::vector<SpritePlan> plan_art(const Project& project, std::vector<ArtFolder> folders, const Selection& selection,
-                                 Inputs& inputs, Observations& observations, Workers& workers,
-                                 Diagnostics& diagnostics) {
-    const auto is_cut_by_section = [&](const std::string& name) {
-        const ReadOptions options = project.settings_for(name).read;
-        return options.has_exact_section && (options.overrides.cell || options.series != Series::automatic);
-    };
-    std::vector<MapFiles> maps = take_maps(folders, inputs, diagnostics);
-    CompanionFiles companions(project.settings().companions, folders, inputs);
-    for (const std::string& name : companions.unused_names()) {
-        diagnostics.push_back(note(Rule::ignored_setting, fmt::format("--companions {} matches no picture", name),
-                                   fmt::format("that of hero.png is hero_{}.png, beside it", name)));
-    }
-    std::vector<Source> sources = group_sources(
-        classify_files(std::move(folders), is_cut_by_section, inputs, diagnostics), project.files(), workers);
-    const Composition composition(project);
+/// Names, resolves and cuts the sprites of each group. One that cannot be planned is left out, with an error.
+Plans plan_sprites(std::vector<FileGroup> groups, std::vector<MapFiles> maps, const PlanContext& context) {
     // A sprite that is made of others needs them all, whichever files were named.
-    if (selection.names_files() && !composition.is_used())
-        std::erase_if(sources, [&](const Source& source) { return !is_in_part(source, selection); });
-
-    const PlanContext context{
-        .files = project.files(),
-        .workers = workers,
-        .observations = observations,
-        .options_for = [&](const std::string& name) { return composition.options_for(name); },
-        .is_wanted = [&](const std::string& name) { return selection.has_name(name) || composition.involves(name); }};
-    Plans plans = plan_sprites(std::move(sources), context);
+    if (context.selection.names_files() && !context.project.composes())
+        std::erase_if(groups, [&](const FileGroup& group) { return !has_a_file_of(group, context.selection); });
+    Plans plans{.other_names = regroup(groups, context)};
+    plan_each(count_of(groups), context.workers, plans,
+              [&](int i, Plans& own) { plan_group(groups[i], context, own); });
     plan_maps(std::move(maps), context, plans);
+    if (!std::ranges::is_sorted(plans.sprites, {}, &SpritePlan::name))
+        std::ranges::stable_sort(plans.sprites, {}, &SpritePlan::name);
+    merge_git_lfs_errors(plans.diagnostics);
     for (const SpritePlan& plan : plans.sprites) {
-        if (plan.options.is_unconfirmed) plans.diagnostics.push_back(unconfirmed_cut(plan, project));
+        if (plan.settings->read.is_unconfirmed) plans.diagnostics.push_back(unconfirmed_cut(plan, context.project));
     }
-    composition.apply(plans);
-    for (SpritePlan& plan : plans.sprites) attach_settings(plan, project, composition.is_used());
-    for (SpritePlan& plan : plans.sprites) companions.attach_to(plan);
+    return plans;
+}
+
+/// Keeps the sprites that were asked for, and their diagnostics. Reports an empty selection and unmatched sections.
+std::vector<SpritePlan> keep_selected(Plans plans, const PlanContext& context, Diagnostics& diagnostics) {
+    const Selection& selection = context.selection;
     std::erase_if(plans.diagnostics, [&](const Diagnostic& each) {
-        return !selection.has_name(each.sprite) && !(is_failure(each, false) && composition.involves(each.sprite));
+        return !(is_failure(each, false) ? context.is_wanted(each.sprite) : selection.has_name(each.sprite));
     });
     append(diagnostics, std::move(plans.diagnostics));
 
-    const std::vector<std::string> names = all_names(plans);
+    std::vector<std::string>& names = plans.other_names;
+    for (const SpritePlan& plan : plans.sprites) names.push_back(plan.name);
+    std::ranges::sort(names);
+    names.erase(std::unique(names.begin(), names.end()), names.end());
     std::erase_if(plans.sprites, [&](const SpritePlan& plan) {
-        return (composition.is_used() || std::holds_alternative<MapCut>(plan.cut)) && !is_selected(plan, selection);
+        return (context.project.composes() || std::holds_alternative<MapCut>(plan.cut)) &&
+               !is_selected(plan, selection);
     });
     // A section may well be for art that could not be read, or that was not asked for.
     if (!has_failure(diagnostics)) {
         if (plans.sprites.empty())
-            diagnostics.push_back(names.empty() || selection.is_all()
-                                      ? no_art_in(selection.names_files() ? selection.paths[0] : project.art()[0])
-                                      : nothing_selected(selection, names));
-        if (!selection.names_files()) check_sections(project, names, diagnostics);
+            diagnostics.push_back(
+                names.empty() || selection.is_all()
+                    ? no_art_in(selection.names_files() ? selection.paths[0] : context.project.art()[0])
+                    : nothing_selected(selection, names));
+        if (!selection.names_files()) check_sections(context.project, names, diagnostics);
     }
-    check_name_clashes(plans.sprites, diagnostics);
     return std::move(plans.sprites);
+}
+
+}  // namespace
+
+std::vector<ArtFolder> list_art(const Project& project, Inputs& inputs, Workers& workers, Diagnostics& diagnostics) {
+    return without_templates(list_files(project.art(), project.settings().exclude, inputs, workers, diagnostics));
+}
+
+std::vector<SpritePlan> plan_art(const Project& project, std::vector<ArtFolder> folders, const Selection& selection,
+                                 Inputs& inputs, Observations& cache, Workers& workers, Diagnostics& diagnostics) {
+    ProbeContext probes{project.files(), cache};
+    const PlanContext context{project, selection, workers, probes};
+
+    std::vector<MapFiles> maps = take_maps(folders, inputs, diagnostics);
+    CompanionFiles companions(project.settings().companions, folders, inputs, diagnostics);
+    std::vector<ClassifiedFolder> classified =
+        classify_files(std::move(folders), context.grouping, inputs, diagnostics);
+    std::vector<FileGroup> groups = group_files(std::move(classified), project.files(), workers);
+    Plans plans = plan_sprites(std::move(groups), std::move(maps), context);
+    compose(project, plans);
+    for (SpritePlan& plan : plans.sprites) companions.attach_to(plan);
+    std::vector<SpritePlan> sprites = keep_selected(std::move(plans), context, diagnostics);
+    check_name_clashes(sprites, diagnostics);
+    return sprites;
 }
 
 PlannedArt plan_art(const Project& project, Workers& workers) {
     PlannedArt art{project.inputs()};
     if (!project.file().path.empty()) art.inputs.ignore(project.settings().out);
     std::vector<ArtFolder> folders = list_art(project, art.inputs, workers, art.diagnostics);
-    Observations observations;
+    Observations cache;
     art.sprites =
-        plan_art(project, std::move(folders), project.selection(), art.inputs, observations, workers, art.diagnostics);
+        plan_art(project, std::move(folders), project.selection(), art.inputs, cache, workers, art.diagnostics);
     return art;
 }
 
@@ -299,6 +207,26 @@ Diagnostic nothing_selected(const Selection& selection, std::span<const std::str
 
 bool is_selected(const SpritePlan& plan, const Selection& selection) {
     return selection.has_name(plan.name) && has_a_file_of(plan, selection);
+}
+
+CutKeys PlanContext::cut_keys(const std::string& name) const {
+    const SharedSettings settings = project.resolve(name);
+    return {settings->read.open, settings->read.overrides, settings->read.defaults.cell};
+}
+
+bool PlanContext::is_any_wanted(std::span<const std::string> names) const {
+    return std::ranges::any_of(names, [&](const std::string& name) { return is_wanted(name); });
+}
+
+void plan_each(int count, Workers& workers, Plans& plans, const std::function<void(int, Plans&)>& plan) {
+    std::vector<Plans> each(count);
+    workers.for_each(count, [&](int i) { plan(i, each[i]); });
+    plans.sprites.reserve(plans.sprites.size() + count);
+    for (Plans& one : each) {
+        append(plans.sprites, std::move(one.sprites));
+        append(plans.other_names, std::move(one.other_names));
+        append(plans.diagnostics, std::move(one.diagnostics));
+    }
 }
 
 }  // namespace celmill

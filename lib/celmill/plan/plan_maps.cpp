@@ -1,6 +1,3 @@
-#include "celmill/plan/plan_maps.h"
-
-#include <algorithm>
 #include <set>
 
 #include <fmt/format.h>
@@ -8,7 +5,7 @@
 #include "celmill/base/files.h"
 #include "celmill/import/description/text_file.h"
 #include "celmill/import/map/tmx.h"
-#include "celmill/plan/look_for_file.h"
+#include "celmill/plan/plan_group.h"
 
 namespace celmill {
 namespace {
@@ -45,15 +42,16 @@ SpritePlan plan_of_map(MapFiles files, const std::string& name, const PlanContex
                     .text = files.file,
                     .linked_texts = std::move(files.tilesets),
                     .origin = {.file = files.file.path, .others = {files.file.path}, .cell_from = CellFrom::atlas},
-                    .options = context.options_for(name)};
+                    .settings = context.project.resolve(name)};
+    const OpenOptions& stated = plan.settings->read.open;
     for (const ArtFile& tileset : plan.linked_texts) plan.origin.others.push_back(tileset.path);
     MapCut cut{.map = files.map};
     for (std::size_t i = 0; i < files.pictures.size(); ++i) {
         std::shared_ptr<PictureFile>& picture = cut.pictures.emplace_back();
         if (!files.pictures[i]) continue;
-        const OpenOptions options{.key_color = first_of(files.map->pictures[i].key_color, plan.options.open.key_color),
-                                  .max_pixels = plan.options.open.max_pixels};
-        picture = std::make_shared<PictureFile>(context.files, *files.pictures[i], options);
+        const OpenOptions options{.key_color = first_of(files.map->pictures[i].key_color, stated.key_color),
+                                  .max_pixels = stated.max_pixels};
+        picture = std::make_shared<PictureFile>(context.project.files(), *files.pictures[i], options);
         plan.pictures.push_back({picture});
     }
     plan.cut = std::move(cut);
@@ -103,13 +101,11 @@ std::vector<MapFiles> take_maps(std::vector<ArtFolder>& folders, Inputs& inputs,
 }
 
 void plan_maps(std::vector<MapFiles> maps, const PlanContext& context, Plans& plans) {
-    if (maps.empty()) return;
     for (MapFiles& files : maps) {
         const std::string name(files.file.stem());
         plans.other_names.push_back(name);
         if (context.is_wanted(name)) plans.sprites.push_back(plan_of_map(std::move(files), name, context));
     }
-    std::ranges::stable_sort(plans.sprites, {}, &SpritePlan::name);
 }
 
 }  // namespace celmill

@@ -1,19 +1,116 @@
-#include "celmill/plan/plan_picture.h"
-
 #include <algorithm>
 
 #include <fmt/format.h>
 
 #include "celmill/base/files.h"
 #include "celmill/import/slices.h"
-#include "celmill/plan/pixel_questions.h"
-#include "celmill/plan/sibling_clues.h"
-#include "celmill/plan/stated_cut.h"
+#include "celmill/plan/plan_group.h"
 #include "celmill/sprite/font.h"
 #include "celmill/sprite/grid.h"
 
 namespace celmill {
 namespace {
+
+/// Where each cell starts and ends in one direction. The far margin is there unless only the grid without it is even.
+std::vector<std::pair<int, int>> spans_of_cells(int length, int cells, int margin, int spacing) {
+    const int with_far_margin = length - 2 * margin + spacing;
+    const bool is_open_ended = with_far_margin % cells != 0 && (with_far_margin + margin) % cells == 0;
+    const std::int64_t room = with_far_margin + (is_open_ended ? margin : 0);
+    if (room / cells <= spacing) return {};
+    const auto edge = [&](int index) {
+        return margin + static_cast<int>((2 * room * index + cells) / (std::int64_t{2} * cells));
+    };
+    std::vector<std::pair<int, int>> spans;
+    for (int i = 0; i < cells; ++i) spans.emplace_back(edge(i), edge(i + 1) - spacing);
+    return spans;
+}
+
+std::vector<Rect> rects_of_grid(Size size, Size shape, Gap margin, Gap spacing) {
+    const auto columns = spans_of_cells(size.w, shape.w, margin.x, spacing.x);
+    const auto rows = spans_of_cells(size.h, shape.h, margin.y, spacing.y);
+    if (columns.empty() || rows.empty()) {
+        const auto most = [](int length, int start, int gap) {
+            return std::max(0, (length - 2 * start + gap) / (gap + 1));
+        };
+        fail(Rule::bad_grid, fmt::format("{} has no room for a grid of {}", to_text(size), to_text(shape)),
+             fmt::format("--grid counts columns and rows, at most {}x{} here; for the size of a cell, use --cell",
+                         most(size.w, margin.x, spacing.x), most(size.h, margin.y, spacing.y)));
+    }
+    std::vector<Rect> rects;
+    for (const auto& [top, bottom] : rows) {
+        for (const auto& [left, right] : columns) rects.push_back({left, top, right - left, bottom - top});
+    }
+    return rects;
+}
+
+std::vector<Rect> rects_within(const StatedRects& stated, Size size) {
+    std::vector<Rect> rects;
+    for (const Box& box : stated.rects) {
+        if (!Rect::at({}, size).contains(box.rect)) {
+            fail(Rule::bad_grid,
+                 fmt::format("{}, has {}, which lies outside the picture", stated.place, to_text(box.rect)),
+                 fmt::format("each is [x, y, w, h], with x + w up to {} and y + h up to {}", size.w, size.h));
+        }
+        rects.push_back(box.rect);
+    }
+    return rects;
+}
+
+/// `grid`, in a copy of its picture that is `to` wide in place of `from`; empty unless it is in whole pixels there.
+std::optional<Grid> scaled_grid(Grid grid, int from, int to) {
+    for (int* const length :
+         {&grid.cell.w, &grid.cell.h, &grid.margin.x, &grid.margin.y, &grid.spacing.x, &grid.spacing.y}) {
+        if (std::int64_t{*length} * to % from != 0) return std::nullopt;
+        *length = static_cast<int>(std::int64_t{*length} * to / from);
+    }
+    return grid;
+}
+
+std::optional<Grid> grid_of_a_copy(std::span<const ArtFile> copies, Size size, NameHint name,
+                                   const OpenOptions& options, const PlanContext& context) {
+    for (const ArtFile& file : copies) {
+        PictureProbe copy(context.probes, file, options);
+        std::optional<Guess> found;
+        succeeds([&] {
+            const Size other = copy.size();
+            if (other != size && std::int64_t{other.w} * size.h == std::int64_t{other.h} * size.w)
+                found = copy.guess({.name = name});
+        });
+        if (found && !is_doubtful(*found)) return scaled_grid(found->candidates[0], copy.size().w, size.w);
+    }
+    return std::nullopt;
+}
+
+/// Guesses a picture's grid again, knowing what detection makes of the pictures beside it and of its copies at other
+/// scales. Their faults are left for their own sprites to report.
+std::optional<Guess> guess_with_siblings(const FileGroup& group, const ArtFile& file, PictureProbe& probe, Clues clues,
+                                         const PlanContext& context) {
+    const OpenOptions options{.max_pixels = probe.options().max_pixels};
+    std::vector<Size> cells = group.siblings->named_cells;
+    int stills = 0;
+    int sheets = 0;
+    int likely_sheets = 0;
+    int padded = 0;
+    for (const ArtFile& other : group.siblings->sheets) {
+        if (other.path == file.path) continue;
+        PictureProbe sibling(context.probes, other, options);
+        std::optional<Guess> found;
+        const Clues own{.name = hint_in_name(other.stem(), group.siblings->folder_name)};
+        if (!succeeds([&] { found = sibling.guess(own); }) || !found) continue;
+        const Grid& grid = found->candidates[0];
+        const bool is_sheet = grid.cell != sibling.size();
+        likely_sheets += is_sheet;
+        padded += grid == Grid{grid.cell} && grid_extent(sibling.size(), grid) != sibling.size();
+        if (is_doubtful(*found)) continue;
+        ++(is_sheet ? sheets : stills);
+        if (is_sheet) cells.push_back(grid.cell);
+    }
+    clues.folder_cells = cells;
+    clues.among_stills = stills >= 3 && sheets == 0;
+    clues.among_padded = padded >= 2 && 3 * padded >= likely_sheets;
+    if (group.copies) clues.copy_grid = grid_of_a_copy(*group.copies, probe.size(), clues.name, options, context);
+    return probe.guess(clues);
+}
 
 std::string flags_for(const Grid& grid) {
     std::string flags = "--cell " + to_text(grid.cell);
@@ -55,39 +152,47 @@ std::optional<Diagnostic> named_cell_misfit(std::optional<Size> named, Size pict
         "correct the picture's canvas or its name, or settle it with 'celmill edit'");
 }
 
-/// Decides how one still picture is cut.
-class SheetPlanner {
+/// Rows that do not divide a picture's height are in no grid, so a sheet of them is taken for one row of tall cells.
+std::optional<Diagnostic> long_cells_warning(PictureProbe& probe, Size cell) {
+    constexpr int least_bands = 3;
+    const Size size = probe.size();
+    const bool is_tall = cell.h == size.h && cell.w < size.w && cell.h > 2 * cell.w;
+    const bool is_wide = cell.w == size.w && cell.h < size.h && cell.w > 2 * cell.h;
+    if (!is_tall && !is_wide) return std::nullopt;
+    const Size bands = probe.even_bands();
+    const int count = is_tall ? bands.h : bands.w;
+    if (count < least_bands) return std::nullopt;
+    return warning(
+        Rule::cell_guess,
+        fmt::format("the cell is a guess: {}, but the art in it stands in {}", to_text(cell),
+                    plural(count, is_tall ? "row" : "column")),
+        fmt::format("export the sheet at a size that they divide, or settle it with --cell {}", to_text(cell)));
+}
+
+/// Chooses how one picture is cut.
+class CutChooser {
 public:
-    SheetPlanner(const Source& source, const Picture& picture, PictureProbe& probe, const PlanContext& context,
-                 SpritePlan& plan)
-        : source_(source),
+    CutChooser(const FileGroup& group, const Picture& picture, PictureProbe& probe, const PlanContext& context,
+               SpritePlan& plan, Diagnostics& diagnostics)
+        : group_(group),
           picture_(picture),
           probe_(probe),
           context_(context),
           plan_(plan),
-          overrides_(plan.options.overrides),
-          defaults_(plan.options.defaults) {}
+          diagnostics_(diagnostics),
+          overrides_(plan.settings->read.overrides),
+          defaults_(plan.settings->read.defaults) {}
 
-    /// In order of precedence.
+    /// The order of precedence: the file's own frames, a flag or a section, the art (its sidecar, then its name), the
+    /// top of the project file, and last the pixels.
     void choose_cut() {
-        const auto sidecar = read_sidecar(picture_, context_.files);
-        if (sidecar) {
-            plan_.metadata.rate = sidecar->first.fps;
-            plan_.text = sidecar->second;
-        }
-        const std::optional<int> count = overrides_.count;
-        if (overrides_.cut) return plan_stated_cut(*overrides_.cut, probe_, 0, plan_);
-        if (overrides_.cell) return use(stated_grid(*overrides_.cell), CellFrom::setting, count);
-        if (sidecar && !(count && sidecar->first.size == probe_.size())) return use_sidecar(sidecar->first);
-        const NamedGrid& named = picture_.stem.grid;
-        if (const std::optional<Grid> grid = grid_from_name(named, probe_, overrides_); grid && (named.cell || !count))
-            return use(*grid, CellFrom::name, first_of(count, named.count));
-        if (defaults_.cut && !count) return plan_stated_cut(*defaults_.cut, probe_, 0, plan_);
-        if (defaults_.cell && !count) return use(stated_grid(*defaults_.cell), CellFrom::setting, defaults_.count);
-        if (const std::optional<int> any_count = first_of(count, defaults_.count))
-            return use(grid_of_count(*any_count), CellFrom::setting, any_count);
-        if (plan_.options.is_font() && use_parted_glyphs()) return;
-        if (!probe_.header().is_document) guess();
+        const PictureHeader header = probe_.header();
+        if (header.frames > 1 || header.is_document) plan_.origin.cell_from = CellFrom::file;
+        if (header.frames > 1 || use_nine_patch()) return;
+        const std::optional<Sidecar> sidecar = take_sidecar();
+        if (use_cell_or_cut(overrides_) || use_art(sidecar) || use_defaults()) return;
+        if (plan_.settings->read.is_font() && use_parted_glyphs()) return;
+        if (!header.is_document) use_guess();
     }
 
 private:
@@ -99,6 +204,65 @@ private:
         plan_.cut = GridCut{grid};
         plan_.count = count;
         plan_.origin.cell_from = from;
+    }
+
+    /// Whether the picture is a 9-patch that no stated cut overrides.
+    bool use_nine_patch() {
+        if (!picture_.stem.grid.is_nine_patch || overrides_.cut ||
+            (overrides_.cell && probe_.fits(overrides_.grid_of(*overrides_.cell))))
+            return false;
+        const std::optional<NinePatch> patch = probe_.nine_patch();
+        if (!patch) return false;
+        const Size inner{probe_.size().w - 2, probe_.size().h - 2};
+        use({.cell = inner, .margin = 1}, CellFrom::name, {});
+        const Slice slice{"slice", {{.bounds = Rect::at({}, inner), .center = patch->center}}};
+        add_slices({&slice, 1}, plan_.metadata.pivot, plan_.metadata.boxes, diagnostics_);
+        if (patch->content) plan_.metadata.boxes.push_back({"slice.content", *patch->content});
+        if (patch->stretches_in_parts) {
+            diagnostics_.push_back(warning(Rule::partly_read,
+                                           "the 9-patch stretches in several parts, which are read as one",
+                                           "draw one unbroken guide along the top, and one down the left"));
+        }
+        return true;
+    }
+
+    /// A sidecar gives the rate, whatever gives the cut.
+    std::optional<Sidecar> take_sidecar() {
+        const auto found = read_sidecar(picture_, context_.project.files());
+        if (!found) return std::nullopt;
+        plan_.metadata.rate = found->first.fps;
+        plan_.text = found->second;
+        return found->first;
+    }
+
+    bool use_cell_or_cut(const ArtSettings& stated) {
+        if (stated.cut) {
+            plan_stated_cut(*stated.cut, probe_, 0, plan_);
+        } else if (stated.cell) {
+            use(stated_grid(*stated.cell), CellFrom::setting, stated.count);
+        }
+        return stated.cut || stated.cell;
+    }
+
+    /// A count from a flag or a section wins over whatever gives no cell of its own.
+    bool use_art(const std::optional<Sidecar>& sidecar) {
+        const std::optional<int> count = overrides_.count;
+        if (sidecar && !(count && sidecar->size == probe_.size())) {
+            use_sidecar(*sidecar);
+            return true;
+        }
+        const NamedGrid& named = picture_.stem.grid;
+        const std::optional<Grid> grid = grid_from_name(named, probe_, overrides_);
+        if (!grid || (count && !named.cell)) return false;
+        use(*grid, CellFrom::name, first_of(count, named.count));
+        return true;
+    }
+
+    bool use_defaults() {
+        if (!overrides_.count && use_cell_or_cut(defaults_)) return true;
+        const std::optional<int> count = first_of(overrides_.count, defaults_.count);
+        if (count) use(grid_of_count(*count), CellFrom::setting, count);
+        return count.has_value();
     }
 
     void use_sidecar(const Sidecar& sidecar) {
@@ -115,7 +279,7 @@ private:
         RegionCut cut;
         Font font;
         Size cell;
-        for (const Rect glyph : parted_glyphs_of(picture_.file, probe_.options(), context_)) {
+        for (const Rect glyph : probe_.parted_glyphs()) {
             cut.regions.push_back(Region::untrimmed({}, glyph));
             font.widths.push_back(glyph.w);
             cell = enclosing(cell, glyph.size());
@@ -144,125 +308,72 @@ private:
              "correct --count, or give --cell too");
     }
 
-    void guess() {
-        const Clues clues{.folder_cells = source_.siblings->named_cells,
-                          .name = hint_in_name(picture_.file.stem(), source_.siblings->folder_name),
+    /// Cuts by the pixels, and reports any doubt about the result.
+    void use_guess() {
+        const Clues clues{.folder_cells = group_.siblings->named_cells,
+                          .name = hint_in_name(picture_.file.stem(), group_.siblings->folder_name),
                           .margin = margin(),
                           .spacing = spacing()};
         std::optional<Guess> found = probe_.guess(clues);
-        if (found && is_doubtful(*found)) found = guess_with_siblings(source_, picture_.file, probe_, clues, context_);
+        if (found && is_doubtful(*found)) found = guess_with_siblings(group_, picture_.file, probe_, clues, context_);
         if (!found) {
             fail(Rule::bad_grid, fmt::format("no grid with that margin and spacing fits {}", to_text(probe_.size())),
                  "give --cell too");
         }
         const Grid grid = found->candidates[0];
+        std::optional<Diagnostic> doubt = named_cell_misfit(picture_.stem.grid.cell, probe_.size(), grid.cell);
+        if (!doubt && is_doubtful(*found)) doubt = cell_guess(*found, probe_.size());
+        if (!doubt) doubt = long_cells_warning(probe_, grid.cell);
+        if (doubt) diagnostics_.emplace_back(std::move(*doubt)).sprite = plan_.name;
         plan_.origin.guess = std::move(found);
         use(grid, grid.cell == probe_.size() ? CellFrom::single : CellFrom::pixels, {});
     }
 
-    const Source& source_;
+    const FileGroup& group_;
     const Picture& picture_;
     PictureProbe& probe_;
     const PlanContext& context_;
     SpritePlan& plan_;
+    Diagnostics& diagnostics_;
     const ArtSettings& overrides_;
     const ArtSettings& defaults_;
 };
 
 NameFit fit_of_name(const Picture& picture, std::string_view folder_name, PictureProbe& probe,
-                    const ArtSettings& overrides, const PlanContext& context) {
+                    const ArtSettings& overrides, const GroupingSettings& grouping) {
     const NamedGrid& named = picture.stem.grid;
-    if (named.is_nine_patch)
-        return nine_patch_of(picture.file, probe.options(), context) ? NameFit::cell : NameFit::nothing;
+    if (named.is_nine_patch) return probe.nine_patch() ? NameFit::cell : NameFit::nothing;
     const std::optional<Grid> grid = grid_from_name(named, probe, {});
     if (grid && named.gap && *named.gap == grid->margin && grid->cell != probe.size()) return NameFit::cell_and_gap;
     if (grid || overrides.cell) return NameFit::cell;
     if (!overrides.margin && !overrides.spacing) return NameFit::nothing;
     // A sprite that the project file names keeps its name.
-    const bool is_named = context.options_for(picture_name(picture, folder_name, NameFit::cell)).has_exact_section;
+    const bool is_named = grouping.has_section(picture_name(picture, folder_name, NameFit::cell));
     return is_named || grid_from_name(named, probe, overrides) ? NameFit::cell : NameFit::nothing;
-}
-
-/// Makes the plan that of a 9-patch, if the picture is one and no stated cell fits it.
-bool plan_nine_patch(const Picture& picture, PictureProbe& probe, const PlanContext& context, SpritePlan& plan,
-                     Diagnostics& diagnostics) {
-    const ArtSettings& overrides = plan.options.overrides;
-    if (!picture.stem.grid.is_nine_patch || overrides.cut ||
-        (overrides.cell && probe.fits(overrides.grid_of(*overrides.cell))))
-        return false;
-    const std::optional<NinePatch> patch = nine_patch_of(picture.file, probe.options(), context);
-    if (!patch) return false;
-    const Size inner{probe.size().w - 2, probe.size().h - 2};
-    plan.cut = GridCut{{.cell = inner, .margin = 1}};
-    plan.origin.cell_from = CellFrom::name;
-    const Slice slice{"slice", {{.bounds = Rect::at({}, inner), .center = patch->center}}};
-    add_slices({&slice, 1}, plan.metadata.pivot, plan.metadata.boxes, diagnostics);
-    if (patch->content) plan.metadata.boxes.push_back({"slice.content", *patch->content});
-    if (patch->stretches_in_parts) {
-        diagnostics.push_back(warning(Rule::partly_read,
-                                      "the 9-patch stretches in several parts, which are read as one",
-                                      "draw one unbroken guide along the top, and one down the left"));
-    }
-    return true;
-}
-
-/// Rows that do not divide a picture's height are in no grid, so a sheet of them is taken for one row of tall cells.
-std::optional<Diagnostic> long_cells_warning(const Picture& picture, PictureProbe& probe, Size cell,
-                                             const PlanContext& context) {
-    constexpr int least_bands = 3;
-    const Size size = probe.size();
-    const bool is_tall = cell.h == size.h && cell.w < size.w && cell.h > 2 * cell.w;
-    const bool is_wide = cell.w == size.w && cell.h < size.h && cell.w > 2 * cell.h;
-    if (!is_tall && !is_wide) return std::nullopt;
-    const Size bands = even_bands_of(picture.file, probe.options(), context);
-    const int count = is_tall ? bands.h : bands.w;
-    if (count < least_bands) return std::nullopt;
-    return warning(
-        Rule::cell_guess,
-        fmt::format("the cell is a guess: {}, but the art in it stands in {}", to_text(cell),
-                    plural(count, is_tall ? "row" : "column")),
-        fmt::format("export the sheet at a size that they divide, or settle it with --cell {}", to_text(cell)));
 }
 
 }  // namespace
 
-bool may_be_wanted(const Source& source, const Picture& picture, const PlanContext& context) {
-    return std::ranges::any_of(std::array{NameFit::cell_and_gap, NameFit::cell, NameFit::nothing}, [&](NameFit fit) {
-        return context.is_wanted(picture_name(picture, source.siblings->folder_name, fit));
-    });
-}
-
-void plan_picture(const Source& source, const Picture& picture, std::optional<PictureProbe> probe,
+void plan_picture(const FileGroup& group, const Picture& picture, std::optional<PictureProbe> probe,
                   const PlanContext& context, Plans& plans) {
-    const std::string& folder_name = source.siblings->folder_name;
-    const std::string expected_name = picture_name(picture, folder_name);
-    if (!may_be_wanted(source, picture, context)) {
-        plans.other_names.push_back(expected_name);
-        return plans.other_names.push_back(picture_name(picture, folder_name, NameFit::nothing));
-    }
-    SpritePlan plan{.folder = source.folder, .options = context.options_for(expected_name)};
-    const auto use_options = [&] {
-        if (!probe || probe->options() != plan.options.open) probe.emplace(context, picture.file, plan.options.open);
+    const std::string& folder_name = group.siblings->folder_name;
+    std::vector<std::string> names = picture_names(picture, folder_name);
+    if (!context.is_any_wanted(names)) return append(plans.other_names, std::move(names));
+    const auto open_with = [&](const OpenOptions& options) {
+        if (!probe || probe->options() != options) probe.emplace(context.probes, picture.file, options);
     };
-    use_options();
-    plan.name =
-        picture_name(picture, folder_name, fit_of_name(picture, folder_name, *probe, plan.options.overrides, context));
-    if (!context.is_wanted(plan.name)) return plans.other_names.push_back(plan.name);
-    if (plan.name != expected_name) plan.options = context.options_for(plan.name);
-    use_options();
+    const CutKeys keys = context.cut_keys(names[0]);
+    open_with(keys.open);
+    const std::string name =
+        picture_name(picture, folder_name, fit_of_name(picture, folder_name, *probe, keys.stated, context.grouping));
+    if (!context.is_wanted(name)) return plans.other_names.push_back(name);
 
-    const PictureHeader header = probe->header();
-    plan.origin = {.file = picture.file.path, .passed_over = picture.passed_over};
-    if (header.frames > 1 || header.is_document) plan.origin.cell_from = CellFrom::file;
-    if (header.frames == 1 && !plan_nine_patch(picture, *probe, context, plan, plans.diagnostics))
-        SheetPlanner(source, picture, *probe, context, plan).choose_cut();
-    if (const std::optional<Guess>& guess = plan.origin.guess) {
-        const Size cell = guess->candidates[0].cell;
-        std::optional<Diagnostic> doubt = named_cell_misfit(picture.stem.grid.cell, header.size, cell);
-        if (!doubt && is_doubtful(*guess)) doubt = cell_guess(*guess, header.size);
-        if (!doubt) doubt = long_cells_warning(picture, *probe, cell, context);
-        if (doubt) plans.diagnostics.emplace_back(std::move(*doubt)).sprite = plan.name;
-    }
+    SpritePlan plan{.name = name,
+                    .folder = group.folder,
+                    .origin = {.file = picture.file.path, .passed_over = picture.passed_over},
+                    .settings = context.project.resolve(name)};
+    open_with(plan.settings->read.open);
+    CutChooser(group, picture, *probe, context, plan, plans.diagnostics).choose_cut();
     plan.pictures.push_back(probe->take_for_plan());
     plans.sprites.push_back(std::move(plan));
 }
@@ -308,6 +419,40 @@ std::optional<Grid> grid_from_name(const NamedGrid& named, PictureProbe& picture
         if (gap_holds && shape.area() >= named.count.value_or(1) && picture.fits(grid)) return grid;
     }
     return std::nullopt;
+}
+
+void plan_stated_cut(const StatedCut& cut, PictureProbe& probe, int page, SpritePlan& plan) {
+    const ReadOptions& options = plan.settings->read;
+    Origin& origin = plan.origin;
+    const bool is_series = origin.cell_from == CellFrom::series;
+    if (!is_series) origin.cell_from = CellFrom::setting;
+    if (std::holds_alternative<WholeCell>(cut)) {
+        if (!is_series) plan.cut = GridCut{{probe.size()}};
+        return;
+    }
+    if (page == 0) plan.cut = RegionCut{.sizes_may_differ = true};
+    plan.count = options.overrides.count;
+    auto& regions = std::get<RegionCut>(plan.cut);
+    std::vector<Rect> rects;
+    if (const auto* grid = std::get_if<GridByCount>(&cut)) {
+        origin.grid.margin = first_of(options.overrides.margin, options.defaults.margin).value_or(0);
+        origin.grid.spacing = first_of(options.overrides.spacing, options.defaults.spacing).value_or(0);
+        origin.columns = grid->shape.w;
+        regions.drops_blank_end = true;
+        rects = rects_of_grid(probe.size(), grid->shape, origin.grid.margin, origin.grid.spacing);
+    } else if (const auto* stated = std::get_if<StatedRects>(&cut)) {
+        rects = rects_within(*stated, probe.size());
+    } else {
+        for (std::vector<Rect>& band : probe.islands(options.island_gap)) {
+            origin.row_lengths.push_back(count_of(band));
+            append(rects, std::move(band));
+        }
+        if (rects.empty())
+            fail(Rule::bad_grid, "the picture is blank, so it has no islands",
+                 "use --cell whole, or leave it out with --exclude");
+    }
+    limits::check_frames("the sprite", count_of(regions.regions) + count_of(rects));
+    for (const Rect rect : rects) regions.regions.emplace_back(Region::untrimmed({}, rect)).page = page;
 }
 
 }  // namespace celmill

@@ -1,16 +1,69 @@
 #pragma once
 
+#include <memory>
+#include <mutex>
 #include <variant>
 
 #include "celmill/config/settings.h"
 #include "celmill/import/description/description.h"
-#include "celmill/plan/picture_file.h"
+#include "celmill/import/opened_picture.h"
+#include "celmill/plan/list_files.h"
 
 namespace celmill {
+
+/// What a picture file says of itself before any pixel.
+struct PictureHeader {
+    Size size;
+    int frames = 1;
+    bool is_document = false;
+
+    bool operator==(const PictureHeader&) const = default;
+    static void fields(auto& self, auto& visit) { visit(self.size, self.frames, self.is_document); }
+};
+
+/// A picture file that is read when it is first needed. Planning hands it to loading, with what it has kept.
+/// Thread-safe. Faults throw an `Error` that names the file.
+class PictureFile {
+public:
+    /// Borrows `files`.
+    PictureFile(const FileSystem& files, ArtFile file, OpenOptions options);
+
+    /// For pixels that a text file holds.
+    PictureFile(ArtFile file, Frame pixels);
+
+    const ArtFile& file() const { return file_; }
+    const OpenOptions& options() const { return options_; }
+
+    // These two keep what they read, until `release`.
+    std::shared_ptr<const OpenedPicture> open();
+    Frame first_frame();
+
+    /// Uses what is kept, and keeps no more.
+    Frame frame(int index);
+
+    PictureHeader header();
+
+    bool is_open() const;
+    bool is_decoded() const;
+    void release();
+
+private:
+    std::shared_ptr<const OpenedPicture> read() const;
+    Rect region_in(Size size) const;
+    Frame decode(const OpenedPicture& picture, int index) const;
+
+    const FileSystem* files_ = nullptr;
+    ArtFile file_;
+    OpenOptions options_;
+    mutable std::mutex mutex_;
+    std::shared_ptr<const OpenedPicture> opened_;
+    Frame first_;
+};
 
 struct PlannedPicture {
     std::shared_ptr<PictureFile> file;
     PictureHeader header;
+    bool is_sheet = false;  ///< in a series with a `GridCut`: the grid cuts this picture
 };
 
 /// A picture for each of a sprite's own, with the header that it must have. A missing one has no file.
@@ -65,20 +118,27 @@ struct SpritePlan {
     std::optional<int> count;  ///< of its frames, if that is stated
     ArtMetadata metadata;      ///< what `text` states
     Origin origin;             ///< with the reason for the cut, and the confidence of a guess
-    ReadOptions options;
     SharedSettings settings;
-
-    // For a part of another sprite, whose name no longer leads to its settings.
-    std::uint64_t settings_digest = 0;
-    std::vector<Rule> allow;
-
     std::vector<PlannedCompanion> companions;
 
-    /// Whether a setting makes it one, or it comes from a font file and no setting gives it another kind.
-    bool is_font() const { return options.is_font() || (metadata.font && !options.overrides.kind); }
+    /// Gives the plan a copy of its settings, which other plans may share, and returns the copy to be changed.
+    Settings& own_settings() {
+        const auto copy = std::make_shared<Settings>(*settings);
+        settings = copy;
+        return *copy;
+    }
 
-    /// Changes with whatever the sprite is made from, apart from its settings.
+    /// Whether a setting makes it one, or it comes from a font file and no setting gives it another kind.
+    bool is_font() const { return settings->read.is_font() || (metadata.font && !settings->read.overrides.kind); }
+
+    /// Changes with whatever the sprite is made from, and with its settings.
     std::uint64_t digest() const;
+};
+
+struct Plans {
+    std::vector<SpritePlan> sprites;       ///< sorted by name
+    std::vector<std::string> other_names;  ///< that a section may have: of groups, and of sprites that were not wanted
+    Diagnostics diagnostics;
 };
 
 }  // namespace celmill

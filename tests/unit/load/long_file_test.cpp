@@ -4,7 +4,7 @@
 #include <gmock/gmock.h>
 
 #include "celmill/image/gif.h"
-#include "celmill/plan/picture_file.h"
+#include "celmill/plan/sprite_plan.h"
 #include "tests/unit/art_in_memory.h"
 
 namespace celmill::test {

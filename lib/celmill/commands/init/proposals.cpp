@@ -25,14 +25,15 @@ void propose_series(const Project& project, const SpritePlan& plan, bool is_doub
     const ReadOptions options = project.settings_for(name).read;
     if (options.has_exact_section || options.series != Series::automatic) return;
     // What the file says of a picture is what keeps it out of a series.
-    if (!is_series && (plan.options.has_exact_section || plan.options.series != Series::automatic)) return;
+    if (!is_series && (plan.settings->read.has_exact_section || plan.settings->read.series != Series::automatic))
+        return;
     state(sections, name, "series", is_series ? "on" : "off");
     if (is_series && is_doubtful) state(sections, name, "unconfirmed", true);
 }
 
 void propose_cut(const SpritePlan& plan, bool is_doubtful, Sections& sections) {
     const std::optional<Guess>& guess = plan.origin.guess;
-    if (!guess || plan.options.has_exact_section) return;
+    if (!guess || plan.settings->read.has_exact_section) return;
     if (plan.origin.cell_from == CellFrom::single) {
         state(sections, plan.name, "cell", "whole");
     } else {

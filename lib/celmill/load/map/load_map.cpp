@@ -145,7 +145,7 @@ class MapLoader {
 public:
     MapLoader(const SpritePlan& plan, Sprite& sprite)
         : stated_(*std::get<MapCut>(plan.cut).map),
-          pictures_(std::get<MapCut>(plan.cut), plan.options.open.max_pixels),
+          pictures_(std::get<MapCut>(plan.cut), plan.settings->read.open.max_pixels),
           cutter_(stated_, pictures_),
           sprite_(sprite) {}
 
@@ -318,10 +318,10 @@ Sprite load_map(const SpritePlan& plan, Workers& workers, Diagnostics& diagnosti
     Sprite sprite{.name = plan.name, .kind = SpriteKind::tiles, .origin = plan.origin};
     sprite.origin.grid.cell = stated.tile;
     TileMap map = MapLoader(plan, sprite).load();
-    sprite.resampling = plan.options.resampling;
+    sprite.resampling = plan.settings->read.resampling;
     reshape(sprite, {},
-            {.open = {.max_pixels = plan.options.open.max_pixels},
-             .scale = plan.options.scale,
+            {.open = {.max_pixels = plan.settings->read.open.max_pixels},
+             .scale = plan.settings->read.scale,
              .resampling = sprite.resampling},
             workers);
     sprite.frames = sprite.frames.held(workers);

@@ -1,22 +1,34 @@
-#include "celmill/plan/pixel_questions.h"
+#include "celmill/plan/probe.h"
 
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <memory>
+#include <mutex>
 
+#include "celmill/base/limits.h"
+#include "celmill/detect/islands.h"
 #include "celmill/image/background.h"
+#include "celmill/sprite/grid.h"
 
 namespace celmill {
 namespace {
 
-/// The stored answer to `question`, or what `observe` makes of the first frames of the files.
-template <class Observe, class... Files>
-auto ask_of_pixels(const std::string& question, const OpenOptions& options, const PlanContext& context, Observe observe,
-                   const Files&... files) {
-    const std::int64_t key = options.key_color ? std::int64_t{options.key_color->bits()} : -1;
-    return context.observations.answer(
-        digest_of(question, options.layers, options.region, key, options.max_pixels, files.digest()...),
-        [&] { return observe(PictureFile(context.files, files, options).first_frame().pixels...); });
+std::uint64_t identity_of(const ArtFile& file, const OpenOptions& options) {
+    std::uint64_t sum = file.digest() + static_cast<std::uint64_t>(options.max_pixels);
+    for (const std::string& layer : options.layers) sum = digest(layer, sum);
+    if (options.region) sum = digest_of(sum, *options.region);
+    return options.key_color ? digest_of(sum, options.key_color->bits()) : sum;
+}
+
+/// In the whole process, one huge picture is probed at a time, and only the latest stays decoded.
+std::unique_lock<std::mutex> lock_large_decode(const std::shared_ptr<PictureFile>& file) {
+    static std::mutex mutex;
+    static std::weak_ptr<PictureFile> latest;
+    std::unique_lock lock(mutex);
+    if (const std::shared_ptr<PictureFile> other = latest.lock(); other && other != file) other->release();
+    latest = file;
+    return lock;
 }
 
 int percent_of(std::int64_t part, std::int64_t whole) {
@@ -176,21 +188,126 @@ std::vector<Rect> find_parted_glyphs(ImageView sheet) {
 
 }  // namespace
 
-Likeness likeness_of(const ArtFile& a, const ArtFile& b, const OpenOptions& options, const PlanContext& context) {
-    return ask_of_pixels("likeness", options, context, compare_art, a, b);
+Observations::Observations(std::vector<Observation> earlier)
+    : earlier_(std::move(earlier)), is_used_(earlier_.size()) {}
+
+std::optional<ByteView> Observations::find(std::uint64_t question) {
+    const auto earlier = std::ranges::lower_bound(earlier_, question, {}, &Observation::question);
+    if (earlier != earlier_.end() && earlier->question == question) {
+        is_used_[earlier - earlier_.begin()].store(true, std::memory_order_relaxed);
+        return earlier->answer;
+    }
+    const std::scoped_lock lock(mutex_);
+    const auto added = added_.find(question);
+    return added == added_.end() ? std::nullopt : std::optional<ByteView>(added->second);
 }
 
-std::optional<NinePatch> nine_patch_of(const ArtFile& file, const OpenOptions& options, const PlanContext& context) {
+void Observations::add(std::uint64_t question, Bytes&& answer) {
+    const std::scoped_lock lock(mutex_);
+    added_.try_emplace(question, std::move(answer));
+}
+
+std::vector<Observation> Observations::sorted(bool with_unused) const {
+    std::vector<std::pair<std::uint64_t, const Bytes*>> order;
+    order.reserve(earlier_.size() + added_.size());
+    for (std::size_t i = 0; i < earlier_.size(); ++i) {
+        if (with_unused || is_used_[i]) order.emplace_back(earlier_[i].question, &earlier_[i].answer);
+    }
+    for (const auto& [question, answer] : added_) order.emplace_back(question, &answer);
+    if (!added_.empty()) std::ranges::sort(order);
+    std::vector<Observation> all;
+    all.reserve(order.size());
+    for (const auto& [question, answer] : order) all.push_back({question, *answer});
+    return all;
+}
+
+PictureProbe::PictureProbe(ProbeContext& context, ArtFile file, OpenOptions options)
+    : context_(&context),
+      identity_(identity_of(file, options)),
+      file_(std::make_shared<PictureFile>(context.files, std::move(file), std::move(options))) {}
+
+auto PictureProbe::ask(Question question, const auto& subject, const auto& observe) {
+    return context_->cache.answer(digest(to_archive(question, subject), identity_), observe);
+}
+
+/// The cached answer, or what `observe` makes of the first frame.
+auto PictureProbe::ask_pixels(Question question, const auto& subject, const auto& observe) {
+    return ask(question, subject, [&] {
+        const bool is_huge = size().area() > limits::huge_pixels;
+        const std::unique_lock lock = is_huge ? lock_large_decode(file_) : std::unique_lock<std::mutex>();
+        return observe(file_->first_frame().pixels);
+    });
+}
+
+PictureHeader PictureProbe::header() {
+    if (!header_) header_ = ask(Question::header, 0, [this] { return file_->header(); });
+    return *header_;
+}
+
+bool PictureProbe::fits(const Grid& grid) {
+    if (grid_shape(size(), grid).area() == 0) return false;
+    return grid_extent(size(), grid) == size() ||
+           ask_pixels(Question::fits, grid, [&](ImageView sheet) { return grid_fits(sheet, grid); });
+}
+
+bool PictureProbe::is_cut_by(const Grid& grid) {
+    return grid_shape(size(), grid).area() > 1 && fits(grid);
+}
+
+int PictureProbe::drawn_cells(const Grid& grid) {
+    return ask_pixels(Question::drawn_cells, grid,
+                      [&](ImageView sheet) { return count_to_last_drawn(sheet, cell_rects(sheet, grid)); });
+}
+
+std::vector<std::vector<Rect>> PictureProbe::islands(std::optional<int> gap) {
+    return ask_pixels(Question::islands, gap, [&](ImageView sheet) { return find_islands(sheet, gap); });
+}
+
+std::optional<Guess> PictureProbe::guess(const Clues& clues) {
+    needs_guess_ = true;
+    check_guessable();
+    return ask_pixels(Question::guess, clues.digest(), [&](ImageView sheet) { return detect_grid(sheet, clues); });
+}
+
+Likeness PictureProbe::likeness_to(const PictureProbe& other) {
+    return ask_pixels(Question::likeness, other.identity_,
+                      [&](ImageView own) { return compare_art(own, other.file_->first_frame().pixels); });
+}
+
+std::optional<NinePatch> PictureProbe::nine_patch() {
     // The guides are black, which may well be the key colour.
-    return ask_of_pixels("nine-patch", {.max_pixels = options.max_pixels}, context, read_nine_patch, file);
+    const OpenOptions plain{.max_pixels = options().max_pixels};
+    if (options() != plain) return PictureProbe(*context_, file_->file(), plain).nine_patch();
+    return ask_pixels(Question::nine_patch, 0, read_nine_patch);
 }
 
-std::vector<Rect> parted_glyphs_of(const ArtFile& file, const OpenOptions& options, const PlanContext& context) {
-    return ask_of_pixels("parted glyphs", options, context, find_parted_glyphs, file);
+std::vector<Rect> PictureProbe::parted_glyphs() {
+    return ask_pixels(Question::glyphs, 0, find_parted_glyphs);
 }
 
-Size even_bands_of(const ArtFile& file, const OpenOptions& options, const PlanContext& context) {
-    return ask_of_pixels("bands", options, context, find_even_bands, file);
+Size PictureProbe::even_bands() {
+    return ask_pixels(Question::bands, 0, find_even_bands);
+}
+
+void PictureProbe::check_guessable() {
+    const std::int64_t pixels = size().area();
+    try {
+        limits::check_guessable(pixels, options().max_pixels);
+    } catch (const Error& error) {
+        fail_at(file_->file().path, error);
+    }
+}
+
+PlannedPicture PictureProbe::take_for_plan() {
+    if (needs_guess_) check_guessable();
+    const PictureHeader known = header();
+    if (file_->is_open()) {
+        const bool is_decoded = file_->is_decoded();
+        std::atomic<std::int64_t>& room = is_decoded ? context_->room_for_pixels : context_->room_for_files;
+        const std::int64_t pixel_bytes = is_decoded ? known.size.area() * std::int64_t{sizeof(Rgba)} : 0;
+        if (room.fetch_sub(file_->file().stamp.size + pixel_bytes) <= 0) file_->release();
+    }
+    return {file_, known};
 }
 
 }  // namespace celmill

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <atomic>
+#include <mutex>
+#include <unordered_map>
+
+#include "celmill/base/archive.h"
+
+namespace celmill {
+
+struct Observation {
+    std::uint64_t question = 0;  ///< a digest of the file's stamp and of what was asked
+    Bytes answer;
+
+    static void fields(auto& self, auto& visit) { visit(self.question, self.answer); }
+};
+
+/// What planning has found out from pictures. A build stores it, so that planning again opens no unchanged picture.
+class Observations {
+public:
+    Observations() = default;
+    /// Takes what `sorted` gave.
+    explicit Observations(std::vector<Observation> earlier);
+
+    /// The known answer, or else what `observe` returns. Thread-safe.
+    template <class Observe>
+    auto answer(std::uint64_t question, Observe observe) {
+        using Answer = std::invoke_result_t<Observe>;
+        if (const std::optional<ByteView> known = find(question)) return from_archive<Answer>(*known);
+        Answer found = observe();
+        add(question, to_archive(found));
+        return found;
+    }
+
+    /// The answers that this run has used, or all. They are sorted, so that equal runs store equal bytes.
+    std::vector<Observation> sorted(bool with_unused) const;
+
+private:
+    std::optional<ByteView> find(std::uint64_t question);
+    void add(std::uint64_t question, Bytes&& answer);
+
+    std::vector<Observation> earlier_;
+    std::vector<std::atomic<bool>> is_used_;  ///< for each of `earlier_`
+    std::mutex mutex_;
+    std::unordered_map<std::uint64_t, Bytes> added_;
+};
+
+}  // namespace celmill
