@@ -168,6 +168,14 @@ def test_a_collection_that_is_named_gives_a_sprite_for_each_tile():
     assert set(inspect("art")) == {"a"}
 
 
+@pytest.mark.parametrize("stated", ["", 'width="8" height="8"', 'width="64" height="64"'])
+def test_a_tile_of_a_collection_has_the_real_size_of_its_picture(stated):
+    tiles("art/a.png", 8)
+    tile = f'<tileoffset x="0" y="2"/><tile id="0"><image source="a.png" {stated}/></tile>'
+    found = inspect(write("art/props.tsx", tileset(None, (32, 16), tile)))["props/a"]
+    assert (found["w"], found["h"], found["pivot"]) == (32, 16, [0, 14])
+
+
 def test_only_the_tiles_in_use_are_kept_and_each_picture_once():
     made = tiles("art/a.png", 8)
     save("art/a.png", sheet([made[0], made[1], made[0], made[1].transpose(Image.FLIP_LEFT_RIGHT), *made[4:]], 4))

@@ -14,7 +14,7 @@
 #include "celmill/base/text.h"
 #include "celmill/export/templates/template_format.h"
 #include "celmill/import/palette_file.h"
-#include "celmill/plan/plan_group.h"
+#include "celmill/import/tiled/map.h"
 
 namespace celmill {
 namespace {
@@ -245,7 +245,7 @@ void Project::choose_art(const Request& request) {
     if (covers) {
         // A map that merely lies in the project's folder is read only by its name.
         std::erase_if(art_, [&](const Path& path) {
-            return !is_map_file(*files_, path, true) || std::ranges::count(roots, files_->canonical(path)) > 0;
+            return !tmx::is_map_file(*files_, path, true) || std::ranges::count(roots, files_->canonical(path)) > 0;
         });
         art_.insert(art_.begin(), file_.art.begin(), file_.art.end());
     }

@@ -12,10 +12,10 @@
 
 #include "celmill/base/disjoint_sets.h"
 #include "celmill/base/files.h"
-#include "celmill/import/description/formats.h"
-#include "celmill/import/description/named_regions.h"
-#include "celmill/import/flipper.h"
+#include "celmill/import/atlas_file.h"
 #include "celmill/import/importers.h"
+#include "celmill/import/sidecar.h"
+#include "celmill/import/text_formats.h"
 
 namespace celmill {
 namespace {
@@ -327,7 +327,7 @@ void read_timing_file(AtlasWithPages& atlas, Inputs& inputs, Diagnostics& diagno
     if (!file) return;
     attempt(diagnostics, file->path, [&] {
         const Bytes bytes = read_text_bytes(inputs.files(), file->path);
-        if (description::add_timing_file(description::TextFile(bytes), atlas.atlas)) atlas.timing_file = file;
+        if (readers::add_timing_file(readers::TextFile(bytes), atlas.atlas)) atlas.timing_file = file;
     });
 }
 

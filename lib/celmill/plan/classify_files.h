@@ -1,7 +1,7 @@
 #pragma once
 
 #include "celmill/config/project.h"
-#include "celmill/import/description/description.h"
+#include "celmill/import/atlas_file.h"
 #include "celmill/plan/list_files.h"
 #include "celmill/plan/naming.h"
 

@@ -11,6 +11,7 @@
 #include "celmill/base/glob.h"
 #include "celmill/base/text.h"
 #include "celmill/import/importers.h"
+#include "celmill/import/tiled/map.h"
 
 namespace celmill {
 namespace {
@@ -151,7 +152,7 @@ private:
         ArtFile file = ArtFile::at(path, stamp);
         file.requested = true;
         files[file.name] = file;
-        if (names_a_map(file.extension)) return;
+        if (tmx::names_a_map(file.extension)) return;
         for (const std::string& extension : companion_extensions()) {
             const ArtFile beside = ArtFile::at(path.parent_path() / (stem_of(path) + "." + extension), {});
             if (is_excluded({}, beside.name) || files.contains(beside.name)) continue;

@@ -31,11 +31,6 @@ struct ArtFile {
     std::uint64_t digest() const;
 };
 
-/// A map is read only if it is named as art. One in JSON is then an error that says what to do.
-constexpr bool names_a_map(std::string_view extension) {
-    return extension == "tmx" || extension == "tmj";
-}
-
 struct ArtFolder {
     Path path;
     std::string name;  ///< its path below the art folder; empty for the art folder itself

@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "celmill/base/text.h"
-#include "celmill/import/description/named_regions.h"
+#include "celmill/import/atlas_file.h"
 #include "celmill/import/importers.h"
 #include "celmill/plan/plan_group.h"
 
@@ -338,7 +338,7 @@ private:
     /// A tile of a collection that states no rectangle is its whole picture, at the size that the file has now.
     void fill_in_tile_sizes(DescribedSprite& tile) const {
         for (Region& region : tile.frames) {
-            if (!region.rect.empty()) continue;
+            if (!region.is_whole_page) continue;
             region.full = pages_[region.page].header.size;
             region.rect = Rect::at({}, region.full);
             // The pivot counts from the bottom of the first frame.
@@ -349,7 +349,7 @@ private:
     void add(const std::string& name, const std::string& folder, DescribedSprite described) {
         if (!context_.is_wanted(name)) return plans_.other_names.push_back(name);
         if (pages_.empty()) open_pages();
-        if (atlas_.is_collection) fill_in_tile_sizes(described);
+        fill_in_tile_sizes(described);
         for (const Region& region : described.frames) {
             const Size full = region.unpacked_size();
             limits::check_pictures("a frame", full.w, full.h, 1, max_pixels_);

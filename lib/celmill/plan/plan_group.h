@@ -75,9 +75,6 @@ struct MapFiles {
     std::vector<std::optional<ArtFile>> pictures;  ///< one for each of the map's; none if it is not there
 };
 
-/// By its extension; for a .json, by its keys.
-bool is_map_file(const FileSystem& files, const Path& path, bool is_named);
-
 /// Reads the maps that were named as art, and adds what they name to `inputs`. It takes all maps out of `folders`, with
 /// their tilesets and pictures, unless these were named too.
 std::vector<MapFiles> take_maps(std::vector<ArtFolder>& folders, Inputs& inputs, Diagnostics& diagnostics);

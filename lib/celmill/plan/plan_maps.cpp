@@ -3,8 +3,7 @@
 #include <fmt/format.h>
 
 #include "celmill/base/files.h"
-#include "celmill/import/description/text_file.h"
-#include "celmill/import/map/tmx.h"
+#include "celmill/import/tiled/map.h"
 #include "celmill/plan/plan_group.h"
 
 namespace celmill {
@@ -60,23 +59,12 @@ SpritePlan plan_of_map(MapFiles files, const std::string& name, const PlanContex
 
 }  // namespace
 
-bool is_map_file(const FileSystem& files, const Path& path, bool is_named) {
-    const std::string extension = extension_of(path);
-    if (extension != "json") return names_a_map(extension);
-    // Tiled sorts the keys, so "tilesets" comes after all the cells. Only a file that was named is read that far.
-    Bytes start;
-    succeeds([&] { start = files.read_start(path, is_named ? limits::text_bytes : 1024); });
-    const description::TextFile text(start);
-    return text.mentions("\"layers\"") &&
-           (text.mentions("\"infinite\"") || (text.mentions("\"tilesets\"") && text.mentions("\"tilewidth\"")));
-}
-
 std::vector<MapFiles> take_maps(std::vector<ArtFolder>& folders, Inputs& inputs, Diagnostics& diagnostics) {
     std::vector<MapFiles> maps;
     for (ArtFolder& folder : folders) {
         std::vector<Path> skipped;
         std::erase_if(folder.files, [&](const ArtFile& file) {
-            if (!is_map_file(inputs.files(), file.path, file.requested)) return false;
+            if (!tmx::is_map_file(inputs.files(), file.path, file.requested)) return false;
             if (file.requested) {
                 attempt(diagnostics, file.path, [&] { maps.push_back(read_map_files(file, inputs)); });
             } else {

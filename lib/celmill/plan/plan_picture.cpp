@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "celmill/base/files.h"
-#include "celmill/import/slices.h"
+#include "celmill/import/aseprite/aseprite.h"
 #include "celmill/plan/plan_group.h"
 #include "celmill/sprite/font.h"
 #include "celmill/sprite/grid.h"

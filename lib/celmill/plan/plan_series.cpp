@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 
 #include "celmill/base/files.h"
-#include "celmill/import/flipper.h"
+#include "celmill/import/sidecar.h"
 #include "celmill/plan/plan_group.h"
 #include "celmill/sprite/grid.h"
 

@@ -5,8 +5,8 @@
 #include <variant>
 
 #include "celmill/config/settings.h"
-#include "celmill/import/description/description.h"
-#include "celmill/import/opened_picture.h"
+#include "celmill/import/art_metadata.h"
+#include "celmill/import/atlas_file.h"
 #include "celmill/plan/list_files.h"
 
 namespace celmill {

@@ -116,11 +116,11 @@ std::optional<Point> tile_pivot(pugi::xml_node tileset, int height) {
     return Point{-offset.x, std::min(height - offset.y, max_side)};
 }
 
-/// The picture of a tile of a collection, or the part of it that the tile states.
+/// The part of its picture that a tile of a collection states; empty for the whole picture. Like Tiled, it ignores
+/// the size that is stated for the picture, which may be missing or out of date.
 Rect place_of_tile(pugi::xml_node tile) {
-    const pugi::xml_node sized = tile.attribute("width").empty() ? tile.child("image") : tile;
     return {number_of(tile, "x", 0, max_side, 0), number_of(tile, "y", 0, max_side, 0),
-            number_of(sized, "width", 0, max_side, 0), number_of(sized, "height", 0, max_side, 0)};
+            number_of(tile, "width", 0, max_side, 0), number_of(tile, "height", 0, max_side, 0)};
 }
 
 /// Each tile is a sprite, named for its class, or else for its picture if it is all of that.
@@ -146,7 +146,6 @@ Description read_collection(pugi::xml_node tileset) {
         if (name.empty() && own.is_whole_page) name = normal_name(stem_of(stated_path(collection.images[own.page])));
         DescribedSprite sprite{.name = unused_name(name.empty() ? fmt::format("tile {}", id) : name, uses)};
         sprite.metadata.boxes = read_tile_shapes(tile);
-        sprite.metadata.pivot = tile_pivot(tileset, own.rect.h);
         if (std::optional<Animation> animation = read_tile_animation(tile)) {
             for (Entry& entry : animation->entries) {
                 if (!regions.contains(entry.frame)) {
@@ -161,6 +160,7 @@ Description read_collection(pugi::xml_node tileset) {
         } else {
             sprite.frames.push_back(own);
         }
+        if (!sprite.frames.empty()) sprite.metadata.pivot = tile_pivot(tileset, sprite.frames[0].rect.h);
         collection.sprites.push_back(std::move(sprite));
     }
     return collection;
