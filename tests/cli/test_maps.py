@@ -173,7 +173,7 @@ def test_a_tile_of_a_collection_has_the_real_size_of_its_picture(stated):
     tiles("art/a.png", 8)
     tile = f'<tileoffset x="0" y="2"/><tile id="0"><image source="a.png" {stated}/></tile>'
     found = inspect(write("art/props.tsx", tileset(None, (32, 16), tile)))["props/a"]
-    assert (found["w"], found["h"], found["pivot"]) == (32, 16, [0, 14])
+    assert (found["w"], found["h"], found["pivot"]) == (32, 16, {"x": 0, "y": 14})
 
 
 def test_only_the_tiles_in_use_are_kept_and_each_picture_once():
