@@ -89,7 +89,3 @@ double coordinate_of(pugi::xml_node node, const char* attribute);
 std::string text_of(pugi::xml_node node, const char* attribute);
 
 }  // namespace celmill::readers
-
-namespace celmill {
-namespace description = readers;
-}
