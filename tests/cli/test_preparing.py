@@ -52,7 +52,12 @@ def test_joined_parts_are_enlarged_to_the_highest_atlas_scale():
 
 @pytest.mark.parametrize(
     ("attributes", "normal"),
-    [('flipX="true"', (56, 100)), ('flipY="true"', (200, 156)), ('rotated="true"', (200, 100))],
+    [
+        ('flipX="true"', (56, 100)),
+        ('flipY="true"', (200, 156)),
+        ('flipX="true" flipY="true"', (56, 156)),
+        ('rotated="true"', (200, 100)),
+    ],
 )
 def test_normals_of_an_atlas_region_follow_a_mirror_but_not_the_packers_turn(attributes, normal):
     save("art/a.png", blobs(1)[0])

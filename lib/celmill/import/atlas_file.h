@@ -13,9 +13,10 @@ namespace celmill {
 struct Region {
     std::string name;
     int page = 0;
-    Rect rect;            ///< with the size that it has when upright
-    bool turned = false;  ///< stored a quarter turn clockwise
-    bool flip_x = false;  ///< to be mirrored within `rect`, once the turn is undone. Both flips make a half turn
+    Rect rect;                 ///< with the size that it has when upright
+    bool turned = false;       ///< stored a quarter turn clockwise
+    bool upside_down = false;  ///< stored a half turn further
+    bool flip_x = false;       ///< to be mirrored within `rect`, once the turns are undone
     bool flip_y = false;
     Size full;     ///< its size before trimming
     Point offset;  ///< its place in that

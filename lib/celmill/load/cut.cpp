@@ -215,6 +215,7 @@ Frame unpack(const Frame& page, const Region& region) {
     Frame frame = stored.empty() ? Frame{} : page.part(stored);
     if (!stored.empty() && !region.triangles.empty()) frame = Frame::of(inside_triangles(page.pixels, region));
     if (region.turned) frame = Frame::of(turned_left(frame.pixels));
+    if (region.upside_down) frame = Frame::of(flipped(frame.pixels, true, true));
     if (region.flip_x || region.flip_y) frame = Frame::of(flipped(frame.pixels, region.flip_x, region.flip_y));
     return placed_in(region.frame_size(), std::move(frame), region.offset);
 }
@@ -255,9 +256,7 @@ UnevenFrames cut_regions(const SpritePlan& plan, const RegionCut& cut, Origin& o
     for (auto& [name, read] : frames.companions) {
         if (!is_normal_map(name)) continue;
         read = [unpacked = read, regions](int index) {
-            const Region& region = regions[index];
-            return with_mirrored_normals(unpacked(index), region.flip_x && !region.flip_y,
-                                         region.flip_y && !region.flip_x);
+            return with_mirrored_normals(unpacked(index), regions[index].flip_x, regions[index].flip_y);
         };
     }
     frames.sizes_may_differ = cut.sizes_may_differ;

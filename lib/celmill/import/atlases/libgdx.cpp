@@ -101,7 +101,7 @@ void set_gdx_rotation(Region& region, const GdxField& field) {
              "export it again without rotation");
     }
     region.turned = degrees == 90 || degrees == 270;
-    region.flip_x = region.flip_y = degrees == 90 || degrees == 180;
+    region.upside_down = degrees == 90 || degrees == 180;
 }
 
 class GdxReader {

@@ -318,12 +318,9 @@ Sprite load_map(const SpritePlan& plan, Workers& workers, Diagnostics& diagnosti
     Sprite sprite{.name = plan.name, .kind = SpriteKind::tiles, .origin = plan.origin};
     sprite.origin.grid.cell = stated.tile;
     TileMap map = MapLoader(plan, sprite).load();
-    sprite.resampling = plan.settings->read.resampling;
-    reshape(sprite, {},
-            {.open = {.max_pixels = plan.settings->read.open.max_pixels},
-             .scale = plan.settings->read.scale,
-             .resampling = sprite.resampling},
-            workers);
+    const ReadOptions& options = plan.settings->read;
+    sprite.resampling = options.resampling;
+    scale_frames(sprite, {.open = {.max_pixels = options.open.max_pixels}, .scale = options.scale});
     sprite.frames = sprite.frames.held(workers);
     check_map_size(map.shape, sprite.size());
     scale_places(map, stated.tile, sprite.size());
