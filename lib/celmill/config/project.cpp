@@ -354,12 +354,6 @@ bool Project::may_be_composed(const std::string& sprite_name) const {
            resolve(std::string(folder_of(sprite_name)))->read.join == Join::folder;
 }
 
-Settings Project::settings_for(const Sprite& sprite) const {
-    Settings settings = *resolve(sprite.name);
-    settings.exports = settings.exports_for(sprite);
-    return settings;
-}
-
 bool GroupingSettings::has_section(const std::string& name) const {
     return project_.resolve(name)->read.has_exact_section;
 }
@@ -370,10 +364,6 @@ Series GroupingSettings::series(const std::string& name) const {
 
 bool GroupingSettings::states_cell(const std::string& name) const {
     return project_.resolve(name)->read.overrides.cell.has_value();
-}
-
-bool GroupingSettings::states_cut(const std::string& name) const {
-    return states_cell(name) || project_.resolve(name)->read.overrides.cut.has_value();
 }
 
 void Project::filter_diagnostics(Diagnostics& diagnostics) const {

@@ -39,9 +39,8 @@ public:
     /// Whether the project file has a section of this very name.
     bool has_section(const std::string& name) const;
     Series series(const std::string& name) const;
-    /// Whether a section or a flag gives the size of a cell, or any way to cut.
+    /// Whether a section or a flag gives the size of a cell.
     bool states_cell(const std::string& name) const;
-    bool states_cut(const std::string& name) const;
 
 private:
     const Project& project_;
@@ -78,8 +77,6 @@ public:
     /// In order of precedence: a flag, the exact section, the last glob, the art, the top of the file.
     /// A part of a joined sprite inherits from that sprite, as `AppliesTo` says. Any thread may call it.
     SharedSettings resolve(const std::string& sprite_name) const;
-    Settings settings_for(const std::string& sprite_name) const { return *resolve(sprite_name); }
-    Settings settings_for(const Sprite& sprite) const;
 
     /// The top of the file, then these sections in order, then the flags.
     Settings resolve_sections(std::span<const int> sections) const;
@@ -96,8 +93,6 @@ public:
     /// Indexes into the file's sections, in the order that they apply. A renamed sprite has those of both its names,
     /// and one of a sheet's named "rects" has the sheet's too.
     std::vector<int> sections_matching(const std::string& sprite_name) const;
-
-    std::uint64_t digest_for(const std::string& sprite_name) const { return resolve(sprite_name)->digest; }
 
     /// Drops the diagnostics that are allowed, and repeated ones. An ignored setting is noted once for all sprites.
     void filter_diagnostics(Diagnostics& diagnostics) const;

@@ -124,7 +124,7 @@ std::optional<Frame> Catalogue::sheet_of(const Item& item) {
     OpenOptions options;
     if (!item.plan) {
         file = listed_file(folders_, item.file);
-        options = project_->settings_for(item.name).read.open;
+        options = project_->resolve(item.name)->read.open;
     } else if (item.plan->pictures.size() == 1 && item.plan->pictures[0].header.frames == 1) {
         const PictureFile& picture = *item.plan->pictures[0].file;
         if (!picture.options().region) return plan_to_load(item).pictures[0].file->first_frame();

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "celmill/commands/init/gather.h"
-#include "celmill/config/key_reader.h"
+#include "celmill/config/project_file.h"
 #include "celmill/config/values.h"
 #include "celmill/editor/sections.h"
 

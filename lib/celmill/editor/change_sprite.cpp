@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "celmill/base/choice.h"
-#include "celmill/config/key_reader.h"
+#include "celmill/config/project_file.h"
 #include "celmill/editor/plain_sprite.h"
 #include "celmill/editor/sections.h"
 #include "celmill/sprite/geometry_json.h"

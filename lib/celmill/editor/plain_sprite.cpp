@@ -18,12 +18,9 @@ Flip PlainSprite::flip_of(const std::string& animation) const {
 std::optional<PlainSprite> load_plain(Catalogue& catalogue, const Item& item) {
     if (!item.plan) return std::nullopt;
     SpritePlan plan = catalogue.plan_to_load(item);
-    ReadOptions& options = plan.own_settings().read;
-    options.crop = options.drop_unused = options.merge_equal = false;
-    options.turn = Turn::none;
-    options.flip = Flip::none;
-    options.canvas.reset();
-    options.background.reset();
+    const auto settings = std::make_shared<Settings>(without_moving_frames(*plan.settings));
+    plan.settings = settings;
+    ReadOptions& options = settings->read;
     PlainSprite plain{.named = options.animations};
     const auto load_with = [&](std::vector<NamedAnimation> animations) {
         for (NamedAnimation& animation : animations) animation.flip.reset();

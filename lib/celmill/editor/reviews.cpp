@@ -71,7 +71,7 @@ Json review_json(Catalogue& catalogue, const Item& item) {
 }  // namespace
 
 std::string review_key(const Project& project, const Item& item) {
-    std::uint64_t sum = digest(item.name, project.digest_for(item.name));
+    std::uint64_t sum = digest(item.name, project.resolve(item.name)->digest);
     if (item.plan) sum = digest_of(sum, item.plan->digest());
     for (const Rule rule : project.settings().allow) sum = digest_of(sum, rule);
     return fmt::format("{:016x}", sum);

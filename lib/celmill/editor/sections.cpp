@@ -4,7 +4,7 @@
 #include <ranges>
 
 #include "celmill/commands/init/gather.h"
-#include "celmill/config/key_reader.h"
+#include "celmill/config/project_file.h"
 
 namespace celmill::editor {
 
@@ -20,7 +20,7 @@ std::string own_section_key(const Catalogue& catalogue, const std::string& name)
 std::string sheet_name_of(const Project& project, const std::string& name) {
     std::string folder(folder_of(name));
     if (folder.empty()) return name;
-    const ArtSettings of_sheet = project.settings_for(folder).read.overrides;
+    const ArtSettings of_sheet = project.resolve(folder)->read.overrides;
     const auto* stated = of_sheet.cut_as<StatedRects>();
     if (stated != nullptr && std::ranges::count(stated->rects, without_folder(name), &Box::name) > 0) return folder;
     return name;

@@ -7,7 +7,7 @@
 #include <fmt/format.h>
 
 #include "celmill/commands/init/json_edit.h"
-#include "celmill/config/key_reader.h"
+#include "celmill/config/project_file.h"
 #include "celmill/editor/change_settings.h"
 #include "celmill/editor/change_sprite.h"
 #include "celmill/editor/cut_json.h"
@@ -126,7 +126,7 @@ Json answer_try(State& state, const Json& request) {
     change_settings(root, state.catalogue, {&item.name, 1}, member_at(request, "values"));
     const Item tried = state.catalogue.item_under(to_line(root), item.name);
     const ReadOptions read =
-        tried.plan ? tried.plan->settings->read : state.catalogue.project().settings_for(item.name).read;
+        tried.plan ? tried.plan->settings->read : state.catalogue.project().resolve(item.name)->read;
     return cut_json(tried, read, state.catalogue.sheet_of(item));
 }
 

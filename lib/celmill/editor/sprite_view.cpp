@@ -139,8 +139,7 @@ Json sprite_view(Catalogue& catalogue, const Json& root, const Item& item, std::
                               {"plain", nullptr},
                               {"built", nullptr}});
     view["values"] = stated_values(project, root, item.name);
-    view["cut"] =
-        cut_json(item, has_own_cut ? item.plan->settings->read : project.settings_for(sheet_name).read, sheet);
+    view["cut"] = cut_json(item, has_own_cut ? item.plan->settings->read : project.resolve(sheet_name)->read, sheet);
     view["choices"] = choices_json(catalogue, item, sheet);
     if (sheet) {
         view["sheet"] = json_of_integers({{"w", sheet->pixels.w()}, {"h", sheet->pixels.h()}});
@@ -160,7 +159,7 @@ std::string sprite_code(Catalogue& catalogue, const Item& item, const Format& fo
     const std::optional<Sprite> sprite =
         item.plan ? try_to_load(catalogue.plan_to_load(item), catalogue.workers(), faults) : std::nullopt;
     if (!sprite) throw Error(*std::ranges::find(faults, Severity::error, &Diagnostic::severity));
-    Job job(item.name, {&*sprite}, catalogue.project().settings_for(*sprite).exports, catalogue.workers());
+    Job job(item.name, {&*sprite}, catalogue.project().resolve(item.name)->exports_for(*sprite), catalogue.workers());
     Exported exported;
     run_format(format, job, exported);
     if (exported.files.empty()) format.gather(exported.parts, job.options.project_name, exported);

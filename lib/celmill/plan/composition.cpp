@@ -2,8 +2,7 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
-#include <tuple>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -13,51 +12,6 @@
 
 namespace celmill {
 namespace {
-
-const StatedRects* named_rects(const ReadOptions& options) {
-    const auto* stated = options.overrides.cut_as<StatedRects>();
-    return stated != nullptr && stated->are_sprites() ? stated : nullptr;
-}
-
-/// The settings that change a sprite's frames once they are cut.
-constexpr std::tuple frame_settings{&ReadOptions::crop,       &ReadOptions::scale,       &ReadOptions::fit,
-                                    &ReadOptions::turn,       &ReadOptions::flip,        &ReadOptions::canvas,
-                                    &ReadOptions::background, &ReadOptions::drop_unused, &ReadOptions::merge_equal,
-                                    &ReadOptions::chars,      &ReadOptions::proportional};
-
-void for_each_frame_setting(const auto& visit) {
-    std::apply([&](auto... setting) { (visit(setting), ...); }, frame_settings);
-}
-
-/// What a glob gives to every part is for the whole, so that one character has one box and one scale.
-void adopt_settings_of_all_parts(ReadOptions& whole, std::span<const SpritePlan> parts) {
-    static const ReadOptions unset;
-    const auto take = [&](auto setting) {
-        const auto is_as_first = [&](const SpritePlan& part) {
-            return part.settings->read.*setting == parts[0].settings->read.*setting;
-        };
-        if (whole.*setting == unset.*setting && std::ranges::all_of(parts, is_as_first))
-            whole.*setting = parts[0].settings->read.*setting;
-    };
-    for_each_frame_setting(take);
-    take(&ReadOptions::resampling);
-    take(&ReadOptions::atlas_name);
-}
-
-/// A setting that reaches both a sprite and its part, as a flag does, is carried out once, on the whole.
-void drop_settings_of_the_whole(ReadOptions& part, const ReadOptions& whole, bool has_its_name) {
-    for_each_frame_setting([&](auto setting) {
-        if (part.*setting == whole.*setting) part.*setting = {};
-    });
-    if (part.overrides.frames == whole.overrides.frames) part.overrides.frames.reset();
-    if (part.overrides.pivot == whole.overrides.pivot) part.overrides.pivot.reset();
-    part.defaults.frames.reset();
-    part.defaults.pivot.reset();
-    std::erase_if(part.boxes, [&](const Box& box) { return std::ranges::count(whole.boxes, box) > 0; });
-    std::erase_if(part.animations, [&](const NamedAnimation& own) {
-        return has_its_name || std::ranges::count(whole.animations, own.place, &NamedAnimation::place) > 0;
-    });
-}
 
 class Composer {
 public:
@@ -97,7 +51,7 @@ private:
     }
 
     void add_split(SpritePlan sheet) {
-        const StatedRects* stated = named_rects(sheet.settings->read);
+        const StatedRects* stated = sheet.settings->read.named_rects();
         auto* cut = std::get_if<RegionCut>(&sheet.cut);
         if (stated == nullptr || cut == nullptr || !cut->sizes_may_differ) return add(std::move(sheet));
         plans_.other_names.push_back(sheet.name);
@@ -123,10 +77,10 @@ private:
                                     .cell_from = CellFrom::setting,
                                     .scale = cut.parts[0].origin.scale},
                          .settings = project_.resolve(name)};
-        adopt_settings_of_all_parts(whole.own_settings().read, cut.parts);
-        for (SpritePlan& part : cut.parts) {
-            drop_settings_of_the_whole(part.own_settings().read, whole.settings->read, part.name == name);
-        }
+        std::vector<const Settings*> of_parts;
+        for (const SpritePlan& part : cut.parts) of_parts.push_back(part.settings.get());
+        adopt_from_parts(whole.own_settings(), of_parts);
+        for (SpritePlan& part : cut.parts) leave_to_joined(part.own_settings(), *whole.settings, part.name == name);
         whole.cut = std::move(cut);
         return whole;
     }
@@ -196,8 +150,8 @@ private:
     bool joins_its_folder(const SpritePlan& plan) const {
         if (std::holds_alternative<MapCut>(plan.cut)) return false;
         if (plan.settings->read.join == Join::folder) return true;
-        const ReadOptions of_folder = project_.settings_for(std::string(folder_of(plan.name))).read;
-        return of_folder.has_exact_section && of_folder.join == Join::folder &&
+        const SharedSettings of_folder = project_.resolve(std::string(folder_of(plan.name)));
+        return of_folder->read.has_exact_section && of_folder->read.join == Join::folder &&
                project_.settings().read.join == Join::none;
     }
 

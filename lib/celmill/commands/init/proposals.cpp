@@ -5,7 +5,7 @@
 #include <variant>
 #include <vector>
 
-#include "celmill/config/key_reader.h"
+#include "celmill/config/project_file.h"
 #include "celmill/sprite/kind.h"
 
 namespace celmill {
@@ -22,7 +22,7 @@ void propose_series(const Project& project, const SpritePlan& plan, bool is_doub
     const bool is_series = plan.origin.cell_from == CellFrom::series;
     const std::string& name = is_series ? plan.name : plan.run_name;
     if (name.empty()) return;
-    const ReadOptions options = project.settings_for(name).read;
+    const ReadOptions options = project.resolve(name)->read;
     if (options.has_exact_section || options.series != Series::automatic) return;
     // What the file says of a picture is what keeps it out of a series.
     if (!is_series && (plan.settings->read.has_exact_section || plan.settings->read.series != Series::automatic))
