@@ -27,6 +27,7 @@
 #include "celmill/import/palette_file.h"
 #include "celmill/import/sidecar.h"
 #include "celmill/pipeline/manifest.h"
+#include "celmill/plan/naming.h"
 #include "celmill/qa/baseline.h"
 #include "celmill/qa/scene.h"
 #include "celmill/qa/timeline_report.h"

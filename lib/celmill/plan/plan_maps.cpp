@@ -68,7 +68,7 @@ std::vector<MapFiles> take_maps(std::vector<ArtFolder>& folders, Inputs& inputs,
             if (file.requested) {
                 attempt(diagnostics, file.path, [&] { maps.push_back(read_map_files(file, inputs)); });
             } else {
-                skipped.push_back(file.path);
+                skipped.emplace_back(file.path);
             }
             return true;
         });
