@@ -37,19 +37,13 @@ std::vector<const Json::object_t::value_type*> sections_of(const Project& projec
 
 Json stated_values(const Project& project, const Json& root, const std::string& name) {
     Json values = Json::object();
-    const auto add_from = [&](const Json& section) {
-        for (const auto& item : section.items()) {
-            if (find_setting(item.key()) != nullptr && !values.contains(item.key()))
-                values[item.key()] = item.value().is_null() ? Json() : Json(as_typed(item.value()));
-        }
-    };
-    if (!name.empty()) {
-        for (const auto* section : sections_of(project, root, name)) add_from(section->second);
-    }
-    for (const auto& item : root.items()) {
-        // A section's null takes back only what other sections gave.
-        if (find_setting(item.key()) != nullptr && values[item.key()].is_null())
-            values[item.key()] = as_typed(item.value());
+    const Settings settings =
+        project.resolve_sections(name.empty() ? std::vector<int>() : project.sections_matching(name));
+    for (const auto& [key, from] : settings.stated) {
+        const Json& place =
+            from.level == Level::section ? std::span(object_at(root, "sprites"))[from.section].second : root;
+        const Json* value = find_member(place, key);
+        if (value != nullptr && find_setting(key) != nullptr) add_member(values, key, as_typed(*value));
     }
     return values;
 }
