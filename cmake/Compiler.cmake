@@ -48,7 +48,7 @@ function(celmill_compile_by_folder target root)
   get_target_property(sources ${target} SOURCES)
   list(FILTER sources INCLUDE REGEX "\\.cpp$")
   # Each of these holds a library that is slow to compile, or that defines macros; and a test replaces the weights.
-  list(FILTER sources EXCLUDE REGEX "/(command_line|embedded|http_server|json_parse|weights|[a-z]+_(posix|windows))\\.cpp$")
+  list(FILTER sources EXCLUDE REGEX "/(command_line|embedded|http_server|weights|[a-z]+_(posix|windows))\\.cpp$")
   foreach(source IN LISTS sources)
     file(RELATIVE_PATH path "${root}" "${source}")
     get_filename_component(folder "${path}" DIRECTORY)

@@ -61,10 +61,10 @@ def test_nothing_is_written_until_it_is_saved() -> None:
 
 @pytest.mark.parametrize(("encoding", "line_end"), [("utf-8", "\n"), ("utf-16", "\r\n"), ("latin-1", "\r\n")])
 def test_saving_changes_only_what_was_changed(encoding: str, line_end: str) -> None:
-    def stored(text: str) -> bytes:
-        return text.replace("\n", line_end).encode(encoding)
+    def stored(text: str, stored_as: str = "utf-8") -> bytes:
+        return text.replace("\n", line_end).encode(stored_as)
 
-    Path("celmill.json").symlink_to(write("real.json", stored(COMMENTED)))
+    Path("celmill.json").symlink_to(write("real.json", stored(COMMENTED, encoding)))
     with Editor() as editor:
         editor.set("hero", **GRID)
         editor.set(mask=True)

@@ -1,6 +1,5 @@
 """What init writes, and how it adds to a file."""
 
-import json
 import os
 import random
 from pathlib import Path
@@ -133,7 +132,7 @@ BEFORE = """// Café: "sprites": {
         ("utf-32-be", "\ufeff"),
     ],
 )
-def test_update_keeps_every_byte(encoding, mark, line_end):
+def test_update_keeps_the_text_and_saves_it_as_utf8(encoding, mark, line_end):
     def saved(text):
         return (mark + text.replace("\n", line_end)).encode(encoding)
 
@@ -144,11 +143,11 @@ def test_update_keeps_every_byte(encoding, mark, line_end):
     assert (path.read_bytes(), path.stat().st_mtime_ns) == (saved(BEFORE), stamp)
 
     save("art/né.png", STRIP)
-    key = json.dumps("né", ensure_ascii=encoding != "utf-8")
-    after = BEFORE.replace('"whole"}', '"whole"},').replace("end\n", f'end\n\t\t{key}: {{"cell": "16x16"}}\n')
+    after = BEFORE.replace('"whole"}', '"whole"},').replace("comment\n", 'comment\n\t\t"né": {"cell": "16x16"}\n')
+    kept_mark = mark if encoding == "utf-8" else ""
     for _ in range(2):
         celmill("init --update")
-        assert path.read_bytes() == saved(after)
+        assert path.read_bytes() == (kept_mark + after.replace("\n", line_end)).encode()
 
 
 @pytest.mark.parametrize(

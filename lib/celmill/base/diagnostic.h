@@ -9,9 +9,86 @@
 #include <string_view>
 #include <vector>
 
-#include "celmill/base/rule.h"
-
+/// Errors, warnings and notes, and the rules that they are reported under.
 namespace celmill {
+
+/// What a diagnostic is about. Each has a row in diagnostic.cpp, in this order.
+enum class Rule : std::uint8_t {
+    // Faults that end the work on a file, an output or the run.
+    bad_frame,
+    bad_grid,
+    bad_image,
+    bad_json,
+    bad_list,
+    bad_map,
+    bad_palette,
+    bad_rate,
+    bad_scene,
+    bad_setting,
+    bad_sidecar,
+    bad_template,
+    bad_usage,
+    bad_xml,
+    exists,
+    expect,
+    limit,
+    missing_art,
+    name_clash,
+    no_match,
+    out_of_memory,
+    overwrites_art,
+    stale,
+    too_big,
+    unreadable,
+    unwritable,
+    // Warnings and notes of reading and writing.
+    atlas_image,
+    blank_on_device,
+    cell_guess,
+    compressed,
+    duplicate_number,
+    format_limit,
+    frame_gap,
+    ignored_setting,
+    lit_background,
+    partly_read,
+    replaced,
+    rounded,
+    short_cell,
+    size_mismatch,
+    split_animation,
+    unmatched_entry,
+    unread_file,
+    // The findings of `check`.
+    blank_frame,
+    bus_too_slow,
+    cut_through,
+    flash,
+    flash_budget,
+    fps_above_refresh,
+    jitter,
+    loop_seam,
+    lost_in_1bit,
+    repeated_frame,
+    stray_pixel,
+    too_big_for_screen,
+    uneven_cadence,
+    unused_frame,
+};
+
+inline constexpr Rule last_rule = Rule::unused_frame;
+
+/// What messages show in brackets, and `--allow` takes.
+std::string_view id_of(Rule rule);
+
+/// Whether the rule blames the command line or the project file, so that the tool exits with status 2.
+bool is_usage_fault(Rule rule);
+
+/// The ids that `--allow` takes, sorted.
+std::vector<std::string> allowable_rule_ids();
+
+/// Throws an `Error` with a suggestion unless `--allow` takes `id`.
+Rule parse_allowable_rule(std::string_view id);
 
 enum class Severity : std::uint8_t { note, warning, error };
 
@@ -24,7 +101,7 @@ struct Diagnostic {
     std::optional<int> frame;
     std::string message;
     std::string hint;
-    std::string animation;  ///< the first that `check` found it in. No build has one, so it is not among the `fields`
+    std::string animation;  ///< the first one with the finding. Only `check` sets it, so `fields` leaves it out
 
     bool operator==(const Diagnostic&) const = default;
 
@@ -61,10 +138,10 @@ Diagnostic note(Rule rule, std::string message, std::string hint = {});
 /// Whatever was added meanwhile without a file of its own gets `file`.
 bool attempt(Diagnostics& diagnostics, std::string_view file, const std::function<void()>& work);
 
-/// Whether `work` finishes. For a question whose answer is no if it throws an `Error`.
+/// Runs `work`, and returns false if it throws an `Error`.
 bool succeeds(const std::function<void()>& work);
 
-/// Whether it fails the run. With `strict`, a warning does.
+/// Whether the diagnostic fails the run. With `strict`, a warning does.
 inline bool is_failure(const Diagnostic& diagnostic, bool strict) {
     return diagnostic.severity >= (strict ? Severity::warning : Severity::error);
 }

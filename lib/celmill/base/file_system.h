@@ -2,16 +2,57 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
+#include <mutex>
 #include <span>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
-#include "celmill/base/bytes.h"
-#include "celmill/base/path.h"
+#ifdef _WIN32
+#include "celmill/base/windows_path.h"
+#else
+#include <filesystem>
+#endif
 
+#include "celmill/base/bytes.h"
+
+/// Paths, and the interface through which the library reaches files, on the disk or in memory.
 namespace celmill {
+
+#ifdef _WIN32
+using Path = WindowsPath;
+#else
+using Path = std::filesystem::path;
+#endif
+
+/// "png" of "c.PNG". An ending with a digit first, as in "walk.001", or with a space, is no extension.
+std::string extension_of(const Path& path);
+
+/// "c" of "a/b/c.png", and "walk.001" of "walk.001".
+std::string stem_of(const Path& path);
+
+/// `folder / path`, with no "./" at the start.
+inline Path below(const Path& folder, const Path& path) {
+    return folder.native().size() == 1 && folder == "." ? path : folder / path;
+}
+
+/// `lexically_normal`, with no trailing slash.
+Path normal_path(const Path& path);
+
+/// A path that a file states, which may have been written on Windows.
+Path stated_path(std::string_view text);
+
+/// The same, for a path in art. It never leads to another computer, which Windows would log in to.
+Path stated_local_path(std::string_view text);
+
+/// Whether `path` is `folder` or lies below it. Both must be canonical.
+bool is_within(const Path& path, const Path& folder);
+
+/// Whether `path` is relative and cannot lead out of the folder that it is joined to.
+bool stays_inside(const Path& path);
 
 class Workers;
 
@@ -56,10 +97,10 @@ struct FolderItem {
     bool is_link = false;
 };
 
-/// Holds a folder against other runs of celmill until it is destroyed or the process ends.
+/// Locks a folder against other runs of celmill until it is destroyed or the process ends.
 using FolderLock = std::shared_ptr<const void>;
 
-/// Says whether the system has told of a change since the last call.
+/// Returns whether the system has reported a change since the last call.
 using ChangeSignal = std::function<bool()>;
 
 /// The library's one way to files. Any thread may call it. Failures throw an `Error` that names the path.
@@ -80,8 +121,8 @@ public:
         return list(folder);
     }
 
-    /// Asks the system to tell of changes to what is in those folders. It may refuse, or miss some, as on a network
-    /// share, and it may tell of others too. Only the latest watch need work.
+    /// Asks the system to report changes in the folders. It may refuse, miss changes, as on a network share, or
+    /// report other changes too. Only the latest watch need work.
     virtual ChangeSignal watch(std::span<const std::string> folders) const = 0;
 
     /// The file's first `most` bytes.
@@ -119,7 +160,7 @@ public:
     /// Sets the file's modification time: to that of `like`, or else to now.
     virtual void touch(const Path& path, const Stamp* like) = 0;
 
-    /// Waits for the folder. Null if it was removed or replaced meanwhile.
+    /// Waits for the folder's lock. Null if it was removed or replaced meanwhile.
     virtual FolderLock lock(const Path& folder) = 0;
 
     Bytes read(const Path& path) const { return read_start(path, INT64_MAX); }
@@ -132,5 +173,36 @@ public:
 
 /// The machine's own files.
 FileSystem& disk();
+
+/// Files and folders in memory, with no links. Relative paths count from the root.
+class MemoryFileSystem : public FileSystem {
+public:
+    FileStatus status(const Path& path) const override;
+    std::vector<FolderItem> list(const Path& folder) const override;
+    ChangeSignal watch(std::span<const std::string> folders) const override;
+    Bytes read_start(const Path& path, std::int64_t most) const override;
+    Bytes read_range(const Path& path, const Stamp& stamp, FileRange range) const override;
+    Path canonical(const Path& path) const override;
+    void write(const Path& path, ByteView bytes) override;
+    void append(const Path& path, ByteView bytes) override;
+    void prepare_folder(const Path& folder) override;
+    void rename(const Path& from, const Path& to) override;
+    void duplicate(const Path& from, const Path& to) override;
+    bool remove(const Path& path) override;
+    void touch(const Path& path, const Stamp* like) override;
+    FolderLock lock(const Path& folder) override;
+
+private:
+    struct Node {
+        FileStatus status;
+        Bytes bytes;
+    };
+
+    Node& node_of(const Path& path, FileKind kind);
+
+    mutable std::mutex mutex_;
+    std::map<Path, Node> nodes_{{"/", {{FileKind::folder}}}};
+    std::int64_t changes_ = 0;  ///< stands in for the clock, and numbers the files
+};
 
 }  // namespace celmill

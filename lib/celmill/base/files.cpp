@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "celmill/base/diagnostic.h"
+#include "celmill/base/glob.h"
 #include "celmill/base/limits.h"
 #include "celmill/base/text.h"
 
@@ -28,6 +29,27 @@ void replace_with_draft(FileSystem& files, const Path& path, const std::function
     } catch (const Error&) {
         files.remove(draft);
         throw;
+    }
+}
+
+bool has_wildcard(std::string_view text) {
+    return text.find_first_of("*?") != std::string_view::npos;
+}
+
+/// Brackets and braces are common in the names of art, and mean nothing to Windows' shells.
+std::string without_glob_syntax(std::string_view name) {
+    std::string plain = fold_case(name);
+    std::ranges::replace(plain, '[', '\1');
+    std::ranges::replace(plain, '{', '\2');
+    return plain;
+}
+
+void add_matches(const FileSystem& files, const Path& folder, const std::string& pattern, std::vector<Path>& found) {
+    std::vector<FolderItem> items;
+    succeeds([&] { items = files.list(folder.has_relative_path() ? folder : folder / "."); });
+    for (const FolderItem& item : items) {
+        if (!item.name.starts_with('.') && glob_matches(without_glob_syntax(pattern), without_glob_syntax(item.name)))
+            found.push_back(folder / item.name);
     }
 }
 
@@ -123,8 +145,56 @@ bool remove_if_empty(FileSystem& files, const Path& folder) {
 
 Path relative_path(const FileSystem& files, const Path& path, const Path& folder) {
     const Path place = files.canonical(path);
-    const Path way = place.lexically_relative(files.canonical(folder));
-    return way.empty() ? place : way;
+    const Path relative = place.lexically_relative(files.canonical(folder));
+    return relative.empty() ? place : relative;
+}
+
+FileBytes::FileBytes(const FileSystem& files, Path path)
+    : files_(&files), path_(std::move(path)), stamp_(files.status(path_).stamp) {}
+
+Bytes FileBytes::whole() && {
+    return files_ != nullptr ? files_->read_range(path_, stamp_, {0, size()}) : std::move(held_);
+}
+
+FileRange FileReader::skip(std::int64_t count) {
+    if (count > left()) fail_damaged("the file is truncated: it ends in the middle of its data");
+    return {std::exchange(position_, position_ + count), count};
+}
+
+ByteView FileReader::take(std::int64_t count) {
+    constexpr std::int64_t least_read = 32 << 10;
+    const std::int64_t offset = skip(count).offset;
+    if (offset < window_offset_ || position_ > window_offset_ + std::ssize(window_)) {
+        const FileRange range{offset, std::clamp(least_read, count, file_.size() - offset)};
+        buffer_ = file_.files_->read_range(file_.path_, file_.stamp_, range);
+        window_ = buffer_;
+        window_offset_ = offset;
+    }
+    return window_.substr(offset - window_offset_, count);
+}
+
+ByteView FileReader::take(FileRange range) {
+    go_to(range.offset);
+    return take(range.size);
+}
+
+std::vector<std::string> expand_wildcards(const FileSystem& files, const std::string& argument) {
+    const Path whole = argument;
+    if (!has_wildcard(whole.string()) || files.exists(whole)) return {argument};
+    std::vector<Path> found{Path()};
+    for (const Path& part : whole) {
+        for (const Path& folder : std::exchange(found, {})) {
+            if (has_wildcard(part.string())) {
+                add_matches(files, folder, part.string(), found);
+            } else if (files.exists(folder / part)) {
+                found.push_back(folder / part);
+            }
+        }
+    }
+    std::vector<std::string> paths;
+    for (const Path& path : found) paths.push_back(path.generic_string());
+    std::ranges::sort(paths);
+    return paths.empty() ? std::vector{argument} : paths;
 }
 
 }  // namespace celmill

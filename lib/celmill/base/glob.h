@@ -28,7 +28,7 @@ public:
 
 private:
     std::vector<std::string> patterns_;  ///< with their braces expanded
-    std::vector<int> owners_;            ///< the index that each of those was given under
+    std::vector<int> owners_;            ///< for each of `patterns_`, the index of the pattern it came from
     std::unordered_multimap<std::string, int> by_pattern_;
     std::unordered_multimap<std::uint64_t, int> by_literal_;  ///< each glob under the digest of its rarest literal
     std::vector<std::size_t> literal_lengths_;

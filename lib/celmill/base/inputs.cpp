@@ -1,6 +1,10 @@
 #include "celmill/base/inputs.h"
 
 #include <algorithm>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
 
 #include <fmt/format.h>
 
@@ -22,6 +26,23 @@ std::uint64_t digest_of_names(std::span<const FolderItem> items) {
 /// A folder's stamp also changes with files that are no inputs, so its names stand for it.
 std::uint64_t digest_of_input(const FileStatus& status, std::uint64_t names, std::uint64_t seed) {
     return digest_of(seed, status.kind, status.kind == FileKind::file ? status.stamp : Stamp{}, names);
+}
+
+/// Up to this many inputs, polling them all is cheaper than setting up a watch.
+constexpr std::size_t most_inputs_polled = 64;
+
+std::vector<std::string> folders_of(const Inputs& inputs) {
+    std::set<std::string_view> folders;
+    for (const Input& input : inputs.all()) {
+        const std::string_view path = input.path;
+        const std::size_t slash = path.rfind('/');
+        if (input.status.kind == FileKind::folder) {
+            folders.insert(path);
+        } else {
+            folders.insert(slash == std::string_view::npos ? "." : path.substr(0, std::max<std::size_t>(slash, 1)));
+        }
+    }
+    return {folders.begin(), folders.end()};
 }
 
 }  // namespace
@@ -112,6 +133,27 @@ bool Inputs::has_changed(const Input& input) const {
 void fail_overwrites_input(const Path& path, std::string_view output) {
     fail_at(path.generic_string(), Rule::overwrites_art,
             fmt::format("it is an input, and {} would overwrite it", output), "choose another place for the output");
+}
+
+bool InputWatch::may_have_changed(Clock::time_point now) {
+    if (inputs_->all().size() <= most_inputs_polled) return true;
+    if (signal_) return signal_() || poll_some(now);
+    signal_ = inputs_->files().watch(folders_of(*inputs_));
+    last_poll_ = now;
+    return true;
+}
+
+bool InputWatch::poll_some(Clock::time_point now) {
+    constexpr int share_of_time = 100;
+    constexpr Clock::duration longest_poll = std::chrono::milliseconds(20);
+    time_left_ = std::min(time_left_ + (now - std::exchange(last_poll_, now)) / share_of_time, longest_poll);
+    const std::span<const Input> all = inputs_->all();
+    const Clock::time_point end = Clock::now() + time_left_;
+    bool has_changed = false;
+    for (std::size_t polled = 0; polled < all.size() && !has_changed && Clock::now() < end; ++polled)
+        has_changed = inputs_->has_changed(all[next_++ % all.size()]);
+    time_left_ = end - Clock::now();
+    return has_changed;
 }
 
 }  // namespace celmill

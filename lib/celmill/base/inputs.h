@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <functional>
 #include <map>
 #include <set>
@@ -66,5 +67,26 @@ private:
 
 /// Throws the `Error` for an input that `output` would replace.
 [[noreturn]] void fail_overwrites_input(const Path& path, std::string_view output);
+
+/// Reports that an input may have changed. Listens to the system, and polls at 1% CPU for what that misses.
+class InputWatch {
+public:
+    using Clock = std::chrono::steady_clock;
+
+    /// Borrows `inputs`. Make a new watch once they have changed.
+    explicit InputWatch(const Inputs& inputs) : inputs_(&inputs) {}
+
+    /// Whether an input may have changed since the last call, or before the first.
+    bool may_have_changed(Clock::time_point now = Clock::now());
+
+private:
+    bool poll_some(Clock::time_point now);
+
+    const Inputs* inputs_;
+    ChangeSignal signal_;
+    Clock::time_point last_poll_;
+    Clock::duration time_left_{};  ///< for polling; negative after a slow poll
+    std::size_t next_ = 0;
+};
 
 }  // namespace celmill

@@ -6,10 +6,90 @@
 #include <fmt/format.h>
 
 #include "celmill/base/diagnostic.h"
+#include "celmill/base/limits.h"
 #include "celmill/base/text.h"
 
 namespace celmill {
 namespace {
+
+/// Blanks what people add to JSON by hand: comments, trailing commas and no-break spaces. Positions stay as they are.
+std::string strict_json(std::string_view text) {
+    std::string strict(text);
+    JsonToken previous;
+    do {
+        const JsonToken token = next_json_token(text, previous.end);
+        for (std::size_t at = previous.end; at < token.start; ++at) {
+            if (strict[at] != '\n') strict[at] = ' ';
+        }
+        if (previous.first == ',' && token.closes()) strict[previous.start] = ' ';
+        previous = token;
+    } while (!previous.is_end());
+    return strict;
+}
+
+/// Builds the tree from the parser's events. Unlike nlohmann's builder, it enforces the depth limit while parsing,
+/// keeps repeated keys, and adds a member in constant time.
+class JsonBuilder final : public nlohmann::json_sax<Json> {
+public:
+    explicit JsonBuilder(std::string_view text) : text_(text) {}
+
+    Json take() { return std::move(root_); }
+
+    bool null() override { return put(nullptr); }
+    bool boolean(bool value) override { return put(value); }
+    bool number_integer(number_integer_t value) override { return put(value); }
+    bool number_unsigned(number_unsigned_t value) override { return put(value); }
+    bool number_float(number_float_t value, const string_t& /*spelling*/) override { return put(value); }
+    bool string(string_t& value) override { return put(std::move(value)); }
+    bool binary(binary_t& /*value*/) override { return false; }
+    bool start_object(std::size_t /*size*/) override { return open(Json::object()); }
+    bool start_array(std::size_t /*size*/) override { return open(Json::array()); }
+    bool end_object() override { return close(); }
+    bool end_array() override { return close(); }
+    bool key(string_t& name) override {
+        add_member(open_.back(), name, nullptr);
+        return true;
+    }
+
+    bool parse_error(std::size_t position, const std::string& /*token*/, const Json::exception& error) override {
+        const auto line = 1 + std::ranges::count(text_.substr(0, position > 0 ? position - 1 : 0), '\n');
+        std::string_view cause = error.what();
+        if (const std::size_t dash = cause.find(" - "); dash != std::string_view::npos) cause.remove_prefix(dash + 3);
+        fail(Rule::bad_json, fmt::format("line {} is not valid JSON: {}", line, cause.substr(0, 160)),
+             "look there for a missing comma, bracket or straight double quote");
+    }
+
+private:
+    bool put(Json value) {
+        if (open_.empty()) {
+            root_ = std::move(value);
+        } else if (auto* object = open_.back().get_ptr<Json::object_t*>()) {
+            object->back().second = std::move(value);
+        } else {
+            open_.back().push_back(std::move(value));
+        }
+        return true;
+    }
+
+    bool open(Json container) {
+        if (open_.size() >= limits::json_depth) {
+            fail(Rule::limit, fmt::format("the JSON is nested deeper than the limit of {} levels", limits::json_depth),
+                 "leave the file out with --exclude");
+        }
+        open_.push_back(std::move(container));
+        return true;
+    }
+
+    bool close() {
+        Json container = std::move(open_.back());
+        open_.pop_back();
+        return put(std::move(container));
+    }
+
+    std::string_view text_;
+    std::vector<Json> open_;
+    Json root_;
+};
 
 /// JSON allows raw control characters from U+007F up, but a terminal would act on them.
 std::string dump_printable(const Json& json, int indent) {
@@ -35,6 +115,48 @@ std::string dump_printable(const Json& json, int indent) {
 }
 
 }  // namespace
+
+JsonToken next_json_token(std::string_view text, std::size_t at) {
+    while (at < text.size()) {
+        const char c = text[at];
+        if (c == ' ' || c == '\n' || c == '\t' || c == '\r') {
+            ++at;
+        } else if (c == '"') {
+            std::size_t last = at + 1;
+            while (last < text.size() && text[last] != '"') last += text[last] == '\\' ? 2 : 1;
+            return {at, std::min(last + 1, text.size()), c};
+        } else if (const std::string_view rest = text.substr(at); c == '#' || rest.starts_with("//")) {
+            at = text.find_first_of("\r\n", at);
+        } else if (rest.starts_with("/*")) {
+            const std::size_t close = text.find("*/", at + 2);
+            if (close == std::string_view::npos) return {at, text.size(), c};
+            at = close + 2;
+        } else if (rest.starts_with("\u00A0")) {
+            at += 2;
+        } else {
+            return {at, at + 1, c};
+        }
+    }
+    return {text.size(), text.size()};
+}
+
+std::vector<int> json_key_lines(std::string_view text) {
+    std::vector<int> lines;
+    int line = 1;
+    JsonToken previous;
+    for (JsonToken token; !(token = next_json_token(text, previous.end)).is_end(); previous = token) {
+        if (token.first == ':') lines.push_back(line);
+        line += static_cast<int>(std::ranges::count(text.substr(previous.end, token.start - previous.end), '\n'));
+    }
+    return lines;
+}
+
+Json parse_json(std::string_view text) {
+    const std::string strict = strict_json(text);
+    JsonBuilder builder(strict);
+    Json::sax_parse(strict, &builder);
+    return builder.take();
+}
 
 std::string to_text(const Json& json) {
     return dump_printable(json, 2) + '\n';

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <initializer_list>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 // A value of the wrong type must be an `Error` that names its key, so nothing reads one by accident.
 #define JSON_USE_IMPLICIT_CONVERSIONS 0
@@ -11,9 +14,23 @@
 
 namespace celmill {
 
-/// Reads UTF-8, with comments and trailing commas allowed. A repeated key stays in its object each time.
+/// Reads UTF-8, with comments and trailing commas allowed. Repeated keys are all kept.
 /// Throws an `Error` that gives the line.
 Json parse_json(std::string_view text);
+
+/// A string with its quotes, or any other single character. A comment that is never closed is one token too.
+struct JsonToken {
+    std::size_t start = 0;
+    std::size_t end = 0;
+    char first = 0;
+
+    bool is_end() const { return start == end; }
+    bool opens() const { return first == '{' || first == '['; }
+    bool closes() const { return first == '}' || first == ']'; }
+};
+
+/// The first token at or after `at`, past white space and comments.
+JsonToken next_json_token(std::string_view text, std::size_t at);
 
 /// The line of each key of a text that `parse_json` takes, in the order that they are written.
 std::vector<int> json_key_lines(std::string_view text);

@@ -18,7 +18,7 @@ inline constexpr std::size_t list_length = 16;
 /// Pictures of more pixels than this are decoded one at a time.
 inline constexpr std::int64_t huge_pixels = std::int64_t{1} << 26;
 
-/// The length of a picture file, unless its header states pixels that need more.
+/// The limit on a picture file's length, unless its header states pixels that need more.
 constexpr std::int64_t picture_bytes(std::int64_t max_pixels) {
     return 2 * (max_pixels > default_pixels ? max_pixels : default_pixels);
 }

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <cstdlib>
 #include <optional>
 
 #include "celmill/base/geometry.h"
@@ -26,7 +27,9 @@ std::optional<Size> terminal_size(Stream stream);
 int usable_cores();
 
 /// Whether Make started this process, or one of its parents.
-bool is_run_by_make();
+inline bool is_run_by_make() {
+    return std::getenv("MAKELEVEL") != nullptr;
+}
 
 /// Tunes the allocator and the signals for a short run. For a program's `main`, not for library code.
 void prepare_process();

@@ -34,10 +34,6 @@ int usable_cores() {
     return std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
 }
 
-bool is_run_by_make() {
-    return std::getenv("MAKELEVEL") != nullptr;
-}
-
 void prepare_process() {
     // Passing a file size limit is then an error to report, like a full disk.
     static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));

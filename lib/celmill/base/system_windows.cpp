@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <bit>
-#include <cstdlib>
 #include <thread>
 
 #include "celmill/base/api_windows.h"
@@ -24,10 +23,6 @@ int usable_cores() {
     DWORD_PTR all = 0;
     if (::GetProcessAffinityMask(::GetCurrentProcess(), &own, &all) && own != 0) return std::popcount(own);
     return std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
-}
-
-bool is_run_by_make() {
-    return std::getenv("MAKELEVEL") != nullptr;
 }
 
 void prepare_process() {

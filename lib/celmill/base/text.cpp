@@ -159,7 +159,7 @@ std::string suggestion(std::string_view word, std::span<const std::string> choic
         std::erase_if(text, [](char c) { return !is_digit(c); });
         return text;
     };
-    // Another number, as in rgb555 for rgb565, is another thing and no slip of the hand.
+    // Another number, as in rgb555 for rgb565, means another thing and is not a typo.
     const std::optional<std::string> closest = closest_word(word, choices);
     if (closest && (choices.size() > most_listed || digits_of(*closest) == digits_of(std::string(word))))
         return fmt::format("did you mean '{}'?", *closest);
@@ -184,6 +184,32 @@ bool NaturalOrder::operator()(std::string_view a, std::string_view b) const {
         if (const auto order = take(rest_of_a) <=> take(rest_of_b); std::is_neq(order)) return std::is_lt(order);
     }
     return rest_of_a.empty() && rest_of_b.empty() ? a < b : rest_of_a.empty();
+}
+
+std::string to_table(std::vector<TableRow> rows, std::string_view alignment, std::string_view indent) {
+    std::vector<int> widths(alignment.size());
+    for (TableRow& row : rows) {
+        for (std::size_t i = 0; i < row.size(); ++i) {
+            row[i] = printable(row[i]);
+            widths[i] = std::max(widths[i], display_width(row[i]));
+        }
+    }
+    std::string text;
+    for (const TableRow& row : rows) {
+        text += indent;
+        for (std::size_t i = 0; i < row.size(); ++i) {
+            const std::string padding = repeated(" ", widths[i] - display_width(row[i]));
+            text += (alignment[i] == '>' ? padding + row[i] : row[i] + padding) + "  ";
+        }
+        text.erase(text.find_last_not_of(' ') + 1) += '\n';
+    }
+    return text;
+}
+
+std::string repeated(std::string_view text, int count) {
+    std::string all;
+    for (int i = 0; i < count; ++i) all += text;
+    return all;
 }
 
 }  // namespace celmill

@@ -11,10 +11,15 @@
 /// Work on UTF-8 text. Nothing here depends on the locale.
 namespace celmill {
 
-/// A text file as UTF-8 with "\n" line ends, whether it was saved as UTF-8, UTF-16, UTF-32 or Latin-1.
+inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
+/// Converts UTF-8, UTF-16, UTF-32 or Latin-1 to valid UTF-8. Line ends and a byte order mark are kept.
+std::string to_utf8(std::string_view bytes);
+
+/// A text file as UTF-8 with "\n" line ends, and no byte order mark or end-of-file mark.
 std::string decode_text(std::string_view bytes);
 
-/// A name in one spelling: valid UTF-8, with accents composed as they are everywhere but on macOS.
+/// A name as valid UTF-8 in Unicode's composed form (NFC). macOS stores accents decomposed.
 std::string normal_name(std::string_view name);
 
 /// For comparing names without regard to case, in any script.
@@ -27,7 +32,7 @@ void append_utf8(std::string& text, char32_t code_point);
 /// Whether a terminal or an editor acts on the character instead of showing it.
 bool is_control(char32_t code_point);
 
-/// `text` with each control character spelt out, such as "\x1b".
+/// `text` with each control character escaped, such as "\x1b".
 std::string printable(std::string_view text);
 
 /// Whether a spreadsheet would run a field with that text. An apostrophe before it prevents that.
@@ -54,7 +59,7 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 /// The runs of characters that are not among `separators`.
 std::vector<std::string_view> words(std::string_view text, std::string_view separators = " \t");
 
-/// A line that says something, with no comment or padding, and with plain spaces for the typographic ones.
+/// A line that is not blank, trimmed and without its comment. Typographic spaces are made plain ones.
 struct Line {
     int number = 0;
     std::string text;
@@ -83,7 +88,7 @@ std::optional<std::int64_t> parse_integer(std::string_view text);
 /// `name`, or "name 2" and so on if it has been asked for before. `uses` keeps count.
 std::string unused_name(std::string name, std::map<std::string, int>& uses);
 
-/// The one of `choices` that `word` may be a slip for.
+/// The one of `choices` that `word` may be a misspelling of.
 std::optional<std::string> closest_word(std::string_view word, std::span<const std::string> choices);
 
 /// A hint for a mistyped `word`: the closest of `choices`, or all of them when none is close.
@@ -93,5 +98,14 @@ std::string suggestion(std::string_view word, std::span<const std::string> choic
 struct NaturalOrder {
     bool operator()(std::string_view a, std::string_view b) const;
 };
+
+using TableRow = std::vector<std::string>;
+
+/// The rows in aligned columns, each line after `indent`. `alignment` has `<` or `>` for each column.
+/// Control characters are escaped.
+std::string to_table(std::vector<TableRow> rows, std::string_view alignment, std::string_view indent = "  ");
+
+/// `text`, `count` times.
+std::string repeated(std::string_view text, int count);
 
 }  // namespace celmill

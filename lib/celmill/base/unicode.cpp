@@ -40,8 +40,8 @@ std::string valid_utf8(std::string_view text) {
     return valid;
 }
 
-/// UTF-16 or UTF-32. Bytes that are neither, such as a binary file's, end at their first fault.
-std::string from_wide(std::string_view bytes, std::size_t unit_bytes, Endian endian) {
+/// UTF-16 or UTF-32. Invalid input, such as a binary file, is cut off at its first invalid unit.
+std::string wide_to_utf8(std::string_view bytes, std::size_t unit_bytes, Endian endian) {
     std::u32string units;
     for (ByteReader reader(bytes, endian); reader.rest().size() >= unit_bytes;)
         units.push_back(static_cast<char32_t>(reader.integer(unit_bytes)));
@@ -58,17 +58,7 @@ std::string from_wide(std::string_view bytes, std::size_t unit_bytes, Endian end
     return text;
 }
 
-std::string to_utf8(std::string_view bytes) {
-    if (bytes.starts_with("\xFF\xFE\0\0"sv)) return from_wide(bytes, 4, Endian::little);
-    if (bytes.starts_with("\0\0\xFE\xFF"sv)) return from_wide(bytes, 4, Endian::big);
-    // Without a byte order mark, UTF-16 shows in the zero byte beside its first character.
-    const bool two_bytes = bytes.size() >= 2;
-    if (bytes.starts_with("\xFF\xFE") || (two_bytes && bytes[1] == 0)) return from_wide(bytes, 2, Endian::little);
-    if (bytes.starts_with("\xFE\xFF") || (two_bytes && bytes[0] == 0)) return from_wide(bytes, 2, Endian::big);
-    return valid_utf8(bytes);
-}
-
-std::string mapped(std::string_view text, int options) {
+std::string utf8proc_mapped(std::string_view text, int options) {
     const std::string valid = valid_utf8(text);
     utf8proc_uint8_t* result = nullptr;
     const utf8proc_ssize_t length =
@@ -79,8 +69,17 @@ std::string mapped(std::string_view text, int options) {
 
 }  // namespace
 
+std::string to_utf8(std::string_view bytes) {
+    if (bytes.starts_with("\xFF\xFE\0\0"sv)) return wide_to_utf8(bytes, 4, Endian::little);
+    if (bytes.starts_with("\0\0\xFE\xFF"sv)) return wide_to_utf8(bytes, 4, Endian::big);
+    // Without a byte order mark, UTF-16 shows in the zero byte beside its first character.
+    const bool two_bytes = bytes.size() >= 2;
+    if (bytes.starts_with("\xFF\xFE") || (two_bytes && bytes[1] == 0)) return wide_to_utf8(bytes, 2, Endian::little);
+    if (bytes.starts_with("\xFE\xFF") || (two_bytes && bytes[0] == 0)) return wide_to_utf8(bytes, 2, Endian::big);
+    return valid_utf8(bytes);
+}
+
 std::string decode_text(std::string_view bytes) {
-    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
     constexpr char dos_end_of_file = '\x1A';
     std::string text = to_utf8(bytes);
     std::size_t start = 0;
@@ -92,11 +91,11 @@ std::string decode_text(std::string_view bytes) {
 }
 
 std::string normal_name(std::string_view name) {
-    return is_ascii(name) ? std::string(name) : mapped(name, UTF8PROC_STABLE | UTF8PROC_COMPOSE);
+    return is_ascii(name) ? std::string(name) : utf8proc_mapped(name, UTF8PROC_STABLE | UTF8PROC_COMPOSE);
 }
 
 std::string fold_case(std::string_view text) {
-    if (!is_ascii(text)) return mapped(text, UTF8PROC_STABLE | UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD);
+    if (!is_ascii(text)) return utf8proc_mapped(text, UTF8PROC_STABLE | UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD);
     std::string folded(text);
     for (char& c : folded) {
         if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');

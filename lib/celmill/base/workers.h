@@ -31,7 +31,7 @@ public:
     /// lowest index is thrown again, so the outcome does not depend on the number of threads.
     void for_each(int count, const std::function<void(int)>& body);
 
-    /// Whom long work tells of its steps. Empty if nobody is looking.
+    /// Long work reports its steps here. Empty if progress is not shown.
     const StepListener& listener() const { return listener_; }
 
 private:

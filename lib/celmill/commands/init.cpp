@@ -23,6 +23,12 @@
 namespace celmill {
 namespace {
 
+Json paths_json(std::span<const Path> paths, const FileSystem& files, const Path& folder) {
+    Json list = Json::array();
+    for (const Path& path : paths) list.push_back(relative_path(files, path, folder).generic_string());
+    return list;
+}
+
 Json value_json(const Assignment& flag, const FileSystem& files, const Path& folder) {
     const Setting& setting = *flag.setting;
     const std::string& last = flag.values.back();
@@ -42,8 +48,7 @@ Json value_json(const Assignment& flag, const FileSystem& files, const Path& fol
 
 /// The text of a file with the project's art and flags. The flags that need a section go to `sections`.
 std::string text_without_sections(const Project& project, const Path& folder, Sections& sections) {
-    const Json art = paths_json(project.art(), project.files(), folder);
-    std::vector<std::string> members{member_line("version", project_file_version), member_line("art", art)};
+    Json root = new_project_json(project.art(), project.files(), folder);
     for (const Assignment& flag : project.flags()) {
         const Setting& setting = *flag.setting;
         if (setting.name == "quiet" || setting.name == "jobs") continue;
@@ -54,11 +59,11 @@ std::string text_without_sections(const Project& project, const Path& folder, Se
         if (overrides) {
             state(sections, "*", setting.name, value_json(flag, project.files(), folder));
         } else {
-            members.push_back(member_line(setting.name, value_json(flag, project.files(), folder)));
+            add_member(root, setting.name, value_json(flag, project.files(), folder));
         }
     }
-    members.push_back(member_line("sprites", Json::object()));
-    return "{\n  " + join(members, ",\n  ") + "\n}\n";
+    add_member(root, "sprites", Json::object());
+    return with_content("{}\n", root);
 }
 
 /// Adds the proposals to a project file, in as few sections as leave every sprite as it was.
@@ -113,13 +118,17 @@ private:
         add_gathered(proposals_.series, folders_by_name, sections);
         add_gathered(proposals_.cuts, folders_by_name, sections);
         ProjectFileDraft draft{.added_sections = count_of(sections)};
-        std::vector<std::string> members;
-        for (const auto& [pattern, section] : sections) {
-            // A later glob outranks an earlier one.
-            members.insert(pattern == "*" ? members.begin() : members.end(), member_line(pattern, section));
+        if (sections.empty()) return {.bytes = file_};
+        Json root = parse_json(decode_text(file_));
+        Json& stated = root["sprites"];
+        if (stated.is_null()) stated = Json::object();
+        // A later glob outranks an earlier one.
+        if (auto for_all = sections.extract("*")) add_member(stated, "*", std::move(for_all.mapped()));
+        for (auto& [pattern, section] : sections) {
             draft.unconfirmed += find_member(section, "unconfirmed") != nullptr;
+            add_member(stated, pattern, std::move(section));
         }
-        draft.bytes = members.empty() ? file_ : with_members_added(file_, "sprites", members);
+        draft.bytes = with_content(file_, root);
         return draft;
     }
 
@@ -153,10 +162,8 @@ Path usual_art(const FileSystem& files) {
     return files.status("art").kind == FileKind::folder ? "art" : ".";
 }
 
-Json paths_json(std::span<const Path> paths, const FileSystem& files, const Path& folder) {
-    Json list = Json::array();
-    for (const Path& path : paths) list.push_back(relative_path(files, path, folder).generic_string());
-    return list;
+Json new_project_json(std::span<const Path> art, const FileSystem& files, const Path& folder) {
+    return Json::object({{"version", project_file_version}, {"art", paths_json(art, files, folder)}});
 }
 
 ProjectFileDraft initial_project_file(const Project& project, const Path& path, Workers& workers,

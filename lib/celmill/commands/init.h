@@ -16,8 +16,8 @@ struct ProjectFileDraft {
 /// The art of a new project for which none is named: the folder "art" if there is one, and else the current folder.
 Path usual_art(const FileSystem& files);
 
-/// The list of `paths`, as a project file in `folder` states them.
-Json paths_json(std::span<const Path> paths, const FileSystem& files, const Path& folder);
+/// The least that a project file in `folder` says: its version and its art.
+Json new_project_json(std::span<const Path> art, const FileSystem& files, const Path& folder);
 
 // Both write down all that reading the art had to guess, and draft nothing if `diagnostics` then has an error. To be
 // sure that their globs change no sprite, they plan the art again under the draft.

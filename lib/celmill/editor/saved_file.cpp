@@ -27,12 +27,6 @@ std::set<Path> paths_in_settings(const ProjectFile& file) {
     return paths;
 }
 
-std::string text_of_new_file(std::span<const Path> art, const FileSystem& files, const Path& path) {
-    const Json roots = paths_json(art, files, path.parent_path());
-    return fmt::format("{{\n  {},\n  {}\n}}\n", member_line("version", project_file_version),
-                       member_line("art", roots));
-}
-
 }  // namespace
 
 SavedFile::SavedFile(Request request) : request_(std::move(request)) {
@@ -60,7 +54,7 @@ SavedFile::SavedFile(Request request) : request_(std::move(request)) {
     request_.project_file = file;
     // That key narrows what `check` looks at, and must hide nothing here.
     request_.flags.push_back({find_setting("animation"), {}});
-    new_text_ = text_of_new_file(art, files(), file);
+    new_text_ = with_content("{}\n", new_project_json(art, files(), file.parent_path()));
     read();
 }
 
@@ -120,7 +114,8 @@ void SavedFile::save(const std::string& draft, std::string_view expected_version
     }
     const Bytes after = with_content(before, wanted);
     if (parse_json(decode_text(after)) != wanted)
-        fail_at(path().generic_string(), Rule::unwritable, "its text cannot be edited", "save it as UTF-8");
+        fail_at(path().generic_string(), Rule::unwritable, "its text cannot be edited",
+                "make the change in a text editor");
     if (after != before || !exists) save_file(files(), path(), after);
 }
 

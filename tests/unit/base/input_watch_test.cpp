@@ -1,12 +1,11 @@
-#include "celmill/base/input_watch.h"
-
 #include <string>
 #include <utility>
 #include <vector>
 
 #include <gmock/gmock.h>
 
-#include "celmill/base/memory_file_system.h"
+#include "celmill/base/file_system.h"
+#include "celmill/base/inputs.h"
 
 namespace celmill::test {
 

@@ -15,6 +15,15 @@ TEST(Json, CommentMarksInsideStringsAreText) {
     EXPECT_EQ(to_line(parse_json(R"(["a//b,]", /* c */ "#",])")), R"(["a//b,]","#"])");
 }
 
+TEST(Json, KeysHaveTheLinesThatTheyStartOn) {
+    EXPECT_THAT(json_key_lines("{\"a\": \":\", /* b:\n*/ \"c\"\n: {\n\"d\": 1} # e:\n}"),
+                testing::ElementsAre(1, 2, 4));
+}
+
+TEST(Json, ACommentThatIsNeverClosedIsAnError) {
+    EXPECT_EQ(rule_of([] { parse_json("{} /* note"); }), "bad-json");
+}
+
 TEST(Json, WholeNumbersPrintWithNoPoint) {
     EXPECT_EQ(to_line(Json::array({json_number(6), json_number(1.0 / 3), json_number(-0.5)})), "[6,0.333333,-0.5]");
 }

@@ -1,11 +1,10 @@
 #include <gtest/gtest.h>
 
-#include "celmill/base/byte_source.h"
+#include "celmill/base/bytes.h"
 #include "celmill/base/diagnostic.h"
+#include "celmill/base/file_system.h"
 #include "celmill/base/files.h"
-#include "celmill/base/memory_file_system.h"
-#include "celmill/base/spool.h"
-#include "celmill/base/table.h"
+#include "celmill/base/text.h"
 
 namespace celmill::test {
 

@@ -4,7 +4,7 @@
 
 #include <gmock/gmock.h>
 
-#include "celmill/base/path.h"
+#include "celmill/base/file_system.h"
 
 namespace celmill::test {
 

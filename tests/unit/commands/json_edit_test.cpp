@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "celmill/base/json.h"
+#include "celmill/base/text.h"
 
 namespace celmill::test {
 namespace {
@@ -38,6 +39,19 @@ TEST(JsonContent, NothingMovesUpIntoAComment) {
 
 TEST(JsonContent, ACommaThatFollowsNoMemberGoes) {
     EXPECT_EQ(edited_to("{,}", R"({"a": 1})"), "{\n  \"a\": 1\n}");
+}
+
+TEST(JsonContent, NewSectionsDoNotAllJoinOneLine) {
+    const std::string file = R"({"sprites": {"a": {"fps": 1}}})";
+    Json wanted = parse_json(file);
+    for (int i = 0; i < 50; ++i) wanted["sprites"]["sprite" + std::to_string(i)]["fps"] = i;
+    const std::string edited = with_content(file, wanted);
+    EXPECT_EQ(parse_json(edited), wanted);
+    for (const std::string_view line : split(edited, '\n')) EXPECT_LE(line.size(), 92U) << line;
+}
+
+TEST(JsonContent, ALineCommentMayHoldTheStartOfABlockComment) {
+    EXPECT_EQ(edited_to("{\n  \"a\": 1 // npc/*\n}", R"({"a": 1, "b": 2})"), "{\n  \"a\": 1, // npc/*\n  \"b\": 2\n}");
 }
 
 TEST(JsonContent, ARenamedMemberKeepsItsText) {
