@@ -11,7 +11,7 @@
 #include "celmill/base/json.h"
 #include "celmill/base/table.h"
 #include "celmill/base/text.h"
-#include "celmill/commands/template_contexts.h"
+#include "celmill/commands/inspect.h"
 #include "celmill/config/project_file.h"
 #include "celmill/export/templates/template_format.h"
 #include "tool/command.h"

@@ -8,7 +8,7 @@
 #include <fmt/format.h>
 
 #include "celmill/base/json.h"
-#include "celmill/commands/init/json_edit.h"
+#include "celmill/commands/json_edit.h"
 #include "celmill/device/compress.h"
 #include "celmill/device/indexed_data.h"
 #include "celmill/device/layout.h"

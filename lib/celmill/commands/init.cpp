@@ -1,27 +1,198 @@
 #include "celmill/commands/init.h"
 
 #include <algorithm>
+#include <functional>
 #include <iterator>
 #include <map>
 #include <optional>
 #include <set>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
 
 #include <fmt/format.h>
 
+#include "celmill/base/file_system.h"
 #include "celmill/base/files.h"
+#include "celmill/base/glob.h"
 #include "celmill/base/json.h"
-#include "celmill/base/path.h"
 #include "celmill/base/text.h"
-#include "celmill/commands/init/gather.h"
-#include "celmill/commands/init/json_edit.h"
-#include "celmill/commands/init/proposals.h"
-#include "celmill/config/key_reader.h"
+#include "celmill/commands/json_edit.h"
 #include "celmill/config/project_file.h"
 #include "celmill/config/values.h"
 #include "celmill/pipeline/art.h"
+#include "celmill/sprite/kind.h"
+#include "celmill/sprite/sprite.h"
 
 namespace celmill {
 namespace {
+
+constexpr int least_sprites_for_a_star = 8;
+constexpr std::size_t longest_list = 80;  ///< in bytes, so that a section stays on a line
+
+bool has_glob_syntax(std::string_view name) {
+    return name.find_first_of("*?[{},") != std::string_view::npos;
+}
+
+/// The names in the folder and below it.
+auto names_below(const std::set<std::string>& names, const std::string& folder) {
+    if (folder.empty()) return std::ranges::subrange(names.begin(), names.end());
+    constexpr char after_slash = '/' + 1;
+    return std::ranges::subrange(names.lower_bound(folder + '/'), names.lower_bound(folder + after_slash));
+}
+
+class Gatherer {
+public:
+    Gatherer(const std::set<std::string>& names, const NamesInUse& in_use) : names_(names), in_use_(in_use) {}
+
+    std::vector<std::string> run() {
+        std::map<std::string, std::vector<std::string>> listed;
+        for (const std::string& name : names_) {
+            const std::string folder(folder_of(name));
+            if (const std::optional<std::string> widest = widest_agreeing(folder)) {
+                patterns_.insert(name_in(*widest, "*"));
+            } else if (has_glob_syntax(name)) {
+                patterns_.insert(pattern_for_one(name, in_use_));
+            } else {
+                listed[folder].emplace_back(without_folder(name));
+            }
+        }
+        for (const auto& [folder, stems] : listed) add_lists(folder, stems);
+        return {patterns_.begin(), patterns_.end()};
+    }
+
+private:
+    std::optional<std::string> widest_agreeing(const std::string& folder) {
+        if (!folder.empty()) {
+            if (std::optional<std::string> wider = widest_agreeing(std::string(folder_of(folder)))) return wider;
+        }
+        const auto [known, is_new] = agrees_.try_emplace(folder);
+        if (is_new) {
+            const auto sprites = names_below(in_use_.sprites, folder);
+            known->second =
+                std::ranges::all_of(sprites, [&](const std::string& each) { return names_.contains(each); }) &&
+                std::ranges::distance(sprites) >= least_sprites_for_a_star && !has_glob_syntax(folder) &&
+                !in_use_.patterns.contains(name_in(folder, "*"));
+        }
+        return known->second ? std::optional(folder) : std::nullopt;
+    }
+
+    void add_lists(const std::string& folder, std::span<const std::string> stems) {
+        while (!stems.empty()) {
+            std::size_t count = 1;
+            for (std::size_t length = stems[0].size(); count < stems.size(); ++count) {
+                length += stems[count].size() + 1;
+                if (length > longest_list) break;
+            }
+            const std::string list = name_in(folder, '{' + join(stems.first(count), ",") + '}');
+            if (in_use_.patterns.contains(list)) count = 1;
+            patterns_.insert(count > 1 ? list : name_in(folder, stems[0]));
+            stems = stems.subspan(count);
+        }
+    }
+
+    const std::set<std::string>& names_;
+    const NamesInUse& in_use_;
+    std::map<std::string, bool> agrees_;  ///< for each folder that was asked about
+    std::set<std::string> patterns_;
+};
+
+/// Sections by the name or the glob that they stand under.
+using Sections = std::map<std::string, Json>;
+
+/// What a sprite's frames are made from, in a form to compare: its files and its grid.
+using SpriteCuts = std::map<std::string, std::string>;
+
+/// What `init` would write about the art that the project file does not describe yet.
+struct Proposals {
+    Sections cuts;    ///< by sprite
+    Sections series;  ///< by the name of each run of numbered files, whether or not it is one sprite
+    SpriteCuts planned;
+};
+
+/// Gives the section that key, unless it has it.
+void state(Sections& sections, const std::string& pattern, std::string_view key, Json value) {
+    Json& section = sections.try_emplace(pattern, Json::object()).first->second;
+    if (find_member(section, key) == nullptr) add_member(section, key, std::move(value));
+}
+
+void for_each_plan_and_part(std::span<const SpritePlan> plans, const std::function<void(const SpritePlan&)>& visit) {
+    for (const SpritePlan& plan : plans) {
+        visit(plan);
+        if (const auto* joined = std::get_if<JoinedParts>(&plan.cut)) for_each_plan_and_part(joined->parts, visit);
+    }
+}
+
+void propose_series(const Project& project, const SpritePlan& plan, bool is_doubtful, Sections& sections) {
+    const bool is_series = plan.origin.cell_from == CellFrom::series;
+    const std::string& name = is_series ? plan.name : plan.run_name;
+    if (name.empty()) return;
+    const ReadOptions options = project.resolve(name)->read;
+    if (options.has_exact_section || options.series != Series::automatic) return;
+    // What the file says of a picture is what keeps it out of a series.
+    if (!is_series && (plan.settings->read.has_exact_section || plan.settings->read.series != Series::automatic))
+        return;
+    state(sections, name, "series", is_series ? "on" : "off");
+    if (is_series && is_doubtful) state(sections, name, "unconfirmed", true);
+}
+
+void propose_cut(const SpritePlan& plan, bool is_doubtful, Sections& sections) {
+    const std::optional<Guess>& guess = plan.origin.guess;
+    if (!guess || plan.settings->read.has_exact_section) return;
+    if (plan.origin.cell_from == CellFrom::single) {
+        state(sections, plan.name, "cell", "whole");
+    } else {
+        const Grid& grid = guess->candidates[0];
+        state(sections, plan.name, "cell", to_text(grid.cell));
+        if (grid.margin != 0) state(sections, plan.name, "margin", from_typed(to_text(grid.margin)));
+        if (grid.spacing != 0) state(sections, plan.name, "spacing", from_typed(to_text(grid.spacing)));
+    }
+    if (is_doubtful || guess->offers_islands) state(sections, plan.name, "unconfirmed", true);
+}
+
+/// For each of the sprites, and each of their parts.
+SpriteCuts cuts_of(std::span<const SpritePlan> plans) {
+    SpriteCuts cuts;
+    for_each_plan_and_part(plans, [&](const SpritePlan& plan) {
+        std::string& cut = cuts[plan.name];
+        cut += std::to_string(plan.cut.index());
+        if (const auto* sheet = std::get_if<GridCut>(&plan.cut)) cut += ' ' + to_text(sheet->grid);
+        for (const PlannedPicture& picture : plan.pictures) cut += '\n' + picture.file->file().name;
+    });
+    return cuts;
+}
+
+/// Plans and loads all the art, since a file is written only for art that then builds.
+Proposals propose_sections(const Project& project, Workers& workers, Diagnostics& diagnostics) {
+    PlannedArt art = plan_art(project, workers);
+    std::set<std::string> doubted_sprites;
+    std::set<std::string> doubted_files;  // a warning about a part of a joined sprite has the name of the whole
+    for (const Diagnostic& diagnostic : art.diagnostics) {
+        if (diagnostic.rule != Rule::cell_guess) continue;
+        doubted_sprites.insert(diagnostic.sprite);
+        doubted_files.insert(diagnostic.file);
+    }
+    Proposals proposals{.planned = cuts_of(art.sprites)};
+    for_each_plan_and_part(art.sprites, [&](const SpritePlan& plan) {
+        const bool is_doubted = doubted_sprites.contains(plan.name) || doubted_files.contains(plan.origin.file);
+        propose_series(project, plan, is_doubted, proposals.series);
+        propose_cut(plan, is_doubted, proposals.cuts);
+    });
+
+    const bool has_flag = has_setting(project.flags(), "row-animations");
+    const auto name_if_in_rows = [&](const Sprite& sprite, const Settings& settings) {
+        const bool is_new = proposals.cuts.contains(sprite.name) || project.sections_matching(sprite.name).empty();
+        return is_new && !has_flag && !settings.read.row_animations && rows_look_like_animations(sprite) ? sprite.name
+                                                                                                         : "";
+    };
+    for (const std::string& name : map_sprites(project, art, workers, name_if_in_rows)) {
+        if (!name.empty()) state(proposals.cuts, name, "row-animations", true);
+    }
+    append(diagnostics, std::move(art.diagnostics));
+    return proposals;
+}
 
 Json paths_json(std::span<const Path> paths, const FileSystem& files, const Path& folder) {
     Json list = Json::array();
@@ -51,12 +222,9 @@ std::string text_without_sections(const Project& project, const Path& folder, Se
     Json root = new_project_json(project.art(), project.files(), folder);
     for (const Assignment& flag : project.flags()) {
         const Setting& setting = *flag.setting;
-        if (setting.name == "quiet" || setting.name == "jobs") continue;
+        if (setting.is_for_one_run) continue;
         // A flag overrides the art, and so does a section. The top of the file does not.
-        const bool overrides =
-            setting.for_a_sprite && (setting.topic == Topic::reading || setting.topic == Topic::preparing ||
-                                     setting.topic == Topic::animation || setting.name == "ink");
-        if (overrides) {
+        if (setting.needs_a_section()) {
             state(sections, "*", setting.name, value_json(flag, project.files(), folder));
         } else {
             add_member(root, setting.name, value_json(flag, project.files(), folder));
@@ -157,6 +325,26 @@ private:
 };
 
 }  // namespace
+
+std::vector<std::string> gather_into_globs(const std::set<std::string>& names, const NamesInUse& in_use) {
+    return Gatherer(names, in_use).run();
+}
+
+std::string pattern_for_one(const std::string& name, const NamesInUse& in_use) {
+    if (!has_glob_syntax(name)) return name;
+    // Only names that start as it does can match it.
+    const std::string start = name.substr(0, name.find_first_of("*?[{"));
+    bool matches_another = false;
+    for (auto other = in_use.sprites.lower_bound(start);
+         !matches_another && other != in_use.sprites.end() && other->starts_with(start); ++other)
+        matches_another = *other != name && glob_matches(name, *other);
+    if (!matches_another) return name;
+    std::string pattern;
+    // Braces count even inside a set, so only `?` can stand for one.
+    for (const char c : name)
+        pattern += c == '{' ? "?" : c == '*' || c == '?' || c == '[' ? std::string{'[', c, ']'} : std::string(1, c);
+    return pattern;
+}
 
 Path usual_art(const FileSystem& files) {
     return files.status("art").kind == FileKind::folder ? "art" : ".";

@@ -8,9 +8,8 @@
 #include "celmill/qa/check_report.h"
 #include "celmill/qa/preview/preview.h"
 
+/// Runs QA over a whole project, and applies or writes its baseline.
 namespace celmill {
-
-/// Runs QA over a whole project.
 
 /// The baseline to read, or the one to write, or neither.
 struct BaselinePaths {

@@ -9,7 +9,7 @@
 #include "celmill/base/json.h"
 #include "celmill/base/text.h"
 #include "celmill/commands/init.h"
-#include "celmill/commands/init/json_edit.h"
+#include "celmill/commands/json_edit.h"
 #include "celmill/config/project_file.h"
 
 namespace celmill::editor {

@@ -2,23 +2,65 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
+#include <string>
 #include <utility>
+#include <vector>
 
 #include <fmt/format.h>
 
-#include "celmill/commands/init/json_edit.h"
+#include "celmill/base/json.h"
+#include "celmill/base/json_fwd.h"
+#include "celmill/commands/json_edit.h"
 #include "celmill/config/project_file.h"
-#include "celmill/editor/change_settings.h"
-#include "celmill/editor/change_sprite.h"
-#include "celmill/editor/cut_json.h"
-#include "celmill/editor/merge.h"
-#include "celmill/editor/reviews.h"
-#include "celmill/editor/sections.h"
+#include "celmill/editor/draft.h"
 #include "celmill/editor/sprite_view.h"
 #include "celmill/pipeline/build.h"
 #include "celmill/qa/check_report.h"
 
 namespace celmill::editor {
+namespace {
+
+// In these, a null pointer or no value is a key that is not there.
+
+bool is_same_member(const Json* a, const Json* b) {
+    return a == nullptr || b == nullptr ? a == b : *a == *b;
+}
+
+std::optional<Json> merged_member(const Json* base, const Json* mine, const Json* theirs, const std::string& path,
+                                  std::vector<std::string>& conflicts) {
+    const auto copy_of = [](const Json* value) {
+        return value == nullptr ? std::optional<Json>() : std::optional<Json>(std::in_place, *value);
+    };
+    if (is_same_member(mine, base)) return copy_of(theirs);
+    if (is_same_member(theirs, base) || is_same_member(theirs, mine)) return copy_of(mine);
+    const auto is_object = [](const Json* value) { return value == nullptr || value->is_object(); };
+    if (!is_object(mine) || !is_object(theirs)) {
+        conflicts.push_back(path);
+        return copy_of(mine);
+    }
+    Json both = Json::object();
+    for (const Json* side : {theirs, mine}) {
+        if (side == nullptr) continue;
+        for (const auto& item : side->items()) {
+            const auto in = [&](const Json* object) {
+                return object == nullptr ? nullptr : find_member(*object, item.key());
+            };
+            if (side == mine && in(theirs) != nullptr) continue;
+            std::optional<Json> value =
+                merged_member(in(base), in(mine), in(theirs), path + (path.empty() ? "" : ".") + item.key(), conflicts);
+            if (value) add_member(both, item.key(), std::move(*value));
+        }
+    }
+    return copy_of(&both);
+}
+
+/// `theirs`, with what `mine` changed of `base`. Where both changed a key, mine wins, and `conflicts` gets its path.
+Json merged(const Json& base, const Json& mine, const Json& theirs, std::vector<std::string>& conflicts) {
+    return *merged_member(&base, &mine, &theirs, {}, conflicts);
+}
+
+}  // namespace
 
 struct Session::State {
     explicit State(Request request)

@@ -2,24 +2,154 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <utility>
 
 #include <fmt/format.h>
 
+#include "celmill/base/archive.h"
 #include "celmill/base/choice.h"
+#include "celmill/base/json.h"
 #include "celmill/commands/review.h"
+#include "celmill/detect/detect.h"
+#include "celmill/detect/islands.h"
 #include "celmill/device/device_view.h"
 #include "celmill/device/ink.h"
-#include "celmill/editor/cut_json.h"
-#include "celmill/editor/plain_sprite.h"
-#include "celmill/editor/sections.h"
+#include "celmill/editor/catalogue.h"
+#include "celmill/editor/draft.h"
+#include "celmill/image/png.h"
 #include "celmill/image/transform.h"
+#include "celmill/qa/check.h"
 #include "celmill/qa/check_report.h"
 #include "celmill/qa/page/sprite_json.h"
+#include "celmill/qa/timeline_report.h"
+#include "celmill/sprite/grid.h"
 #include "celmill/sprite/kind.h"
 
 namespace celmill::editor {
 namespace {
+
+/// The part of the picture that is cut.
+Rect area_of(ImageView sheet, const ReadOptions& read) {
+    const std::optional<Rect> region = read.open.region;
+    return region && sheet.bounds().contains(*region) ? *region : sheet.bounds();
+}
+
+Json cells_json(std::span<const Rect> cells, Rect area) {
+    Json json = Json::array();
+    for (const Rect cell : cells) json.push_back(to_json_list(Rect{area.x + cell.x, area.y + cell.y, cell.w, cell.h}));
+    return json;
+}
+
+Json grid_values(const Grid& grid) {
+    return Json::object({{"cell", Json::array({grid.cell.w, grid.cell.h})},
+                         {"margin", Json::array({grid.margin.x, grid.margin.y})},
+                         {"spacing", Json::array({grid.spacing.x, grid.spacing.y})}});
+}
+
+std::vector<Rect> cells_of_grid(ImageView sheet, const GridCut& cut, Diagnostics& faults) {
+    std::vector<Rect> cells;
+    if (cut.ignores_remainder || !attempt(faults, {}, [&] { cells = cell_rects(sheet, cut.grid); }))
+        succeeds([&] { cells = whole_cell_rects(sheet, cut.grid); });
+    return cells;
+}
+
+/// The widths and the heights of cell that leave nothing over, for a drag to settle on.
+Json snaps_json(Size size, Grid grid) {
+    Json widths = Json::array();
+    Json heights = Json::array();
+    for (int side = 1; side <= std::max(size.w, size.h); ++side) {
+        grid.cell = {side, side};
+        const Size extent = grid_extent(size, grid);
+        if (extent.w == size.w) widths.push_back(side);
+        if (extent.h == size.h) heights.push_back(side);
+    }
+    return Json::array({std::move(widths), std::move(heights)});
+}
+
+bool is_cut_into_islands(const SpritePlan& plan) {
+    return !plan.origin.row_lengths.empty();
+}
+
+std::string_view cut_kind_of(const Item& item, const ReadOptions& read, Size size) {
+    if (item.plan) {
+        if (std::holds_alternative<JoinedParts>(item.plan->cut)) return "joined";
+        if (std::holds_alternative<MapCut>(item.plan->cut)) return "map";
+        const CellFrom from = item.plan->origin.cell_from;
+        if (from == CellFrom::series || from == CellFrom::atlas || size.area() == 0) return name_of(from);
+        if (is_cut_into_islands(*item.plan)) return "islands";
+    }
+    if (read.overrides.cut_as<StatedRects>() != nullptr) return "rects";
+    if (!item.plan) return read.overrides.cut_as<Islands>() != nullptr ? "islands" : "grid";
+    const auto* cut = std::get_if<GridCut>(&item.plan->cut);
+    const bool is_whole = cut != nullptr ? cut->grid.cell == size && !read.overrides.cell
+                                         : std::holds_alternative<WholePictures>(item.plan->cut);
+    return is_whole ? "whole" : "grid";
+}
+
+/// One way to cut a sheet: by a grid, which may be of one cell, or else into islands.
+using CutChoice = std::optional<Grid>;
+
+std::optional<CutChoice> current_choice(const SpritePlan& plan) {
+    if (is_cut_into_islands(plan)) return CutChoice();
+    const auto* cut = std::get_if<GridCut>(&plan.cut);
+    return cut == nullptr ? std::nullopt : std::optional(CutChoice(cut->grid));
+}
+
+/// Whether an answer for a sheet of `size` would do for another, about which nobody has decided.
+bool suits(const CutChoice& answer, Size size, const Item& other) {
+    const SpritePlan& plan = *other.plan;
+    const std::optional<Guess>& guess = plan.origin.guess;
+    if (plan.pictures.size() != 1 || (!guess && !plan.settings->read.is_unconfirmed)) return false;
+    const Size own_size = plan.pictures[0].header.size;
+    const CutChoice own = answer && answer->cell == size ? CutChoice(Grid{own_size}) : answer;
+    if (current_choice(plan) == std::optional(own)) return true;
+    if (!other.is_doubtful()) return false;
+    if (!answer) return own_size == size || (guess && guess->offers_islands);
+    return own_size == size || (own == answer && guess && std::ranges::count(guess->candidates, *own) > 0);
+}
+
+Json similar_json(const Catalogue& catalogue, const Item& item, const std::function<bool(const Item&)>& is_similar) {
+    Json names = Json::array();
+    for (const auto& [name, other] : catalogue.items()) {
+        if (name != item.name && other.plan && folder_of(name) == folder_of(item.name) && is_similar(other))
+            names.push_back(name);
+    }
+    return names;
+}
+
+Json series_choices(const Catalogue& catalogue, const Item& item) {
+    const Json similar = similar_json(catalogue, item, [](const Item& other) {
+        return other.is_doubtful() && other.plan->origin.cell_from == CellFrom::series;
+    });
+    const auto choice = [&](const std::string& label, std::string_view series) {
+        return Json::object({{"label", label},
+                             {"values", Json::object({{"series", series}})},
+                             {"cells", Json::array()},
+                             {"similar", similar}});
+    };
+    const std::size_t files = item.plan->pictures.size();
+    return Json::array(
+        {choice(fmt::format("one sprite of {} files", files), "on"), choice(fmt::format("{} sprites", files), "off")});
+}
+
+std::vector<CutChoice> choices_for(const Item& item, ImageView picture) {
+    const SpritePlan& plan = *item.plan;
+    std::vector<CutChoice> answers;
+    const auto add = [&](const CutChoice& answer) {
+        if (std::ranges::count(answers, answer) == 0) answers.push_back(answer);
+    };
+    if (const std::optional<CutChoice> present = current_choice(plan)) add(*present);
+    if (answers.empty()) return answers;
+    const std::optional<Guess> guess = plan.settings->read.is_unconfirmed ? detect_grid(picture) : plan.origin.guess;
+    if (!guess) return answers;
+    if (guess->offers_islands) add(std::nullopt);
+    for (const Grid& grid : guess->candidates) add(grid);
+    if (!item.is_doubtful()) return answers;
+    add(Grid{picture.size()});
+    add(std::nullopt);
+    return answers;
+}
 
 Json editable_animation_json(const PlainSprite& plain, const Animation& animation) {
     Json entries = Json::array();
@@ -66,7 +196,7 @@ Json built_json(const PreviewItem& item, PageResources& resources, Workers& work
 }
 
 /// The first frames, shrunk. They stand for a sprite that has no sheet, and is too large to play.
-Frames glimpse_of(const Frames& frames) {
+Frames shrunk_first_frames(const Frames& frames) {
     constexpr int most_frames = 60;
     const Size size = fitted(frames.size(), {256, 256});
     return frames.selected(frame_range(0, std::min(most_frames, frames.count()) - 1))
@@ -84,7 +214,7 @@ void add_frames(Json& view, Catalogue& catalogue, const Item& item, PageResource
     if (!plain) return;
     if (!is_played || (!built.empty() && built[0].sprite.frames.decoded_bytes() > most_played_bytes)) {
         if (view["sheet"].is_null())
-            view["glimpse"] = page_frames_json(glimpse_of(plain->sprite.frames), resources, workers);
+            view["glimpse"] = page_frames_json(shrunk_first_frames(plain->sprite.frames), resources, workers);
         return findings.push_back(
             note(Rule::limit,
                  fmt::format("its frames take over {} MiB, too much to play or check here", most_played_bytes >> 20),
@@ -118,7 +248,123 @@ Json origin_json(const SpritePlan& plan) {
                          {"parts", std::move(parts)}});
 }
 
+/// The first frame that shows anything, without its clear border.
+std::string thumbnail_of(const Sprite& sprite) {
+    constexpr Size largest{64, 64};
+    constexpr int most_tried = 8;
+    Frame frame = sprite.frames.at(sprite.animations[0].entries[0].frame);
+    for (int i = 0; i < std::min(most_tried, sprite.frames.count()) && is_blank(frame.pixels); ++i)
+        frame = sprite.frames.at(i);
+    if (const Rect art = content_bounds(frame.pixels); !art.empty()) frame = frame.part(art);
+    return png_address(encode_png(resized(frame.pixels, fitted(frame.pixels.size(), largest))));
+}
+
+bool may_be_huge(const SpritePlan& plan) {
+    Size largest;
+    std::int64_t frames = 0;
+    for (const PlannedPicture& picture : plan.pictures) {
+        largest = enclosing(largest, picture.header.size);
+        frames += picture.header.frames;
+    }
+    return largest.area() * frames > most_played_bytes / std::int64_t{sizeof(Rgba)};
+}
+
+Json review_json(Catalogue& catalogue, const Item& item) {
+    Json review = Json::object(
+        {{"key", review_key(catalogue.project(), item)}, {"picture", ""}, {"facts", ""}, {"flash", nullptr}});
+    Diagnostics findings;
+    if (item.plan) {
+        const auto load = [&](bool with_findings) {
+            PlannedArt art{catalogue.project().inputs(), {*item.plan}};
+            std::vector<PreviewItem> items =
+                load_preview_items(catalogue.project(), art, catalogue.workers(), with_findings);
+            findings = items.empty() ? art.diagnostics : items[0].findings;
+            return items;
+        };
+        // Loading decodes no frame of a long sprite, and tells its true size.
+        const bool is_suspect = may_be_huge(*item.plan);
+        std::vector<PreviewItem> loaded = load(!is_suspect);
+        const bool is_huge = !loaded.empty() && loaded[0].sprite.frames.decoded_bytes() > most_played_bytes;
+        if (is_suspect && !is_huge) loaded = load(true);
+        for (const PreviewItem& each : loaded) {
+            const Sprite& sprite = each.sprite;
+            review["facts"] = fmt::format("{}, {}", to_text(sprite.size()), plural(sprite.frames.count(), "frame"));
+            attempt(findings, item.file, [&] { review["picture"] = thumbnail_of(sprite); });
+            // A layout that cannot hold it is a fault only of a build for a device.
+            if (!is_huge)
+                succeeds([&] { review["flash"] = flash_use(sprite, each.device, catalogue.workers()).bytes; });
+        }
+    }
+    review["findings"] = findings_json(findings);
+    return review;
+}
+
 }  // namespace
+
+Json cut_json(const Item& item, const ReadOptions& read, const std::optional<Frame>& sheet) {
+    const Rect area = sheet ? area_of(sheet->pixels, read) : Rect();
+    Grid grid = read.overrides.grid_of(read.overrides.cell.value_or(area.size()));
+    std::vector<Rect> cells;
+    std::vector<std::string> names;
+    Diagnostics faults;
+    const std::string_view way = cut_kind_of(item, read, area.size());
+    if (way == "rects") {
+        for (const Box& box : read.overrides.cut_as<StatedRects>()->rects) {
+            cells.push_back(box.rect);
+            if (!box.name.empty()) names.push_back(box.name);
+        }
+    } else if (const auto* cut = item.plan ? std::get_if<GridCut>(&item.plan->cut) : nullptr; cut != nullptr && sheet) {
+        grid = cut->grid;
+        cells = cells_of_grid(sheet->pixels.part(area), *cut, faults);
+    } else if (const auto* regions = item.plan ? std::get_if<RegionCut>(&item.plan->cut) : nullptr;
+               regions != nullptr && sheet) {
+        for (const Region& region : regions->regions) cells.push_back(region.stored_rect());
+        if (way == "grid") grid = {cells[0].size(), item.plan->origin.grid.margin, item.plan->origin.grid.spacing};
+    } else if (item.plan && sheet) {
+        cells = {Rect::at({}, area.size())};
+    }
+    return Json::object({{"way", way},
+                         {"grid", grid_values(grid)},
+                         {"area", to_json_list(area)},
+                         {"region", read.open.region ? to_json_list(*read.open.region) : Json()},
+                         {"cells", cells_json(cells, area)},
+                         {"names", names},
+                         {"snaps", snaps_json(area.size(), grid)},
+                         {"fault", faults.empty() ? Json() : finding_json(faults[0])}});
+}
+
+Json choices_json(const Catalogue& catalogue, const Item& item, const std::optional<Frame>& sheet) {
+    Json choices = Json::array();
+    if (!item.plan) return choices;
+    if (item.plan->origin.cell_from == CellFrom::series)
+        return item.is_doubtful() ? series_choices(catalogue, item) : choices;
+    if (!sheet || item.plan->origin.cell_from == CellFrom::atlas) return choices;
+    const Rect area = area_of(sheet->pixels, item.plan->settings->read);
+    const ImageView picture = sheet->pixels.part(area);
+    for (const CutChoice& answer : choices_for(item, picture)) {
+        std::vector<Rect> cells;
+        Diagnostics unfit;
+        if (answer) {
+            cells = cells_of_grid(picture, {*answer}, unfit);
+        } else {
+            attempt(unfit, {}, [&] {
+                for (std::vector<Rect>& band : find_islands(picture, item.plan->settings->read.island_gap))
+                    append(cells, std::move(band));
+            });
+        }
+        if (!choices.empty() && (!unfit.empty() || (!answer && cells.size() < 2))) continue;
+        const bool is_grid = answer && answer->cell != area.size();
+        choices.push_back(Json::object(
+            {{"label", is_grid  ? to_text(*answer)
+                       : answer ? "one frame"
+                                : plural(count_of(cells), "island")},
+             {"values", is_grid ? grid_values(*answer) : Json::object({{"cell", answer ? "whole" : "islands"}})},
+             {"cells", cells_json(cells, area)},
+             {"similar",
+              similar_json(catalogue, item, [&](const Item& other) { return suits(answer, area.size(), other); })}}));
+    }
+    return choices;
+}
 
 Json sprite_view(Catalogue& catalogue, const Json& root, const Item& item, std::set<std::string> known) {
     const Project& project = catalogue.project();
@@ -171,6 +417,30 @@ std::string png_address(ByteView png) {
     std::string address = "data:image/png;base64,";
     append_base64(address, png);
     return address;
+}
+
+std::string review_key(const Project& project, const Item& item) {
+    std::uint64_t sum = digest(item.name, project.resolve(item.name)->digest);
+    if (item.plan) sum = digest_of(sum, item.plan->digest());
+    for (const Rule rule : project.settings().allow) sum = digest_of(sum, rule);
+    return fmt::format("{:016x}", sum);
+}
+
+Json reviews_json(Catalogue& catalogue, std::span<const std::string> names) {
+    // Short enough that a drag which starts meanwhile does not seem to stick.
+    const auto end = std::chrono::steady_clock::now() + std::chrono::milliseconds(30);
+    Json reviews = Json::array();
+    std::vector<const Item*> done;
+    for (const std::string& name : names) {
+        done.push_back(&catalogue.item(name));
+        reviews.push_back(review_json(catalogue, *done.back()));
+        if (std::chrono::steady_clock::now() > end) break;
+    }
+    // Only now, since the sprites of an atlas share its pages.
+    for (const Item* item : done) {
+        if (item->plan) release_pictures(*item->plan);
+    }
+    return reviews;
 }
 
 }  // namespace celmill::editor

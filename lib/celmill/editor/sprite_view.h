@@ -1,13 +1,25 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <set>
+#include <span>
 #include <string>
 
 #include "celmill/base/json_fwd.h"
 #include "celmill/editor/catalogue.h"
 
+/// What the page shows of a sprite: its cut, its frames, and its review in the list. Rectangles count from the
+/// picture's corner. Reviewing a whole game takes long, so the page asks for a few at a time, and keeps each until its
+/// key changes.
 namespace celmill::editor {
+
+/// `read` is the settings of the item's sheet. A grid that does not fit still has its cells, and its fault.
+Json cut_json(const Item& item, const ReadOptions& read, const std::optional<Frame>& sheet);
+
+/// The answers to "how is it cut?", the present one first: each with its settings, its cells, and the other sprites of
+/// the folder that it would suit.
+Json choices_json(const Catalogue& catalogue, const Item& item, const std::optional<Frame>& sheet);
 
 /// A page holds a sprite's frames three times over, and every request waits while they are checked.
 inline constexpr std::int64_t most_played_bytes = std::int64_t{256} << 20;
@@ -21,5 +33,11 @@ std::string sprite_code(Catalogue& catalogue, const Item& item, const Format& fo
 
 /// A picture as the page takes it.
 std::string png_address(ByteView png);
+
+/// Changes with whatever may change the item's review.
+std::string review_key(const Project& project, const Item& item);
+
+/// Reviews the first of those sprites, and as many more as fit in a few milliseconds.
+Json reviews_json(Catalogue& catalogue, std::span<const std::string> names);
 
 }  // namespace celmill::editor

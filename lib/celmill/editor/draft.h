@@ -5,9 +5,11 @@
 #include <string>
 
 #include "celmill/base/json.h"
+#include "celmill/base/json_fwd.h"
 #include "celmill/editor/catalogue.h"
 
-/// Finds a sprite's keys in a draft. `root` is the JSON of the draft that the catalogue or the project has.
+/// Finds and changes a sprite's keys in a draft, writing only keys that make a difference. `root` is the JSON of the
+/// draft that the catalogue or the project has.
 namespace celmill::editor {
 
 /// The key under "sprites" of the sprite's own section, whether or not that is there yet.
@@ -31,5 +33,22 @@ void erase_if_empty(Json& parent, const std::string& key);
 
 /// Gives a member another key, in its place.
 void rename_member(Json& object, const std::string& key, const std::string& new_key);
+
+/// Gives the sprites the settings in `values`, with the fewest keys: none that says what would hold anyway, and globs
+/// for several sprites. A null takes a setting back. With no sprites they go to the top of the file.
+/// `root` is the JSON of the catalogue's draft.
+void change_settings(Json& root, const Catalogue& catalogue, std::span<const std::string> sprites, const Json& values);
+
+struct NamedChange {
+    std::string sprite;
+    std::string name;
+    std::string old_name;  ///< empty for a new one
+};
+
+/// Makes the animation play as `wanted` says, which has the shape that the page is given. A null removes it.
+void change_animation(Json& root, Catalogue& catalogue, const NamedChange& change, const Json& wanted);
+
+/// The same for a box, with its [x, y, w, h].
+void change_box(Json& root, Catalogue& catalogue, const NamedChange& change, const Json& wanted);
 
 }  // namespace celmill::editor

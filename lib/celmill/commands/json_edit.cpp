@@ -1,4 +1,4 @@
-#include "celmill/commands/init/json_edit.h"
+#include "celmill/commands/json_edit.h"
 
 #include <algorithm>
 #include <map>
