@@ -147,6 +147,8 @@ Project::Project(Request request) : files_(request.files), inputs_(*request.file
     choose_art(request);
     index_sections();
 
+    // A project file lists what a build depends on.
+    if (!file_.path.empty()) of_top_.engine = EngineUse::off;
     apply_all(file_.top, Level::top, of_top_);
     of_top_.read.defaults = std::exchange(of_top_.read.overrides, {});
     const std::uint64_t of_celmill = digest(embedded::version, digest(embedded::source_digest));

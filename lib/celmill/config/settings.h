@@ -24,6 +24,13 @@ constexpr auto choice_names(Grouping /*tag*/) {
     return std::to_array<std::string_view>({"sprite", "folder", "all"});
 }
 
+/// Whether the data of a Godot or Unity project is read.
+enum class EngineUse : std::uint8_t { automatic, off };
+
+constexpr auto choice_names(EngineUse /*tag*/) {
+    return std::to_array<std::string_view>({"auto", "off"});
+}
+
 /// The places that state settings, from the lowest precedence. What the art states ranks just above `top`.
 enum class Level : std::uint8_t { none, top, section, flag };
 
@@ -44,6 +51,7 @@ struct Settings {
     std::vector<std::string> companions;
     bool names_atlases = false;  ///< some sprite may have an "atlas-name"
     std::vector<std::string> exclude;
+    EngineUse engine = EngineUse::automatic;  ///< off with a project file that does not state it
     std::vector<std::string> only_sprites;
     std::vector<std::string> only_animations;
     std::vector<Rule> allow;

@@ -2,10 +2,8 @@
 
 #include <algorithm>
 #include <atomic>
-#include <chrono>
 #include <map>
 #include <set>
-#include <thread>
 #include <unordered_map>
 
 #include <fmt/format.h>
@@ -22,22 +20,6 @@ namespace celmill {
 namespace {
 
 using Formats = std::vector<const Format*>;
-
-/// A file saved twice within one tick of its file system's clock keeps its stamp. So one that has just been saved
-/// is not read before that tick is over.
-void wait_for_mtime_tick(std::span<const ArtFolder> folders) {
-    using namespace std::chrono_literals;
-    const auto now = std::chrono::system_clock::now().time_since_epoch();
-    std::chrono::nanoseconds wait{0};
-    for (const ArtFolder& folder : folders) {
-        for (const ArtFile& file : folder.files) {
-            const std::chrono::nanoseconds changed(file.stamp.changed_ns);
-            const std::chrono::nanoseconds tick = changed % 1s == 0s ? 2000ms : file_clock_tick;
-            if (changed <= now + tick) wait = std::max(wait, changed + tick - now);
-        }
-    }
-    std::this_thread::sleep_for(wait);
-}
 
 /// A note if the build puts a C file in an Arduino sketch, in a folder that Arduino does not compile.
 Diagnostics check_arduino_folder(const Project& project) {

@@ -2,13 +2,16 @@
 
 #include <algorithm>
 #include <bit>
+#include <chrono>
 #include <map>
+#include <thread>
 #include <utility>
 
 #include <fmt/format.h>
 
 #include "celmill/base/geometry.h"
 #include "celmill/base/glob.h"
+#include "celmill/base/system.h"
 #include "celmill/base/text.h"
 #include "celmill/import/importers.h"
 #include "celmill/import/tiled/map.h"
@@ -18,8 +21,8 @@ namespace {
 
 class FolderWalker {
 public:
-    FolderWalker(std::span<const std::string> exclude, Inputs& inputs, Workers& workers, Diagnostics& diagnostics)
-        : exclude_(exclude), inputs_(inputs), workers_(workers), diagnostics_(diagnostics) {}
+    FolderWalker(const Listing& listing, Inputs& inputs, Workers& workers, Diagnostics& diagnostics)
+        : listing_(listing), inputs_(inputs), workers_(workers), diagnostics_(diagnostics) {}
 
     void add_root(const Path& root) {
         const FileStatus status = inputs_.files().status(root);
@@ -61,7 +64,7 @@ private:
     bool is_excluded(std::string_view folder_name, std::string_view name) const {
         if (name.starts_with('.') || name == "__MACOSX" || name == "node_modules" || name == "site-packages")
             return true;
-        return std::ranges::any_of(exclude_, [&](std::string_view pattern) {
+        return std::ranges::any_of(listing_.exclude, [&](std::string_view pattern) {
             if (pattern.ends_with('/')) pattern.remove_suffix(1);
             return glob_matches(pattern, name) || glob_matches(pattern, name_in(folder_name, name));
         });
@@ -81,7 +84,7 @@ private:
         }
         if (!outputs) return true;
         // A build that is named as art holds the same sprites in several formats. Only its atlases are read.
-        if (is_root) {
+        if (is_root && listing_.only == nullptr) {
             const auto is_at_top = [](const std::string& path) { return folder_of(path).empty(); };
             const bool has_atlases = std::ranges::any_of(
                 *outputs, [&](const std::string& path) { return is_at_top(path) && path.ends_with(".png"); });
@@ -91,6 +94,22 @@ private:
         }
         inputs_.ignore(place.path, *outputs);
         return true;
+    }
+
+    /// Drops what an engine ignores of a folder's items. Returns false if it ignores the whole folder.
+    bool leave_out_ignored(const Subfolder& place, std::vector<FolderItem>& items) {
+        const auto has = [&](std::string_view name) {
+            return std::ranges::binary_search(items, name, {}, &FolderItem::name);
+        };
+        if (has("Assets") && has("ProjectSettings")) {
+            std::erase_if(items, [](const FolderItem& item) {
+                return item.name == "Library" || item.name == "Temp" || item.name == "ProjectSettings";
+            });
+        }
+        // Such a folder is where people keep raw art, so it is read when it is named.
+        if (place.name.empty() || !has(".gdignore")) return true;
+        inputs_.look_at(place.path / ".gdignore");
+        return false;
     }
 
     void enter_link(Subfolder link) {
@@ -113,6 +132,8 @@ private:
                      [&] { items = inputs_.list(place.path, place.status, list_all); }))
             return;
 
+        if (listing_.skips_what_engines_ignore && !leave_out_ignored(place, items)) return;
+
         ArtFolder folder{.path = place.path, .name = place.name};
         folder.files.reserve(items.size());
         std::vector<Subfolder> subfolders;
@@ -125,6 +146,7 @@ private:
                 (item.is_link ? linked_folders_ : subfolders).push_back({path, name_in(place.name, name), item.status});
                 continue;
             }
+            if (listing_.only != nullptr && !listing_.only(name_in(place.name, name))) continue;
             inputs_.add(path, item.status);
             std::string extension = extension_of(item.name);
             if (item.status.kind == FileKind::file) {
@@ -161,7 +183,7 @@ private:
         }
     }
 
-    std::span<const std::string> exclude_;
+    Listing listing_;
     Inputs& inputs_;
     Workers& workers_;
     Diagnostics& diagnostics_;
@@ -182,11 +204,25 @@ std::uint64_t ArtFile::digest() const {
     return celmill::digest({bytes.data(), bytes.size()}, celmill::digest(path));
 }
 
-std::vector<ArtFolder> list_files(std::span<const Path> roots, std::span<const std::string> exclude, Inputs& inputs,
-                                  Workers& workers, Diagnostics& diagnostics) {
-    FolderWalker walker(exclude, inputs, workers, diagnostics);
+std::vector<ArtFolder> list_files(std::span<const Path> roots, const Listing& listing, Inputs& inputs, Workers& workers,
+                                  Diagnostics& diagnostics) {
+    FolderWalker walker(listing, inputs, workers, diagnostics);
     for (const Path& root : roots) attempt(diagnostics, root.generic_string(), [&] { walker.add_root(root); });
     return walker.finish();
+}
+
+void wait_for_mtime_tick(std::span<const ArtFolder> folders) {
+    using namespace std::chrono_literals;
+    const auto now = std::chrono::system_clock::now().time_since_epoch();
+    std::chrono::nanoseconds wait{0};
+    for (const ArtFolder& folder : folders) {
+        for (const ArtFile& file : folder.files) {
+            const std::chrono::nanoseconds changed(file.stamp.changed_ns);
+            const std::chrono::nanoseconds tick = changed % 1s == 0s ? 2000ms : file_clock_tick;
+            if (changed <= now + tick) wait = std::max(wait, changed + tick - now);
+        }
+    }
+    std::this_thread::sleep_for(wait);
 }
 
 std::optional<ArtFile> look_for_file(Inputs& inputs, const Path& path) {

@@ -37,10 +37,22 @@ struct ArtFolder {
     std::vector<ArtFile> files;
 };
 
+/// Which files to list.
+struct Listing {
+    std::span<const std::string> exclude;
+    bool skips_what_engines_ignore = false;  ///< a folder with .gdignore, and Unity's own folders
+    /// If set, the listing is not of art, but of the files whose paths below a root it accepts.
+    bool (*only)(std::string_view path) = nullptr;
+};
+
 /// Lists the files in and below `roots`, which are folders or files, in an order that depends on names alone, and
 /// adds them to `inputs`. It opens none of them. A build that lies among the art is left out.
-std::vector<ArtFolder> list_files(std::span<const Path> roots, std::span<const std::string> exclude, Inputs& inputs,
-                                  Workers& workers, Diagnostics& diagnostics);
+std::vector<ArtFolder> list_files(std::span<const Path> roots, const Listing& listing, Inputs& inputs, Workers& workers,
+                                  Diagnostics& diagnostics);
+
+/// A file saved twice within one tick of its file system's clock keeps its stamp. So one that has just been saved
+/// is not read before that tick is over.
+void wait_for_mtime_tick(std::span<const ArtFolder> folders);
 
 /// A file that art names, if it is there. Either way its path becomes an input.
 std::optional<ArtFile> look_for_file(Inputs& inputs, const Path& path);

@@ -8,6 +8,7 @@
 #include "celmill/import/importers.h"
 #include "celmill/plan/companion_files.h"
 #include "celmill/plan/composition.h"
+#include "celmill/plan/engine_project.h"
 #include "celmill/plan/plan_group.h"
 
 namespace celmill {
@@ -167,11 +168,14 @@ std::vector<SpritePlan> keep_selected(Plans plans, const PlanContext& context, D
 }  // namespace
 
 std::vector<ArtFolder> list_art(const Project& project, Inputs& inputs, Workers& workers, Diagnostics& diagnostics) {
-    return without_templates(list_files(project.art(), project.settings().exclude, inputs, workers, diagnostics));
+    const Listing listing{project.settings().exclude, project.settings().engine == EngineUse::automatic};
+    return without_templates(list_files(project.art(), listing, inputs, workers, diagnostics));
 }
 
 std::vector<SpritePlan> plan_art(const Project& project, std::vector<ArtFolder> folders, const Selection& selection,
                                  Inputs& inputs, Observations& cache, Workers& workers, Diagnostics& diagnostics) {
+    const std::vector<EngineProject> engines =
+        read_engine_projects(project, folders, inputs, cache, workers, diagnostics);
     ProbeContext probes{project.files(), cache};
     const PlanContext context{project, selection, workers, probes};
 
