@@ -6,8 +6,8 @@
 #include <CLI/Formatter.hpp>
 #include <fmt/format.h>
 
+#include "celmill/base/files.h"
 #include "celmill/base/text.h"
-#include "celmill/base/wildcards.h"
 #include "tool/command.h"
 
 namespace celmill::tool {

@@ -11,7 +11,6 @@
 
 #include <fmt/format.h>
 
-#include "celmill/base/table.h"
 #include "celmill/base/text.h"
 #include "tool/process.h"
 

@@ -9,11 +9,10 @@
 #include "celmill/base/choice.h"
 #include "celmill/base/embedded.h"
 #include "celmill/base/json.h"
-#include "celmill/base/table.h"
 #include "celmill/base/text.h"
 #include "celmill/commands/inspect.h"
 #include "celmill/config/project_file.h"
-#include "celmill/export/templates/template_format.h"
+#include "celmill/export/templates/template.h"
 #include "tool/command.h"
 #include "tool/console.h"
 

@@ -4,9 +4,9 @@
 #include <utility>
 
 #include "celmill/base/choice.h"
+#include "celmill/base/file_system.h"
 #include "celmill/base/files.h"
 #include "celmill/base/manifest.h"
-#include "celmill/base/memory_file_system.h"
 #include "celmill/commands/review.h"
 #include "celmill/pipeline/art.h"
 #include "celmill/pipeline/build.h"

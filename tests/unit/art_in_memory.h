@@ -3,8 +3,8 @@
 #include <atomic>
 #include <map>
 
+#include "celmill/base/file_system.h"
 #include "celmill/base/files.h"
-#include "celmill/base/memory_file_system.h"
 #include "celmill/image/png.h"
 #include "celmill/pipeline/art.h"
 #include "celmill/pipeline/build.h"

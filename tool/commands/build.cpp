@@ -7,7 +7,7 @@
 
 #include <fmt/format.h>
 
-#include "celmill/base/input_watch.h"
+#include "celmill/base/inputs.h"
 #include "celmill/base/text.h"
 #include "tool/command.h"
 #include "tool/console.h"

@@ -4,15 +4,15 @@
 #include <fmt/format.h>
 
 #include "celmill/base/choice.h"
+#include "celmill/base/file_system.h"
 #include "celmill/base/json.h"
-#include "celmill/base/path.h"
 #include "celmill/base/text.h"
 #include "celmill/commands/comparison.h"
 #include "celmill/commands/review.h"
 #include "celmill/config/project_file.h"
 #include "celmill/pipeline/safe_write.h"
 #include "celmill/qa/diff/diff_report.h"
-#include "celmill/qa/page/standalone.h"
+#include "celmill/qa/page.h"
 #include "tool/command.h"
 #include "tool/console.h"
 

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "celmill/atlas/atlas.h"
-#include "celmill/base/byte_source.h"
+#include "celmill/base/bytes.h"
 #include "celmill/base/json.h"
 #include "celmill/base/text.h"
 #include "celmill/config/values.h"

@@ -8,16 +8,15 @@
 
 #include <fmt/format.h>
 
+#include "celmill/base/file_system.h"
 #include "celmill/base/files.h"
 #include "celmill/base/json.h"
-#include "celmill/base/path.h"
 #include "celmill/base/text.h"
 #include "celmill/commands/review.h"
-#include "celmill/device/device_view.h"
+#include "celmill/device/device_sprite.h"
 #include "celmill/pipeline/art.h"
 #include "celmill/pipeline/safe_write.h"
-#include "celmill/qa/page/standalone.h"
-#include "celmill/qa/preview/terminal.h"
+#include "celmill/qa/page.h"
 #include "celmill/qa/scene.h"
 #include "celmill/sprite/tile_map.h"
 #include "tool/command.h"

@@ -7,8 +7,8 @@
 #include "celmill/base/bytes.h"
 #include "celmill/base/limits.h"
 #include "celmill/base/workers.h"
-#include "celmill/sprite/scaling.h"
 #include "celmill/sprite/sprite.h"
+#include "celmill/sprite/transform.h"
 
 namespace celmill {
 

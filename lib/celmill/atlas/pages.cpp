@@ -9,7 +9,7 @@
 #include "celmill/image/png.h"
 #include "celmill/image/reduce_colours.h"
 #include "celmill/image/transform.h"
-#include "celmill/sprite/companions.h"
+#include "celmill/sprite/transform.h"
 
 namespace celmill {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "celmill/base/archive.h"
 #include "celmill/base/diagnostic.h"
-#include "celmill/base/path.h"
+#include "celmill/base/file_system.h"
 
 namespace celmill {
 namespace {

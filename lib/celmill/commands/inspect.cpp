@@ -9,13 +9,13 @@
 #include "celmill/base/json.h"
 #include "celmill/base/text.h"
 #include "celmill/device/ink.h"
-#include "celmill/export/atlas_json.h"
 #include "celmill/export/templates/context.h"
+#include "celmill/export/writers.h"
 #include "celmill/pipeline/art.h"
 #include "celmill/pipeline/jobs.h"
 #include "celmill/qa/timeline_report.h"
-#include "celmill/sprite/font.h"
 #include "celmill/sprite/kind.h"
+#include "celmill/sprite/sprite.h"
 #include "celmill/sprite/tile_map.h"
 
 namespace celmill {

@@ -14,10 +14,9 @@
 #include "celmill/base/inputs.h"
 #include "celmill/base/text.h"
 #include "celmill/config/project.h"
-#include "celmill/pipeline/single_file.h"
+#include "celmill/pipeline/safe_write.h"
 #include "celmill/qa/baseline.h"
 #include "celmill/qa/check.h"
-#include "celmill/qa/check_report.h"
 
 namespace celmill {
 namespace {

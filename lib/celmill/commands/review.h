@@ -5,7 +5,7 @@
 
 #include "celmill/base/workers.h"
 #include "celmill/pipeline/art.h"
-#include "celmill/qa/check_report.h"
+#include "celmill/qa/check.h"
 #include "celmill/qa/preview/preview.h"
 
 /// Runs QA over a whole project, and applies or writes its baseline.

@@ -9,10 +9,10 @@
 
 #include "celmill/base/archive.h"
 #include "celmill/base/embedded.h"
+#include "celmill/base/file_system.h"
 #include "celmill/base/files.h"
-#include "celmill/base/path.h"
 #include "celmill/base/text.h"
-#include "celmill/export/templates/template_format.h"
+#include "celmill/export/templates/template.h"
 #include "celmill/import/palette_file.h"
 #include "celmill/import/tiled/map.h"
 

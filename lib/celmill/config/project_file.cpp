@@ -12,9 +12,9 @@
 
 #include "celmill/base/archive.h"
 #include "celmill/base/choice.h"
+#include "celmill/base/file_system.h"
 #include "celmill/base/files.h"
 #include "celmill/base/json.h"
-#include "celmill/base/path.h"
 #include "celmill/base/text.h"
 #include "celmill/config/values.h"
 

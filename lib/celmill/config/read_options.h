@@ -5,8 +5,8 @@
 #include <variant>
 #include <vector>
 
-#include "celmill/import/opened_picture.h"
-#include "celmill/sprite/scaling.h"
+#include "celmill/import/art_metadata.h"
+#include "celmill/sprite/transform.h"
 
 namespace celmill {
 

@@ -6,7 +6,6 @@
 
 #include "celmill/base/file_system.h"
 #include "celmill/base/glob.h"
-#include "celmill/base/path.h"
 
 namespace celmill {
 

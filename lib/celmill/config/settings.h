@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "celmill/base/path.h"
+#include "celmill/base/file_system.h"
 #include "celmill/config/read_options.h"
 #include "celmill/export/formats.h"
 #include "celmill/export/job.h"

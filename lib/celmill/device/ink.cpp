@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "celmill/device/bitmap.h"
-#include "celmill/image/background.h"
+#include "celmill/image/components.h"
 
 namespace celmill {
 namespace {

@@ -63,7 +63,7 @@ public:
 private:
     const SavedFile& file_;
     Workers& workers_;
-    Observations observations_;
+    ProbeCache observations_;
     std::optional<std::string> draft_;  ///< none once the art has changed
     std::optional<Project> project_;
     Inputs inputs_;

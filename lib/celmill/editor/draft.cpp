@@ -13,7 +13,7 @@
 #include "celmill/config/project_file.h"
 #include "celmill/config/values.h"
 #include "celmill/editor/catalogue.h"
-#include "celmill/sprite/geometry_json.h"
+#include "celmill/sprite/frame_geometry.h"
 
 namespace celmill::editor {
 namespace {

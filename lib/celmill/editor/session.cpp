@@ -16,7 +16,7 @@
 #include "celmill/editor/draft.h"
 #include "celmill/editor/sprite_view.h"
 #include "celmill/pipeline/build.h"
-#include "celmill/qa/check_report.h"
+#include "celmill/qa/check.h"
 
 namespace celmill::editor {
 namespace {

@@ -13,15 +13,14 @@
 #include "celmill/commands/review.h"
 #include "celmill/detect/detect.h"
 #include "celmill/detect/islands.h"
-#include "celmill/device/device_view.h"
+#include "celmill/device/device_sprite.h"
 #include "celmill/device/ink.h"
 #include "celmill/editor/catalogue.h"
 #include "celmill/editor/draft.h"
 #include "celmill/image/png.h"
 #include "celmill/image/transform.h"
 #include "celmill/qa/check.h"
-#include "celmill/qa/check_report.h"
-#include "celmill/qa/page/sprite_json.h"
+#include "celmill/qa/page.h"
 #include "celmill/qa/timeline_report.h"
 #include "celmill/sprite/grid.h"
 #include "celmill/sprite/kind.h"
@@ -244,7 +243,7 @@ Json origin_json(const SpritePlan& plan) {
     return Json::object({{"from", name_of(plan.origin.cell_from)},
                          {"guess", guess ? fmt::format("{}% sure: {}", guess->confidence, guess->reason) : ""},
                          {"files", plan.pictures.size()},
-                         {"run", plan.run_name},
+                         {"run", plan.numbered_name},
                          {"parts", std::move(parts)}});
 }
 

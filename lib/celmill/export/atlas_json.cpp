@@ -1,7 +1,6 @@
 #include "celmill/base/json.h"
 #include "celmill/export/writers.h"
 #include "celmill/sprite/frame_geometry.h"
-#include "celmill/sprite/geometry_json.h"
 #include "celmill/sprite/transform.h"
 
 namespace celmill {

@@ -1,4 +1,4 @@
-#include "celmill/device/lvgl_format.h"
+#include "celmill/device/layout.h"
 #include "celmill/export/device_code.h"
 #include "celmill/export/writers.h"
 

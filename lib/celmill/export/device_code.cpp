@@ -6,10 +6,9 @@
 
 #include <fmt/format.h>
 
-#include "celmill/base/table.h"
 #include "celmill/base/text.h"
 #include "celmill/export/symbol.h"
-#include "celmill/sprite/font.h"
+#include "celmill/sprite/sprite.h"
 
 namespace celmill {
 namespace {

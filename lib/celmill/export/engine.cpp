@@ -9,7 +9,6 @@
 #include "celmill/base/json.h"
 #include "celmill/base/text.h"
 #include "celmill/sprite/frame_geometry.h"
-#include "celmill/sprite/geometry_json.h"
 
 namespace celmill {
 

@@ -7,16 +7,15 @@
 
 #include <fmt/format.h>
 
-#include "celmill/base/byte_source.h"
+#include "celmill/base/bytes.h"
 #include "celmill/base/embedded.h"
-#include "celmill/device/lvgl_format.h"
+#include "celmill/device/layout.h"
 #include "celmill/export/device_code.h"
 #include "celmill/export/symbol.h"
 #include "celmill/export/writers.h"
-#include "celmill/sprite/event_table.h"
-#include "celmill/sprite/font.h"
 #include "celmill/sprite/frame_geometry.h"
 #include "celmill/sprite/playback.h"
+#include "celmill/sprite/sprite.h"
 
 namespace celmill {
 namespace {

@@ -7,7 +7,7 @@
 
 #include <fmt/format.h>
 
-#include "celmill/atlas/pages.h"
+#include "celmill/atlas/atlas.h"
 #include "celmill/export/engine.h"
 #include "celmill/image/png.h"
 #include "celmill/sprite/transform.h"

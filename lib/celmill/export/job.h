@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "celmill/atlas/atlas.h"
-#include "celmill/base/byte_source.h"
 #include "celmill/base/bytes.h"
 #include "celmill/base/workers.h"
 #include "celmill/device/device_sprite.h"

@@ -4,7 +4,6 @@
 #include "celmill/export/engine.h"
 #include "celmill/export/writers.h"
 #include "celmill/sprite/frame_geometry.h"
-#include "celmill/sprite/geometry_json.h"
 
 namespace celmill {
 namespace {

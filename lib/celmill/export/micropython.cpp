@@ -1,14 +1,13 @@
 #include <fmt/format.h>
 
 #include "celmill/base/embedded.h"
-#include "celmill/device/layouts/packers.h"
+#include "celmill/device/packers.h"
 #include "celmill/export/device_code.h"
 #include "celmill/export/symbol.h"
 #include "celmill/export/writers.h"
-#include "celmill/sprite/event_table.h"
-#include "celmill/sprite/font.h"
 #include "celmill/sprite/frame_geometry.h"
 #include "celmill/sprite/playback.h"
+#include "celmill/sprite/sprite.h"
 
 namespace celmill {
 namespace {

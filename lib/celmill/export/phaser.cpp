@@ -3,7 +3,7 @@
 #include "celmill/base/json.h"
 #include "celmill/export/engine.h"
 #include "celmill/export/writers.h"
-#include "celmill/sprite/geometry_json.h"
+#include "celmill/sprite/frame_geometry.h"
 #include "celmill/sprite/transform.h"
 
 namespace celmill {

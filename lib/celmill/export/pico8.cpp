@@ -11,9 +11,9 @@
 #include "celmill/base/text.h"
 #include "celmill/export/symbol.h"
 #include "celmill/export/writers.h"
-#include "celmill/image/palette.h"
-#include "celmill/sprite/event_table.h"
+#include "celmill/image/image.h"
 #include "celmill/sprite/frame_geometry.h"
+#include "celmill/sprite/playback.h"
 #include "celmill/sprite/sprite.h"
 
 namespace celmill {

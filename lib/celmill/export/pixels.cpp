@@ -6,7 +6,6 @@
 #include "celmill/export/device_code.h"
 #include "celmill/export/writers.h"
 #include "celmill/sprite/frame_geometry.h"
-#include "celmill/sprite/geometry_json.h"
 
 namespace celmill {
 namespace {

@@ -6,7 +6,6 @@
 #include "celmill/base/xml.h"
 #include "celmill/export/writers.h"
 #include "celmill/sprite/frame_geometry.h"
-#include "celmill/sprite/geometry_json.h"
 #include "celmill/sprite/transform.h"
 
 namespace celmill {

@@ -4,7 +4,7 @@
 #include <span>
 
 #include "celmill/base/bytes.h"
-#include "celmill/base/file_bytes.h"
+#include "celmill/base/files.h"
 #include "celmill/image/clip.h"
 #include "celmill/image/frames.h"
 

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "celmill/base/bytes.h"
-#include "celmill/base/file_bytes.h"
+#include "celmill/base/files.h"
 #include "celmill/image/clip.h"
 
 namespace celmill {

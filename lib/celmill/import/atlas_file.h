@@ -44,7 +44,7 @@ struct Region {
 };
 
 /// A sprite that the text file spells out. An empty name stands for the file's own.
-struct DescribedSprite {
+struct AtlasSprite {
     std::string name;
     std::vector<Region> frames;
     ArtMetadata metadata;
@@ -54,10 +54,10 @@ struct DescribedSprite {
 };
 
 /// What an atlas, a tileset, a font or a pixel-string file says.
-struct Description {
+struct AtlasFile {
     std::vector<std::string> images;  ///< each page's file as stated; an empty one is unstated
     std::vector<Frame> pages;         ///< instead of `images`, if the pixels are in the text itself
-    std::vector<DescribedSprite> sprites;
+    std::vector<AtlasSprite> sprites;
     std::vector<Region> regions;            ///< to be read as if they were files
     std::vector<std::string> linked_files;  ///< as stated: others that hold the rest of the same atlas
     bool is_ours = false;                   ///< celmill wrote it: its sprites do not go in a folder of the file's name
@@ -71,7 +71,7 @@ struct Description {
     bool may_have_timing_file = false;  ///< as celmill writes beside a libGDX atlas
 };
 
-/// An atlas may name its regions, even those in a linked file. A `DescribedSprite` whose frames are such references is
+/// An atlas may name its regions, even those in a linked file. A `AtlasSprite` whose frames are such references is
 /// an animation of those regions, or, if it has no name, gives their sprite its boxes.
 inline Region reference_to(std::string region_name) {
     return {.name = std::move(region_name), .page = -1};
@@ -81,7 +81,7 @@ inline bool is_reference(const Region& region) {
     return region.page < 0;
 }
 
-inline bool refers_to_regions(const DescribedSprite& sprite) {
+inline bool refers_to_regions(const AtlasSprite& sprite) {
     return !sprite.frames.empty() && is_reference(sprite.frames[0]);
 }
 

@@ -8,7 +8,7 @@
 
 #include "celmill/base/text.h"
 #include "celmill/import/text_formats.h"
-#include "celmill/sprite/font.h"
+#include "celmill/sprite/sprite.h"
 
 namespace celmill::readers {
 namespace {
@@ -49,8 +49,8 @@ struct CodePage {
 };
 
 /// A sprite with a frame for each glyph, in the order of their characters. The frames have the pen at one place.
-DescribedSprite font_sprite(std::vector<FontGlyph> glyphs, int line_height, const CodePage& code_page,
-                            Diagnostics& diagnostics) {
+AtlasSprite font_sprite(std::vector<FontGlyph> glyphs, int line_height, const CodePage& code_page,
+                        Diagnostics& diagnostics) {
     std::erase_if(glyphs, [](const FontGlyph& glyph) { return glyph.code < 0 || glyph.code >> 11 == 0xD800 >> 11; });
     const auto unknown =
         std::erase_if(glyphs, [&](const FontGlyph& glyph) { return !code_page.agrees_with_unicode(glyph.code); });
@@ -76,7 +76,7 @@ DescribedSprite font_sprite(std::vector<FontGlyph> glyphs, int line_height, cons
         font.widths.push_back(glyph.advance);
         if (glyph.code == ' ') font.space = glyph.advance;
     }
-    DescribedSprite sprite;
+    AtlasSprite sprite;
     for (FontGlyph& glyph : glyphs) {
         Region& region = sprite.frames.emplace_back(std::move(glyph.region));
         region.offset = {region.offset.x - font.offset.x, region.offset.y - font.offset.y};
@@ -142,9 +142,9 @@ public:
             fail(Rule::bad_image, "its pages hold distance fields, not glyphs", "export it as a plain bitmap font");
     }
 
-    Description finish(Diagnostics& diagnostics) {
+    AtlasFile finish(Diagnostics& diagnostics) {
         if (line_height_ == 0) fail_font("the font has no 'common' with its lineHeight");
-        Description description;
+        AtlasFile description;
         std::map<int, int> indexes;
         for (const auto& [id, file] : pages_) {
             indexes[id] = count_of(description.images);
@@ -196,7 +196,7 @@ class BdfReader {
 public:
     explicit BdfReader(std::string_view text) : rest_(text) {}
 
-    Description read(Diagnostics& diagnostics) {
+    AtlasFile read(Diagnostics& diagnostics) {
         for (next_line(); words_[0] != "ENDFONT"; next_line()) {
             const std::string_view key = words_[0];
             if (key == "SIZE" && words_.size() > 4 && words_[4] != "1")
@@ -286,7 +286,7 @@ private:
     std::optional<int> usual_advance_;
     std::map<std::string_view, std::string_view> charset_;
     std::vector<FontGlyph> glyphs_;
-    Description description_;
+    AtlasFile description_;
 };
 
 bool is_binary_bmfont(const TextFile& file) {
@@ -300,7 +300,7 @@ bool may_be_bmfont(const TextFile& file) {
     return is_binary_bmfont(file) || (!file.starts_as_json() && file.mentions("common lineHeight="));
 }
 
-std::optional<Description> read_bmfont(const TextFile& file, Diagnostics& diagnostics) {
+std::optional<AtlasFile> read_bmfont(const TextFile& file, Diagnostics& diagnostics) {
     if (is_binary_bmfont(file)) {
         fail(Rule::bad_image, "it is a BMFont file in the binary form, which celmill does not read",
              "export it again with the font descriptor as text or XML, or leave it out with --exclude");
@@ -325,7 +325,7 @@ bool may_be_bdf(const TextFile& file) {
     return text.starts_with("STARTFONT") || (text.starts_with("COMMENT") && file.mentions("\nSTARTFONT"));
 }
 
-std::optional<Description> read_bdf(const TextFile& file, Diagnostics& diagnostics) {
+std::optional<AtlasFile> read_bdf(const TextFile& file, Diagnostics& diagnostics) {
     return BdfReader(file.text()).read(diagnostics);
 }
 

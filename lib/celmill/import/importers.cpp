@@ -7,13 +7,9 @@
 #include <fmt/format.h>
 
 #include "celmill/base/text.h"
-#include "celmill/image/bmp.h"
 #include "celmill/image/gif.h"
 #include "celmill/image/png.h"
-#include "celmill/image/pnm.h"
-#include "celmill/image/stb.h"
-#include "celmill/image/webp.h"
-#include "celmill/image/xbm.h"
+#include "celmill/image/readers.h"
 #include "celmill/import/aseprite/aseprite.h"
 #include "celmill/import/text_formats.h"
 
@@ -101,7 +97,7 @@ const PictureImporter& importer_for(ByteView start) {
 struct TextImporter {
     std::string_view extension;
     bool (*may_be)(const readers::TextFile& start) = nullptr;
-    std::optional<Description> (*read)(const readers::TextFile&, Diagnostics&) = nullptr;
+    std::optional<AtlasFile> (*read)(const readers::TextFile&, Diagnostics&) = nullptr;
     bool is_optional = false;
     bool has_picture_files = true;
 };
@@ -186,20 +182,20 @@ const std::vector<std::string>& companion_extensions() {
     return extensions;
 }
 
-bool names_a_description(std::string_view extension) {
+bool names_an_atlas_file(std::string_view extension) {
     return !extension.empty() && std::ranges::count(text_importers, extension, &TextImporter::extension) > 0;
 }
 
-bool may_be_description(ByteView start) {
+bool may_be_atlas_file(ByteView start) {
     const readers::TextFile text(start);
     return std::ranges::any_of(text_importers, [&](const TextImporter& importer) { return importer.may_be(text); });
 }
 
-std::optional<Description> parse_description(ByteView file, Diagnostics& diagnostics) {
+std::optional<AtlasFile> parse_atlas_file(ByteView file, Diagnostics& diagnostics) {
     const readers::TextFile text(file);
     for (const TextImporter& importer : text_importers) {
         if (!importer.may_be(text)) continue;
-        std::optional<Description> found = importer.read(text, diagnostics);
+        std::optional<AtlasFile> found = importer.read(text, diagnostics);
         if (!found) continue;
         found->is_optional = importer.is_optional;
         return found;

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "celmill/base/file_bytes.h"
+#include "celmill/base/files.h"
 #include "celmill/import/atlas_file.h"
 
 /// The formats that celmill reads. Each is a row in importers.cpp.
@@ -55,12 +55,12 @@ OpenedPicture open_picture(FileBytes file, const OpenOptions& options);
 const std::vector<std::string>& companion_extensions();
 
 /// Whether atlases, tilesets or fonts usually have that extension.
-bool names_a_description(std::string_view extension);
+bool names_an_atlas_file(std::string_view extension);
 
 /// Whether a file that starts so may be an atlas, a tileset or a font, and is worth reading to its end.
-bool may_be_description(ByteView start);
+bool may_be_atlas_file(ByteView start);
 
 /// Empty if the file is none of the formats that describe pictures. Throws an `Error` if it is a faulty one.
-std::optional<Description> parse_description(ByteView file, Diagnostics& diagnostics);
+std::optional<AtlasFile> parse_atlas_file(ByteView file, Diagnostics& diagnostics);
 
 }  // namespace celmill

@@ -8,47 +8,47 @@
 namespace celmill::readers {
 
 bool may_be_own_atlas(const TextFile& file);
-std::optional<Description> read_own_atlas(const TextFile& file, Diagnostics& diagnostics);
+std::optional<AtlasFile> read_own_atlas(const TextFile& file, Diagnostics& diagnostics);
 
 /// Adds to a libGDX atlas the timing, geometry and scale that celmill wrote beside it. False for any other file.
-bool add_timing_file(const TextFile& file, Description& atlas);
+bool add_timing_file(const TextFile& file, AtlasFile& atlas);
 
 bool may_be_animate_spritemap(const TextFile& file);
-std::optional<Description> read_animate_spritemap(const TextFile& file, Diagnostics& diagnostics);
+std::optional<AtlasFile> read_animate_spritemap(const TextFile& file, Diagnostics& diagnostics);
 
 bool may_be_packer_json(const TextFile& file);
-std::optional<Description> read_packer_json(const TextFile& file, Diagnostics& diagnostics);
+std::optional<AtlasFile> read_packer_json(const TextFile& file, Diagnostics& diagnostics);
 
 /// Makes sprites of the regions of `atlas`, where Aseprite's tags, slices or frame names call for it. If the export has
 /// tags or slices and makes several, the whole export comes first, unnamed, and then each named sprite in it.
-void read_aseprite_meta(const Json& meta, Description& atlas, Diagnostics& diagnostics);
+void read_aseprite_meta(const Json& meta, AtlasFile& atlas, Diagnostics& diagnostics);
 
 bool may_be_easel_json(const TextFile& file);
-std::optional<Description> read_easel_json(const TextFile& file, Diagnostics& diagnostics);
+std::optional<AtlasFile> read_easel_json(const TextFile& file, Diagnostics& diagnostics);
 
 bool may_be_pixel_strings(const TextFile& file);
-std::optional<Description> read_pixel_strings(const TextFile& file, Diagnostics& diagnostics);
+std::optional<AtlasFile> read_pixel_strings(const TextFile& file, Diagnostics& diagnostics);
 
 bool may_be_texture_atlas(const TextFile& file);
-std::optional<Description> read_texture_atlas(const TextFile& file, Diagnostics& diagnostics);
+std::optional<AtlasFile> read_texture_atlas(const TextFile& file, Diagnostics& diagnostics);
 
 bool may_be_cocos_plist(const TextFile& file);
-std::optional<Description> read_cocos_plist(const TextFile& file, Diagnostics& diagnostics);
+std::optional<AtlasFile> read_cocos_plist(const TextFile& file, Diagnostics& diagnostics);
 
 bool may_be_libgdx_atlas(const TextFile& file);
-std::optional<Description> read_libgdx_atlas(const TextFile& file, Diagnostics& diagnostics);
+std::optional<AtlasFile> read_libgdx_atlas(const TextFile& file, Diagnostics& diagnostics);
 
 bool may_be_tileset(const TextFile& file);
 bool may_be_json_tileset(const TextFile& file);
-std::optional<Description> read_tileset(const TextFile& file, Diagnostics& diagnostics);
+std::optional<AtlasFile> read_tileset(const TextFile& file, Diagnostics& diagnostics);
 
 bool may_be_bmfont(const TextFile& file);
-std::optional<Description> read_bmfont(const TextFile& file, Diagnostics& diagnostics);
+std::optional<AtlasFile> read_bmfont(const TextFile& file, Diagnostics& diagnostics);
 
 bool may_be_bdf(const TextFile& file);
-std::optional<Description> read_bdf(const TextFile& file, Diagnostics& diagnostics);
+std::optional<AtlasFile> read_bdf(const TextFile& file, Diagnostics& diagnostics);
 
 bool may_be_rect_list(const TextFile& file);
-std::optional<Description> read_rect_list(const TextFile& file, Diagnostics& diagnostics);
+std::optional<AtlasFile> read_rect_list(const TextFile& file, Diagnostics& diagnostics);
 
 }  // namespace celmill::readers

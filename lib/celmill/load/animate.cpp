@@ -10,7 +10,7 @@
 #include <fmt/format.h>
 
 #include "celmill/base/limits.h"
-#include "celmill/import/tag.h"
+#include "celmill/import/art_metadata.h"
 #include "celmill/sprite/animation.h"
 
 namespace celmill {

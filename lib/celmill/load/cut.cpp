@@ -6,7 +6,7 @@
 
 #include "celmill/base/text.h"
 #include "celmill/image/transform.h"
-#include "celmill/import/description/polygons.h"
+#include "celmill/import/atlas_file.h"
 #include "celmill/import/sidecar.h"
 #include "celmill/load/animate.h"
 #include "celmill/sprite/grid.h"

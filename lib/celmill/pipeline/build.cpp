@@ -137,7 +137,7 @@ BuildPlan plan_build(const Project& project, Formats formats, OutFolder& out, Wo
     std::vector<ArtFolder> folders = list_art(project, result.inputs, workers, result.diagnostics);
     if (!out.is_read_only()) wait_for_mtime_tick(folders);
 
-    Observations observations(std::move(plan.cache.observations));
+    ProbeCache observations(std::move(plan.cache.observations));
     plan.sprites = plan_art(project, std::move(folders), needing_all.empty() ? selection : Selection(), result.inputs,
                             observations, workers, result.diagnostics);
     plan.cache.observations = observations.sorted(plan.is_partial);

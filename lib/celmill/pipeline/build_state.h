@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "celmill/base/manifest.h"
-#include "celmill/export/device_notes.h"
+#include "celmill/export/device_code.h"
 #include "celmill/export/job.h"
-#include "celmill/plan/observations.h"
+#include "celmill/plan/probe_cache.h"
 #include "celmill/qa/check.h"
 
 /// What a build learns from the manifest: which work it can skip, and whose each file is.
@@ -39,7 +39,7 @@ struct CacheEntry {
 /// What lets the next build skip work. Only the same celmill binary can use it.
 struct BuildCache {
     std::vector<CacheEntry> entries;
-    std::vector<Observation> observations;
+    std::vector<ProbeAnswer> observations;
 };
 
 Bytes serialise(const BuildCache& cache);

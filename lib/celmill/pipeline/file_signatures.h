@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "celmill/base/byte_source.h"
+#include "celmill/base/bytes.h"
 #include "celmill/base/file_system.h"
 
 /// How celmill recognises its own files by their content.

@@ -6,8 +6,8 @@
 
 #include <fmt/format.h>
 
+#include "celmill/base/file_system.h"
 #include "celmill/base/files.h"
-#include "celmill/base/path.h"
 #include "celmill/base/text.h"
 #include "celmill/pipeline/file_signatures.h"
 

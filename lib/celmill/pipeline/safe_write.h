@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "celmill/base/byte_source.h"
+#include "celmill/base/bytes.h"
 #include "celmill/base/diagnostic.h"
 #include "celmill/base/file_system.h"
 #include "celmill/base/inputs.h"

@@ -85,12 +85,12 @@ private:
 
     bool add_atlas(const ArtFile& file, ByteView start) {
         const bool is_expected =
-            names_a_description(file.extension) && (file.requested || !pictures_beside(file).empty());
-        if (file.name == "celmill.json" || !(is_expected || may_be_description(start))) return false;
+            names_an_atlas_file(file.extension) && (file.requested || !pictures_beside(file).empty());
+        if (file.name == "celmill.json" || !(is_expected || may_be_atlas_file(start))) return false;
         const Bytes bytes = read_text_bytes(inputs_.files(), file.path);
-        std::optional<Description> description = parse_description(bytes, diagnostics_);
+        std::optional<AtlasFile> description = parse_atlas_file(bytes, diagnostics_);
         if (description && description->is_collection && !file.requested) {
-            const auto is_still = [](const DescribedSprite& tile) { return tile.metadata.animations.empty(); };
+            const auto is_still = [](const AtlasSprite& tile) { return tile.metadata.animations.empty(); };
             if (std::ranges::all_of(description->sprites, is_still)) return true;
             diagnostics_.push_back(warning(
                 Rule::unread_file, "the tileset is a collection of separate images, so its animations are not read",
@@ -112,7 +112,7 @@ private:
             return;
         }
         if (add_atlas(file, start)) return;
-        if ((file.extension == "txt" || names_a_description(file.extension)) && (has_picture || is_meta) &&
+        if ((file.extension == "txt" || names_an_atlas_file(file.extension)) && (has_picture || is_meta) &&
             trim(text).empty()) {
             diagnostics_.push_back(warning(Rule::unread_file,
                                            "the file is empty, so it says nothing of the frames beside it",
@@ -259,8 +259,7 @@ private:
         if (!file.file.name.ends_with(".pixels.json")) return false;
         const auto all = std::ranges::find(result_.atlases, "pixels.json",
                                            [](const AtlasWithPages& each) { return each.file.name; });
-        return all != result_.atlases.end() &&
-               std::ranges::any_of(all->atlas.sprites, [&](const DescribedSprite& sprite) {
+        return all != result_.atlases.end() && std::ranges::any_of(all->atlas.sprites, [&](const AtlasSprite& sprite) {
                    return file_stem(sprite.name) + ".pixels.json" == file.file.name;
                });
     }
@@ -300,15 +299,15 @@ AtlasWithPages joined_atlas(std::vector<AtlasWithPages*> parts) {
     std::ranges::stable_sort(parts, {}, [](const AtlasWithPages* part) {
         return std::tuple(part->file.folder(), part->file.stem().size(), part->file.stem());
     });
-    const Description& first = parts[0]->atlas;
+    const AtlasFile& first = parts[0]->atlas;
     AtlasWithPages whole{
         .file = parts[0]->file,
         .atlas = {.premultiplied = first.premultiplied, .key_color = first.key_color, .scale = first.scale}};
     for (AtlasWithPages* part : parts) {
-        Description& own = part->atlas;
+        AtlasFile& own = part->atlas;
         const auto renumber = [&](Region& region) { region.page += is_reference(region) ? 0 : count_of(whole.pages); };
         std::ranges::for_each(own.regions, renumber);
-        for (DescribedSprite& sprite : own.sprites) std::ranges::for_each(sprite.frames, renumber);
+        for (AtlasSprite& sprite : own.sprites) std::ranges::for_each(sprite.frames, renumber);
         for (Picture& page : part->pages) {
             page.described_by = part->file;
             page.sidecars.push_back(part->file);  // so that naming the file selects the atlas

@@ -23,7 +23,7 @@ struct Picture {
 /// An atlas, a tileset, a font or a pixel-string file, with the pictures that it names.
 struct AtlasWithPages {
     ArtFile file;
-    Description atlas;
+    AtlasFile atlas;
     std::vector<Picture> pages;
     std::optional<ArtFile> timing_file;
 };

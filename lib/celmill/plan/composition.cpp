@@ -29,7 +29,7 @@ public:
         for (auto& [name, plan] : sprites_) {
             plan.name = project_.name_after_renaming(name);
             if (plan.name != name) plan.folder = folder_of(plan.name);
-            plans_.other_names.push_back(name);
+            plans_.known_names.push_back(name);
             relabel(plan, plan.name, name);
             plans_.sprites.push_back(std::move(plan));
         }
@@ -54,7 +54,7 @@ private:
         const StatedRects* stated = sheet.settings->read.named_rects();
         auto* cut = std::get_if<RegionCut>(&sheet.cut);
         if (stated == nullptr || cut == nullptr || !cut->sizes_may_differ) return add(std::move(sheet));
-        plans_.other_names.push_back(sheet.name);
+        plans_.known_names.push_back(sheet.name);
         const std::vector<Region> regions = std::exchange(cut->regions, {});
         const std::vector<Box> rects = stated->rects;
         for (std::size_t i = 0; i < rects.size(); ++i) {
@@ -111,7 +111,7 @@ private:
                 cut.parts.push_back(sprite->second);
                 if (!part.animation.empty()) cut.animations.push_back(part.animation);
                 if (std::ranges::count(used_, sprite) == 0) used_.push_back(sprite);
-                plans_.other_names.push_back(sprite->first);
+                plans_.known_names.push_back(sprite->first);
             }
         }
         add(joined(section.pattern, std::move(cut)));
@@ -134,7 +134,7 @@ private:
     }
 
     void report_missing(const StatedPart& part, const SpriteSection& section) {
-        plans_.other_names.push_back(section.pattern);
+        plans_.known_names.push_back(section.pattern);
         // It may well be one that could not be read.
         if (has_failure(plans_.diagnostics)) return;
         std::vector<std::string> names;
@@ -171,8 +171,8 @@ private:
             JoinedParts& cut = folders[folder.empty() ? top_name : std::string(folder)];
             const std::string name = project_.name_after_renaming(each->first);
             cut.animations.emplace_back(without_folder(name));
-            plans_.other_names.push_back(each->first);
-            plans_.other_names.push_back(name);
+            plans_.known_names.push_back(each->first);
+            plans_.known_names.push_back(name);
             cut.parts.push_back(std::move(each->second));
             each = sprites_.erase(each);
         }

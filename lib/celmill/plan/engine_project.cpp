@@ -116,7 +116,7 @@ struct CachedSummary {
 };
 
 CachedSummary summary_of(const DataFile& data, const engine::Reader& reader, const FileSystem& files,
-                         Observations& cache) {
+                         ProbeCache& cache) {
     CachedSummary known;
     // A failure to open the file says nothing of its content, and is not cached.
     Diagnostics unopened;
@@ -133,7 +133,7 @@ CachedSummary summary_of(const DataFile& data, const engine::Reader& reader, con
     return known;
 }
 
-EngineProject read_engine_project(const EngineRoot& root, Inputs& inputs, Observations& cache, Workers& workers,
+EngineProject read_engine_project(const EngineRoot& root, Inputs& inputs, ProbeCache& cache, Workers& workers,
                                   Diagnostics& diagnostics) {
     const engine::Reader& reader = *root.row->reader;
     Diagnostics faults;
@@ -166,7 +166,7 @@ EngineProject read_engine_project(const EngineRoot& root, Inputs& inputs, Observ
 }  // namespace
 
 std::vector<EngineProject> read_engine_projects(const Project& project, std::vector<ArtFolder>& folders, Inputs& inputs,
-                                                Observations& cache, Workers& workers, Diagnostics& diagnostics) {
+                                                ProbeCache& cache, Workers& workers, Diagnostics& diagnostics) {
     if (project.settings().engine == EngineUse::off) return {};
     std::vector<EngineProject> projects;
     for (const EngineRoot& root : take_engine_roots(inputs.files(), folders)) {

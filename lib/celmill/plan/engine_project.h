@@ -19,6 +19,6 @@ struct EngineProject {
 /// The data files become inputs, and only those that `cache` does not know are opened. What is wrong with them goes to
 /// `diagnostics`, and is never an error. Does nothing under `--engine off`.
 std::vector<EngineProject> read_engine_projects(const Project& project, std::vector<ArtFolder>& folders, Inputs& inputs,
-                                                Observations& cache, Workers& workers, Diagnostics& diagnostics);
+                                                ProbeCache& cache, Workers& workers, Diagnostics& diagnostics);
 
 }  // namespace celmill

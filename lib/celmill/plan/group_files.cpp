@@ -25,7 +25,7 @@ std::string folder_as_name(const ClassifiedFolder& folder, const FileSystem& fil
 std::vector<std::string> possible_names(const FileGroup& group) {
     std::vector<std::string> names{group.name};
     if (group.atlas) {
-        for (const DescribedSprite& sprite : group.atlas->sprites)
+        for (const AtlasSprite& sprite : group.atlas->sprites)
             names.push_back(name_in(group.atlas->is_ours ? folder_of(group.name) : group.name, sprite.name));
         return names;
     }
@@ -334,7 +334,7 @@ FileGroup atlas_group(const std::string& folder_name, AtlasWithPages& file) {
     if (!file.atlas.pages.empty() && stem.ends_with(pixels_ending)) stem.remove_suffix(pixels_ending.size());
     group.name = name_in(folder_name, stem);
 
-    const std::vector<DescribedSprite>& sprites = file.atlas.sprites;
+    const std::vector<AtlasSprite>& sprites = file.atlas.sprites;
     if (sprites.size() == 1 && sprites[0].name.empty()) {
         group.folder = folder_name;
     } else if (file.atlas.is_ours) {

@@ -21,7 +21,7 @@ struct FileGroup {
     std::string folder;  ///< the one whose atlas it joins under `--atlas folder`
     std::vector<Picture> pictures;
     std::optional<ArtFile> text;  ///< its atlas file, or a Flipper's meta.txt
-    std::optional<Description> atlas;
+    std::optional<AtlasFile> atlas;
     std::optional<ArtFile> timing_file;
     std::shared_ptr<const Siblings> siblings;
     /// For one picture: the pictures of its name in the folders beside its own, or at another density, itself among

@@ -44,7 +44,7 @@ void merge_git_lfs_errors(Diagnostics& diagnostics) {
 }
 
 void plan_group(FileGroup& group, const PlanContext& context, Plans& plans) {
-    plans.other_names.push_back(group.name);
+    plans.known_names.push_back(group.name);
     attempt(plans.diagnostics, group.path(), [&] {
         if (group.atlas) {
             plan_atlas(group, context, plans);
@@ -124,7 +124,7 @@ Plans plan_sprites(std::vector<FileGroup> groups, std::vector<MapFiles> maps, co
     // A sprite that is made of others needs them all, whichever files were named.
     if (context.selection.names_files() && !context.project.composes())
         std::erase_if(groups, [&](const FileGroup& group) { return !has_a_file_of(group, context.selection); });
-    Plans plans{.other_names = regroup(groups, context)};
+    Plans plans{.known_names = regroup(groups, context)};
     plan_each(count_of(groups), context.workers, plans,
               [&](int i, Plans& own) { plan_group(groups[i], context, own); });
     plan_maps(std::move(maps), context, plans);
@@ -145,7 +145,7 @@ std::vector<SpritePlan> keep_selected(Plans plans, const PlanContext& context, D
     });
     append(diagnostics, std::move(plans.diagnostics));
 
-    std::vector<std::string>& names = plans.other_names;
+    std::vector<std::string>& names = plans.known_names;
     for (const SpritePlan& plan : plans.sprites) names.push_back(plan.name);
     std::ranges::sort(names);
     names.erase(std::unique(names.begin(), names.end()), names.end());
@@ -173,7 +173,7 @@ std::vector<ArtFolder> list_art(const Project& project, Inputs& inputs, Workers&
 }
 
 std::vector<SpritePlan> plan_art(const Project& project, std::vector<ArtFolder> folders, const Selection& selection,
-                                 Inputs& inputs, Observations& cache, Workers& workers, Diagnostics& diagnostics) {
+                                 Inputs& inputs, ProbeCache& cache, Workers& workers, Diagnostics& diagnostics) {
     const std::vector<EngineProject> engines =
         read_engine_projects(project, folders, inputs, cache, workers, diagnostics);
     ProbeContext probes{project.files(), cache};
@@ -196,7 +196,7 @@ PlannedArt plan_art(const Project& project, Workers& workers) {
     PlannedArt art{project.inputs()};
     if (!project.file().path.empty()) art.inputs.ignore(project.settings().out);
     std::vector<ArtFolder> folders = list_art(project, art.inputs, workers, art.diagnostics);
-    Observations cache;
+    ProbeCache cache;
     art.sprites =
         plan_art(project, std::move(folders), project.selection(), art.inputs, cache, workers, art.diagnostics);
     return art;
@@ -228,7 +228,7 @@ void plan_each(int count, Workers& workers, Plans& plans, const std::function<vo
     plans.sprites.reserve(plans.sprites.size() + count);
     for (Plans& one : each) {
         append(plans.sprites, std::move(one.sprites));
-        append(plans.other_names, std::move(one.other_names));
+        append(plans.known_names, std::move(one.known_names));
         append(plans.diagnostics, std::move(one.diagnostics));
     }
 }

@@ -18,7 +18,7 @@ std::vector<ArtFolder> list_art(const Project& project, Inputs& inputs, Workers&
 /// Plans the sprites of `selection`, sorted by name. Reports names that clash, and sections of the project file that
 /// match nothing.
 std::vector<SpritePlan> plan_art(const Project& project, std::vector<ArtFolder> folders, const Selection& selection,
-                                 Inputs& inputs, Observations& cache, Workers& workers, Diagnostics& diagnostics);
+                                 Inputs& inputs, ProbeCache& cache, Workers& workers, Diagnostics& diagnostics);
 
 struct PlannedArt {
     Inputs inputs;

@@ -15,7 +15,7 @@ namespace {
 
 /// A sprite that is made of an atlas's regions. Its name is whole.
 struct RegionSprite {
-    DescribedSprite sprite;
+    AtlasSprite sprite;
     Diagnostics diagnostics;  ///< of its numbering
 };
 
@@ -78,7 +78,7 @@ std::vector<RegionSprite> group_regions(std::span<const Region> regions, const s
 }
 
 struct AnimationList {
-    const DescribedSprite* stated = nullptr;
+    const AtlasSprite* stated = nullptr;
     std::vector<const Region*> frames;
     bool is_in_parts = false;  ///< each of several linked files listed its own frames
 };
@@ -88,7 +88,7 @@ struct AnimationList {
 /// section names them.
 class AnimationLister {
 public:
-    AnimationLister(std::vector<RegionSprite>& sprites, const Description& description, const std::string& folder,
+    AnimationLister(std::vector<RegionSprite>& sprites, const AtlasFile& description, const std::string& folder,
                     const PlanContext& context, Diagnostics& diagnostics)
         : sprites_(sprites), atlas_(description), folder_(folder), context_(context), diagnostics_(diagnostics) {
         for (const Region& region : description.regions) regions_.try_emplace(region.name, &region);
@@ -99,7 +99,7 @@ public:
     }
 
     void run() {
-        for (const DescribedSprite& stated : atlas_.sprites) {
+        for (const AtlasSprite& stated : atlas_.sprites) {
             if (refers_to_regions(stated)) stated.name.empty() ? add_boxes(stated) : add_list(stated);
         }
         std::vector<RegionSprite> gathered;
@@ -122,10 +122,10 @@ private:
         int frame = 0;
     };
 
-    void add_boxes(const DescribedSprite& stated) {
+    void add_boxes(const AtlasSprite& stated) {
         const auto place = places_.find(stated.frames[0].name);
         if (place == places_.end()) return;
-        DescribedSprite& sprite = sprites_[place->second.sprite].sprite;
+        AtlasSprite& sprite = sprites_[place->second.sprite].sprite;
         if (sprite.metadata.boxes.empty()) sprite.metadata.boxes = stated.metadata.boxes;
         if (sprite.metadata.boxes == stated.metadata.boxes) return;
         Diagnostic differs =
@@ -136,7 +136,7 @@ private:
         diagnostics_.push_back(std::move(differs));
     }
 
-    void add_list(const DescribedSprite& stated) {
+    void add_list(const AtlasSprite& stated) {
         std::vector<const Region*> frames;
         for (const Region& reference : stated.frames) {
             if (const auto region = regions_.find(reference.name); region != regions_.end()) {
@@ -162,7 +162,7 @@ private:
         return name_in(folder_, downward_name(name));
     }
 
-    Animation played(std::string name, const DescribedSprite& sprite, std::span<const int> frames,
+    Animation played(std::string name, const AtlasSprite& sprite, std::span<const int> frames,
                      const ArtMetadata& stated) const {
         const ArtSettings& defaults = context_.project.settings().read.defaults;
         std::vector<Delay> delays;
@@ -190,7 +190,7 @@ private:
         }
         if (owners.size() > 1) return false;
         if (list.is_in_parts) std::ranges::sort(frames);
-        DescribedSprite& sprite = sprites_[*owners.begin()].sprite;
+        AtlasSprite& sprite = sprites_[*owners.begin()].sprite;
         const std::vector<int> all = frame_range(0, count_of(sprite.frames) - 1);
         const ArtMetadata& stated = list.stated->metadata;
         const std::string name = whole_name(list);
@@ -210,8 +210,8 @@ private:
         return true;
     }
 
-    DescribedSprite gather(const AnimationList& list) {
-        DescribedSprite sprite{.name = whole_name(list)};
+    AtlasSprite gather(const AnimationList& list) {
+        AtlasSprite sprite{.name = whole_name(list)};
         std::map<const Region*, int> index;
         std::vector<int> frames;
         for (const Region* region : list.frames) {
@@ -232,13 +232,13 @@ private:
         return sprite;
     }
 
-    bool is_used_up(const DescribedSprite& sprite) const {
+    bool is_used_up(const AtlasSprite& sprite) const {
         return std::ranges::all_of(sprite.frames, [&](const Region& frame) { return used_.contains(frame.name); }) &&
                !animated_.contains(sprite.name) && !context_.grouping.has_section(sprite.name);
     }
 
     std::vector<RegionSprite>& sprites_;
-    const Description& atlas_;
+    const AtlasFile& atlas_;
     const std::string& folder_;
     const PlanContext& context_;
     Diagnostics& diagnostics_;
@@ -306,14 +306,14 @@ public:
 
 private:
     void add_sprites() {
-        const std::vector<DescribedSprite>& sprites = atlas_.sprites;
+        const std::vector<AtlasSprite>& sprites = atlas_.sprites;
         // An export of several documents or layers also offers itself whole, for a section that names it so.
         const bool offers_whole = sprites.size() > 1 && sprites[0].name.empty() && !refers_to_regions(sprites[0]);
         if (offers_whole && context_.grouping.has_section(group_.name))
             return add(group_.name, std::string(folder_of(group_.name)), sprites[0]);
 
         const std::string_view folder = atlas_.is_ours ? folder_of(name_) : name_;
-        for (const DescribedSprite& sprite : std::span(sprites).subspan(offers_whole ? 1 : 0)) {
+        for (const AtlasSprite& sprite : std::span(sprites).subspan(offers_whole ? 1 : 0)) {
             if (refers_to_regions(sprite)) continue;
             add(sprite.name.empty() ? name_ : name_in(folder, downward_name(sprite.name)), folder_, sprite);
         }
@@ -336,7 +336,7 @@ private:
     }
 
     /// A tile of a collection that states no rectangle is its whole picture, at the size that the file has now.
-    void fill_in_tile_sizes(DescribedSprite& tile) const {
+    void fill_in_tile_sizes(AtlasSprite& tile) const {
         for (Region& region : tile.frames) {
             if (!region.is_whole_page) continue;
             region.full = pages_[region.page].header.size;
@@ -346,8 +346,8 @@ private:
         }
     }
 
-    void add(const std::string& name, const std::string& folder, DescribedSprite described) {
-        if (!context_.is_wanted(name)) return plans_.other_names.push_back(name);
+    void add(const std::string& name, const std::string& folder, AtlasSprite described) {
+        if (!context_.is_wanted(name)) return plans_.known_names.push_back(name);
         if (pages_.empty()) open_pages();
         fill_in_tile_sizes(described);
         for (const Region& region : described.frames) {
@@ -361,7 +361,7 @@ private:
                 [&] { plans_.sprites.push_back(plan_of(name, folder, std::move(described))); });
     }
 
-    SpritePlan plan_of(const std::string& name, const std::string& folder, DescribedSprite described) const {
+    SpritePlan plan_of(const std::string& name, const std::string& folder, AtlasSprite described) const {
         SpritePlan plan{.name = name,
                         .folder = folder,
                         .text = group_.text,
@@ -476,7 +476,7 @@ private:
     }
 
     const FileGroup& group_;
-    const Description& atlas_;
+    const AtlasFile& atlas_;
     const PlanContext& context_;
     Plans& plans_;
     std::string name_;

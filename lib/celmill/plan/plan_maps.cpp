@@ -91,7 +91,7 @@ std::vector<MapFiles> take_maps(std::vector<ArtFolder>& folders, Inputs& inputs,
 void plan_maps(std::vector<MapFiles> maps, const PlanContext& context, Plans& plans) {
     for (MapFiles& files : maps) {
         const std::string name(files.file.stem());
-        plans.other_names.push_back(name);
+        plans.known_names.push_back(name);
         if (context.is_wanted(name)) plans.sprites.push_back(plan_of_map(std::move(files), name, context));
     }
 }

@@ -5,8 +5,8 @@
 #include "celmill/base/files.h"
 #include "celmill/import/aseprite/aseprite.h"
 #include "celmill/plan/plan_group.h"
-#include "celmill/sprite/font.h"
 #include "celmill/sprite/grid.h"
+#include "celmill/sprite/sprite.h"
 
 namespace celmill {
 namespace {
@@ -358,7 +358,7 @@ void plan_picture(const FileGroup& group, const Picture& picture, std::optional<
                   const PlanContext& context, Plans& plans) {
     const std::string& folder_name = group.siblings->folder_name;
     std::vector<std::string> names = picture_names(picture, folder_name);
-    if (!context.is_any_wanted(names)) return append(plans.other_names, std::move(names));
+    if (!context.is_any_wanted(names)) return append(plans.known_names, std::move(names));
     const auto open_with = [&](const OpenOptions& options) {
         if (!probe || probe->options() != options) probe.emplace(context.probes, picture.file, options);
     };
@@ -366,7 +366,7 @@ void plan_picture(const FileGroup& group, const Picture& picture, std::optional<
     open_with(keys.open);
     const std::string name =
         picture_name(picture, folder_name, fit_of_name(picture, folder_name, *probe, keys.stated, context.grouping));
-    if (!context.is_wanted(name)) return plans.other_names.push_back(name);
+    if (!context.is_wanted(name)) return plans.known_names.push_back(name);
 
     SpritePlan plan{.name = name,
                     .folder = group.folder,

@@ -310,12 +310,12 @@ void plan_apart(FileGroup& group, SeriesJudge& judge, const PlanContext& context
         picture.keeps_size = picture.keeps_size || picture.stem.grid.gap;
         attempt(own.diagnostics, picture.file.path,
                 [&] { plan_picture(group, picture, judge.take_probe(i), context, own); });
-        for (SpritePlan& plan : own.sprites) plan.run_name = judge.name();
+        for (SpritePlan& plan : own.sprites) plan.numbered_name = judge.name();
         for (Diagnostic& diagnostic : own.diagnostics) {
             if (diagnostic.sprite.empty()) diagnostic.sprite = picture_name(picture, group.siblings->folder_name);
         }
     });
-    plans.other_names.push_back(judge.name());
+    plans.known_names.push_back(judge.name());
 }
 
 SpritePlan plan_series(const FileGroup& group, SeriesJudge& judge, std::vector<PlannedPicture> pictures,
@@ -402,7 +402,7 @@ void plan_numbered_pictures(FileGroup& group, const PlanContext& context, Plans&
     if (setting == Series::automatic && std::ranges::any_of(pictures, is_animated))
         return plan_apart(group, judge, context, plans);
 
-    if (!context.is_wanted(judge.name())) return plans.other_names.push_back(judge.name());
+    if (!context.is_wanted(judge.name())) return plans.known_names.push_back(judge.name());
     for (Diagnostics& fault : faults) append(plans.diagnostics, std::move(fault));
     if (has_failure(plans.diagnostics)) return;
     if (const std::optional<Diagnostic>& doubt = judge.doubt()) plans.diagnostics.push_back(*doubt);

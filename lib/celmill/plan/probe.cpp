@@ -8,7 +8,7 @@
 
 #include "celmill/base/limits.h"
 #include "celmill/detect/islands.h"
-#include "celmill/image/background.h"
+#include "celmill/image/components.h"
 #include "celmill/sprite/grid.h"
 
 namespace celmill {
@@ -188,11 +188,10 @@ std::vector<Rect> find_parted_glyphs(ImageView sheet) {
 
 }  // namespace
 
-Observations::Observations(std::vector<Observation> earlier)
-    : earlier_(std::move(earlier)), is_used_(earlier_.size()) {}
+ProbeCache::ProbeCache(std::vector<ProbeAnswer> earlier) : earlier_(std::move(earlier)), is_used_(earlier_.size()) {}
 
-std::optional<ByteView> Observations::find(std::uint64_t question) {
-    const auto earlier = std::ranges::lower_bound(earlier_, question, {}, &Observation::question);
+std::optional<ByteView> ProbeCache::find(std::uint64_t question) {
+    const auto earlier = std::ranges::lower_bound(earlier_, question, {}, &ProbeAnswer::question);
     if (earlier != earlier_.end() && earlier->question == question) {
         is_used_[earlier - earlier_.begin()].store(true, std::memory_order_relaxed);
         return earlier->answer;
@@ -202,12 +201,12 @@ std::optional<ByteView> Observations::find(std::uint64_t question) {
     return added == added_.end() ? std::nullopt : std::optional<ByteView>(added->second);
 }
 
-void Observations::add(std::uint64_t question, Bytes&& answer) {
+void ProbeCache::add(std::uint64_t question, Bytes&& answer) {
     const std::scoped_lock lock(mutex_);
     added_.try_emplace(question, std::move(answer));
 }
 
-std::vector<Observation> Observations::sorted(bool with_unused) const {
+std::vector<ProbeAnswer> ProbeCache::sorted(bool with_unused) const {
     std::vector<std::pair<std::uint64_t, const Bytes*>> order;
     order.reserve(earlier_.size() + added_.size());
     for (std::size_t i = 0; i < earlier_.size(); ++i) {
@@ -215,7 +214,7 @@ std::vector<Observation> Observations::sorted(bool with_unused) const {
     }
     for (const auto& [question, answer] : added_) order.emplace_back(question, &answer);
     if (!added_.empty()) std::ranges::sort(order);
-    std::vector<Observation> all;
+    std::vector<ProbeAnswer> all;
     all.reserve(order.size());
     for (const auto& [question, answer] : order) all.push_back({question, *answer});
     return all;

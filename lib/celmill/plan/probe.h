@@ -33,7 +33,7 @@ struct NinePatch {
 /// What the probes of one run share. It borrows the files and the cache.
 struct ProbeContext {
     const FileSystem& files;
-    Observations& cache;
+    ProbeCache& cache;
 
     // Plans hand on what planning has read until these bytes run out. Loading reads the rest again.
     std::atomic<std::int64_t> room_for_files = std::int64_t{16} << 20;

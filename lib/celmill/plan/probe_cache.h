@@ -8,7 +8,7 @@
 
 namespace celmill {
 
-struct Observation {
+struct ProbeAnswer {
     std::uint64_t question = 0;  ///< a digest of the file's stamp and of what was asked
     Bytes answer;
 
@@ -16,11 +16,11 @@ struct Observation {
 };
 
 /// What planning has found out from pictures. A build stores it, so that planning again opens no unchanged picture.
-class Observations {
+class ProbeCache {
 public:
-    Observations() = default;
+    ProbeCache() = default;
     /// Takes what `sorted` gave.
-    explicit Observations(std::vector<Observation> earlier);
+    explicit ProbeCache(std::vector<ProbeAnswer> earlier);
 
     /// The known answer, or else what `observe` returns. Thread-safe.
     template <class Observe>
@@ -33,13 +33,13 @@ public:
     }
 
     /// The answers that this run has used, or all. They are sorted, so that equal runs store equal bytes.
-    std::vector<Observation> sorted(bool with_unused) const;
+    std::vector<ProbeAnswer> sorted(bool with_unused) const;
 
 private:
     std::optional<ByteView> find(std::uint64_t question);
     void add(std::uint64_t question, Bytes&& answer);
 
-    std::vector<Observation> earlier_;
+    std::vector<ProbeAnswer> earlier_;
     std::vector<std::atomic<bool>> is_used_;  ///< for each of `earlier_`
     std::mutex mutex_;
     std::unordered_map<std::uint64_t, Bytes> added_;

@@ -109,8 +109,8 @@ struct JoinedParts {
 /// Every decision about one sprite. Loading carries it out, and guesses nothing.
 struct SpritePlan {
     std::string name;
-    std::string folder;    ///< the one whose atlas it joins under `--atlas folder`
-    std::string run_name;  ///< of the numbered files that it is one of, if they were judged to be no series
+    std::string folder;         ///< the one whose atlas it joins under `--atlas folder`
+    std::string numbered_name;  ///< of the numbered files that it is one of, if they were judged to be no series
     std::vector<PlannedPicture> pictures;
     std::optional<ArtFile> text;        ///< the sidecar, atlas file or Flipper meta.txt that it follows
     std::vector<ArtFile> linked_texts;  ///< the other files of its atlas, or its map's tilesets
@@ -137,7 +137,7 @@ struct SpritePlan {
 
 struct Plans {
     std::vector<SpritePlan> sprites;       ///< sorted by name
-    std::vector<std::string> other_names;  ///< that a section may have: of groups, and of sprites that were not wanted
+    std::vector<std::string> known_names;  ///< that a section may have: of groups, and of sprites that were not wanted
     Diagnostics diagnostics;
 };
 

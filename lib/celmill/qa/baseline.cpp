@@ -10,9 +10,9 @@
 #include <fmt/format.h>
 
 #include "celmill/base/bytes.h"
+#include "celmill/base/file_system.h"
 #include "celmill/base/geometry.h"
 #include "celmill/base/json.h"
-#include "celmill/base/path.h"
 #include "celmill/base/text.h"
 
 namespace celmill {

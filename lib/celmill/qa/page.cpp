@@ -12,13 +12,13 @@
 
 #include "celmill/base/archive.h"
 #include "celmill/base/embedded.h"
+#include "celmill/base/file_system.h"
 #include "celmill/base/json.h"
-#include "celmill/base/path.h"
 #include "celmill/base/text.h"
 #include "celmill/image/png.h"
 #include "celmill/qa/timeline.h"
 #include "celmill/qa/timeline_report.h"
-#include "celmill/sprite/geometry_json.h"
+#include "celmill/sprite/frame_geometry.h"
 
 namespace celmill {
 namespace {

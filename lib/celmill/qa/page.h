@@ -12,11 +12,9 @@
 #include <utility>
 #include <vector>
 
-#include "celmill/base/byte_source.h"
 #include "celmill/base/bytes.h"
 #include "celmill/base/inputs.h"
 #include "celmill/base/json_fwd.h"
-#include "celmill/base/spool.h"
 #include "celmill/base/workers.h"
 #include "celmill/image/image.h"
 #include "celmill/qa/qa_options.h"

@@ -10,11 +10,9 @@
 #include "celmill/atlas/atlas.h"
 #include "celmill/base/json.h"
 #include "celmill/base/limits.h"
-#include "celmill/base/table.h"
 #include "celmill/base/text.h"
 #include "celmill/qa/timeline_report.h"
-#include "celmill/sprite/event_table.h"
-#include "celmill/sprite/geometry_json.h"
+#include "celmill/sprite/frame_geometry.h"
 #include "celmill/sprite/playback.h"
 
 namespace celmill {

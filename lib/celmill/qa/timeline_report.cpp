@@ -9,10 +9,9 @@
 #include "celmill/atlas/atlas.h"
 #include "celmill/base/choice.h"
 #include "celmill/base/json.h"
-#include "celmill/base/table.h"
+#include "celmill/base/text.h"
 #include "celmill/qa/timeline.h"
 #include "celmill/sprite/frame_geometry.h"
-#include "celmill/sprite/geometry_json.h"
 
 namespace celmill {
 namespace {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "celmill/base/choice.h"
-#include "celmill/base/rule.h"
+#include "celmill/base/diagnostic.h"
 #include "celmill/image/clip.h"
 
 namespace celmill {

@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 
 #include "celmill/base/limits.h"
-#include "celmill/image/background.h"
+#include "celmill/image/components.h"
 
 namespace celmill {
 namespace {

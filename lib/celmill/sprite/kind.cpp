@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "celmill/base/text.h"
-#include "celmill/image/background.h"
+#include "celmill/image/components.h"
 #include "celmill/image/frames.h"
 
 // tests/kinds/measure.py measures what the thresholds here give.

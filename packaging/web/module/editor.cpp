@@ -4,7 +4,7 @@
 
 #include <emscripten/bind.h>
 
-#include "celmill/base/memory_file_system.h"
+#include "celmill/base/file_system.h"
 #include "celmill/editor/session.h"
 
 namespace celmill {

@@ -12,7 +12,7 @@
 #include "celmill/base/glob.h"
 #include "celmill/base/limits.h"
 #include "celmill/base/text.h"
-#include "celmill/image/deflate.h"
+#include "celmill/image/compression.h"
 #include "celmill/import/aseprite/document.h"
 
 namespace celmill {

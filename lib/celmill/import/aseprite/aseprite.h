@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "celmill/base/file_bytes.h"
+#include "celmill/base/files.h"
 #include "celmill/import/art_metadata.h"
 
 namespace celmill {

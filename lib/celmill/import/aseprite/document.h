@@ -6,7 +6,7 @@
 
 #include "celmill/base/bytes.h"
 #include "celmill/base/diagnostic.h"
-#include "celmill/base/file_bytes.h"
+#include "celmill/base/files.h"
 #include "celmill/image/image.h"
 #include "celmill/import/art_metadata.h"
 #include "celmill/sprite/sprite.h"

@@ -273,9 +273,9 @@ void give_slices(ArtMetadata& metadata, std::span<const Slice> slices, std::span
     metadata.frame_geometry = add_slices(slices, metadata.pivot, metadata.boxes, diagnostics, document_frames);
 }
 
-std::vector<DescribedSprite> sprites_of(std::span<const ExportedDocument> documents, std::span<const Region> frames,
-                                        std::span<const Slice> slices, Diagnostics& diagnostics) {
-    std::vector<DescribedSprite> sprites;
+std::vector<AtlasSprite> sprites_of(std::span<const ExportedDocument> documents, std::span<const Region> frames,
+                                    std::span<const Slice> slices, Diagnostics& diagnostics) {
+    std::vector<AtlasSprite> sprites;
     std::map<std::string, int> uses;
     std::int64_t tags = 0;
     for (const ExportedDocument& document : documents) {
@@ -285,7 +285,7 @@ std::vector<DescribedSprite> sprites_of(std::span<const ExportedDocument> docume
                  "export fewer layers into one sheet");
         }
         for (const ExportedLayer& layer : document.layers) {
-            DescribedSprite& sprite = sprites.emplace_back();
+            AtlasSprite& sprite = sprites.emplace_back();
             sprite.name = unused_name(sprite_name(document, layer, documents.size() == 1), uses);
             for (const FrameRun& run : layer.runs) {
                 for (const int place : run.places) sprite.frames.push_back(frames[place]);
@@ -298,10 +298,10 @@ std::vector<DescribedSprite> sprites_of(std::span<const ExportedDocument> docume
     return sprites;
 }
 
-DescribedSprite all_in_one(std::span<const DescribedSprite> sprites) {
-    DescribedSprite whole{.metadata = {.pivot = sprites[0].metadata.pivot, .boxes = sprites[0].metadata.boxes}};
+AtlasSprite all_in_one(std::span<const AtlasSprite> sprites) {
+    AtlasSprite whole{.metadata = {.pivot = sprites[0].metadata.pivot, .boxes = sprites[0].metadata.boxes}};
     std::vector<FrameGeometry>& geometry = whole.metadata.frame_geometry;
-    for (const DescribedSprite& sprite : sprites) {
+    for (const AtlasSprite& sprite : sprites) {
         for (Tag tag : sprite.metadata.tags) {
             tag.first += count_of(whole.frames);
             tag.last += count_of(whole.frames);
@@ -319,7 +319,7 @@ DescribedSprite all_in_one(std::span<const DescribedSprite> sprites) {
 
 }  // namespace
 
-void read_aseprite_meta(const Json& meta, Description& atlas, Diagnostics& diagnostics) {
+void read_aseprite_meta(const Json& meta, AtlasFile& atlas, Diagnostics& diagnostics) {
     std::vector<Region>& frames = atlas.regions;
     const std::vector<Tag> tags = read_each(meta, "frameTags", read_tag);
     const std::vector<Slice> slices = read_each(meta, "slices", read_slice);

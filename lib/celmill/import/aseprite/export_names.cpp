@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "celmill/base/path.h"
+#include "celmill/base/file_system.h"
 #include "celmill/base/text.h"
 #include "celmill/import/aseprite/export.h"
 #include "celmill/import/importers.h"

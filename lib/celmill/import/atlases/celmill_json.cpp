@@ -9,8 +9,8 @@
 
 #include <fmt/format.h>
 
+#include "celmill/base/file_system.h"
 #include "celmill/base/json.h"
-#include "celmill/base/path.h"
 #include "celmill/base/text.h"
 #include "celmill/import/text_formats.h"
 #include "celmill/sprite/frame_geometry.h"
@@ -100,8 +100,8 @@ std::vector<FrameGeometry> read_geometry(const Json& json, ArtMetadata& metadata
     return has_frames ? read_frame_geometry(array_at(json, "frames"), shared) : std::vector<FrameGeometry>();
 }
 
-DescribedSprite read_sprite(const std::string& name, const Json& json, int pages) {
-    DescribedSprite sprite{.name = name};
+AtlasSprite read_sprite(const std::string& name, const Json& json, int pages) {
+    AtlasSprite sprite{.name = name};
     const Size full{integer_at(json, "w", 1, max_side), integer_at(json, "h", 1, max_side)};
     for (const Json& frame : array_at(json, "frames")) sprite.frames.push_back(read_frame(frame, full, pages));
     for (const auto& [key, animation] : object_at(json, "animations"))
@@ -152,7 +152,7 @@ bool is_sprite(const Json& json) {
 }
 
 /// Lit pixels become white, and the rest clear.
-Region add_page(const Json& json, std::string_view what, Description& description) {
+Region add_page(const Json& json, std::string_view what, AtlasFile& description) {
     const Size size{integer_at(json, "w", 1, max_side), integer_at(json, "h", 1, max_side)};
     const std::string& bits = string_at(json, "pixel_string");
     if (std::ssize(bits) != size.area() || bits.find_first_not_of("01") != std::string::npos) {
@@ -169,8 +169,8 @@ Region add_page(const Json& json, std::string_view what, Description& descriptio
     return region;
 }
 
-void add_sprite(const std::string& name, const Json& json, Description& description, Diagnostics& diagnostics) {
-    DescribedSprite sprite{.name = name};
+void add_sprite(const std::string& name, const Json& json, AtlasFile& description, Diagnostics& diagnostics) {
+    AtlasSprite sprite{.name = name};
     std::map<std::int64_t, Region> frames;
     if (is_picture(json)) frames[1] = add_page(json, name.empty() ? "the picture" : "'" + name + "'", description);
     const Json::object_t none;
@@ -193,7 +193,7 @@ void add_sprite(const std::string& name, const Json& json, Description& descript
 
 }  // namespace
 
-bool add_timing_file(const TextFile& file, Description& atlas) {
+bool add_timing_file(const TextFile& file, AtlasFile& atlas) {
     if (!file.mentions("\"frameDuration\"") || !file.mentions("\"geometry\"")) return false;
     const Members animations = members_at(file.json(), "animations");
     const Members geometry = members_at(file.json(), "geometry");
@@ -202,7 +202,7 @@ bool add_timing_file(const TextFile& file, Description& atlas) {
         if (animations.contains(region.name)) atlas.sprites.push_back({.name = region.name, .frames = {region}});
         return animations.contains(region.name);
     });
-    for (DescribedSprite& sprite : atlas.sprites) {
+    for (AtlasSprite& sprite : atlas.sprites) {
         if (!animations.contains(sprite.name)) continue;
         const Json& timing = *animations.at(sprite.name);
         Animation animation{.name = std::string(default_animation),
@@ -222,7 +222,7 @@ bool may_be_own_atlas(const TextFile& file) {
     return file.starts_as_json() && file.mentions("\"pages\"");
 }
 
-std::optional<Description> read_own_atlas(const TextFile& file, Diagnostics& /*diagnostics*/) {
+std::optional<AtlasFile> read_own_atlas(const TextFile& file, Diagnostics& /*diagnostics*/) {
     const Json& root = file.json();
     const Json* sprites = find_member(root, "sprites");
     if (find_member(root, "pages") == nullptr || sprites == nullptr || !sprites->is_object()) return std::nullopt;
@@ -230,8 +230,7 @@ std::optional<Description> read_own_atlas(const TextFile& file, Diagnostics& /*d
         fail(Rule::bad_json, fmt::format("the atlas has version {}, and this celmill reads version 1", version),
              "upgrade celmill");
     }
-    Description atlas{
-        .is_ours = true, .premultiplied = optional_flag(root, "premultiplied"), .scale = read_scale(root)};
+    AtlasFile atlas{.is_ours = true, .premultiplied = optional_flag(root, "premultiplied"), .scale = read_scale(root)};
     const Json::array_t& pages = array_at(root, "pages");
     for (const Json& page : pages) atlas.images.push_back(string_at(page, "image"));
     for (const auto& [name, sprite] : object_at(root, "sprites"))
@@ -247,10 +246,10 @@ bool may_be_pixel_strings(const TextFile& file) {
     return file.starts_as_json() && file.mentions("\"pixel_string\"");
 }
 
-std::optional<Description> read_pixel_strings(const TextFile& file, Diagnostics& diagnostics) {
+std::optional<AtlasFile> read_pixel_strings(const TextFile& file, Diagnostics& diagnostics) {
     const Json& root = file.json();
     if (!root.is_object()) return std::nullopt;
-    Description description{.is_ours = true};
+    AtlasFile description{.is_ours = true};
     const Json::object_t& members = as_object(root, "the file");
     const bool keys_are_frames = is_sprite(root) && parse_integer(members.front().first).has_value();
     if (is_picture(root) || keys_are_frames) {

@@ -106,12 +106,12 @@ bool may_be_cocos_plist(const TextFile& file) {
             file.mentions("<key>originalWidth<"));
 }
 
-std::optional<Description> read_cocos_plist(const TextFile& file, Diagnostics& /*diagnostics*/) {
+std::optional<AtlasFile> read_cocos_plist(const TextFile& file, Diagnostics& /*diagnostics*/) {
     const pugi::xml_document document = parse_xml(file);
     const pugi::xml_node root = document.child("plist").child("dict");
     const pugi::xml_node metadata = plist_value(root, "metadata");
-    Description atlas{.images = {plist_value(metadata, "textureFileName").child_value()},
-                      .premultiplied = plist_flag(metadata, "premultiplyAlpha")};
+    AtlasFile atlas{.images = {plist_value(metadata, "textureFileName").child_value()},
+                    .premultiplied = plist_flag(metadata, "premultiplyAlpha")};
     for (const pugi::xml_node key : plist_value(root, "frames").children("key")) {
         const PlistFrame frame(key);
         Region region = frame.region();

@@ -49,7 +49,7 @@ void align_on_pivots(std::vector<Region>& frames) {
     }
 }
 
-void read_easel_grid(const Json& json, DescribedSprite& sprite) {
+void read_easel_grid(const Json& json, AtlasSprite& sprite) {
     const auto number = [&](const char* key) { return rounded_coordinate(find_member(json, key), key); };
     sprite.grid = Grid{.cell = {integer_at(json, "width", 1, max_side), integer_at(json, "height", 1, max_side)},
                        .margin = std::max(0, number("margin")),
@@ -104,7 +104,7 @@ void read_easel_animations(const Json& root, ArtMetadata& metadata, Diagnostics&
 }
 
 /// A packer names each picture by giving it an animation of one frame.
-bool only_names_frames(const DescribedSprite& sprite) {
+bool only_names_frames(const AtlasSprite& sprite) {
     std::set<int> named;
     for (const Animation& animation : sprite.metadata.animations) {
         if (animation.entries.size() != 1 || animation.entries[0].frame >= count_of(sprite.frames)) return false;
@@ -131,12 +131,12 @@ bool may_be_easel_json(const TextFile& file) {
     return file.starts_as_json() && file.mentions("\"frames\"");
 }
 
-std::optional<Description> read_easel_json(const TextFile& file, Diagnostics& diagnostics) {
+std::optional<AtlasFile> read_easel_json(const TextFile& file, Diagnostics& diagnostics) {
     const Json& root = file.json();
     if (!is_easel_json(root)) return std::nullopt;
-    Description atlas;
+    AtlasFile atlas;
     for (const Json& image : array_at(root, "images")) atlas.images.push_back(as_string(image, "images"));
-    DescribedSprite sprite;
+    AtlasSprite sprite;
     read_easel_animations(root, sprite.metadata, diagnostics);
     if (const Json& frames = member_at(root, "frames"); frames.is_array()) {
         for (const Json& frame : frames) sprite.frames.push_back(read_easel_frame(frame, count_of(atlas.images)));

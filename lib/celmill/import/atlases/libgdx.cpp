@@ -108,7 +108,7 @@ class GdxReader {
 public:
     explicit GdxReader(Diagnostics& diagnostics) : diagnostics_(diagnostics) {}
 
-    Description read(std::string_view text) {
+    AtlasFile read(std::string_view text) {
         for (const GdxBlock& block : gdx_blocks(text)) {
             if (block.is_page) {
                 read_page(block);
@@ -204,7 +204,7 @@ private:
         // libGDX puts a region with no index last.
         std::ranges::stable_sort(frames, {},
                                  [](const GdxRegion& each) { return std::pair{each.index < 0, each.index}; });
-        DescribedSprite& sprite = atlas_.sprites.emplace_back(DescribedSprite{.name = std::string(name)});
+        AtlasSprite& sprite = atlas_.sprites.emplace_back(AtlasSprite{.name = std::string(name)});
         for (const GdxRegion& frame : frames) sprite.frames.push_back(frame.region);
         sprite.metadata.boxes = frames[0].boxes;
         std::vector<FrameGeometry> nine_patches;
@@ -218,7 +218,7 @@ private:
     }
 
     Diagnostics& diagnostics_;
-    Description atlas_{.may_have_timing_file = true};
+    AtlasFile atlas_{.may_have_timing_file = true};
     std::map<std::string_view, std::vector<GdxRegion>> by_name_;
     UnreadFields unread_;
 };
@@ -236,7 +236,7 @@ bool may_be_libgdx_atlas(const TextFile& file) {
     });
 }
 
-std::optional<Description> read_libgdx_atlas(const TextFile& file, Diagnostics& diagnostics) {
+std::optional<AtlasFile> read_libgdx_atlas(const TextFile& file, Diagnostics& diagnostics) {
     return GdxReader(diagnostics).read(file.text());
 }
 

@@ -80,8 +80,8 @@ std::optional<Rect> read_center(const Json& json, Size full, double scale) {
 }
 
 struct PageReader {
-    Description atlas;
-    std::vector<DescribedSprite> nine_slices;
+    AtlasFile atlas;
+    std::vector<AtlasSprite> nine_slices;
 
     /// `page` has its "image" and "scale".
     void read(const Json& frames, const Json& page) {
@@ -109,7 +109,7 @@ struct PageReader {
 };
 
 /// Pixi's lists of frame names, and the rates that celmill writes beside them.
-void read_animation_lists(const Json& root, Description& atlas, Diagnostics& diagnostics) {
+void read_animation_lists(const Json& root, AtlasFile& atlas, Diagnostics& diagnostics) {
     const Json* lists = find_member(root, "animations");
     if (lists == nullptr || lists->empty()) return;
     std::map<std::string_view, const Json*> timings;
@@ -126,7 +126,7 @@ void read_animation_lists(const Json& root, Description& atlas, Diagnostics& dia
         return;
     }
     for (const auto& [name, list] : as_object(*lists, "animations")) {
-        DescribedSprite animation{.name = name.empty() ? "_" : name};
+        AtlasSprite animation{.name = name.empty() ? "_" : name};
         for (const Json& frame : list) animation.frames.push_back(reference_to(as_string(frame, name)));
         if (const auto timing = timings.find(name); timing != timings.end()) {
             if (const Json* speed = find_member(*timing->second, "animationSpeed"))
@@ -145,7 +145,7 @@ bool may_be_packer_json(const TextFile& file) {
            (file.mentions("\"frames\"") || file.mentions("\"textures\"") || file.mentions("\"frameTags\""));
 }
 
-std::optional<Description> read_packer_json(const TextFile& file, Diagnostics& diagnostics) {
+std::optional<AtlasFile> read_packer_json(const TextFile& file, Diagnostics& diagnostics) {
     const Json& root = file.json();
     PageReader pages;
     const Json* meta = find_member(root, "meta");
@@ -157,7 +157,7 @@ std::optional<Description> read_packer_json(const TextFile& file, Diagnostics& d
         const Json no_meta = Json::object();
         pages.read(member_at(root, "frames"), meta != nullptr ? *meta : no_meta);
     }
-    Description atlas = std::move(pages.atlas);
+    AtlasFile atlas = std::move(pages.atlas);
     if (atlas.regions.empty()) return std::nullopt;
     if (meta != nullptr) {
         read_aseprite_meta(*meta, atlas, diagnostics);
@@ -176,13 +176,13 @@ bool may_be_animate_spritemap(const TextFile& file) {
     return file.starts_as_json() && file.mentions("\"SPRITES\"");
 }
 
-std::optional<Description> read_animate_spritemap(const TextFile& file, Diagnostics& diagnostics) {
+std::optional<AtlasFile> read_animate_spritemap(const TextFile& file, Diagnostics& diagnostics) {
     const Json& root = file.json();
     const Json* stated = find_member(root, "ATLAS");
     const Json* parts = stated != nullptr ? find_member(*stated, "SPRITES") : nullptr;
     if (parts == nullptr || parts->empty()) return std::nullopt;
     const Json* meta = find_member(root, "meta");
-    Description atlas{.images = {meta != nullptr ? optional_string(*meta, "image") : ""}};
+    AtlasFile atlas{.images = {meta != nullptr ? optional_string(*meta, "image") : ""}};
     for (const Json& item : as_array(*parts, "SPRITES")) {
         const Json& part = member_at(item, "SPRITE");
         const bool turned = optional_flag(part, "rotated");

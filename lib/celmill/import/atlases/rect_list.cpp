@@ -57,8 +57,8 @@ bool may_be_rect_list(const TextFile& file) {
     return !lines.empty() && read_row(lines[0].text).has_value();
 }
 
-std::optional<Description> read_rect_list(const TextFile& file, Diagnostics& /*diagnostics*/) {
-    Description atlas{.images = {""}, .is_list = true};
+std::optional<AtlasFile> read_rect_list(const TextFile& file, Diagnostics& /*diagnostics*/) {
+    AtlasFile atlas{.images = {""}, .is_list = true};
     std::int64_t frames = 0;
     for (const Line& line : rows_of(file.text())) {
         const std::optional<Row> row = read_row(line.text);
@@ -77,7 +77,7 @@ std::optional<Description> read_rect_list(const TextFile& file, Diagnostics& /*d
             continue;
         }
         limits::check_frames("the list", frames += number(4));
-        DescribedSprite& sprite = atlas.sprites.emplace_back(DescribedSprite{.name = row->name});
+        AtlasSprite& sprite = atlas.sprites.emplace_back(AtlasSprite{.name = row->name});
         for (int i = 0; i < number(4); ++i)
             sprite.frames.push_back(Region::untrimmed(row->name, {first.x + i * first.w, first.y, first.w, first.h}));
     }

@@ -107,12 +107,12 @@ bool may_be_texture_atlas(const TextFile& file) {
     return file.starts_as_xml() && file.mentions("<TextureAtlas");
 }
 
-std::optional<Description> read_texture_atlas(const TextFile& file, Diagnostics& diagnostics) {
+std::optional<AtlasFile> read_texture_atlas(const TextFile& file, Diagnostics& diagnostics) {
     const pugi::xml_document document = parse_xml(file);
     const pugi::xml_node root = document.child("TextureAtlas");
     if (!root) return std::nullopt;
-    Description atlas{.images = {root.attribute("imagePath").value()},
-                      .scale = scale_in(root.attribute("scale").value())};
+    AtlasFile atlas{.images = {root.attribute("imagePath").value()},
+                    .scale = scale_in(root.attribute("scale").value())};
     UnreadFields unread;
     for (const pugi::xml_node node : root.children()) {
         const auto dialect = std::ranges::find(xml_dialects, node.name(), &XmlDialect::element);

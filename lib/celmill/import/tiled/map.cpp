@@ -8,7 +8,7 @@
 #include "celmill/base/diagnostic.h"
 #include "celmill/base/limits.h"
 #include "celmill/base/text.h"
-#include "celmill/image/decompress.h"
+#include "celmill/image/compression.h"
 #include "celmill/import/tiled/document.h"
 
 namespace celmill::tmx {

@@ -10,7 +10,6 @@
 #include "celmill/base/bytes.h"
 #include "celmill/base/diagnostic.h"
 #include "celmill/base/file_system.h"
-#include "celmill/base/path.h"
 #include "celmill/image/image.h"
 #include "celmill/sprite/tile_map.h"
 

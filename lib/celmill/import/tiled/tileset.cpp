@@ -8,7 +8,7 @@
 
 #include <fmt/format.h>
 
-#include "celmill/base/path.h"
+#include "celmill/base/file_system.h"
 #include "celmill/base/text.h"
 #include "celmill/import/text_formats.h"
 #include "celmill/import/tiled/document.h"
@@ -50,7 +50,7 @@ std::vector<Box> read_tile_shapes(pugi::xml_node tile) {
 }
 
 /// The tiles that it states, or that fit the picture as it states that, whichever are more.
-int stated_tile_count(pugi::xml_node tileset, const DescribedSprite& sprite) {
+int stated_tile_count(pugi::xml_node tileset, const AtlasSprite& sprite) {
     const Grid& grid = *sprite.grid;
     const auto fitting = [&](const char* key, int cell, int margin, int spacing) {
         const std::int64_t length = std::clamp(tileset.child("image").attribute(key).as_int(), 0, max_side);
@@ -79,7 +79,7 @@ std::vector<FrameGeometry> shapes_of_each_tile(pugi::xml_node tileset, int count
 }
 
 /// The sprite's boxes are the collision shapes of the first tile that has any. If tiles differ, each has its own.
-void read_collision_boxes(pugi::xml_node tileset, DescribedSprite& sprite, Diagnostics& diagnostics) {
+void read_collision_boxes(pugi::xml_node tileset, AtlasSprite& sprite, Diagnostics& diagnostics) {
     std::vector<Box>& first = sprite.metadata.boxes;
     std::set<std::string> names;
     bool tiles_differ = false;
@@ -124,8 +124,8 @@ Rect place_of_tile(pugi::xml_node tile) {
 }
 
 /// Each tile is a sprite, named for its class, or else for its picture if it is all of that.
-Description read_collection(pugi::xml_node tileset) {
-    Description collection{.is_collection = true};
+AtlasFile read_collection(pugi::xml_node tileset) {
+    AtlasFile collection{.is_collection = true};
     std::map<std::string, int> pages;
     std::map<int, Region> regions;
     for (const pugi::xml_node tile : tileset.children("tile")) {
@@ -144,7 +144,7 @@ Description read_collection(pugi::xml_node tileset) {
         const Region& own = regions[id];
         std::string name = tmx::class_of(tile);
         if (name.empty() && own.is_whole_page) name = normal_name(stem_of(stated_path(collection.images[own.page])));
-        DescribedSprite sprite{.name = unused_name(name.empty() ? fmt::format("tile {}", id) : name, uses)};
+        AtlasSprite sprite{.name = unused_name(name.empty() ? fmt::format("tile {}", id) : name, uses)};
         sprite.metadata.boxes = read_tile_shapes(tile);
         if (std::optional<Animation> animation = read_tile_animation(tile)) {
             for (Entry& entry : animation->entries) {
@@ -177,16 +177,16 @@ bool may_be_json_tileset(const TextFile& file) {
            (file.mentions("\"imagewidth\"") || file.mentions("\"tilecount\""));
 }
 
-std::optional<Description> read_tileset(const TextFile& file, Diagnostics& diagnostics) {
+std::optional<AtlasFile> read_tileset(const TextFile& file, Diagnostics& diagnostics) {
     const pugi::xml_document document = tmx::parse_document(file);
     const pugi::xml_node root = document.child("tileset");
     if (!root) return std::nullopt;
     const pugi::xml_node image = root.child("image");
     if (!image) return read_collection(root);
-    DescribedSprite sprite{
-        .grid = Grid{{number_of(root, "tilewidth", 1, max_side), number_of(root, "tileheight", 1, max_side)},
-                     number_of(root, "margin", 0, max_side, 0),
-                     number_of(root, "spacing", 0, max_side, 0)}};
+    AtlasSprite sprite{.grid =
+                           Grid{{number_of(root, "tilewidth", 1, max_side), number_of(root, "tileheight", 1, max_side)},
+                                number_of(root, "margin", 0, max_side, 0),
+                                number_of(root, "spacing", 0, max_side, 0)}};
     if (const int count = number_of(root, "tilecount", 0, limits::frames, 0); count > 0) sprite.count = count;
     sprite.metadata.pivot = tile_pivot(root, sprite.grid->cell.h);
     read_collision_boxes(root, sprite, diagnostics);
@@ -197,9 +197,9 @@ std::optional<Description> read_tileset(const TextFile& file, Diagnostics& diagn
             sprite.metadata.animations.push_back(std::move(*animation));
         }
     }
-    Description tileset{.images = {image.attribute("source").value()},
-                        .sprites = {std::move(sprite)},
-                        .is_json_tileset = file.starts_as_json()};
+    AtlasFile tileset{.images = {image.attribute("source").value()},
+                      .sprites = {std::move(sprite)},
+                      .is_json_tileset = file.starts_as_json()};
     if (const pugi::xml_attribute key = image.attribute("trans")) tileset.key_color = parse_colour(key.value());
     return tileset;
 }

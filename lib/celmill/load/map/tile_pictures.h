@@ -5,7 +5,7 @@
 #include <set>
 #include <tuple>
 
-#include "celmill/import/map/tmx.h"
+#include "celmill/import/tiled/map.h"
 #include "celmill/plan/sprite_plan.h"
 
 namespace celmill::tmx {

@@ -3,7 +3,6 @@
 #include <string>
 #include <string_view>
 
-#include "celmill/base/byte_source.h"
 #include "celmill/base/bytes.h"
 #include "celmill/base/json_fwd.h"
 #include "celmill/qa/diff/sprite_diff.h"

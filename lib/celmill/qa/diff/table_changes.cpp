@@ -7,7 +7,7 @@
 
 #include "celmill/base/text.h"
 #include "celmill/qa/diff/sprite_diff.h"
-#include "celmill/sprite/font.h"
+#include "celmill/sprite/sprite.h"
 #include "celmill/sprite/tile_map.h"
 
 namespace celmill {

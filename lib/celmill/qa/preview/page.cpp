@@ -9,7 +9,7 @@
 
 #include "celmill/base/choice.h"
 #include "celmill/base/json.h"
-#include "celmill/device/device_view.h"
+#include "celmill/device/device_sprite.h"
 #include "celmill/qa/check.h"
 #include "celmill/qa/preview/preview.h"
 #include "celmill/qa/timeline_report.h"

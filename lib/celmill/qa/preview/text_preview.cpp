@@ -5,7 +5,6 @@
 
 #include <fmt/format.h>
 
-#include "celmill/base/table.h"
 #include "celmill/base/text.h"
 #include "celmill/device/shade.h"
 #include "celmill/image/transform.h"

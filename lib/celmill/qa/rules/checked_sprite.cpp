@@ -8,7 +8,7 @@
 #include <fmt/format.h>
 
 #include "celmill/base/text.h"
-#include "celmill/image/background.h"
+#include "celmill/image/components.h"
 #include "celmill/qa/rules/rules.h"
 #include "celmill/sprite/kind.h"
 

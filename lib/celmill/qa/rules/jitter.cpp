@@ -15,7 +15,7 @@
 
 #include "celmill/base/maths.h"
 #include "celmill/base/text.h"
-#include "celmill/image/background.h"
+#include "celmill/image/components.h"
 #include "celmill/image/frames.h"
 #include "celmill/qa/rules/rules.h"
 

@@ -13,7 +13,7 @@
 #include "celmill/base/diagnostic.h"
 #include "celmill/base/workers.h"
 #include "celmill/device/device_options.h"
-#include "celmill/image/background.h"
+#include "celmill/image/components.h"
 #include "celmill/image/image.h"
 #include "celmill/qa/qa_options.h"
 #include "celmill/sprite/sprite.h"

@@ -5,7 +5,6 @@
 #include <fmt/format.h>
 
 #include "celmill/base/bytes.h"
-#include "celmill/device/edges.h"
 #include "celmill/device/shade.h"
 #include "celmill/qa/rules/rules.h"
 #include "celmill/qa/timeline.h"

@@ -1,1 +1,0 @@
-#include "celmill/atlas/atlas.h"

@@ -1,1 +1,0 @@
-#include "celmill/base/files.h"

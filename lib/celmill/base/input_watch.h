@@ -1,1 +1,0 @@
-#include "celmill/base/inputs.h"

@@ -1,1 +1,0 @@
-#include "celmill/base/file_system.h"

@@ -1,1 +1,0 @@
-#include "celmill/config/project_file.h"

@@ -1,1 +1,0 @@
-#include "celmill/device/device_sprite.h"

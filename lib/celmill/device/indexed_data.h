@@ -1,1 +1,0 @@
-#include "celmill/device/compress.h"

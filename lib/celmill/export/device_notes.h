@@ -1,1 +1,0 @@
-#include "celmill/export/device_code.h"

@@ -1,1 +1,0 @@
-#include "celmill/export/templates/template.h"

@@ -1,1 +1,0 @@
-#include "celmill/image/image.h"

@@ -1,1 +1,0 @@
-#include "celmill/image/readers.h"

@@ -1,1 +1,0 @@
-#include "celmill/import/atlas_file.h"

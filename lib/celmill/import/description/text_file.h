@@ -1,1 +1,0 @@
-#include "celmill/import/text_file.h"

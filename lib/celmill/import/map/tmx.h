@@ -1,1 +1,0 @@
-#include "celmill/import/tiled/map.h"

@@ -1,1 +1,0 @@
-#include "celmill/import/art_metadata.h"

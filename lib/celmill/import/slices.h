@@ -1,1 +1,0 @@
-#include "celmill/import/aseprite/aseprite.h"

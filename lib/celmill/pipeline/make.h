@@ -1,1 +1,0 @@
-#include "celmill/pipeline/jobs.h"

@@ -1,1 +1,0 @@
-#include "celmill/plan/probe_cache.h"

@@ -1,1 +1,0 @@
-#include "celmill/qa/page.h"

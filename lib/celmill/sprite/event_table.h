@@ -1,1 +1,0 @@
-#include "celmill/sprite/playback.h"

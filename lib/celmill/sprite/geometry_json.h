@@ -1,1 +1,0 @@
-#include "celmill/sprite/frame_geometry.h"

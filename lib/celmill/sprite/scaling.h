@@ -1,1 +1,0 @@
-#include "celmill/sprite/transform.h"
