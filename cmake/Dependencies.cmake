@@ -114,6 +114,9 @@ celmill_require_c(gif HEADER gif_lib.h DECLARES DGifGetImageHeader LIBRARY gif
 # Without WEBP_USE_THREAD, libwebp takes no lock while it chooses its vector code.
 celmill_require_c(webp HEADER webp/decode.h LIBRARY webp REPOSITORY https://github.com/webmproject/libwebp.git TAG v1.3.2
   FOLDER src SOURCES dec/*.c dsp/*.c utils/*.c DEFINES $<$<NOT:$<PLATFORM_ID:Emscripten>>:WEBP_USE_THREAD>)
+celmill_require_c(yaml HEADER yaml.h LIBRARY yaml REPOSITORY https://github.com/yaml/libyaml.git TAG 0.2.5
+  FOLDER include SOURCES ../src/api.c ../src/parser.c ../src/reader.c ../src/scanner.c
+  DEFINES YAML_DECLARE_STATIC YAML_VERSION_MAJOR=0 YAML_VERSION_MINOR=2 YAML_VERSION_PATCH=5 YAML_VERSION_STRING="0.2.5")
 celmill_require_c(zstd HEADER zstd.h LIBRARY zstd REPOSITORY https://github.com/facebook/zstd.git TAG v1.5.4
   FOLDER lib SOURCES common/*.c decompress/*.c DEFINES ZSTD_DISABLE_ASM)
 

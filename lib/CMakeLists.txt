@@ -31,7 +31,7 @@ target_link_libraries(celmill_core
   PUBLIC celmill_fmt celmill_json Threads::Threads
   PRIVATE celmill_pugixml
           celmill_deflate celmill_gif celmill_stb celmill_utf8cpp celmill_utf8proc celmill_webp
-          celmill_xxhash celmill_zstd)
+          celmill_xxhash celmill_yaml celmill_zstd)
 if(TARGET celmill_simde)
   target_link_libraries(celmill_core PRIVATE celmill_simde)
 endif()

@@ -6,7 +6,7 @@ library_sources=$PWD/build/sources
 
 # For each library of cmake/Dependencies.cmake, its source package. One version in every package makes the same PNGs.
 source_packages=(cli11:cli11 deflate:libdeflate fmt:fmtlib gif:giflib httplib:cpp-httplib json:nlohmann-json3
-    pugixml:pugixml stb:libstb utf8proc:utf8proc webp:libwebp xxhash:xxhash zstd:libzstd)
+    pugixml:pugixml stb:libstb utf8proc:utf8proc webp:libwebp xxhash:xxhash yaml:libyaml zstd:libzstd)
 
 # apt, with a list of its own that has the sources of the distribution's packages. It needs no root.
 apt_for_sources() {

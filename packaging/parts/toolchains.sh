@@ -24,7 +24,7 @@ try_toolchains() {
 
     local tools=$PWD/build/toolchains/new-tools
     conda_tools new 'cmake>=4' gxx_linux-64 cli11 cpp-httplib fmt giflib libdeflate libutf8proc nlohmann_json pugixml \
-        libwebp-base utfcpp xxhash zstd
+        libwebp-base utfcpp xxhash yaml zstd
     # conda-forge has no stb, and this compiler must not see the rest of /usr/include.
     build_and_test_with new "-DCMAKE_PREFIX_PATH=$tools" -DCELMILL_stb_INCLUDE_DIR=/usr/include/stb \
         "-DCMAKE_C_COMPILER=$tools/bin/x86_64-conda-linux-gnu-gcc" "-DCMAKE_CXX_COMPILER=$tools/bin/x86_64-conda-linux-gnu-g++"

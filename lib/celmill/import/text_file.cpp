@@ -14,22 +14,6 @@
 namespace celmill::readers {
 namespace {
 
-std::optional<double> parse_real(std::string_view text) {
-    double value = 0;
-#ifdef __cpp_lib_to_chars
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    const bool is_read = error == std::errc() && end == text.data() + text.size();
-#else
-    // libc++ has no from_chars for these, and a stream would take more forms than that does.
-    if (text.starts_with('+') || text.find_first_not_of("0123456789.eE+-") != std::string_view::npos)
-        return std::nullopt;
-    std::istringstream stream{std::string(text)};
-    stream.imbue(std::locale::classic());
-    const bool is_read = stream >> value && stream.eof();
-#endif
-    return is_read && std::isfinite(value) ? std::optional(value) : std::nullopt;
-}
-
 /// Bytes that are not UTF-8 are decoded as Latin-1, which would give another code page's text the wrong letters.
 void check_encoding(const TextFile& file, std::string_view declared) {
     std::string name = fold_case(declared);
@@ -64,6 +48,22 @@ TextFile::TextFile(ByteView bytes) : bytes_(bytes), text_(decode_text(bytes)) {
 const Json& TextFile::json() const {
     if (!json_) json_ = std::make_shared<const Json>(parse_json(text_));
     return *json_;
+}
+
+std::optional<double> parse_real(std::string_view text) {
+    double value = 0;
+#ifdef __cpp_lib_to_chars
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    const bool is_read = error == std::errc() && end == text.data() + text.size();
+#else
+    // libc++ has no from_chars for these, and a stream would take more forms than that does.
+    if (text.starts_with('+') || text.find_first_not_of("0123456789.eE+-") != std::string_view::npos)
+        return std::nullopt;
+    std::istringstream stream{std::string(text)};
+    stream.imbue(std::locale::classic());
+    const bool is_read = stream >> value && stream.eof();
+#endif
+    return is_read && std::isfinite(value) ? std::optional(value) : std::nullopt;
 }
 
 int to_pixels(double value) {

@@ -43,6 +43,9 @@ private:
 
 inline constexpr int max_side = limits::image_side;
 
+/// The whole of `text` as a finite decimal number.
+std::optional<double> parse_real(std::string_view text);
+
 /// The nearest whole number of pixels, within the limit on sides.
 int to_pixels(double value);
 

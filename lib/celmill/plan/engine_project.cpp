@@ -22,7 +22,8 @@ struct EngineRow {
 const std::array engine_rows{
     EngineRow{nullptr, "project.godot", "project.godot",
               " escn gd gdshader godot import res scn shader tres tscn uid "},
-    EngineRow{nullptr, "ProjectSettings", "Assets", " anim asset controller cs mat meta prefab shader unity "},
+    EngineRow{&engine::unity_reader, "ProjectSettings", "Assets",
+              " anim asset controller cs mat meta prefab shader unity "},
 };
 
 struct EngineRoot {
@@ -157,7 +158,8 @@ EngineProject read_engine_project(const EngineRoot& root, Inputs& inputs, ProbeC
         if (fault.severity != Severity::error) continue;
         fault.severity = Severity::warning;
         fault.rule = Rule::partly_read;
-        fault.hint = "its cuts and animations are left out; open it in the engine and save it again";
+        if (fault.hint.empty()) fault.hint = "open it in the engine and save it again";
+        fault.hint.insert(0, "its cuts and animations are left out; ");
     }
     append(diagnostics, std::move(faults));
     return project;

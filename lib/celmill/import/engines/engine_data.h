@@ -35,7 +35,7 @@ struct Area {
     int cell = 0;                 ///< which of them, row by row
     Rect margin;                  ///< clear pixels around it: x and y at the top left; w and h in all
     std::optional<Fraction> pivot;
-    std::optional<Rect> center;  ///< of a 9-slice, within the area
+    Rect border;  ///< of a 9-slice, stated as the margin is; all zeros if it is none
     Place place;
 };
 
