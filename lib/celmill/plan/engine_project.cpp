@@ -20,7 +20,7 @@ struct EngineRow {
 };
 
 const std::array engine_rows{
-    EngineRow{nullptr, "project.godot", "project.godot",
+    EngineRow{&engine::godot_reader, "project.godot", "project.godot",
               " escn gd gdshader godot import res scn shader tres tscn uid "},
     EngineRow{&engine::unity_reader, "ProjectSettings", "Assets",
               " anim asset controller cs mat meta prefab shader unity "},
@@ -172,8 +172,7 @@ std::vector<EngineProject> read_engine_projects(const Project& project, std::vec
     if (project.settings().engine == EngineUse::off) return {};
     std::vector<EngineProject> projects;
     for (const EngineRoot& root : take_engine_roots(inputs.files(), folders)) {
-        if (root.row->reader != nullptr)
-            projects.push_back(read_engine_project(root, inputs, cache, workers, diagnostics));
+        projects.push_back(read_engine_project(root, inputs, cache, workers, diagnostics));
     }
     return projects;
 }
