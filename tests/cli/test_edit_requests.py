@@ -55,7 +55,12 @@ def test_nothing_is_written_until_it_is_saved() -> None:
         editor.ask("review", sprites=["hero"])
         assert tree(".") == before
         editor.save()
-    assert read_json("celmill.json") == {"version": 1, "art": ["art"], "sprites": {"hero": {"cell": "8x8"}}}
+    assert read_json("celmill.json") == {
+        "version": 1,
+        "art": ["art"],
+        "engine": "auto",
+        "sprites": {"hero": {"cell": "8x8"}},
+    }
     assert tree(".").keys() - before.keys() == {"celmill.json"}
 
 

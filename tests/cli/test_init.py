@@ -42,6 +42,7 @@ def test_the_file_has_a_line_for_each_section():
         "{",
         '  "version": 1,',
         '  "art": ["art"],',
+        '  "engine": "auto",',
         '  "to": ["atlas", "header"],',
         '  "sprites": {',
         '    "*": {"fps": 10},',
@@ -209,3 +210,12 @@ def test_a_terminal_gets_a_summary_of_many_guesses():
     assert shown.count("[cell-guess]") == 4
     assert "7 more cells are guesses" in shown
     assert "celmill init --update" in shown
+
+
+def test_only_a_new_file_is_given_the_engine():
+    save("art/hero.png", STRIP)
+    celmill("init art --engine off")
+    assert Path("celmill.json").read_text().count('"engine"') == 1 and read_json("celmill.json")["engine"] == "off"
+    write("celmill.json", {"art": "art"})
+    celmill("init --update")
+    assert read_json("celmill.json").keys() == {"art", "sprites"}

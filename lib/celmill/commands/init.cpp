@@ -227,7 +227,7 @@ std::string text_without_sections(const Project& project, const Path& folder, Se
         if (setting.needs_a_section()) {
             state(sections, "*", setting.name, value_json(flag, project.files(), folder));
         } else {
-            add_member(root, setting.name, value_json(flag, project.files(), folder));
+            root[setting.name] = value_json(flag, project.files(), folder);
         }
     }
     add_member(root, "sprites", Json::object());
@@ -351,7 +351,8 @@ Path usual_art(const FileSystem& files) {
 }
 
 Json new_project_json(std::span<const Path> art, const FileSystem& files, const Path& folder) {
-    return Json::object({{"version", project_file_version}, {"art", paths_json(art, files, folder)}});
+    return Json::object(
+        {{"version", project_file_version}, {"art", paths_json(art, files, folder)}, {"engine", "auto"}});
 }
 
 ProjectFileDraft initial_project_file(const Project& project, const Path& path, Workers& workers,
