@@ -45,12 +45,7 @@ std::vector<Option> accepted_options(const Command& command) {
 /// Of a flag that takes one value, the last counts, so that a user can override a Makefile's flags.
 Assignment assignment_of(const Setting& setting, const std::vector<std::string>& values) {
     if (setting.is_list()) return {&setting, values};
-    // Whoever names two key colours expects both to become clear.
-    const auto is_last = [&](const std::string& value) { return fold_case(value) == fold_case(values.back()); };
-    if (setting.name == "key-color" && !std::ranges::all_of(values, is_last)) {
-        fail(Rule::bad_usage, "--key-color takes one colour, but got " + join(values, " and "),
-             "for sprites with different key colours, give each its \"key-color\" in celmill.json");
-    }
+    if (setting.check_repeats != nullptr) setting.check_repeats(values);
     return {&setting, {values.back()}};
 }
 

@@ -81,14 +81,8 @@ Exit report(const Diagnostics& diagnostics, const Settings& settings, bool write
     return has_failure(diagnostics, settings.strict) ? Exit::failed : Exit::fine;
 }
 
-Exit report(const Diagnostics& diagnostics) {
-    const Settings defaults;
-    return report(diagnostics, defaults);
-}
-
-void report_notes(Diagnostics notes, const Project& project) {
-    project.filter_diagnostics(notes);
-    report(notes, project.settings());
+Exit filter_and_report(Diagnostics raw, const Project& project) {
+    return report(project.filtered(std::move(raw)), project.settings());
 }
 
 void catch_interrupts() {

@@ -23,11 +23,10 @@ void print_error(std::string_view text);
 
 /// Prints the diagnostics, and returns the exit status that they cause. On a terminal, a flood of `cell-guess` is cut
 /// short, with advice that depends on whether the guesses are written in the project file.
-Exit report(const Diagnostics& diagnostics, const Settings& settings, bool writes_guesses = false);
-Exit report(const Diagnostics& diagnostics);
+Exit report(const Diagnostics& diagnostics, const Settings& settings = Settings(), bool writes_guesses = false);
 
-/// Prints the notes from writing a file, but for those that the project allows.
-void report_notes(Diagnostics notes, const Project& project);
+/// The same for raw diagnostics, less those that the project allows.
+Exit filter_and_report(Diagnostics raw, const Project& project);
 
 /// From now on Ctrl-C does not end the program, but makes `is_interrupted` true.
 void catch_interrupts();

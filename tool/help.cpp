@@ -170,7 +170,7 @@ Exit print_contexts(const Invocation& invocation) {
     const Project project(invocation.request_for({invocation.operands.begin() + 1, invocation.operands.end()}));
     Diagnostics diagnostics;
     print(template_contexts(project, diagnostics));
-    return report(diagnostics, project.settings());
+    return filter_and_report(std::move(diagnostics), project);
 }
 
 Exit run_print(const Invocation& invocation) {

@@ -1,5 +1,6 @@
 """What holds for any mix of settings, on odd art."""
 
+import json
 import random
 import re
 import shutil
@@ -90,6 +91,18 @@ def test_a_warning_that_was_allowed_in_a_part_fails_a_strict_rebuild(untidy_art)
     warm, clean = (celmill(f"{build} --strict -o {out}", status=1) for out in ("out", "clean"))
     assert warm.rules == clean.rules
     assert "art/knight/idle_3.png: warning" in warm.stderr
+
+
+@pytest.mark.parametrize("allowed_in", ["knight/idle", "knight"])
+def test_the_allow_of_a_part_or_of_the_joined_sprite_silences_the_part(untidy_art, allowed_in):
+    build = "build --join folder --series on --sprite knight"
+    write("celmill.json", json.dumps({"art": "art"}))
+    assert {"frame-gap", "size-mismatch"} <= set(celmill(build).rules)
+    sections = {allowed_in: {"allow": ["frame-gap", "size-mismatch"]}}
+    write("celmill.json", json.dumps({"art": "art", "sprites": sections}))
+    cold, warm = celmill(build), celmill(build)
+    assert "art/knight/idle_3.png" not in cold.stderr
+    assert "frame-gap" not in cold.rules and warm.rules == cold.rules
 
 
 def random_change(rng, project, flags):

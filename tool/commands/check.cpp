@@ -73,19 +73,18 @@ Exit run_diff(const Invocation& invocation) {
     const Project after(request_for_side(invocation, invocation.operands[1]));
     const Settings& settings = after.settings();
     Workers workers(settings.jobs);
-    const auto [diff, diagnostics, art] = compare_projects(before, after, workers);
+    const auto [diff, diagnostics, inputs] = compare_projects(before, after, workers);
     const Exit exit = report(diagnostics, settings);
     if (has_failure(diagnostics)) return exit;
     if (!out.empty()) {
-        guard_single_file(art[0].inputs, out, "the diff");
-        guard_single_file(art[1].inputs, out, "the diff");
-        const Inputs& inputs = art[1].inputs;
-        std::vector<std::string> hidden = private_folders(before.file().path, before.art(), art[0].inputs);
-        append(hidden, private_folders(after.file().path, after.art(), inputs));
-        const auto write = [&](auto bytes) { return write_preview(disk(), out, std::move(bytes), inputs); };
-        report_notes(kind == "html" ? write(diff_page(diff, hidden, workers))
-                                    : write(kind == "png" ? diff_picture(diff) : diff_markdown(diff)),
-                     after);
+        for (const Inputs& each : inputs) guard_single_file(each, out, "the diff");
+        const Inputs& newer = inputs[1];
+        std::vector<std::string> hidden = private_folders(before.file().path, before.art(), inputs[0]);
+        append(hidden, private_folders(after.file().path, after.art(), newer));
+        const auto write = [&](auto bytes) { return write_preview(disk(), out, std::move(bytes), newer); };
+        filter_and_report(kind == "html" ? write(diff_page(diff, hidden, workers))
+                                         : write(kind == "png" ? diff_picture(diff) : diff_markdown(diff)),
+                          after);
     }
     if (invocation.has("json")) {
         print(to_text(diff_json(diff)));

@@ -112,7 +112,7 @@ Exit run_preview(const Invocation& invocation) {
                             : kind == "gif" ? write(preview_gif(items, workers))
                                             : write(contact_sheet(items));
         progress.erase();
-        report_notes(std::move(notes), project);
+        filter_and_report(std::move(notes), project);
         if (!settings.quiet) print("wrote " + printable(out) + "\n");
     }
     return exit;
@@ -180,7 +180,7 @@ Exit run_scene_script(const Invocation& invocation) {
         print(invocation.has("json") ? to_text(scene_json(ticks)) : scene_text(ticks));
         if (out.empty() || std::ranges::count(diagnostics, Rule::bad_scene, &Diagnostic::rule) > 0) return;
         Bytes gif = scene_gif(ticks, settings.qa.screen, oled ? rgb(0x000000) : Rgba{}, workers);
-        report_notes(write_preview(disk(), out, std::move(gif), art.inputs), project);
+        filter_and_report(write_preview(disk(), out, std::move(gif), art.inputs), project);
     });
     return report(diagnostics, settings);
 }

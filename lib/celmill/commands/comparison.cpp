@@ -3,6 +3,8 @@
 #include <map>
 #include <set>
 
+#include "celmill/pipeline/art.h"
+
 namespace celmill {
 namespace {
 
@@ -79,7 +81,7 @@ Comparison compare_projects(const Project& before, const Project& after, Workers
         std::erase_if(diff.sprites, [](const SpriteDiff& each) { return each.changes.empty(); });
         diff.unchanged -= count_of(diff.sprites);
     }
-    return {std::move(diff), std::move(diagnostics), {std::move(was.art()), std::move(now.art())}};
+    return {std::move(diff), std::move(diagnostics), {std::move(was.art().inputs), std::move(now.art().inputs)}};
 }
 
 }  // namespace celmill

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "celmill/pipeline/art.h"
+#include "celmill/config/project.h"
 #include "celmill/qa/diff/sprite_diff.h"
 
 namespace celmill {
@@ -10,7 +10,7 @@ namespace celmill {
 struct Comparison {
     Diff diff;  ///< empty if `diagnostics` has a failure
     Diagnostics diagnostics;
-    std::array<PlannedArt, 2> art;  ///< for their inputs
+    std::array<Inputs, 2> inputs;
 };
 
 /// Reads both sides without keeping their pixels, and then loads again only the sprites that differ.

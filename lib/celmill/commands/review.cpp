@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <functional>
 #include <map>
 #include <string>
 #include <utility>
@@ -24,10 +23,13 @@ namespace {
 /// What a baseline must know of a run, besides its findings.
 struct CheckedArt {
     std::map<std::string, std::vector<std::uint64_t>> frames;  ///< the digests of each sprite's frames
+    bool has_all_sprites = false;                              ///< so one that is not among `frames` is gone
+    bool has_all_animations = false;
 
-    /// Whether the run would have found the entry, were it still true. A run on part of a project says nothing of
-    /// the rest.
-    std::function<bool(const BaselineEntry&)> covers;
+    /// Whether the run would have found the entry, were it still true.
+    bool covers(const BaselineEntry& entry) const {
+        return has_all_animations && (has_all_sprites || frames.contains(entry.sprite));
+    }
 };
 
 /// An entry for each finding that can have one.
@@ -42,21 +44,18 @@ Baseline entries_for(const Diagnostics& findings, const CheckedArt& art) {
     return entries;
 }
 
-Diagnostic unneeded_entries(const Baseline& unused, const Path& path) {
+Diagnostics unneeded_entries(const Baseline& unused, const Path& path) {
+    if (unused.empty()) return {};
     constexpr std::size_t most_named = 3;
     std::vector<std::string> named;
     for (const BaselineEntry& entry : unused)
         named.push_back(fmt::format("{} in '{}'", id_of(entry.rule), entry.sprite.empty() ? entry.file : entry.sprite));
-    return {.severity = Severity::note,
-            .rule = Rule::unmatched_entry,
-            .file = path.generic_string(),
-            .message = fmt::format("{} {} no longer needed: {}", unused.size(),
-                                   unused.size() == 1 ? "entry is" : "entries are", list_first(named, most_named)),
-            .hint = "write the file again with --write-baseline"};
-}
-
-bool is_baseline(ByteView bytes) {
-    return succeeds([&] { parse_baseline(decode_text(bytes)); });
+    return {{.severity = Severity::note,
+             .rule = Rule::unmatched_entry,
+             .file = path.generic_string(),
+             .message = fmt::format("{} {} no longer needed: {}", unused.size(),
+                                    unused.size() == 1 ? "entry is" : "entries are", list_first(named, most_named)),
+             .hint = "write the file again with --write-baseline"}};
 }
 
 /// Throws an `Error` that names the file.
@@ -72,8 +71,8 @@ Baseline read_baseline(const FileSystem& files, const Path& path) {
     }
 }
 
-/// Takes the findings that `baseline` accepts out of the report, and adds a note if it has entries to spare.
-void apply_baseline(const Baseline& baseline, const Path& path, const CheckedArt& art, CheckReport& report) {
+/// Takes the findings that `baseline` accepts out of the report, and returns a note if it has unused entries.
+Diagnostics apply_baseline(const Baseline& baseline, const Path& path, const CheckedArt& art, CheckReport& report) {
     BaselineMatch match = match_baseline(baseline, entries_for(report.findings, art));
     Diagnostics fresh;
     std::size_t entry = 0;
@@ -83,13 +82,14 @@ void apply_baseline(const Baseline& baseline, const Path& path, const CheckedArt
     report.accepted = count_of(report.findings) - count_of(fresh);
     report.findings = std::move(fresh);
     std::erase_if(match.unused, [&](const BaselineEntry& unused) { return !art.covers(unused); });
-    if (!match.unused.empty()) report.findings.push_back(unneeded_entries(match.unused, path));
+    return unneeded_entries(match.unused, path);
 }
 
 /// Accepts all the findings that can be, and takes them out of the report. An earlier baseline there keeps the entries
-/// that the run does not cover. Throws an `Error` if the file is any other of the `inputs`.
-void write_baseline(FileSystem& files, const Path& path, const Inputs& inputs, const CheckedArt& art,
-                    CheckReport& report) {
+/// that the run does not cover. Throws an `Error` if the file is any other of the `inputs`. Returns a note if the
+/// file was backed up.
+Diagnostics write_baseline(FileSystem& files, const Path& path, const Inputs& inputs, const CheckedArt& art,
+                           CheckReport& report) {
     if (path.filename() == project_file_name) fail_overwrites_input(path, "the baseline");
     Baseline earlier;
     // A baseline among the art was listed with it, but is no art.
@@ -99,22 +99,23 @@ void write_baseline(FileSystem& files, const Path& path, const Inputs& inputs, c
     Baseline entries = entries_for(report.findings, art);
     report.accepted = count_of(entries);
     Baseline kept = match_baseline(earlier, entries).unused;
-    std::erase_if(kept, art.covers);
+    std::erase_if(kept, [&](const BaselineEntry& entry) { return art.covers(entry); });
     append(entries, std::move(kept));
     const std::string text = baseline_text(std::move(entries));
-    Diagnostics notes = keep_foreign_file(files, path, source_of(text), [&] { return is_baseline(files.read(path)); });
+    Diagnostics notes = keep_foreign_file(files, path, source_of(text), [&] { return has_earlier; });
     save_file(files, path, text);
     std::erase_if(report.findings, is_acceptable);
-    append(report.findings, std::move(notes));
+    return notes;
 }
 
-/// The options under which the sprite takes the flash that a build counts.
+/// The device options as a build applies them: with no compression if a format cannot hold it.
 DeviceOptions device_as_written(const Settings& settings) {
     DeviceOptions device = settings.exports.device;
     device.compress = device.compress && all_hold_compressed(settings.to);
     return device;
 }
 
+/// `check_sprite`, for a sprite that `--animation` may have narrowed.
 Diagnostics check_narrowed(const Sprite& sprite, const Settings& settings, Workers& workers) {
     Diagnostics findings = check_sprite(sprite, settings.qa, settings.exports.device, workers);
     // The animations that were left out may play those frames.
@@ -134,11 +135,6 @@ std::vector<std::uint64_t> frame_digests(const Sprite& sprite, Workers& workers)
     std::vector<std::uint64_t> digests(sprite.frames.count());
     workers.for_each(count_of(digests), [&](int frame) { digests[frame] = digest(sprite.frames.at(frame).pixels); });
     return digests;
-}
-
-/// Whether every sprite of the project was read, so that one which is not in the report is gone.
-bool has_checked_all(const Project& project, const CheckReport& report) {
-    return project.selection().is_all() && std::ranges::all_of(report.findings, is_acceptable);
 }
 
 }  // namespace
@@ -161,7 +157,7 @@ CheckReport check_project(const Project& project, Workers& workers, const Baseli
                is_allowed_by(result->animations, diagnostic);
     });
     CheckReport report{.findings = std::move(art.diagnostics), .strict = project.settings().strict};
-    CheckedArt checked;
+    CheckedArt checked{.has_all_animations = project.settings().only_animations.empty()};
     std::vector<FlashUse> uses;
     for (auto& [use, findings, animations, digests] : results) {
         report.sprites.push_back(use.sprite);
@@ -171,26 +167,23 @@ CheckReport check_project(const Project& project, Workers& workers, const Baseli
     }
     std::ranges::stable_sort(report.findings, {}, &Diagnostic::sprite);
     if (budget) append(report.findings, check_budget(std::move(uses), *budget));
-    project.filter_diagnostics(report.findings);
+    // Before the baseline, which must neither list nor count what is allowed.
+    report.findings = project.filtered(std::move(report.findings));
     if (!has_baseline) return report;
 
-    checked.covers = [&, has_all = has_checked_all(project, report)](const BaselineEntry& entry) {
-        return project.settings().only_animations.empty() && (has_all || checked.frames.contains(entry.sprite));
-    };
-    if (baselines.write.empty()) {
-        apply_baseline(baseline, baselines.read, checked, report);
-    } else {
-        write_baseline(project.files(), baselines.write, art.inputs, checked, report);
-    }
-    project.filter_diagnostics(report.findings);
+    checked.has_all_sprites = project.selection().is_all() && std::ranges::all_of(report.findings, is_acceptable);
+    Diagnostics notes = baselines.write.empty()
+                            ? apply_baseline(baseline, baselines.read, checked, report)
+                            : write_baseline(project.files(), baselines.write, art.inputs, checked, report);
+    append(report.findings, project.filtered(std::move(notes)));
     return report;
 }
 
 std::vector<PreviewItem> load_preview_items(const Project& project, PlannedArt& art, Workers& workers,
                                             bool with_findings) {
     std::vector<PreviewItem> items = map_sprites(project, art, workers, [&](Sprite& sprite, const Settings& settings) {
-        Diagnostics findings = with_findings ? check_narrowed(sprite, settings, workers) : Diagnostics();
-        project.filter_diagnostics(findings);
+        Diagnostics findings =
+            with_findings ? project.filtered(check_narrowed(sprite, settings, workers)) : Diagnostics();
         return PreviewItem{std::move(sprite), settings.qa, device_as_written(settings), std::move(findings),
                            settings.allow};
     });

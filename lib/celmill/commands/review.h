@@ -17,7 +17,7 @@ struct BaselinePaths {
     Path write;
 };
 
-/// What reading the art and every rule found, sprite by sprite, less what a baseline accepts. Throws an `Error` if a
+/// The diagnostics of loading and of every rule, by sprite, less those a baseline accepts. Throws an `Error` if a
 /// baseline cannot be read or written.
 CheckReport check_project(const Project& project, Workers& workers, const BaselinePaths& baselines = {});
 

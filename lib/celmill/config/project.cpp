@@ -368,7 +368,7 @@ bool GroupingSettings::states_cell(const std::string& name) const {
     return project_.resolve(name)->read.overrides.cell.has_value();
 }
 
-void Project::filter_diagnostics(Diagnostics& diagnostics) const {
+Diagnostics Project::filtered(Diagnostics diagnostics) const {
     std::set<std::tuple<std::string, std::string, std::string>> reported;
     Diagnostics kept;
     for (Diagnostic& diagnostic : diagnostics) {
@@ -379,7 +379,7 @@ void Project::filter_diagnostics(Diagnostics& diagnostics) const {
                                 : reported.emplace(diagnostic.file, diagnostic.sprite, diagnostic.message).second;
         if (is_new) kept.push_back(std::move(diagnostic));
     }
-    diagnostics = std::move(kept);
+    return kept;
 }
 
 }  // namespace celmill

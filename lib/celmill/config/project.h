@@ -94,8 +94,10 @@ public:
     /// and one of a sheet's named "rects" has the sheet's too.
     std::vector<int> sections_matching(const std::string& sprite_name) const;
 
-    /// Drops the diagnostics that are allowed, and repeated ones. An ignored setting is noted once for all sprites.
-    void filter_diagnostics(Diagnostics& diagnostics) const;
+    /// Without those that are allowed or repeated. An ignored setting is noted once for all sprites. Planning, loading
+    /// and the cache keep all their diagnostics: only the end of a command calls this.
+    Diagnostics filtered(Diagnostics diagnostics) const;
+    void filter_diagnostics(Diagnostics& diagnostics) const { diagnostics = filtered(std::move(diagnostics)); }
 
 private:
     /// What a sprite's settings depend on, besides the project.

@@ -274,7 +274,7 @@ private:
         keys_.each_key(json, [&](const std::string& key, const Json& value) {
             const bool is_setting = std::ranges::count(section_keys(), key) == 0;
             const Setting* setting = is_setting ? &setting_called(key, section_keys()) : nullptr;
-            if (is_setting && !setting->for_a_sprite)
+            if (is_setting && !setting->is_for_a_sprite())
                 fail(Rule::bad_setting, "it holds for the whole project", "move it to the top of the file");
             if (value.is_null()) return section.null_keys.push_back(key);
             if (is_cut_key(key) && ++cuts > 1)

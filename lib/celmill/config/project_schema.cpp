@@ -93,7 +93,7 @@ Json project_schema() {
         const Json reference = Json::object({{"$ref", "#/$defs/" + std::string(setting.name)}});
         add_member(definitions, setting.name, setting_schema(setting));
         add_member(top, setting.name, reference);
-        if (setting.for_a_sprite) add_member(entry, setting.name, or_null(reference));
+        if (setting.is_for_a_sprite()) add_member(entry, setting.name, or_null(reference));
     }
     top["sprites"] = Json::object({{"description", "settings for the sprites that a name or a glob matches"},
                                    {"type", "object"},

@@ -46,7 +46,7 @@ ExportOptions Settings::exports_for(const Sprite& sprite) const {
 }
 
 bool Setting::needs_a_section() const {
-    return for_a_sprite &&
+    return is_for_a_sprite() &&
            (art_may_state || topic == Topic::reading || topic == Topic::preparing || topic == Topic::animation);
 }
 

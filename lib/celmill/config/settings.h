@@ -145,9 +145,10 @@ struct Setting {
     std::vector<std::string> (*choices)() = nullptr;
     SettingField field;
     void (*clear)(Settings&) = nullptr;  ///< for a list that replaces an earlier one, instead of adding to it
+    /// Throws an `Error` for repeats of the flag that should not override each other.
+    void (*check_repeats)(std::span<const std::string> values) = nullptr;
 
     AppliesTo applies_to = AppliesTo::sprite;
-    bool for_a_sprite = applies_to != AppliesTo::project;
     CutRole cut = CutRole::none;
     bool in_cache_key = true;
     bool for_maps = true;         ///< false if it would pull a map's tiles apart
@@ -161,6 +162,7 @@ struct Setting {
     bool (*is_used)(const Settings&) = nullptr;
 
     bool is_list() const { return kind >= Kind::words; }
+    bool is_for_a_sprite() const { return applies_to != AppliesTo::project; }
 
     /// Whether the top of the file would not do for it what the flag does, which is to override the art.
     bool needs_a_section() const;

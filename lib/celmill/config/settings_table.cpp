@@ -172,6 +172,14 @@ void set_frames(Settings& settings, Text text) {
     settings.read.animations.clear();
 }
 
+/// Whoever names two key colours expects both to become clear.
+void check_one_key_colour(std::span<const std::string> values) {
+    const auto is_last = [&](const std::string& value) { return fold_case(value) == fold_case(values.back()); };
+    if (std::ranges::all_of(values, is_last)) return;
+    fail(Rule::bad_usage, "--key-color takes one colour, but got " + join(values, " and "),
+         "for sprites with different key colours, give each its \"key-color\" in celmill.json");
+}
+
 /// Asking for any part of a refresh asks for a screen's timing.
 template <auto member, auto parser>
 void set_refresh(Settings& settings, Text text) {
@@ -342,7 +350,8 @@ constexpr std::array table{
             .applies_to = AppliesTo::part},
 
     Setting{.name = "key-color", .topic = Topic::preparing, .value = "RRGGBB", .help = "make this colour transparent",
-            .field = field<parse_colour, &OpenOptions::key_color>, .applies_to = AppliesTo::part},
+            .field = field<parse_colour, &OpenOptions::key_color>, .check_repeats = check_one_key_colour,
+            .applies_to = AppliesTo::part},
     Setting{.name = "crop", .topic = Topic::preparing, .kind = Kind::flag,
             .help = "shrink a sprite to the box that holds the art of all its frames",
             .field = field<parse_flag, &ReadOptions::crop>, .applies_to = AppliesTo::joined, .for_maps = false,

@@ -8,7 +8,7 @@
 namespace celmill::editor {
 namespace {
 
-/// What is left of `diagnostics` is about no item.
+/// Moves each diagnostic to its item, and leaves those that are about none.
 Catalogue::Items items_of(std::vector<SpritePlan> plans, Diagnostics& diagnostics) {
     Catalogue::Items items;
     for (SpritePlan& plan : plans) {
@@ -59,12 +59,12 @@ void Catalogue::use(const std::string& draft) {
     Diagnostics diagnostics;
     std::vector<ArtFolder> folders = list_art(project, inputs, workers_, diagnostics);
     std::vector<SpritePlan> plans =
-        plan_art(project, folders, project.selection_of_flags(), inputs, observations_, workers_, diagnostics);
-    project.filter_diagnostics(diagnostics);
+        plan_art(project, folders, project.selection_of_flags(), inputs, probe_cache_, workers_, diagnostics);
+    diagnostics = project.filtered(std::move(diagnostics));
 
     items_ = items_of(std::move(plans), diagnostics);
     general_ = std::move(diagnostics);
-    // A change that this run took in has not been told to the page yet.
+    // Count any change that this planning has just read, or the page would never hear of it.
     if (draft_) look_for_changes();
     inputs_digest_ = inputs.digest_then();
     if (inputs_digest_ != inputs_.digest_then()) watch_ = InputWatch(inputs_);
@@ -104,7 +104,7 @@ Item Catalogue::item_under(const std::string& draft, const std::string& name) {
     Inputs inputs(file_.files());
     Diagnostics diagnostics;
     std::vector<SpritePlan> plans =
-        plan_art(project, folders_, {.globs = {name}}, inputs, observations_, workers_, diagnostics);
+        plan_art(project, folders_, {.globs = {name}}, inputs, probe_cache_, workers_, diagnostics);
     Items found = items_of(std::move(plans), diagnostics);
     return found.contains(name) ? std::move(found.at(name)) : Item{name, item(name).file};
 }

@@ -24,7 +24,7 @@ struct Item {
     bool is_doubtful() const;
 };
 
-/// All the art, planned under the latest draft. What it has found out from pictures is kept from one draft to the next.
+/// All the art, planned under the latest draft. Probes of pictures are cached across drafts.
 class Catalogue {
 public:
     using Items = std::map<std::string, Item, NaturalOrder>;
@@ -35,10 +35,10 @@ public:
     /// Lists and plans the art, unless the draft and the art are as they were. The other functions use this draft.
     void use(const std::string& draft);
 
-    /// Goes up whenever a look at the inputs finds one changed.
+    /// Checks the inputs, and returns how often they have been found changed.
     int look_for_changes();
 
-    /// The same, for asking often: it looks only if an `InputWatch` gives a reason.
+    /// The same, but cheap: it checks only if an `InputWatch` reports a possible change.
     int poll_for_changes();
 
     const Project& project() const { return *project_; }
@@ -63,7 +63,7 @@ public:
 private:
     const SavedFile& file_;
     Workers& workers_;
-    ProbeCache observations_;
+    ProbeCache probe_cache_;
     std::optional<std::string> draft_;  ///< none once the art has changed
     std::optional<Project> project_;
     Inputs inputs_;
@@ -91,7 +91,7 @@ struct PlainSprite {
     Flip flip_of(const std::string& animation) const;
 };
 
-/// None if the item has no plan, or its frames cannot be had.
+/// None if the item has no plan, or its frames cannot be loaded.
 std::optional<PlainSprite> load_plain(Catalogue& catalogue, const Item& item);
 
 }  // namespace celmill::editor

@@ -1,14 +1,14 @@
 #include "celmill/editor/draft.h"
 
 #include <algorithm>
-#include <array>
-#include <ranges>
+#include <map>
 #include <set>
 #include <utility>
 
 #include <fmt/format.h>
 
 #include "celmill/base/choice.h"
+#include "celmill/base/json.h"
 #include "celmill/commands/init.h"
 #include "celmill/config/project_file.h"
 #include "celmill/config/values.h"
@@ -18,7 +18,46 @@
 namespace celmill::editor {
 namespace {
 
-/// As a person would write it.
+/// The object under `key`, which is made if it is not there, or is no object.
+Json& object_under(Json& parent, const std::string& key) {
+    // The file may spell an accent in another way than a sprite's name does.
+    auto& members = parent.get_ref<Json::object_t&>();
+    const auto found =
+        std::ranges::find_if(members, [&](const auto& member) { return normal_name(member.first) == key; });
+    Json& object = found != members.end() ? found->second : parent[key];
+    if (!object.is_object()) object = Json::object();
+    return object;
+}
+
+void erase_if_empty(Json& parent, const std::string& key) {
+    const Json* member = find_member(parent, key);
+    if (member != nullptr && member->is_object() && member->empty()) parent.erase(key);
+}
+
+/// Gives a member another key, in its place.
+void rename_member(Json& object, const std::string& key, const std::string& new_key) {
+    if (key == new_key || !object.contains(key)) return;
+    object.erase(new_key);
+    Json renamed = Json::object();
+    for (const auto& item : object.items()) add_member(renamed, item.key() == key ? new_key : item.key(), item.value());
+    object = std::move(renamed);
+}
+
+/// The section that a value came from, or else the top of the file.
+const Json& object_stating(const Json& root, Provenance from) {
+    return from.level == Level::section ? std::span(object_at(root, "sprites"))[from.section].second : root;
+}
+
+/// The key under "sprites" of the sprite's own section, whether or not that is there yet.
+std::string own_section_key(const Catalogue& catalogue, const std::string& name) {
+    const std::vector<SpriteSection>& sections = catalogue.project().file().sections;
+    if (std::ranges::count(sections, name, &SpriteSection::pattern) > 0) return name;
+    const auto renaming = std::ranges::find(sections, name, &SpriteSection::new_name);
+    if (renaming != sections.end()) return renaming->pattern;
+    return pattern_for_one(name, catalogue.names_in_use());
+}
+
+/// The value as a person would write it.
 Json canonical_value(const std::string& key, const Json& value) {
     const Setting* setting = find_setting(key);
     if (value.is_null() || setting == nullptr || setting->is_list() || setting->kind == Kind::path) return value;
@@ -38,21 +77,15 @@ bool is_default_value(const std::string& key, const Json& value) {
     return succeeds([&] { typed = as_typed(value); }) && is_default({setting, {typed}});
 }
 
-std::vector<std::string> cut_keys_in(const Json& section) {
-    std::vector<std::string> keys;
-    for (const auto& item : section.items()) {
-        if (is_cut_key(item.key())) keys.push_back(item.key());
-    }
-    return keys;
-}
-
 /// Removes what a new value of `key` replaces, or makes pointless.
 void remove_keys_replaced_by(Json& section, const std::string& key, const Json& value) {
     if (is_cut_key(key) || key == "series") section.erase("unconfirmed");
     if (!is_cut_key(key)) return;
-    for (const std::string& other : cut_keys_in(section)) {
-        if (other != key) section.erase(other);
+    std::vector<std::string> others;
+    for (const auto& item : section.items()) {
+        if (item.key() != key && is_cut_key(item.key())) others.push_back(item.key());
     }
+    for (const std::string& other : others) section.erase(other);
     if (value != "islands") section.erase("island-gap");
     if (key != "rects" && value != "whole" && value != "islands") return;
     section.erase("margin");
@@ -62,14 +95,19 @@ void remove_keys_replaced_by(Json& section, const std::string& key, const Json& 
 class SettingsChange {
 public:
     SettingsChange(Json root, const Catalogue& catalogue, std::span<const std::string> sprites)
-        : before_(std::move(root)), project_(catalogue.project()), sprites_(sprites) {
+        : before_(std::move(root)) {
         for (const std::string& name : sprites) own_keys_.insert(own_section_key(catalogue, name));
-        if (sprites.size() < 2) {
-            targets_ = {own_keys_.begin(), own_keys_.end()};
-            return;
+        targets_ = sprites.size() < 2 ? std::vector(own_keys_.begin(), own_keys_.end())
+                                      : gather_into_globs({sprites.begin(), sprites.end()}, catalogue.names_in_use());
+        const Project& project = catalogue.project();
+        for (const std::string& name : sprites) {
+            std::vector<int> sections = project.sections_matching(name);
+            std::erase_if(sections, [&](int index) {
+                const std::string& pattern = project.file().sections[index].pattern;
+                return own_keys_.contains(pattern) || std::ranges::count(targets_, pattern) > 0;
+            });
+            if (!inherited_.contains(sections)) inherited_.emplace(sections, project.resolve_sections(sections));
         }
-
-        targets_ = gather_into_globs({sprites.begin(), sprites.end()}, catalogue.names_in_use());
     }
 
     void apply_to(Json& root, const Json& values) const {
@@ -96,47 +134,28 @@ public:
     }
 
 private:
-    struct Inherited {
-        const Json* value = nullptr;
-        bool is_from_a_section = false;
-        bool is_doubted = false;
-    };
-
-    /// What the sprite gets from the sections that this change leaves alone, and from the top of the file.
-    Inherited inherited(const std::string& sprite, const std::string& key) const {
-        for (const auto* section : sections_of(project_, before_, sprite)) {
-            const auto& [pattern, keys] = *section;
-            if (own_keys_.contains(normal_name(pattern)) || std::ranges::count(targets_, pattern) > 0) continue;
-            const Json* value = find_member(keys, key);
-            if (value != nullptr && value->is_null()) break;
-            if (value != nullptr) return {value, true, keys.contains("unconfirmed")};
-            if (is_cut_key(key) && !cut_keys_in(keys).empty()) return {};
-        }
-        return {find_member(before_, key)};
-    }
-
-    bool is_redundant(const std::string& sprite, const std::string& key, const Json& value) const {
-        const Inherited other = inherited(sprite, key);
-        if (other.value == nullptr) return is_default_value(key, value);
+    bool is_redundant(const Settings& inherited, const std::string& key, const Json& value) const {
+        const Provenance from = inherited.provenance(key);
+        const Json& place = object_stating(before_, from);
+        const Json* other = from.level == Level::none ? nullptr : find_member(place, key);
+        if (other == nullptr) return is_default_value(key, value);
         // The art's own cell or rate outranks the top of the file, but not a section.
-        const Setting* setting = find_setting(key);
-        const bool counts = other.is_from_a_section || (setting != nullptr && setting->topic == Topic::device);
-        return counts && !other.is_doubted && canonical_value(key, *other.value) == value;
+        const bool counts = from.level == Level::section || find_setting(key)->topic == Topic::device;
+        return counts && !place.contains("unconfirmed") && canonical_value(key, *other) == value;
     }
 
     void set_in(Json& section, const std::string& key, const Json& value) const {
         if (value.is_null()) {
             const bool is_own = section.contains(key) && !section[key].is_null();
-            const auto is_given = [&](const std::string& sprite) { return inherited(sprite, key).is_from_a_section; };
+            const auto is_given = [&](const auto& each) { return each.second.overrides_art(key); };
             section.erase(key);
             if (is_cut_key(key)) section.erase("unconfirmed");
-            if (!is_own && std::ranges::any_of(sprites_, is_given)) section[key] = nullptr;
+            if (!is_own && std::ranges::any_of(inherited_, is_given)) section[key] = nullptr;
             return;
         }
         remove_keys_replaced_by(section, key, value);
         if (section.contains(key) && canonical_value(key, section[key]) == value) return;
-        if (std::ranges::all_of(sprites_,
-                                [&](const std::string& sprite) { return is_redundant(sprite, key, value); })) {
+        if (std::ranges::all_of(inherited_, [&](const auto& each) { return is_redundant(each.second, key, value); })) {
             section.erase(key);
         } else {
             section[key] = value;
@@ -144,10 +163,10 @@ private:
     }
 
     Json before_;
-    const Project& project_;
-    std::span<const std::string> sprites_;
     std::set<std::string> own_keys_;
     std::vector<std::string> targets_;
+    /// What the sprites get from the top of the file and the sections that this change leaves alone, by those sections.
+    std::map<std::vector<int>, Settings> inherited_;
 };
 
 void change_top(Json& root, const Json& values) {
@@ -170,7 +189,7 @@ void change_top(Json& root, const Json& values) {
     }
 }
 
-/// One object of a sprite's own section, such as its "animations", and what the sprite is while that is edited.
+/// One object of a sprite's own section, such as its "animations". `load` gives the sprite as edited so far.
 class SectionPart {
 public:
     SectionPart(Json& root, Catalogue& catalogue, std::string sprite, std::string key)
@@ -189,11 +208,11 @@ public:
     Json& members() { return object_under(section(), key_); }
 
     std::optional<PlainSprite> load() {
-        tidy();
+        erase_empty_objects();
         return load_plain(catalogue_, catalogue_.item_under(to_line(root_), sprite_));
     }
 
-    void tidy() {
+    void erase_empty_objects() {
         erase_if_empty(section(), key_);
         erase_if_empty(root_["sprites"], section_key_);
         erase_if_empty(root_, "sprites");
@@ -213,7 +232,7 @@ private:
     std::string key_;
 };
 
-/// "0-3,7,9-8" has runs; a list that has none stays a list.
+/// A string such as "0-3,7" if the frames have runs, and else a list.
 Json frames_json(std::span<const int> frames) {
     constexpr std::size_t shortest_run = 3;
     std::vector<std::string> parts;
@@ -255,19 +274,19 @@ public:
     void run(const std::optional<PlainSprite>& before, bool keeps_timing) {
         if (before && before->named.empty() && try_as_settings(*before)) return;
         const Json* own = find_member(part_.members(), wanted_.name);
-        const bool was_short = own == nullptr || !own->is_object();
-        if (own != nullptr && !own->is_null()) keys_ = was_short ? Json::object({{"frames", *own}}) : *own;
+        const bool was_frame_list = own == nullptr || !own->is_object();
+        if (own != nullptr && !own->is_null()) keys_ = was_frame_list ? Json::object({{"frames", *own}}) : *own;
         drop_stale_keys(before ? before->animation(wanted_.name) : nullptr,
                         before ? before->flip_of(wanted_.name) : Flip::none);
 
-        std::optional<PlainSprite> tried = try_keys();
+        std::optional<PlainSprite> tried = load_with_keys();
         if (found_in(tried).frames() != wanted_.frames()) {
             state_frames();
-            tried = try_keys();
+            tried = load_with_keys();
         }
-        if (keeps_timing) state_the_rest(std::move(tried));
+        if (keeps_timing) state_timing_and_flip(std::move(tried));
         part_.members()[wanted_.name] =
-            was_short && keys_.size() == 1 && keys_.contains("frames") ? keys_["frames"] : keys_;
+            was_frame_list && keys_.size() == 1 && keys_.contains("frames") ? keys_["frames"] : keys_;
         if (!keys_.empty()) return;
         part_.members().erase(wanted_.name);
         if (!is_as_wanted(part_.load())) part_.members()[wanted_.name] = keys_;
@@ -304,17 +323,14 @@ private:
         return false;
     }
 
-    std::optional<PlainSprite> try_keys() {
+    std::optional<PlainSprite> load_with_keys() {
         part_.members()[wanted_.name] = keys_;
         return part_.load();
     }
 
-    void erase(std::initializer_list<const char*> keys) {
-        for (const char* key : keys) keys_.erase(key);
-    }
-
     void state_frames() {
-        erase({"row", "column"});
+        keys_.erase("row");
+        keys_.erase("column");
         keys_["frames"] = frames_json(wanted_.frames());
     }
 
@@ -323,22 +339,25 @@ private:
         const bool has_other_frames = old == nullptr || old->frames() != wanted_.frames();
         if (has_other_frames) state_frames();
         if (has_other_frames || old->holds() != wanted_.holds()) {
-            erase({"holds"});
-            if (keys_.contains("ms") && keys_["ms"].is_array()) erase({"ms"});
+            keys_.erase("holds");
+            if (keys_.contains("ms") && keys_["ms"].is_array()) keys_.erase("ms");
         }
-        if (has_other_frames || old->events != wanted_.events) erase({"events"});
+        if (has_other_frames || old->events != wanted_.events) keys_.erase("events");
         if (old == nullptr) return;
-        if (old->rate != wanted_.rate) erase({"fps", "ms"});
-        if (old->mode != wanted_.mode) erase({"mode"});
-        if (old_flip != flip_) erase({"flip"});
+        if (old->rate != wanted_.rate) {
+            keys_.erase("fps");
+            keys_.erase("ms");
+        }
+        if (old->mode != wanted_.mode) keys_.erase("mode");
+        if (old_flip != flip_) keys_.erase("flip");
     }
 
-    void state_the_rest(std::optional<PlainSprite> tried) {
+    void state_timing_and_flip(std::optional<PlainSprite> tried) {
         // A rate replaces the art's own holds, so it comes first.
         if (found_in(tried).rate != wanted_.rate) {
-            erase({"ms"});
+            keys_.erase("ms");
             keys_["fps"] = rate_json(wanted_.rate);
-            tried = try_keys();
+            tried = load_with_keys();
         }
         const Animation found = found_in(tried);
         if (tried ? found.holds() != wanted_.holds() : wanted_.has_holds()) keys_["holds"] = wanted_.holds();
@@ -366,67 +385,15 @@ bool has_box(const PlainSprite& plain, const std::string& name) {
 
 }  // namespace
 
-std::string own_section_key(const Catalogue& catalogue, const std::string& name) {
-    const std::vector<SpriteSection>& sections = catalogue.project().file().sections;
-    if (std::ranges::count(sections, name, &SpriteSection::pattern) > 0) return name;
-    const auto renaming = std::ranges::find(sections, name, &SpriteSection::new_name);
-    if (renaming != sections.end()) return renaming->pattern;
-
-    return pattern_for_one(name, catalogue.names_in_use());
-}
-
-std::string sheet_name_of(const Project& project, const std::string& name) {
-    std::string folder(folder_of(name));
-    if (folder.empty()) return name;
-    const ArtSettings of_sheet = project.resolve(folder)->read.overrides;
-    const auto* stated = of_sheet.cut_as<StatedRects>();
-    if (stated != nullptr && std::ranges::count(stated->rects, without_folder(name), &Box::name) > 0) return folder;
-    return name;
-}
-
-std::vector<const Json::object_t::value_type*> sections_of(const Project& project, const Json& root,
-                                                           const std::string& name) {
-    std::vector<const Json::object_t::value_type*> sections;
-    for (const int index : project.sections_matching(name))
-        sections.push_back(&std::span(object_at(root, "sprites"))[index]);
-    std::ranges::reverse(sections);
-    return sections;
-}
-
 Json stated_values(const Project& project, const Json& root, const std::string& name) {
     Json values = Json::object();
     const Settings settings =
         project.resolve_sections(name.empty() ? std::vector<int>() : project.sections_matching(name));
     for (const auto& [key, from] : settings.stated) {
-        const Json& place =
-            from.level == Level::section ? std::span(object_at(root, "sprites"))[from.section].second : root;
-        const Json* value = find_member(place, key);
+        const Json* value = find_member(object_stating(root, from), key);
         if (value != nullptr && find_setting(key) != nullptr) add_member(values, key, as_typed(*value));
     }
     return values;
-}
-
-Json& object_under(Json& parent, const std::string& key) {
-    // The file may spell an accent in another way than a sprite's name does.
-    auto& members = parent.get_ref<Json::object_t&>();
-    const auto found =
-        std::ranges::find_if(members, [&](const auto& member) { return normal_name(member.first) == key; });
-    Json& object = found != members.end() ? found->second : parent[key];
-    if (!object.is_object()) object = Json::object();
-    return object;
-}
-
-void erase_if_empty(Json& parent, const std::string& key) {
-    const Json* member = find_member(parent, key);
-    if (member != nullptr && member->is_object() && member->empty()) parent.erase(key);
-}
-
-void rename_member(Json& object, const std::string& key, const std::string& new_key) {
-    if (key == new_key || !object.contains(key)) return;
-    object.erase(new_key);
-    Json renamed = Json::object();
-    for (const auto& item : object.items()) add_member(renamed, item.key() == key ? new_key : item.key(), item.value());
-    object = std::move(renamed);
 }
 
 void change_settings(Json& root, const Catalogue& catalogue, std::span<const std::string> sprites, const Json& values) {
@@ -455,7 +422,7 @@ void change_animation(Json& root, Catalogue& catalogue, const NamedChange& chang
                    (left.animation(change.old_name) != nullptr && !is_implied);
         });
     }
-    part.tidy();
+    part.erase_empty_objects();
 }
 
 void change_box(Json& root, Catalogue& catalogue, const NamedChange& change, const Json& wanted) {
@@ -468,7 +435,7 @@ void change_box(Json& root, Catalogue& catalogue, const NamedChange& change, con
     }
     if (!change.old_name.empty() && (wanted.is_null() || change.old_name != change.name))
         part.remove(change.old_name, [&](const PlainSprite& left) { return has_box(left, change.old_name); });
-    part.tidy();
+    part.erase_empty_objects();
 }
 
 }  // namespace celmill::editor

@@ -10,7 +10,6 @@
 #include <fmt/format.h>
 
 #include "celmill/base/json.h"
-#include "celmill/base/json_fwd.h"
 #include "celmill/commands/json_edit.h"
 #include "celmill/config/project_file.h"
 #include "celmill/editor/draft.h"
@@ -27,6 +26,7 @@ bool is_same_member(const Json* a, const Json* b) {
     return a == nullptr || b == nullptr ? a == b : *a == *b;
 }
 
+/// `theirs`, with what `mine` changed of `base`. Where both changed a key, mine wins, and `conflicts` gets its path.
 std::optional<Json> merged_member(const Json* base, const Json* mine, const Json* theirs, const std::string& path,
                                   std::vector<std::string>& conflicts) {
     const auto copy_of = [](const Json* value) {
@@ -55,11 +55,6 @@ std::optional<Json> merged_member(const Json* base, const Json* mine, const Json
     return copy_of(&both);
 }
 
-/// `theirs`, with what `mine` changed of `base`. Where both changed a key, mine wins, and `conflicts` gets its path.
-Json merged(const Json& base, const Json& mine, const Json& theirs, std::vector<std::string>& conflicts) {
-    return *merged_member(&base, &mine, &theirs, {}, conflicts);
-}
-
 }  // namespace
 
 struct Session::State {
@@ -78,7 +73,7 @@ struct Session::State {
     SavedFile file;
     Workers workers;
     Catalogue catalogue;
-    Progress progress;  ///< of the request in work
+    Progress progress;  ///< of the current request
 };
 
 namespace {
@@ -89,9 +84,9 @@ std::vector<std::string> names_at(const Json& request, std::string_view key) {
     return as_list(array_at(request, key));
 }
 
-/// The text of a changed draft: that of the request's "base", with as little changed as makes it say `root`.
-Json draft_json(const State& state, const Json& request, const Json& root) {
-    const std::string draft = with_content(string_at(request, "base"), root);
+/// A changed draft: the text `base`, edited as little as makes it say `root`. Throws an `Error` if it is faulty.
+Json draft_json(const State& state, const std::string& base, const Json& root) {
+    const std::string draft = with_content(base, root);
     state.file.project_of(draft);
     return Json::object({{"draft", draft}});
 }
@@ -175,7 +170,7 @@ Json answer_try(State& state, const Json& request) {
 Json answer_set(State& state, const Json& request) {
     Json root = state.use_draft(request);
     change_settings(root, state.catalogue, names_at(request, "sprites"), member_at(request, "values"));
-    return draft_json(state, request, root);
+    return draft_json(state, string_at(request, "base"), root);
 }
 
 template <auto change>
@@ -184,18 +179,17 @@ Json answer_named_change(State& state, const Json& request) {
     change(root, state.catalogue,
            {state.item(request).name, string_at(request, "name"), string_at(request, "old_name")},
            member_at(request, "value"));
-    return draft_json(state, request, root);
+    return draft_json(state, string_at(request, "base"), root);
 }
 
 Json answer_merge(State& state, const Json& request) {
     Json answer = answer_read(state, request);
     const std::string theirs = string_at(answer, "text");
     std::vector<std::string> conflicts;
-    const Json root = merged(parse_json(string_at(request, "base")), parse_json(string_at(request, "draft")),
-                             parse_json(theirs), conflicts);
-    const std::string draft = with_content(theirs, root);
-    state.file.project_of(draft);
-    answer["draft"] = draft;
+    const Json base = parse_json(string_at(request, "base"));
+    const Json mine = parse_json(string_at(request, "draft"));
+    const Json saved = parse_json(theirs);
+    answer.update(draft_json(state, theirs, *merged_member(&base, &mine, &saved, {}, conflicts)));
     answer["conflicts"] = conflicts;
     return answer;
 }

@@ -28,6 +28,27 @@
 namespace celmill::editor {
 namespace {
 
+/// A page holds a sprite's frames three times over, and every request waits while they are checked.
+constexpr std::int64_t most_played_bytes = std::int64_t{256} << 20;
+
+bool is_too_large_to_play(const Sprite& sprite) {
+    return sprite.frames.decoded_bytes() > most_played_bytes;
+}
+
+std::string png_data_url(ByteView png) {
+    std::string address = "data:image/png;base64,";
+    append_base64(address, png);
+    return address;
+}
+
+/// The sprite whose section says how this one is cut: itself, unless it is one of a sheet's named "rects".
+std::string sheet_name_of(const Project& project, const std::string& name) {
+    const std::string folder(folder_of(name));
+    const SharedSettings of_sheet = project.resolve(folder);
+    const StatedRects* stated = folder.empty() ? nullptr : of_sheet->read.named_rects();
+    return stated != nullptr && std::ranges::count(stated->rects, without_folder(name), &Box::name) > 0 ? folder : name;
+}
+
 /// The part of the picture that is cut.
 Rect area_of(ImageView sheet, const ReadOptions& read) {
     const std::optional<Rect> region = read.open.region;
@@ -53,7 +74,7 @@ std::vector<Rect> cells_of_grid(ImageView sheet, const GridCut& cut, Diagnostics
     return cells;
 }
 
-/// The widths and the heights of cell that leave nothing over, for a drag to settle on.
+/// The widths and the heights of cell that leave nothing over, which a drag snaps to.
 Json snaps_json(Size size, Grid grid) {
     Json widths = Json::array();
     Json heights = Json::array();
@@ -95,17 +116,17 @@ std::optional<CutChoice> current_choice(const SpritePlan& plan) {
     return cut == nullptr ? std::nullopt : std::optional(CutChoice(cut->grid));
 }
 
-/// Whether an answer for a sheet of `size` would do for another, about which nobody has decided.
-bool suits(const CutChoice& answer, Size size, const Item& other) {
+/// Whether a cut of a sheet of `size` would do for another sheet, whose own cut is still a guess.
+bool suits(const CutChoice& choice, Size size, const Item& other) {
     const SpritePlan& plan = *other.plan;
     const std::optional<Guess>& guess = plan.origin.guess;
     if (plan.pictures.size() != 1 || (!guess && !plan.settings->read.is_unconfirmed)) return false;
     const Size own_size = plan.pictures[0].header.size;
-    const CutChoice own = answer && answer->cell == size ? CutChoice(Grid{own_size}) : answer;
+    const CutChoice own = choice && choice->cell == size ? CutChoice(Grid{own_size}) : choice;
     if (current_choice(plan) == std::optional(own)) return true;
     if (!other.is_doubtful()) return false;
-    if (!answer) return own_size == size || (guess && guess->offers_islands);
-    return own_size == size || (own == answer && guess && std::ranges::count(guess->candidates, *own) > 0);
+    if (!choice) return own_size == size || (guess && guess->offers_islands);
+    return own_size == size || (own == choice && guess && std::ranges::count(guess->candidates, *own) > 0);
 }
 
 Json similar_json(const Catalogue& catalogue, const Item& item, const std::function<bool(const Item&)>& is_similar) {
@@ -134,20 +155,55 @@ Json series_choices(const Catalogue& catalogue, const Item& item) {
 
 std::vector<CutChoice> choices_for(const Item& item, ImageView picture) {
     const SpritePlan& plan = *item.plan;
-    std::vector<CutChoice> answers;
-    const auto add = [&](const CutChoice& answer) {
-        if (std::ranges::count(answers, answer) == 0) answers.push_back(answer);
+    std::vector<CutChoice> choices;
+    const auto add = [&](const CutChoice& choice) {
+        if (std::ranges::count(choices, choice) == 0) choices.push_back(choice);
     };
     if (const std::optional<CutChoice> present = current_choice(plan)) add(*present);
-    if (answers.empty()) return answers;
+    if (choices.empty()) return choices;
     const std::optional<Guess> guess = plan.settings->read.is_unconfirmed ? detect_grid(picture) : plan.origin.guess;
-    if (!guess) return answers;
+    if (!guess) return choices;
     if (guess->offers_islands) add(std::nullopt);
     for (const Grid& grid : guess->candidates) add(grid);
-    if (!item.is_doubtful()) return answers;
+    if (!item.is_doubtful()) return choices;
     add(Grid{picture.size()});
     add(std::nullopt);
-    return answers;
+    return choices;
+}
+
+/// The ways to cut the sheet, the present one first: each with its settings, its cells, and the other sprites of the
+/// folder that it would suit.
+Json choices_json(const Catalogue& catalogue, const Item& item, const std::optional<Frame>& sheet) {
+    Json choices = Json::array();
+    if (!item.plan) return choices;
+    if (item.plan->origin.cell_from == CellFrom::series)
+        return item.is_doubtful() ? series_choices(catalogue, item) : choices;
+    if (!sheet || item.plan->origin.cell_from == CellFrom::atlas) return choices;
+    const Rect area = area_of(sheet->pixels, item.plan->settings->read);
+    const ImageView picture = sheet->pixels.part(area);
+    for (const CutChoice& choice : choices_for(item, picture)) {
+        std::vector<Rect> cells;
+        Diagnostics unfit;
+        if (choice) {
+            cells = cells_of_grid(picture, {*choice}, unfit);
+        } else {
+            attempt(unfit, {}, [&] {
+                for (std::vector<Rect>& band : find_islands(picture, item.plan->settings->read.island_gap))
+                    append(cells, std::move(band));
+            });
+        }
+        if (!choices.empty() && (!unfit.empty() || (!choice && cells.size() < 2))) continue;
+        const bool is_grid = choice && choice->cell != area.size();
+        choices.push_back(Json::object(
+            {{"label", is_grid  ? to_text(*choice)
+                       : choice ? "one frame"
+                                : plural(count_of(cells), "island")},
+             {"values", is_grid ? grid_values(*choice) : Json::object({{"cell", choice ? "whole" : "islands"}})},
+             {"cells", cells_json(cells, area)},
+             {"similar",
+              similar_json(catalogue, item, [&](const Item& other) { return suits(choice, area.size(), other); })}}));
+    }
+    return choices;
 }
 
 Json editable_animation_json(const PlainSprite& plain, const Animation& animation) {
@@ -194,7 +250,7 @@ Json built_json(const PreviewItem& item, PageResources& resources, Workers& work
     return json;
 }
 
-/// The first frames, shrunk. They stand for a sprite that has no sheet, and is too large to play.
+/// Shown instead of a sprite that has no sheet, and is too large to play.
 Frames shrunk_first_frames(const Frames& frames) {
     constexpr int most_frames = 60;
     const Size size = fitted(frames.size(), {256, 256});
@@ -206,12 +262,12 @@ Frames shrunk_first_frames(const Frames& frames) {
 void add_frames(Json& view, Catalogue& catalogue, const Item& item, PageResources& resources, Diagnostics& findings) {
     Workers& workers = catalogue.workers();
     const std::optional<PlainSprite> plain = load_plain(catalogue, item);
-    const bool is_played = !plain || plain->sprite.frames.decoded_bytes() <= most_played_bytes;
+    const bool is_played = !plain || !is_too_large_to_play(plain->sprite);
     PlannedArt art{catalogue.project().inputs(), {catalogue.plan_to_load(item)}};
     const std::vector<PreviewItem> built = load_preview_items(catalogue.project(), art, workers, is_played);
     append(findings, built.empty() ? art.diagnostics : built[0].findings);
     if (!plain) return;
-    if (!is_played || (!built.empty() && built[0].sprite.frames.decoded_bytes() > most_played_bytes)) {
+    if (!is_played || (!built.empty() && is_too_large_to_play(built[0].sprite))) {
         if (view["sheet"].is_null())
             view["glimpse"] = page_frames_json(shrunk_first_frames(plain->sprite.frames), resources, workers);
         return findings.push_back(
@@ -228,7 +284,7 @@ Json resources_json(PageResources& resources) {
     resources.for_each([&](const std::string& id, const PageResources::Resource& resource) {
         add_member(json, "#" + id,
                    resource.bytes.empty() ? Json()
-                   : resource.is_png      ? Json(png_address(resource.bytes))
+                   : resource.is_png      ? Json(png_data_url(resource.bytes))
                                           : parse_json(resource.bytes));
     });
     return json;
@@ -255,7 +311,7 @@ std::string thumbnail_of(const Sprite& sprite) {
     for (int i = 0; i < std::min(most_tried, sprite.frames.count()) && is_blank(frame.pixels); ++i)
         frame = sprite.frames.at(i);
     if (const Rect art = content_bounds(frame.pixels); !art.empty()) frame = frame.part(art);
-    return png_address(encode_png(resized(frame.pixels, fitted(frame.pixels.size(), largest))));
+    return png_data_url(encode_png(resized(frame.pixels, fitted(frame.pixels.size(), largest))));
 }
 
 bool may_be_huge(const SpritePlan& plan) {
@@ -280,11 +336,11 @@ Json review_json(Catalogue& catalogue, const Item& item) {
             findings = items.empty() ? art.diagnostics : items[0].findings;
             return items;
         };
-        // Loading decodes no frame of a long sprite, and tells its true size.
-        const bool is_suspect = may_be_huge(*item.plan);
-        std::vector<PreviewItem> loaded = load(!is_suspect);
-        const bool is_huge = !loaded.empty() && loaded[0].sprite.frames.decoded_bytes() > most_played_bytes;
-        if (is_suspect && !is_huge) loaded = load(true);
+        // Loading decodes no frame of a long sprite, and gives its true size.
+        const bool needs_measuring = may_be_huge(*item.plan);
+        std::vector<PreviewItem> loaded = load(!needs_measuring);
+        const bool is_huge = !loaded.empty() && is_too_large_to_play(loaded[0].sprite);
+        if (needs_measuring && !is_huge) loaded = load(true);
         for (const PreviewItem& each : loaded) {
             const Sprite& sprite = each.sprite;
             review["facts"] = fmt::format("{}, {}", to_text(sprite.size()), plural(sprite.frames.count(), "frame"));
@@ -332,39 +388,6 @@ Json cut_json(const Item& item, const ReadOptions& read, const std::optional<Fra
                          {"fault", faults.empty() ? Json() : finding_json(faults[0])}});
 }
 
-Json choices_json(const Catalogue& catalogue, const Item& item, const std::optional<Frame>& sheet) {
-    Json choices = Json::array();
-    if (!item.plan) return choices;
-    if (item.plan->origin.cell_from == CellFrom::series)
-        return item.is_doubtful() ? series_choices(catalogue, item) : choices;
-    if (!sheet || item.plan->origin.cell_from == CellFrom::atlas) return choices;
-    const Rect area = area_of(sheet->pixels, item.plan->settings->read);
-    const ImageView picture = sheet->pixels.part(area);
-    for (const CutChoice& answer : choices_for(item, picture)) {
-        std::vector<Rect> cells;
-        Diagnostics unfit;
-        if (answer) {
-            cells = cells_of_grid(picture, {*answer}, unfit);
-        } else {
-            attempt(unfit, {}, [&] {
-                for (std::vector<Rect>& band : find_islands(picture, item.plan->settings->read.island_gap))
-                    append(cells, std::move(band));
-            });
-        }
-        if (!choices.empty() && (!unfit.empty() || (!answer && cells.size() < 2))) continue;
-        const bool is_grid = answer && answer->cell != area.size();
-        choices.push_back(Json::object(
-            {{"label", is_grid  ? to_text(*answer)
-                       : answer ? "one frame"
-                                : plural(count_of(cells), "island")},
-             {"values", is_grid ? grid_values(*answer) : Json::object({{"cell", answer ? "whole" : "islands"}})},
-             {"cells", cells_json(cells, area)},
-             {"similar",
-              similar_json(catalogue, item, [&](const Item& other) { return suits(answer, area.size(), other); })}}));
-    }
-    return choices;
-}
-
 Json sprite_view(Catalogue& catalogue, const Json& root, const Item& item, std::set<std::string> known) {
     const Project& project = catalogue.project();
     PageResources resources(std::move(known));
@@ -410,12 +433,6 @@ std::string sprite_code(Catalogue& catalogue, const Item& item, const Format& fo
     if (exported.files.empty()) format.gather(exported.parts, job.options.project_name, exported);
     ExportedFile& file = exported.files[0];
     return file.source ? all_bytes(file.source) : std::move(file.bytes);
-}
-
-std::string png_address(ByteView png) {
-    std::string address = "data:image/png;base64,";
-    append_base64(address, png);
-    return address;
 }
 
 std::string review_key(const Project& project, const Item& item) {

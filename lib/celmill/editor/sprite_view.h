@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <optional>
 #include <set>
 #include <span>
@@ -17,22 +16,12 @@ namespace celmill::editor {
 /// `read` is the settings of the item's sheet. A grid that does not fit still has its cells, and its fault.
 Json cut_json(const Item& item, const ReadOptions& read, const std::optional<Frame>& sheet);
 
-/// The answers to "how is it cut?", the present one first: each with its settings, its cells, and the other sprites of
-/// the folder that it would suit.
-Json choices_json(const Catalogue& catalogue, const Item& item, const std::optional<Frame>& sheet);
-
-/// A page holds a sprite's frames three times over, and every request waits while they are checked.
-inline constexpr std::int64_t most_played_bytes = std::int64_t{256} << 20;
-
 /// All that the page shows of one item, with the pictures that are not among the `known` references.
 /// `root` is the JSON of the catalogue's draft.
 Json sprite_view(Catalogue& catalogue, const Json& root, const Item& item, std::set<std::string> known);
 
 /// What the format writes for that sprite alone, if it is text.
 std::string sprite_code(Catalogue& catalogue, const Item& item, const Format& format);
-
-/// A picture as the page takes it.
-std::string png_address(ByteView png);
 
 /// Changes with whatever may change the item's review.
 std::string review_key(const Project& project, const Item& item);

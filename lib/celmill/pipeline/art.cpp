@@ -50,7 +50,7 @@ void visit_sprites(const Project& project, PlannedArt& art, Workers& workers,
                                    .message = "nothing matches --animation " + join(wanted, " or "),
                                    .hint = "'celmill inspect' lists what there is"});
     }
-    project.filter_diagnostics(art.diagnostics);
+    art.diagnostics = project.filtered(std::move(art.diagnostics));
 }
 
 }  // namespace celmill

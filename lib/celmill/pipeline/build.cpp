@@ -201,14 +201,8 @@ BuildCache make_outputs(const Project& project, OutFolder& out, Workers& workers
     return made;
 }
 
-/// What the user is told of the raw diagnostics.
-Diagnostics filtered(const Project& project, Diagnostics diagnostics) {
-    project.filter_diagnostics(diagnostics);
-    return diagnostics;
-}
-
 bool has_failed(const Project& project, const BuildResult& result) {
-    return has_failure(filtered(project, result.diagnostics), project.settings().strict);
+    return has_failure(project.filtered(result.diagnostics), project.settings().strict);
 }
 
 void commit(BuildCache made, OutFolder& out, BuildResult& result) {
@@ -229,7 +223,7 @@ void build_folder(const Project& project, Workers& workers, const Progress& prog
 void verify_folder(const Project& project, Workers& workers, const Progress& progress, BuildResult& result) {
     OutFolder out(project, project.settings().exports.project_name, Access::read_only);
     const BuildCache made = make_outputs(project, out, workers, progress, result);
-    if (!has_failure(filtered(project, result.diagnostics))) append(result.diagnostics, out.staleness(made.entries));
+    if (!has_failure(project.filtered(result.diagnostics))) append(result.diagnostics, out.staleness(made.entries));
 }
 
 void slice_into_folder(const Project& project, Workers& workers, const Progress& progress, BuildResult& result) {
@@ -250,7 +244,7 @@ BuildResult result_of(decltype(build_folder)* command, const Project& project, c
         Workers workers(project.settings().jobs, steps);
         command(project, workers, progress, result);
     });
-    result.diagnostics = filtered(project, std::move(result.diagnostics));
+    result.diagnostics = project.filtered(std::move(result.diagnostics));
     result.succeeded = !has_failure(result.diagnostics, project.settings().strict);
     return result;
 }
