@@ -24,7 +24,7 @@ namespace {
 /// In the order of `CellFrom`.
 constexpr auto cell_sources = std::to_array<std::string_view>(
     {"the whole picture", "one file for each frame", "from a setting", "from the sidecar", "from the file's name",
-     "from the pixels", "from the file's own frames", "from the atlas file"});
+     "from the pixels", "from the file's own frames", "from the atlas file", "from the engine's data"});
 
 std::string files_text(const Sprite& sprite) {
     const std::vector<std::string> files = sprite.files();
@@ -80,6 +80,7 @@ std::string inspection_text(const Sprite& sprite, const Settings& settings) {
     if (!origin.passed_over.empty()) rows.push_back({"passed over", join(origin.passed_over, ", ")});
     rows.push_back({"cell", fmt::format("{}, {}", to_text(origin.grid),
                                         cell_sources[static_cast<std::size_t>(origin.cell_from)])});
+    if (!origin.stated_at.empty()) rows.back()[1] += " (" + origin.stated_at + ")";
     if (origin.guess) {
         rows.push_back({"guess", fmt::format("{}% sure: {}", origin.guess->confidence, origin.guess->reason)});
         for (const Grid& rival : std::span(origin.guess->candidates).subspan(1))
@@ -99,6 +100,8 @@ std::string inspection_text(const Sprite& sprite, const Settings& settings) {
         if (is_still) continue;
         rows.push_back({"animation", fmt::format("{}: {}{}", animation.name, summary_of(animation),
                                                  animation.rate.is_stated() ? "" : "; the rate is the default")});
+        if (const auto place = origin.animations_at.find(animation.name); place != origin.animations_at.end())
+            rows.back()[1] += " (" + place->second + ")";
     }
     return fmt::format("{}: {} of {}\n", printable(sprite.name), plural(sprite.frames.count(), "frame"),
                        to_text(sprite.size())) +
@@ -112,6 +115,11 @@ Json inspection_json(const Sprite& sprite, const Settings& settings) {
     json["files"] = sprite.files();
     json["passed_over"] = origin.passed_over;
     json["cell_from"] = name_of(origin.cell_from);
+    if (!origin.stated_at.empty()) json["stated_at"] = origin.stated_at;
+    for (const Animation& animation : sprite.animations) {
+        if (const auto place = origin.animations_at.find(animation.name); place != origin.animations_at.end())
+            json["animations"][animation.name]["stated_at"] = place->second;
+    }
     json["kind"] = name_of(kind_of(sprite));
     if (sprite.font) json["chars"] = characters_of(*sprite.font);
     if (sprite.font && !sprite.font->widths.empty()) json["widths"] = sprite.font->widths;

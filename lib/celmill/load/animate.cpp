@@ -185,7 +185,10 @@ public:
         const bool art_is_timed = !animations.empty() || !art_.delays.empty() || art_.rate;
         sprite_.origin.timed = !is_plain && (art_is_timed || overrides.frames || !options_.animations.empty());
 
-        if (overrides.frames) animations.clear();
+        if (overrides.frames) {
+            animations.clear();
+            sprite_.origin.animations_at.clear();
+        }
         if (overrides.frames || (animations.empty() && options_.animations.empty())) add_default();
         for (Animation& animation : animations) {
             if (std::ranges::count(options_.animations, animation.name, &NamedAnimation::name) == 0)
@@ -419,6 +422,7 @@ private:
             const std::vector<int> frames = frames_of(named);
             if (own == animations.end()) own = animations.emplace(own);
             *own = played(named.name, frames, options_.defaults);
+            sprite_.origin.animations_at.erase(named.name);
         }
         validate(*own, sprite_.frames.count());
         override_timing(*own, first_of(named.fps, options_.overrides.fps),

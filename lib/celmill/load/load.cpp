@@ -18,7 +18,8 @@ constexpr std::int64_t most_cached_bytes = 20 << 20;
 
 /// Adds what the picture file itself says, if the sprite is that one file.
 void add_own_metadata(SpritePlan& plan, Diagnostics& diagnostics) {
-    if (plan.origin.cell_from == CellFrom::atlas || plan.origin.cell_from == CellFrom::series) return;
+    const CellFrom from = plan.origin.cell_from;
+    if (from == CellFrom::atlas || from == CellFrom::series || from == CellFrom::engine) return;
     const std::shared_ptr<const OpenedPicture> picture = plan.pictures[0].file->open();
     ArtMetadata& metadata = plan.metadata;
     if (picture->clip.count > 1 || picture->is_document) {
@@ -26,7 +27,7 @@ void add_own_metadata(SpritePlan& plan, Diagnostics& diagnostics) {
         metadata.plays = picture->clip.plays;
     }
     metadata.tags = picture->tags;
-    metadata.pivot = picture->pivot;
+    metadata.pivot = first_of(picture->pivot, metadata.pivot);
     append(metadata.boxes, picture->boxes);
     metadata.frame_geometry = picture->frame_geometry;
     append(diagnostics, picture->diagnostics);

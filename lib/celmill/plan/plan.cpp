@@ -8,7 +8,6 @@
 #include "celmill/import/importers.h"
 #include "celmill/plan/companion_files.h"
 #include "celmill/plan/composition.h"
-#include "celmill/plan/engine_project.h"
 #include "celmill/plan/plan_group.h"
 
 namespace celmill {
@@ -123,10 +122,13 @@ std::vector<ArtFolder> without_templates(std::vector<ArtFolder> folders) {
 Plans plan_sprites(std::vector<FileGroup> groups, std::vector<MapFiles> maps, const PlanContext& context) {
     // A sprite that is made of others needs them all, whichever files were named.
     if (context.selection.names_files() && !context.project.composes())
-        std::erase_if(groups, [&](const FileGroup& group) { return !has_a_file_of(group, context.selection); });
+        std::erase_if(groups, [&](const FileGroup& group) {
+            return !has_a_file_of(group, context.selection) && !context.engine.needs(group.name);
+        });
     Plans plans{.known_names = regroup(groups, context)};
     plan_each(count_of(groups), context.workers, plans,
               [&](int i, Plans& own) { plan_group(groups[i], context, own); });
+    context.engine.animate(context, plans);
     plan_maps(std::move(maps), context, plans);
     if (!std::ranges::is_sorted(plans.sprites, {}, &SpritePlan::name))
         std::ranges::stable_sort(plans.sprites, {}, &SpritePlan::name);
@@ -150,7 +152,8 @@ std::vector<SpritePlan> keep_selected(Plans plans, const PlanContext& context, D
     std::ranges::sort(names);
     names.erase(std::unique(names.begin(), names.end()), names.end());
     std::erase_if(plans.sprites, [&](const SpritePlan& plan) {
-        return (context.project.composes() || std::holds_alternative<MapCut>(plan.cut)) &&
+        return (context.project.composes() || context.engine.needs(plan.name) ||
+                std::holds_alternative<MapCut>(plan.cut)) &&
                !is_selected(plan, selection);
     });
     // A section may well be for art that could not be read, or that was not asked for.
@@ -174,16 +177,17 @@ std::vector<ArtFolder> list_art(const Project& project, Inputs& inputs, Workers&
 
 std::vector<SpritePlan> plan_art(const Project& project, std::vector<ArtFolder> folders, const Selection& selection,
                                  Inputs& inputs, ProbeCache& cache, Workers& workers, Diagnostics& diagnostics) {
-    const std::vector<EngineProject> engines =
-        read_engine_projects(project, folders, inputs, cache, workers, diagnostics);
+    std::vector<EngineProject> engines = read_engine_projects(project, folders, inputs, cache, workers, diagnostics);
+    EngineArt engine(std::move(engines), folders, inputs);
     ProbeContext probes{project.files(), cache};
-    const PlanContext context{project, selection, workers, probes};
+    const PlanContext context{project, selection, workers, probes, engine};
 
     std::vector<MapFiles> maps = take_maps(folders, inputs, diagnostics);
     CompanionFiles companions(project.settings().companions, folders, inputs, diagnostics);
     std::vector<ClassifiedFolder> classified =
         classify_files(std::move(folders), context.grouping, inputs, diagnostics);
     std::vector<FileGroup> groups = group_files(std::move(classified), project.files(), workers);
+    engine.name_sprites(groups, selection);
     Plans plans = plan_sprites(std::move(groups), std::move(maps), context);
     compose(project, plans);
     for (SpritePlan& plan : plans.sprites) companions.attach_to(plan);

@@ -4,6 +4,7 @@
 
 #include "celmill/import/sidecar.h"
 #include "celmill/plan/group_files.h"
+#include "celmill/plan/plan_engine.h"
 #include "celmill/plan/probe.h"
 
 /// From a group of files to its plans. Each sprite is named, then its settings are resolved, and then it is cut.
@@ -22,12 +23,15 @@ struct PlanContext {
     const Selection& selection;
     Workers& workers;
     ProbeContext& probes;
+    const EngineArt& engine;
     GroupingSettings grouping = project.grouping();
 
     CutKeys cut_keys(const std::string& name) const;
 
     /// Whether a sprite of that name is asked for. Pictures that can make no such sprite are not opened.
-    bool is_wanted(const std::string& name) const { return selection.has_name(name) || project.may_be_composed(name); }
+    bool is_wanted(const std::string& name) const {
+        return selection.has_name(name) || project.may_be_composed(name) || engine.needs(name);
+    }
     bool is_any_wanted(std::span<const std::string> names) const;
 };
 

@@ -183,8 +183,8 @@ public:
           overrides_(plan.settings->read.overrides),
           defaults_(plan.settings->read.defaults) {}
 
-    /// The order of precedence: the file's own frames, a flag or a section, the art (its sidecar, then its name), the
-    /// top of the project file, and last the pixels.
+    /// The order of precedence: the file's own frames, a flag or a section, the art (its sidecar, an engine's data, its
+    /// name), the top of the project file, and last the pixels.
     void choose_cut() {
         const PictureHeader header = probe_.header();
         if (header.frames > 1 || header.is_document) plan_.origin.cell_from = CellFrom::file;
@@ -253,6 +253,9 @@ private:
         }
         const NamedGrid& named = picture_.stem.grid;
         const std::optional<Grid> grid = grid_from_name(named, probe_, overrides_);
+        const EnginePicture* known = probe_.options().region ? nullptr : context_.engine.find(picture_.file);
+        const bool may_be_whole = !grid && !count && !plan_.settings->read.is_font() && !probe_.header().is_document;
+        if (known != nullptr && plan_engine_cut(*known, may_be_whole, probe_, plan_)) return true;
         if (!grid || (count && !named.cell)) return false;
         use(*grid, CellFrom::name, first_of(count, named.count));
         return true;

@@ -78,10 +78,11 @@ public:
 
     /// For names that end in their frame numbers: a series, unless the pictures are sheets or variants.
     bool look_like_frames() {
-        const auto has_sidecar = [&](const Picture& picture) {
-            return read_sidecar(picture, context_.project.files()).has_value();
+        const auto is_stated_sheet = [&](const Picture& picture) {
+            return context_.engine.is_sheet(picture.file) ||
+                   read_sidecar(picture, context_.project.files()).has_value();
         };
-        if (std::ranges::any_of(group_.pictures, has_sidecar)) return false;
+        if (std::ranges::any_of(group_.pictures, is_stated_sheet)) return false;
         // A picture that cannot be read is reported with the series.
         bool is_series = true;
         succeeds([&] { is_series = !are_variants() && ends_look_like_frames(); });
@@ -154,6 +155,7 @@ private:
 
         PictureProbe& last = probe(count() - 1);
         if (numbers_are_sizes(number(0), first.size(), number(count() - 1), last.size())) return false;
+        if (context_.engine.find(group_.pictures[0].file) != nullptr) return true;
 
         std::vector<Size> cells = group_.siblings->named_cells;
         if (keys_.default_cell) cells.push_back(*keys_.default_cell);

@@ -98,7 +98,7 @@ void PictureFile::release() {
 
 std::uint64_t SpritePlan::digest() const {
     ArchiveWriter add;
-    add(name, count, origin.cell_from, text ? text->digest() : 0, cut.index(), settings->digest);
+    add(name, count, origin.cell_from, text ? text->digest() : 0, cut.index(), settings->digest, engine_digest);
     if (const auto* joined = std::get_if<JoinedParts>(&cut)) {
         for (const SpritePlan& part : joined->parts) add(part.digest());
     }

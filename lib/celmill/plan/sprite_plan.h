@@ -120,6 +120,7 @@ struct SpritePlan {
     Origin origin;             ///< with the reason for the cut, and the confidence of a guess
     SharedSettings settings;
     std::vector<PlannedCompanion> companions;
+    std::uint64_t engine_digest = 0;  ///< of what it takes from an engine's data
 
     /// Gives the plan a copy of its settings, which other plans may share, and returns the copy to be changed.
     Settings& own_settings() {

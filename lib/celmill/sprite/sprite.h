@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -34,11 +35,11 @@ constexpr auto choice_names(SpriteKind /*tag*/) {
 }
 
 /// What told celmill the size of a sprite's frames.
-enum class CellFrom : std::uint8_t { single, series, setting, sidecar, name, pixels, file, atlas };
+enum class CellFrom : std::uint8_t { single, series, setting, sidecar, name, pixels, file, atlas, engine };
 
 constexpr auto choice_names(CellFrom /*tag*/) {
     return std::to_array<std::string_view>(
-        {"single", "series", "setting", "sidecar", "name", "pixels", "file", "atlas"});
+        {"single", "series", "setting", "sidecar", "name", "pixels", "file", "atlas", "engine"});
 }
 
 /// Pixels across and down. One number is both.
@@ -99,9 +100,11 @@ struct Origin {
     std::vector<std::string> others;  ///< what else was read, besides the frames' files
     std::vector<std::string> passed_over;
     CellFrom cell_from = CellFrom::single;
-    Grid grid;                     ///< before any scaling
-    int columns = 0;               ///< of its sheet; 0 if it had none
-    std::vector<int> row_lengths;  ///< instead of `columns`, for islands: the frames in each band
+    std::string stated_at;                             ///< "hero.tscn:12", if an engine's data gives its frames
+    std::map<std::string, std::string> animations_at;  ///< the same for each animation that the data gives
+    Grid grid;                                         ///< before any scaling
+    int columns = 0;                                   ///< of its sheet; 0 if it had none
+    std::vector<int> row_lengths;                      ///< instead of `columns`, for islands: the frames in each band
     std::optional<Guess> guess;
     double scale = 1;                ///< the pixels that stand for one unit of the game, as its atlas states
     std::vector<Rgba> palette;       ///< of its first picture, as `Clip::palette`

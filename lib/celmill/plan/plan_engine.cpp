@@ -1,0 +1,658 @@
+// Turns what Godot and Unity projects say into cuts, pivots and animations.
+
+#include "celmill/plan/plan_engine.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <tuple>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "celmill/base/archive.h"
+#include "celmill/base/text.h"
+#include "celmill/export/symbol.h"
+#include "celmill/import/importers.h"
+#include "celmill/plan/plan_group.h"
+#include "celmill/sprite/grid.h"
+
+namespace celmill {
+namespace {
+
+using engine::Area;
+using engine::ClipFrame;
+using engine::EngineClip;
+
+std::string place_text(const engine::Place& place) {
+    return place.line > 0 ? fmt::format("{}:{}", place.file, place.line) : place.file;
+}
+
+Diagnostic note_at(const engine::Place& place, Rule rule, std::string message, std::string hint = {}) {
+    Diagnostic noted = note(rule, std::move(message), std::move(hint));
+    noted.file = place_text(place);
+    return noted;
+}
+
+Diagnostic missing_frame(const engine::MissingFrame& missing) {
+    return note_at(missing.place, Rule::missing_frame,
+                   fmt::format("{} names {}, which is not there",
+                               missing.clip.empty() ? "it" : "'" + missing.clip + "'", missing.what),
+                   "restore it, or correct the animation in the engine's editor");
+}
+
+// Cuts
+
+/// The rectangle of the area in a picture of `size`, which it may lie outside.
+Rect rect_of(const Area& area, Size size) {
+    Rect all = area.rect.value_or(Rect::at({}, size));
+    if (area.rect && area.is_from_bottom) all.y = size.h - all.bottom();
+    const auto [columns, rows] = enclosing(area.cells, Size{1, 1});
+    return {all.x + static_cast<int>(std::int64_t{area.cell % columns} * all.w / columns),
+            all.y + static_cast<int>(std::int64_t{area.cell / columns} * all.h / rows), all.w / columns, all.h / rows};
+}
+
+bool lies_within(Rect rect, Size size) {
+    return !rect.empty() && Rect::at({}, size).contains(rect);
+}
+
+/// A frame, named by the path of its picture. Empty if the area is not within the picture.
+std::optional<Region> region_of(const Area& area, Size size) {
+    Region region = Region::untrimmed(area.picture, rect_of(area, size));
+    if (!lies_within(region.rect, size)) return std::nullopt;
+    const auto bounded = [](double length) {
+        return static_cast<int>(std::lround(std::fmin(std::fmax(length, -limits::image_side), limits::image_side)));
+    };
+    region.offset = {std::max(0, bounded(area.margin.x)), std::max(0, bounded(area.margin.y))};
+    region.full = {region.rect.w + bounded(area.margin.w), region.rect.h + bounded(area.margin.h)};
+    region.full = region.unpacked_size();
+    if (area.pivot) region.pivot = {bounded(area.pivot->x * region.full.w), bounded(area.pivot->y * region.full.h)};
+    return region;
+}
+
+/// Frames in order, each once.
+class FrameList {
+public:
+    std::vector<Region> regions;
+
+    int add(const Region& region) {
+        const auto [known, is_new] = indexes_.try_emplace(key_of(region), count_of(regions));
+        if (is_new) regions.push_back(region);
+        return known->second;
+    }
+
+    std::optional<int> find(const Region& region) const {
+        const auto known = indexes_.find(key_of(region));
+        return known == indexes_.end() ? std::nullopt : std::optional(known->second);
+    }
+
+private:
+    using Key = std::tuple<std::string, Rect, Size, Point, bool, bool>;
+    static Key key_of(const Region& each) {
+        return {each.name, each.rect, each.full, each.offset, each.flip_x, each.flip_y};
+    }
+
+    std::map<Key, int> indexes_;
+};
+
+/// The parts of the picture that the data shows. The whole of it is none.
+std::vector<Region> parts_of(const EnginePicture& picture, Size size) {
+    FrameList parts;
+    for (const Area& area : picture.areas) {
+        const std::optional<Region> region = region_of(area, size);
+        if (region && (region->rect.size() != size || region->full != size)) parts.add(*region);
+    }
+    return std::move(parts.regions);
+}
+
+/// The margin and the spacing of cells of `length` that start at those places, if they stand at even steps.
+std::optional<std::pair<int, int>> gaps_between(std::span<const Region> cells, int Rect::* start, int length) {
+    int step = 0;
+    for (const Region& cell : cells) step = std::gcd(step, cell.rect.*start - cells[0].rect.*start);
+    if (step % length == 0) step = length;
+    const int margin = cells[0].rect.*start % step;
+    if (step < length || 2 * std::max(margin, step - length) > length) return std::nullopt;
+    return std::pair{margin, step - length};
+}
+
+std::optional<Grid> grid_through(std::span<const Region> cells) {
+    const Size cell = cells[0].rect.size();
+    if (std::ranges::any_of(cells, [&](const Region& each) { return each.rect.size() != cell || each.full != cell; }))
+        return std::nullopt;
+    const auto across = gaps_between(cells, &Rect::x, cell.w);
+    const auto down = gaps_between(cells, &Rect::y, cell.h);
+    if (!across || !down) return std::nullopt;
+    return Grid{cell, {across->first, down->first}, {across->second, down->second}};
+}
+
+/// The area whose columns and rows divide the whole picture, and that the data names most often.
+const Area* usual_division(const EnginePicture& picture, Size size) {
+    std::map<Size, int> uses;
+    const Area* usual = nullptr;
+    for (const Area& area : picture.areas) {
+        if (area.cells.area() < 2 || (area.rect && area.rect != Rect::at({}, size))) continue;
+        if (++uses[area.cells] > (usual == nullptr ? 0 : uses[usual->cells]) || usual == nullptr) usual = &area;
+    }
+    return usual;
+}
+
+/// The frames of a plan, as far as the data may play them: none if a setting or the file itself has made them.
+std::vector<Region> frames_of(const SpritePlan& plan, const EngineArt& art) {
+    std::vector<Region> frames;
+    const auto* sheet = std::get_if<GridCut>(&plan.cut);
+    const auto* cut = std::get_if<RegionCut>(&plan.cut);
+    for (const PlannedPicture& picture : plan.pictures) {
+        const ArtFile& file = picture.file->file();
+        const Size size = picture.header.size;
+        if (picture.header.frames > 1 || picture.file->options().region) return {};
+        if (cut != nullptr) {
+            if (plan.pictures.size() > 1 || plan.origin.cell_from != CellFrom::engine) return {};
+            frames = cut->regions;
+        } else if (sheet != nullptr) {
+            const auto [cell, margin, spacing] = sheet->grid;
+            const Size shape = grid_shape(size, sheet->grid);
+            if (plan.pictures.size() > 1 || shape.area() > limits::frames) return {};
+            for (int i = 0; i < shape.area(); ++i) {
+                const Point corner{margin.x + i % shape.w * (cell.w + spacing.x),
+                                   margin.y + i / shape.w * (cell.h + spacing.y)};
+                frames.push_back(Region::untrimmed(file.path, Rect::at(corner, cell)));
+            }
+        } else {
+            // Unity's editor trims a frame that has a file of its own.
+            const EnginePicture* known = art.find(file);
+            const std::vector<Region> parts = known == nullptr ? std::vector<Region>() : parts_of(*known, size);
+            frames.push_back(parts.size() == 1 ? parts[0] : Region::untrimmed(file.path, Rect::at({}, size)));
+        }
+    }
+    return frames;
+}
+
+/// Pads the frames to one size, with their pivots at one point, which it returns. A frame with none has the first's.
+Point align_by_pivots(std::span<Region> frames, const Region& first) {
+    const Point pivot = first.pivot.value_or(Point{});
+    const Size size = first.full;
+    Rect all;
+    for (Region& frame : frames) {
+        const Point own = frame.pivot.value_or(
+            Point{static_cast<int>(divide_nearest<std::int64_t>(std::int64_t{pivot.x} * frame.full.w, size.w)),
+                  static_cast<int>(divide_nearest<std::int64_t>(std::int64_t{pivot.y} * frame.full.h, size.h))});
+        Rect around{-own.x, -own.y, frame.full.w, frame.full.h};
+        // The engines mirror a frame about its pivot.
+        if (frame.flip_x) around.x = -around.right();
+        if (frame.flip_y) around.y = -around.bottom();
+        frame.offset = {around.x + frame.offset.x, around.y + frame.offset.y};
+        all = enclosing(all, around);
+    }
+    for (Region& frame : frames) {
+        frame.offset = frame.rect.empty() ? Point{} : Point{frame.offset.x - all.x, frame.offset.y - all.y};
+        frame.full = all.size();
+    }
+    return {-all.x, -all.y};
+}
+
+// Animations
+
+/// The engines store times as floats: 0.0833333 for a twelfth of a second. Takes them to the lowest whole rate that
+/// has them all, unless they are simple fractions already.
+std::vector<Delay> snapped(std::vector<Delay> delays) {
+    constexpr int highest_rate = 240;
+    constexpr double tolerance = 0.00011;  // of a time that was typed with four decimals
+    for (Delay& delay : delays) {
+        const std::int64_t divisor = std::gcd(delay.num, delay.den);
+        delay = {delay.num / divisor, delay.den / divisor};
+        if (delay.num / delay.den > 1'000'000) fail(Rule::limit, "a frame lasts over 1000000 seconds");
+    }
+    if (std::ranges::all_of(delays, [](Delay delay) { return delay.den <= 1000; })) return delays;
+    for (int rate = 1; rate <= highest_rate; ++rate) {
+        std::vector<Delay> steps;
+        double error = 0;
+        for (const Delay delay : delays) {
+            const double seconds = static_cast<double>(delay.num) / static_cast<double>(delay.den);
+            const std::int64_t count = std::llround(seconds * rate);
+            error += seconds - static_cast<double>(count) / rate;
+            if (count == 0 || std::abs(error) > tolerance) break;
+            steps.push_back({count, rate});
+        }
+        if (steps.size() == delays.size()) return steps;
+    }
+    return delays;
+}
+
+/// Gives one plan the clips that it can play, and then the frames, pivot and 9-slices that the data states.
+class ClipPlanner {
+public:
+    ClipPlanner(SpritePlan& plan, const EngineArt& art, Diagnostics& diagnostics)
+        : plan_(plan), diagnostics_(diagnostics) {
+        for (const Region& frame : frames_of(plan, art)) {
+            if (own_count_ != plan.count) own_count_ = frames_.add(frame) + 1;
+        }
+        for (const PlannedPicture& picture : plan.pictures)
+            pages_.try_emplace(picture.file->file().path, count_of(pages_));
+        for (const PlannedPicture& picture : plan.pictures) {
+            const EnginePicture* known = art.find(picture.file->file());
+            if (known != nullptr && own_count_ > 0) read_areas(*known, picture.header.size);
+        }
+    }
+
+    /// Whether each frame of the clip is one of the sprite's.
+    bool can_play(const EngineClip& clip) const {
+        return own_count_ > 0 && std::ranges::all_of(clip.frames, [&](const ClipFrame& frame) {
+                   if (!frame.area) return true;
+                   if (!pages_.contains(frame.area->picture)) return false;
+                   const std::optional<Region> region = region_in_plan(*frame.area);
+                   return !region || frames_.find(*region).value_or(own_count_) < own_count_;
+               });
+    }
+
+    /// The plan must have the clip's pictures. A clip that cannot be played is left out, with a note.
+    void add(const EngineClip& clip) {
+        try {
+            if (std::optional<Animation> animation = animation_of(clip)) add_animation(std::move(*animation), clip);
+        } catch (const Error& error) {
+            report(note_at(clip.place, Rule::partly_read,
+                           fmt::format("'{}' is left out: {}", clip.name, error.diagnostic().message)));
+        }
+    }
+
+    void finish() {
+        std::vector<Region>& frames = frames_.regions;
+        if (frames.empty()) return;
+        const bool is_trimmed =
+            !std::holds_alternative<GridCut>(plan_.cut) && std::ranges::any_of(frames, [&](const Region& frame) {
+                return frame.rect.empty() || frame.rect.size() != size_of(frame.name) ||
+                       frame.full != frame.rect.size();
+            });
+        const std::vector<Region> stated = frames;
+        for (Region& frame : frames) {
+            if (frame.flip_x) frame.offset.x = frame.full.w - frame.offset.x - frame.rect.w;
+            if (frame.flip_y) frame.offset.y = frame.full.h - frame.offset.y - frame.rect.h;
+            frame.page = frame.rect.empty() ? 0 : pages_.at(frame.name);
+        }
+        const auto first = std::ranges::find_if(stated, [](const Region& frame) { return frame.pivot.has_value(); });
+        const bool has_stated_anchor = plan_.settings->read.anchor != ReadOptions().anchor;
+        if (first != stated.end() && !has_stated_anchor) plan_.metadata.pivot = align_by_pivots(frames, *first);
+        const auto is_as_stated = [](const Region& a, const Region& b) { return a.full == b.full; };
+        if (is_trimmed || count_of(frames) > own_count_ || !std::ranges::equal(frames, stated, is_as_stated))
+            cut_into_regions();
+        add_slices();
+        plan_.engine_digest = digest();
+    }
+
+private:
+    Size size_of(const std::string& picture) const { return plan_.pictures[pages_.at(picture)].header.size; }
+    std::optional<Region> region_in_plan(const Area& area) const { return region_of(area, size_of(area.picture)); }
+
+    void report(Diagnostic diagnostic) { diagnostics_.emplace_back(std::move(diagnostic)).sprite = plan_.name; }
+
+    void read_areas(const EnginePicture& picture, Size size) {
+        std::set<std::string> reported;
+        for (const Area& area : picture.areas) {
+            if (plan_.origin.stated_at.empty()) plan_.origin.stated_at = place_text(area.place);
+            const std::optional<Region> region = region_of(area, size);
+            if (!region && reported.insert(place_text(area.place)).second) {
+                report(note_at(area.place, Rule::stale_slice,
+                               fmt::format("{} lies outside {}, which is {}, and is left out",
+                                           to_text(rect_of(area, size)), picture.file.name, to_text(size)),
+                               "cut the picture again in the engine's editor, or restore its size"));
+            }
+            const std::optional<int> index = region ? frames_.find(*region) : std::nullopt;
+            if (!index) continue;
+            if (!frames_.regions[*index].pivot) frames_.regions[*index].pivot = region->pivot;
+            const Rect border = area.border;
+            const Rect center{border.x, border.y, region->rect.w - border.w, region->rect.h - border.h};
+            if (border != Rect{} && !center.empty()) centers_.try_emplace(*index, center);
+        }
+    }
+
+    std::optional<Animation> animation_of(const EngineClip& clip) {
+        std::vector<int> frames;
+        std::vector<Delay> delays;
+        std::vector<int> entries;  // of each of the clip's frames, or of the next that is kept
+        bool is_drawn = false;
+        for (const ClipFrame& frame : clip.frames) {
+            entries.push_back(count_of(frames));
+            std::optional<Region> region = frame.area ? region_in_plan(*frame.area) : Region{};
+            if (!region || frame.delay.num <= 0 || frame.delay.den <= 0) continue;
+            if (frame.area) {
+                if (const std::optional<int> own = frames_.find(*region)) region = frames_.regions[*own];
+                region->flip_x = frame.flip_x;
+                region->flip_y = frame.flip_y;
+                is_drawn = true;
+            }
+            frames.push_back(frames_.add(*region));
+            delays.push_back(frame.delay);
+        }
+        if (!is_drawn) return std::nullopt;
+        Animation animation = timed_animation(frames, snapped(std::move(delays)));
+        animation.mode = clip.mode;
+        for (const Event& event : clip.events) {
+            const int entry = entries[std::clamp(event.entry, 0, count_of(entries) - 1)];
+            if (!event.name.empty()) animation.events.push_back({std::min(entry, count_of(frames) - 1), event.name});
+        }
+        std::ranges::stable_sort(animation.events, {}, &Event::entry);
+        if (!clip.name.empty()) animation.name = normal_name(clip.name);
+        validate(animation, count_of(frames_.regions));
+        return animation;
+    }
+
+    /// Another animation of a name, or of one that makes the same C symbol, is told apart by its node or its file.
+    void add_animation(Animation animation, const EngineClip& clip) {
+        const std::string name = animation.name;
+        std::vector<Animation>& namesakes = namesakes_[name];
+        if (std::ranges::count(namesakes, animation) > 0) return;
+        namesakes.push_back(animation);
+        const auto is_taken = [&] { return symbols_.contains(identifier_part(animation.name)); };
+        if (is_taken()) {
+            const bool is_same_file = symbols_.at(identifier_part(name)) == clip.place.file;
+            const std::string owner = is_same_file ? clip.node : stem_of(clip.place.file);
+            const std::string longer = owner.empty() || owner == name ? name : normal_name(owner) + "_" + name;
+            animation.name = longer;
+            while (is_taken()) animation.name = unused_name(longer, uses_);
+        }
+        symbols_.emplace(identifier_part(animation.name), clip.place.file);
+        plan_.origin.animations_at.emplace(animation.name, place_text(clip.place));
+        plan_.metadata.animations.push_back(std::move(animation));
+    }
+
+    void cut_into_regions() {
+        if (const auto* sheet = std::get_if<GridCut>(&plan_.cut)) {
+            plan_.origin.grid = sheet->grid;
+            plan_.origin.columns = grid_shape(plan_.pictures[0].header.size, sheet->grid).w;
+            plan_.origin.is_reframed = true;
+        }
+        plan_.count.reset();
+        const Size size = frames_.regions[0].full;
+        limits::check_pictures("the padded sprite", size.w, size.h, count_of(frames_.regions),
+                               plan_.settings->read.open.max_pixels);
+        plan_.cut = RegionCut{.regions = frames_.regions, .sizes_may_differ = true};
+    }
+
+    /// The first 9-slice is the sprite's, and a frame that has another keeps that.
+    void add_slices() {
+        if (centers_.empty()) return;
+        ArtMetadata& metadata = plan_.metadata;
+        Size largest;
+        for (const Region& frame : frames_.regions) largest = enclosing(largest, frame.full);
+        for (const auto& [index, center] : centers_) {
+            const Region& frame = frames_.regions[index];
+            const Point corner = anchored(frame.full, largest, plan_.settings->read.anchor);
+            const Rect bounds = Rect::at({corner.x + frame.offset.x, corner.y + frame.offset.y}, frame.rect.size());
+            const Rect inner = Rect::at({bounds.x + center.x, bounds.y + center.y}, center.size());
+            std::vector<Box> boxes{{"slice", bounds}, {"slice.center", inner}};
+            if (metadata.boxes.empty()) metadata.boxes = boxes;
+            if (boxes == metadata.boxes) continue;
+            metadata.frame_geometry.resize(frames_.regions.size());
+            metadata.frame_geometry[index].boxes = std::move(boxes);
+        }
+    }
+
+    /// Of what the data has given the plan, and not of its lines, which any edit of a scene moves.
+    std::uint64_t digest() const {
+        ArchiveWriter add;
+        const Point pivot = plan_.metadata.pivot.value_or(Point{});
+        add(plan_.origin.file, plan_.metadata.pivot.has_value(), pivot.x, pivot.y);
+        for (const Region& each : frames_.regions)
+            add(each.full, each.offset.x, each.offset.y, each.flip_x, each.flip_y);
+        for (const auto& [index, center] : centers_) add(index, center);
+        for (const Animation& each : plan_.metadata.animations) {
+            add(each.name, each.frames(), each.holds(), each.rate.num(), each.rate.den(), each.mode);
+            for (const Event& event : each.events) add(event.entry, event.name);
+        }
+        return celmill::digest(add.bytes);
+    }
+
+    SpritePlan& plan_;
+    Diagnostics& diagnostics_;
+    FrameList frames_;
+    int own_count_ = 0;                 ///< the frames that the plan had, before mirrored and blank ones
+    std::map<std::string, int> pages_;  ///< each picture's place in the plan
+    std::map<int, Rect> centers_;       ///< of the frames that are 9-slices
+    std::map<std::string, std::vector<Animation>> namesakes_;
+    std::map<std::string, std::string> symbols_;  ///< of the animations, with the file that defines each
+    std::map<std::string, int> uses_;
+};
+
+/// The paths of the pictures that the clips play, in order, each once.
+std::vector<std::string> pictures_of(std::span<const EngineClip> clips) {
+    std::vector<std::string> paths;
+    std::set<std::string_view> seen;
+    for (const EngineClip& clip : clips) {
+        for (const ClipFrame& frame : clip.frames) {
+            if (frame.area && seen.insert(frame.area->picture).second) paths.push_back(frame.area->picture);
+        }
+    }
+    return paths;
+}
+
+/// Every name that the group's files may give a sprite.
+std::vector<std::string> names_for(const FileGroup& group) {
+    std::vector<std::string> names{group.name};
+    if (group.atlas) return names;
+    if (group.unnumbered_file) names.push_back(name_with_frames_suffix(group.name));
+    for (const Picture& picture : group.pictures) append(names, picture_names(picture, group.siblings->folder_name));
+    return names;
+}
+
+}  // namespace
+
+EngineArt::EngineArt(std::vector<EngineProject> projects, std::span<const ArtFolder> folders, Inputs& inputs) {
+    if (projects.empty()) return;
+    std::map<Path, const ArtFile*> art;
+    std::map<Path, std::string> folder_names;
+    for (const ArtFolder& folder : folders) {
+        const Path place = inputs.files().canonical(folder.path);
+        folder_names.emplace(place, folder.name);
+        for (const ArtFile& file : folder.files) {
+            if (names_a_picture(type_by_extension(file.extension))) art.emplace(place / file.name, &file);
+        }
+    }
+    for (EngineProject& project : projects) add_project(std::move(project), art, inputs);
+    for (auto& [path, file] : clip_files_) {
+        const auto folder = folder_names.find(inputs.files().canonical(path).parent_path());
+        file.sprite = name_in(folder == folder_names.end() ? "" : folder->second, normal_name(stem_of(path)));
+    }
+    // A file outside the art is reported only if it plays some of the art.
+    std::erase_if(diagnostics_, [&](const Diagnostic& each) {
+        return !clip_files_.contains(each.sprite) &&
+               !folder_names.contains(inputs.files().canonical(each.sprite).parent_path());
+    });
+}
+
+void EngineArt::add_project(EngineProject project, const std::map<Path, const ArtFile*>& art, Inputs& inputs) {
+    const Path root = inputs.files().canonical(project.root);
+    const auto respell = [&](engine::Place& place) { place.file = below(project.root, place.file).generic_string(); };
+    // Until the sprites have their names, a note's `sprite` is the file that it is about.
+    const auto report = [&](Diagnostic noted, const std::string& file) {
+        if (!diagnostics_.empty() && diagnostics_.back().file == noted.file &&
+            diagnostics_.back().message == noted.message)
+            return;
+        diagnostics_.emplace_back(std::move(noted)).sprite = file;
+    };
+    std::map<std::string, EnginePicture*> known;
+    const auto in_art = [&](auto& stated) {
+        const auto [found, is_new] = known.try_emplace(stated.picture);
+        if (const auto file = is_new ? art.find(root / normal_name(stated.picture)) : art.end(); file != art.end())
+            found->second = &pictures_.try_emplace(file->second->path, EnginePicture{*file->second}).first->second;
+        respell(stated.place);
+        if (found->second != nullptr) stated.picture = found->second->file.path;
+        return found->second;
+    };
+    for (Area& area : project.data.areas) {
+        if (EnginePicture* picture = in_art(area)) picture->areas.push_back(std::move(area));
+    }
+    for (engine::TileGrid& tiles : project.data.tile_grids) {
+        if (EnginePicture* picture = in_art(tiles); picture != nullptr && !picture->tiles) picture->tiles = tiles;
+    }
+    for (engine::MissingFrame& missing : project.data.missing) {
+        respell(missing.place);
+        report(missing_frame(missing), missing.place.file);
+    }
+    for (EngineClip& clip : project.data.clips) {
+        respell(clip.place);
+        bool has_art = false;
+        std::string foreign;
+        for (ClipFrame& frame : clip.frames) {
+            if (!frame.area) continue;
+            if (EnginePicture* picture = in_art(*frame.area)) {
+                picture->areas.push_back(*frame.area);
+                has_art = true;
+            } else if (look_for_file(inputs, below(project.root, frame.area->picture))) {
+                foreign = frame.area->picture;
+            } else {
+                report(missing_frame({clip.name, "the picture " + frame.area->picture, clip.place}), clip.place.file);
+                frame = {};  // with no delay, so it is left out
+            }
+        }
+        if (!has_art) continue;
+        std::vector<EngineClip>& clips = clip_files_[clip.place.file].clips;
+        if (foreign.empty()) {
+            clips.push_back(std::move(clip));
+            continue;
+        }
+        report(
+            note_at(clip.place, Rule::partly_read,
+                    fmt::format("'{}' is left out: it also plays {}, which is not among the art", clip.name, foreign)),
+            clip.place.file);
+    }
+}
+
+void EngineArt::name_sprites(std::span<const FileGroup> groups, const Selection& selection) {
+    if (clip_files_.empty() && diagnostics_.empty()) return;
+    std::vector<const FileGroup*> all;
+    std::set<const Regrouping*> regroupings;
+    for (const FileGroup& group : groups) {
+        all.push_back(&group);
+        if (!group.regrouping || !regroupings.insert(group.regrouping.get()).second) continue;
+        for (const FileGroup& other : group.regrouping->groups) all.push_back(&other);
+    }
+    std::set<std::string> symbols;
+    for (const FileGroup* group : all) {
+        for (const std::string& name : names_for(*group)) symbols.insert(identifier_part(name));
+    }
+    std::set<std::string> needed_pictures;
+    std::map<std::string, int> uses;
+    for (auto& [path, file] : clip_files_) {
+        const std::string longer = file.sprite + "_" + extension_of(path);
+        while (!symbols.insert(identifier_part(file.sprite)).second) file.sprite = unused_name(longer, uses);
+        const std::vector<std::string> played = pictures_of(file.clips);
+        const auto is_named = [&](const std::string& picture) { return selection.has_file(picture); };
+        if (!selection.is_all() && selection.has_name(file.sprite) && std::ranges::any_of(played, is_named))
+            needed_pictures.insert(played.begin(), played.end());
+    }
+    for (const FileGroup* group : all) {
+        const auto is_needed = [&](const Picture& picture) { return needed_pictures.contains(picture.file.path); };
+        if (std::ranges::none_of(group->pictures, is_needed)) continue;
+        for (std::string& name : names_for(*group)) needed_.insert(std::move(name));
+    }
+    for (Diagnostic& each : diagnostics_) {
+        const auto file = clip_files_.find(each.sprite);
+        each.sprite = file == clip_files_.end() ? "" : file->second.sprite;
+    }
+}
+
+const EnginePicture* EngineArt::find(const ArtFile& file) const {
+    const auto found = pictures_.find(file.path);
+    return found == pictures_.end() ? nullptr : &found->second;
+}
+
+bool EngineArt::is_sheet(const ArtFile& file) const {
+    const EnginePicture* picture = find(file);
+    if (picture == nullptr) return false;
+    return picture->tiles || std::ranges::any_of(picture->areas, [&](const Area& area) {
+               return area.cells.area() > 1 || area.rect != picture->areas[0].rect;
+           });
+}
+
+void EngineArt::animate(const PlanContext& context, Plans& plans) const {
+    append(plans.diagnostics, diagnostics_);
+    std::map<SpritePlan*, ClipPlanner> planners;
+    std::map<std::string, SpritePlan*> owners;
+    for (SpritePlan& plan : plans.sprites) {
+        for (const PlannedPicture& picture : plan.pictures) {
+            if (plan.origin.cell_from == CellFrom::atlas || find(picture.file->file()) == nullptr) continue;
+            owners.emplace(picture.file->file().path, &plan);
+            planners.try_emplace(&plan, plan, *this, plans.diagnostics);
+        }
+    }
+    std::vector<SpritePlan> added;
+    for (const auto& [path, file] : clip_files_) {
+        std::vector<EngineClip> apart;
+        for (const EngineClip& clip : file.clips) {
+            const auto owner = owners.find(pictures_of({&clip, 1})[0]);
+            if (owner != owners.end() && planners.at(owner->second).can_play(clip)) {
+                planners.at(owner->second).add(clip);
+            } else if (owner != owners.end() && owner->second->origin.cell_from == CellFrom::setting &&
+                       pictures_of({&clip, 1}).size() == 1) {
+                plans.diagnostics
+                    .emplace_back(note_at(
+                        clip.place, Rule::partly_read,
+                        fmt::format("'{}' is left out: a setting cuts its picture into other frames", clip.name)))
+                    .sprite = owner->second->name;
+            } else {
+                apart.push_back(clip);
+            }
+        }
+        if (apart.empty()) continue;
+        plans.known_names.push_back(file.sprite);
+        const std::vector<std::string> played = pictures_of(apart);
+        const auto is_named = [&](const std::string& picture) { return context.selection.has_file(picture); };
+        if (!context.project.may_be_composed(file.sprite) &&
+            (!context.selection.has_name(file.sprite) || std::ranges::none_of(played, is_named)))
+            continue;
+        attempt(plans.diagnostics, path, [&] {
+            SpritePlan plan{.name = file.sprite,
+                            .folder = std::string(folder_of(file.sprite)),
+                            .cut = RegionCut{},
+                            .origin = {.file = path, .cell_from = CellFrom::engine},
+                            .settings = context.project.resolve(file.sprite)};
+            OpenOptions options = plan.settings->read.open;
+            options.region.reset();
+            for (const std::string& picture : played)
+                plan.pictures.push_back(
+                    PictureProbe(context.probes, pictures_.at(picture).file, options).take_for_plan());
+            plan.origin.stated_at = place_text(apart[0].place);
+            ClipPlanner planner(plan, *this, plans.diagnostics);
+            for (const EngineClip& clip : apart) planner.add(clip);
+            planner.finish();
+            if (!plan.metadata.animations.empty()) added.push_back(std::move(plan));
+        });
+    }
+    for (auto& each : planners) attempt(plans.diagnostics, each.first->origin.file, [&] { each.second.finish(); });
+    append(plans.sprites, std::move(added));
+}
+
+bool plan_engine_cut(const EnginePicture& picture, bool accepts_whole, PictureProbe& probe, SpritePlan& plan) {
+    const Size size = probe.size();
+    std::vector<Region> parts = parts_of(picture, size);
+    const Area* divided = usual_division(picture, size);
+    const auto use = [&](auto cut, const engine::Place& place) {
+        plan.cut = std::move(cut);
+        plan.count = plan.settings->read.overrides.count;
+        plan.origin.cell_from = CellFrom::engine;
+        plan.origin.stated_at = place_text(place);
+        return true;
+    };
+    if (divided != nullptr && size.w % divided->cells.w == 0 && size.h % divided->cells.h == 0)
+        return use(GridCut{{rect_of(*divided, size).size()}}, divided->place);
+    if (picture.tiles && picture.tiles->grid.cell.area() > 0 && grid_shape(size, picture.tiles->grid).area() > 0)
+        return use(GridCut{picture.tiles->grid, true}, picture.tiles->place);
+    if (picture.areas.empty()) return false;
+    if (divided != nullptr) {
+        // Cells that do not divide the picture start where the engine starts them.
+        FrameList cells;
+        Area cell = *divided;
+        for (cell.cell = 0; cell.cell < std::min<std::int64_t>(cell.cells.area(), limits::frames); ++cell.cell) {
+            if (const std::optional<Region> region = region_of(cell, size)) cells.add(*region);
+        }
+        if (!cells.regions.empty()) return use(RegionCut{std::move(cells.regions), true}, divided->place);
+    }
+    if (parts.empty()) return accepts_whole && use(GridCut{{size}}, picture.areas[0].place);
+    const auto is_first = [&](const Area& area) { return rect_of(area, size) == parts[0].rect; };
+    const engine::Place& place = std::ranges::find_if(picture.areas, is_first)->place;
+    const std::optional<Grid> grid = grid_through(parts);
+    if (grid && grid_shape(size, *grid).area() <= limits::frames && probe.fits(*grid))
+        return use(GridCut{*grid, true}, place);
+    return use(RegionCut{std::move(parts), true}, place);
+}
+
+}  // namespace celmill

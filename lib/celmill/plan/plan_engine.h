@@ -1,0 +1,61 @@
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "celmill/plan/engine_project.h"
+#include "celmill/plan/group_files.h"
+#include "celmill/plan/probe.h"
+
+namespace celmill {
+
+struct PlanContext;
+
+/// What the engines' data says of one picture of the art.
+struct EnginePicture {
+    ArtFile file;
+    std::vector<engine::Area> areas;  ///< those that clips play come last
+    std::optional<engine::TileGrid> tiles;
+};
+
+/// The clips that one scene or resource defines, as far as they concern the art.
+struct EngineClipFile {
+    std::string sprite;  ///< the name of the sprite for those that no other sprite can play
+    std::vector<engine::EngineClip> clips;
+};
+
+/// What Godot and Unity projects say of the listed art. It spells each path as the listing does. Any thread may ask.
+class EngineArt {
+public:
+    /// Takes the data, and notes the frames and pictures that it names in vain.
+    EngineArt(std::vector<EngineProject> projects, std::span<const ArtFolder> folders, Inputs& inputs);
+
+    /// Names the sprites that clips may make, and finds the pictures that the selected ones need.
+    void name_sprites(std::span<const FileGroup> groups, const Selection& selection);
+
+    /// Whether a sprite of that name must be planned, to know whether it plays a clip that was asked for.
+    bool needs(const std::string& sprite) const { return needed_.contains(sprite); }
+
+    /// Null for a picture that the data never mentions.
+    const EnginePicture* find(const ArtFile& file) const;
+
+    /// Whether the data cuts the picture into several frames.
+    bool is_sheet(const ArtFile& file) const;
+
+    /// Gives the plans their pivots and animations, and adds the sprites of the clips that none of them can play.
+    void animate(const PlanContext& context, Plans& plans) const;
+
+private:
+    void add_project(EngineProject project, const std::map<Path, const ArtFile*>& art, Inputs& inputs);
+
+    std::map<std::string, EnginePicture> pictures_;
+    std::map<std::string, EngineClipFile> clip_files_;
+    std::set<std::string> needed_;
+    Diagnostics diagnostics_;
+};
+
+/// Gives the plan the cut that the data states, and returns whether it states one. A picture that is only shown whole
+/// counts if `accepts_whole`.
+bool plan_engine_cut(const EnginePicture& picture, bool accepts_whole, PictureProbe& probe, SpritePlan& plan);
+
+}  // namespace celmill
