@@ -21,7 +21,8 @@ public:
     void operator()(const auto&... values) { (write(values), ...); }
 
 private:
-    void write(const std::string& text) {
+    void write(const std::string& text) { write(ByteView(text)); }
+    void write(ByteView text) {
         write(std::uint64_t{text.size()});
         bytes += text;
     }
@@ -48,7 +49,7 @@ private:
     }
 };
 
-/// Throws an `Error` if the bytes end early.
+/// Throws an `Error` if the bytes end early. A `ByteView` that it reads borrows from them.
 class ArchiveReader {
 public:
     explicit ArchiveReader(ByteView bytes) : reader_(bytes, Endian::little) {}
@@ -56,7 +57,9 @@ public:
     void operator()(auto&... values) { (read(values), ...); }
 
 private:
-    void read(std::string& text) { text = reader_.take(reader_.integer(sizeof(std::uint64_t))); }
+    void read(std::string& text) { text = sized_bytes(); }
+    void read(ByteView& view) { view = sized_bytes(); }
+    ByteView sized_bytes() { return reader_.take(reader_.integer(sizeof(std::uint64_t))); }
 
     // These two index tables.
     void read(Rule& rule) { rule = std::min(static_cast<Rule>(reader_.u8()), last_rule); }

@@ -82,11 +82,8 @@ ByteSource source_of(const FileSystem& files, const Path& path, std::int64_t mos
 void write_draft(FileSystem& files, const Path& draft, const ByteSource& bytes, const Path& target) {
     bool is_started = false;
     const auto add = [&](ByteView piece) {
-        try {
-            std::exchange(is_started, true) ? files.append(draft, piece) : files.write(draft, piece);
-        } catch (const Error& error) {
-            fail_at(target.generic_string(), error);
-        }
+        blaming(target,
+                [&] { std::exchange(is_started, true) ? files.append(draft, piece) : files.write(draft, piece); });
     };
     try {
         bytes(add);
@@ -108,11 +105,9 @@ void replace_file(FileSystem& files, const Path& path, const ByteSource& bytes) 
 void save_file(FileSystem& files, const Path& path, ByteView bytes) {
     const Path place = files.is_file(path) ? files.canonical(path) : path;
     const FolderLock lock = lock_folder_of(files, place);
-    try {
+    blaming(path, [&] {
         replace_with_draft(files, place, [&](const Path& draft) { files.write_synced(draft, bytes, place); });
-    } catch (const Error& error) {
-        fail_at(path.generic_string(), error);
-    }
+    });
     files.sync_folder(files.canonical(place.parent_path()));
 }
 

@@ -5,10 +5,20 @@
 #include <vector>
 
 #include "celmill/base/bytes.h"
+#include "celmill/base/diagnostic.h"
 #include "celmill/base/file_system.h"
 
 /// Reading, replacing and finding files through a `FileSystem`. Failures throw an `Error` that names the path.
 namespace celmill {
+
+/// Returns what `work` does. Any `Error` of it is thrown again as a fault of `file`.
+auto blaming(const Path& file, const auto& work) {
+    try {
+        return work();
+    } catch (const Error& error) {
+        fail_at(file.generic_string(), error);
+    }
+}
 
 /// The bytes of a text file. Refuses one past the size limit.
 Bytes read_text_bytes(const FileSystem& files, const Path& path);

@@ -36,7 +36,6 @@ public:
     bool has_parent_path() const { return filename_start() > 0; }
     bool has_filename() const { return filename_start() < text_.size(); }
     bool is_absolute() const { return root_name_size() > 0 && root_size() > root_name_size(); }
-    bool is_relative() const { return !is_absolute(); }
 
     WindowsPath lexically_normal() const;
     WindowsPath lexically_relative(const WindowsPath& base) const;

@@ -19,8 +19,15 @@ Image to_image(const Bitmap& indexes, std::span<const Rgba> colours) {
     return image;
 }
 
-Image to_image(const Bitmap& bitmap, Rgba lit, Rgba unlit) {
-    return to_image(bitmap, std::array{unlit, lit});
+void add_to_filmstrip(std::vector<std::string>& lines, int column, std::vector<std::string> captions,
+                      const Bitmap& frame) {
+    std::vector<std::string> own = std::move(captions);
+    for (int y = 0; y < frame.size.h; ++y) own.push_back(row_text(frame, y));
+    lines.resize(own.size());
+    for (std::size_t i = 0; i < own.size(); ++i) {
+        lines[i].resize(column, ' ');
+        lines[i] += own[i];
+    }
 }
 
 }  // namespace celmill

@@ -28,7 +28,8 @@ std::string row_text(const Bitmap& bitmap, int y);
 /// Each pixel in the colour that its level is the index of.
 Image to_image(const Bitmap& indexes, std::span<const Rgba> colours);
 
-/// A 1-bit picture, with lit pixels in `lit`, and the rest in `unlit`.
-Image to_image(const Bitmap& bitmap, Rgba lit, Rgba unlit);
+/// Adds a frame in `#` and `.`, under its captions, to the `lines` of a filmstrip. It starts at `column`.
+void add_to_filmstrip(std::vector<std::string>& lines, int column, std::vector<std::string> captions,
+                      const Bitmap& frame);
 
 }  // namespace celmill

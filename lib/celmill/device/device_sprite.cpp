@@ -145,7 +145,7 @@ void convert_to_levels(const Sprite& sprite, DeviceOptions options, DeviceSprite
         if (!is_lit && std::ranges::any_of(levels.levels, std::identity())) is_lit = true;
     };
     device.ink = ink_for_layout(sprite, options, workers);
-    shade_and_mask_frames(sprite, options, device.ink, layout.packer->top_level, workers, pack);
+    shade_frames(sprite, options, device.ink, layout.packer->top_level, workers, pack);
     device.is_blank = !is_lit;
 }
 

@@ -279,8 +279,8 @@ InnerDetail inner_detail(ImageView frame, const Bitmap& levels) {
     return detail;
 }
 
-void shade_and_mask_frames(const Sprite& sprite, const DeviceOptions& options, InkChoice ink, int top, Workers& workers,
-                           const TakeShaded& take) {
+void shade_frames(const Sprite& sprite, const DeviceOptions& options, InkChoice ink, int top, Workers& workers,
+                  const TakeShaded& take) {
     const Tones tones(ink, options.mask);
     const bool has_outline = options.outline || ink.draws_edges;
     const auto finish = [&](int index, ShadedFrame& shaded) {
@@ -305,12 +305,6 @@ void shade_and_mask_frames(const Sprite& sprite, const DeviceOptions& options, I
         }
         finish(index, shaded);
     });
-}
-
-void shade_frames(const Sprite& sprite, const DeviceOptions& options, InkChoice ink, int top, Workers& workers,
-                  const std::function<void(int frame, const Bitmap&)>& take) {
-    shade_and_mask_frames(sprite, options, ink, top, workers,
-                          [&](int frame, const Bitmap& levels, const Bitmap& /*mask*/) { take(frame, levels); });
 }
 
 Bitmap mask_of(ImageView frame) {

@@ -8,16 +8,14 @@
 
 namespace celmill {
 
+/// `mask` may be empty unless the options ask for masks.
+using TakeShaded = std::function<void(int frame, const Bitmap& levels, const Bitmap& mask)>;
+
 /// Turns each frame into levels from 0 to `top`, and hands it to `take`, from any thread and in any order.
 /// Whatever the dither, and apart from edges and outlines, a pixel that has one colour in two frames has one level in
 /// both.
 void shade_frames(const Sprite& sprite, const DeviceOptions& options, InkChoice ink, int top, Workers& workers,
-                  const std::function<void(int frame, const Bitmap&)>& take);
-
-/// The same, with each frame's mask if the options ask for masks.
-using TakeShaded = std::function<void(int frame, const Bitmap& levels, const Bitmap& mask)>;
-void shade_and_mask_frames(const Sprite& sprite, const DeviceOptions& options, InkChoice ink, int top, Workers& workers,
-                           const TakeShaded& take);
+                  const TakeShaded& take);
 
 /// 1 where the frame is opaque.
 Bitmap mask_of(ImageView frame);

@@ -127,15 +127,13 @@ std::vector<std::string> ascii_art(Job& job) {
     const int pitch = std::max(size.w, 2) + 2;
     std::vector<std::string> lines;
     for (int first = 0; first < count; first += line_width / pitch) {
-        std::vector<std::string> block(size.h + 2);
+        std::vector<std::string> block;
         for (int frame = first; frame < std::min(count, first + line_width / pitch); ++frame) {
-            for (std::string& line : std::span(block).subspan(1))
-                line.resize(static_cast<std::size_t>(frame - first) * pitch, ' ');
-            block[1] += std::to_string(frame);
-            const Bitmap bitmap = unpack_one_bit(job.device().one_bit_data(), size, frame);
-            for (int y = 0; y < size.h; ++y) block[y + 2] += row_text(bitmap, y);
+            add_to_filmstrip(block, (frame - first) * pitch, {std::to_string(frame)},
+                             unpack_one_bit(job.device().one_bit_data(), size, frame));
         }
-        lines.insert(lines.end(), block.begin(), block.end());
+        lines.emplace_back();
+        append(lines, std::move(block));
     }
     return lines;
 }

@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "celmill/base/archive.h"
 #include "celmill/base/bytes.h"
 #include "celmill/base/embedded.h"
 #include "celmill/device/layout.h"
@@ -28,14 +29,14 @@ public:
     std::string code;
 
     /// Puts the contents of an array at the end of `code`. Each frame starts a line, after `header_bytes` on their own.
-    void add_array(ByteView bytes, std::size_t header_bytes, std::size_t frame_bytes);
+    void add_array(ByteView bytes, std::size_t header_bytes, std::size_t frame_bytes) {
+        arrays_.push_back({code.size(), header_bytes, frame_bytes, bytes});
+    }
 
     /// Appends to `out`, and flushes `out` to `sink` whenever it grows long.
     void print(std::string& out, const ByteSink& sink) const;
 
-    /// Stores the text as a sprite's part of the shared .c file, which `unpack` reads back.
-    void append_packed(Bytes& out) const;
-    static CText unpack(ByteView packed);
+    static void fields(auto& self, auto& visit) { visit(self.arrays_, self.code); }
 
 private:
     struct Array {
@@ -43,6 +44,10 @@ private:
         std::size_t header_bytes = 0;
         std::size_t frame_bytes = 0;
         ByteView bytes;
+
+        static void fields(auto& self, auto& visit) {
+            visit(self.place, self.header_bytes, self.frame_bytes, self.bytes);
+        }
     };
 
     std::vector<Array> arrays_;
@@ -50,10 +55,6 @@ private:
 
 constexpr HexStyle c_bytes{.per_line = 16, .line_start = "    ", .before = "0x", .after = ",", .line_end = "\n"};
 constexpr std::size_t bytes_at_once = 1024 * c_bytes.per_line;
-
-void CText::add_array(ByteView bytes, std::size_t header_bytes, std::size_t frame_bytes) {
-    arrays_.push_back({code.size(), header_bytes, frame_bytes, bytes});
-}
 
 void CText::print(std::string& out, const ByteSink& sink) const {
     std::size_t printed = 0;
@@ -74,25 +75,13 @@ void CText::print(std::string& out, const ByteSink& sink) const {
     out.append(code, printed);
 }
 
-void CText::append_packed(Bytes& out) const {
-    append_integer(out, arrays_.size(), 1, Endian::little);
-    for (const Array& array : arrays_) {
-        for (const std::size_t number : {array.place, array.header_bytes, array.frame_bytes, array.bytes.size()})
-            append_integer(out, number, 8, Endian::little);
-        out += array.bytes;
-    }
-    out += code;
-}
+/// A sprite's part of the files that all sprites share.
+struct HeaderPart {
+    std::string include_line;
+    CText definitions;  ///< empty unless they go in the .c file
 
-CText CText::unpack(ByteView packed) {
-    ByteReader in(packed, Endian::little);
-    CText text;
-    const auto number = [&] { return static_cast<std::size_t>(in.integer(8)); };
-    for (int left = in.u8(); left > 0; --left)
-        text.arrays_.push_back({number(), number(), number(), in.take(number())});
-    text.code = in.rest();
-    return text;
-}
+    static void fields(auto& self, auto& visit) { visit(self.include_line, self.definitions); }
+};
 
 constexpr HexStyle c_table_bytes{.per_line = 20, .line_start = "    ", .before = "0x", .after = ",", .line_end = "\n"};
 constexpr std::string_view open_c_linkage = "#ifdef __cplusplus\nextern \"C\" {\n#endif\n";
@@ -177,10 +166,9 @@ public:
 
         // The digest makes the common header change with any sprite, so a build system need watch only that.
         const std::string path = fmt::format("{}/{}.h", job_.options.project_name, symbol_);
-        Bytes part = fmt::format("#include \"{}\" /* {:08x} */\n", path,
-                                 digest(ByteView(header_.code).substr(after_planes), first_digest) >> 32);
-        source_.append_packed(part);
-        exported_.parts.push_back({sprite_.name, std::move(part)});
+        std::string include_line = fmt::format("#include \"{}\" /* {:08x} */\n", path,
+                                               digest(ByteView(header_.code).substr(after_planes), first_digest) >> 32);
+        exported_.parts.push_back({sprite_.name, to_archive(HeaderPart{std::move(include_line), std::move(source_)})});
         exported_.add_long(path, printed({}, {std::move(header_)}));
     }
 
@@ -457,11 +445,6 @@ private:
     CText source_;
 };
 
-/// A part is the sprite's #include line, and then a packed `CText` of the definitions that are apart.
-std::size_t include_length(const NamedBytes& part) {
-    return part.bytes.find('\n') + 1;
-}
-
 }  // namespace
 
 void write_header(Job& job, Exported& exported) {
@@ -477,7 +460,7 @@ void gather_header(std::span<const NamedBytes> parts, std::string_view project_n
         "/* Every sprite, and the runtime. Made by celmill. Do not edit. */\n#ifndef CELMILL_ALL_{0}\n#define "
         "CELMILL_ALL_{0}\n\n#include \"celmill.h\"\n\n",
         upper_case(identifier_part(project_name)));
-    for (const NamedBytes& part : parts) text.append(part.bytes, 0, include_length(part));
+    for (const NamedBytes& part : parts) text += from_archive<HeaderPart>(part.bytes).include_line;
     exported.add(fmt::format("{}.h", project_name), text + "\n#endif\n");
     exported.add("celmill.h", Bytes(embedded::celmill_h));
 }
@@ -487,8 +470,7 @@ void gather_c(std::span<const NamedBytes> parts, std::string_view project_name, 
     std::string text =
         fmt::format("/* The data of every sprite. Made by celmill. Do not edit. */\n#include \"{}.h\"\n", project_name);
     std::vector<CText> sources;
-    for (const NamedBytes& part : parts)
-        sources.push_back(CText::unpack(ByteView(part.bytes).substr(include_length(part))));
+    for (const NamedBytes& part : parts) sources.push_back(from_archive<HeaderPart>(part.bytes).definitions);
     exported.add_long(fmt::format("{}.c", project_name), printed(std::move(text), std::move(sources)));
 }
 

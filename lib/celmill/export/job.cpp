@@ -24,8 +24,7 @@ std::ranges::minmax_result<double> art_scales(SpriteList sprites) {
 Sprite untrimmable(Sprite sprite, int trim_alpha) {
     const Size size = sprite.size();
     sprite.frames = Frames(sprite.frames.count(), size, [frames = sprite.frames, size, trim_alpha](int index) {
-        Image image(size);
-        image.paste(frames.at(index).pixels, {0, 0});
+        Image image = Image::copy_of(frames.at(index).pixels);
         for (Rgba* corner : {&image.at(0, 0), &image.at(size.w - 1, size.h - 1)})
             corner->a = std::max(corner->a, static_cast<std::uint8_t>(trim_alpha));
         return Frame::of(std::move(image));

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "celmill/base/archive.h"
 #include "celmill/base/json.h"
 #include "celmill/export/device_code.h"
 #include "celmill/export/writers.h"
@@ -20,18 +21,7 @@ struct PixelsPart {
     ByteView geometry;  ///< empty, or a line for each frame: the members that follow its pixel string
     ByteView bits;
 
-    static PixelsPart read(ByteView bytes) {
-        ByteReader in(bytes, Endian::little);
-        return {.size = {in.i32(), in.i32()}, .count = in.i32(), .geometry = in.take(in.u32()), .bits = in.rest()};
-    }
-
-    Bytes write() const {
-        Bytes bytes;
-        for (const int number : {size.w, size.h, count, count_of(geometry)})
-            append_integer(bytes, number, 4, Endian::little);
-        bytes.append(geometry).append(bits);
-        return bytes;
-    }
+    static void fields(auto& self, auto& visit) { visit(self.size, self.count, self.geometry, self.bits); }
 };
 
 std::string geometry_lines(const Sprite& sprite) {
@@ -63,7 +53,7 @@ void write_pixels(Job& job, Exported& exported) {
     note_conversion(sprite, device, DeviceOptions(), exported.diagnostics);
     const std::string geometry = geometry_lines(sprite);
     const PixelsPart part{sprite.size(), sprite.frames.count(), geometry, device.one_bit_data()};
-    exported.parts.push_back({sprite.name, part.write()});
+    exported.parts.push_back({sprite.name, to_archive(part)});
     if (part.count > 1) return;
     std::string text;
     append_pixel_string(text, part, 0, geometry);
@@ -74,14 +64,14 @@ void write_pixels(Job& job, Exported& exported) {
 void gather_pixels(std::span<const NamedBytes> parts, std::string_view /*project_name*/, Exported& exported) {
     std::size_t room = 0;
     for (const auto& [name, bytes] : parts) {
-        const PixelsPart part = PixelsPart::read(bytes);
+        const auto part = from_archive<PixelsPart>(bytes);
         room += json_string(name).size() + part.geometry.size() +
                 (part.size.area() + most_text_around_digits) * (part.count + 1);
     }
     std::string text = "{";
     text.reserve(room);
     for (const NamedBytes& named : parts) {
-        const PixelsPart part = PixelsPart::read(named.bytes);
+        const auto part = from_archive<PixelsPart>(named.bytes);
         text += fmt::format("{}\n  {}: {{", &named == parts.data() ? "" : ",", json_string(named.name));
         const std::vector<std::string_view> geometry = split(part.geometry, '\n');
         for (int frame = 0; frame < part.count; ++frame) {

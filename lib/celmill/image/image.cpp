@@ -1,6 +1,7 @@
 #include "celmill/image/image.h"
 
 #include <algorithm>
+#include <charconv>
 #include <cstring>
 
 #include "celmill/base/bytes.h"
@@ -32,12 +33,18 @@ void for_each_overlapping_row(Image& image, ImageView source, Point at, Combine 
 
 }  // namespace
 
+std::optional<Rgba> parse_argb(std::string_view digits) {
+    std::uint32_t bits = 0;
+    const char* const end = std::from_chars(digits.data(), digits.data() + digits.size(), bits, 16).ptr;
+    if ((digits.size() != 6 && digits.size() != 8) || end != digits.data() + digits.size()) return std::nullopt;
+    const auto byte = [&](int shift) { return static_cast<int>(bits >> shift & 0xFF); };
+    return rgba(byte(16), byte(8), byte(0), digits.size() == 8 ? byte(24) : 255);
+}
+
 Rgba parse_colour(std::string_view text) {
     const std::string_view digits = text.substr(text.starts_with('#') ? 1 : 0);
-    if (digits.size() != 6 || digits.find_first_not_of("0123456789abcdefABCDEF") != std::string_view::npos) {
-        fail(Rule::bad_setting, "'" + std::string(text) + "' is not a colour", "write six hex digits, such as ff00ff");
-    }
-    return rgb(std::stoi(std::string(digits), nullptr, 16));
+    if (const std::optional<Rgba> colour = parse_argb(digits); colour && digits.size() == 6) return *colour;
+    fail(Rule::bad_setting, "'" + std::string(text) + "' is not a colour", "write six hex digits, such as ff00ff");
 }
 
 Image::Image(Size size, Rgba colour) : Image(unfilled(size)) {
@@ -98,9 +105,9 @@ bool is_all(ImageView area, Rgba colour) {
     return true;
 }
 
-bool is_all_opaque(ImageView image) {
+bool is_all_opaque(ImageView image, int least_alpha) {
     for (int y = 0; y < image.h(); ++y) {
-        if (!std::ranges::all_of(image.row(y), &Rgba::opaque)) return false;
+        if (std::ranges::any_of(image.row(y), [=](Rgba pixel) { return pixel.a < least_alpha; })) return false;
     }
     return true;
 }

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cstring>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -47,6 +48,9 @@ constexpr std::uint32_t visible_bits(std::uint32_t bits) {
 inline void store(Rgba& pixel, std::uint32_t bits) {
     std::memcpy(&pixel, &bits, sizeof bits);
 }
+
+/// From RRGGBB or AARRGGBB; none for any other text.
+std::optional<Rgba> parse_argb(std::string_view digits);
 
 /// From "RRGGBB" or "#RRGGBB". Throws an `Error` for anything else.
 Rgba parse_colour(std::string_view text);
@@ -120,8 +124,8 @@ bool same_pixels(ImageView a, ImageView b);
 bool is_blank(ImageView image);
 bool is_all(ImageView area, Rgba colour);
 
-/// Whether every pixel is `Rgba::opaque`.
-bool is_all_opaque(ImageView image);
+/// Whether every pixel has at least that alpha. The default is that of `Rgba::opaque`.
+bool is_all_opaque(ImageView image, int least_alpha = 128);
 
 std::uint64_t digest(ImageView image);
 

@@ -112,7 +112,7 @@ Image decode_with_stb(png::Header header, ByteView packed) {
         Bytes verified(filtered_bytes(header), '\0');
         inflate(packed, {unsigned_data(verified), verified.size()});
     }
-    // stb_image leaves colours past a short palette unset; ours are black.
+    // stb_image leaves colours past a short palette unset, so the palette is padded with black.
     if (!header.palette.empty()) header.palette.resize(std::size_t{3} * 256);
     return stb::decode(png::still_file(header, packed));
 }

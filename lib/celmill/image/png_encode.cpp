@@ -159,13 +159,6 @@ Bytes encode_indexed(IndexedPixels pixels) {
     return png::still_file(header, packed);
 }
 
-bool is_opaque(ImageView image) {
-    for (int y = 0; y < image.h(); ++y) {
-        if (std::ranges::any_of(image.row(y), [](Rgba pixel) { return pixel.a != 255; })) return false;
-    }
-    return true;
-}
-
 /// Writes `row - predicted` to `out`, and returns the usual estimate of how badly that compresses.
 unsigned subtract(const std::uint8_t* row, const std::uint8_t* predicted, std::uint8_t* __restrict out,
                   std::size_t length) {
@@ -220,7 +213,7 @@ std::optional<Bytes> encode_truecolour(const BandedImage& image, Colour colour, 
     const png::Header header{.size = image.size, .colour = colour};
     RowFilter filter(image.size.w, header.bits_per_pixel() / 8);
     const std::size_t total = filter.bytes_for(image.size.h);
-    const auto suits = [&](ImageView band) { return colour == Colour::rgba || is_opaque(band); };
+    const auto suits = [&](ImageView band) { return colour == Colour::rgba || is_all_opaque(band, 255); };
     if (workers == nullptr || total <= most_filtered_at_once) {
         const auto rows = std::make_unique_for_overwrite<std::uint8_t[]>(total);
         const bool done = for_each_band(image, [&](int y, ImageView band) {
@@ -484,9 +477,7 @@ void append_chunk(Bytes& file, ByteView type, ByteView data) {
 }
 
 Bytes start_file(const Header& header) {
-    Bytes fields;
-    append_integer(fields, header.size.w, 4, Endian::big);
-    append_integer(fields, header.size.h, 4, Endian::big);
+    Bytes fields = big_endian({header.size.w, header.size.h}, 4);
     fields +=
         {static_cast<char>(header.depth), static_cast<char>(header.colour), 0, 0, static_cast<char>(header.interlaced)};
     Bytes file(signature);

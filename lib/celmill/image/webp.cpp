@@ -47,10 +47,7 @@ Image decode_webp(ByteView data, Size size) {
 /// The 16 bytes that start an ANMF chunk.
 std::pair<Patch, Delay> read_webp_frame_header(ByteView header) {
     ByteReader fields(header, Endian::little);
-    const auto u24 = [&] {
-        const int low = fields.u16();
-        return low | fields.u8() << 16;
-    };
+    const auto u24 = [&] { return static_cast<int>(fields.integer(3)); };
     const Rect area{2 * u24(), 2 * u24(), 1 + u24(), 1 + u24()};
     const Delay delay = as_browsers_play({u24(), 1000});
     const int flags = fields.u8();
@@ -104,7 +101,7 @@ bool is_webp(ByteView start) {
 }
 
 Clip open_webp(FileBytes file, std::int64_t max_pixels) {
-    // Each kind of WebP states its size within these.
+    // Each kind of WebP states its size within this many bytes.
     constexpr std::int64_t webp_header_bytes = 30;
     const auto bytes = std::make_shared<const FileBytes>(std::move(file));
     const WebPBitstreamFeatures features =

@@ -71,7 +71,7 @@ struct AtlasFile {
     bool may_have_timing_file = false;  ///< as celmill writes beside a libGDX atlas
 };
 
-/// An atlas may name its regions, even those in a linked file. A `AtlasSprite` whose frames are such references is
+/// An atlas may name its regions, even those in a linked file. An `AtlasSprite` whose frames are such references is
 /// an animation of those regions, or, if it has no name, gives their sprite its boxes.
 inline Region reference_to(std::string region_name) {
     return {.name = std::move(region_name), .page = -1};

@@ -100,11 +100,7 @@ std::vector<Rgba> parse_palette(ByteView file) {
 
 std::vector<Rgba> read_palette(const FileSystem& files, const Path& path) {
     const Bytes file = read_text_bytes(files, path);
-    try {
-        return parse_palette(file);
-    } catch (const Error& error) {
-        fail_at(path.generic_string(), error);
-    }
+    return blaming(path, [&] { return parse_palette(file); });
 }
 
 }  // namespace celmill

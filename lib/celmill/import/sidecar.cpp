@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "celmill/base/limits.h"
+#include "celmill/sprite/grid.h"
 
 namespace celmill {
 namespace {
@@ -69,10 +70,7 @@ std::vector<int> flipper_numbers(FlipperFields& fields, const std::string& key) 
 
 Size Sidecar::cell_in(Size picture) const {
     if (size != picture) return size;
-    const bool stands_upright =
-        size.h % count == 0 && (size.w % count != 0 ? size.h > size.w : size.h == size.w * count);
-    if (stands_upright) return {size.w, size.h / count};
-    if (size.w % count == 0) return {size.w / count, size.h};
+    if (const std::optional<Grid> strip = strip_grid(size, count, 0, 0)) return strip->cell;
     fail(Rule::bad_grid,
          fmt::format("the sidecar says {} frames, but {} does not divide into that many", count, to_text(size)),
          "correct the count, or give one frame's size as w and h");

@@ -180,7 +180,7 @@ constexpr std::array kind_words{
               "death dead fly swim climb spin explode explosion smoke splash effect fx"},
 };
 
-/// What games have several of, and seldom animate.
+/// Nouns for things that come in several variants and are seldom animated.
 constexpr std::string_view variant_words =
     "sword axe bow dagger spear shield armor armour helmet weapon potion item icon badge card prop rock stone tree "
     "bush cloud house background level variant";
@@ -205,7 +205,7 @@ std::vector<int> frames_to_sample(const Sprite& sprite) {
     return indexes;
 }
 
-/// What the guess goes by. Medians keep one faulty frame from changing it.
+/// The measurements that the kind is guessed from. Medians keep one faulty frame from changing it.
 struct KindSignals {
     int drawn_frames = 0;     ///< an estimate, for a long sprite
     double filled_sides = 0;  ///< the share of frames that fill a side

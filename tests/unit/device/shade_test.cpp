@@ -13,7 +13,8 @@ std::vector<Bitmap> shaded(const Sprite& sprite, const DeviceOptions& options, i
     Workers workers(2);
     std::vector<Bitmap> bitmaps(sprite.frames.count());
     const InkChoice ink{.ink = options.ink == Ink::automatic ? Ink::light : options.ink};
-    shade_frames(sprite, options, ink, top, workers, [&](int frame, const Bitmap& bitmap) { bitmaps[frame] = bitmap; });
+    shade_frames(sprite, options, ink, top, workers,
+                 [&](int frame, const Bitmap& bitmap, const Bitmap&) { bitmaps[frame] = bitmap; });
     return bitmaps;
 }
 

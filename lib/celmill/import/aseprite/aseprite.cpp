@@ -87,9 +87,9 @@ using Colours = std::array<Rgba, 256>;
 /// Draws any frame of a file, on any thread.
 class Painter {
 public:
-    Painter(FileBytes file, std::span<const std::string> layers, std::int64_t max_pixels, Diagnostics& diagnostics)
+    Painter(FileBytes file, std::span<const std::string> layers, std::int64_t max_pixels, OpenedPicture& picture)
         : file_(std::move(file)),
-          document_(parse(file_, max_pixels, diagnostics)),
+          document_(parse(file_, max_pixels, picture)),
           chosen_(choose_layers(document_.layers, layers)) {
         for (std::size_t i = 0; i < chosen_.size(); ++i)
             shows_background_ = shows_background_ || (chosen_[i] && document_.layers[i].is_background);
@@ -256,15 +256,14 @@ bool is_aseprite(ByteView start) {
 }
 
 OpenedPicture open_aseprite(FileBytes file, const OpenOptions& options) {
-    Diagnostics diagnostics;
+    OpenedPicture picture{.is_document = true};
     const auto painter =
-        std::make_shared<const aseprite::Painter>(std::move(file), options.layers, options.max_pixels, diagnostics);
+        std::make_shared<const aseprite::Painter>(std::move(file), options.layers, options.max_pixels, picture);
     const aseprite::Document& document = painter->document();
-    Clip clip{.size = document.size, .count = count_of(document.frames), .palette = painter->indexed_palette()};
-    for (const aseprite::Frame& frame : document.frames) clip.delays.push_back({frame.duration_ms, 1000});
-    clip.decode = [painter](int index) { return painter->paint(index); };
-    return {std::move(clip),       true, document.tags, document.pivot, document.boxes, document.frame_geometry,
-            std::move(diagnostics)};
+    picture.clip = {.size = document.size, .count = count_of(document.frames), .palette = painter->indexed_palette()};
+    for (const aseprite::Frame& frame : document.frames) picture.clip.delays.push_back({frame.duration_ms, 1000});
+    picture.clip.decode = [painter](int index) { return painter->paint(index); };
+    return picture;
 }
 
 }  // namespace celmill

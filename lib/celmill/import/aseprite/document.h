@@ -78,14 +78,10 @@ struct Document {
     std::vector<Layer> layers;
     std::vector<Frame> frames;
     std::vector<Tileset> tilesets;
-    std::vector<Tag> tags;
-    std::optional<Point> pivot;
-    std::vector<Box> boxes;
-    std::vector<FrameGeometry> frame_geometry;
 };
 
-/// Throws an `Error` if the file is damaged or past a limit.
-Document parse(const FileBytes& file, std::int64_t max_pixels, Diagnostics& diagnostics);
+/// Gives `picture` the tags, the slices and any warnings. Throws an `Error` if the file is damaged or past a limit.
+Document parse(const FileBytes& file, std::int64_t max_pixels, OpenedPicture& picture);
 
 /// Modes are numbered as the file stores them; 0 is normal.
 inline constexpr int blend_mode_count = 19;

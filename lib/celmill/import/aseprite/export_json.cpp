@@ -261,7 +261,7 @@ void separate_grid_cells(std::vector<Region>& frames, bool has_tags) {
     }
 }
 
-/// What tells a sprite from the others of its export.
+/// A name that tells the sprite from the others of its export.
 std::string sprite_name(const ExportedDocument& document, const ExportedLayer& layer, bool is_only_document) {
     const std::string& title = document.title.empty() ? layer.runs[0].label : document.title;
     if (document.layers.size() == 1 || layer.name.empty()) return title.empty() ? "sprite" : title;

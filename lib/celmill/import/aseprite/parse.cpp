@@ -27,7 +27,7 @@ enum ChunkType : std::uint16_t {
 
 constexpr int deepest_group = 64;
 
-// The pixels after these are read when they are drawn.
+// Only a chunk's header is read here. Its pixels are read when they are drawn.
 constexpr int longest_cel_header = 48;
 constexpr int longest_tileset_header = 46 + UINT16_MAX;  // with the longest name
 
@@ -37,7 +37,7 @@ std::string read_name(ByteReader& in) {
 
 class Parser {
 public:
-    Parser(std::int64_t max_pixels, Diagnostics& diagnostics) : max_pixels_(max_pixels), diagnostics_(diagnostics) {}
+    Parser(std::int64_t max_pixels, OpenedPicture& picture) : max_pixels_(max_pixels), picture_(picture) {}
 
     Document parse(const FileBytes& file) {
         FileReader in(file);
@@ -48,8 +48,8 @@ public:
         if (has_old_palette_ && has_new_palette_) {
             for (Layer& each : document_.layers) each.blend_mode = old_blend_mode(each.blend_mode);
         }
-        document_.frame_geometry =
-            add_slices(slices_, document_.pivot, document_.boxes, diagnostics_, frame_range(0, frames - 1));
+        picture_.frame_geometry =
+            add_slices(slices_, picture_.pivot, picture_.boxes, picture_.diagnostics, frame_range(0, frames - 1));
         return std::move(document_);
     }
 
@@ -96,7 +96,7 @@ private:
     /// A side of 0 stands for square pixels.
     void report_pixel_ratio(Size pixel) {
         if (pixel.w == pixel.h || pixel.area() == 0) return;
-        diagnostics_.push_back(warning(
+        picture_.diagnostics.push_back(warning(
             Rule::partly_read, fmt::format("its pixel ratio is {}:{}; the pixels are read as square", pixel.w, pixel.h),
             "stretch the sprite where it is drawn, or export it with Aseprite's 'Apply pixel ratio'"));
     }
@@ -228,7 +228,7 @@ private:
             tag.passes = in.u16();
             in.skip(10);
             tag.name = read_name(in);
-            document_.tags.push_back(std::move(tag));
+            picture_.tags.push_back(std::move(tag));
         }
     }
 
@@ -270,7 +270,7 @@ private:
     }
 
     std::int64_t max_pixels_;
-    Diagnostics& diagnostics_;
+    OpenedPicture& picture_;
     Document document_;
     int default_duration_ms_ = 0;
     bool has_layer_opacity_ = false;
@@ -284,8 +284,8 @@ private:
 
 }  // namespace
 
-Document parse(const FileBytes& file, std::int64_t max_pixels, Diagnostics& diagnostics) {
-    return Parser(max_pixels, diagnostics).parse(file);
+Document parse(const FileBytes& file, std::int64_t max_pixels, OpenedPicture& picture) {
+    return Parser(max_pixels, picture).parse(file);
 }
 
 }  // namespace celmill::aseprite

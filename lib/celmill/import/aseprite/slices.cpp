@@ -63,7 +63,7 @@ std::vector<FrameGeometry> add_slices(std::span<const Slice> slices, std::option
     for (const Slice& slice : slices) {
         const auto key = std::ranges::find_if(slice.keys, [](const SliceKey& each) { return !each.bounds.empty(); });
         if (key == slice.keys.end()) continue;
-        // Our own export states a centre twice: in its slice, and as a box of its own.
+        // celmill's own export states a centre twice: in its slice, and as a box of its own.
         if (slice.name.ends_with(".center") && std::ranges::count(boxes, Box{slice.name, key->bounds}) > 0) continue;
         NamedSlice& added = named.emplace_back(
             NamedSlice{.name = unused_name(slice.name.empty() ? "slice" : slice.name, uses), .keys = slice.keys});

@@ -1,7 +1,6 @@
 #include "celmill/import/tiled/document.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "celmill/base/json.h"
@@ -200,14 +199,6 @@ std::vector<TimedTile> animation_of(pugi::xml_node tile, int last_id) {
         if (frames.back().ms == 0) break;
     }
     return frames;
-}
-
-std::optional<Rgba> parse_argb(std::string_view digits) {
-    std::uint32_t bits = 0;
-    const char* const end = std::from_chars(digits.data(), digits.data() + digits.size(), bits, 16).ptr;
-    if ((digits.size() != 6 && digits.size() != 8) || end != digits.data() + digits.size()) return std::nullopt;
-    const auto byte = [&](int shift) { return static_cast<int>(bits >> shift & 0xFF); };
-    return rgba(byte(16), byte(8), byte(0), digits.size() == 8 ? byte(24) : 255);
 }
 
 void report_loss(Diagnostics& losses, std::string message, std::string hint) {

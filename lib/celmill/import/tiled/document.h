@@ -42,9 +42,6 @@ Point drawing_offset(pugi::xml_node tileset);
 /// Empty for a still tile. Throws an `Error` if it plays a tile past `last_id`.
 std::vector<TimedTile> animation_of(pugi::xml_node tile, int last_id);
 
-/// From RRGGBB or AARRGGBB; none for any other text.
-std::optional<Rgba> parse_argb(std::string_view digits);
-
 /// Adds a warning to `losses`, unless they have it already, or have many.
 void report_loss(Diagnostics& losses, std::string message, std::string hint);
 

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "celmill/base/diagnostic.h"
+#include "celmill/base/files.h"
 #include "celmill/base/limits.h"
 #include "celmill/base/text.h"
 #include "celmill/image/compression.h"
@@ -247,16 +248,14 @@ private:
     pugi::xml_document read_linked(const Path& path, const char* kind) {
         const Bytes bytes = read_tileset_(path, kind);
         check_count(tileset_bytes_ += std::ssize(bytes), limits::text_bytes, "bytes of tilesets and templates");
-        try {
+        return blaming(path, [&] {
             pugi::xml_document document = parse_document(readers::TextFile(bytes));
             if (!document.child(kind)) {
                 fail(Rule::bad_map, fmt::format("a map names it as a {}, but it is none", kind),
                      fmt::format("choose the {} again in Tiled", kind));
             }
             return document;
-        } catch (const Error& error) {
-            fail_at(path.generic_string(), error);
-        }
+        });
     }
 
     /// `file` is empty for a tileset inside the map.
@@ -269,11 +268,7 @@ private:
 
     void add_tileset_file(const Path& path, int first_id) {
         const pugi::xml_document document = read_linked(path, "tileset");
-        try {
-            add_tileset(document.child("tileset"), first_id, path);
-        } catch (const Error& error) {
-            fail_at(path.generic_string(), error);
-        }
+        blaming(path, [&] { add_tileset(document.child("tileset"), first_id, path); });
     }
 
     void add_tileset(pugi::xml_node node) {
@@ -282,7 +277,7 @@ private:
         if (source.empty()) {
             add_tileset(node, first_id, {});
         } else if (source.starts_with(":/") || source.starts_with("qrc:")) {
-            // It is built into Tiled, so there is no file, and we have none of its tiles.
+            // It is built into Tiled, so there is no file to read its tiles from.
             add_tileset(pugi::xml_node(), first_id, {});
             map_.tilesets.back().name = source;
         } else {

@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "celmill/base/files.h"
 #include "celmill/base/limits.h"
 #include "celmill/base/text.h"
 #include "celmill/import/tiled/document.h"
@@ -165,11 +166,8 @@ const GameDataReader::Template& GameDataReader::template_of(pugi::xml_node objec
     const Path path = normal_path(folder_ / stated_local_path(source));
     if (const auto known = templates_.find(path); known != templates_.end()) return known->second;
     pugi::xml_document document = files_.read_template(path);
-    try {
-        return templates_.emplace(path, read_template(path, std::move(document))).first->second;
-    } catch (const Error& error) {
-        fail_at(path.generic_string(), error);
-    }
+    Template read = blaming(path, [&] { return read_template(path, std::move(document)); });
+    return templates_.emplace(path, std::move(read)).first->second;
 }
 
 void GameDataReader::inherit_from_tile(Object& object) {

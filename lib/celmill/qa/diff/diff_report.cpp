@@ -13,6 +13,7 @@
 #include "celmill/image/png.h"
 #include "celmill/qa/page.h"
 #include "celmill/qa/preview/panels.h"
+#include "celmill/sprite/frame_geometry.h"
 
 namespace celmill {
 namespace {
@@ -40,7 +41,7 @@ Json sprite_diff_json(const SpriteDiff& diff) {
         json["animations"] = change.animations;
         json["frames"] = change.frames;
         if (change.pixels > 0) json["pixels"] = change.pixels;
-        if (change.offset) json["offset"] = json_of_integers({{"x", change.offset->x}, {"y", change.offset->y}});
+        if (change.offset) json["offset"] = point_json(*change.offset);
     }
     return Json::object({{"name", diff.sprite().name},
                          {"old_name", diff.before ? Json(diff.before->name) : Json()},

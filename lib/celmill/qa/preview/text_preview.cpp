@@ -20,7 +20,8 @@ using LitPixels = std::vector<std::vector<bool>>;
 
 LitPixels lit_pixels(const Sprite& sprite, const DeviceOptions& device, Workers& workers) {
     LitPixels lit(sprite.frames.count());
-    shade_frames(sprite, device, choose_ink(sprite, device), 1, workers, [&](int frame, const Bitmap& bitmap) {
+    const InkChoice ink = choose_ink(sprite, device, workers);
+    shade_frames(sprite, device, ink, 1, workers, [&](int frame, const Bitmap& bitmap, const Bitmap& /*mask*/) {
         lit[frame].assign(bitmap.levels.begin(), bitmap.levels.end());
     });
     return lit;
@@ -80,15 +81,12 @@ std::string filmstrip(const PreviewItem& item, Workers& workers) {
             std::max({size.w, count_of(caption(spans.back())), count_of(fmt::format("frame {}", lit.size()))}) + 2;
         const int across = std::max(1, line_width / pitch);
         for (int first = 0; first < count_of(spans); first += across) {
-            std::vector<std::string> lines(size.h + 2);
+            std::vector<std::string> lines;
             for (int i = first; i < std::min(count_of(spans), first + across); ++i) {
-                for (std::string& line : lines) line.resize(static_cast<std::size_t>(i - first) * pitch, ' ');
-                lines[0] += fmt::format("frame {}", spans[i].frame);
-                lines[1] += caption(spans[i]);
-                auto is_lit = lit[spans[i].frame].begin();
-                for (int y = 0; y < size.h; ++y) {
-                    for (int x = 0; x < size.w; ++x) lines[y + 2] += *is_lit++ ? '#' : '.';
-                }
+                Bitmap frame(size);
+                std::ranges::copy(lit[spans[i].frame], frame.levels.begin());
+                add_to_filmstrip(lines, (i - first) * pitch,
+                                 {fmt::format("frame {}", spans[i].frame), caption(spans[i])}, frame);
             }
             text += join(lines, "\n") + "\n\n";
         }

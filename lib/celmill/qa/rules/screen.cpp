@@ -69,13 +69,14 @@ std::vector<BitmapSummary> summarise_bitmaps(const CheckedSprite& checked, InkCh
     // A few frames are enough to judge a sprite by, and a silhouette is meant to have no detail.
     const int detail_step = divide_up(sprite.frames.count(), 8);
     std::vector<BitmapSummary> summaries(sprite.frames.count());
-    shade_frames(sprite, options, ink, 1, checked.workers, [&](int frame, const Bitmap& bitmap) {
-        BitmapSummary& summary = summaries[frame];
-        summary.lit = std::ranges::count(bitmap.levels, 1);
-        summary.digest = digest({reinterpret_cast<const char*>(bitmap.levels.data()), bitmap.levels.size()});
-        if (ink.ink != Ink::alpha && frame % detail_step == 0)
-            summary.detail = inner_detail(sprite.frames.at(frame).pixels, bitmap);
-    });
+    shade_frames(
+        sprite, options, ink, 1, checked.workers, [&](int frame, const Bitmap& bitmap, const Bitmap& /*mask*/) {
+            BitmapSummary& summary = summaries[frame];
+            summary.lit = std::ranges::count(bitmap.levels, 1);
+            summary.digest = digest({reinterpret_cast<const char*>(bitmap.levels.data()), bitmap.levels.size()});
+            if (ink.ink != Ink::alpha && frame % detail_step == 0)
+                summary.detail = inner_detail(sprite.frames.at(frame).pixels, bitmap);
+        });
     return summaries;
 }
 
