@@ -22,6 +22,7 @@
 #include "celmill/image/png_format.h"
 #include "celmill/image/readers.h"
 #include "celmill/import/aseprite/aseprite.h"
+#include "celmill/import/engines/engine_data.h"
 #include "celmill/import/importers.h"
 #include "celmill/import/palette_file.h"
 #include "celmill/import/sidecar.h"
@@ -319,6 +320,22 @@ void template_file(ByteView input) {
     require(is_done || said.back().rule == Rule::limit, "every name in the context");
 }
 
+/// A .meta file, a form feed, and a clip.
+void unity_files(ByteView input) {
+    const std::string text = decode_text(input);
+    const std::vector<std::string_view> parts = split(text, '\f');
+    const engine::Reader& reader = engine::unity_reader;
+    const std::array<engine::FileSummary, 2> files{{{"a.anim", reader.summarise("a.anim", parts.back())},
+                                                    {"a.png.meta", reader.summarise("a.png.meta", parts.front())}}};
+    const engine::EngineData data = reader.link(files);
+    for (const engine::Area& area : data.areas) require(!area.rect || !area.rect->empty(), "a sprite with pixels");
+    for (const engine::EngineClip& clip : data.clips) {
+        for (const engine::ClipFrame& frame : clip.frames)
+            require(frame.delay.num > 0 && frame.delay.den > 0, "a frame that takes time");
+        for (const Event& event : clip.events) require(event.entry < count_of(clip.frames), "an entry that exists");
+    }
+}
+
 struct Target {
     std::string_view name;
     void (*run)(ByteView input);
@@ -326,29 +343,14 @@ struct Target {
 
 // The targets of described art share a function, and differ in the files that they start from.
 constexpr auto table = std::to_array<Target>({
-    {"png", png_file},
-    {"png-rows", png_rows},
-    {"gif", gif_file},
-    {"stills", still_file},
-    {"aseprite", aseprite_file},
-    {"json", described_art},
-    {"xml", described_art},
-    {"libgdx", described_art},
-    {"map", map_file},
-    {"sidecar", sidecar_file},
-    {"project", project_file},
-    {"json-edit", json_edit},
-    {"editor", editor_requests},
-    {"scene", scene_script},
-    {"manifest", manifest_file},
-    {"baseline", baseline_file},
-    {"decompressor", decompressor},
-    {"colour-decompressor", colour_decompressor},
-    {"palette", palette_file},
-    {"template", template_file},
-    {"webp", webp_file},
-    {"bmfont", described_art},
-    {"bdf", bdf_file},
+    {"png", png_file},           {"png-rows", png_rows},         {"gif", gif_file},
+    {"stills", still_file},      {"aseprite", aseprite_file},    {"json", described_art},
+    {"xml", described_art},      {"libgdx", described_art},      {"map", map_file},
+    {"sidecar", sidecar_file},   {"project", project_file},      {"json-edit", json_edit},
+    {"editor", editor_requests}, {"scene", scene_script},        {"manifest", manifest_file},
+    {"baseline", baseline_file}, {"decompressor", decompressor}, {"colour-decompressor", colour_decompressor},
+    {"palette", palette_file},   {"template", template_file},    {"webp", webp_file},
+    {"bmfont", described_art},   {"unity", unity_files},         {"bdf", bdf_file},
 });
 
 }  // namespace

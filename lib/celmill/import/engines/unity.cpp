@@ -26,7 +26,7 @@
 namespace celmill::engine::unity {
 namespace {
 
-constexpr int most_values = 1'000'000;
+constexpr int most_values = 2'000'000;
 constexpr int most_sprite_curves = 1'024;
 constexpr int most_seconds = 86'400;
 constexpr std::string_view meta_ending = ".meta";
@@ -85,8 +85,11 @@ struct Node {
     std::int64_t integer_or(std::int64_t if_absent) const { return key.empty() ? if_absent : integer(); }
 };
 
+/// A private-use character, which stands for a "#" that starts no comment.
+constexpr std::string_view masked_hash = "\xEE\x80\x80";
+
 /// The same lines without Unity's departures from YAML: its tag handle is declared for the first document only,
-/// "stripped" may follow an anchor, and an empty key has no quotes.
+/// "stripped" may follow an anchor, and neither an empty key nor a name with " #" has quotes.
 std::string standard_yaml(std::string_view text) {
     if (text.starts_with("version https://git-lfs"))
         throw Fault{1, "it is a Git LFS pointer, not the file itself", "fetch it with 'git lfs pull'"};
@@ -101,6 +104,8 @@ std::string standard_yaml(std::string_view text) {
             yaml += "---";
         } else if (line.substr(indent).starts_with(": ")) {
             yaml.append(indent, ' ').append("''").append(line.substr(indent));
+        } else if (line.find(" #", indent) != std::string_view::npos) {
+            yaml += replace_all(line, "#", masked_hash);
         } else if (!line.starts_with("%YAML") && !line.starts_with("%TAG")) {
             yaml += line;
         }
@@ -135,7 +140,6 @@ private:
     int line() const { return static_cast<int>(event_.start_mark.line) + 1; }
 
     yaml_event_type_t next() {
-        if (++values_ > 3 * most_values) fail_past_limit(line(), most_values, "values");
         yaml_event_delete(&event_);
         if (yaml_parser_parse(&parser_, &event_) != 0) return event_.type;
         if (parser_.error == YAML_MEMORY_ERROR) throw std::bad_alloc();
@@ -149,9 +153,11 @@ private:
     /// The node that the current event starts.
     Node read_node(int depth) {  // NOLINT(misc-no-recursion)
         if (depth > limits::json_depth) fail_past_limit(line(), limits::json_depth, "levels of nesting");
+        if (++values_ > most_values) fail_past_limit(line(), most_values, "keys and values");
         Node node{.line = line()};
         if (event_.type == YAML_SCALAR_EVENT) {
             node.text.assign(reinterpret_cast<const char*>(event_.data.scalar.value), event_.data.scalar.length);
+            if (node.text.find(masked_hash) != std::string::npos) node.text = replace_all(node.text, masked_hash, "#");
         } else if (event_.type == YAML_SEQUENCE_START_EVENT) {
             while (next() != YAML_SEQUENCE_END_EVENT) node.items.push_back(read_node(depth + 1));
         } else if (event_.type == YAML_MAPPING_START_EVENT) {
@@ -484,8 +490,9 @@ public:
     }
 
     EngineData finish() {
-        say_once(binary_, "in Unity's binary form", "set Asset Serialization to Force Text in Unity's Editor settings");
-        say_once(unread_, "of sprites that no texture's .meta file cuts, such as a package's importer makes", {});
+        say_once(binary_, "are in Unity's binary form",
+                 "set Asset Serialization to Force Text in Unity's Editor settings");
+        say_once(unread_, "play sprites from a package's importer or an .asset file", {});
         return std::move(data_);
     }
 
@@ -527,7 +534,7 @@ private:
 
     void say_once(const std::vector<std::string>& clips, std::string_view kind, std::string hint) {
         if (clips.empty()) return;
-        const std::string message = fmt::format("clips {} are not read: {}", kind, list_first(clips, 3));
+        const std::string message = fmt::format("clips that {} are not read: {}", kind, list_first(clips, 3));
         data_.diagnostics.push_back(note(Rule::unread_file, message, std::move(hint)));
     }
 
