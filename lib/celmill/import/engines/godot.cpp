@@ -23,7 +23,8 @@ namespace {
 constexpr int deepest_nesting = 32;
 /// Of the keys, frames and nodes that one file makes the reader visit. Instances multiply them.
 constexpr int most_visits = 1 << 18;
-constexpr int most_project_frames = 1 << 21;
+constexpr int bytes_of_a_visit = 128;
+constexpr int most_project_frames = 1 << 20;
 constexpr double slowest_speed = 1e-3;
 constexpr std::string_view import_ending = ".import";
 
@@ -51,6 +52,15 @@ Area part_of(Area area, Rect rect) {
     area.rect = shown;
     area.margin = {shown.x - rect.x, shown.y - rect.y, rect.w - shown.w, rect.h - shown.h};
     return area;
+}
+
+/// With no region, all of `area`. None if the region misses it.
+std::optional<Area> in_region(std::optional<Area> area, const Value& region) {
+    const Rect rect = region.rect();
+    if (!area || rect.empty()) return area;
+    area = part_of(std::move(*area), rect);
+    area->place = region.place();
+    return area->rect->empty() ? std::nullopt : area;
 }
 
 Area cell_of(Area area, Size cells, int cell) {
@@ -120,6 +130,9 @@ public:
             if (path.ends_with(import_ending)) path.remove_suffix(import_ending.size());
             by_path_.emplace(path, &file);
             if (!file.uid.empty()) path_by_uid_.emplace(file.uid, path);
+            for (const Section& each : file.sections) {
+                if (Object{&file, &each}["unique_name_in_owner"].flag()) unique_nodes_[{&file, each.name}] = each.id;
+            }
         }
     }
 
@@ -143,11 +156,8 @@ public:
         if (moved != path_by_uid_.end()) return std::string(moved->second);
         if (path == external->name) path = name_in(folder_of(reference.file->path), path);
         if (path.find("./") != std::string::npos) path = normal_path(path).generic_string();
-        if (has_ending(path, {"res", "scn", "anim", "atlastex"}) && !std::exchange(has_met_binary_, true)) {
-            diagnostics_.push_back(note(Rule::unread_file, "Godot's binary resources, such as this one, are not read",
-                                        "save them in Godot as .tres or .tscn"));
-            diagnostics_.back().file = path;
-        }
+        if (has_ending(path, {"res", "scn", "anim", "atlastex"}))
+            say_once(path, "binary resources", "save them in Godot as .tres or .tscn");
         return path;
     }
 
@@ -202,29 +212,44 @@ public:
         if (std::string path = path_of(reference); is_picture_path(path))
             return Area{.picture = std::move(path), .place = reference.place()};
         const Object found = resource(reference);
+        if (found.is("PortableCompressedTexture2D") || found.is("ImageTexture"))
+            say_once(found.file->path, "pictures that are stored in a scene or a resource",
+                     "save them as PNG files, and use those in Godot");
         if (found.is("CanvasTexture")) return texture(found["diffuse_texture"], {}, depth + 1);
         return found.is("AtlasTexture") ? atlas_texture(found, other_region, depth) : std::nullopt;
     }
 
     std::optional<Area> atlas_texture(const Object& atlas, const Value& other_region = {}, int depth = 0) {
-        std::optional<Area> area = texture(atlas["atlas"], {}, depth + 1);
-        const Value region = other_region.is_null() ? atlas["region"] : other_region;
-        const Rect rect = region.rect();
-        if (!area || rect.empty()) return area;
-        area = part_of(std::move(*area), rect);
+        std::optional<Area> area =
+            in_region(texture(atlas["atlas"], {}, depth + 1), other_region.is_null() ? atlas["region"] : other_region);
+        if (!area) return area;
         const Rect more = atlas["margin"].rect();
         area->margin = {area->margin.x + more.x, area->margin.y + more.y, area->margin.w + more.w,
                         area->margin.h + more.h};
-        area->place = region.place();
-        return area->rect->empty() ? std::nullopt : area;
+        return area;
     }
 
+    void say_once(const std::string& file, std::string_view what, std::string hint) {
+        if (!said_.insert(what).second) return;
+        diagnostics_.push_back(
+            note(Rule::unread_file, fmt::format("celmill does not read Godot's {}", what), std::move(hint)));
+        diagnostics_.back().file = file;
+    }
+
+    /// What a reference names, if the project does not have it. Whether a picture is there is left to planning.
+    std::optional<std::string> lost_resource(const Value& reference) {
+        const std::string path = path_of(reference);
+        if (has_ending(path, {"tres"}) && at(path) == nullptr) return path;
+        const bool is_unknown = path.empty() && reference.text.ends_with(')') && resource(reference).section == nullptr;
+        return is_unknown ? std::optional(reference.string()) : std::nullopt;
+    }
+
+private:
     static void check_nesting(int depth, std::string_view what) {
         if (depth < deepest_nesting) return;
         fail(Rule::limit, fmt::format("its {} contain themselves, or are nested over {} deep", what, deepest_nesting));
     }
 
-private:
     static const Section* section_of(const Value& reference, std::string_view constructor, Tag tag) {
         if (!reference.text.starts_with(constructor)) return nullptr;
         return reference.file->find(tag, trim(reference.text.substr(constructor.size()), "() \""));
@@ -235,10 +260,8 @@ private:
         std::optional<std::string> found;
         for (const std::string& start : {std::string(), from}) {
             for (const Node::Layer& layer : node(scene, start).layers) {
-                for (const Section& each : layer.object.file->sections) {
-                    if (each.name == name && Object{layer.object.file, &each}["unique_name_in_owner"].flag())
-                        found = layer.root + each.id;
-                }
+                const auto unique = unique_nodes_.find({layer.object.file, name});
+                if (unique != unique_nodes_.end()) found = layer.root + unique->second;
             }
         }
         return found;
@@ -248,7 +271,8 @@ private:
     std::vector<Document> all_;
     std::unordered_map<std::string_view, const Document*> by_path_;
     std::unordered_map<std::string_view, std::string_view> path_by_uid_;
-    bool has_met_binary_ = false;
+    std::map<std::pair<const Document*, std::string_view>, std::string> unique_nodes_;
+    std::set<std::string_view> said_;
 };
 
 /// Gathers the cuts and the animations of all files.
@@ -261,6 +285,14 @@ public:
         for (const Document& file : files_.all()) read_file(file, Tag::resource, &Gatherer::read_resource);
         for (const Area& area : shown_whole_) {
             if (!cut_pictures_.contains(area.picture)) add_area(area);
+        }
+        for (const EngineClip& clip : data_.clips) {
+            for (const ClipFrame& frame : clip.frames) cut_pictures_.erase(frame.area ? frame.area->picture : "");
+        }
+        for (const Area& area : data_.areas) {
+            if (area.cells.area() > 1 && cut_pictures_.contains(area.picture))
+                files_.say_once(area.place.file, "scripts, which may animate a sheet here",
+                                "state those animations in celmill.json");
         }
         return std::move(data_);
     }
@@ -287,6 +319,11 @@ private:
     void visit(std::size_t count) {
         visits_ += count;
         if (visits_ > most_visits) fail(Rule::limit, fmt::format("it has over {} keys and frames", most_visits));
+    }
+
+    std::vector<Value> items_of(const Value& value) {
+        visit(value.text.size() / bytes_of_a_visit);
+        return value.items();
     }
 
     /// The scenes that it instances come first, so that an animation belongs to the scene that first has it.
@@ -346,7 +383,7 @@ private:
 
     void read_sprite(const Node& node) {
         Pose pose = node.pose();
-        pose.set({});
+        pose.set({.channel = Channel::frame, .number = 0});
         add_shown(sprite_area(node, pose, {}), &node);
     }
 
@@ -359,17 +396,8 @@ private:
         if (!shows_pictures) return;
         for (const Property& property : node.latest().section->properties) {
             if (property.key.starts_with("texture") || property.key == "icon")
-                add_shown(with_region(node.latest().value_of(property), node.get("region_rect")), &node);
+                add_shown(in_region(files_.texture(node.latest().value_of(property)), node.get("region_rect")), &node);
         }
-    }
-
-    std::optional<Area> with_region(const Value& texture, const Value& region, const Value& atlas_region = {}) {
-        std::optional<Area> area = files_.texture(texture, atlas_region);
-        const Rect rect = region.rect();
-        if (!area || rect.empty()) return area;
-        area = part_of(std::move(*area), rect);
-        area->place = region.place();
-        return area->rect->empty() ? std::nullopt : area;
     }
 
     /// A region of a texture that repeats is a stretch of wall or sky, and no part of the picture.
@@ -385,19 +413,20 @@ private:
             data_.missing.push_back({clip, std::move(what), where.place()});
     }
 
-    /// Reports a reference to a text resource that the project does not have.
     void check_reference(const std::string& clip, const Value& reference) {
-        const std::string path = files_.path_of(reference);
-        if (has_ending(path, {"tres"}) && files_.at(path) == nullptr)
-            add_missing(clip, "the resource " + path, reference);
+        if (const std::optional<std::string> lost = files_.lost_resource(reference))
+            add_missing(clip, "the resource " + *lost, reference);
     }
 
     std::optional<Area> sprite_area(const Node& node, const Pose& pose, const std::string& clip) {
         const Value& texture = pose[Channel::texture].value;
         const bool has_region = pose[Channel::has_region].number != 0 && !repeats(node, texture);
-        std::optional<Area> area =
-            with_region(texture, has_region ? pose[Channel::region].value : Value{}, pose[Channel::atlas_region].value);
-        if (!area) return check_reference(clip, texture), std::nullopt;
+        std::optional<Area> area = in_region(files_.texture(texture, pose[Channel::atlas_region].value),
+                                             has_region ? pose[Channel::region].value : Value{});
+        if (!area) {
+            check_reference(clip, texture);
+            return std::nullopt;
+        }
         const auto count = [&](Channel channel) { return std::clamp(pose[channel].number, 1, limits::image_side); };
         const Size cells{count(Channel::columns), count(Channel::rows)};
         const Key* chosen = &pose[Channel::frame];
@@ -434,7 +463,7 @@ private:
 
     /// A frame's area and its relative duration. In Godot 3 a frame is only a texture.
     std::pair<std::optional<Area>, double> listed_frame(const Value& frame, const std::string& clip) {
-        const std::vector<Value> members = frame.text.starts_with('{') ? frame.items() : std::vector<Value>();
+        const std::vector<Value> members = frame.text.starts_with('{') ? items_of(frame) : std::vector<Value>();
         const Value texture = members.empty() ? frame : member(members, "texture");
         std::optional<Area> area = files_.texture(texture);
         if (!area) check_reference(clip, texture);
@@ -478,8 +507,8 @@ private:
         const std::string name = chosen.is_null() ? std::string(default_animation) : chosen.string();
         const std::vector<FrameList>& lists = lists_of(resource);
         const auto list = std::ranges::find(lists, name, &FrameList::name);
-        if (list == lists.end()) return add_missing(clip, "the animation " + name, chosen), std::nullopt;
-        if (list->frames.empty()) return std::nullopt;
+        if (list == lists.end()) add_missing(clip, "the animation " + name, chosen);
+        if (list == lists.end() || list->frames.empty()) return std::nullopt;
         // Unlike a sprite, it takes the nearest frame that it has.
         const int frame = std::clamp(pose[Channel::frame].number, 0, count_of(list->frames) - 1);
         return listed_frame(list->frames[frame], clip).first;
@@ -493,15 +522,15 @@ private:
             for (const Property& each : layer.object.section->properties)
                 stated.emplace(each.key, layer.object.value_of(each));
         }
-        const std::vector<Value> libraries = player.get("libraries").items();
+        const std::vector<Value> libraries = items_of(player.get("libraries"));
         for (std::size_t i = 0; i + 1 < libraries.size(); i += 2)
             stated.emplace("libraries/" + libraries[i].string(), libraries[i + 1]);
+        visit(stated.size());
         std::vector<std::pair<std::string, Value>> found;
         for (const auto& [key, value] : stated) {
             if (key.starts_with("anims/")) found.emplace_back(key.substr(key.find('/') + 1), value);
             if (!key.starts_with("libraries/")) continue;
-            const std::vector<Value> items = files_.resource(value)["_data"].items();
-            visit(items.size());
+            const std::vector<Value> items = items_of(files_.resource(value)["_data"]);
             for (std::size_t i = 0; i + 1 < items.size(); i += 2) found.emplace_back(items[i].string(), items[i + 1]);
         }
         return found;
@@ -517,7 +546,7 @@ private:
         for (const auto& [name, reference] : animations_of(player)) {
             const Object animation = files_.resource(reference);
             if (!root || name == "RESET" || !animation.is("Animation")) continue;
-            visit(animation.section->properties.size() + 1);
+            for (const Property& each : animation.section->properties) visit(1 + each.text.size() / bytes_of_a_visit);
             for (const NodeKeys& each : keys_of(animation)) {
                 visit(each.keys.size());
                 if (const std::optional<std::string> path = files_.follow(scene, root, each.path))
@@ -574,7 +603,8 @@ private:
 
     void read_resource(const Object& resource) {
         if (resource.is("AtlasTexture")) add_shown(files_.atlas_texture(resource));
-        if (resource.is("StyleBoxTexture")) add_shown(with_region(resource["texture"], resource["region_rect"]));
+        if (resource.is("StyleBoxTexture"))
+            add_shown(in_region(files_.texture(resource["texture"]), resource["region_rect"]));
         if (!used_frames_.contains(resource.section)) read_sprite_frames(resource, nullptr);
         if (resource.is("TileSet")) read_tiles(resource);
         if (!resource.is("TileSetAtlasSource")) return;
@@ -620,7 +650,7 @@ private:
             if (tiles.size() > 1 && std::ranges::count(tiles, first.grid, &Tile::grid) == count_of(tiles)) {
                 add_grid(first.texture, first.grid);
             } else {
-                for (const Tile& tile : tiles) add_shown(with_region(tile.texture, tile.region));
+                for (const Tile& tile : tiles) add_shown(in_region(files_.texture(tile.texture), tile.region));
             }
         }
     }

@@ -14,6 +14,9 @@
 namespace celmill::engine::godot {
 namespace {
 
+/// Of a name, a path, a number or a rectangle, which are read each time that they are used.
+constexpr std::size_t longest_text = 1024;
+
 /// Finds where values start and end, and builds nothing, so that tile data and scripts cost only a glance.
 class Scanner {
 public:
@@ -52,7 +55,7 @@ public:
         peek();
         const int first_line = line();
         const std::size_t start = at_;
-        while (is_word(current())) ++at_;
+        while (is_word(current()) && at_ - start < longest_text) ++at_;
         if (current() == '"') {
             skip_string();
         } else {
@@ -210,6 +213,8 @@ int Value::integer(int otherwise) const {
 }
 
 std::string Value::string() const {
+    if (text.size() > longest_text)
+        Scanner(*this).fail(fmt::format("a name is over {} bytes long", longest_text), Rule::limit);
     const std::size_t open = text.find('"');
     if (open == std::string_view::npos) return std::string(text);
     std::string result;
@@ -229,6 +234,7 @@ std::string Value::string() const {
 }
 
 Rect Value::rect() const {
+    if (text.size() > longest_text) return {};
     const std::vector<Value> parts = items();
     if (parts.size() != 4) return {};
     return {parts[0].integer(), parts[1].integer(), parts[2].integer(), parts[3].integer()};
