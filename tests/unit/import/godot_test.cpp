@@ -127,7 +127,7 @@ TEST(GodotReader, APingPongTurnsAtItsLastKey) {
 
 TEST(GodotReader, AContinuousTrackRoundsDownInGodot3AndToTheNearestIn4) {
     const std::string track = godot_track("Body:frame", "0, 1", "0, 2", 0, 0);
-    EXPECT_THAT(played(track, "", 2), ElementsAre("walk once: a.png#0 1/2, a.png#1 1/2"));
+    EXPECT_THAT(played(track, "", 2), ElementsAre("walk once: a.png#0 1/2, a.png#1 1/2, a.png#2 1/2"));
     EXPECT_THAT(played(track), ElementsAre("walk once: a.png#0 1/4, a.png#1 2/4, a.png#2 1/4"));
 }
 

@@ -2,14 +2,19 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
+#include <set>
+#include <span>
 #include <string>
 #include <string_view>
+#include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "celmill/import/engines/engine_data.h"
 
-/// The parts of the Godot reader: its text format, and what an `Animation` does to a node.
+/// The parts of the Godot reader: its text format, what an `Animation` does to a node, and references between files.
 namespace celmill::engine::godot {
 
 struct Document;
@@ -141,8 +146,97 @@ std::vector<NodeKeys> keys_of(const Object& animation);
 /// A pose for time 0, and for each later time that has a key. The node is at `rest` before the animation starts.
 std::vector<Pose> poses_of(const std::vector<Key>& keys, Pose rest, Mode mode);
 
+std::uint64_t digest_of_area(const Area& area);
+/// Of all but its delay.
+std::uint64_t digest_of_look(const ClipFrame& frame);
+
 /// Gives each frame the time until the next of `times`, which start at 0 and end with the length, and drops those
 /// that get none. Godot stores rounded decimals, so the times are taken for the simplest fractions that are near.
-void set_delays(std::vector<ClipFrame>& frames, const std::vector<double>& times);
+void set_delays(EngineClip& clip, const std::vector<double>& times);
+
+/// Of scenes within scenes, and of textures within textures.
+inline constexpr int deepest_nesting = 32;
+
+bool has_ending(std::string_view path, std::initializer_list<std::string_view> endings);
+bool is_godot_data(std::string_view path);
+
+/// With no region, all of `area`. None if the region misses it.
+std::optional<Area> in_region(std::optional<Area> area, const Value& region);
+Area cell_of(Area area, Size cells, int cell);
+
+/// A node as one scene has it.
+struct Node {
+    /// That scene, and then each that it takes the node from. A scene that says nothing of the node has no section.
+    struct Layer {
+        Object object;
+        std::string root;  ///< the path of that scene's root in the first
+    };
+
+    std::string path;
+    std::vector<Layer> layers;
+
+    /// Where it is created.
+    const Object& origin() const { return layers.back().object; }
+    std::string_view type() const { return origin().section != nullptr ? origin().section->type : std::string_view(); }
+    bool is_animated_sprite() const { return type().starts_with("AnimatedSprite"); }
+    bool is_sprite() const { return type() == "Sprite" || type() == "Sprite2D" || type() == "Sprite3D"; }
+
+    /// Where it was last changed, or created.
+    const Object& latest() const;
+
+    /// `old_key` is Godot 3's name for the property.
+    Value get(std::string_view key, std::string_view old_key = {}) const;
+
+    Pose pose() const;
+};
+
+/// A project's files, and the references between them.
+class Documents {
+public:
+    Documents(std::span<const FileSummary> summaries, Diagnostics& diagnostics);
+
+    const std::vector<Document>& all() const { return all_; }
+
+    /// For a picture, its `.import` file.
+    const Document* at(std::string_view path) const;
+
+    /// The file that an `ExtResource` leads to. Empty for any other value.
+    std::string path_of(const Value& reference);
+
+    Object resource(const Value& reference);
+
+    /// The scene that a node is an instance of, if any.
+    const Document* instance_of(const Object& node) { return at(path_of(node["instance"])); }
+
+    Node node(const Document& scene, const std::string& path);
+
+    /// Follows a `NodePath` from the node at `from`. None if it leaves the scene.
+    std::optional<std::string> follow(const Document& scene, std::optional<std::string> from, std::string_view path);
+
+    /// The part of a picture that a texture is. None if it is no picture's, as a gradient is.
+    std::optional<Area> texture(const Value& reference, const Value& other_region = {}, int depth = 0);
+
+    std::optional<Area> atlas_texture(const Object& atlas, const Value& other_region = {}, int depth = 0);
+
+    void say_once(const std::string& file, std::string_view what, std::string hint);
+
+    /// What a reference names, if the project does not have it. Whether a picture is there is left to planning.
+    std::optional<std::string> lost_resource(const Value& reference);
+
+private:
+    static void check_nesting(int depth, std::string_view what);
+
+    static const Section* section_of(const Value& reference, std::string_view constructor, Tag tag);
+
+    /// The innermost scene around `from` that has a node of that unique name decides.
+    std::optional<std::string> unique_node(const Document& scene, const std::string& from, std::string_view name);
+
+    Diagnostics& diagnostics_;
+    std::vector<Document> all_;
+    std::unordered_map<std::string_view, const Document*> by_path_;
+    std::unordered_map<std::string_view, std::string_view> path_by_uid_;
+    std::map<std::pair<const Document*, std::string_view>, std::string> unique_nodes_;
+    std::set<std::string_view> said_;
+};
 
 }  // namespace celmill::engine::godot

@@ -3,6 +3,7 @@
 #include <map>
 #include <utility>
 
+#include "celmill/base/archive.h"
 #include "celmill/base/limits.h"
 #include "celmill/base/maths.h"
 #include "celmill/import/engines/godot.h"
@@ -155,11 +156,24 @@ std::vector<Pose> poses_of(const std::vector<Key>& keys, Pose rest, Mode mode) {
     return poses;
 }
 
-void set_delays(std::vector<ClipFrame>& frames, const std::vector<double>& times) {
-    std::optional<int> exact = steps_per_second(times, 1e-6);
+std::uint64_t digest_of_area(const Area& area) {
+    return digest_of(area.picture, area.rect, area.cells, area.cell, area.margin);
+}
+
+std::uint64_t digest_of_look(const ClipFrame& frame) {
+    return digest_of(frame.area ? digest_of_area(*frame.area) : 0, frame.flip_x, frame.flip_y);
+}
+
+void set_delays(EngineClip& clip, const std::vector<double>& times) {
+    std::vector<ClipFrame>& frames = clip.frames;
+    const std::optional<int> exact = steps_per_second(times, 1e-6);
     const int steps = exact ? *exact : steps_per_second(times, same_time).value_or(limits::fps);
     for (std::size_t i = 0; i < frames.size(); ++i)
         frames[i].delay = {std::llround(times[i + 1] * steps) - std::llround(times[i] * steps), steps};
+    // A key at the very end has no time, but its picture is the one that stays.
+    if (clip.mode == Mode::once && frames.size() > 1 &&
+        digest_of_look(frames.back()) != digest_of_look(frames.end()[-2]))
+        frames.back().delay.num = std::max<std::int64_t>(1, frames.back().delay.num);
     std::erase_if(frames, [](const ClipFrame& frame) { return frame.delay.num <= 0; });
 }
 
