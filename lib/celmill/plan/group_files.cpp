@@ -22,18 +22,6 @@ std::string folder_as_name(const ClassifiedFolder& folder, const FileSystem& fil
     return name.empty() ? "sprite" : name;
 }
 
-std::vector<std::string> possible_names(const FileGroup& group) {
-    std::vector<std::string> names{group.name};
-    if (group.atlas) {
-        for (const AtlasSprite& sprite : group.atlas->sprites)
-            names.push_back(name_in(group.atlas->is_ours ? folder_of(group.name) : group.name, sprite.name));
-        return names;
-    }
-    if (group.pictures.size() > 1) names.push_back(name_with_frames_suffix(group.name));
-    for (const Picture& picture : group.pictures) append(names, picture_names(picture, group.siblings->folder_name));
-    return names;
-}
-
 /// Finds the regroupings of one folder, by names alone, and points each group to the one that would replace it.
 class RegroupingFinder {
 public:
@@ -347,6 +335,18 @@ FileGroup atlas_group(const std::string& folder_name, AtlasWithPages& file) {
 }
 
 }  // namespace
+
+std::vector<std::string> possible_names(const FileGroup& group) {
+    std::vector<std::string> names{group.name};
+    if (group.atlas) {
+        for (const AtlasSprite& sprite : group.atlas->sprites)
+            names.push_back(name_in(group.atlas->is_ours ? folder_of(group.name) : group.name, sprite.name));
+        return names;
+    }
+    if (group.pictures.size() > 1) names.push_back(name_with_frames_suffix(group.name));
+    for (const Picture& picture : group.pictures) append(names, picture_names(picture, group.siblings->folder_name));
+    return names;
+}
 
 std::vector<FileGroup> group_files(std::vector<ClassifiedFolder> folders, const FileSystem& files, Workers& workers) {
     std::vector<std::vector<FileGroup>> of_folder(folders.size());

@@ -54,4 +54,7 @@ std::string picture_name(const Picture& picture, std::string_view folder_name, N
 /// The names that the picture's sprite has under each `NameFit`, the likeliest first.
 std::vector<std::string> picture_names(const Picture& picture, std::string_view folder_name);
 
+/// Every name that the group's files may give a sprite.
+std::vector<std::string> possible_names(const FileGroup& group);
+
 }  // namespace celmill

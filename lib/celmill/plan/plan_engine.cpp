@@ -52,19 +52,18 @@ Rect rect_of(const Area& area, Size size) {
             all.y + static_cast<int>(std::int64_t{area.cell / columns} * all.h / rows), all.w / columns, all.h / rows};
 }
 
-bool lies_within(Rect rect, Size size) {
-    return !rect.empty() && Rect::at({}, size).contains(rect);
-}
-
-/// A frame, named by the path of its picture. Empty if the area is not within the picture.
+/// A frame, named by the path of its picture. Regions that were drawn by hand often pass the picture's edge, and are
+/// clear there. Empty if half of the area or more is outside.
 std::optional<Region> region_of(const Area& area, Size size) {
-    Region region = Region::untrimmed(area.picture, rect_of(area, size));
-    if (!lies_within(region.rect, size)) return std::nullopt;
+    const Rect stated = rect_of(area, size);
+    Region region = Region::untrimmed(area.picture, intersection(stated, Rect::at({}, size)));
+    if (region.rect.empty() || 2 * region.rect.size().area() <= stated.size().area()) return std::nullopt;
     const auto bounded = [](double length) {
         return static_cast<int>(std::lround(std::fmin(std::fmax(length, -limits::image_side), limits::image_side)));
     };
-    region.offset = {std::max(0, bounded(area.margin.x)), std::max(0, bounded(area.margin.y))};
-    region.full = {region.rect.w + bounded(area.margin.w), region.rect.h + bounded(area.margin.h)};
+    region.offset = {region.rect.x - stated.x + std::max(0, bounded(area.margin.x)),
+                     region.rect.y - stated.y + std::max(0, bounded(area.margin.y))};
+    region.full = {stated.w + bounded(area.margin.w), stated.h + bounded(area.margin.h)};
     region.full = region.unpacked_size();
     if (area.pivot) region.pivot = {bounded(area.pivot->x * region.full.w), bounded(area.pivot->y * region.full.h)};
     return region;
@@ -222,7 +221,7 @@ std::vector<Delay> snapped(std::vector<Delay> delays) {
 class ClipPlanner {
 public:
     ClipPlanner(SpritePlan& plan, const EngineArt& art, Diagnostics& diagnostics)
-        : plan_(plan), diagnostics_(diagnostics) {
+        : plan_(plan), art_(art), diagnostics_(diagnostics) {
         for (const Region& frame : frames_of(plan, art)) {
             if (own_count_ != plan.count) own_count_ = frames_.add(frame) + 1;
         }
@@ -289,11 +288,13 @@ private:
         for (const Area& area : picture.areas) {
             if (plan_.origin.stated_at.empty()) plan_.origin.stated_at = place_text(area.place);
             const std::optional<Region> region = region_of(area, size);
-            if (!region && reported.insert(place_text(area.place)).second) {
-                report(note_at(area.place, Rule::stale_slice,
-                               fmt::format("{} lies outside {}, which is {}, and is left out",
-                                           to_text(rect_of(area, size)), picture.file.name, to_text(size)),
-                               "cut the picture again in the engine's editor, or restore its size"));
+            const Rect stated = rect_of(area, size);
+            if ((!region || region->rect != stated) && reported.insert(place_text(area.place)).second) {
+                report(
+                    note_at(area.place, Rule::stale_slice,
+                            fmt::format("{} lies {}outside {}, which is {}{}", to_text(stated), region ? "partly " : "",
+                                        picture.file.name, to_text(size), region ? "" : ", and is left out"),
+                            "cut the picture again in the engine's editor, or restore its size"));
             }
             const std::optional<int> index = region ? frames_.find(*region) : std::nullopt;
             if (!index) continue;
@@ -337,6 +338,10 @@ private:
 
     /// Another animation of a name, or of one that makes the same C symbol, is told apart by its node or its file.
     void add_animation(Animation animation, const EngineClip& clip) {
+        // A header has these constants beside those of the animations.
+        static const std::set<std::string> reserved{"data", "mask", "palette", "sprite", "images"};
+        if (reserved.contains(identifier_part(animation.name)) || art_.clashes(plan_.name, animation.name))
+            animation.name += "_anim";
         const std::string name = animation.name;
         std::vector<Animation>& namesakes = namesakes_[name];
         if (std::ranges::count(namesakes, animation) > 0) return;
@@ -402,6 +407,7 @@ private:
     }
 
     SpritePlan& plan_;
+    const EngineArt& art_;
     Diagnostics& diagnostics_;
     FrameList frames_;
     int own_count_ = 0;                 ///< the frames that the plan had, before mirrored and blank ones
@@ -422,15 +428,6 @@ std::vector<std::string> pictures_of(std::span<const EngineClip> clips) {
         }
     }
     return paths;
-}
-
-/// Every name that the group's files may give a sprite.
-std::vector<std::string> names_for(const FileGroup& group) {
-    std::vector<std::string> names{group.name};
-    if (group.atlas) return names;
-    if (group.unnumbered_file) names.push_back(name_with_frames_suffix(group.name));
-    for (const Picture& picture : group.pictures) append(names, picture_names(picture, group.siblings->folder_name));
-    return names;
 }
 
 }  // namespace
@@ -495,7 +492,7 @@ void EngineArt::add_project(EngineProject project, const std::map<Path, const Ar
             if (!frame.area) continue;
             if (EnginePicture* picture = in_art(*frame.area)) {
                 picture->areas.push_back(*frame.area);
-                has_art = true;
+                has_art = picture->is_played = true;
             } else if (look_for_file(inputs, below(project.root, frame.area->picture))) {
                 foreign = frame.area->picture;
             } else {
@@ -525,15 +522,21 @@ void EngineArt::name_sprites(std::span<const FileGroup> groups, const Selection&
         if (!group.regrouping || !regroupings.insert(group.regrouping.get()).second) continue;
         for (const FileGroup& other : group.regrouping->groups) all.push_back(&other);
     }
-    std::set<std::string> symbols;
     for (const FileGroup* group : all) {
-        for (const std::string& name : names_for(*group)) symbols.insert(identifier_part(name));
+        for (const std::string& name : possible_names(*group)) symbols_.insert(identifier_part(name));
     }
     std::set<std::string> needed_pictures;
+    std::set<std::string> own_symbols;
     std::map<std::string, int> uses;
     for (auto& [path, file] : clip_files_) {
         const std::string longer = file.sprite + "_" + extension_of(path);
-        while (!symbols.insert(identifier_part(file.sprite)).second) file.sprite = unused_name(longer, uses);
+        const auto has_clash = [&, &sprite = file.sprite](const EngineClip& clip) {
+            return clashes(sprite, clip.name) && pictures_of({&clip, 1}).size() > 1;
+        };
+        if (std::ranges::any_of(file.clips, has_clash)) file.sprite = unused_name(longer, uses);
+        while (symbols_.contains(identifier_part(file.sprite)) ||
+               !own_symbols.insert(identifier_part(file.sprite)).second)
+            file.sprite = unused_name(longer, uses);
         const std::vector<std::string> played = pictures_of(file.clips);
         const auto is_named = [&](const std::string& picture) { return selection.has_file(picture); };
         if (!selection.is_all() && selection.has_name(file.sprite) && std::ranges::any_of(played, is_named))
@@ -542,12 +545,16 @@ void EngineArt::name_sprites(std::span<const FileGroup> groups, const Selection&
     for (const FileGroup* group : all) {
         const auto is_needed = [&](const Picture& picture) { return needed_pictures.contains(picture.file.path); };
         if (std::ranges::none_of(group->pictures, is_needed)) continue;
-        for (std::string& name : names_for(*group)) needed_.insert(std::move(name));
+        for (std::string& name : possible_names(*group)) needed_.insert(std::move(name));
     }
     for (Diagnostic& each : diagnostics_) {
         const auto file = clip_files_.find(each.sprite);
         each.sprite = file == clip_files_.end() ? "" : file->second.sprite;
     }
+}
+
+bool EngineArt::clashes(const std::string& sprite, const std::string& animation) const {
+    return symbols_.contains(identifier_part(sprite + "_" + animation));
 }
 
 const EnginePicture* EngineArt::find(const ArtFile& file) const {
@@ -634,8 +641,10 @@ bool plan_engine_cut(const EnginePicture& picture, bool accepts_whole, PicturePr
     };
     if (divided != nullptr && size.w % divided->cells.w == 0 && size.h % divided->cells.h == 0)
         return use(GridCut{{rect_of(*divided, size).size()}}, divided->place);
-    if (picture.tiles && picture.tiles->grid.cell.area() > 0 && grid_shape(size, picture.tiles->grid).area() > 0)
+    if (picture.tiles && picture.tiles->grid.cell.area() > 0 && grid_shape(size, picture.tiles->grid).area() > 0) {
+        plan.metadata.kind = SpriteKind::tiles;
         return use(GridCut{picture.tiles->grid, true}, picture.tiles->place);
+    }
     if (picture.areas.empty()) return false;
     if (divided != nullptr) {
         // Cells that do not divide the picture start where the engine starts them.
@@ -647,10 +656,14 @@ bool plan_engine_cut(const EnginePicture& picture, bool accepts_whole, PicturePr
         if (!cells.regions.empty()) return use(RegionCut{std::move(cells.regions), true}, divided->place);
     }
     if (parts.empty()) return accepts_whole && use(GridCut{{size}}, picture.areas[0].place);
-    const auto is_first = [&](const Area& area) { return rect_of(area, size) == parts[0].rect; };
+    const auto is_first = [&](const Area& area) {
+        return intersection(rect_of(area, size), Rect::at({}, size)) == parts[0].rect;
+    };
     const engine::Place& place = std::ranges::find_if(picture.areas, is_first)->place;
     const std::optional<Grid> grid = grid_through(parts);
-    if (grid && grid_shape(size, *grid).area() <= limits::frames && probe.fits(*grid))
+    // A few things that are picked out of a large picture lie on some grid by chance.
+    const int most_cells = picture.is_played ? limits::frames : std::min(limits::frames, 4 * count_of(parts));
+    if (grid && grid_shape(size, *grid).area() <= most_cells && probe.fits(*grid))
         return use(GridCut{*grid, true}, place);
     return use(RegionCut{std::move(parts), true}, place);
 }

@@ -16,6 +16,7 @@ struct EnginePicture {
     ArtFile file;
     std::vector<engine::Area> areas;  ///< those that clips play come last
     std::optional<engine::TileGrid> tiles;
+    bool is_played = false;
 };
 
 /// The clips that one scene or resource defines, as far as they concern the art.
@@ -27,7 +28,7 @@ struct EngineClipFile {
 /// What Godot and Unity projects say of the listed art. It spells each path as the listing does. Any thread may ask.
 class EngineArt {
 public:
-    /// Takes the data, and notes the frames and pictures that it names in vain.
+    /// Takes the data, and notes the frames and pictures that it names but that are not there.
     EngineArt(std::vector<EngineProject> projects, std::span<const ArtFolder> folders, Inputs& inputs);
 
     /// Names the sprites that clips may make, and finds the pictures that the selected ones need.
@@ -35,6 +36,9 @@ public:
 
     /// Whether a sprite of that name must be planned, to know whether it plays a clip that was asked for.
     bool needs(const std::string& sprite) const { return needed_.contains(sprite); }
+
+    /// Whether another sprite may have the name of this animation's own file, such as hero_walk.gif.
+    bool clashes(const std::string& sprite, const std::string& animation) const;
 
     /// Null for a picture that the data never mentions.
     const EnginePicture* find(const ArtFile& file) const;
@@ -50,6 +54,7 @@ private:
 
     std::map<std::string, EnginePicture> pictures_;
     std::map<std::string, EngineClipFile> clip_files_;
+    std::set<std::string> symbols_;  ///< of every name that a sprite may have
     std::set<std::string> needed_;
     Diagnostics diagnostics_;
 };
