@@ -104,11 +104,14 @@ struct Diagnostic {
     std::string message;
     std::string hint;
     std::string animation;  ///< the first one with the finding. Only `check` sets it, so `fields` leaves it out
+    /// The names that it had before its sprite was joined or renamed. The "allow" of each applies too.
+    std::vector<std::string> earlier_names;
 
     bool operator==(const Diagnostic&) const = default;
 
     static void fields(auto& self, auto& visit) {
-        visit(self.severity, self.rule, self.file, self.sprite, self.frame, self.message, self.hint);
+        visit(self.severity, self.rule, self.file, self.sprite, self.frame, self.message, self.hint,
+              self.earlier_names);
     }
 };
 

@@ -43,15 +43,16 @@ auto names_below(const std::set<std::string>& names, const std::string& folder) 
     return std::ranges::subrange(names.lower_bound(folder + '/'), names.lower_bound(folder + after_slash));
 }
 
-class Gatherer {
+/// Does the work of `gather_into_globs`.
+class GlobGatherer {
 public:
-    Gatherer(const std::set<std::string>& names, const NamesInUse& in_use) : names_(names), in_use_(in_use) {}
+    GlobGatherer(const std::set<std::string>& names, const NamesInUse& in_use) : names_(names), in_use_(in_use) {}
 
     std::vector<std::string> run() {
         std::map<std::string, std::vector<std::string>> listed;
         for (const std::string& name : names_) {
             const std::string folder(folder_of(name));
-            if (const std::optional<std::string> widest = widest_agreeing(folder)) {
+            if (const std::optional<std::string> widest = widest_whole_folder(folder)) {
                 patterns_.insert(name_in(*widest, "*"));
             } else if (has_glob_syntax(name)) {
                 patterns_.insert(pattern_for_one(name, in_use_));
@@ -64,11 +65,12 @@ public:
     }
 
 private:
-    std::optional<std::string> widest_agreeing(const std::string& folder) {
+    /// The outermost folder, from this one up, that `folder/*` can stand for.
+    std::optional<std::string> widest_whole_folder(const std::string& folder) {
         if (!folder.empty()) {
-            if (std::optional<std::string> wider = widest_agreeing(std::string(folder_of(folder)))) return wider;
+            if (std::optional<std::string> wider = widest_whole_folder(std::string(folder_of(folder)))) return wider;
         }
-        const auto [known, is_new] = agrees_.try_emplace(folder);
+        const auto [known, is_new] = is_whole_.try_emplace(folder);
         if (is_new) {
             const auto sprites = names_below(in_use_.sprites, folder);
             known->second =
@@ -95,14 +97,14 @@ private:
 
     const std::set<std::string>& names_;
     const NamesInUse& in_use_;
-    std::map<std::string, bool> agrees_;  ///< for each folder that was asked about
+    std::map<std::string, bool> is_whole_;  ///< cached, by folder
     std::set<std::string> patterns_;
 };
 
-/// Sections by the name or the glob that they stand under.
+/// Sections by their key: a name or a glob.
 using Sections = std::map<std::string, Json>;
 
-/// What a sprite's frames are made from, in a form to compare: its files and its grid.
+/// By sprite: its files and its grid, as text to compare.
 using SpriteCuts = std::map<std::string, std::string>;
 
 /// What `init` would write about the art that the project file does not describe yet.
@@ -112,8 +114,8 @@ struct Proposals {
     SpriteCuts planned;
 };
 
-/// Gives the section that key, unless it has it.
-void state(Sections& sections, const std::string& pattern, std::string_view key, Json value) {
+/// Adds the key to the section, unless it is there already.
+void add_key(Sections& sections, const std::string& pattern, std::string_view key, Json value) {
     Json& section = sections.try_emplace(pattern, Json::object()).first->second;
     if (find_member(section, key) == nullptr) add_member(section, key, std::move(value));
 }
@@ -131,28 +133,28 @@ void propose_series(const Project& project, const SpritePlan& plan, bool is_doub
     if (name.empty()) return;
     const ReadOptions options = project.resolve(name)->read;
     if (options.has_exact_section || options.series != Series::automatic) return;
-    // What the file says of a picture is what keeps it out of a series.
+    // A picture with settings of its own is already kept out of a series by them.
     if (!is_series && (plan.settings->read.has_exact_section || plan.settings->read.series != Series::automatic))
         return;
-    state(sections, name, "series", is_series ? "on" : "off");
-    if (is_series && is_doubtful) state(sections, name, "unconfirmed", true);
+    add_key(sections, name, "series", is_series ? "on" : "off");
+    if (is_series && is_doubtful) add_key(sections, name, "unconfirmed", true);
 }
 
 void propose_cut(const SpritePlan& plan, bool is_doubtful, Sections& sections) {
     const std::optional<Guess>& guess = plan.origin.guess;
     if (!guess || plan.settings->read.has_exact_section) return;
     if (plan.origin.cell_from == CellFrom::single) {
-        state(sections, plan.name, "cell", "whole");
+        add_key(sections, plan.name, "cell", "whole");
     } else {
         const Grid& grid = guess->candidates[0];
-        state(sections, plan.name, "cell", to_text(grid.cell));
-        if (grid.margin != 0) state(sections, plan.name, "margin", from_typed(to_text(grid.margin)));
-        if (grid.spacing != 0) state(sections, plan.name, "spacing", from_typed(to_text(grid.spacing)));
+        add_key(sections, plan.name, "cell", to_text(grid.cell));
+        if (grid.margin != 0) add_key(sections, plan.name, "margin", from_typed(to_text(grid.margin)));
+        if (grid.spacing != 0) add_key(sections, plan.name, "spacing", from_typed(to_text(grid.spacing)));
     }
-    if (is_doubtful || guess->offers_islands) state(sections, plan.name, "unconfirmed", true);
+    if (is_doubtful || guess->offers_islands) add_key(sections, plan.name, "unconfirmed", true);
 }
 
-/// For each of the sprites, and each of their parts.
+/// Includes the parts of joined sprites.
 SpriteCuts cuts_of(std::span<const SpritePlan> plans) {
     SpriteCuts cuts;
     for_each_plan_and_part(plans, [&](const SpritePlan& plan) {
@@ -188,7 +190,7 @@ Proposals propose_sections(const Project& project, Workers& workers, Diagnostics
                                                                                                          : "";
     };
     for (const std::string& name : map_sprites(project, art, workers, name_if_in_rows)) {
-        if (!name.empty()) state(proposals.cuts, name, "row-animations", true);
+        if (!name.empty()) add_key(proposals.cuts, name, "row-animations", true);
     }
     append(diagnostics, std::move(art.diagnostics));
     return proposals;
@@ -225,7 +227,7 @@ std::string text_without_sections(const Project& project, const Path& folder, Se
         if (setting.is_for_one_run) continue;
         // A flag overrides the art, and so does a section. The top of the file does not.
         if (setting.needs_a_section()) {
-            state(sections, "*", setting.name, value_json(flag, project.files(), folder));
+            add_key(sections, "*", setting.name, value_json(flag, project.files(), folder));
         } else {
             root[setting.name] = value_json(flag, project.files(), folder);
         }
@@ -251,7 +253,7 @@ public:
         // Files that only a glob matches may be grouped in another way. Such a folder gets a section for each sprite.
         std::set<std::string> folders_by_name;
         for (;;) {
-            ProjectFileDraft draft = drafted(folders_by_name);
+            ProjectFileDraft draft = make_draft(folders_by_name);
             if (draft.added_sections == 0) return draft;
             const std::size_t before = folders_by_name.size();
             folders_by_name.merge(folders_changed_by(draft.bytes, workers));
@@ -263,7 +265,7 @@ private:
     void add_gathered(const Sections& by_name, const std::set<std::string>& folders_by_name, Sections& sections) const {
         const auto add = [&](const std::string& pattern, const Json& section) {
             if (in_use_.patterns.contains(pattern)) return;
-            for (const auto& item : section.items()) state(sections, pattern, item.key(), item.value());
+            for (const auto& item : section.items()) add_key(sections, pattern, item.key(), item.value());
         };
         std::map<std::string, std::set<std::string>> alike;
         for (const auto& [name, section] : by_name) {
@@ -281,7 +283,7 @@ private:
         }
     }
 
-    ProjectFileDraft drafted(const std::set<std::string>& folders_by_name) const {
+    ProjectFileDraft make_draft(const std::set<std::string>& folders_by_name) const {
         Sections sections = of_flags_;
         add_gathered(proposals_.series, folders_by_name, sections);
         add_gathered(proposals_.cuts, folders_by_name, sections);
@@ -327,7 +329,7 @@ private:
 }  // namespace
 
 std::vector<std::string> gather_into_globs(const std::set<std::string>& names, const NamesInUse& in_use) {
-    return Gatherer(names, in_use).run();
+    return GlobGatherer(names, in_use).run();
 }
 
 std::string pattern_for_one(const std::string& name, const NamesInUse& in_use) {

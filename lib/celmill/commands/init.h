@@ -24,7 +24,7 @@ Path usual_art(const FileSystem& files);
 /// The least that a project file in `folder` says: its version and its art.
 Json new_project_json(std::span<const Path> art, const FileSystem& files, const Path& folder);
 
-// Both write down all that reading the art had to guess, and draft nothing if `diagnostics` then has an error. To be
+// These two write down every guess about the art, and draft nothing if `diagnostics` then has an error. To be
 // sure that their globs change no sprite, they plan the art again under the draft.
 
 /// A new project file for `path`, with the project's flags.

@@ -180,7 +180,6 @@ std::string template_contexts(const Project& project, Diagnostics& diagnostics) 
                     to_text(TemplateContext(job.variant(scale), any_template.name, all_names, diagnostics).for_page(0));
         });
     }
-    project.filter_diagnostics(diagnostics);
     return text;
 }
 

@@ -372,7 +372,10 @@ Diagnostics Project::filtered(Diagnostics diagnostics) const {
     std::set<std::tuple<std::string, std::string, std::string>> reported;
     Diagnostics kept;
     for (Diagnostic& diagnostic : diagnostics) {
-        if ((diagnostic.sprite.empty() ? settings_ : resolve(diagnostic.sprite))->allows(diagnostic.rule)) continue;
+        const auto allows = [&](const std::string& name) {
+            return (name.empty() ? settings_ : resolve(name))->allows(diagnostic.rule);
+        };
+        if (allows(diagnostic.sprite) || std::ranges::any_of(diagnostic.earlier_names, allows)) continue;
         // Writers note an ignored setting for each sprite in which they ignore it.
         const bool is_new = diagnostic.rule == Rule::ignored_setting
                                 ? reported.emplace("", "", diagnostic.message).second

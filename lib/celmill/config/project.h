@@ -97,7 +97,6 @@ public:
     /// Without those that are allowed or repeated. An ignored setting is noted once for all sprites. Planning, loading
     /// and the cache keep all their diagnostics: only the end of a command calls this.
     Diagnostics filtered(Diagnostics diagnostics) const;
-    void filter_diagnostics(Diagnostics& diagnostics) const { diagnostics = filtered(std::move(diagnostics)); }
 
 private:
     /// What a sprite's settings depend on, besides the project.

@@ -59,11 +59,11 @@ void read_parts(Sprite& sprite, SpritePlan& plan, Workers& workers, Diagnostics&
     std::vector<Diagnostics> reported(parts.size());
     workers.for_each(count_of(parts), [&](int i) {
         const std::string file = joined.parts[i].origin.file;
-        const SharedSettings settings = joined.parts[i].settings;
+        const std::string name = joined.parts[i].name;
         attempt(reported[i], file, [&] { parts[i] = load_sprite(std::move(joined.parts[i]), workers, reported[i]); });
         if (has_failure(reported[i]))
             throw Error(*std::ranges::find(reported[i], Severity::error, &Diagnostic::severity));
-        std::erase_if(reported[i], [&](const Diagnostic& each) { return settings->allows(each.rule); });
+        for (Diagnostic& each : reported[i]) each.earlier_names.push_back(name);
     });
     for (Diagnostics& each : reported) append(diagnostics, std::move(each));
     plan.metadata = join_parts(sprite, std::move(parts), joined.animations, plan.settings->read, diagnostics);

@@ -114,12 +114,7 @@ JobRunner::JobRunner(const Project& project, std::span<SpritePlan> sprites, std:
     : project_(project), plans_(sprites), sprite_keys_(sprites.size()), out_(out), workers_(workers) {
     cache_.reserve(cached.size());
     for (CacheEntry& entry : cached) cache_.emplace(entry.key, std::move(entry));
-    workers.for_each(count_of(sprites), [&](int i) {
-        sprite_keys_[i] = sprites[i].digest();
-        // Loading drops the allowed diagnostics of parts.
-        if (std::holds_alternative<JoinedParts>(sprites[i].cut))
-            sprite_keys_[i] = digest(to_archive(project.settings().allow), sprite_keys_[i]);
-    });
+    workers.for_each(count_of(sprites), [&](int i) { sprite_keys_[i] = sprites[i].digest(); });
 }
 
 std::optional<CacheEntry> JobRunner::reuse(std::uint64_t key) {

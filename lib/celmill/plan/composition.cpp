@@ -34,11 +34,9 @@ public:
             plans_.sprites.push_back(std::move(plan));
         }
         std::ranges::stable_sort(plans_.sprites, {}, &SpritePlan::name);
-        // A part's own "allow" must apply before its diagnostics take the name of the whole.
-        project_.filter_diagnostics(plans_.diagnostics);
         for (Diagnostic& diagnostic : plans_.diagnostics) {
             if (const auto found = final_names_.find(diagnostic.sprite); found != final_names_.end())
-                diagnostic.sprite = found->second;
+                diagnostic.earlier_names.push_back(std::exchange(diagnostic.sprite, found->second));
         }
     }
 
