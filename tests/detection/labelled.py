@@ -1,8 +1,16 @@
-"""The corpus's pictures whose grids are known, and their folds for cross-validation."""
+"""The pictures whose grids are known, and their folds for validation.
+
+Some are in the corpus. The rest are listed in labels.tsv, and lie in the folder that CELMILL_CHECKOUTS names: each
+repository as OWNER+NAME, at the listed commit. A row that names no repository is from the one above it. Its digest is
+the start of the file's ID in Git. Its part is "tune" or "aside", which is never fitted to.
+"""
 
 import hashlib
 import json
+import os
+import zlib
 from collections import Counter, namedtuple
+from pathlib import Path
 
 import numpy as np
 from PIL import Image
@@ -64,7 +72,30 @@ def unfolded(corpus):
                 )
 
 
+def listed(part):
+    """No picture is listed twice, or is in the corpus too. An owner's repositories are in one part and one fold."""
+    checkouts, source = Path(os.environ["CELMILL_CHECKOUTS"]), None
+    for row in read_table(Path(__file__).with_name("labels.tsv")):
+        source = row if row["repo"] else source
+        if source["part"] != part:
+            continue
+        repo = source["repo"]
+        path = checkouts / repo.replace("/", "+") / row["path"]
+        content = path.read_bytes()
+        if not hashlib.sha1(b"blob %d\0" % len(content) + content).hexdigest().startswith(row["digest"]):
+            raise ValueError(f"{path} is not the file that was labelled: check out {source['commit']}")
+        kind, *words = row["label"].split()
+        numbers = [tuple(map(int, word.split(","))) for word in words]
+        grid, rects = (ISLANDS, numbers) if kind == ISLANDS else (Grid(*numbers[0]), None)
+        yield Labelled(part, path, repo, kind, grid, rects, zlib.crc32(repo.split("/")[0].encode()) % FOLDS)
+
+
 def labelled(corpus):
+    """All that may be fitted to."""
+    return of_corpus(corpus) + list(listed("tune"))
+
+
+def of_corpus(corpus):
     """Repositories that share a picture are one group, and a group is in one fold."""
     pictures = list(unfolded(corpus))
     group, first_with = {each.repo: each.repo for each in pictures}, {}
