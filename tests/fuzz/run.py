@@ -103,6 +103,7 @@ def make_seeds():
             b'{ // a\r\n\t"a": {"b": 1, /* c */ "d": [2]}, # e\r\n\t"f": {},\r\n}\0{"a": {"d": 3}, "g": {}}',
         ],
         "editor": read_all("tests/fuzz/editor_requests.txt"),
+        "godot": read_all("tests/fuzz/godot_scene.tscn"),
         "unity": [b"\f".join(read_all("tests/fuzz/unity_texture.meta", "tests/fuzz/unity_clip.anim"))],
         "scene": read_all("samples/scene.txt"),
         "manifest": read_all(f"{out}/.celmill-manifest"),

@@ -320,6 +320,15 @@ void template_file(ByteView input) {
     require(is_done || said.back().rule == Rule::limit, "every name in the context");
 }
 
+void use(const engine::EngineData& data) {
+    for (const engine::Area& area : data.areas) require(!area.rect || !area.rect->empty(), "a sprite with pixels");
+    for (const engine::EngineClip& clip : data.clips) {
+        for (const engine::ClipFrame& frame : clip.frames)
+            require(frame.delay.num > 0 && frame.delay.den > 0, "a frame that takes time");
+        for (const Event& event : clip.events) require(event.entry < count_of(clip.frames), "an entry that exists");
+    }
+}
+
 /// A .meta file, a form feed, and a clip.
 void unity_files(ByteView input) {
     const std::string text = decode_text(input);
@@ -327,13 +336,16 @@ void unity_files(ByteView input) {
     const engine::Reader& reader = engine::unity_reader;
     const std::array<engine::FileSummary, 2> files{{{"a.anim", reader.summarise("a.anim", parts.back())},
                                                     {"a.png.meta", reader.summarise("a.png.meta", parts.front())}}};
-    const engine::EngineData data = reader.link(files);
-    for (const engine::Area& area : data.areas) require(!area.rect || !area.rect->empty(), "a sprite with pixels");
-    for (const engine::EngineClip& clip : data.clips) {
-        for (const engine::ClipFrame& frame : clip.frames)
-            require(frame.delay.num > 0 && frame.delay.den > 0, "a frame that takes time");
-        for (const Event& event : clip.events) require(event.entry < count_of(clip.frames), "an entry that exists");
-    }
+    use(reader.link(files));
+}
+
+/// The text is two scenes, so that it can instance itself.
+void godot_scene(ByteView input) {
+    const std::string text = decode_text(input);
+    const engine::Reader& reader = engine::godot_reader;
+    const std::array<engine::FileSummary, 2> files{
+        {{"a.tscn", reader.summarise("a.tscn", text)}, {"b.tscn", reader.summarise("b.tscn", text)}}};
+    use(reader.link(files));
 }
 
 struct Target {
@@ -350,7 +362,8 @@ constexpr auto table = std::to_array<Target>({
     {"editor", editor_requests}, {"scene", scene_script},        {"manifest", manifest_file},
     {"baseline", baseline_file}, {"decompressor", decompressor}, {"colour-decompressor", colour_decompressor},
     {"palette", palette_file},   {"template", template_file},    {"webp", webp_file},
-    {"bmfont", described_art},   {"unity", unity_files},         {"bdf", bdf_file},
+    {"bmfont", described_art},   {"unity", unity_files},         {"godot", godot_scene},
+    {"bdf", bdf_file},
 });
 
 }  // namespace

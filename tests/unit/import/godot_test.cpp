@@ -71,6 +71,7 @@ texture = ExtResource("a")
 hframes = 4
 vframes = 2
 frame = 7
+flip_h = true
 [node name="Player" type="AnimationPlayer" parent="."]
 libraries = {&"": SubResource("l")}
 )" + more_of_player,

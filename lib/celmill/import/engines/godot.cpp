@@ -310,7 +310,10 @@ private:
         EngineClip clip{.name = name, .mode = mode_of(animation), .place = animation.place()};
         const double length = animation["length"].number(1);
         std::vector<double> times;
-        for (const Pose& pose : poses_of(keys, node.pose(), clip.mode)) {
+        // The way that the node was saved facing is no part of a player's animation.
+        Pose rest = node.pose();
+        for (const Channel flip : {Channel::flip_x, Channel::flip_y}) rest.set({.channel = flip});
+        for (const Pose& pose : poses_of(keys, rest, clip.mode)) {
             std::optional<Area> area =
                 node.is_animated_sprite() ? animated_area(node, pose, name) : sprite_area(node, pose, name);
             if (area) add_area(*area);

@@ -186,7 +186,7 @@ void Documents::say_once(const std::string& file, std::string_view what, std::st
 }
 
 std::optional<std::string> Documents::lost_resource(const Value& reference) {
-    const std::string path = path_of(reference);
+    std::string path = path_of(reference);
     if (has_ending(path, {"tres"}) && at(path) == nullptr) return path;
     const bool is_unknown = path.empty() && reference.text.ends_with(')') && resource(reference).section == nullptr;
     return is_unknown ? std::optional(reference.string()) : std::nullopt;
