@@ -18,6 +18,13 @@
 #include "celmill/pipeline/file_signatures.h"
 
 namespace celmill {
+
+/// A file that looks like an output, though no manifest lists it and the build does not make it.
+struct Orphan {
+    std::string path;         ///< below the output folder
+    bool is_certain = false;  ///< its content says that a build of this name wrote it
+};
+
 namespace {
 
 constexpr std::string_view other_folder_hint = "choose a folder of its own with -o";
@@ -61,12 +68,6 @@ std::uint64_t digest_of_art_paths(const FileSystem& files, std::span<const Path>
     for (const Path& root : art) sum = digest(relative_path(files, root, out).generic_string(), sum);
     return sum;
 }
-
-/// A file that looks like an output, though no manifest lists it and the build does not make it.
-struct Orphan {
-    std::string path;         ///< below the output folder
-    bool is_certain = false;  ///< its content says that a build of this name wrote it
-};
 
 struct OwnAtlas {
     std::string build_name;
