@@ -10,6 +10,7 @@ from PIL import Image
 from support.art import all_pixels, blobs, loaded, save, save_series, sheet
 from support.browser import from_url, in_chromium
 from support.editor import Editor
+from support.engine_projects import godot_project, godot_scene, save_strip
 from support.tool import CELMILL, SAMPLES, as_json, celmill, inspect, read_json, shapes, tree, write
 
 Step = tuple[Any, ...]
@@ -181,3 +182,12 @@ def test_names_stay_text_in_a_narrow_light_window() -> None:
     assert texts == [name, name] and listed[0] == name and len(boxes) == 5
     assert all(box["width"] > 30 and box["right"] <= 640 and box["bottom"] <= 720 for box in boxes)
     assert min(Image.open("light.png").getpixel((2, 2))) > 200
+
+
+def test_it_names_the_line_of_the_scene_that_a_cut_came_from() -> None:
+    godot_project("art")
+    save_strip("art/hero.png")
+    write("art/hero.tscn", godot_scene("hero.png"))
+    with Editor() as editor:
+        [shown] = on_page(editor, row("hero"), ("texts", "body"))
+    assert f"As {inspect()['hero']['stated_at']} says." in shown[0] and "art/hero.tscn:" in shown[0]

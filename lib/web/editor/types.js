@@ -70,7 +70,7 @@
  * @property {string} file
  * @property {string} sheet_name whose section says how it is cut
  * @property {boolean} doubtful
- * @property {{from: string, guess: string, files: number, run: string, parts: string[]} | null} origin
+ * @property {{from: string, guess: string, stated_at: string, files: number, run: string, parts: string[]} | null} origin
  * @property {StatedValues} values
  * @property {Cut} cut
  * @property {Choice[]} choices the present one first

@@ -3,10 +3,14 @@
 import { create } from "../../../lib/web/shared/dom.js";
 
 /**
- * These hold no art, and can be huge.
+ * These hold no art, and can be huge. Every other file is kept, since an engine's data may be in any folder.
  * @param {string} name of a folder
+ * @param {(name: string) => boolean} isBeside whether a folder of that name lies beside it
  */
-const isPassedOver = (name) => name.startsWith(".") || name === "node_modules";
+const isPassedOver = (name, isBeside) =>
+  name.startsWith(".") ||
+  name === "node_modules" ||
+  (["Library", "Temp"].includes(name) && ["Assets", "ProjectSettings"].every(isBeside));
 
 /**
  * @param {FileSystemEntry} entry
@@ -21,14 +25,17 @@ async function collect(entry, files) {
     return;
   }
   const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
+  /** @type {FileSystemEntry[]} */
+  const inside = [];
   for (;;) {
     /** @type {FileSystemEntry[]} */
     const batch = await new Promise((resolve, reject) => reader.readEntries(resolve, reject));
-    if (!batch.length) return;
-    await Promise.all(
-      batch.filter((each) => each.isFile || !isPassedOver(each.name)).map((each) => collect(each, files)),
-    );
+    if (!batch.length) break;
+    inside.push(...batch);
   }
+  const isBeside = (/** @type {string} */ name) => inside.some((each) => each.name === name);
+  const wanted = inside.filter((each) => each.isFile || !isPassedOver(each.name, isBeside));
+  await Promise.all(wanted.map((each) => collect(each, files)));
 }
 
 /**
@@ -36,7 +43,17 @@ async function collect(entry, files) {
  * @returns {Files}
  */
 function byPath(chosen) {
-  const wanted = [...chosen].filter((file) => !file.webkitRelativePath.split("/").slice(1, -1).some(isPassedOver));
+  const all = [...chosen];
+  /** @param {File} file */
+  const foldersOf = (file) => {
+    const names = file.webkitRelativePath.split("/").slice(0, -1);
+    return names.map((name, i) => ({ name, parent: names.slice(0, i).join("/") })).slice(1);
+  };
+  const folders = new Set(all.flatMap(foldersOf).map(({ name, parent }) => `${parent}/${name}`));
+  const wanted = all.filter(
+    (file) =>
+      !foldersOf(file).some(({ name, parent }) => isPassedOver(name, (other) => folders.has(`${parent}/${other}`))),
+  );
   return new Map(wanted.map((file) => [file.webkitRelativePath || file.name, file]));
 }
 

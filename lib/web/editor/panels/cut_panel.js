@@ -30,7 +30,9 @@ const isSheet = (/** @type {View} */ view) => view.sheet && isCut("grid", "whole
 function reason({ origin, cut }) {
   if (cut.way === "joined") return `Made of ${origin?.parts.join(", ")}.`;
   if (cut.way === "map") return "These are the tiles that its map uses.";
-  if (cut.way === "series") return `A series of ${plural(origin?.files ?? 0, "file")}.`;
+  const stated = origin?.stated_at ? `As ${origin.stated_at} says.` : "";
+  if (cut.way === "series") return `A series of ${plural(origin?.files ?? 0, "file")}. ${stated}`.trim();
+  if (stated) return stated;
   return origin?.guess ? `A guess, ${origin.guess}.` : (sources[origin?.from ?? ""] ?? "");
 }
 
