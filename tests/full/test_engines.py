@@ -74,6 +74,15 @@ def test_phaser(plays, engine, name, flags):
     assert rendered("phaser.js", plays, engine=engine, format=name) == all_due(plays)
 
 
+@pytest.mark.parametrize("name", ["phaser", "sparrow"])
+def test_phaser_plays_under_stated_keys(plays, name):
+    celmill(f"build --to {name} --frame-key {{file}} --animation-key {{sprite}}-{{animation}}")
+    renamed = [play | {"key": f"{play['sprite']}-{play['name']}"} for play in plays]
+    stills = {f"gem_{number}.png": Image.open(f"art/gem_{number}.png") for number in (1, 2, 3)}
+    shown = rendered("phaser.js", renamed, engine="phaser3", format=name, stills=list(stills))
+    assert shown == all_due(plays) + all_pixels(stills.values())
+
+
 @pytest.mark.parametrize("flags", [*PACKINGS, "--max-size 48 --padding 0 --columns 2"])
 def test_pixi(plays, flags):
     celmill(f"build --to pixi --strict {flags}")

@@ -140,7 +140,9 @@ struct ReadOptions {
     bool drop_unused = false;
     bool merge_equal = false;
     Anchor anchor = Anchor::bottom;
-    std::string atlas_name;          ///< of the atlas that it joins, whatever `--atlas` says
+    std::string atlas_name;  ///< of the atlas that it joins, whatever `--atlas` says
+    std::string frame_key;   ///< a pattern; empty for each format's usual keys
+    std::string animation_key;
     bool has_exact_section = false;  ///< the project file names this very sprite
     bool keeps_blank_cells = false;  ///< the last cells of a sheet are frames even if they are blank
     std::u32string chars;            ///< of a font's glyphs; empty for those from the space onwards

@@ -80,6 +80,11 @@ std::int64_t parse_max_pixels(Text text) {
     return parse_whole(text, 1, std::int64_t{1} << 46);
 }
 
+std::string checked_key_pattern(Text text) {
+    filled_key(text, {});
+    return std::string(text);
+}
+
 std::optional<int> parse_threshold(Text text) {
     return text == "auto" ? std::nullopt : std::optional<int>(parse_whole(text, 0, 255));
 }
@@ -91,6 +96,16 @@ int number(Text text) {
 
 bool writes(const Settings& settings, Text format) {
     return std::ranges::count(settings.to, format, &Format::name) > 0;
+}
+
+bool writes_frame_keys(const Settings& settings) {
+    return std::ranges::any_of(settings.to, [](const Format* format) {
+        return format->templates != nullptr || format->keys == Keys::of_both;
+    });
+}
+
+bool writes_animation_keys(const Settings& settings) {
+    return writes_frame_keys(settings) || std::ranges::count(settings.to, Keys::of_animations, &Format::keys) > 0;
 }
 
 void add_format(Settings& settings, Text name) {
@@ -238,6 +253,10 @@ constexpr IgnoredWhen no_pages_or_strips{[](const Settings& s) { return !writes_
 constexpr IgnoredWhen not_trimmed{[](const Settings& s) { return !s.exports.atlas.trim; }, "nothing is trimmed", "add --trim"};
 constexpr IgnoredWhen no_grid{[](const Settings& s) { return s.exports.atlas.pack != Packing::grid && !writes(s, "tiled"); },
     "only a grid has them", "use --pack grid"};
+constexpr IgnoredWhen no_frame_keys{[](const Settings& s) { return !writes_frame_keys(s); },
+    "no format of this build has keys for frames", "add --to phaser, pixi, libgdx or sparrow, or a template"};
+constexpr IgnoredWhen no_animation_keys{[](const Settings& s) { return !writes_animation_keys(s); },
+    "no format of this build has keys for animations", "add one, as with --to phaser"};
 constexpr IgnoredWhen no_meta{[](const Settings& s) { return !writes(s, "meta"); },
     "this build writes no meta lines", "add --to meta"};
 constexpr IgnoredWhen no_device{writes_for_no_device,
@@ -412,6 +431,14 @@ constexpr std::array table{
     Setting{.name = "atlas-name", .topic = Topic::atlas, .value = "NAME",
             .help = "put sprites on the atlas of this name", .field = field<set_atlas_name, &ReadOptions::atlas_name>,
             .applies_to = AppliesTo::shared, .ignored_when = {&no_atlas}},
+    Setting{.name = "frame-key", .topic = Topic::atlas, .value = "PATTERN",
+            .help = "what an engine calls each frame, made of {sprite} {index} {animation} {file} {stem}",
+            .field = field<checked_key_pattern, &ReadOptions::frame_key>, .applies_to = AppliesTo::shared,
+            .ignored_when = {&no_frame_keys}},
+    Setting{.name = "animation-key", .topic = Topic::atlas, .value = "PATTERN",
+            .help = "the same for each animation, such as {sprite}-{animation}",
+            .field = field<checked_key_pattern, &ReadOptions::animation_key>, .applies_to = AppliesTo::shared,
+            .ignored_when = {&no_animation_keys}},
     Setting{.name = "variants", .topic = Topic::atlas, .value = "SCALE,...",
             .help = "write each atlas at each of these scales, such as 1,0.5",
             .field = field<parse_variants, &AtlasOptions::variants>, .ignored_when = {&no_atlas}},

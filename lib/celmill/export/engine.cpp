@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <unordered_map>
 #include <vector>
 
 #include <fmt/format.h>
@@ -13,12 +14,39 @@
 namespace celmill {
 
 std::string frame_key(const Sprite& sprite, int frame) {
-    return fmt::format("{}/{}", sprite.name, frame);
+    return sprite.frame_keys.empty() ? fmt::format("{}/{}", sprite.name, frame) : sprite.frame_keys[frame];
+}
+
+bool has_stated_frame_keys(const Job& job) {
+    return std::ranges::any_of(job.sprites, [](const Sprite* sprite) { return !sprite->frame_keys.empty(); });
+}
+
+void check_frame_keys(const Job& job) {
+    if (!has_stated_frame_keys(job)) return;
+    std::unordered_map<std::string, std::pair<const Sprite*, int>> owners;
+    for (const Sprite* sprite : job.sprites) {
+        for (int frame = 0; frame < sprite->frames.count(); ++frame) {
+            const auto [known, is_new] = owners.try_emplace(frame_key(*sprite, frame), sprite, frame);
+            if (is_new) continue;
+            const auto [other, its_frame] = known->second;
+            throw Error(
+                sprite->about({.rule = Rule::name_clash,
+                               .message = fmt::format("frame {} of '{}' and frame {} of '{}' both have the key '{}'",
+                                                      its_frame, other->name, frame, sprite->name, known->first),
+                               .hint = fmt::format(R"(add {} to --frame-key, or give '{}' a "frame-key" of its own)",
+                                                   other == sprite ? "{index}" : "{sprite}", sprite->name)},
+                              frame));
+        }
+    }
+}
+
+std::string animation_key(const Sprite& sprite, const Animation& animation) {
+    return sprite.animation_keys.empty() ? full_name(sprite, animation, '/') : sprite.animation_keys.at(animation.name);
 }
 
 std::string claim_animation_key(const Sprite& sprite, const Animation& animation, std::string_view format,
                                 Exported& exported) {
-    std::string key = full_name(sprite, animation, '/');
+    std::string key = animation_key(sprite, animation);
     exported.claims.push_back(fmt::format("the {} animation '{}'", format, key));
     return key;
 }

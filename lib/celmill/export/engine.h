@@ -10,10 +10,19 @@
 /// What the formats for game engines share.
 namespace celmill {
 
-/// "hero/3". Engines keep the frames of all their atlases in one cache.
+/// "hero/3", or as `--frame-key` says.
 std::string frame_key(const Sprite& sprite, int frame);
 
-/// "hero/walk", or "hero" for the default. Engines keep animations in one table, so the key is claimed for `format`.
+/// Whether `--frame-key` names any of the job's frames. If not, no two have one key.
+bool has_stated_frame_keys(const Job& job);
+
+/// Throws an `Error` if two frames of the job have one key.
+void check_frame_keys(const Job& job);
+
+/// "hero/walk", or "hero" for the default; or as `--animation-key` says.
+std::string animation_key(const Sprite& sprite, const Animation& animation);
+
+/// The same. Engines keep animations in one table, so the key is claimed for `format`.
 std::string claim_animation_key(const Sprite& sprite, const Animation& animation, std::string_view format,
                                 Exported& exported);
 

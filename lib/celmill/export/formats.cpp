@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "celmill/export/engine.h"
 #include "celmill/export/templates/template.h"
 #include "celmill/export/writers.h"
 #include "celmill/sprite/frame_geometry.h"
@@ -33,24 +34,31 @@ constexpr std::array format_table{
            .can_hold = {.frame_geometry = false, .events = false, .compressed = false}, .for_device = true,
            .write = write_bin},
     Format{.name = "aseprite", .summary = "Aseprite's sheet JSON", .scope = Scope::atlas,
-           .can_hold = {.pages = false, .premultiplied = false}, .extrudes = true, .write = write_aseprite},
+           .can_hold = {.pages = false, .premultiplied = false}, .keys = Keys::of_animations,
+           .extrudes = true, .write = write_aseprite},
     Format{.name = "phaser", .summary = "a Phaser atlas and its animations", .scope = Scope::atlas,
-           .can_hold = web_engine, .extrudes = true, .write = write_phaser},
+           .can_hold = web_engine, .keys = Keys::of_both,
+           .extrudes = true, .write = write_phaser},
     Format{.name = "pixi", .summary = "a PixiJS spritesheet", .scope = Scope::atlas,
-           .can_hold = web_engine, .extrudes = true, .draws_by_scale = true, .write = write_pixi},
+           .can_hold = web_engine, .keys = Keys::of_both,
+           .extrudes = true, .draws_by_scale = true, .write = write_pixi},
     Format{.name = "tiled", .summary = "a Tiled tileset", .write = write_tiled},
     Format{.name = "godot", .summary = "Godot 4 SpriteFrames", .scope = Scope::atlas,
-           .can_hold = {.premultiplied = false}, .extrudes = true, .write = write_godot},
+           .can_hold = {.premultiplied = false}, .keys = Keys::of_animations,
+           .extrudes = true, .write = write_godot},
     Format{.name = "godot3", .summary = "Godot 3 SpriteFrames", .scope = Scope::atlas,
-           .can_hold = {.premultiplied = false}, .extrudes = true, .write = write_godot3},
+           .can_hold = {.premultiplied = false}, .keys = Keys::of_animations,
+           .extrudes = true, .write = write_godot3},
     Format{.name = "libgdx", .summary = "a libGDX atlas and its timing", .scope = Scope::atlas,
-           .can_hold = {.trimmed_nine_slices = false}, .extrudes = true, .write = write_libgdx},
+           .can_hold = {.trimmed_nine_slices = false}, .keys = Keys::of_both,
+           .extrudes = true, .write = write_libgdx},
     Format{.name = "love", .summary = "a Lua module for LOVE", .scope = Scope::atlas,
            .extrudes = true, .draws_by_scale = true},
     Format{.name = "css", .summary = "CSS classes and keyframes", .scope = Scope::atlas,
            .can_hold = {.boxes = false, .events = false, .premultiplied = false}, .draws_by_scale = true},
     Format{.name = "sparrow", .summary = "the XML of Starling, Flixel and Phaser", .scope = Scope::atlas,
-           .can_hold = {.boxes = false, .events = false, .premultiplied = false}, .extrudes = true},
+           .can_hold = {.boxes = false, .events = false, .premultiplied = false}, .keys = Keys::of_both,
+           .extrudes = true},
     Format{.name = "c-rects", .summary = "a C header of rectangles and animations", .scope = Scope::atlas,
            .can_hold = {.boxes = false, .events = false}, .gather = gather_runtime},
     Format{.name = "pico8", .summary = "a PICO-8 cart", .scope = Scope::all, .write = write_pico8},
@@ -107,6 +115,7 @@ void write_job(const Format& format, Job& job, Exported& exported) {
             Rule::format_limit, fmt::format("{} cannot tell its loader that the pages are premultiplied", format.name),
             "set the texture's alpha mode or the blend mode in the game, or drop --premultiply"));
     }
+    if (format.keys == Keys::of_both) check_frame_keys(job);
     if (format.templates != nullptr) return format.templates->write(job, exported);
     if (format.write == nullptr) return write_built_in_template(format.name, job, exported);
     format.write(job, exported);

@@ -24,6 +24,9 @@ struct Capacity {
     bool tables = false;  ///< a font's characters, and a map's layers
 };
 
+/// Which of `--frame-key` and `--animation-key` a format follows.
+enum class Keys : std::uint8_t { none, of_animations, of_both };
+
 class TemplateFormat;
 
 struct Format {
@@ -31,6 +34,7 @@ struct Format {
     std::string_view summary;
     Scope scope = Scope::sprite;
     Capacity can_hold;
+    Keys keys = Keys::none;
     bool for_device = false;
     bool extrudes = false;        ///< extrudes frames by default, since its engine filters textures
     bool draws_by_scale = false;  ///< its engine divides sizes by the atlas's scale

@@ -96,7 +96,8 @@ private:
 
     std::string animation(const Sprite& sprite, const Animation& animation, int first_id) {
         const bool is_own_resource = sprite.name == name_ && (members_.size() == 1 || sprite.origin.is_joined);
-        const std::string name = is_own_resource                       ? animation.name
+        const std::string name = !sprite.animation_keys.empty()        ? animation_key(sprite, animation)
+                                 : is_own_resource                     ? animation.name
                                  : animation.name == default_animation ? short_name(sprite)
                                                                        : short_name(sprite) + "_" + animation.name;
         exported_.claims.push_back(fmt::format("the animation '{}' of {}", name, path_));

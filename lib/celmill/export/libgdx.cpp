@@ -1,3 +1,6 @@
+#include <map>
+#include <tuple>
+
 #include <fmt/format.h>
 
 #include "celmill/base/json.h"
@@ -56,20 +59,31 @@ void write_libgdx(Job& job, Exported& exported) {
         if (job.options.atlas.premultiply) pages.back() += "pma: true\n";
     }
     Json timing = Json::object();
+    const bool has_stated_keys = has_stated_frame_keys(job);
+    std::map<std::string, std::tuple<std::size_t, int, int>> first_regions;  // sprite, index and frame, by name
     for (std::size_t s = 0; s < job.sprites.size(); ++s) {
         const Sprite& sprite = *job.sprites[s];
         const auto add = [&](const std::string& name, int index, int frame) {
+            const auto [first, is_new] = first_regions.try_emplace(name, s, index, frame);
+            // The key of a still's frame may well be that of its animation.
+            if (!is_new && index < 0 && first->second == std::tuple(s, index, frame)) return;
+            if (!is_new && index <= 0 && has_stated_keys) {
+                fail(Rule::name_clash, fmt::format("a frame would share the libgdx region '{}'", name),
+                     "tell it apart with --frame-key or --animation-key");
+            }
             pages[atlas.placements[s][frame].page] += region(name, index, sprite, frame, atlas.placements[s][frame]);
         };
         for (const Animation& animation : sprite.animations) {
-            const std::string name = region_name(full_name(sprite, animation, '/'));
+            const std::string name = region_name(animation_key(sprite, animation));
             exported.claims.push_back(fmt::format("the libgdx region '{}'", name));
             const EvenSteps steps = even_steps(sprite, animation, most_even_steps, "libgdx", exported.diagnostics);
             for (int i = 0; i < count_of(steps.frames); ++i)
                 add(name, steps.frames.size() == 1 ? -1 : i, steps.frames[i]);
             add_member(timing, name, gdx_timing(sprite, animation, steps));
         }
-        for (const int frame : unplayed_frames(sprite)) add(region_name(frame_key(sprite, frame)), -1, frame);
+        for (const int frame :
+             sprite.frame_keys.empty() ? unplayed_frames(sprite) : frame_range(0, sprite.frames.count() - 1))
+            add(region_name(frame_key(sprite, frame)), -1, frame);
     }
     const std::string path = "libgdx/" + job.stem();
     exported.add(path + ".atlas", join(pages, ""));

@@ -49,6 +49,8 @@ void write_pixi(Job& job, Exported& exported) {
         for (int f = 0; f < count_of(placements); ++f)
             add_member(sheets[placements[f].page].frames, frame_key(sprite, f),
                        pixi_frame(sprite, f, placements[f], scale));
+        // Pixi keeps the frames of all its atlases in one cache.
+        for (const std::string& key : sprite.frame_keys) exported.claims.push_back("the pixi frame '" + key + "'");
         for (const Animation& animation : sprite.animations) {
             const EvenSteps steps = even_steps(sprite, animation, most_even_steps, "pixi", exported.diagnostics);
             Json names = Json::array();

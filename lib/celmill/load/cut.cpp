@@ -62,6 +62,10 @@ void set_readers(UnevenFrames& frames, const SpritePlan& plan,
     }
 }
 
+FrameOrigin frame_origin(const ArtFile& file, std::optional<Rect> rect = {}) {
+    return {.file = file.path, .rect = rect, .name = file.below_art()};
+}
+
 UnevenFrames whole_pictures(const SpritePlan& plan, Origin& origin) {
     std::int64_t total = 0;
     for (const PlannedPicture& picture : plan.pictures) total += picture.header.frames;
@@ -75,7 +79,7 @@ UnevenFrames whole_pictures(const SpritePlan& plan, Origin& origin) {
         for (int f = 0; f < picture.header.frames && count_of(places) != plan.count; ++f) {
             places.emplace_back(p, f);
             frames.sizes.push_back(picture.header.size);
-            origin.frames.push_back({picture.file->file().path});
+            origin.frames.push_back(frame_origin(picture.file->file()));
         }
     }
     set_readers(frames, plan, [&](const Pictures& pictures) {
@@ -145,7 +149,7 @@ UnevenFrames cut_sheet(const SpritePlan& plan, const GridCut& cut, Origin& origi
     origin.grid = cut.grid;
     origin.columns = static_cast<int>(std::ranges::count(cells, cells[0].y, &Rect::y));
     const std::string path = file.path;
-    for (const Rect cell : cells) origin.frames.push_back({path, cell});
+    for (const Rect cell : cells) origin.frames.push_back(frame_origin(file, cell));
     const Size size = cut.grid.cell;
     if (std::optional<Diagnostic> padded =
             short_cell(cells, size, plan.settings->read.open.region.value_or(sheet.pixels.bounds()))) {
@@ -175,7 +179,7 @@ UnevenFrames cut_series(const SpritePlan& plan, const Grid& grid, Origin& origin
     for (int p = 0; p < count_of(plan.pictures); ++p) {
         const PlannedPicture& picture = plan.pictures[p];
         const Frame sheet = whole_sheet(picture);
-        const std::string path = picture.file->file().path;
+        const ArtFile& file = picture.file->file();
         if (picture.is_sheet) {
             const std::vector<Rect> cells = cell_rects(sheet.pixels, grid);
             const int count = cells_with_frames(sheet.pixels, cells, plan.settings->read);
@@ -183,13 +187,13 @@ UnevenFrames cut_series(const SpritePlan& plan, const Grid& grid, Origin& origin
             if (total > limits::frames) continue;
             for (const Rect cell : std::span(cells).first(count)) {
                 places.push_back({p, 0, cell});
-                origin.frames.push_back({path, cell});
+                origin.frames.push_back(frame_origin(file, cell));
             }
         } else {
             total += picture.header.frames;
             if (total > limits::frames) continue;
             for (int f = 0; f < picture.header.frames; ++f) places.push_back({p, f, sheet.pixels.bounds()});
-            origin.frames.resize(places.size(), {path});
+            origin.frames.resize(places.size(), frame_origin(file));
         }
     }
     limits::check_frames("the sprite", total);
@@ -263,8 +267,9 @@ UnevenFrames cut_regions(const SpritePlan& plan, const RegionCut& cut, Origin& o
     for (const Region& region : regions) {
         const Rect stored = region.stored_rect();
         frames.sizes.push_back(region.frame_size());
-        origin.frames.push_back(
-            {plan.pictures[region.page].file->file().path, stored.empty() ? std::nullopt : std::optional(stored)});
+        origin.frames.push_back(frame_origin(plan.pictures[region.page].file->file(),
+                                             stored.empty() ? std::nullopt : std::optional(stored)));
+        if (origin.cell_from == CellFrom::atlas && !region.name.empty()) origin.frames.back().name = region.name;
     }
     return frames;
 }

@@ -1,9 +1,11 @@
 #include "celmill/load/prepare.h"
 
 #include <algorithm>
+#include <ranges>
 #include <unordered_map>
 
 #include "celmill/image/transform.h"
+#include "celmill/import/importers.h"
 #include "celmill/sprite/frame_geometry.h"
 #include "celmill/sprite/transform.h"
 
@@ -170,38 +172,7 @@ bool are_equal_frames(const Sprite& sprite, int a, int b) {
            std::ranges::all_of(sprite.companions, is_same_in, &Companion::frames);
 }
 
-}  // namespace
-
-void scale_frames(Sprite& sprite, const ReadOptions& options) {
-    const Size before = sprite.size();
-    const Size after = scaled_and_fitted(before, options);
-    if (after == before) return;
-    limits::check_pictures("the scaled sprite", after.w, after.h, sprite.frames.count(), options.open.max_pixels);
-
-    const bool is_fitted = after != scaled_size(before, options.scale);
-    if (!is_fitted || sprite.resampling != Resampling::automatic) return resample(sprite, after);
-    // Unless --resample says otherwise, --fit averages any art.
-    sprite.origin.is_averaged |= after.area() < before.area();
-    resize_frames(sprite, after, resized);
-}
-
-void reshape(Sprite& sprite, const std::vector<FlippedFrame>& flips, const ReadOptions& options, Workers& workers) {
-    const Rect whole = Rect::at({}, sprite.size());
-    const bool played_only = options.drop_unused && !keeps_frame_numbers(sprite);
-    const Rect box = options.crop ? box_of_all_art(sprite, flips, played_only, workers) : whole;
-    if (box != whole) {
-        crop_and_scale(sprite, box, options);
-    } else {
-        scale_frames(sprite, options);
-        apply_geometry_settings(sprite, options, std::identity());
-    }
-    add_flipped_frames(sprite, flips, options);
-    turn_frames(sprite, options.turn);
-    flip_frames(sprite, options.flip);
-    place_on_canvas(sprite, options);
-}
-
-void leave_out_frames(Sprite& sprite, const ReadOptions& options, Workers& workers, Diagnostics& diagnostics) {
+void drop_frames(Sprite& sprite, const ReadOptions& options, Workers& workers, Diagnostics& diagnostics) {
     if (!options.drop_unused && !options.merge_equal) return;
     if (keeps_frame_numbers(sprite)) {
         diagnostics.push_back(sprite.about(
@@ -241,6 +212,65 @@ void leave_out_frames(Sprite& sprite, const ReadOptions& options, Workers& worke
     // The frames no longer fill the rows of their sheet.
     sprite.origin.columns = 0;
     sprite.origin.row_lengths.clear();
+}
+
+}  // namespace
+
+void scale_frames(Sprite& sprite, const ReadOptions& options) {
+    const Size before = sprite.size();
+    const Size after = scaled_and_fitted(before, options);
+    if (after == before) return;
+    limits::check_pictures("the scaled sprite", after.w, after.h, sprite.frames.count(), options.open.max_pixels);
+
+    const bool is_fitted = after != scaled_size(before, options.scale);
+    if (!is_fitted || sprite.resampling != Resampling::automatic) return resample(sprite, after);
+    // Unless --resample says otherwise, --fit averages any art.
+    sprite.origin.is_averaged |= after.area() < before.area();
+    resize_frames(sprite, after, resized);
+}
+
+void reshape(Sprite& sprite, const std::vector<FlippedFrame>& flips, const ReadOptions& options, Workers& workers) {
+    const Rect whole = Rect::at({}, sprite.size());
+    const bool played_only = options.drop_unused && !keeps_frame_numbers(sprite);
+    const Rect box = options.crop ? box_of_all_art(sprite, flips, played_only, workers) : whole;
+    if (box != whole) {
+        crop_and_scale(sprite, box, options);
+    } else {
+        scale_frames(sprite, options);
+        apply_geometry_settings(sprite, options, std::identity());
+    }
+    add_flipped_frames(sprite, flips, options);
+    turn_frames(sprite, options.turn);
+    flip_frames(sprite, options.flip);
+    place_on_canvas(sprite, options);
+}
+
+void add_keys(Sprite& sprite, const ReadOptions& options) {
+    if (options.frame_key.empty() && options.animation_key.empty()) return;
+    const auto key = [&](std::string_view pattern, int frame, std::string_view animation) {
+        const FrameOrigin& origin = sprite.origin.frames[frame];
+        const std::string_view file = origin.name.empty() ? without_folder(origin.file) : origin.name;
+        // In an atlas, "hero.idle" has no extension.
+        const std::string extension = extension_of(file);
+        const bool has_extension = type_by_extension(extension) < FileType::backup || origin.file.ends_with(file);
+        const std::size_t ending = has_extension && !extension.empty() ? extension.size() + 1 : 0;
+        return filled_key(pattern,
+                          {sprite.name, std::to_string(frame), animation, file, file.substr(0, file.size() - ending)});
+    };
+    std::vector<std::string_view> played_by(sprite.frames.count(), default_animation);
+    for (const Animation& animation : std::views::reverse(sprite.animations)) {
+        for (const Entry entry : animation.entries) played_by[entry.frame] = animation.name;
+        if (!options.animation_key.empty())
+            sprite.animation_keys[animation.name] =
+                key(options.animation_key, animation.entries[0].frame, animation.name);
+    }
+    for (int frame = 0; frame < sprite.frames.count() && !options.frame_key.empty(); ++frame)
+        sprite.frame_keys.push_back(key(options.frame_key, frame, played_by[frame]));
+}
+
+void leave_out_frames(Sprite& sprite, const ReadOptions& options, Workers& workers, Diagnostics& diagnostics) {
+    drop_frames(sprite, options, workers, diagnostics);
+    add_keys(sprite, options);
 }
 
 }  // namespace celmill

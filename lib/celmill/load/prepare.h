@@ -12,8 +12,12 @@ void scale_frames(Sprite& sprite, const ReadOptions& options);
 /// the boxes follow, those of the settings too.
 void reshape(Sprite& sprite, const std::vector<FlippedFrame>& flips, const ReadOptions& options, Workers& workers);
 
+/// Carries out `--frame-key` and `--animation-key`. A frame takes the name of the first animation that plays it, and an
+/// animation the values of its first frame.
+void add_keys(Sprite& sprite, const ReadOptions& options);
+
 /// Leaves out the unplayed and the repeated frames, as far as the options ask, and renumbers the rest.
-/// Tiles and glyphs all stay, with a note.
+/// Tiles and glyphs all stay, with a note. The numbers are then final, so it adds the keys.
 void leave_out_frames(Sprite& sprite, const ReadOptions& options, Workers& workers, Diagnostics& diagnostics);
 
 }  // namespace celmill

@@ -48,12 +48,18 @@ void check_collisions(std::span<const CacheEntry> entries, const Path& out, Diag
     std::unordered_map<std::string_view, const CacheEntry*> claims;
     std::set<std::pair<std::string_view, std::string_view>> reported;
     const auto report = [&](const std::string& first, const std::string& second, const std::string& what) {
+        const bool is_key = what.find(" animation '") != std::string::npos ||
+                            what.find(" frame '") != std::string::npos || what.find(" region '") != std::string::npos;
         if (!reported.emplace(first, second).second) return;
-        diagnostics.push_back({.rule = Rule::name_clash,
-                               .file = second,
-                               .message = first == second ? fmt::format("two of its names would both make {}", what)
-                                                          : fmt::format("it and {} would both make {}", first, what),
-                               .hint = "rename one, or leave it out with --exclude"});
+        diagnostics.push_back(
+            {.rule = Rule::name_clash,
+             .file = second,
+             .message = first == second ? fmt::format("two of its names would both make {}", what)
+                                        : fmt::format("it and {} would both make {}", first, what),
+             .hint =
+                 is_key
+                     ? "rename one, leave it out with --exclude, or tell them apart with --frame-key or --animation-key"
+                     : "rename one, or leave it out with --exclude"});
     };
     paths.reserve(entries.size());
     claims.reserve(4 * entries.size());

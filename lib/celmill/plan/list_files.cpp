@@ -52,6 +52,7 @@ private:
         Path path;
         std::string name;
         FileStatus status;
+        std::size_t art_prefix = 0;
         std::optional<std::vector<FolderItem>> items;  ///< if it was listed ahead
     };
 
@@ -138,19 +139,22 @@ private:
         folder.files.reserve(items.size());
         std::vector<Subfolder> subfolders;
         const std::string prefix = below(place.path, "").generic_string();
+        const std::size_t art_prefix = place.name.empty() ? prefix.size() : place.art_prefix;
         for (const FolderItem& item : items) {
             std::string name = normal_name(item.name);
             if (is_excluded(place.name, name)) continue;
             std::string path = prefix + item.name;
             if (item.status.kind == FileKind::folder) {
-                (item.is_link ? linked_folders_ : subfolders).push_back({path, name_in(place.name, name), item.status});
+                (item.is_link ? linked_folders_ : subfolders)
+                    .push_back({path, name_in(place.name, name), item.status, art_prefix});
                 continue;
             }
             if (listing_.only != nullptr && !listing_.only(name_in(place.name, name))) continue;
             inputs_.add(path, item.status);
             std::string extension = extension_of(item.name);
             if (item.status.kind == FileKind::file) {
-                folder.files.push_back({std::move(path), std::move(name), std::move(extension), item.status.stamp});
+                folder.files.push_back(
+                    {std::move(path), std::move(name), std::move(extension), item.status.stamp, art_prefix});
                 continue;
             }
             const bool is_picture = names_a_picture(type_by_extension(extension));
@@ -199,9 +203,13 @@ ArtFile ArtFile::at(const Path& path, const Stamp& stamp) {
     return {path.generic_string(), normal_name(path.filename().string()), extension_of(path), stamp};
 }
 
+std::string ArtFile::below_art() const {
+    return art_prefix ? normal_name(std::string_view(path).substr(*art_prefix)) : name;
+}
+
 std::uint64_t ArtFile::digest() const {
     const auto bytes = std::bit_cast<std::array<char, sizeof(Stamp)>>(stamp);
-    return celmill::digest({bytes.data(), bytes.size()}, celmill::digest(path));
+    return celmill::digest({bytes.data(), bytes.size()}, celmill::digest(path, art_prefix.value_or(0)));
 }
 
 std::vector<ArtFolder> list_files(std::span<const Path> roots, const Listing& listing, Inputs& inputs, Workers& workers,

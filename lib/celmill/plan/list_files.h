@@ -17,7 +17,8 @@ struct ArtFile {
     std::string name;       ///< the file's own, as `normal_name` spells it
     std::string extension;  ///< in lower case
     Stamp stamp;
-    bool requested = false;  ///< named by the user, so it is a fault if it is not art
+    std::optional<std::size_t> art_prefix;  ///< how much of `path` is the art folder's
+    bool requested = false;                 ///< named by the user, so it is a fault if it is not art
 
     static ArtFile at(const Path& path, const Stamp& stamp);
 
@@ -26,6 +27,9 @@ struct ArtFile {
     std::string_view stem() const {
         return std::string_view(name).substr(0, name.size() - (extension.empty() ? 0 : extension.size() + 1));
     }
+
+    /// Its path below the art folder; its name, if it was not found in one.
+    std::string below_art() const;
 
     /// Of its path and its stamp.
     std::uint64_t digest() const;

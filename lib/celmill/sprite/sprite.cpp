@@ -1,6 +1,7 @@
 #include "celmill/sprite/sprite.h"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <unordered_set>
 
@@ -88,6 +89,27 @@ std::vector<int> unplayed_frames(const Sprite& sprite) {
 
 std::string full_name(const Sprite& sprite, const Animation& animation, char separator) {
     return animation.name == default_animation ? sprite.name : sprite.name + separator + animation.name;
+}
+
+std::string filled_key(std::string_view pattern, const KeyValues& values) {
+    const std::array<std::pair<std::string_view, std::string_view>, 5> names{{{"{sprite}", values.sprite},
+                                                                              {"{index}", values.index},
+                                                                              {"{animation}", values.animation},
+                                                                              {"{file}", values.file},
+                                                                              {"{stem}", values.stem}}};
+    const char* const hint = "a pattern is text with any of {sprite}, {index}, {animation}, {file} and {stem}";
+    if (pattern.empty()) fail(Rule::bad_setting, "the pattern is empty", hint);
+    std::string key;
+    for (std::size_t brace = 0; (brace = pattern.find_first_of("{}")) != std::string_view::npos;) {
+        const std::string_view name =
+            pattern.substr(brace, std::min(pattern.find('}', brace), pattern.size()) + 1 - brace);
+        const auto known = std::ranges::find_if(names, [&](const auto& each) { return each.first == name; });
+        if (known == names.end())
+            fail(Rule::bad_setting, "'" + std::string(name) + "' is not a name of a pattern", hint);
+        key.append(pattern.substr(0, brace)).append(known->second);
+        pattern.remove_prefix(brace + name.size());
+    }
+    return key.append(pattern);
 }
 
 std::string name_in(std::string_view folder, std::string_view name) {

@@ -91,6 +91,7 @@ struct FrameOrigin {
     std::string file;
     std::optional<Rect> rect;  ///< its place in a sheet or an atlas
     Size size;                 ///< before padding and scaling
+    std::string name;          ///< its name in an atlas, or else its file's path below the art folder
 };
 
 /// How a sprite was read.
@@ -166,8 +167,10 @@ struct Sprite {
     Origin origin;
     std::vector<Companion> companions;
     Resampling resampling = Resampling::automatic;
-    std::shared_ptr<const Font> font;    ///< null unless it is stated to be one
-    std::shared_ptr<const TileMap> map;  ///< null unless its frames are the tiles of one
+    std::shared_ptr<const Font> font;                   ///< null unless it is stated to be one
+    std::shared_ptr<const TileMap> map;                 ///< null unless its frames are the tiles of one
+    std::vector<std::string> frame_keys;                ///< one for each frame under `--frame-key`; else empty
+    std::map<std::string, std::string> animation_keys;  ///< by name, under `--animation-key`; else empty
 
     Size size() const { return frames.size(); }
 
@@ -189,6 +192,18 @@ std::vector<int> unplayed_frames(const Sprite& sprite);
 
 /// The sprite's name, `separator` and the animation's; or the sprite's alone for the default animation.
 std::string full_name(const Sprite& sprite, const Animation& animation, char separator);
+
+/// What the names in a pattern of `--frame-key` or `--animation-key` stand for.
+struct KeyValues {
+    std::string_view sprite;
+    std::string_view index;
+    std::string_view animation;
+    std::string_view file;
+    std::string_view stem;
+};
+
+/// Throws an `Error` that lists the names if the pattern is bad.
+std::string filled_key(std::string_view pattern, const KeyValues& values);
 
 /// The name of `name` inside `folder`: "items/coin", or "coin" for no folder.
 std::string name_in(std::string_view folder, std::string_view name);

@@ -1,9 +1,9 @@
-// For each [key, times]: the pixels that Phaser renders at each time.
+// For each [key, times]: the pixels that Phaser renders at each time. Then those of each frame in `stills`.
 export default async function drive(page, input) {
   await page.addScriptTag({
     path: new URL(`../../node_modules/${input.engine}/dist/phaser.min.js`, import.meta.url).pathname,
   });
-  return page.evaluate(async ({ format, size, plays }) => {
+  return page.evaluate(async ({ format, size, plays, stills = [] }) => {
     const scene = await new Promise((resolve) => {
       function preload() {
         if (format === "aseprite")
@@ -50,6 +50,11 @@ export default async function drive(page, input) {
         shots.push((await new Promise((resolve) => scene.renderer.snapshot(resolve))).src);
       }
       sprite.destroy();
+    }
+    for (const frame of stills) {
+      const image = scene.add.image(0, 0, "sprites", frame).setOrigin(0, 0);
+      shots.push((await new Promise((resolve) => scene.renderer.snapshot(resolve))).src);
+      image.destroy();
     }
     return shots;
   }, input);

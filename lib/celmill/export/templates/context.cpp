@@ -36,10 +36,11 @@ std::string identifier_for(std::string_view name) {
 /// so, and "walk_" would take those of "walk_left".
 std::map<std::string, std::string> frame_prefixes(SpriteList sprites) {
     std::map<std::string, std::string> prefixes;
-    for (const Sprite* sprite : sprites) {
-        for (const Animation& animation : sprite->animations) prefixes.try_emplace(full_name(*sprite, animation, '/'));
-    }
     std::set<std::string> taken;
+    for (const Sprite* sprite : sprites) {
+        taken.insert(sprite->frame_keys.begin(), sprite->frame_keys.end());
+        for (const Animation& animation : sprite->animations) prefixes.try_emplace(animation_key(*sprite, animation));
+    }
     // Backwards, a key comes after all those that start with it.
     for (auto& [key, prefix] : std::views::reverse(prefixes)) {
         const auto is_taken = [&](const std::string& start) {
@@ -276,8 +277,8 @@ void TemplateContext::add_animation(Object& object, int sprite, const Animation&
     const Sprite& owner = *job_.sprites[sprite];
     const Playback playback(animation);
     add_name(object, animation.name, template_id(owner, animation));
-    object.add("key", full_name(owner, animation, '/'));
-    object.add("prefix", [&] { return prefixes_.at(full_name(owner, animation, '/')); });
+    object.add("key", animation_key(owner, animation));
+    object.add("prefix", [&] { return prefixes_.at(animation_key(owner, animation)); });
     object.add("mode", name_of(animation.mode));
     object.add("loops", animation.mode != Mode::once);
     object.add("pingpong", animation.mode == Mode::pingpong);
@@ -301,7 +302,9 @@ void TemplateContext::add_sprite(Object& object, int sprite) {
     object.add("frames", [&] {
         const std::vector<int> unplayed = unplayed_frames(own);
         return list(own.frames.count(), [&](int frame, Object& item) {
-            item.add("played", !std::ranges::binary_search(unplayed, frame));
+            const bool is_played = !std::ranges::binary_search(unplayed, frame);
+            item.add("played", is_played);
+            item.add("needs_key", !is_played || !own.frame_keys.empty());
             add_frame(item, sprite, frame);
         });
     });

@@ -22,6 +22,7 @@ void claim_template_names(std::span<const Template> templates, const Job& job, E
     const std::string& folder = templates[0].folder();
     const bool has_ids = uses("id") || uses("upper_id") || uses("sprite_id");
     const bool has_keys = uses("key") || uses("prefix");
+    if (uses("frame_key")) check_frame_keys(job);
     for (const Sprite* sprite : job.sprites) {
         if (has_ids) exported.claims.push_back(fmt::format("the {} sprite id {}", folder, template_id(*sprite)));
         for (const Animation& animation : sprite->animations) {

@@ -325,6 +325,7 @@ Sprite load_map(const SpritePlan& plan, Workers& workers, Diagnostics& diagnosti
     check_map_size(map.shape, sprite.size());
     scale_places(map, stated.tile, sprite.size());
     sprite.map = std::make_shared<const TileMap>(std::move(map));
+    add_keys(sprite, options);
     return sprite;
 }
 
