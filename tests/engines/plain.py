@@ -1,7 +1,7 @@
 """Reads the plain animations of a Godot or Unity project, in the form of the corpus's truth.json.
 
 It shares nothing with celmill's readers. It leaves out what is not plain: frames of inherited scenes, blended tracks,
-a first key after the start, ping-pong, mirroring, and any frame that is not a rectangle of a PNG that exists.
+a first key after the start, keys out of order, ping-pong, mirroring, and any frame that is not a rectangle of a PNG.
 """
 
 import ast
@@ -209,12 +209,14 @@ def unity_sprites(root, meta):
 
 
 def unity_clip(root, path, clip, curve, sprites):
-    need(curve["attribute"] == "m_Sprite" and float(curve["curve"][0]["time"]) == 0)
+    times = [float(key["time"]) for key in curve["curve"]]
+    need(curve["attribute"] == "m_Sprite" and times[0] == 0 and times == sorted(times))
     need(not any(each["attribute"].startswith("m_Flip") for each in clip.get("m_FloatCurves") or []))
     settings = clip["m_AnimationClipSettings"]
     length = float(settings["m_StopTime"]) - float(settings["m_StartTime"])
-    frames = [sprites[key["value"]["guid"], key["value"]["fileID"]] for key in curve["curve"]]
-    need(float(curve["curve"][-1]["time"]) < length)
+    last_at_each_time = {key["time"]: key["value"] for key in curve["curve"]}
+    frames = [sprites[value["guid"], value["fileID"]] for value in last_at_each_time.values()]
+    need(times[-1] < length)
     return animation(root, path, clip["m_Name"], frames, 1000 * length, settings["m_LoopTime"] == "1")
 
 
