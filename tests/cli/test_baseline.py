@@ -4,9 +4,9 @@ import shutil
 from pathlib import Path
 
 import pytest
-from detection import measure
 from PIL import Image
 from support.art import BLUE, WHITE, blob, save, save_series
+from support.guesses import save_doubtful
 from support.tool import as_json, celmill, read_json, tree, write
 
 BLANK = Image.new("RGBA", (24, 24))
@@ -80,7 +80,7 @@ def test_warnings_of_reading_are_accepted_too():
 
 
 def test_guessed_cell_is_accepted():
-    measure.save_doubtful("art/a.png")
+    save_doubtful("art/a.png")
     assert "cell-guess" in celmill("check art --strict", status=1).rules
     celmill(WRITE)
     assert news(status=0) == []

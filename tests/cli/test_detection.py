@@ -9,6 +9,7 @@ import pytest
 from detection import measure, remix, sheets
 from PIL import Image
 from support.art import RED, all_pixels, blobs, loaded, save, sheet, speckled
+from support.guesses import save_doubtful
 from support.tool import ROOT, celmill, inspect, shapes, write
 
 
@@ -94,7 +95,7 @@ def test_enlarged_sheet_is_read_as_its_original():
 
 @pytest.mark.parametrize("copy", ["art/large/a.png", "art/small/a@2x.png"])
 def test_copy_at_another_scale_settles_a_doubt(copy):
-    size = Image.open(measure.save_doubtful("art/small/a.png")).size
+    size = Image.open(save_doubtful("art/small/a.png")).size
     alone = inspect()["small/a"]
     cell, grid = (2 * alone["w"], 2 * alone["h"]), measure.grid_in(alone)
     frames = np.array([np.array(frame) for frame in walker(size[0] * size[1] // (grid.w * grid.h), cell)])
@@ -141,7 +142,7 @@ def test_weights_do_not_compile_with_other_signals(old, new, tmp_path):
 
 
 def test_sheets_whose_names_end_in_distant_numbers_are_no_series():
-    picture = Image.open(measure.save_doubtful("art/dm100.png"))
+    picture = Image.open(save_doubtful("art/dm100.png"))
     save("art/dm300.png", picture.resize((2 * picture.width, 2 * picture.height), Image.NEAREST))
     assert set(shapes()) == {"dm100", "dm300"}
 
@@ -182,7 +183,7 @@ def test_row_above_a_remainder_may_end_with_its_art():
 
 
 def test_name_weighs_with_the_pixels():
-    write("named/hero_SpriteSheet.png", measure.save_doubtful("plain/hero.png").read_bytes())
+    write("named/hero_SpriteSheet.png", save_doubtful("plain/hero.png").read_bytes())
     assert "its name suggests it" in inspect("named")["hero_SpriteSheet"]["guess"]["reason"]
     assert "its name" not in inspect("plain")["hero"]["guess"]["reason"]
 

@@ -5,9 +5,9 @@ import random
 from pathlib import Path
 
 import pytest
-from detection.measure import save_doubtful
 from PIL import Image
 from support.art import BLUE, RED, blob, blobs, save, save_series, sheet
+from support.guesses import save_doubtful
 from support.terminal import in_terminal
 from support.tool import celmill, inspect, read_json, shapes, write
 

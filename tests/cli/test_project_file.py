@@ -5,8 +5,8 @@ import shutil
 from pathlib import Path
 
 import pytest
-from detection.measure import save_doubtful
 from support.art import blob, blobs, save, save_series, sheet
+from support.guesses import save_doubtful
 from support.tool import SAMPLES, celmill, frames_at, inspect, read_json, tree, write
 
 

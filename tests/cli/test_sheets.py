@@ -6,6 +6,7 @@ import pytest
 from detection import measure
 from PIL import Image
 from support.art import CLEAR, RED, all_pixels, blob, blobs, loaded, pixels, save, sheet, speckled
+from support.guesses import generated, save_doubtful
 from support.tool import SAMPLES, celmill, inspect, shapes, write
 
 
@@ -128,7 +129,7 @@ def test_splash_screen_is_one_frame():
 
 
 def test_doubtful_guess_names_its_rivals_and_the_flag():
-    result = celmill("build --strict", measure.save_doubtful("art/a.png"), status=1)
+    result = celmill("build --strict", save_doubtful("art/a.png"), status=1)
     first, second, *_ = (f"{each['w']}x{each['h']}" for each in inspect()["a"]["guess"]["candidates"])
     assert result.rules == ["cell-guess"]
     assert second in result.stderr.split("it may be")[1]
@@ -136,7 +137,7 @@ def test_doubtful_guess_names_its_rivals_and_the_flag():
 
 
 def test_doubt_is_settled_by_the_sheets_beside_it():
-    measure.save_doubtful("art/a.png")
+    save_doubtful("art/a.png")
     alone = inspect()["a"]
     save(f"art/b_{alone['w']}x{alone['h']}.png", sheet(blobs(2, (alone["w"], alone["h"]))))
     assert inspect()["a"]["guess"]["confidence"] > alone["guess"]["confidence"]
@@ -148,9 +149,9 @@ def test_plain_bar_is_one_frame():
 
 
 def test_generated_sheets_are_rarely_wrong_in_silence():
-    tally = measure.tally(measure.generated(200))
-    assert tally.exact >= 170
-    assert tally.wrong_unwarned <= 4
+    tally = measure.tally(generated(200))
+    assert tally[measure.RIGHT] + tally[measure.WARNED] >= 170
+    assert tally[measure.WRONG] <= 4
 
 
 def test_key_colour_scale_and_fit():

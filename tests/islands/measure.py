@@ -1,4 +1,9 @@
-"""Measures `--cell islands` on sheets whose true rectangles are known: python3 tests/islands/measure.py CORPUS"""
+"""Measures `--cell islands` on sheets whose true rectangles are known.
+
+    measure.py PART
+
+PART is "tune" or "aside" of detection/labels.tsv, or the corpus's folder.
+"""
 
 import sys
 from collections import Counter, defaultdict
@@ -10,7 +15,8 @@ from PIL import Image
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from support.tool import inspect, read_table  # noqa: E402
+from detection.labelled import listed, unfolded  # noqa: E402
+from support.tool import inspect  # noqa: E402
 
 LEAST_OVERLAP = 0.9
 
@@ -44,22 +50,23 @@ def f1(found, true):
     return 2 * min(matches.any(axis=0).sum(), matches.any(axis=1).sum()) / (len(found) + len(true))
 
 
-def scores(corpus, flags=""):
-    """Each sheet's name, repository and F1."""
-    for row in read_table(corpus / "loose/truth.tsv"):
-        path = corpus / "loose" / row["file"]
-        ink = ink_of(path)
-        true = [[round(float(number)) for number in rect.split(",")] for rect in row["rects"].split(";")]
-        [sprite] = inspect(f"--cell islands {flags}", path).values()
-        yield row["file"], row["repo"], f1(tightened(sprite["rects"], ink), tightened(true, ink))
+def scores(pictures, flags=""):
+    """Each sheet that has no grid, and its F1."""
+    for each in pictures:
+        if each.rects:
+            ink = ink_of(each.path)
+            [sprite] = inspect(f"--cell islands {flags}", each.path).values()
+            yield each, f1(tightened(sprite["rects"], ink), tightened(each.rects, ink))
 
 
 if __name__ == "__main__":
-    found = list(scores(Path(sys.argv[1])))
+    source = sys.argv[1]
+    pictures = list(listed(source) if source in ("tune", "aside") else unfolded(Path(source)))
     by_repository = defaultdict(list)
-    for _, repository, score in found:
-        by_repository[repository].append(score)
+    for each, score in scores(pictures):
+        by_repository[each.repo].append(score)
     for repository, each in sorted(by_repository.items()):
         print(f"{mean(each):.2f} {len(each):3} {repository}")
-    print(f"mean F1 of {len(found)} sheets: {mean(score for *_, score in found):.3f}")
-    print(f"with --island-gap 0: {mean(score for *_, score in scores(Path(sys.argv[1]), '--island-gap 0')):.3f}")
+    found = [score for each in by_repository.values() for score in each]
+    print(f"mean F1 of {len(found)} sheets: {mean(found):.3f}")
+    print(f"with --island-gap 0: {mean(score for _, score in scores(pictures, '--island-gap 0')):.3f}")

@@ -1,0 +1,27 @@
+"""Generated pictures for cell detection to guess at."""
+
+import random
+import tempfile
+from pathlib import Path
+
+from detection import sheets
+from detection.labelled import Grid
+from support.tool import celmill, write
+
+
+def generated(count):
+    """Other pictures than those that the weights were fitted to."""
+    rng = random.Random(2)
+    with tempfile.TemporaryDirectory() as folder:
+        for _ in range(count):
+            picture, (w, h, margin, spacing) = sheets.generated(rng)
+            picture.save(path := Path(folder) / "picture.png")
+            yield path, Grid(w, h, margin, margin, spacing, spacing)
+
+
+def save_doubtful(path):
+    """Saves some picture of which detection is unsure, whatever its weights are."""
+    for candidate, _ in generated(500):
+        told = celmill("inspect", candidate).stderr
+        if "it may be" in told and not any(word in told for word in ("islands", "margin", "spacing", "one frame")):
+            return write(path, candidate.read_bytes())
