@@ -200,6 +200,8 @@ def test_a_sprite_is_rebuilt_when_its_own_data_changes(hero):
 
 
 def test_init_writes_down_nothing_that_the_data_states(hero):
-    scene("hero.tscn", {"Body": {"walk": cells(0, 1)}})
+    save("art/run_1.png", blob(1))
+    save("art/run_2.png", blob(2))
+    scene("hero.tscn", {"Body": {"walk": cells(0, 1), "run": [("run_1.png",), ("run_2.png",)]}})
     celmill("init art")
     assert read_json("celmill.json")["sprites"] == {}

@@ -130,7 +130,7 @@ void for_each_plan_and_part(std::span<const SpritePlan> plans, const std::functi
 void propose_series(const Project& project, const SpritePlan& plan, bool is_doubtful, Sections& sections) {
     const bool is_series = plan.origin.cell_from == CellFrom::series;
     const std::string& name = is_series ? plan.name : plan.numbered_name;
-    if (name.empty()) return;
+    if (name.empty() || !plan.origin.stated_at.empty()) return;
     const ReadOptions options = project.resolve(name)->read;
     if (options.has_exact_section || options.series != Series::automatic) return;
     // A picture with settings of its own is already kept out of a series by them.

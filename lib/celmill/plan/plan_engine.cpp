@@ -570,6 +570,24 @@ bool EngineArt::is_sheet(const ArtFile& file) const {
            });
 }
 
+SpritePlan EngineArt::plan_clips(const std::string& name, std::span<const EngineClip> clips, const PlanContext& context,
+                                 Diagnostics& diagnostics) const {
+    SpritePlan plan{.name = name,
+                    .folder = std::string(folder_of(name)),
+                    .cut = RegionCut{},
+                    .origin = {.file = clips[0].place.file, .cell_from = CellFrom::engine},
+                    .settings = context.project.resolve(name)};
+    OpenOptions options = plan.settings->read.open;
+    options.region.reset();
+    for (const std::string& picture : pictures_of(clips))
+        plan.pictures.push_back(PictureProbe(context.probes, pictures_.at(picture).file, options).take_for_plan());
+    plan.origin.stated_at = place_text(clips[0].place);
+    ClipPlanner planner(plan, *this, diagnostics);
+    for (const EngineClip& clip : clips) planner.add(clip);
+    planner.finish();
+    return plan;
+}
+
 void EngineArt::animate(const PlanContext& context, Plans& plans) const {
     append(plans.diagnostics, diagnostics_);
     std::map<SpritePlan*, ClipPlanner> planners;
@@ -606,25 +624,11 @@ void EngineArt::animate(const PlanContext& context, Plans& plans) const {
         if (!context.project.may_be_composed(file.sprite) &&
             (!context.selection.has_name(file.sprite) || std::ranges::none_of(played, is_named)))
             continue;
-        attempt(plans.diagnostics, path, [&] {
-            SpritePlan plan{.name = file.sprite,
-                            .folder = std::string(folder_of(file.sprite)),
-                            .cut = RegionCut{},
-                            .origin = {.file = path, .cell_from = CellFrom::engine},
-                            .settings = context.project.resolve(file.sprite)};
-            OpenOptions options = plan.settings->read.open;
-            options.region.reset();
-            for (const std::string& picture : played)
-                plan.pictures.push_back(
-                    PictureProbe(context.probes, pictures_.at(picture).file, options).take_for_plan());
-            plan.origin.stated_at = place_text(apart[0].place);
-            ClipPlanner planner(plan, *this, plans.diagnostics);
-            for (const EngineClip& clip : apart) planner.add(clip);
-            planner.finish();
-            if (!plan.metadata.animations.empty()) added.push_back(std::move(plan));
-        });
+        attempt(plans.diagnostics, path,
+                [&, &name = file.sprite] { added.push_back(plan_clips(name, apart, context, plans.diagnostics)); });
     }
     for (auto& each : planners) attempt(plans.diagnostics, each.first->origin.file, [&] { each.second.finish(); });
+    std::erase_if(added, [](const SpritePlan& plan) { return plan.metadata.animations.empty(); });
     append(plans.sprites, std::move(added));
 }
 

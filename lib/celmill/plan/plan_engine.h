@@ -51,6 +51,8 @@ public:
 
 private:
     void add_project(EngineProject project, const std::map<Path, const ArtFile*>& art, Inputs& inputs);
+    SpritePlan plan_clips(const std::string& name, std::span<const engine::EngineClip> clips,
+                          const PlanContext& context, Diagnostics& diagnostics) const;
 
     std::map<std::string, EnginePicture> pictures_;
     std::map<std::string, EngineClipFile> clip_files_;
