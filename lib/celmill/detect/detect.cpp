@@ -46,7 +46,11 @@ namespace sheet = detect::sheet;
 using detect::Candidate;
 using detect::Candidates;
 
-constexpr int sure_percent = 90;
+// The least chances for each verdict. tests/detection/fit.py prints what they lead to on art that it was not fitted to.
+constexpr double sure_of_a_grid = 0.9;
+constexpr double sure_of_one_picture = 0.8;
+constexpr double sure_of_some_grid = 0.95;
+
 constexpr std::size_t most_candidates = 4;
 constexpr double least_odds_of_a_rival = 0.005;
 constexpr int long_series = 4;
@@ -263,6 +267,54 @@ void add_look_alike(ImageView picture, const Candidates& candidates, const Clues
     put_in_order(picture, ranked);
 }
 
+/// Grids of one pitch make the same frames, with more or less room around them.
+Size pitch_of(const Grid& grid, Size picture) {
+    const Size shape = grid_shape(picture, grid);
+    return {shape.w > 1 ? grid.cell.w + grid.spacing.x : 0, shape.h > 1 ? grid.cell.h + grid.spacing.y : 0};
+}
+
+Guess guess_from(const Candidates& candidates, std::span<const Scored> ranked, const Clues& clues) {
+    const Grid whole = candidates.all[0].grid;
+    const auto odds = [&](const Scored& scored) { return maths::exp(scored.score() - ranked[0].score()); };
+    const auto chance_that = [&](const auto& holds) {
+        double part = 0;
+        double total = 0;
+        for (const Scored& scored : ranked) {
+            total += odds(scored);
+            if (holds(scored.candidate)) part += odds(scored);
+        }
+        return part / total;
+    };
+    const Candidate& best = ranked[0].candidate;
+    const Size pitch = pitch_of(best.grid, whole.cell);
+    const double of_pitch =
+        chance_that([&](const Candidate& each) { return pitch_of(each.grid, whole.cell) == pitch; });
+    const double of_no_grid = chance_that([&](const Candidate& each) { return each.grid == whole; });
+    const double of_islands = chance_that(is_islands);
+
+    Guess guess{.verdict = Verdict::perhaps_single};
+    if (of_no_grid - of_islands >= sure_of_one_picture) {
+        guess.verdict = Verdict::single;
+    } else if (best.grid != whole && of_pitch >= sure_of_a_grid) {
+        guess.verdict = Verdict::grid;
+    } else if (best.grid != whole && 1 - of_no_grid >= sure_of_some_grid) {
+        guess.verdict = Verdict::some_grid;
+    }
+    const bool is_cut = guess.verdict == Verdict::grid || guess.verdict == Verdict::some_grid;
+    guess.offers_islands = is_islands(best);
+    const double of_one_frame = guess.offers_islands ? of_islands : of_no_grid - of_islands;
+    guess.confidence = std::min(99, static_cast<int>(100 * (is_cut ? of_pitch : of_one_frame)));
+    guess.reason =
+        is_cut || best.grid == whole ? reason_for(candidates, best, clues) : "no grid is sure enough to cut by";
+    guess.candidates = {is_cut ? best.grid : whole};
+    for (const Scored& scored : ranked.first(std::min(ranked.size(), most_candidates))) {
+        const Grid& grid = scored.candidate.grid;
+        if (odds(scored) > least_odds_of_a_rival && std::ranges::count(guess.candidates, grid) == 0)
+            guess.candidates.push_back(grid);
+    }
+    return guess;
+}
+
 }  // namespace
 
 NameHint hint_in_name(std::string_view stem, std::string_view folder) {
@@ -297,24 +349,11 @@ std::optional<Guess> detect_grid(ImageView picture, const Clues& clues) {
     if (ranked.empty()) return std::nullopt;
     if (!clues.is_series_end) add_look_alike(picture, candidates, clues, ranked);
 
-    const auto odds = [&](const Scored& scored) { return maths::exp(scored.score() - ranked[0].score()); };
-    double total = 0;
-    for (const Scored& scored : ranked) total += odds(scored);
-    const Candidate& best = ranked[0].candidate;
-    Guess guess{.confidence = std::min(99, static_cast<int>(100 / total)),
-                .reason = reason_for(candidates, best, clues),
-                .offers_islands = is_islands(best)};
-    for (const Scored& scored : std::span(ranked).first(std::min(ranked.size(), most_candidates))) {
-        // Islands and one frame have the same grid.
-        const Grid& grid = scored.candidate.grid;
-        if (odds(scored) > least_odds_of_a_rival && std::ranges::count(guess.candidates, grid) == 0)
-            guess.candidates.push_back(grid);
-    }
-    return guess;
+    return guess_from(candidates, ranked, clues);
 }
 
 bool is_doubtful(const Guess& guess) {
-    return guess.offers_islands || guess.confidence < sure_percent;
+    return guess.verdict != Verdict::grid && guess.verdict != Verdict::single;
 }
 
 }  // namespace celmill

@@ -74,15 +74,23 @@ struct Grid {
 /// "16x16", or "16x16, margin 1, spacing 2".
 std::string to_text(const Grid& grid);
 
+enum class Verdict : std::uint8_t {
+    grid,            ///< surely this grid, or one of the same pitch
+    single,          ///< surely one picture
+    perhaps_single,  ///< perhaps one picture and perhaps a sheet, or a sheet with no grid: the choice is one frame
+    some_grid,       ///< surely a grid, but not which: the choice is the likeliest
+};
+
 /// What detection made of a picture.
 struct Guess {
+    Verdict verdict = Verdict::single;
     int confidence = 0;  ///< percent
     std::string reason;
     std::vector<Grid> candidates;  ///< the choice, then its rivals
     bool offers_islands = false;   ///< it seems to have no grid, but figures that lie apart
 
     static void fields(auto& self, auto& visit) {
-        visit(self.confidence, self.reason, self.candidates, self.offers_islands);
+        visit(self.verdict, self.confidence, self.reason, self.candidates, self.offers_islands);
     }
 };
 
