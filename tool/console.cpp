@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cctype>
 #include <csignal>
 #include <cstdlib>
+#include <functional>
+#include <iterator>
 #include <system_error>
 #include <tuple>
 #include <utility>
@@ -26,31 +29,58 @@ std::string_view environment(const char* name) {
     return value == nullptr ? "" : value;
 }
 
-/// Stands for `count` diagnostics about guessed cells, all of that severity.
-Diagnostic more_guesses(int count, Severity severity, bool writes_guesses) {
-    const bool are_written = writes_guesses || severity == Severity::note;
-    return {
-        .severity = severity,
-        .rule = Rule::cell_guess,
-        .message = fmt::format("{} more cells are {}guesses; add '2>&1 | cat' to list them", count,
-                               are_written ? "unconfirmed " : ""),
-        .hint = are_written
-                    ? "settle them with 'celmill edit'; or correct or delete each \"unconfirmed\" in the project file"
-                    : "'celmill edit' settles each with a key; 'celmill init', or 'celmill init --update', writes them "
-                      "down"};
+/// The art as a command's operands, unless a project file names it. A path that a shell might misread is "ART".
+std::string art_operands(const Project& project) {
+    if (!project.file().path.empty()) return "";
+    const auto is_plain = [](char c) {
+        return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '/' || c == '.' || c == '_' || c == '-';
+    };
+    std::string operands;
+    for (const Path& path : project.art()) {
+        const std::string text = path.generic_string();
+        if (!std::ranges::all_of(text, is_plain) || text.starts_with('-')) return " ART";
+        operands += ' ' + text;
+    }
+    return operands;
 }
 
-/// Keeps the first few guesses of that severity, if there are many, and sums up the rest at the end.
-void shorten_guesses(Diagnostics& diagnostics, Severity severity, bool writes_guesses) {
-    constexpr int max_listed = 8;
-    constexpr int examples = 3;
+/// Sums up `guesses`, which has the gravest first.
+Diagnostic summary_of(const Diagnostics& guesses, const Project& project, bool are_written) {
+    Diagnostic summary{
+        .severity = guesses[0].severity,
+        .rule = Rule::cell_guess,
+        .message = fmt::format("{} cuts are {}", guesses.size(), are_written ? "unconfirmed" : "in doubt"),
+        .hint = fmt::format("settle them with 'celmill edit{}', which takes a key for each",
+                            are_written ? "" : art_operands(project))};
+    if (const int errors = count(guesses, Severity::error); errors > 0) {
+        summary.message += fmt::format(", and the build stops for {} of unknown cell", plural(errors, "sheet"));
+        summary.hint += fmt::format("; or go on with the likeliest cells, by 'celmill init{}' or --allow cell-guess",
+                                    project.file().path.empty() ? art_operands(project) : " --update");
+    }
+    return summary;
+}
+
+/// If the notes of `cell-guess`, or else its warnings and errors, are many, moves them to the end with one summary in
+/// place of their hints. A terminal gets only the first few.
+void sum_up_guesses(Diagnostics& diagnostics, bool of_notes, const Project& project, bool writes_guesses) {
+    constexpr std::size_t most_with_hints = 4;
+    constexpr std::size_t examples = 3;
     const auto is_guess = [&](const Diagnostic& each) {
-        return each.rule == Rule::cell_guess && each.severity == severity;
+        return each.rule == Rule::cell_guess && (each.severity == Severity::note) == of_notes;
     };
-    if (std::ranges::count_if(diagnostics, is_guess) <= max_listed) return;
-    int seen = 0;
-    std::erase_if(diagnostics, [&](const Diagnostic& each) { return is_guess(each) && ++seen > examples; });
-    diagnostics.push_back(more_guesses(seen - examples, severity, writes_guesses));
+    Diagnostics guesses;
+    std::ranges::copy_if(diagnostics, std::back_inserter(guesses), is_guess);
+    if (guesses.size() <= most_with_hints) return;
+    std::erase_if(diagnostics, is_guess);
+    std::ranges::stable_sort(guesses, std::greater(), &Diagnostic::severity);
+    Diagnostic summary = summary_of(guesses, project, of_notes || writes_guesses);
+    if (terminal_size(Stream::err) && environment("CI").empty()) {
+        guesses.resize(examples);
+        summary.message += "; add '2>&1 | cat' to list them all";
+    }
+    for (Diagnostic& guess : guesses) guess.hint.clear();
+    guesses.push_back(std::move(summary));
+    append(diagnostics, std::move(guesses));
 }
 
 }  // namespace
@@ -68,21 +98,21 @@ void print_error(std::string_view text) {
     std::ignore = write_to(Stream::err, text);  // there is nowhere left to report a failure
 }
 
-Exit report(const Diagnostics& diagnostics, const Settings& settings, bool writes_guesses) {
+Exit report(const Diagnostics& diagnostics, const Settings& settings) {
     const bool colour = !diagnostics.empty() && wants_colour(Stream::err);
-    Diagnostics shown = diagnostics;
-    if (terminal_size(Stream::err) && environment("CI").empty()) {
-        for (const Severity severity : {Severity::note, Severity::warning})
-            shorten_guesses(shown, severity, writes_guesses);
-    }
-    for (const Diagnostic& diagnostic : shown) {
+    for (const Diagnostic& diagnostic : diagnostics) {
         if (!settings.quiet || diagnostic.severity != Severity::note) print_error(to_text(diagnostic, colour));
     }
     return has_failure(diagnostics, settings.strict) ? Exit::failed : Exit::fine;
 }
 
+Exit report(Diagnostics diagnostics, const Project& project, bool writes_guesses) {
+    for (const bool of_notes : {true, false}) sum_up_guesses(diagnostics, of_notes, project, writes_guesses);
+    return report(diagnostics, project.settings());
+}
+
 Exit filter_and_report(Diagnostics raw, const Project& project) {
-    return report(project.filtered(std::move(raw)), project.settings());
+    return report(project.filtered(std::move(raw)), project);
 }
 
 void catch_interrupts() {

@@ -21,9 +21,11 @@ void print(std::string_view text);
 /// All else goes to stderr.
 void print_error(std::string_view text);
 
-/// Prints the diagnostics, and returns the exit status that they cause. On a terminal, a flood of `cell-guess` is cut
-/// short, with advice that depends on whether the guesses are written in the project file.
-Exit report(const Diagnostics& diagnostics, const Settings& settings = Settings(), bool writes_guesses = false);
+/// Prints the diagnostics, and returns the exit status that they cause.
+Exit report(const Diagnostics& diagnostics, const Settings& settings = Settings());
+
+/// The same, but many of `cell-guess` end in a summary. `writes_guesses` says that they are now in the project file.
+Exit report(Diagnostics diagnostics, const Project& project, bool writes_guesses = false);
 
 /// The same for raw diagnostics, less those that the project allows.
 Exit filter_and_report(Diagnostics raw, const Project& project);

@@ -128,12 +128,12 @@ def test_flipper_clips_compress_to_8000_bytes(corpus):
 
 
 @pytest.mark.release_only
-def test_whole_games_build_with_no_flags_and_after_init(corpus):
+def test_whole_games_build_with_their_likeliest_cells_and_after_init(corpus):
     games = sorted(corpus.glob("games/*/art"))
     assert games
     for art in games:
         name = art.parent.name
-        celmill(f"build -o {name}/plain --to atlas,header", art)
+        celmill(f"build -o {name}/plain --to atlas,header --allow cell-guess", art)
         celmill(f"init --row-animations=false --project {name}/celmill.json", art)
         celmill(f"build --project {name}/celmill.json --to atlas,header")
         assert tree(f"{name}/out") == tree(f"{name}/plain")

@@ -156,7 +156,7 @@ def assert_is_warned_of_both(*grids):
 def test_one_clear_pixel_around_every_figure_may_be_a_gap():
     block = np.array([np.array(frame) for frame in walker(1, (25, 25)) * 6])
     save_pixels("art/a.png", remix.sheet_of(block[None], (1, 1), (2, 2))[0])
-    assert_is_warned_of_both("27x27", "25x25")
+    assert all(grid in celmill("inspect art").stdout for grid in ("27x27", "25x25"))
 
 
 def test_one_clear_pixel_in_a_usual_cell_is_no_gap():

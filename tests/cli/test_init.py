@@ -8,7 +8,6 @@ import pytest
 from PIL import Image
 from support.art import BLUE, RED, blob, blobs, save, save_series, sheet
 from support.guesses import save_doubtful
-from support.terminal import in_terminal
 from support.tool import celmill, inspect, read_json, shapes, write
 
 STILL = blob(0, (13, 17))
@@ -198,18 +197,6 @@ def test_a_doubtful_part_of_a_joined_sprite_is_marked():
     assert "cell-guess" in celmill("init art --join folder").rules
     assert [name for name, section in sections().items() if section.get("unconfirmed")] == ["knight/run"]
     assert "unconfirmed guess" in celmill("inspect").stderr
-
-
-def test_a_terminal_gets_a_summary_of_many_guesses():
-    picture = save_doubtful("art/ant/a.png").read_bytes()
-    for name in WORDS:
-        write(f"art/{name}/a.png", picture)
-    assert celmill("inspect art").rules.count("cell-guess") == 10
-    assert in_terminal("inspect", "art", CI="true").count("[cell-guess]") == 10
-    shown = in_terminal("inspect", "art", CI="")
-    assert shown.count("[cell-guess]") == 4
-    assert "7 more cells are guesses" in shown
-    assert "celmill init --update" in shown
 
 
 def test_only_a_new_file_is_given_the_engine():

@@ -116,7 +116,8 @@ def test_after_init_a_build_is_the_same_and_guesses_nothing():
     save_doubtful("art/odd/one.png")
     save_series("art/Attack", [sheet(blobs(4, (16, 16)))] * 2)
     flags = "--to atlas,header --mask --fps 7.5 --padding 1 --exclude 'ball*'"
-    assert "cell-guess" in celmill(f"build art -o before {flags}").rules
+    assert "cell-guess" in celmill(f"build art -o before {flags}", status=1).rules
+    celmill(f"build art -o before {flags} --allow cell-guess")
     celmill(f"init art -o after --row-animations=false {flags}")
     assert "the cell is a guess" not in celmill("build --strict").stderr
     assert tree("after") == tree("before")

@@ -20,8 +20,15 @@ def generated(count):
 
 
 def save_doubtful(path):
-    """Saves some picture of which detection is unsure, whatever its weights are."""
+    """Saves some sheet whose cell is unknown to detection, whatever its weights are."""
     for candidate, _ in generated(500):
         told = celmill("inspect", candidate).stderr
         if "it may be" in told and not any(word in told for word in ("islands", "margin", "spacing", "one frame")):
+            return write(path, candidate.read_bytes())
+
+
+def save_perhaps_a_sheet(path):
+    """Saves some picture that detection leaves whole, though it may have a grid."""
+    for candidate, _ in generated(500):
+        if "but it may be a sheet of" in celmill("inspect", candidate).stderr:
             return write(path, candidate.read_bytes())

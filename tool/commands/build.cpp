@@ -24,9 +24,11 @@ std::string totals(const BuildResult& result, const Settings& settings, std::chr
     }
     std::string changes = result.written > 0 ? fmt::format("{} written", result.written) : "";
     if (result.removed > 0) changes += fmt::format("{}{} removed", changes.empty() ? "" : ", ", result.removed);
+    if (changes.empty()) changes = "up to date";
+    if (result.cut_from_pixels > 0)
+        changes += fmt::format("; {} cut from pixels", plural(result.cut_from_pixels, "sheet"));
     return fmt::format("{}, {}: {} in {}, {} ({} ms)\n", plural(result.sprites, "sprite"),
-                       plural(result.frames, "frame"), plural(result.files, "file"), out,
-                       changes.empty() ? "up to date" : changes,
+                       plural(result.frames, "frame"), plural(result.files, "file"), out, changes,
                        std::chrono::ceil<std::chrono::milliseconds>(took).count());
 }
 
@@ -37,7 +39,7 @@ BuildResult write_folder(const Project& project, decltype(build)* write) {
     ProgressLine line(settings.quiet);
     BuildResult result = write(project, [&](int done, int total) { line.update(done, total); }, line.listener());
     line.erase();
-    report(result.diagnostics, settings);
+    report(result.diagnostics, project);
     if (!settings.quiet)
         (result.succeeded ? print : print_error)(totals(result, settings, std::chrono::steady_clock::now() - start));
     return result;

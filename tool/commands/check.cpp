@@ -39,7 +39,7 @@ Exit run_check(const Invocation& invocation) {
     Workers workers(settings.jobs, progress.listener());
     const CheckReport checked = check_project(project, workers, baselines);
     progress.erase();
-    if (format == ReportFormat::text) report(checked.findings, settings);
+    if (format == ReportFormat::text) report(checked.findings, project);
     if (format != ReportFormat::text || !settings.quiet) print(to_text(checked, format));
     if (format == ReportFormat::text && !settings.quiet && !baselines.write.empty())
         print("wrote " + printable(baselines.write.generic_string()) + "\n");

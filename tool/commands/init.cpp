@@ -73,7 +73,7 @@ Exit run_init(const Invocation& invocation) {
         diagnostic.hint = "that is now written in " + path + "; correct it there, or delete its \"unconfirmed\"";
         if (is_update) diagnostic.severity = Severity::note;
     }
-    if (report(diagnostics, project.settings(), is_written) != Exit::fine) return Exit::failed;
+    if (report(diagnostics, project, is_written) != Exit::fine) return Exit::failed;
     if (!is_update || draft.added_sections > 0) save_file(disk(), path, draft.bytes);
     if (!project.settings().quiet) print(outcome_of(draft, printable(path), is_update));
     return Exit::fine;

@@ -57,7 +57,7 @@ Exit print_sprites(const Invocation& invocation, const Punctuation& punctuation,
         [&](int index, Sprite& sprite, const Settings& settings) { texts[index] = describe(sprite, settings); },
         print_finished);
     print(waiting.append(is_started ? punctuation.end : punctuation.if_none));
-    return report(art.diagnostics, project.settings());
+    return report(art.diagnostics, project);
 }
 
 /// A value as `to_text` prints it inside a member of the outermost object.

@@ -86,7 +86,7 @@ Exit run_preview(const Invocation& invocation) {
     progress.erase();
     // A tester may want to see the very frames that were warned of, so only an error stops the preview. A page can
     // show an error too.
-    const Exit exit = report(art.diagnostics, settings);
+    const Exit exit = report(art.diagnostics, project);
     if (kind == "html" ? !has_something_to_show(items, art.diagnostics) : has_failure(art.diagnostics)) return exit;
 
     // A page shows a map's tiles, since it gives their cost.

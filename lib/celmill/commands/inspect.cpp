@@ -82,7 +82,10 @@ std::string inspection_text(const Sprite& sprite, const Settings& settings) {
                                         cell_sources[static_cast<std::size_t>(origin.cell_from)])});
     if (!origin.stated_at.empty()) rows.back()[1] += " (" + origin.stated_at + ")";
     if (origin.guess) {
-        rows.push_back({"guess", fmt::format("{}% sure: {}", origin.guess->confidence, origin.guess->reason)});
+        const Grid& likeliest = origin.guess->candidates[0];
+        const std::string unused = likeliest.cell == origin.grid.cell ? "" : " of " + to_text(likeliest);
+        rows.push_back(
+            {"guess", fmt::format("{}% sure{}: {}", origin.guess->confidence, unused, origin.guess->reason)});
         for (const Grid& rival : std::span(origin.guess->candidates).subspan(1))
             rows.back()[1] += "; or " + to_text(rival);
     }

@@ -131,6 +131,33 @@ bool narrow_jobs(BuildPlan& plan, const Selection& selection, const Formats& nee
     return any_selected;
 }
 
+/// Adds the verdict on each sheet that detection cut, by its file.
+void add_verdicts(const SpritePlan& plan, std::map<std::string, Verdict>& verdicts) {
+    const Origin& origin = plan.origin;
+    if (const auto* joined = std::get_if<JoinedParts>(&plan.cut)) {
+        for (const SpritePlan& part : joined->parts) add_verdicts(part, verdicts);
+    } else if (origin.cell_from == CellFrom::pixels && origin.guess) {
+        verdicts.emplace(origin.file, origin.guess->verdict);
+    }
+}
+
+/// Counts the sheets that the jobs cut from pixels, and makes an error of the warning about each whose cell is unknown.
+void check_guesses(const BuildPlan& plan, BuildResult& result) {
+    std::map<std::string, Verdict> verdicts;
+    for (const Batch& batch : plan.batches) {
+        for (const JobPlan& job : batch) {
+            for (const int index : job.sprites) add_verdicts(plan.sprites[index], verdicts);
+        }
+    }
+    result.cut_from_pixels = count_of(verdicts);
+    for (Diagnostic& each : result.diagnostics) {
+        const auto sheet = verdicts.find(each.file);
+        if (each.rule == Rule::cell_guess && each.severity == Severity::warning && sheet != verdicts.end() &&
+            sheet->second == Verdict::some_grid)
+            each.severity = Severity::error;
+    }
+}
+
 /// Lists the art, and plans its sprites and the jobs that write them.
 BuildPlan plan_build(const Project& project, Formats formats, OutFolder& out, Workers& workers, BuildResult& result) {
     const Selection selection = project.selection_of_flags();
@@ -155,6 +182,7 @@ BuildPlan plan_build(const Project& project, Formats formats, OutFolder& out, Wo
         for (const SpritePlan& sprite : plan.sprites) names.push_back(sprite.name);
         result.diagnostics.push_back(nothing_selected(selection, names));
     }
+    check_guesses(plan, result);
     return plan;
 }
 

@@ -15,6 +15,7 @@ struct BuildResult {
     bool succeeded = false;  ///< if not, nothing was changed
     int sprites = 0;
     std::int64_t frames = 0;
+    int cut_from_pixels = 0;  ///< the sheets whose cell only detection gave
     int files = 0;
     int written = 0;
     int removed = 0;

@@ -178,9 +178,11 @@ std::vector<ArtFolder> list_art(const Project& project, Inputs& inputs, Workers&
 std::vector<SpritePlan> plan_art(const Project& project, std::vector<ArtFolder> folders, const Selection& selection,
                                  Inputs& inputs, ProbeCache& cache, Workers& workers, Diagnostics& diagnostics) {
     std::vector<EngineProject> engines = read_engine_projects(project, folders, inputs, cache, workers, diagnostics);
+    std::vector<Path> roots;
+    for (const EngineProject& each : engines) roots.push_back(project.files().canonical(each.root));
     EngineArt engine(std::move(engines), folders, inputs);
     ProbeContext probes{project.files(), cache};
-    const PlanContext context{project, selection, workers, probes, engine};
+    const PlanContext context{project, selection, workers, probes, engine, std::move(roots)};
 
     std::vector<MapFiles> maps = take_maps(folders, inputs, diagnostics);
     CompanionFiles companions(project.settings().companions, folders, inputs, diagnostics);

@@ -24,6 +24,7 @@ struct PlanContext {
     Workers& workers;
     ProbeContext& probes;
     const EngineArt& engine;
+    std::vector<Path> engine_roots;  ///< canonical
     GroupingSettings grouping = project.grouping();
 
     CutKeys cut_keys(const std::string& name) const;

@@ -89,7 +89,6 @@ std::optional<Guess> guess_with_siblings(const FileGroup& group, const ArtFile& 
     std::vector<Size> cells = group.siblings->named_cells;
     int stills = 0;
     int sheets = 0;
-    int likely_sheets = 0;
     int padded = 0;
     for (const ArtFile& other : group.siblings->sheets) {
         if (other.path == file.path) continue;
@@ -98,16 +97,14 @@ std::optional<Guess> guess_with_siblings(const FileGroup& group, const ArtFile& 
         const Clues own{.name = hint_in_name(other.stem(), group.siblings->folder_name)};
         if (!succeeds([&] { found = sibling.guess(own); }) || !found) continue;
         const Grid& grid = found->candidates[0];
-        const bool is_sheet = grid.cell != sibling.size();
-        likely_sheets += is_sheet;
+        sheets += grid.cell != sibling.size();
         padded += grid == Grid{grid.cell} && grid_extent(sibling.size(), grid) != sibling.size();
-        if (is_doubtful(*found)) continue;
-        ++(is_sheet ? sheets : stills);
-        if (is_sheet) cells.push_back(grid.cell);
+        stills += found->verdict == Verdict::single;
+        if (found->verdict == Verdict::grid) cells.push_back(grid.cell);
     }
     clues.folder_cells = cells;
     clues.among_stills = stills >= 3 && sheets == 0;
-    clues.among_padded = padded >= 2 && 3 * padded >= likely_sheets;
+    clues.among_padded = padded >= 2 && 3 * padded >= sheets;
     if (group.copies) clues.copy_grid = grid_of_a_copy(*group.copies, probe.size(), clues.name, options, context);
     return probe.guess(clues);
 }
@@ -119,24 +116,32 @@ std::string flags_for(const Grid& grid) {
     return flags;
 }
 
-Diagnostic cell_guess(const Guess& guess, Size picture) {
-    std::vector<std::string> choices;
-    for (const Grid& grid : guess.candidates)
-        choices.push_back(grid.cell == picture ? "one frame of " + to_text(picture) : to_text(grid));
-    const std::string rivals = choices.size() > 1 ? "; it may be " + join(std::span(choices).subspan(1), " or ") : "";
-    if (guess.offers_islands) {
-        return warning(Rule::cell_guess,
-                       fmt::format("read as {}, but it seems to be figures that lie apart, with no grid ({}% sure){}",
-                                   choices[0], guess.confidence, rivals),
-                       "make a frame of each with --cell islands, or keep one frame with --cell whole; "
-                       "'celmill edit' sets either for this sheet alone");
+/// For a picture that stays as it was drawn, though it may be a sheet.
+Diagnostic left_whole(const Guess& guess, Size picture) {
+    std::vector<Grid> grids = guess.candidates;
+    std::erase(grids, Grid{picture});
+    std::vector<std::string> cells;
+    for (const Grid& grid : grids) cells.push_back(to_text(grid));
+    std::string doubt =
+        guess.offers_islands ? "it seems to be figures that lie apart, with no grid" : "it may be a sheet";
+    if (!cells.empty()) doubt += (guess.offers_islands ? "; it may be a sheet of " : " of ") + join(cells, " or ");
+    return warning(Rule::cell_guess, fmt::format("read as one frame of {}, but {}", to_text(picture), doubt),
+                   fmt::format("cut it with {}, or keep one frame with --cell whole; "
+                               "'celmill edit' sets either for this picture alone",
+                               guess.offers_islands || grids.empty() ? "--cell islands" : flags_for(grids[0])));
+}
+
+/// For a sheet that is cut by its likeliest grid. A build makes it an error.
+Diagnostic unknown_cell(const Guess& guess, Size picture, std::string doubt) {
+    std::vector<std::string> rivals;
+    for (const Grid& grid : std::span(guess.candidates).subspan(1)) {
+        if (grid.cell != picture) rivals.push_back(to_text(grid));
     }
-    std::string hint = R"(settle it with 'celmill edit', 'celmill init' or the size in the file's name; )"
-                       R"(a picture that is no sheet has the cell "whole")";
-    if (guess.candidates[0].cell != picture)
-        hint += "; if all sheets have that cell, use " + flags_for(guess.candidates[0]);
-    return warning(Rule::cell_guess,
-                   fmt::format("the cell is a guess: {} ({}% sure){}", choices[0], guess.confidence, rivals), hint);
+    if (!rivals.empty()) doubt += "; it may be " + join(rivals, " or ");
+    return warning(Rule::cell_guess, fmt::format("the cell is a guess: {}{}", to_text(guess.candidates[0]), doubt),
+                   fmt::format("choose it with 'celmill edit', write the guess down with 'celmill init', give every "
+                               "sheet {}, or take the likeliest cell with --allow cell-guess",
+                               flags_for(guess.candidates[0])));
 }
 
 /// A size in the name that divides the picture in one direction only was most likely meant as its cell.
@@ -153,7 +158,8 @@ std::optional<Diagnostic> named_cell_misfit(std::optional<Size> named, Size pict
 }
 
 /// Rows that do not divide a picture's height are in no grid, so a sheet of them is taken for one row of tall cells.
-std::optional<Diagnostic> long_cells_warning(PictureProbe& probe, Size cell) {
+/// Returns "3 rows" or the like for such a cell.
+std::optional<std::string> bands_in_long_cell(PictureProbe& probe, Size cell) {
     constexpr int least_bands = 3;
     const Size size = probe.size();
     const bool is_tall = cell.h == size.h && cell.w < size.w && cell.h > 2 * cell.w;
@@ -162,11 +168,7 @@ std::optional<Diagnostic> long_cells_warning(PictureProbe& probe, Size cell) {
     const Size bands = probe.even_bands();
     const int count = is_tall ? bands.h : bands.w;
     if (count < least_bands) return std::nullopt;
-    return warning(
-        Rule::cell_guess,
-        fmt::format("the cell is a guess: {}, but the art in it stands in {}", to_text(cell),
-                    plural(count, is_tall ? "row" : "column")),
-        fmt::format("export the sheet at a size that they divide, or settle it with --cell {}", to_text(cell)));
+    return plural(count, is_tall ? "row" : "column");
 }
 
 /// Chooses how one picture is cut.
@@ -199,6 +201,14 @@ private:
     std::optional<Gap> margin() const { return first_of(overrides_.margin, defaults_.margin); }
     std::optional<Gap> spacing() const { return first_of(overrides_.spacing, defaults_.spacing); }
     Grid stated_grid(Size cell) const { return {cell, margin().value_or(0), spacing().value_or(0)}; }
+
+    NameHint name_hint() const { return hint_in_name(picture_.file.stem(), group_.siblings->folder_name); }
+
+    void report(Diagnostic doubt) {
+        doubt.file = picture_.file.path;
+        doubt.sprite = plan_.name;
+        diagnostics_.push_back(std::move(doubt));
+    }
 
     void use(const Grid& grid, CellFrom from, std::optional<int> count) {
         plan_.cut = GridCut{grid};
@@ -258,7 +268,18 @@ private:
         if (known != nullptr && plan_engine_cut(*known, may_be_whole, probe_, plan_)) return true;
         if (!grid || (count && !named.cell)) return false;
         use(*grid, CellFrom::name, first_of(count, named.count));
+        if (grid->cell == probe_.size() && !plan_.count && known == nullptr) question_own_size();
         return true;
+    }
+
+    /// A size in the name that is the picture's own may be its cell or only its size. It stays one frame either way.
+    void question_own_size() {
+        if (probe_.header().is_document) return;
+        std::optional<Guess> found = probe_.guess({.name = name_hint()});
+        if (!found || (!found->offers_islands && found->candidates[0].cell == probe_.size())) return;
+        report(left_whole(*found, probe_.size()));
+        plan_.origin.guess = std::move(found);
+        plan_.origin.cell_from = CellFrom::single;
     }
 
     bool use_defaults() {
@@ -311,10 +332,15 @@ private:
              "correct --count, or give --cell too");
     }
 
+    bool is_in_engine_project() const {
+        const Path folder = context_.project.files().canonical((Path(".") / picture_.file.path).parent_path());
+        return std::ranges::any_of(context_.engine_roots, [&](const Path& root) { return is_within(folder, root); });
+    }
+
     /// Cuts by the pixels, and reports any doubt about the result.
     void use_guess() {
         const Clues clues{.folder_cells = group_.siblings->named_cells,
-                          .name = hint_in_name(picture_.file.stem(), group_.siblings->folder_name),
+                          .name = name_hint(),
                           .margin = margin(),
                           .spacing = spacing()};
         std::optional<Guess> found = probe_.guess(clues);
@@ -323,13 +349,25 @@ private:
             fail(Rule::bad_grid, fmt::format("no grid with that margin and spacing fits {}", to_text(probe_.size())),
                  "give --cell too");
         }
-        const Grid grid = found->candidates[0];
-        std::optional<Diagnostic> doubt = named_cell_misfit(picture_.stem.grid.cell, probe_.size(), grid.cell);
-        if (!doubt && is_doubtful(*found)) doubt = cell_guess(*found, probe_.size());
-        if (!doubt) doubt = long_cells_warning(probe_, grid.cell);
-        if (doubt) diagnostics_.emplace_back(std::move(*doubt)).sprite = plan_.name;
-        plan_.origin.guess = std::move(found);
-        use(grid, grid.cell == probe_.size() ? CellFrom::single : CellFrom::pixels, {});
+        const Size size = probe_.size();
+        Guess& guess = plan_.origin.guess.emplace(std::move(*found));
+        const std::optional<std::string> bands = bands_in_long_cell(probe_, guess.candidates[0].cell);
+        if (bands) guess.verdict = Verdict::some_grid;
+        // A game holds many pictures that it does not use, or that only a script cuts. None of them stops its build.
+        const bool stays_whole =
+            guess.verdict == Verdict::perhaps_single || (guess.verdict == Verdict::some_grid && is_in_engine_project());
+        const Grid grid = stays_whole ? Grid{size} : guess.candidates[0];
+        use(grid, grid.cell == size ? CellFrom::single : CellFrom::pixels, {});
+
+        if (auto misfit = named_cell_misfit(picture_.stem.grid.cell, size, grid.cell); misfit && !is_doubtful(guess)) {
+            report(std::move(*misfit));
+        } else if (stays_whole) {
+            report(left_whole(guess, size));
+        } else if (guess.verdict == Verdict::some_grid) {
+            report(unknown_cell(
+                guess, size,
+                bands ? ", but the art in it stands in " + *bands : fmt::format(" ({}% sure)", guess.confidence)));
+        }
     }
 
     const FileGroup& group_;

@@ -161,15 +161,21 @@ private:
         if (keys_.default_cell) cells.push_back(*keys_.default_cell);
         const bool same_size = first.size() == last.size();
         if (same_size && cells.empty() && are_many_small_pictures(first.size())) return true;
+        // Keeps the likely grids of a picture that is surely or probably a sheet.
         const auto sheet_guess = [&](PictureProbe& picture) {
             std::optional<Guess> guess =
-                picture.guess({.folder_cells = cells, .series_length = same_size ? count() : 1, .is_series_end = true});
-            return guess && guess->candidates[0].cell != picture.size() ? guess : std::nullopt;
+                picture.guess({.folder_cells = cells, .series_length = same_size ? count() : 1});
+            if (!guess || guess->verdict == Verdict::single || guess->offers_islands) return std::optional<Guess>();
+            std::erase(guess->candidates, Grid{picture.size()});
+            const bool is_likely = guess->verdict != Verdict::perhaps_single || guess->confidence < 50;
+            return is_likely && !guess->candidates.empty() ? guess : std::nullopt;
         };
         const std::optional<Guess> first_guess = sheet_guess(first);
         if (same_size && !first_guess) return true;
         const std::optional<Guess> last_guess = sheet_guess(last);
-        const auto is_sure = [](const std::optional<Guess>& guess) { return guess && !is_doubtful(*guess); };
+        const auto is_sure = [](const std::optional<Guess>& guess) {
+            return guess && guess->verdict != Verdict::perhaps_single;
+        };
         if ((is_sure(first_guess) || is_sure(last_guess)) && (!same_size || last_guess)) return false;
         if (first_guess && last_guess) {
             // "dm100" and "dm300", of two sizes, are names that end in numbers.
