@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "celmill/base/archive.h"
 #include "celmill/base/choice.h"
 #include "celmill/base/text.h"
 #include "celmill/config/values.h"

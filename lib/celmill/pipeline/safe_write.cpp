@@ -10,6 +10,7 @@
 #include "celmill/base/files.h"
 #include "celmill/base/text.h"
 #include "celmill/pipeline/file_signatures.h"
+#include "celmill/sprite/sprite.h"
 
 namespace celmill {
 namespace {
