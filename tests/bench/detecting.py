@@ -22,7 +22,7 @@ def report():
     def entrant(name, sprites):
         project = WORK / f"{name}.json"
         project.write_text(json.dumps({"version": 1, "art": [str(art)], "series": "off", "sprites": sprites}))
-        return [[CELMILL, "build", "--project", project, "-o", WORK / name]], WORK / name
+        return [[CELMILL, "build", "--project", project, "-o", WORK / name, "--allow", "cell-guess"]], WORK / name
 
     given, found = race(entrant("given", cells), entrant("found", {}))
     heading("workload", "cells given, ms", "cells detected, ms", "times")

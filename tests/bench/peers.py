@@ -78,7 +78,7 @@ def packing():
     arts = {"frames": art_of("frames")}
     for pack in sorted(Path(os.environ["CELMILL_CORPUS"]).glob("packs/*/")) if "CELMILL_CORPUS" in os.environ else []:
         # Both tools get the same single frames.
-        celmill("slice --quiet", pack, "-o", arts.setdefault(pack.name, WORK / pack.name))
+        celmill("slice --quiet --allow cell-guess", pack, "-o", arts.setdefault(pack.name, WORK / pack.name))
     for name, art in arts.items():
         flags = TIGHT if name == "frames" else [*TIGHT, "--series", "off", "--count", "1"]
         mine, peer = race(

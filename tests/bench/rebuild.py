@@ -18,7 +18,7 @@ class Game:
         self.actors = [path.relative_to(self.art).with_suffix("").as_posix() for path in self.art.glob("actors/*/*")]
         self.actors.sort()
         self.project, self.out = WORK / f"game-{count}.json", WORK / f"game-{count}-out"
-        self.build = [CELMILL, "build", "--project", self.project]
+        self.build = [CELMILL, "build", "--project", self.project, "--allow", "cell-guess"]
         self.fps, self.comments = 10, 0
         self.save()
 
