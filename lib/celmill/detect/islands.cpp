@@ -175,21 +175,20 @@ double usual_figure_side(std::vector<Component> components) {
     return 0;
 }
 
-int gap_between(Rect a, Rect b) {
-    const Rect shared = intersection(a, b);
-    return std::max({0, -shared.w, -shared.h});
-}
-
 /// The lower quartile of the gaps from each large component's box to the next: in a packed sheet, the packer's padding.
 int usual_figure_gap(Components& components, std::span<const Neighbours> neighbours, double side) {
     constexpr int endless = std::numeric_limits<int>::max();
+    // A flat box may be a shadow.
+    const auto is_large = [&](Rect box) { return mean_side(box) >= (box.w >= 3 * box.h ? 0.5 : 0.3) * side; };
     std::vector<int> gaps(components.count(), endless);
     for (const Neighbours& pair : neighbours) {
-        const Rect a = components.at(pair.first).box;
-        const Rect b = components.at(pair.second).box;
-        if (std::min(mean_side(a), mean_side(b)) < side / 2) continue;
-        for (const int component : {pair.first, pair.second})
-            gaps[component] = std::min(gaps[component], gap_between(a, b));
+        const int first = components.root_of(pair.first);
+        const int second = components.root_of(pair.second);
+        const Rect a = components.at(first).box;
+        const Rect b = components.at(second).box;
+        if (first == second || !is_large(a) || !is_large(b)) continue;
+        const Rect shared = intersection(a, b);
+        for (const int each : {first, second}) gaps[each] = std::min(gaps[each], std::max({0, -shared.w, -shared.h}));
     }
     std::erase(gaps, endless);
     std::ranges::sort(gaps);
@@ -199,7 +198,9 @@ int usual_figure_gap(Components& components, std::span<const Neighbours> neighbo
 /// Whether `part`, which has the smaller box and lies `gap` from `figure`, belongs to it.
 bool is_part_of(const Component& part, const Component& figure, int gap, UsualFigure usual) {
     const double solid_side = std::sqrt(static_cast<double>(part.pixels));
-    if (solid_side <= std::min(speck_to_figure * usual.side, widest_speck) && gap <= usual.side) return true;
+    const bool is_speck = solid_side <= std::min(speck_to_figure * usual.side, widest_speck);
+    // One that lies further off than figures do from each other is a small figure, unless it is a mere dot.
+    if (is_speck && gap <= usual.side / 2 && (gap <= usual.gap || solid_side <= 2)) return true;
 
     // A border around the sheet, or the lines of a table, own none of the figures inside.
     if (solid_side >= usual.side / 2 && mean_side(figure.box) > 3 * usual.side) return false;
@@ -208,11 +209,8 @@ bool is_part_of(const Component& part, const Component& figure, int gap, UsualFi
         if (overlap >= (2 * part.pixels <= figure.pixels ? least_overlap : 0.5)) return true;
     }
 
-    // A shadow or a dot is small, right under or over its figure, and much nearer than figures are to each other.
-    const int middle = part.box.x + part.box.w / 2;
-    const bool is_flat_or_tiny = part.box.w >= 3 * part.box.h || solid_side <= widest_speck;
-    return is_flat_or_tiny && 4 * part.pixels <= figure.pixels && middle >= figure.box.x &&
-           middle < figure.box.right() && 2 * gap <= usual.gap && gap <= usual.side / 4;
+    // A spark or a shadow is small, and much nearer than figures are to each other.
+    return solid_side <= usual.side / 2 && gap <= usual.side / 2 && 2 * gap <= usual.gap;
 }
 
 std::vector<Component> figures_within_gap(ImageView sheet, int gap) {
@@ -227,10 +225,10 @@ std::vector<Component> figures_with_their_parts(ImageView sheet) {
     NeighbourFinder neighbour_finder(sheet.w(), components);
     label_components(sheet, finder, &neighbour_finder);
     const std::vector<Neighbours> neighbours = neighbour_finder.take();
-    UsualFigure usual{.side = usual_figure_side(components.roots())};
-    usual.gap = usual_figure_gap(components, neighbours, usual.side);
-    // The second pass is for parts that lie in a box which has grown.
-    for (int pass = 0; pass < 2; ++pass) {
+    // As parts are joined, boxes grow around other parts, and the usual figure becomes a whole one.
+    for (int pass = 0; pass < 3; ++pass) {
+        const double side = usual_figure_side(components.roots());
+        const UsualFigure usual{side, usual_figure_gap(components, neighbours, side)};
         for (const auto [gap, first, second] : neighbours) {
             const Component a = components.at(first);
             const Component b = components.at(second);

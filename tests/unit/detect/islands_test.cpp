@@ -51,6 +51,16 @@ TEST(Islands, SmallFigureAmongPackedOnesIsItsOwn) {
     EXPECT_EQ(find_islands(sheet_of_boxes({70, 30}, bands[0]), {}), bands);
 }
 
+TEST(Islands, SmallFigureFurtherOffThanTheOthersIsItsOwn) {
+    const Bands bands{{{0, 0, 30, 30}, {33, 0, 30, 30}, {70, 0, 4, 4}}};
+    EXPECT_EQ(find_islands(sheet_of_boxes({80, 30}, bands[0]), {}), bands);
+}
+
+TEST(Islands, LargeSparkBesideItsFigureBelongsToIt) {
+    const Image sheet = sheet_of_boxes({130, 30}, {{0, 0, 30, 30}, {33, 4, 8, 8}, {90, 0, 30, 30}});
+    EXPECT_EQ(find_islands(sheet, {}), (Bands{{{0, 0, 41, 30}, {90, 0, 30, 30}}}));
+}
+
 TEST(Islands, GapCountsTheBlankPixelsBetweenParts) {
     const Image sheet = test::drawn({"#..#...#"});
     EXPECT_EQ(find_islands(sheet, 1)[0].size(), 3U);
