@@ -5,7 +5,8 @@ target_link_libraries(celmill_tests PRIVATE celmill_core celmill GTest::gmock GT
 target_compile_definitions(celmill_tests PRIVATE "CELMILL_ROOT=\"${PROJECT_SOURCE_DIR}\"")
 # Optimising the tests themselves would take far longer than it saves.
 target_compile_options(celmill_tests PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
-set_target_properties(celmill_tests PROPERTIES UNITY_BUILD ${CELMILL_UNITY} UNITY_BUILD_BATCH_SIZE 12)
+# Even when the product is built file by file, since GoogleTest's headers take seconds for each.
+set_target_properties(celmill_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
 celmill_set_warnings(celmill_tests)
 add_test(NAME unit COMMAND celmill_tests)
 

@@ -58,6 +58,8 @@ def test_random_settings(seed):
         save_series(f"art/{name}", [speckled(rng, size, colours) for _ in range(rng.randrange(1, 6))])
     save("art/b/d.png", sheet([blob(index) for index in range(rng.randrange(1, 7))], rng.randrange(1, 4)))
     chosen = {name: f"--{name}={rng.choice(VALUES[name])}" for name in rng.sample(sorted(VALUES), 12)}
+    if chosen.get("kind") == "--kind=font":
+        chosen["chars"] = "--chars=A"
     shaping = [flag for name, flag in chosen.items() if name not in FOR_A_SCREEN]
 
     formats = [name for name in SETTINGS["to"]["items"]["enum"] if name != ["c", "header"][seed % 2]]
