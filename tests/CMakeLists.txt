@@ -18,8 +18,3 @@ add_executable(celmill_signals EXCLUDE_FROM_ALL
 target_include_directories(celmill_signals PRIVATE "${PROJECT_SOURCE_DIR}/lib")
 set_target_properties(celmill_signals PROPERTIES UNITY_BUILD ${CELMILL_UNITY} UNITY_BUILD_BATCH_SIZE 0)
 celmill_set_warnings(celmill_signals)
-
-# The tool, with the weights of one fold of cross-validation in place of its own.
-add_executable(celmill_held_out EXCLUDE_FROM_ALL detection/held_out_weights.cpp $<TARGET_OBJECTS:celmill_tool>)
-target_link_libraries(celmill_held_out PRIVATE $<TARGET_PROPERTY:celmill_tool,LINK_LIBRARIES>)
-celmill_set_warnings(celmill_held_out)

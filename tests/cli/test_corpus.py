@@ -7,7 +7,7 @@ import numpy as np
 import png
 import pytest
 from detection import measure
-from detection.labelled import grid_of, is_same_grid, unfolded
+from detection.labelled import grid_of, is_same_grid, of_corpus
 from PIL import Image
 from support.art import all_pixels, loaded, pixels
 from support.tool import celmill, inspect, read_json, read_table, tree
@@ -90,7 +90,7 @@ def test_packs_come_out_as_their_artists_meant(corpus):
 @pytest.mark.release_only
 def test_detection_on_real_sheets(corpus):
     """The weights have seen these, so this catches a fault in the code and says nothing of other art."""
-    tally = measure.tally((each.path, each.grid) for each in unfolded(corpus) if each.part in ("grids", "sheets"))
+    tally = measure.tally((each.path, each.grid) for each in of_corpus(corpus) if each.part in ("grids", "sheets"))
     assert tally[measure.RIGHT] >= 0.85 * tally.total()
     assert tally[measure.WRONG] <= 0.015 * tally.total()
 
@@ -115,7 +115,7 @@ def test_detection_on_padded_sheets(corpus):
 @pytest.mark.release_only
 def test_islands_are_offered_where_there_is_no_grid(corpus):
     def offered(part, kind):
-        paths = [each.path for each in unfolded(corpus) if (each.part, each.kind) == (part, kind)]
+        paths = [each.path for each in of_corpus(corpus) if (each.part, each.kind) == (part, kind)]
         return sum("lie apart" in celmill("inspect", path).stderr for path in paths) / len(paths)
 
     assert offered("loose", "islands") >= 0.9

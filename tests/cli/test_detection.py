@@ -147,16 +147,31 @@ def test_sheets_whose_names_end_in_distant_numbers_are_no_series():
     assert set(shapes()) == {"dm100", "dm300"}
 
 
-def assert_is_warned_of_both(*grids):
-    result = celmill("inspect art")
-    assert result.rules == ["cell-guess"]
-    assert all(grid in result.stderr for grid in grids), result.stderr
-
-
-def test_one_clear_pixel_around_every_figure_may_be_a_gap():
+def test_grids_of_one_pitch_are_no_rivals():
     block = np.array([np.array(frame) for frame in walker(1, (25, 25)) * 6])
     save_pixels("art/a.png", remix.sheet_of(block[None], (1, 1), (2, 2))[0])
-    assert all(grid in celmill("inspect art").stdout for grid in ("27x27", "25x25"))
+    assert celmill("build art").rules == []
+    assert shapes()["a"] in ((27, 27, 6), (25, 25, 6))
+
+
+def test_pattern_of_hundreds_of_copies_is_one_picture():
+    _, block = tiles(2, 1)
+    picture = save_pixels("art/a.png", remix.sheet_of(np.tile(block, (20, 15, 1, 1, 1)))[0])
+    assert shapes() == {"a": (*picture.size, 1)}
+
+
+def test_few_specks_are_not_thousands_of_cells():
+    pixels = np.zeros((960, 960, 4), np.uint8)
+    for x, y in random.Random(1).sample(list(np.ndindex(120, 120)), 60):
+        pixels[8 * y + 1 : 8 * y + 6, 8 * x + 1 : 8 * x + 6] = RED
+    save_pixels("art/a.png", pixels)
+    assert all(each["w"] * each["h"] >= 900 for each in inspect()["a"]["guess"]["candidates"])
+
+
+def test_greatly_enlarged_figure_is_not_cut_into_its_pixels():
+    save("art/a.png", walker(1, (16, 16))[0].resize((256, 256), Image.NEAREST))
+    assert celmill("build art").rules == []
+    assert shapes() == {"a": (256, 256, 1)}
 
 
 def test_one_clear_pixel_in_a_usual_cell_is_no_gap():
@@ -169,11 +184,6 @@ def test_doubt_about_a_gap_does_not_make_sheets_a_series(count):
     save("art/attack1.png", sheet(blobs(6, (28, 28))))
     save("art/attack2.png", sheet(blobs(count, (28, 28))))
     assert {name: shape[2] for name, shape in shapes().items()} == {"attack1": 6, "attack2": count}
-
-
-def test_lone_figure_in_the_corner_of_a_texture_may_be_padded():
-    save_pixels("art/a.png", remix.padded(np.array(walker(1, (18, 18))[0]), 32, 128))
-    assert_is_warned_of_both("128x32", "18x18")
 
 
 def test_row_above_a_remainder_may_end_with_its_art():

@@ -2,7 +2,7 @@
 
 import pytest
 from cli.test_check import BLANK, changed, walker
-from detection.labelled import unfolded
+from detection.labelled import of_corpus
 from islands import measure as islands
 from kinds import measure as kinds
 from support.art import save, save_series, sheet
@@ -52,5 +52,5 @@ def test_kinds_of_real_sheets(corpus):
 
 @pytest.mark.release_only
 def test_islands_of_real_sheets(corpus):
-    scores = [score for _, score in islands.scores(unfolded(corpus))]
+    scores = [score for _, score in islands.scores(of_corpus(corpus))]
     assert sum(scores) >= 0.9 * len(scores) > 0

@@ -3,10 +3,11 @@
 import random
 import re
 import subprocess
+import zlib
 from collections import Counter, defaultdict, namedtuple
 
 import numpy as np
-from detection import lettering, remix, sheets
+from detection import lettering, remix, screens, sheets
 from detection.labelled import ISLANDS, Grid, is_same_grid, pixels_of
 from support.tool import ROOT
 
@@ -15,10 +16,34 @@ AXIS_SIGNALS, SHEET_SIGNALS = (
     re.findall(r"^    (\w+),", body, re.MULTILINE)[:-1]
     for body in re.findall(r"enum Signal.*?};", (DETECT / "signals.h").read_text(), re.DOTALL)
 )
-REMIXED, GENERATED, TITLES, SKIES = 20_000, 2_000, 800, 150
+REMIXED, GENERATED, SCREENS, TITLES, SKIES = 16_000, 2_000, 600, 600, 100
 
-# `pairs` has each candidate's two rows of `axes`. A made picture is in the fold of the art that it was made of.
-Case = namedtuple("Case", "origin fold axes pairs signals grids right source", defaults=[None])
+# `pairs` has each candidate's two rows of `axes`. `near` marks those that are right, or have the right pitch.
+# `source` is the labelled picture that it is, or was made of.
+Case = namedtuple("Case", "origin is_kept_back axes pairs signals grids pitches right near source")
+
+
+def cells_in(grids, size):
+    """How many fit across and down."""
+    cells, margins, spacings = np.split(np.asarray(grids), 3, -1)
+    return (size - margins + spacings) // (cells + spacings)
+
+
+def pitches_of(grids, size):
+    """From one cell to the next, across and down. 0 for a direction with room for one cell."""
+    cells, _, spacings = np.split(np.asarray(grids), 3, -1)
+    return (cells + spacings) * (cells_in(grids, size) > 1)
+
+
+def judged(origin, axes, pairs, signals, grids, grid, source):
+    size, is_islands = grids[0, :2], signals[:, SHEET_SIGNALS.index("islands")] == 1
+    pitches = pitches_of(grids, size)
+    right = is_islands if grid == ISLANDS else is_same_grid(grids, grid, size) & ~is_islands
+    near = right if grid == ISLANDS else (pitches == pitches_of(grid, size)).all(1) & ~is_islands
+    is_kept_back = bool(source) and source.part == "tune" and zlib.crc32(source.repo.split("/")[0].encode()) % 5 < 2
+    return Case(
+        origin, is_kept_back, axes, pairs, signals, grids, pitches, right if right.any() else near, near, source
+    )
 
 
 class Measurer:
@@ -28,16 +53,14 @@ class Measurer:
     def read(self, rows, columns):
         return np.frombuffer(self.process.stdout.read(4 * rows * columns), np.float32).reshape(rows, columns)
 
-    def case_of(self, origin, fold, pixels, grid, source=None):
+    def case_of(self, origin, pixels, grid, source=None):
         size = pixels.shape[1::-1]
         self.process.stdin.write(np.int32(size).tobytes() + pixels.tobytes())
         self.process.stdin.flush()
         axis_count, count = self.read(1, 2)[0].astype(int)
         axes, rows = self.read(axis_count, len(AXIS_SIGNALS)), self.read(count, 8 + len(SHEET_SIGNALS))
         grids, pairs, signals = rows[:, :6].astype(np.int32), rows[:, 6:8].astype(np.int32), rows[:, 8:]
-        is_islands = signals[:, SHEET_SIGNALS.index("islands")] == 1
-        right = is_islands if grid == ISLANDS else is_same_grid(grids, grid, size) & ~is_islands
-        return Case(origin, fold, axes, pairs, signals, grids, right, source)
+        return judged(origin, axes, pairs, signals, grids, grid, source)
 
 
 def shares_of(pictures):
@@ -47,6 +70,7 @@ def shares_of(pictures):
 
 
 def remixes(rng, pictures, pixels):
+    pictures = [each for each in pictures if pixels[each.path].size < 4 << 19]
     blocks = {
         each.path: remix.block_of(pixels[each.path], each.grid)
         for each in pictures
@@ -63,7 +87,7 @@ def remixes(rng, pictures, pixels):
         return [figure for run in runs for figure in run if max(figure.shape) < 200][:60]
 
     # A sheet has more to give than a plain picture, and a tile set more again.
-    gives = {"single": 0.5, "tiles": 1.5}
+    gives = {"single": 0.12, "tiles": 2, ISLANDS: 3}
     weights = [share * gives.get(each.kind, 1) for each, share in zip(pictures, shares_of(pictures))]
     for each in rng.choices(pictures, weights, k=REMIXED):
         if each.kind == "single":
@@ -86,13 +110,14 @@ def remixes(rng, pictures, pixels):
 def all_cases(program, pictures):
     rng, measurer = random.Random(1), Measurer(program)
     pixels = {each.path: pixels_of(each.path) for each in pictures}
-    cases = [measurer.case_of("real", each.fold, pixels[each.path], each.grid, each) for each in pictures]
-    cases += [measurer.case_of("remixed", each.fold, *made) for each, *made in remixes(rng, pictures, pixels)]
+    cases = [measurer.case_of("real", pixels[each.path], each.grid, each) for each in pictures]
+    cases += [measurer.case_of("remixed", *made, each) for each, *made in remixes(rng, pictures, pixels)]
     for _ in range(GENERATED):
         picture, (w, h, margin, spacing) = sheets.generated(rng)
         grid = Grid(w, h, margin, margin, spacing, spacing)
-        cases.append(measurer.case_of("generated", None, np.array(picture), grid))
-    cases += [measurer.case_of("generated", None, *remix.alone(lettering.title(rng))) for _ in range(TITLES)]
-    cases += [measurer.case_of("generated", None, *remix.alone(np.array(sheets.specks(rng)))) for _ in range(SKIES)]
+        cases.append(measurer.case_of("generated", np.array(picture), grid))
+    cases += [measurer.case_of("generated", *remix.alone(lettering.title(rng))) for _ in range(TITLES)]
+    cases += [measurer.case_of("generated", *remix.alone(np.array(sheets.specks(rng)))) for _ in range(SKIES)]
+    cases += [measurer.case_of("generated", *remix.alone(screens.screen(rng))) for _ in range(SCREENS)]
     measurer.process.communicate()
     return cases

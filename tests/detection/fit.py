@@ -1,15 +1,16 @@
 """Fits cell detection, and writes lib/celmill/detect/weights.cpp. `./dev fit` runs it.
 
-    fit.py SIGNALS_PROGRAM CORPUS FOLDER
+    fit.py SIGNALS_PROGRAM CORPUS
 
-FOLDER gets the weights for each fold of cross-validation, fitted without that fold's art or anything made of it.
+A trial fit keeps back some owners' art, and all that is made of it, to scale the scores by and to print the verdicts on.
+The weights are then fitted to everything.
 """
 
-import multiprocessing
 import os
 import re
 import sys
 import textwrap
+from collections import Counter
 from pathlib import Path
 
 # More threads would add up in another order.
@@ -18,13 +19,15 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 import numpy as np  # noqa: E402
 from detection import network  # noqa: E402
-from detection.cases import AXIS_SIGNALS, DETECT, SHEET_SIGNALS, all_cases  # noqa: E402
-from detection.labelled import FOLDS, digest_of, labelled  # noqa: E402
+from detection.cases import AXIS_SIGNALS, DETECT, SHEET_SIGNALS, all_cases, cells_in  # noqa: E402
+from detection.labelled import digest_of, labelled  # noqa: E402
 
-NETWORKS = 5
+NETWORKS = 3
 SCALES = np.linspace(0.5, 2, 31)
-# A tenth of the right answers may get a warning, and the networks' doubt is not the only cause of one.
-SURE, MOST_DOUBTED = 0.9, 0.08
+SURE = {
+    name: float(chance)
+    for name, chance in re.findall(r"double sure_of_(\w+) = ([\d.]+);", (DETECT / "detect.cpp").read_text())
+}
 
 
 def layers_of(model):
@@ -84,39 +87,55 @@ std::span<const Network> fitted_networks() {{
 """)
 
 
-def save_fold(models, path):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    np.concatenate([layer for model in models for layer in layers_of(model)]).astype(np.float32).tofile(path)
+def chances_of(scores):
+    odds = np.exp(scores - scores.max())
+    return odds / odds.sum()
 
 
-def fit_without(fold):
-    return [network.fit([case for case in cases if case.fold != fold], seed) for seed in range(NETWORKS)]
+def scaled(models, scale):
+    return [{**model, "output": scale * model["output"]} for model in models]
 
 
-def calibrated(fits, cases):
-    """Scales each fit's scores to be as doubtful as they may be of unseen art. A fold has no say in its own scale."""
-    measured = [case for case in cases if case.origin == "real" and case.source.part in ("grids", "sheets")]
-    doubts = [
-        network.chances_when_right(SCALES, fits[fold], [case for case in measured if case.fold == fold]) < SURE
-        for fold in range(FOLDS)
-    ]
+def best_scale(models, cases):
+    """That at which the right pitches are likeliest. A label that is all but ruled out may be wrong."""
+    scores = list(network.scores_of(models, cases))
 
-    def scale_without(fold):
-        shares = np.concatenate(doubts[:fold] + doubts[fold + 1 :]).mean(0)
-        return min(SCALES[shares <= MOST_DOUBTED], default=SCALES[-1])
+    def likelihood(scale):
+        return sum(np.log(0.003 + chances_of(scale * each) @ case.near) for case, each in zip(cases, scores))
 
-    return [
-        [{**model, "output": scale_without(fold) * model["output"]} for model in fit] for fold, fit in enumerate(fits)
-    ]
+    return max(SCALES, key=likelihood)
+
+
+def outcome_of(case, scores):
+    """The verdict of detect.cpp, and whether its choice is right."""
+    chances, best = chances_of(scores), scores.argmax()
+    is_uncut = (case.grids == case.grids[0]).all(1)
+    is_in_halves = cells_in(case.grids[best], case.grids[0, :2]).prod() == 2
+    if chances[0] >= SURE["one_picture"]:
+        return "single", case.near[0]
+    if not is_uncut[best] and chances @ (case.pitches == case.pitches[best]).all(1) >= SURE["a_grid"]:
+        return "grid", case.near[best]
+    if not is_uncut[best] and 1 - chances[0] >= SURE["a_grid" if is_in_halves else "some_grid"]:
+        return "some grid", case.near[best]
+    return "perhaps single", case.near[is_uncut].any()
+
+
+def print_verdicts(models, cases):
+    for is_single, name in ((True, "single pictures"), (False, "sheets")):
+        half = [case for case in cases if (case.source.kind == "single") == is_single]
+        counts = Counter(map(outcome_of, half, network.scores_of(models, half)))
+        print(len(half), name)
+        for (verdict, is_right), count in sorted(counts.items()):
+            print(f"    {verdict}, {'right' if is_right else 'wrong'}: {count} ({count / len(half):.1%})")
 
 
 if __name__ == "__main__":
-    program, corpus, folder = map(Path, sys.argv[1:])
+    program, corpus = map(Path, sys.argv[1:])
     pictures = labelled(corpus)
     cases = all_cases(program, pictures)
-    # Forked, so that the workers share the cases. There is no fold FOLDS, so the last fit has them all.
-    with multiprocessing.get_context("fork").Pool(min(os.cpu_count(), FOLDS + 1)) as pool:
-        *of_folds, of_all = calibrated(pool.map(fit_without, range(FOLDS + 1), 1), cases)
-    write_weights(of_all, digest_of(pictures))
-    for fold, models in enumerate(of_folds):
-        save_fold(models, folder / f"{fold}.weights")
+    seen = [case for case in cases if not case.is_kept_back]
+    unseen = [case for case in cases if case.is_kept_back and case.origin == "real"]
+    trial = [network.fit(seen, seed) for seed in range(NETWORKS)]
+    scale = best_scale(trial, unseen)
+    print_verdicts(scaled(trial, scale), unseen)
+    write_weights(scaled([network.fit(cases, seed) for seed in range(NETWORKS)], scale), digest_of(pictures))

@@ -1,4 +1,4 @@
-"""The pictures whose grids are known, and their folds for validation.
+"""The pictures whose grids are known.
 
 Some are in the corpus. The rest are listed in labels.tsv, and lie in the folder that CELMILL_CHECKOUTS names: each
 repository as OWNER+NAME, at the listed commit. A row that names no repository is from the one above it. Its digest is
@@ -8,20 +8,18 @@ the start of the file's ID in Git. Its part is "tune" or "aside", which is never
 import hashlib
 import json
 import os
-import zlib
-from collections import Counter, namedtuple
+from collections import namedtuple
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 from support.tool import read_table
 
-FOLDS = 5
 ISLANDS = "islands"
 
 Grid = namedtuple("Grid", "w h margin_x margin_y spacing_x spacing_y", defaults=(0, 0, 0, 0))
 # `grid` is ISLANDS for a sheet that has none, and `rects` then has its figures.
-Labelled = namedtuple("Labelled", "part path repo kind grid rects fold", defaults=(None, None))
+Labelled = namedtuple("Labelled", "part path repo kind grid rects", defaults=[None])
 
 
 def pixels_of(path):
@@ -42,7 +40,7 @@ def is_same_grid(found, grid, size):
     return ((found == grid) | [False, False, False, False, *is_lone]).all(-1)
 
 
-def unfolded(corpus):
+def of_corpus(corpus):
     for part in ("grids", "sheets", "animations"):
         for row in read_table(corpus / part / "truth.tsv"):
             yield Labelled(part, corpus / part / row["file"], row["repo"], row.get("kind", "grid"), grid_of(row))
@@ -73,7 +71,7 @@ def unfolded(corpus):
 
 
 def listed(part):
-    """No picture is listed twice, or is in the corpus too. An owner's repositories are in one part and one fold."""
+    """No picture is listed twice, or is in the corpus too. An owner's repositories are in one part."""
     checkouts, source = Path(os.environ["CELMILL_CHECKOUTS"]), None
     for row in read_table(Path(__file__).with_name("labels.tsv")):
         source = row if row["repo"] else source
@@ -87,31 +85,12 @@ def listed(part):
         kind, *words = row["label"].split()
         numbers = [tuple(map(int, word.split(","))) for word in words]
         grid, rects = (ISLANDS, numbers) if kind == ISLANDS else (Grid(*numbers[0]), None)
-        yield Labelled(part, path, repo, kind, grid, rects, zlib.crc32(repo.split("/")[0].encode()) % FOLDS)
+        yield Labelled(part, path, repo, kind, grid, rects)
 
 
 def labelled(corpus):
     """All that may be fitted to."""
-    return of_corpus(corpus) + list(listed("tune"))
-
-
-def of_corpus(corpus):
-    """Repositories that share a picture are one group, and a group is in one fold."""
-    pictures = list(unfolded(corpus))
-    group, first_with = {each.repo: each.repo for each in pictures}, {}
-    for each in pictures:
-        other = first_with.setdefault(hashlib.sha256(pixels_of(each.path)).digest(), each.repo)
-        old, new = group[each.repo], group[other]
-        group = {repo: new if name == old else name for repo, name in group.items()}
-    # The measured pictures are spread evenly, and the games and packs each add a little.
-    sizes = Counter()
-    for each in pictures:
-        sizes[group[each.repo]] += 1 if each.part in ("grids", "sheets", "loose") else 0.1
-    fold_of, loads = {}, [0] * FOLDS
-    for name, size in sizes.most_common():
-        fold_of[name] = loads.index(min(loads))
-        loads[fold_of[name]] += size
-    return [each._replace(fold=fold_of[group[each.repo]]) for each in pictures]
+    return [*of_corpus(corpus), *listed("tune")]
 
 
 def digest_of(pictures):

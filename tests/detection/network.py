@@ -12,9 +12,9 @@ from detection.cases import shares_of
 from scipy.sparse import csr_matrix
 
 AXIS_UNITS, SHEET_UNITS = 32, 24
-# How often each origin is drawn. Real pictures are few, and they are what matters.
-ORIGIN_SHARES = {"real": 0.15, "remixed": 0.75, "generated": 0.1}
-STEPS, BATCH, RATE, DECAY, NOISE = 3000, 64, 0.008, 0.1, 0.3
+# How often each origin is drawn.
+ORIGIN_SHARES = {"real": 0.45, "remixed": 0.43, "generated": 0.12}
+STEPS, BATCH, RATE, DECAY, NOISE = 5000, 64, 0.008, 0.1, 0.3
 RIVALS = 20
 
 Batch = namedtuple("Batch", "axes pairs signals right starts lengths")
@@ -80,12 +80,6 @@ def scores_of(models, cases):
     for start in range(0, len(cases), 32):
         batch = batch_of(cases[start : start + 32])
         yield from np.split(np.mean([forward(model, batch)[0] for model in models], 0), batch.starts[1:])
-
-
-def chances_when_right(scales, models, cases):
-    """For each case that the models get right, the chance of their choice with the scores times each of `scales`."""
-    gaps = [each - each.max() for case, each in zip(cases, scores_of(models, cases)) if case.right[each.argmax()]]
-    return np.array([1 / np.exp(np.outer(scales, each)).sum(1) for each in gaps])
 
 
 def with_best_rivals(case, scores):

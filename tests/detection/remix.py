@@ -169,6 +169,8 @@ def remixed_block(rng, block, is_tiles):
     if rng.random() < 0.02 and grid.w == grid.h and grid.w % 8 == 0:
         # A tool that extrudes tiles leaves the cells as they were, whatever room their art has.
         return sheet_of(block, (1, 1), (2, 2), 1)
+    if rng.random() < 0.03:
+        return padded(sheet, len(sheet), sheet.shape[1] + rng.randint(1, 2)), grid
     if rng.random() < 0.08:
         h, w = sheet.shape[:2]
         sheet = rng.choice(
@@ -178,7 +180,8 @@ def remixed_block(rng, block, is_tiles):
 
 
 def remixed_picture(rng, pixels):
-    """A plain picture, or a large part of one."""
+    """A plain picture turned over, or a large part of it."""
+    pixels = pixels[:, ::-1] if rng.random() < 0.5 else pixels.transpose(1, 0, 2)
     h, w = pixels.shape[:2]
     if rng.random() < 0.5 or h * w > 400_000:
         down, across = (min(600, rng.randint(math.ceil(side / 2), side)) for side in (h, w))

@@ -15,7 +15,7 @@ from PIL import Image
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from detection.labelled import listed, unfolded  # noqa: E402
+from detection.labelled import listed, of_corpus  # noqa: E402
 from support.tool import inspect  # noqa: E402
 
 LEAST_OVERLAP = 0.9
@@ -61,7 +61,7 @@ def scores(pictures, flags=""):
 
 if __name__ == "__main__":
     source = sys.argv[1]
-    pictures = list(listed(source) if source in ("tune", "aside") else unfolded(Path(source)))
+    pictures = list(listed(source) if source in ("tune", "aside") else of_corpus(Path(source)))
     by_repository = defaultdict(list)
     for each, score in scores(pictures):
         by_repository[each.repo].append(score)

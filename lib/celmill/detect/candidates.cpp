@@ -115,9 +115,9 @@ using AxisGrids = std::vector<AxisGrid>;
 bool is_screen(Size size) {
     // clang-format off
     constexpr auto screens = std::to_array<Size>({
-        {72, 40}, {84, 48}, {96, 64}, {128, 32}, {128, 64}, {160, 128}, {160, 144}, {240, 135}, {240, 160}, {256, 224},
-        {256, 240}, {320, 180}, {320, 200}, {320, 240}, {400, 240}, {480, 270}, {480, 320}, {640, 360}, {640, 480},
-        {800, 600}, {1024, 768}, {1280, 720}, {1920, 1080}});
+        {72, 40}, {84, 48}, {96, 64}, {128, 32}, {128, 64}, {160, 128}, {160, 144}, {240, 135}, {240, 160}, {240, 240},
+        {256, 224}, {256, 240}, {320, 180}, {320, 200}, {320, 240}, {400, 240}, {480, 270}, {480, 320}, {640, 360},
+        {640, 480}, {800, 600}, {1024, 768}, {1280, 720}, {1920, 1080}});
     // clang-format on
     return std::ranges::find(screens, size) != screens.end();
 }
@@ -134,19 +134,25 @@ int zoom_for(ImageView picture, const Search& search) {
     return zoom;
 }
 
+/// A level or a pattern is hundreds of solid tiles, most of them copies. A tile set has each tile once.
+bool is_a_map(const Candidate& candidate) {
+    const SheetSignals& signals = candidate.signals;
+    return std::min(candidate.grid.cell.w, candidate.grid.cell.h) >= 2 * least_cell &&
+           signals[sheet::drawn_cells] > maths::log(300.0) && signals[sheet::full] > 0.9 &&
+           signals[sheet::repeated] - signals[sheet::flat] > 0.5;
+}
+
 class CandidateFinder {
 public:
     CandidateFinder(ImageView picture, const Search& search)
         : search_(search),
-          stats_(picture, {.zoom = zoom_for(picture, search), .likeness_sample = search.is_quick ? 1 << 11 : 1 << 14}),
+          stats_(picture, {.zoom = zoom_for(picture, search), .likeness_sample = search.is_quick ? 1 << 11 : 1 << 12}),
           profiles_{AxisProfile(stats_, 0), AxisProfile(stats_, 1)} {
         const Size size = stats_.size();
         set(of_picture_, sheet::picture_area, maths::log(static_cast<double>(size.area()) / 16384) / 2);
         set(of_picture_, sheet::picture_stretched, stretch_of(size));
         set(of_picture_, sheet::picture_is_square, size.w == size.h);
         measure_components(stats_, of_picture_);
-        const Rect art = stats_.art();
-        found_.art = {art.x * zoom(), art.y * zoom(), art.w * zoom(), art.h * zoom()};
     }
 
     Candidates find() && {
@@ -154,6 +160,10 @@ public:
         // A picture of one colour has nothing to cut.
         if (std::ranges::max(lines(0).unlike) + std::ranges::max(lines(1).unlike) == 0) return std::move(found_);
         add_pairs(exact_axis_grids(lines(0), 0, 0), exact_axis_grids(lines(1), 0, 0));
+        if (std::ranges::any_of(found_.all, is_a_map)) {
+            found_.all.resize(1);
+            return std::move(found_);
+        }
         for (const Size cell : search_.cells) {
             if (cell.w % zoom() == 0 && cell.h % zoom() == 0) add_cell({cell.w / zoom(), cell.h / zoom()});
         }
@@ -271,12 +281,20 @@ private:
         const Size room{stats_.size().w / across.pitch(), stats_.size().h / down.pitch()};
         const bool is_plain = across.is_exact && down.is_exact && !across.has_gaps() && !down.has_gaps();
         if (across.count * down.count == 1 && (!is_plain || room.area() == 1)) return;
-        if (room.area() > limits::frames) return;
         if (search_.is_quick && std::min(across.cell, down.cell) * zoom() < 2 * least_cell) return;
-        // Long, thin cells are plausible only in a strip.
-        const int shorter = std::min(across.cell, down.cell);
-        if (std::min(room.w, room.h) > 1 && std::max(across.cell, down.cell) > 6 * shorter) return;
-        add_measured(across, down);
+        if (is_plausible({across.cell, down.cell}, room)) add_measured(across, down);
+    }
+
+    /// `room` is how many such cells fit across and down.
+    bool is_plausible(Size cell, Size room) const {
+        const auto [shorter, longer] = std::minmax(cell.w, cell.h);
+        // Only a tile set has thousands of cells, and they are neither fragments nor nearly all blank.
+        if (room.area() > 1024) {
+            return room.area() <= limits::frames && shorter == longer && shorter >= 2 * least_cell &&
+                   20 * stats_.drawn_in(stats_.art()) > stats_.size().area();
+        }
+        // Long, thin cells are found only in a strip.
+        return std::min(room.w, room.h) <= 1 || longer <= (room.area() > 128 ? 2 : 4) * shorter;
     }
 
     void add_whole() {

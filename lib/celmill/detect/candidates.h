@@ -28,7 +28,6 @@ struct Candidate {
 struct Candidates {
     std::vector<AxisSignals> axes;
     std::vector<Candidate> all;  ///< the whole picture is the first
-    Rect art;                    ///< the box of all that is drawn
 };
 
 /// The grids that the picture's size and art make worth weighing, each with its signals. The last may be "islands",

@@ -85,7 +85,7 @@ public:
     double flat_share() const { return ratio(flat_, count_); }
 
 private:
-    std::array<std::uint64_t, 20> hashes_{};
+    std::array<std::uint64_t, 12> hashes_{};
     int count_ = 0;
     int repeated_ = 0;
     int flat_ = 0;
@@ -204,8 +204,8 @@ void measure_components(const SheetStats& stats, SheetSignals& signals) {
 }
 
 void measure_cells(const SheetStats& stats, const AxisGrid& across, const AxisGrid& down, SheetSignals& signals) {
-    // A hundred cells tell as much as a million.
-    constexpr int most_each_way = 12;
+    // Some dozens of cells tell as much as a million.
+    constexpr int most_each_way = 8;
     const int row_step = divide_up(down.count, most_each_way) | 1;
     const int column_step = divide_up(across.count, down.count < 4 ? 4 * most_each_way : most_each_way) | 1;
     const double area = static_cast<double>(across.cell) * down.cell;
@@ -216,7 +216,7 @@ void measure_cells(const SheetStats& stats, const AxisGrid& across, const AxisGr
     int holes = 0;
     Moments amounts;
     CellSamples samples;
-    const int sample_step = divide_up(divide_up(down.count, row_step) * divide_up(across.count, column_step), 28) | 1;
+    const int sample_step = divide_up(divide_up(down.count, row_step) * divide_up(across.count, column_step), 16) | 1;
     for (int row = 0; row < down.count; row += row_step) {
         int blanks = 0;
         for (int column = 0; column < across.count; column += column_step) {

@@ -47,9 +47,9 @@ using detect::Candidate;
 using detect::Candidates;
 
 // The least chances for each verdict. tests/detection/fit.py prints what they lead to on art that it was not fitted to.
-constexpr double sure_of_a_grid = 0.9;
-constexpr double sure_of_one_picture = 0.8;
-constexpr double sure_of_some_grid = 0.95;
+constexpr double sure_of_a_grid = 0.95;
+constexpr double sure_of_one_picture = 0.7;
+constexpr double sure_of_some_grid = 0.7;
 
 constexpr std::size_t most_candidates = 4;
 constexpr double least_odds_of_a_rival = 0.005;
@@ -57,21 +57,15 @@ constexpr int long_series = 4;
 
 // In the units of the scores, where 1 makes a grid e times as likely.
 constexpr double folder_bonus = 2;
-constexpr double solid_tiles_bonus = 3;
 constexpr double copy_bonus = 3;
 constexpr double series_bonus_per_doubling = 1.5;
 constexpr double name_bonus = 3;
 constexpr double extruded_bonus = 5;
-constexpr double wide_border_handicap = 2;
-constexpr double look_alike_handicap = 1.5;
 constexpr double hopeless_handicap = 8;
 
 struct Scored {
     Candidate candidate;
-    double of_pixels = 0;
-    double of_clues = 0;
-
-    double score() const { return of_pixels + of_clues; }
+    double score = 0;
 };
 
 bool is_islands(const Candidate& candidate) {
@@ -118,15 +112,6 @@ bool agrees_with_name(NameHint hint, const Candidate& candidate) {
 
 double bonus_of(const Candidates& candidates, const Candidate& candidate, const Clues& clues) {
     double bonus = 0;
-    // Gutters around solid tiles are no part of them, though around figures they may as well be.
-    if (candidate.signals[sheet::full] > 0.9 && both_ways(candidates, candidate, axis::spacing) > 0 &&
-        candidate.signals[sheet::gaps_differ] == 0 && both_ways(candidates, candidate, axis::split) == 2)
-        bonus += solid_tiles_bonus;
-    // A wide border around each figure is room in its cell, and no packer's padding.
-    const Grid& grid = candidate.grid;
-    if (grid.margin.x > 2 && grid.spacing.x == 2 * grid.margin.x && candidate.signals[sheet::full] < 0.5 &&
-        both_ways(candidates, candidate, axis::extruded) == 0)
-        bonus -= wide_border_handicap;
     if (const auto sheets = std::ranges::count(clues.folder_cells, candidate.grid.cell); sheets > 0)
         bonus += folder_bonus + maths::log(static_cast<double>(sheets));
     if (clues.among_padded && candidate.signals[sheet::gaps] == 0 && leaves_a_remainder(candidates, candidate))
@@ -180,7 +165,7 @@ std::string reason_for(const Candidates& candidates, const Candidate& candidate,
 void put_in_order(ImageView picture, std::vector<Scored>& ranked) {
     std::ranges::stable_sort(ranked, std::greater(), &Scored::score);
     for (std::size_t i = 0; i < std::min(ranked.size(), most_candidates);) {
-        if (maths::exp(ranked[i].score() - ranked[0].score()) <= least_odds_of_a_rival) break;
+        if (maths::exp(ranked[i].score - ranked[0].score) <= least_odds_of_a_rival) break;
         if (is_cut_whole(picture, ranked[i].candidate.grid)) {
             ++i;
         } else {
@@ -188,8 +173,8 @@ void put_in_order(ImageView picture, std::vector<Scored>& ranked) {
         }
     }
     if (ranked.empty()) return;
-    const double least = ranked[0].score() - hopeless_handicap;
-    std::erase_if(ranked, [&](const Scored& scored) { return scored.score() < least; });
+    const double least = ranked[0].score - hopeless_handicap;
+    std::erase_if(ranked, [&](const Scored& scored) { return scored.score < least; });
 }
 
 /// The candidates in `chosen` that the clues allow and that have a chance, the likeliest first.
@@ -199,72 +184,10 @@ std::vector<Scored> rank(ImageView picture, const Candidates& candidates, std::s
     std::vector<Scored> ranked;
     for (std::size_t i = 0; i < scores.size(); ++i) {
         if (agrees(picture, chosen[i].grid, clues))
-            ranked.push_back({chosen[i], scores[i], bonus_of(candidates, chosen[i], clues)});
+            ranked.push_back({chosen[i], scores[i] + bonus_of(candidates, chosen[i], clues)});
     }
     put_in_order(picture, ranked);
     return ranked;
-}
-
-/// Every figure has one clear pixel on each side, which is what a packer's padding leaves.
-std::optional<Grid> without_clear_borders(const Candidates& candidates, const Candidate& chosen) {
-    // Such cells are chosen far more often than the frames that padding would bring to their size.
-    if (chosen.grid.cell.w % 8 == 0 && chosen.grid.cell.h % 8 == 0) return std::nullopt;
-    const Grid inner{{chosen.grid.cell.w - 2, chosen.grid.cell.h - 2}, 1, 2};
-    const auto found = std::ranges::find(candidates.all, inner, &Candidate::grid);
-    if (found == candidates.all.end()) return std::nullopt;
-    const bool is_snug = std::ranges::all_of(found->axes, [&](int index) {
-        const detect::AxisSignals& signals = candidates.axes[index];
-        return signals[axis::gap_before] == 1 && signals[axis::gap_after] == 1 &&
-               signals[axis::extruded] + signals[axis::ruled] == 0;
-    });
-    return is_snug ? std::optional(inner) : std::nullopt;
-}
-
-/// One figure in the corner of a texture that is mostly blank.
-std::optional<Grid> without_blank_remainder(const Candidates& candidates, const Candidate& whole) {
-    const Rect art = candidates.art;
-    const bool is_texture = std::ranges::all_of(whole.axes, [&](int index) {
-        return candidates.axes[index][axis::length_is_power_of_two] > 0 && candidates.axes[index][axis::opaque] == 0;
-    });
-    const bool is_in_corner = art.x == 0 && art.y == 0 && std::min(art.w, art.h) >= 2 * detect::least_cell;
-    if (!is_texture || !is_in_corner || 2 * art.w > whole.grid.cell.w) return std::nullopt;
-    return Grid{art.size()};
-}
-
-/// One row above a blank remainder, where nothing shows that the cells go on below the art.
-std::optional<Grid> without_room_below(const Candidates& candidates, const Candidate& chosen) {
-    const detect::AxisSignals& down = candidates.axes[chosen.axes[1]];
-    const int height = candidates.art.bottom();
-    if (down[axis::split] > 0 || down[axis::left_over] == 0 || height >= chosen.grid.cell.h) return std::nullopt;
-    return Grid{{chosen.grid.cell.w, height}};
-}
-
-/// Another grid that would have made the very pixels that `chosen` would, and that artists use too. No signal can
-/// tell the two apart, so the networks' preference is only a habit of the art that they were fitted to.
-std::optional<Grid> look_alike_of(const Candidates& candidates, const Candidate& chosen) {
-    if (chosen.signals[sheet::gaps] > 0 || chosen.signals[sheet::islands] > 0) return std::nullopt;
-    if (chosen.signals[sheet::whole] > 0) return without_blank_remainder(candidates, chosen);
-    if (const std::optional<Grid> inner = without_clear_borders(candidates, chosen)) return inner;
-    return without_room_below(candidates, chosen);
-}
-
-/// Keeps the likeliest grid's look-alike close behind it, so that only a clue can settle which is meant.
-void add_look_alike(ImageView picture, const Candidates& candidates, const Clues& clues, std::vector<Scored>& ranked) {
-    const std::optional<Grid> grid = look_alike_of(candidates, ranked[0].candidate);
-    if (!grid || !agrees(picture, *grid, clues)) return;
-    const auto measured = std::ranges::find(candidates.all, *grid, &Candidate::grid);
-    Scored rival{measured != candidates.all.end() ? *measured : ranked[0].candidate,
-                 ranked[0].of_pixels - look_alike_handicap};
-    rival.candidate.grid = *grid;
-    rival.candidate.signals[sheet::whole] = 0;
-    rival.of_clues = bonus_of(candidates, rival.candidate, clues);
-    const auto known = std::ranges::find(ranked, *grid, [](const Scored& scored) { return scored.candidate.grid; });
-    if (known == ranked.end()) {
-        ranked.push_back(rival);
-    } else {
-        known->of_pixels = std::max(known->of_pixels, rival.of_pixels);
-    }
-    put_in_order(picture, ranked);
 }
 
 /// Grids of one pitch make the same frames, with more or less room around them.
@@ -275,7 +198,7 @@ Size pitch_of(const Grid& grid, Size picture) {
 
 Guess guess_from(const Candidates& candidates, std::span<const Scored> ranked, const Clues& clues) {
     const Grid whole = candidates.all[0].grid;
-    const auto odds = [&](const Scored& scored) { return maths::exp(scored.score() - ranked[0].score()); };
+    const auto odds = [&](const Scored& scored) { return maths::exp(scored.score - ranked[0].score); };
     const auto chance_that = [&](const auto& holds) {
         double part = 0;
         double total = 0;
@@ -289,20 +212,22 @@ Guess guess_from(const Candidates& candidates, std::span<const Scored> ranked, c
     const Size pitch = pitch_of(best.grid, whole.cell);
     const double of_pitch =
         chance_that([&](const Candidate& each) { return pitch_of(each.grid, whole.cell) == pitch; });
-    const double of_no_grid = chance_that([&](const Candidate& each) { return each.grid == whole; });
     const double of_islands = chance_that(is_islands);
+    const double of_single = chance_that([](const Candidate& each) { return each.signals[sheet::whole] > 0; });
+    // Many a picture has two like halves.
+    const bool is_in_halves = grid_shape(whole.cell, best.grid).area() == 2;
 
     Guess guess{.verdict = Verdict::perhaps_single};
-    if (of_no_grid - of_islands >= sure_of_one_picture) {
+    if (of_single >= sure_of_one_picture) {
         guess.verdict = Verdict::single;
     } else if (best.grid != whole && of_pitch >= sure_of_a_grid) {
         guess.verdict = Verdict::grid;
-    } else if (best.grid != whole && 1 - of_no_grid >= sure_of_some_grid) {
+    } else if (best.grid != whole && 1 - of_single >= (is_in_halves ? sure_of_a_grid : sure_of_some_grid)) {
         guess.verdict = Verdict::some_grid;
     }
     const bool is_cut = guess.verdict == Verdict::grid || guess.verdict == Verdict::some_grid;
     guess.offers_islands = is_islands(best);
-    const double of_one_frame = guess.offers_islands ? of_islands : of_no_grid - of_islands;
+    const double of_one_frame = guess.offers_islands ? of_islands : of_single;
     guess.confidence = std::min(99, static_cast<int>(100 * (is_cut ? of_pitch : of_one_frame)));
     guess.reason =
         is_cut || best.grid == whole ? reason_for(candidates, best, clues) : "no grid is sure enough to cut by";
@@ -329,7 +254,7 @@ NameHint hint_in_name(std::string_view stem, std::string_view folder) {
 
 std::uint64_t Clues::digest() const {
     return digest_of(std::vector(folder_cells.begin(), folder_cells.end()), name, among_stills, among_padded, copy_grid,
-                     margin, spacing, count, series_length, is_series_end);
+                     margin, spacing, count, series_length);
 }
 
 std::optional<Guess> detect_grid(ImageView picture, const Clues& clues) {
@@ -347,7 +272,6 @@ std::optional<Guess> detect_grid(ImageView picture, const Clues& clues) {
         ranked = rank(picture, candidates, finalists, networks, clues);
     }
     if (ranked.empty()) return std::nullopt;
-    if (!clues.is_series_end) add_look_alike(picture, candidates, clues, ranked);
 
     return guess_from(candidates, ranked, clues);
 }

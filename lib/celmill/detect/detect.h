@@ -30,8 +30,7 @@ struct Clues {
     std::optional<Gap> margin;      ///< these three rule out the grids that disagree
     std::optional<Gap> spacing;
     std::optional<int> count;
-    int series_length = 1;       ///< the more numbered files like it there are, the likelier that it is one frame
-    bool is_series_end = false;  ///< all that matters is whether it is a sheet, and not which of two like grids it has
+    int series_length = 1;  ///< the more numbered files like it there are, the likelier that it is one frame
 
     std::uint64_t digest() const;
 };

@@ -114,12 +114,14 @@ std::int64_t DrawnCounts::before(int x, int y) const {
 }
 
 int enlargement_of(ImageView picture) {
-    constexpr int most = 6;
-    constexpr int least_side = 8;
-    for (int side = std::min(most, std::min(picture.w(), picture.h()) / least_side); side > 1; --side) {
+    constexpr int usual = 6;
+    constexpr int most = 32;
+    const int shorter = std::min(picture.w(), picture.h());
+    // It takes more of the large blocks to tell them from flat tiles.
+    for (int side = std::max(std::min(usual, shorter / 8), std::min(most, shorter / 12)); side > 1; --side) {
         if (!is_made_of_blocks(picture, side)) continue;
         // Larger blocks still are flat tiles or swatches, and no pixels.
-        return 2 * side > most && is_made_of_blocks(picture, 2 * side) ? 1 : side;
+        return 2 * side > usual && is_made_of_blocks(picture, 2 * side) ? 1 : side;
     }
     return 1;
 }

@@ -7,7 +7,7 @@
 namespace celmill::detect {
 
 /// Raise it when a signal is measured in a new way, so that weights fitted to the old one no longer compile.
-inline constexpr int signals_revision = 1;
+inline constexpr int signals_revision = 2;
 
 namespace axis {
 
