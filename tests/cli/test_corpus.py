@@ -102,14 +102,17 @@ def test_detection_on_padded_sheets(corpus):
     stated = inspect(*(f"--sprite={name}" for name in truth["sprites"]), "--project", game / "truth.json")
     result = celmill("inspect --json", game / "art", *(f"--exclude={glob}" for glob in truth.get("exclude", [])))
     found = {file: sprite for sprite in json.loads(result.stdout)["sprites"].values() for file in sprite["files"]}
+    grids = {each["files"][0]: measure.grid_in(each) for each in stated.values()}
     wrong = [
         file
-        for file, grid in ((each["files"][0], measure.grid_in(each)) for each in stated.values())
+        for file, grid in grids.items()
         if not is_same_grid(measure.grid_in(found[file]), grid, Image.open(file).size)
     ]
     assert len(stated) == 60
     assert len(wrong) <= 10
-    assert sum(file not in result.stderr for file in wrong) <= 3
+    for file in (file for file in wrong if file not in result.stderr):
+        size = Image.open(file).size
+        assert measure.pitch_of(measure.grid_in(found[file]), size) == measure.pitch_of(grids[file], size), file
 
 
 @pytest.mark.release_only

@@ -16,7 +16,7 @@ AXIS_SIGNALS, SHEET_SIGNALS = (
     re.findall(r"^    (\w+),", body, re.MULTILINE)[:-1]
     for body in re.findall(r"enum Signal.*?};", (DETECT / "signals.h").read_text(), re.DOTALL)
 )
-REMIXED, GENERATED, SCREENS, TITLES, SKIES = 16_000, 2_000, 600, 600, 100
+REMIXED, GENERATED, RARE_LAYOUTS, SCREENS, TITLES, SKIES = 16_000, 2_000, 400, 600, 600, 100
 
 # `pairs` has each candidate's two rows of `axes`. `near` marks those that are right, or have the right pitch.
 # `source` is the labelled picture that it is, or was made of.
@@ -87,7 +87,7 @@ def remixes(rng, pictures, pixels):
         return [figure for run in runs for figure in run if max(figure.shape) < 200][:60]
 
     # A sheet has more to give than a plain picture, and a tile set more again.
-    gives = {"single": 0.12, "tiles": 2, ISLANDS: 3}
+    gives = {"single": 0.12, "tiles": 2, ISLANDS: 5}
     weights = [share * gives.get(each.kind, 1) for each, share in zip(pictures, shares_of(pictures))]
     for each in rng.choices(pictures, weights, k=REMIXED):
         if each.kind == "single":
@@ -107,6 +107,16 @@ def remixes(rng, pictures, pixels):
             yield each, remix.on_a_ground(rng, sheet) if rng.random() < 0.06 else sheet, grid
 
 
+def rare_layouts(rng):
+    """Few labelled sheets have gaps, or no grid."""
+    for _ in range(RARE_LAYOUTS):
+        side, rows, columns = rng.choice([8, 16, 16, 24, 32]), rng.randint(2, 6), rng.randint(3, 8)
+        tiles = np.array([np.array(tile) for tile in sheets.tiles(rng, (side, side), rows * columns)])
+        yield remix.with_gaps(rng, tiles.reshape(rows, columns, side, side, 4))
+        kind, count = rng.choice([sheets.figure, sheets.items]), rng.randint(6, 24)
+        yield remix.scattered(rng, [np.array(kind(rng, sheets.cell_size(rng), 1)[0]) for _ in range(count)])
+
+
 def all_cases(program, pictures):
     rng, measurer = random.Random(1), Measurer(program)
     pixels = {each.path: pixels_of(each.path) for each in pictures}
@@ -116,6 +126,7 @@ def all_cases(program, pictures):
         picture, (w, h, margin, spacing) = sheets.generated(rng)
         grid = Grid(w, h, margin, margin, spacing, spacing)
         cases.append(measurer.case_of("generated", np.array(picture), grid))
+    cases += [measurer.case_of("generated", *made) for made in rare_layouts(rng) if made]
     cases += [measurer.case_of("generated", *remix.alone(lettering.title(rng))) for _ in range(TITLES)]
     cases += [measurer.case_of("generated", *remix.alone(np.array(sheets.specks(rng)))) for _ in range(SKIES)]
     cases += [measurer.case_of("generated", *remix.alone(screens.screen(rng))) for _ in range(SCREENS)]

@@ -2,8 +2,8 @@
 
     fit.py SIGNALS_PROGRAM CORPUS
 
-A trial fit keeps back some owners' art, and all that is made of it, to scale the scores by and to print the verdicts on.
-The weights are then fitted to everything.
+A trial fit keeps back some owners' art, and all that is made of it, to scale the scores by and to print the verdicts
+on. The weights are then fitted to everything.
 """
 
 import os

@@ -13,7 +13,7 @@ from scipy.sparse import csr_matrix
 
 AXIS_UNITS, SHEET_UNITS = 32, 24
 # How often each origin is drawn.
-ORIGIN_SHARES = {"real": 0.45, "remixed": 0.43, "generated": 0.12}
+ORIGIN_SHARES = {"real": 0.45, "remixed": 0.4, "generated": 0.15}
 STEPS, BATCH, RATE, DECAY, NOISE = 5000, 64, 0.008, 0.1, 0.3
 RIVALS = 20
 

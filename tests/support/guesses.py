@@ -1,11 +1,13 @@
 """Generated pictures for cell detection to guess at."""
 
+import math
 import random
 import tempfile
 from pathlib import Path
 
 from detection import sheets
 from detection.labelled import Grid
+from PIL import Image
 from support.tool import celmill, write
 
 
@@ -20,8 +22,10 @@ def generated(count):
 
 
 def save_doubtful(path):
-    """Saves some sheet whose cell is unknown to detection, whatever its weights are."""
-    for candidate, _ in generated(500):
+    """Saves some sheet of several frames whose cell is unknown to detection, whatever its weights are."""
+    for candidate, grid in generated(500):
+        if math.prod(Image.open(candidate).size) < 4 * grid.w * grid.h:
+            continue
         told = celmill("inspect", candidate).stderr
         if "it may be" in told and not any(word in told for word in ("islands", "margin", "spacing", "one frame")):
             return write(path, candidate.read_bytes())
