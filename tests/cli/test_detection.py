@@ -60,7 +60,7 @@ def test_gaps(layout):
 def test_grid_at_an_offset():
     made, block = tiles(5, 4)
     save_pixels("art/a.png", np.pad(remix.sheet_of(block)[0], [(21, 0), (7, 0), (0, 0)]))
-    assert all_pixels(loaded("art")["a"]) == all_pixels(made)
+    assert all_pixels(loaded("art --allow cell-guess")["a"]) == all_pixels(made)
 
 
 def test_stated_gaps_need_no_cell():

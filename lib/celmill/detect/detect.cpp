@@ -226,7 +226,8 @@ Guess guess_from(const Candidates& candidates, std::span<const Scored> ranked, c
         guess.verdict = Verdict::some_grid;
     }
     const bool is_cut = guess.verdict == Verdict::grid || guess.verdict == Verdict::some_grid;
-    guess.offers_islands = guess.verdict == Verdict::perhaps_single && (is_islands(best) || 2 * of_islands > 1 - of_single);
+    guess.offers_islands =
+        guess.verdict == Verdict::perhaps_single && (is_islands(best) || 2 * of_islands > 1 - of_single);
     const double of_one_frame = is_islands(best) ? of_islands : of_single;
     guess.confidence = std::min(99, static_cast<int>(100 * (is_cut ? of_pitch : of_one_frame)));
     guess.reason =
