@@ -12,7 +12,7 @@ protected:
     Rebuild() {
         // Their cells are detected, and the numbered ones are found to be no series.
         for (const char* name : {"bat", "orc1", "orc2"})
-            art.put("art/" + std::string(name) + ".png", sheet_of_figures({6, 4}));
+            art.put("art/" + std::string(name) + ".png", sheet_of_figures({12, 2}));
         set_rates(1, 1);
     }
 

@@ -43,10 +43,10 @@ TEST(Series, IsInNumericOrderAndReportsAGap) {
 
 TEST(Series, NumberedSheetsAreSpritesOfTheirOwn) {
     ArtInMemory art;
-    for (const char* path : {"art/attack1.png", "art/attack2.png"}) art.put(path, sheet_of_figures({6, 4}));
+    for (const char* path : {"art/attack1.png", "art/attack2.png"}) art.put(path, sheet_of_figures({12, 2}));
     EXPECT_THAT(art.shapes(), ElementsAre("attack1: 24 of 16x16", "attack2: 24 of 16x16"));
     EXPECT_EQ(art.pictures_read, 2);
-    EXPECT_THAT(art.shapes({{"series", "on"}}), ElementsAre("attack: 2 of 96x64"));
+    EXPECT_THAT(art.shapes({{"series", "on"}}), ElementsAre("attack: 2 of 192x32"));
     EXPECT_THAT(art.shapes({{"series", "on"}, {"cell", "16"}}), ElementsAre("attack: 48 of 16x16"));
 }
 
