@@ -1,5 +1,6 @@
 """Generated pictures for cell detection to guess at."""
 
+import functools
 import math
 import random
 import tempfile
@@ -21,18 +22,28 @@ def generated(count):
             yield path, Grid(w, h, margin, margin, spacing, spacing)
 
 
-def save_doubtful(path):
-    """Saves some sheet of several frames whose cell is unknown to detection, whatever its weights are."""
+@functools.cache
+def doubtful_sheet():
+    """The PNG of some sheet of several frames whose cell is unknown to detection, whatever its weights are."""
     for candidate, grid in generated(500):
         if math.prod(Image.open(candidate).size) < 4 * grid.w * grid.h:
             continue
         told = celmill("inspect", candidate).stderr
         if "it may be" in told and not any(word in told for word in ("islands", "margin", "spacing", "one frame")):
-            return write(path, candidate.read_bytes())
+            return candidate.read_bytes()
+
+
+@functools.cache
+def perhaps_a_sheet():
+    """The PNG of some picture that detection leaves whole, though it may have a grid."""
+    for candidate, _ in generated(500):
+        if "but it may be a sheet of" in celmill("inspect", candidate).stderr:
+            return candidate.read_bytes()
+
+
+def save_doubtful(path):
+    return write(path, doubtful_sheet())
 
 
 def save_perhaps_a_sheet(path):
-    """Saves some picture that detection leaves whole, though it may have a grid."""
-    for candidate, _ in generated(500):
-        if "but it may be a sheet of" in celmill("inspect", candidate).stderr:
-            return write(path, candidate.read_bytes())
+    return write(path, perhaps_a_sheet())

@@ -213,7 +213,7 @@ sprite_frames = ExtResource("y")
 }
 
 TEST(GodotReader, ASceneThatInheritsItselfCostsOnlyItself) {
-    const auto data = godot_data({{"base.tscn", godot_scene("[node name=\"Me\" instance=ExtResource(\"base\")]")},
+    const auto data = godot_data({{"base.tscn", godot_scene(R"([node name="Me" instance=ExtResource("base")])")},
                                   {"hero.tscn", played_scene(godot_track("Body:frame", "0", "1"))}});
     ASSERT_EQ(data.diagnostics.size(), 1U);
     EXPECT_EQ(data.diagnostics[0].file, "base.tscn:5");
