@@ -1,7 +1,6 @@
 """Which Godot or Unity project is read, which of its files are data, and which are not art."""
 
 import re
-import shutil
 from pathlib import Path
 
 import pytest
@@ -87,7 +86,7 @@ def test_a_faulty_scene_costs_only_its_own_animations(game):
 
 
 @pytest.mark.not_on("windows", "npm", reason="strace follows the native tool")
-@pytest.mark.skipif(not shutil.which("strace"), reason="strace is not installed")
+@pytest.mark.release_only
 def test_an_unchanged_scene_is_not_opened_again(game):
     def opened():
         run("strace -f -e trace=open,openat -o opened", CELMILL, "build", "game")
