@@ -15,7 +15,7 @@ void note_skipped(std::span<const Path> maps, Diagnostics& diagnostics) {
     const std::string others = maps.size() > 1 ? fmt::format(", like {} beside it", std::ssize(maps) - 1) : "";
     diagnostics.push_back(note(Rule::unread_file, fmt::format("the map is skipped{}", others),
                                "to build a map, name the file itself as art; or leave it out with --exclude"));
-    diagnostics.back().file = maps[0];
+    diagnostics.back().file = maps[0].generic_string();
 }
 
 MapFiles read_map_files(const ArtFile& file, Inputs& inputs) {
