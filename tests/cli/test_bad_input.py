@@ -257,6 +257,7 @@ def test_names_inside_files_cannot_lead_out_of_the_output(name):
         "diff other",
     ],
 )
+@pytest.mark.not_on("windows", reason="no name there has quotes, stars, backslashes or control characters")
 def test_control_characters_never_reach_the_terminal(command):
     save("other/a.png", blob(0))
     for number in (1, 3):

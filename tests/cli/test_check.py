@@ -164,6 +164,7 @@ def test_tiles_fonts_and_variants_are_not_animations():
     assert findings(changed(walker(), 2, BLANK), name="font") == []
 
 
+@pytest.mark.not_on("windows", reason="no name there has quotes, stars, backslashes or control characters")
 def test_reports_for_machines():
     save_series("art/a<&>,b", changed(walker(), 2, BLANK))
     save_series("art/fine", blobs(2))
@@ -175,6 +176,7 @@ def test_reports_for_machines():
     )
 
 
+@pytest.mark.not_on("windows", reason="no name there has quotes, stars, backslashes or control characters")
 def test_junit_holds_a_name_that_xml_cannot():
     write("art/a\x01]]>.png", b"")
     [case] = ElementTree.fromstring(celmill("check art --format junit", status=1).stdout)[0]

@@ -172,6 +172,7 @@ def test_outline_lights_the_edge_of_a_dark_figure():
 @pytest.mark.parametrize(
     "flags", ["--to header --mask --compress", "--to c --layout rgb565 --pivot=-1,2", "--to header --layout lvgl"]
 )
+@pytest.mark.not_on("windows", reason="no name there has quotes, stars, backslashes or control characters")
 def test_any_name_compiles_with_no_warning(compiler, flags):
     for name in AWKWARD_NAMES:
         save_series(f"art/{name}x" if name == "__" else f"art/{name}", blobs(2))
@@ -252,6 +253,7 @@ def test_headers_the_budget_and_the_one_note_of_compression_give_the_same_sizes(
     assert "'clip' takes" in celmill(f"{build} --compress").stderr
 
 
+@pytest.mark.not_on("windows", reason="no name there has quotes, stars, backslashes or control characters")
 def test_micropython_modules_hide_no_standard_module():
     for name in AWKWARD_NAMES:
         save(f"art/{name}.png", blob(0))

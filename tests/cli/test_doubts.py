@@ -134,6 +134,7 @@ def test_a_name_with_the_pictures_own_size_hides_no_sheet():
     assert [len(sprite["frames"]) for sprite in inspect().values()] == [1, 1, 1]
 
 
+@pytest.mark.not_on("windows", reason="Wine's console wraps the summary inside its rule")
 def test_many_doubts_end_in_one_summary(unknown_cell):
     for name in WORDS:
         write(f"sheets/{name}/a.png", unknown_cell)

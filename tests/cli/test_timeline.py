@@ -64,6 +64,7 @@ def test_players_judge_an_entry_by_its_duration_not_its_steps():
     assert as_json("check")["findings"] == []
 
 
+@pytest.mark.not_on("windows", reason="no name there has quotes, stars, backslashes or control characters")
 def test_csv_and_narrowing():
     save_series('art/=a,"b', blobs(2))
     save("art/c.png", blob(0))
