@@ -50,8 +50,7 @@ Diagnostic summary_of(const Diagnostics& guesses, const Project& project, bool a
         .severity = guesses[0].severity,
         .rule = Rule::cell_guess,
         .message = fmt::format("{} cuts are {}", guesses.size(), are_written ? "unconfirmed" : "in doubt"),
-        .hint = fmt::format("settle them with 'celmill edit{}', which takes a key for each",
-                            are_written ? "" : art_operands(project))};
+        .hint = fmt::format("settle them one by one in 'celmill edit{}'", are_written ? "" : art_operands(project))};
     if (const int errors = count(guesses, Severity::error); errors > 0) {
         summary.message += fmt::format(", and the build stops for {} of unknown cell", plural(errors, "sheet"));
         summary.hint += fmt::format("; or go on with the likeliest cells, by 'celmill init{}' or --allow cell-guess",

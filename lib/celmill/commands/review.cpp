@@ -64,11 +64,7 @@ Baseline read_baseline(const FileSystem& files, const Path& path) {
         fail_at(path.generic_string(), Rule::unreadable, "there is no such baseline",
                 "make it with --write-baseline " + path.generic_string());
     }
-    try {
-        return parse_baseline(read_text(files, path));
-    } catch (const Error& error) {
-        fail_at(path.generic_string(), error);
-    }
+    return blaming(path, [&] { return parse_baseline(read_text(files, path)); });
 }
 
 /// Takes the findings that `baseline` accepts out of the report, and returns a note if it has unused entries.

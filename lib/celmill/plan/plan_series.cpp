@@ -277,7 +277,7 @@ std::vector<FileGroup> take_other_drawings(const FileGroup& group, Picture& pict
 /// A Flipper's order counts in the numbers of the files.
 std::vector<Animation> read_flipper_meta(const FileSystem& files, const Path& path,
                                          std::span<const std::int64_t> numbers) {
-    try {
+    return blaming(path, [&] {
         std::vector<Animation> animations = parse_flipper_meta(read_text(files, path));
         for (Animation& animation : animations) {
             for (Entry& entry : animation.entries) {
@@ -290,9 +290,7 @@ std::vector<Animation> read_flipper_meta(const FileSystem& files, const Path& pa
             }
         }
         return animations;
-    } catch (const Error& error) {
-        fail_at(path.generic_string(), error);
-    }
+    });
 }
 
 /// One for each of the `frames`, or none if no name has one.
