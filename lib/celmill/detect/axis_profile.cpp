@@ -105,7 +105,8 @@ AxisProfile::LineScores AxisProfile::line_scores(const auto& amount_at) const {
         scores.total += scores.amounts[line];
         sorted.push_back(std::uint64_t{std::bit_cast<std::uint32_t>(scores.amounts[line])} << 32 | line);
     }
-    std::ranges::sort(sorted);
+    // Most lines score nothing, and need no sorting.
+    std::ranges::sort(std::ranges::partition(sorted, [](std::uint64_t each) { return each >> 32 == 0; }));
     for (int begin = 0, end = 0; begin < count_of(sorted); begin = end) {
         while (end < count_of(sorted) && sorted[end] >> 32 == sorted[begin] >> 32) ++end;
         const auto rank = static_cast<float>(ratio(begin + end, count_of(sorted)) - 1);
@@ -273,11 +274,11 @@ void AxisProfile::measure_line_scores(const LineScores& scores, int first_signal
         return maths::asinh(found.mean_rank() * std::sqrt(3 * found.lines));
     };
     double finer = 0;
-    for (int parts = 2; parts <= 16 && grid.pitch() / parts >= least_cell; ++parts) {
+    for (int parts = 2; parts <= std::min(16, grid.pitch() / least_cell); ++parts) {
         if (grid.pitch() % parts != 0) continue;
         Tally all;
-        for (int part = 1; part < parts; ++part) {
-            const Tally one = tally(scores, grid, 0, 1, part * grid.pitch() / parts);
+        for (int step = grid.pitch() / parts, shift = step; shift < grid.pitch(); shift += step) {
+            const Tally one = tally(scores, grid, 0, 1, shift);
             all = {all.lines + one.lines, all.ranks + one.ranks};
         }
         finer = std::max(finer, all.ranks / (all.lines + 1));
@@ -340,7 +341,7 @@ void AxisProfile::measure_finer(const AxisGrid& grid, AxisSignals& signals) {
     double rhythm = 0;
     double likeness = 0;
     double cleanest = 0;
-    for (int factor = 2; grid.pitch() / factor >= least_cell; ++factor) {
+    for (int factor = 2; factor <= grid.pitch() / least_cell; ++factor) {
         if (grid.pitch() % factor != 0) continue;
         const int pitch = grid.pitch() / factor;
         rhythm = std::max(rhythm, rhythm_at(pitch));

@@ -3,9 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <map>
 #include <numeric>
-#include <set>
 #include <utility>
 
 #include "celmill/base/limits.h"
@@ -177,6 +175,12 @@ public:
     }
 
 private:
+    struct Measured {
+        AxisGrid grid;
+        int index = 0;  ///< in `found_.axes`
+        std::vector<int> paired_with;
+    };
+
     const Lines& lines(int axis) const { return stats_.lines(axis); }
     int zoom() const { return stats_.zoom(); }
 
@@ -312,15 +316,18 @@ private:
         found_.all.push_back(islands);
     }
 
-    int index_of(int axis, const AxisGrid& grid) {
-        const auto [known, is_new] = indices_[axis].try_emplace(grid, count_of(found_.axes));
-        if (is_new) found_.axes.push_back(profiles_[axis].measure(grid));
-        return known->second;
+    Measured& measured(int axis, const AxisGrid& grid) {
+        const auto known = std::ranges::find(measured_[axis], grid, &Measured::grid);
+        if (known != measured_[axis].end()) return *known;
+        found_.axes.push_back(profiles_[axis].measure(grid));
+        return measured_[axis].emplace_back(Measured{grid, count_of(found_.axes) - 1});
     }
 
     void add_measured(const AxisGrid& across, const AxisGrid& down) {
-        const std::array axes{index_of(0, across), index_of(1, down)};
-        if (!pairs_.insert(axes).second) return;
+        Measured& first = measured(0, across);
+        const std::array axes{first.index, measured(1, down).index};
+        if (std::ranges::count(first.paired_with, axes[1]) > 0) return;
+        first.paired_with.push_back(axes[1]);
         const int z = zoom();
         const Grid grid{{across.cell * z, down.cell * z},
                         {across.margin * z, down.margin * z},
@@ -342,8 +349,7 @@ private:
     SheetStats stats_;
     std::array<AxisProfile, 2> profiles_;
     SheetSignals of_picture_{};
-    std::array<std::map<AxisGrid, int>, 2> indices_;  ///< in `found_.axes`
-    std::set<std::array<int, 2>> pairs_;
+    std::array<std::vector<Measured>, 2> measured_;
     Candidates found_;
 };
 

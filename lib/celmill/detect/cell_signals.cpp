@@ -39,8 +39,11 @@ struct CellProfile {
 CellProfile cell_profile(std::span<const int> drawn) {
     const int side = count_of(drawn);
     CellProfile cell;
+    while (cell.room_before < side && drawn[cell.room_before] == 0) ++cell.room_before;
+    if (cell.room_before == side) return cell;
+    while (drawn[side - 1 - cell.room_after] == 0) ++cell.room_after;
     std::int64_t part = 0;
-    for (int offset = 0; offset < side; ++offset) {
+    for (int offset = cell.room_before; offset < side - cell.room_after; ++offset) {
         const std::int64_t here = drawn[offset];
         cell.drawn += here;
         cell.moment += here * (2 * offset + 1);
@@ -49,9 +52,6 @@ CellProfile cell_profile(std::span<const int> drawn) {
         part = here == 0 ? 0 : part + here;
         cell.largest_part = std::max(cell.largest_part, part);
     }
-    if (cell.drawn == 0) return cell;
-    while (drawn[cell.room_before] == 0) ++cell.room_before;
-    while (drawn[side - 1 - cell.room_after] == 0) ++cell.room_after;
     return cell;
 }
 
@@ -63,16 +63,20 @@ int component_step(std::span<const Component> components) {
 /// Tells cells apart by their amount of art and a few of their pixels.
 class CellSamples {
 public:
+    explicit CellSamples(Size cell) {
+        // No two are in one column or row.
+        constexpr int n = std::tuple_size_v<decltype(points_)>;
+        for (int i = 0; i < n; ++i)
+            points_[i] = {(2 * i + 1) * cell.w / (2 * n), (2 * (5 * i % n) + 1) * cell.h / (2 * n)};
+    }
+
     void add(const SheetStats& stats, Rect cell, std::int64_t drawn) {
         if (count_ == count_of(hashes_)) return;
-        constexpr int points = 13;
         const std::uint16_t middle = stats.tone_at(cell.x + cell.w / 2, cell.y + cell.h / 2);
         auto hash = static_cast<std::uint64_t>(drawn);
         bool is_flat = drawn == cell.size().area();
-        for (int i = 0; i < points; ++i) {
-            // No two are in one column or row.
-            const std::uint16_t tone = stats.tone_at(cell.x + (2 * i + 1) * cell.w / (2 * points),
-                                                     cell.y + (2 * (5 * i % points) + 1) * cell.h / (2 * points));
+        for (const Point point : points_) {
+            const std::uint16_t tone = stats.tone_at(cell.x + point.x, cell.y + point.y);
             hash = hash * 8191 + tone;
             is_flat &= tone == middle;
         }
@@ -85,6 +89,7 @@ public:
     double flat_share() const { return ratio(flat_, count_); }
 
 private:
+    std::array<Point, 13> points_;
     std::array<std::uint64_t, 12> hashes_{};
     int count_ = 0;
     int repeated_ = 0;
@@ -215,7 +220,7 @@ void measure_cells(const SheetStats& stats, const AxisGrid& across, const AxisGr
     int to_last_drawn = 0;
     int holes = 0;
     Moments amounts;
-    CellSamples samples;
+    CellSamples samples({across.cell, down.cell});
     const int sample_step = divide_up(divide_up(down.count, row_step) * divide_up(across.count, column_step), 16) | 1;
     for (int row = 0; row < down.count; row += row_step) {
         int blanks = 0;

@@ -1,6 +1,7 @@
 #include "celmill/detect/network.h"
 
 #include <algorithm>
+#include <cstdint>
 
 namespace celmill::detect {
 namespace {
@@ -10,8 +11,15 @@ template <std::size_t Outputs, std::size_t Inputs>
 std::array<float, Outputs> through(const Layer<Inputs, Outputs>& layer, const std::array<float, Inputs>& inputs) {
     std::array<float, Outputs> outputs{};
     std::copy_n(layer.end() - Outputs, Outputs, outputs.begin());
-    for (std::size_t i = 0; i < Inputs; ++i) {
-        if (inputs[i] == 0) continue;
+    // About half the inputs are 0, in no pattern that a branch could follow.
+    std::array<std::uint16_t, Inputs> used{};
+    std::size_t count = 0;
+    for (std::uint16_t i = 0; i < Inputs; ++i) {
+        used[count] = i;
+        count += inputs[i] != 0;
+    }
+    for (const std::size_t i : std::span(used).first(count)) {
+#pragma GCC unroll 32  // so that the outputs stay in vector registers
         for (std::size_t o = 0; o < Outputs; ++o) outputs[o] += layer[i * Outputs + o] * inputs[i];
     }
     return outputs;

@@ -15,6 +15,9 @@ namespace {
 
 constexpr int stretch = 8;
 
+/// Rows are read in pieces of this many pixels, so that the blank ones can be passed over.
+constexpr int piece = 16;
+
 std::uint16_t tone_of(Rgba pixel, Rgba background) {
     const int tone = 1 << 12 | (pixel.r >> 4) << 8 | (pixel.g >> 4) << 4 | pixel.b >> 4;
     return static_cast<std::uint16_t>(tone * stands_out(pixel, background));
@@ -38,6 +41,27 @@ inline std::int16_t contrast_of(std::uint16_t a, std::uint16_t b) {
     };
     const auto of_colours = static_cast<std::int16_t>(apart(0) + apart(4) + apart(8));
     return (a == 0) != (b == 0) ? std::int16_t{16} : of_colours;
+}
+
+void count(std::uint16_t& total, int more) {
+    total = static_cast<std::uint16_t>(total + more);
+}
+
+/// Whether every pixel of a stretch differs from its fellow. It takes four at a time, and no branch.
+bool all_differ(const std::uint16_t* a, const std::uint16_t* b) {
+    std::array<std::uint64_t, 2> one{};
+    std::array<std::uint64_t, 2> other{};
+    std::memcpy(one.data(), a, sizeof one);
+    std::memcpy(other.data(), b, sizeof other);
+    // Tones leave their top bit free, and any difference carries into it.
+    constexpr std::uint64_t low_bits = 0x7FFF'7FFF'7FFF'7FFF;
+    return ~((((one[0] ^ other[0]) + low_bits) & ((one[1] ^ other[1]) + low_bits)) | low_bits) == 0;
+}
+
+/// Whether the piece that starts at `tones` has art, or the pixel before it has.
+bool has_art(const std::uint16_t* tones) {
+    constexpr std::array<std::uint16_t, piece> blank{};
+    return tones[-1] != 0 || std::memcmp(tones, blank.data(), sizeof blank) != 0;
 }
 
 constexpr std::size_t most_kept_components = 256;
@@ -126,49 +150,79 @@ int enlargement_of(ImageView picture) {
     return 1;
 }
 
+/// What the columns hold in one stretch of rows. Vector units count fastest in 16 bits.
+struct SheetStats::Band {
+    explicit Band(std::size_t width) : joined(width), unlike(width), contrast(width), busy(width) {}
+
+    void move_to(Lines& columns) {
+        const auto move = [](std::vector<std::uint16_t>& counts, std::vector<int>& totals) {
+            std::transform(totals.begin(), totals.end(), counts.begin(), totals.begin(), std::plus());
+            std::ranges::fill(counts, 0);
+        };
+        for (int x = 0, w = columns.length(); x < w; ++x) columns.straight[x] += unlike[x] == stretch;
+        move(joined, columns.joined);
+        move(unlike, columns.unlike);
+        move(contrast, columns.contrast);
+        move(busy, columns.busy);
+    }
+
+    std::vector<std::uint16_t> joined, unlike, contrast, busy;
+};
+
 SheetStats::SheetStats(ImageView picture, const Options& options)
     : picture_(picture),
       options_(options),
       size_{picture.w() / options.zoom, picture.h() / options.zoom},
       background_(background_of(picture)),
       is_huge_(picture.size().area() > options.huge_pixels),
-      tones_(is_huge_ ? 2 * size_.w : size_.area()),
+      stride_(size_.w + 2 * piece),
+      tones_(row_at(is_huge_ ? 2 : size_.h)),
+      extents_(size_.h),
       drawn_counts_(size_, is_huge_) {
     for (const int axis : {0, 1}) {
         const std::vector<int> zeros(axis == 0 ? size_.w : size_.h);
         lines_[axis] = {zeros, zeros, zeros, zeros, zeros, zeros, zeros};
         likeness_[axis].assign(zeros.size(), -1);
     }
+    scan();
+    for (Lines& lines : lines_) {
+        // The first line has none before it.
+        lines.unlike[0] = lines.contrast[0] = lines.straight[0] = 0;
+        for (int i = 1; i < lines.length(); ++i)
+            lines.changed[i] = lines.unlike[i] - (lines.drawn[i - 1] + lines.drawn[i] - 2 * lines.joined[i]);
+        for (lines.end = lines.length(); lines.end > 0 && lines.drawn[lines.end - 1] == 0;) --lines.end;
+        while (lines.first < lines.end && lines.drawn[lines.first] == 0) ++lines.first;
+    }
+}
+
+void SheetStats::scan() {
     const int w = size_.w;
-    auto& [columns, rows] = lines_;
-    const auto kept_row = [&](std::size_t y) { return &tones_[(is_huge_ ? y % 2 : y) * w]; };
-    std::vector<std::uint16_t> stretches(w);
+    const auto kept_row = [&](int y) { return &tones_[row_at(is_huge_ ? y % 2 : y)]; };
+    std::vector<unsigned> recent_art(w / piece + 1);  // for each piece, a bit for this row and one for the row above
+    Band band(stride_);
     ComponentFinder finder(w);
     for (int y = 0; y < size_.h; ++y) {
         std::uint16_t* const tones = kept_row(y);
         write_tones(y, tones);
-        int drawn = 0;
-        for (int x = 0; x < w; ++x) {
-            drawn += tones[x] != 0;
-            columns.drawn[x] += tones[x] != 0;
-        }
-        rows.drawn[y] = drawn;
-        drawn_counts_.add_row(y, {tones, tones + w}, columns.drawn);
-        for_each_run(
-            std::span(tones, drawn > 0 ? w : 0), y, [](std::uint16_t tone) { return tone != 0; },
-            [&](Rect run) { finder.add(run); });
+        for (int i = 0; i < count_of(recent_art); ++i)
+            recent_art[i] = (recent_art[i] << 1 | has_art(tones + i * piece)) & 3;
+        for_each_run(recent_art, y, std::identity(), [&](Rect pieces) {
+            const Rect part{pieces.x * piece, y, pieces.w * piece, 1};
+            extents_[y] = enclosing(extents_[y], part);
+            compare_columns(part, tones, band);
+            if (y > 0) compare_rows(part, tones, kept_row(y - 1), band);
+            for_each_run(std::span(tones + part.x, part.w), y, std::identity(),
+                         [&](Rect run) { finder.add({part.x + run.x, y, run.w, 1}); });
+        });
+        // The blanks before and after the row are no change of colour.
+        lines_[1].busy[y] -= (tones[0] != 0) + (tones[w - 1] != 0);
+        drawn_counts_.add_row(y, {tones, tones + w}, lines_[0].drawn);
+        if (y % stretch == stretch - 1 || y == size_.h - 1) band.move_to(lines_[0]);
         if (finder.components().count() > w + int{most_kept_components})
             keep_largest(components_, finder.take_finished(y));
-        if (y % stretch == 0 || drawn == 0) std::ranges::fill(stretches, y % stretch == 0 && drawn > 0);
-        if (drawn > 0) compare_columns(y, tones, stretches);
-        if (y > 0 && drawn + rows.drawn[y - 1] > 0) compare_rows(y, tones, kept_row(y - 1));
     }
     keep_largest(components_, finder.components().roots());
     drop_specks(components_);
-    for (Lines& lines : lines_) {
-        for (lines.end = lines.length(); lines.end > 0 && lines.drawn[lines.end - 1] == 0;) --lines.end;
-        while (lines.first < lines.end && lines.drawn[lines.first] == 0) ++lines.first;
-    }
 }
 
 Rect SheetStats::art() const {
@@ -177,8 +231,7 @@ Rect SheetStats::art() const {
 }
 
 std::uint16_t SheetStats::tone_at(int x, int y) const {
-    return is_huge_ ? tone_of(picture_.at(x * zoom(), y * zoom()), background_)
-                    : tones_[static_cast<std::size_t>(y) * size_.w + x];
+    return is_huge_ ? tone_of(picture_.at(x * zoom(), y * zoom()), background_) : tones_[row_at(y) + x];
 }
 
 void SheetStats::write_tones(int y, std::uint16_t* tones) const {
@@ -193,54 +246,51 @@ void SheetStats::write_tones(int y, std::uint16_t* tones) const {
     }
 }
 
-void SheetStats::compare_columns(int y, const std::uint16_t* tones, std::span<std::uint16_t> stretches) {
-    const int w = size_.w;
-    Lines& columns = lines_[0];
-    int busy = 0;
-    for (int x = 1; x < w; ++x) {
-        const int joined = (tones[x] != 0) & (tones[x - 1] != 0);
-        const int unlike = tones[x] != tones[x - 1];
-        columns.joined[x] += joined;
-        columns.changed[x] += joined & unlike;
-        columns.unlike[x] += unlike;
-        busy += unlike;
+void SheetStats::compare_columns(Rect part, const std::uint16_t* tones, Band& band) {
+    auto& [columns, rows] = lines_;
+    std::uint16_t drawn = 0;
+    std::uint16_t busy = 0;
+    for (int x = part.x, end = std::min(part.right(), size_.w); x < end; ++x) columns.drawn[x] += tones[x] != 0;
+    for (int x = part.x; x < part.right(); ++x) {
+        count(drawn, tones[x] != 0);
+        count(busy, tones[x] != tones[x - 1]);
+        count(band.joined[x], (tones[x] & tones[x - 1]) != 0);
+        count(band.unlike[x], tones[x] != tones[x - 1]);
     }
-    lines_[1].busy[y] = busy;
-    for (int x = 1; x < w; ++x) columns.contrast[x] += contrast_of(tones[x], tones[x - 1]);
-    for (int x = 1; x < w; ++x) stretches[x] &= static_cast<std::uint16_t>(tones[x] != tones[x - 1]);
-    if (y % stretch != stretch - 1) return;
-    for (int x = 1; x < w; ++x) columns.straight[x] += stretches[x];
+    for (int x = part.x; x < part.right(); ++x) count(band.contrast[x], contrast_of(tones[x], tones[x - 1]));
+    rows.drawn[part.y] += drawn;
+    rows.busy[part.y] += busy;
 }
 
-void SheetStats::compare_rows(int y, const std::uint16_t* tones, const std::uint16_t* above) {
-    const int w = size_.w;
-    auto& [columns, rows] = lines_;
-    std::array<int, 5> totals{};
-    for (int x = 0; x < w; ++x) {
-        const int joined = (tones[x] != 0) & (above[x] != 0);
-        const int unlike = tones[x] != above[x];
-        totals[0] += joined;
-        totals[1] += joined & unlike;
-        totals[2] += unlike;
-        totals[3] += contrast_of(tones[x], above[x]);
-        columns.busy[x] += unlike;
+void SheetStats::compare_rows(Rect part, const std::uint16_t* tones, const std::uint16_t* above, Band& band) {
+    Lines& rows = lines_[1];
+    std::uint16_t joined = 0;
+    std::uint16_t unlike = 0;
+    int contrast = 0;
+    for (int x = part.x; x < part.right(); ++x) {
+        count(joined, (tones[x] & above[x]) != 0);
+        count(unlike, tones[x] != above[x]);
+        contrast += contrast_of(tones[x], above[x]);
+        count(band.busy[x], tones[x] != above[x]);
     }
-    for (int x = 0; x + stretch <= w; x += stretch)
-        totals[4] += std::equal(tones + x, tones + x + stretch, above + x, std::not_equal_to());
-    std::tie(rows.joined[y], rows.changed[y], rows.unlike[y], rows.contrast[y], rows.straight[y]) =
-        std::tuple_cat(totals);
+    rows.joined[part.y] += joined;
+    rows.unlike[part.y] += unlike;
+    rows.contrast[part.y] += contrast;
+    for (int x = part.x; unlike >= stretch && x < part.right(); x += stretch)
+        rows.straight[part.y] += all_differ(tones + x, above + x);
 }
 
 const std::uint16_t* SheetStats::tones_of(int y, std::vector<std::uint16_t>& scratch) const {
-    if (!is_huge_) return &tones_[static_cast<std::size_t>(y) * size_.w];
-    scratch.resize(size_.w);
+    if (!is_huge_) return &tones_[row_at(y)];
+    scratch.resize(stride_);
     write_tones(y, scratch.data());
     return scratch.data();
 }
 
 double SheetStats::likeness(int axis, int shift) {
     const Rect area = art();
-    const Size overlap{area.w - (axis == 0 ? shift : 0), area.h - (axis == 1 ? shift : 0)};
+    const Point by{axis == 0 ? shift : 0, axis == 1 ? shift : 0};
+    const Size overlap{area.w - by.x, area.h - by.y};
     if (overlap.w < 1 || overlap.h < 1) return 0;
     float& known = likeness_[axis][shift];
     if (known >= 0) return known;
@@ -251,22 +301,26 @@ double SheetStats::likeness(int axis, int shift) {
     std::int64_t same = 0;
     std::array<std::vector<std::uint16_t>, 2> scratch;
     for (int y = area.y + std::min(step, overlap.h) / 2; y < area.y + overlap.h; y += step) {
-        if (lines_[1].drawn[y] + lines_[1].drawn[y + axis * shift] == 0) continue;
-        const std::uint16_t* const a = tones_of(y, scratch[0]) + area.x;
-        const std::uint16_t* const b = axis == 0 ? a + shift : tones_of(y + shift, scratch[1]) + area.x;
-        // Vector units compare for equality, and count in 16 bits, at the least cost.
-        std::uint16_t neither = 0;
+        either += axis == 0 ? drawn_in({area.x, y, overlap.w, 1}) + drawn_in({area.x + shift, y, overlap.w, 1})
+                            : lines_[1].drawn[y] + lines_[1].drawn[y + shift];
+        const int start = std::max(extents_[y].x, extents_[y + by.y].x - by.x);
+        const int end = std::min(extents_[y].right(), extents_[y + by.y].right() - by.x);
+        if (start >= end) continue;
+        const std::uint16_t* const a = tones_of(y, scratch[0]) + start;
+        const std::uint16_t* const b = axis == 0 ? a + shift : tones_of(y + shift, scratch[1]) + start;
+        // Whole pieces leave the vector loop no remainder, and what they add is blank in one row or the other.
+        const int length = divide_up(end - start, piece) * piece;
         std::uint16_t not_both = 0;
         std::uint16_t equal = 0;
-        for (int x = 0; x < overlap.w; ++x) {
-            neither = static_cast<std::uint16_t>(neither + ((a[x] | b[x]) == 0));
-            not_both = static_cast<std::uint16_t>(not_both + ((a[x] & b[x]) == 0));
-            equal = static_cast<std::uint16_t>(equal + (a[x] == b[x]));
+        for (int x = 0; x < length; ++x) {
+            const bool is_blank = (a[x] & b[x]) == 0;
+            count(not_both, is_blank);
+            count(equal, is_blank ? 0 : a[x] == b[x]);
         }
-        either += overlap.w - neither;
-        both += overlap.w - not_both;
-        same += equal - neither;
+        both += length - not_both;
+        same += equal;
     }
+    either -= both;
     // Half for the shape and half for its colours, so that a recoloured frame is still somewhat alike.
     known = either == 0 ? 0 : static_cast<float>(both + same) / static_cast<float>(2 * either);
     return known;

@@ -100,9 +100,13 @@ public:
     double likeness(int axis, int shift);
 
 private:
+    struct Band;
+
+    void scan();
     void write_tones(int y, std::uint16_t* tones) const;
-    void compare_columns(int y, const std::uint16_t* tones, std::span<std::uint16_t> stretches);
-    void compare_rows(int y, const std::uint16_t* tones, const std::uint16_t* above);
+    void compare_columns(Rect part, const std::uint16_t* tones, Band& band);
+    void compare_rows(Rect part, const std::uint16_t* tones, const std::uint16_t* above, Band& band);
+    std::size_t row_at(int y) const { return stride_ * y + 8; }
 
     /// The coarse colours of a row, 0 for background. They are in `scratch` if that row's are not kept.
     const std::uint16_t* tones_of(int y, std::vector<std::uint16_t>& scratch) const;
@@ -112,7 +116,9 @@ private:
     Size size_;
     Rgba background_;
     bool is_huge_;
+    std::size_t stride_;                ///< of `tones_`, which has blanks before and after each row
     std::vector<std::uint16_t> tones_;  ///< of every row, or of the latest two in a huge picture
+    std::vector<Rect> extents_;         ///< a part of each row that holds its art
     DrawnCounts drawn_counts_;
     std::array<Lines, 2> lines_;
     std::vector<Component> components_;
