@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <utility>
 
 #include "celmill/base/maths.h"
 
@@ -63,34 +64,33 @@ int component_step(std::span<const Component> components) {
 /// Tells cells apart by their amount of art and a few of their pixels.
 class CellSamples {
 public:
-    explicit CellSamples(Size cell) {
+    CellSamples(const SheetStats& stats, Size cell) : stats_(stats), cell_(cell) {
         // No two are in one column or row.
         constexpr int n = std::tuple_size_v<decltype(points_)>;
         for (int i = 0; i < n; ++i)
             points_[i] = {(2 * i + 1) * cell.w / (2 * n), (2 * (5 * i % n) + 1) * cell.h / (2 * n)};
     }
 
-    void add(const SheetStats& stats, Rect cell, std::int64_t drawn) {
-        if (count_ == count_of(hashes_)) return;
-        const std::uint16_t middle = stats.tone_at(cell.x + cell.w / 2, cell.y + cell.h / 2);
-        auto hash = static_cast<std::uint64_t>(drawn);
-        bool is_flat = drawn == cell.size().area();
-        for (const Point point : points_) {
-            const std::uint16_t tone = stats.tone_at(cell.x + point.x, cell.y + point.y);
-            hash = hash * 8191 + tone;
-            is_flat &= tone == middle;
-        }
-        flat_ += is_flat;
-        repeated_ += std::count(hashes_.begin(), hashes_.begin() + count_, hash) > 0;
-        hashes_[count_++] = hash;
+    void add(Point corner, std::int64_t drawn) {
+        if (count_ == count_of(samples_)) return;
+        const auto tone = [&](Point cell, Point point) { return stats_.tone_at(cell.x + point.x, cell.y + point.y); };
+        const auto is_as_middle = [&](Point p) { return tone(corner, p) == tone(corner, {cell_.w / 2, cell_.h / 2}); };
+        flat_ += drawn == cell_.area() && std::ranges::all_of(points_, is_as_middle);
+        repeated_ += std::ranges::any_of(std::span(samples_).first(count_), [&](const auto& other) {
+            return other.second == drawn &&
+                   std::ranges::all_of(points_, [&](Point p) { return tone(corner, p) == tone(other.first, p); });
+        });
+        samples_[count_++] = {corner, drawn};
     }
 
     double repeated_share() const { return ratio(repeated_, count_ - 1); }
     double flat_share() const { return ratio(flat_, count_); }
 
 private:
+    const SheetStats& stats_;
+    Size cell_;
     std::array<Point, 13> points_;
-    std::array<std::uint64_t, 12> hashes_{};
+    std::array<std::pair<Point, std::int64_t>, 12> samples_;
     int count_ = 0;
     int repeated_ = 0;
     int flat_ = 0;
@@ -220,7 +220,7 @@ void measure_cells(const SheetStats& stats, const AxisGrid& across, const AxisGr
     int to_last_drawn = 0;
     int holes = 0;
     Moments amounts;
-    CellSamples samples({across.cell, down.cell});
+    CellSamples samples(stats, {across.cell, down.cell});
     const int sample_step = divide_up(divide_up(down.count, row_step) * divide_up(across.count, column_step), 16) | 1;
     for (int row = 0; row < down.count; row += row_step) {
         int blanks = 0;
@@ -233,7 +233,7 @@ void measure_cells(const SheetStats& stats, const AxisGrid& across, const AxisGr
             holes += blanks;
             blanks = 0;
             to_last_drawn = seen;
-            if (count % sample_step == 0) samples.add(stats, cell, art);
+            if (count % sample_step == 0) samples.add({cell.x, cell.y}, art);
             amounts.add(drawn[count++] = static_cast<double>(art));
         }
     }

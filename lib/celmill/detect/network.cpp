@@ -1,6 +1,7 @@
 #include "celmill/detect/network.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 
 namespace celmill::detect {
@@ -25,6 +26,11 @@ std::array<float, Outputs> through(const Layer<Inputs, Outputs>& layer, const st
     return outputs;
 }
 
+/// The same as `std::max(0, unit)`, of which compilers make a branch.
+float rectified(float unit) {
+    return (unit + std::abs(unit)) / 2;
+}
+
 }  // namespace
 
 std::vector<double> scores_of(std::span<const Candidate> candidates, std::span<const AxisSignals> axes,
@@ -37,7 +43,7 @@ std::vector<double> scores_of(std::span<const Candidate> candidates, std::span<c
         for (std::size_t a = 0; a < axes.size(); ++a) {
             if (!is_used[a]) continue;
             auto hidden = through<Network::axis_units>(network.axis, axes[a]);
-            for (float& unit : hidden) unit = std::max(0.0F, unit);
+            for (float& unit : hidden) unit = rectified(unit);
             shares[a] = through<Network::sheet_units>(network.joint, hidden);
         }
         for (std::size_t c = 0; c < scores.size(); ++c) {
@@ -46,7 +52,7 @@ std::vector<double> scores_of(std::span<const Candidate> candidates, std::span<c
             float score = 0;
             for (std::size_t u = 0; u < own.size(); ++u) {
                 const float unit = shares[candidate.axes[0]][u] + shares[candidate.axes[1]][u] + own[u];
-                score += network.output[u] * (u == 0 ? unit : std::max(0.0F, unit));
+                score += network.output[u] * (u == 0 ? unit : rectified(unit));
             }
             scores[c] += static_cast<double>(score) / count_of(networks);
         }

@@ -89,7 +89,8 @@ bool is_made_of_blocks(ImageView picture, int side) {
     // All ones in the bytes of each pixel that must equal the one before it, so that the loop over a row vectorises.
     std::vector<std::byte> within_block(sizeof(Rgba) * picture.w(), std::byte{0xFF});
     for (int x = 0; x < picture.w(); x += side) std::fill_n(&within_block[sizeof(Rgba) * x], sizeof(Rgba), std::byte{});
-    for (int y = 0; y < picture.h(); y += side) {
+    // Upwards, since the last rows were decoded last, and the first are read next.
+    for (int y = picture.h() - side; y >= 0; y -= side) {
         const std::span<const Rgba> row = picture.row(y);
         for (int below = 1; below < side; ++below) {
             if (std::memcmp(row.data(), picture.row(y + below).data(), row.size_bytes()) != 0) return false;
