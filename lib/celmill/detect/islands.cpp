@@ -19,10 +19,11 @@
 namespace celmill {
 namespace {
 
-// tests/islands/measure.py measures what these three give.
-constexpr double speck_to_figure = 0.15;  ///< a speck's side, as a share of the usual figure's
-constexpr double widest_speck = 6;        ///< in pixels: anything larger may be a small figure among big ones
-constexpr double least_overlap = 0.05;    ///< of a part's box with its figure's
+// tests/islands/measure.py measures what these give. Lengths are in pixels.
+constexpr double widest_dot = 2;
+constexpr double widest_spark = 3;      ///< a wider part must lie nearer, in proportion
+constexpr int farthest_spark = 8;       ///< however far apart the figures are
+constexpr double least_overlap = 0.05;  ///< of a part's box with its figure's
 
 /// Two components with no other between them, and the blank pixels that part them. A diagonal step counts as one.
 struct Neighbours {
@@ -198,19 +199,15 @@ int usual_figure_gap(Components& components, std::span<const Neighbours> neighbo
 /// Whether `part`, which has the smaller box and lies `gap` from `figure`, belongs to it.
 bool is_part_of(const Component& part, const Component& figure, int gap, UsualFigure usual) {
     const double solid_side = std::sqrt(static_cast<double>(part.pixels));
-    const bool is_speck = solid_side <= std::min(speck_to_figure * usual.side, widest_speck);
-    // One that lies further off than figures do from each other is a small figure, unless it is a mere dot.
-    if (is_speck && gap <= usual.side / 2 && (gap <= usual.gap || solid_side <= 2)) return true;
+    // A spark or a shadow is small, and no further off than figures are from each other, unless it is a mere dot.
+    const bool is_near = gap * std::max(solid_side, widest_spark) <= widest_spark * std::min(usual.gap, farthest_spark);
+    if (solid_side <= usual.side / 2 && gap <= usual.side / 2 && (is_near || solid_side <= widest_dot)) return true;
 
     // A border around the sheet, or the lines of a table, own none of the figures inside.
     if (solid_side >= usual.side / 2 && mean_side(figure.box) > 3 * usual.side) return false;
-    if (const Rect shared = intersection(part.box, figure.box); !shared.empty()) {
-        const double overlap = static_cast<double>(shared.size().area()) / static_cast<double>(part.box.size().area());
-        if (overlap >= (2 * part.pixels <= figure.pixels ? least_overlap : 0.5)) return true;
-    }
-
-    // A spark or a shadow is small, and much nearer than figures are to each other.
-    return solid_side <= usual.side / 2 && gap <= usual.side / 2 && 2 * gap <= usual.gap;
+    const Rect shared = intersection(part.box, figure.box);
+    const double overlap = static_cast<double>(shared.size().area()) / static_cast<double>(part.box.size().area());
+    return !shared.empty() && overlap >= (part.pixels <= figure.pixels ? least_overlap : 0.5);
 }
 
 std::vector<Component> figures_within_gap(ImageView sheet, int gap) {

@@ -61,6 +61,16 @@ TEST(Islands, LargeSparkBesideItsFigureBelongsToIt) {
     EXPECT_EQ(find_islands(sheet, {}), (Bands{{{0, 0, 41, 30}, {90, 0, 30, 30}}}));
 }
 
+TEST(Islands, SmallFiguresBesideALoneLargeOneAreTheirOwn) {
+    const Bands bands{{{0, 0, 80, 80}, {84, 0, 12, 12}, {100, 0, 12, 12}}};
+    EXPECT_EQ(find_islands(sheet_of_boxes({120, 80}, bands[0]), {}), bands);
+}
+
+TEST(Islands, WiderPartMustLieNearer) {
+    const Image sheet = sheet_of_boxes({150, 30}, {{0, 0, 30, 30}, {36, 0, 3, 3}, {100, 0, 30, 30}, {136, 0, 9, 9}});
+    EXPECT_EQ(find_islands(sheet, {}), (Bands{{{0, 0, 39, 30}, {100, 0, 30, 30}, {136, 0, 9, 9}}}));
+}
+
 TEST(Islands, GapCountsTheBlankPixelsBetweenParts) {
     const Image sheet = test::drawn({"#..#...#"});
     EXPECT_EQ(find_islands(sheet, 1)[0].size(), 3U);
