@@ -15,8 +15,8 @@ std::array<float, Outputs> through(const Layer<Inputs, Outputs>& layer, const st
     // About half the inputs are 0, in no pattern that a branch could follow.
     std::array<std::uint16_t, Inputs> used{};
     std::size_t count = 0;
-    for (std::uint16_t i = 0; i < Inputs; ++i) {
-        used[count] = i;
+    for (std::size_t i = 0; i < Inputs; ++i) {
+        used[count] = static_cast<std::uint16_t>(i);
         count += inputs[i] != 0;
     }
     for (const std::size_t i : std::span(used).first(count)) {

@@ -5,7 +5,6 @@
 #include <cstddef>
 #include <cstring>
 #include <functional>
-#include <numeric>
 #include <tuple>
 
 #include "celmill/image/components.h"
@@ -113,8 +112,12 @@ DrawnCounts::DrawnCounts(Size size, bool is_sparse)
       tiles_(is_sparse ? tile_at(size.w, size.h) + 1 : 0) {}
 
 void DrawnCounts::add_row(int y, std::span<const std::uint16_t> tones, std::span<const int> columns) {
-    if ((y + 1) % step_ == 0)
-        std::partial_sum(columns.begin(), columns.end(), &table_[(width_ + 1) * ((y + 1) / step_) + 1]);
+    if ((y + 1) % step_ == 0) {
+        std::uint32_t* sums = &table_[(width_ + 1) * ((y + 1) / step_) + 1];
+        std::uint32_t sum = 0;
+#pragma GCC unroll 8
+        for (const int column : columns) *sums++ = sum += column;
+    }
     if (tiles_.empty()) return;
     int total = 0;
     for (int x = 0; x <= count_of(tones); x += tile_side) {
@@ -189,6 +192,7 @@ SheetStats::SheetStats(ImageView picture, const Options& options)
     for (Lines& lines : lines_) {
         // The first line has none before it.
         lines.unlike[0] = lines.contrast[0] = lines.straight[0] = 0;
+        // Two pixels are unlike if one alone is drawn, or if the colour changes.
         for (int i = 1; i < lines.length(); ++i)
             lines.changed[i] = lines.unlike[i] - (lines.drawn[i - 1] + lines.drawn[i] - 2 * lines.joined[i]);
         for (lines.end = lines.length(); lines.end > 0 && lines.drawn[lines.end - 1] == 0;) --lines.end;
@@ -242,7 +246,9 @@ void SheetStats::write_tones(int y, std::uint16_t* tones) const {
     std::array<Rgba, 128> picked{};
     for (int x = 0; x < size_.w; x += count_of(picked)) {
         const int count = std::min(count_of(picked), size_.w - x);
-        for (int i = 0; i < count; ++i) picked[i] = row[(x + i) * zoom];
+        const Rgba* const pixels = &row[x * zoom];
+#pragma GCC unroll 8
+        for (std::ptrdiff_t i = 0; i < count; ++i) picked[i] = pixels[i * zoom];
         write_tones_of(std::span(picked).first(count), background_, tones + x);
     }
 }

@@ -106,6 +106,8 @@ private:
     void write_tones(int y, std::uint16_t* tones) const;
     void compare_columns(Rect part, const std::uint16_t* tones, Band& band);
     void compare_rows(Rect part, const std::uint16_t* tones, const std::uint16_t* above, Band& band);
+
+    /// Where that row starts in `tones_`.
     std::size_t row_at(int y) const { return stride_ * y + 8; }
 
     /// The coarse colours of a row, 0 for background. They are in `scratch` if that row's are not kept.

@@ -304,7 +304,9 @@ PlannedPicture PictureProbe::take_for_plan() {
         const bool is_decoded = file_->is_decoded();
         std::atomic<std::int64_t>& room = is_decoded ? context_->room_for_pixels : context_->room_for_files;
         const std::int64_t pixel_bytes = is_decoded ? known.size.area() * std::int64_t{sizeof(Rgba)} : 0;
-        if (room.fetch_sub(file_->file().stamp.size + pixel_bytes) <= 0) file_->release();
+        // A large picture in a small file is nearly blank, and takes longer to keep than to decode again.
+        const bool is_cheap = pixel_bytes > 64 * (file_->file().stamp.size + 4096);
+        if (is_cheap || room.fetch_sub(file_->file().stamp.size + pixel_bytes) <= 0) file_->release();
     }
     return {file_, known};
 }
