@@ -28,7 +28,10 @@ def doubtful_sheet():
     for candidate, grid in generated(500):
         if math.prod(Image.open(candidate).size) < 4 * grid.w * grid.h:
             continue
-        told = celmill("inspect", candidate).stderr
+        result = celmill("inspect", candidate)
+        if "or {}x{}".format(*Image.open(candidate).size) in result.stdout:
+            continue
+        told = result.stderr
         if "it may be" in told and not any(word in told for word in ("islands", "margin", "spacing", "one frame")):
             return candidate.read_bytes()
 
