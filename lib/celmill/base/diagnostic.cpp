@@ -76,11 +76,13 @@ constexpr std::array rule_table{
     RuleRow{Rule::jitter, "jitter", Effect::allowable},
     RuleRow{Rule::loop_seam, "loop-seam", Effect::allowable},
     RuleRow{Rule::lost_in_1bit, "lost-in-1bit", Effect::allowable},
+    RuleRow{Rule::lost_transparency, "lost-transparency", Effect::allowable},
     RuleRow{Rule::repeated_frame, "repeated-frame", Effect::allowable},
     RuleRow{Rule::stray_pixel, "stray-pixel", Effect::allowable},
     RuleRow{Rule::too_big_for_screen, "too-big-for-screen", Effect::allowable},
     RuleRow{Rule::uneven_cadence, "uneven-cadence", Effect::allowable},
     RuleRow{Rule::unused_frame, "unused-frame", Effect::allowable},
+    RuleRow{Rule::wrong_scale, "wrong-scale", Effect::allowable},
 };
 
 static_assert([] {

@@ -71,14 +71,16 @@ enum class Rule : std::uint8_t {
     jitter,
     loop_seam,
     lost_in_1bit,
+    lost_transparency,
     repeated_frame,
     stray_pixel,
     too_big_for_screen,
     uneven_cadence,
     unused_frame,
+    wrong_scale,
 };
 
-inline constexpr Rule last_rule = Rule::unused_frame;
+inline constexpr Rule last_rule = Rule::wrong_scale;
 
 /// What messages show in brackets, and `--allow` takes.
 std::string_view id_of(Rule rule);
