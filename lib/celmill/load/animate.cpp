@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstdlib>
 #include <map>
 #include <span>
 #include <utility>
@@ -161,6 +162,7 @@ void override_timing(Animation& animation, std::optional<Rate> fps, std::optiona
         for (Entry& entry : animation.entries) entry.hold = 1;
     }
     animation.mode = mode.value_or(animation.mode);
+    if (mode) animation.authorship.is_mode_stated = true;
 }
 
 class Animator {
@@ -175,6 +177,7 @@ public:
         // celmill's own atlas gives every sprite a default animation, which says nothing of whether it is one.
         const bool is_plain =
             sprite_.origin.cell_from == CellFrom::atlas && animations.size() == 1 && is_plain_default(animations[0]);
+        if (is_plain) animations[0].authorship.is_mode_stated = false;
         add_tags();
         // A still Aseprite document has one duration, which says nothing of its cells.
         if (count_of(art_.delays) != sprite_.frames.count()) art_.delays.clear();
@@ -250,7 +253,14 @@ private:
             animation.name = name;
         }
         animation.mode = defaults.mode.value_or(Mode::loop);
+        animation.authorship.is_mode_stated = defaults.mode.has_value();
         return animation;
+    }
+
+    /// Whether the frames are a sheet of several rows and columns that the art does not time.
+    bool is_untimed_grid() const {
+        const int rows = count_of(rows_of(sprite_));
+        return rows > 1 && rows < sprite_.frames.count() && art_.delays.empty() && !art_.rate;
     }
 
     void report_as_loop(const std::string& name, int passes) {
@@ -308,7 +318,23 @@ private:
                 fail(Rule::limit, fmt::format("the tags are over the limit of {} frames in all", most_entries),
                      "split the sprite");
             }
+            if (tag.pingpong || tag.passes > 0) animation.authorship.is_mode_stated = true;
             sprite_.animations.push_back(std::move(animation));
+        }
+        mark_groups(std::span(sprite_.animations).last(art_.tags.size()));
+    }
+
+    /// A tag only groups others if shorter tags have all its frames, but for blank ones.
+    void mark_groups(std::span<Animation> tags) const {
+        const auto length = [&](std::size_t i) { return std::abs(art_.tags[i].last - art_.tags[i].first); };
+        std::vector<int> shortest(sprite_.frames.count(), limits::frames);
+        for (std::size_t i = 0; i < tags.size(); ++i) {
+            for (const int frame : tags[i].frames()) shortest[frame] = std::min(shortest[frame], length(i));
+        }
+        for (std::size_t i = 0; i < tags.size(); ++i) {
+            std::vector<int> own = tags[i].frames();
+            if (std::erase_if(own, [&](int frame) { return shortest[frame] < length(i); }) > 0)
+                tags[i].authorship.is_made = !without_blank_end(std::move(own)).empty();
         }
     }
 
@@ -316,6 +342,9 @@ private:
         const auto stated = first_of(options_.overrides.frames, options_.defaults.frames);
         const std::vector<int> frames = stated ? *stated : default_frames();
         Animation& animation = sprite_.animations.emplace_back(played(default_animation, frames, options_.defaults));
+        animation.authorship.is_made = stated || !is_untimed_grid();
+        // A GIF or the like says how often it plays.
+        if (!art_.delays.empty() || art_.plays > 0) animation.authorship.is_mode_stated = true;
         if (options_.overrides.mode || art_.plays == 0) return;
         animation.mode = Mode::loop;
         if (!stop_after(animation, art_.plays)) report_as_loop(animation.name, art_.plays);
@@ -422,6 +451,7 @@ private:
             const std::vector<int> frames = frames_of(named);
             if (own == animations.end()) own = animations.emplace(own);
             *own = played(named.name, frames, options_.defaults);
+            own->authorship.is_made = named.name != default_animation || named.states_frames() || !is_untimed_grid();
             sprite_.origin.animations_at.erase(named.name);
         }
         validate(*own, sprite_.frames.count());

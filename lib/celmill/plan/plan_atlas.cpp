@@ -175,6 +175,7 @@ private:
                                               .rate = first_of(stated.rate, defaults.fps).value_or(Rate())};
         animation.name = std::move(name);
         animation.mode = stated.plays == 1 ? Mode::once : defaults.mode.value_or(Mode::loop);
+        animation.authorship.is_mode_stated = stated.plays == 1 || defaults.mode;
         return animation;
     }
 

@@ -21,7 +21,7 @@ struct Check {
     Rule rule{};
     void (*of_sprite)(CheckedSprite&) = nullptr;
     void (*of_animation)(CheckedSprite&, const Animation&) = nullptr;
-    void (*of_motion)(CheckedSprite&, const Animation&) = nullptr;  ///< only for sprites of the kind `animation`
+    void (*of_motion)(CheckedSprite&, const Animation&) = nullptr;  ///< only for those that someone made
 };
 
 constexpr std::array checks{
@@ -47,7 +47,7 @@ Diagnostics run_check(const Check& check, CheckedSprite& checked) {
         if (animation.allows(check.rule)) continue;
         checked.start(check.rule, &animation);
         if (check.of_animation != nullptr) check.of_animation(checked, animation);
-        if (check.of_motion != nullptr && checked.is_animated()) check.of_motion(checked, animation);
+        if (check.of_motion != nullptr && checked.is_judged(animation)) check.of_motion(checked, animation);
     }
     return checked.take_findings();
 }

@@ -68,6 +68,14 @@ inline constexpr int longest_hold = 65'535;
 /// Repeats are written out up to this many entries.
 inline constexpr int most_repeated_entries = 4'096;
 
+/// Where an animation came from. It changes how the animation is checked, and never how it plays.
+struct Authorship {
+    /// Someone put these frames in this order to be played. That is not so of the `default` of a sheet of several rows,
+    /// or of a tag that only groups others.
+    bool is_made = true;
+    bool is_mode_stated = true;  ///< if not, it loops only because that is the default
+};
+
 struct Animation {
     std::string name{default_animation};
     std::vector<Entry> entries;
@@ -75,6 +83,7 @@ struct Animation {
     Mode mode = Mode::loop;
     std::vector<Event> events;  ///< in the order of their entries
     std::vector<Rule> allow;    ///< the rules that are silent about this animation
+    Authorship authorship;
 
     std::vector<int> frames() const;
     std::vector<int> holds() const;
@@ -87,7 +96,11 @@ struct Animation {
     /// The events of one cycle, each with its place in `cycle()` for an entry. A ping-pong passes them both ways.
     std::vector<Event> cycle_events() const;
 
-    bool operator==(const Animation&) const = default;
+    /// Authorship does not count.
+    bool operator==(const Animation& other) const {
+        return name == other.name && entries == other.entries && rate == other.rate && mode == other.mode &&
+               events == other.events && allow == other.allow;
+    }
 };
 
 /// The names of the events at that entry. `events` are in the order of their entries.

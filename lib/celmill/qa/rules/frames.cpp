@@ -119,7 +119,8 @@ void find_loop_seam(CheckedSprite& checked, const Animation& animation) {
     const int shortest = std::ranges::min(animation.holds());
     if (animation.entries[0].hold >= 2 * shortest || animation.entries[last].hold >= 2 * shortest) return;
     if (checked.same_picture(frames[last - 1], frames[last])) return;
-    checked.report_picture(animation, frames[last], Severity::warning,
+    checked.report_picture(animation, frames[last],
+                           animation.authorship.is_mode_stated ? Severity::warning : Severity::note,
                            fmt::format("frame {}, the last of {}, repeats its first, so the loop stutters",
                                        checked.number_of(frames[last]), checked.name_of(animation)),
                            "drop the last frame, or play it with --mode once");

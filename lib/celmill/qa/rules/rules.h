@@ -59,6 +59,9 @@ public:
     /// Whether the frames follow each other in time. Those of a tile set, a font or a set do not.
     bool is_animated() const { return is_animated_; }
 
+    /// Whether someone made it as an animation. The rules about motion judge no other.
+    bool is_judged(const Animation& animation) const { return is_animated_ && animation.authorship.is_made; }
+
     /// Whether a setting or the sprite's name says that it is a tile set, a font or a set. Its pixels do not count,
     /// since a wrong cell makes anything look like tiles.
     bool is_stated_not_animated() const;
