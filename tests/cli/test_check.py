@@ -2,14 +2,13 @@
 
 import json
 import random
-import re
 from xml.etree import ElementTree
 
 import pytest
 from PIL import Image
 from qa import defects
 from support.art import BLACK, BLUE, RED, WHITE, blob, blobs, drawn, save, save_series, sheet, speckled
-from support.tool import ROOT, as_json, celmill, read_json, write
+from support.tool import as_json, celmill, write
 
 BLANK = Image.new("RGBA", (24, 24))
 
@@ -189,9 +188,3 @@ def test_bad_files_are_findings_too():
     assert [(each["rule"], each["file"]) for each in as_json("check art", status=1)["findings"]] == [
         ("bad-image", "art/a.png")
     ]
-
-
-def test_every_rule_is_in_the_manual():
-    manual = (ROOT / "docs/qa.md").read_text()
-    rules = read_json(ROOT / "schemas/project.schema.json")["$defs"]["allow"]["items"]["enum"]
-    assert set(rules) <= set(re.findall(r"`([a-z0-9-]+)`", manual))

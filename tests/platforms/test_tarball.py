@@ -19,6 +19,7 @@ def test_it_holds_the_manual_the_cmake_package_and_the_licences() -> None:
     assert {
         "lib/cmake/celmill/celmillConfig.cmake",
         "share/doc/celmill/README.md",
+        "share/doc/celmill/docs/rules/jitter.png",
         "share/doc/celmill/licences/libdeflate.txt",
         "share/doc/celmill/licences/libwebp.txt",
         "share/man/man1/celmill.1",
