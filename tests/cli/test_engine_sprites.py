@@ -1,6 +1,8 @@
 """What the cuts and clips of a Godot or Unity project make of its pictures."""
 
 import hashlib
+import json
+import re
 from pathlib import Path
 
 import pytest
@@ -180,6 +182,81 @@ def test_a_broken_entry_is_skipped_with_a_note(hero, broken, rule):
     result = celmill("build art --strict")
     assert result.rules == [rule] and result.stderr.startswith("art/hero.tscn:")
     assert played(read_json("out/hero.json")["sprites"]["hero"]) == {"walk": [0, 1]}
+
+
+def findings(flags=""):
+    return json.loads(celmill(f"check art --json {flags}").stdout)["findings"]
+
+
+def warned(flags=""):
+    return [each for each in findings(flags) if each["severity"] == "warning"]
+
+
+def stated_line(finding):
+    return Path(finding["stated_at"]["file"]).read_text().splitlines()[finding["stated_at"]["line"] - 1]
+
+
+@pytest.mark.parametrize(
+    ("broken", "rule", "file"),
+    [([("gone.png",), ("lost.png",)], "missing-frame", "art/hero.tscn"), (cells(7, 8), "stale-slice", "art/hero.png")],
+)
+def test_check_warns_once_of_broken_entries_and_a_baseline_outlives_their_lines(hero, broken, rule, file):
+    scene("hero.tscn", {"Body": {"walk": [*cells(0, 1, 2, 3), *broken]}})
+    (found,) = warned()
+    assert (found["rule"], found["sprite"], found["file"]) == (rule, "hero", file) and "1 more" in found["message"]
+    assert found["stated_at"]["file"] == "art/hero.tscn"
+    celmill("preview art -o page.html")
+    assert re.search(rf'"rule": ?"{rule}", ?"severity": ?"warning"', Path("page.html").read_text())
+    celmill("check art --write-baseline accepted.json")
+    write("art/hero.tscn", Path("art/hero.tscn").read_text().replace("\n\n", "\n\n\n"))
+    assert warned()[0]["stated_at"] != found["stated_at"]
+    assert findings("--baseline accepted.json") == []
+
+
+@pytest.mark.parametrize(
+    ("frames", "rule"),
+    [
+        ([("pack/a.png",), ("pack/b.png",)], "missing-frame"),
+        ([("drawing.svg",)], "missing-frame"),
+        ([("hero.png", 0, -1, 8, 8), *cells(1)], "stale-slice"),
+    ],
+)
+def test_art_that_is_kept_elsewhere_and_a_region_just_over_the_edge_are_notes(hero, frames, rule):
+    scene("hero.tscn", {"Body": {"walk": cells(0, 1, 2, 3), "other": frames}})
+    assert [each["severity"] for each in findings() if each["rule"] == rule] == ["note"]
+
+
+@pytest.mark.parametrize("is_played", [True, False])
+def test_a_grid_through_the_figures_is_stale_if_a_clip_plays_it(is_played):
+    unity_picture("cat", sheet(blobs(5, (16, 16))), [(20 * i, 0, 20, 16, 0.5, 0.5) for i in range(4)])
+    if is_played:
+        unity_clip("walk", "cat", [100, 101, 102, 103])
+    cuts = [(f["rule"], f["stated_at"]["file"]) for f in warned() if f["rule"] in ("stale-slice", "cut-through")]
+    assert cuts == [("stale-slice", "art/Assets/cat.png.meta")] * is_played
+
+
+def test_a_finding_of_any_rule_is_shown_at_its_clip_in_every_format():
+    frames = blobs(5)
+    frames[2] = Image.new("RGBA", frames[0].size)
+    unity_picture("cat", sheet(frames), [(8 * i, 0, 8, 8, 0.5, 0.5) for i in range(5)])
+    unity_clip("walk", "cat", range(100, 105))
+    (found,) = [each for each in findings() if each["rule"] == "blank-frame"]
+    clip, line = found["stated_at"]["file"], found["stated_at"]["line"]
+    assert (found["file"], clip) == ("art/Assets/cat.png", "art/Assets/walk.anim") and "curve" in stated_line(found)
+    text = celmill("check art").stderr
+    assert f"{clip}:{line}: " in text and "\n  picture: art/Assets/cat.png\n" in text
+    annotations = celmill("check art --format github").stdout
+    assert f"file={clip},line={line},title=blank-frame::" in annotations and "picture: art/Assets/cat" in annotations
+    assert f'file="{clip}" line="{line}"' in celmill("check art --format junit").stdout
+
+
+def test_a_joined_sprite_keeps_the_lines_of_its_animations(hero):
+    save("art/orc.png", sheet(blobs(4)))
+    scene("hero.tscn", {"Body": {"walk": cells(0, 1)}})
+    scene("orc.tscn", {"Body": {"idle": cells(0, 1, picture="orc.png")}})
+    write("celmill.json", '{"art": "art", "engine": "auto", "sprites": {"both": {"from": {"a": "hero", "b": "orc"}}}}')
+    animations = json.loads(celmill("inspect --json").stdout)["sprites"]["both"]["animations"]
+    assert [each["stated_at"].split(":")[0] for each in animations.values()] == ["art/hero.tscn", "art/orc.tscn"]
 
 
 def test_a_region_that_passes_the_edge_is_clear_there(hero):

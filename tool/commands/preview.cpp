@@ -67,7 +67,7 @@ Diagnostics not_about_items(PreviewItems items, Diagnostics diagnostics) {
     std::set<std::string_view> names;
     for (const PreviewItem& item : items) names.insert(item.sprite.name);
     std::erase_if(diagnostics, [&](const Diagnostic& each) { return names.contains(each.sprite); });
-    return diagnostics;
+    return as_findings(std::move(diagnostics));
 }
 
 Exit run_preview(const Invocation& invocation) {

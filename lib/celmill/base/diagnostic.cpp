@@ -117,11 +117,16 @@ Rule parse_allowable_rule(std::string_view id) {
 }
 
 void fail(Rule rule, std::string message, std::string hint) {
-    fail_at({}, rule, std::move(message), std::move(hint));
+    fail_at("", rule, std::move(message), std::move(hint));
 }
 
 void fail_at(std::string_view file, Rule rule, std::string message, std::string hint) {
     throw Error({.rule = rule, .file = std::string(file), .message = std::move(message), .hint = std::move(hint)});
+}
+
+void fail_at(const Place& place, Rule rule, std::string message, std::string hint) {
+    throw Error(
+        {.rule = rule, .file = place.file, .message = std::move(message), .hint = std::move(hint), .stated_at = place});
 }
 
 void fail_at(std::string_view file, const Error& error) {
@@ -184,6 +189,25 @@ std::string_view name_of(Severity severity) {
     return names[static_cast<std::size_t>(severity)];
 }
 
+Diagnostics as_findings(Diagnostics diagnostics) {
+    for (Diagnostic& each : diagnostics) {
+        if (each.warns_in_check) each.severity = Severity::warning;
+    }
+    return diagnostics;
+}
+
+std::string to_text(const Place& place) {
+    return place.line > 0 ? fmt::format("{}:{}", place.file, place.line) : place.file;
+}
+
+std::vector<std::string> detail_lines(const Diagnostic& diagnostic) {
+    std::vector<std::string> lines;
+    if (!diagnostic.stated_at.empty() && diagnostic.stated_at.file != diagnostic.file)
+        lines.push_back("picture: " + diagnostic.file);
+    if (!diagnostic.hint.empty()) lines.push_back("hint: " + diagnostic.hint);
+    return lines;
+}
+
 std::string to_text(const Diagnostic& diagnostic, bool colour) {
     constexpr std::array colour_codes{36, 33, 31};
     std::string severity(name_of(diagnostic.severity));
@@ -191,10 +215,10 @@ std::string to_text(const Diagnostic& diagnostic, bool colour) {
         severity =
             fmt::format("\x1b[1;{}m{}\x1b[0m", colour_codes[static_cast<std::size_t>(diagnostic.severity)], severity);
     }
-    std::string text =
-        fmt::format("{}: {}: {} [{}]\n", diagnostic.file.empty() ? "celmill" : printable(diagnostic.file), severity,
-                    printable(diagnostic.message), id_of(diagnostic.rule));
-    if (!diagnostic.hint.empty()) text += fmt::format("  hint: {}\n", printable(diagnostic.hint));
+    const std::string where = diagnostic.stated_at.empty() ? diagnostic.file : to_text(diagnostic.stated_at);
+    std::string text = fmt::format("{}: {}: {} [{}]\n", where.empty() ? "celmill" : printable(where), severity,
+                                   printable(diagnostic.message), id_of(diagnostic.rule));
+    for (const std::string& line : detail_lines(diagnostic)) text += fmt::format("  {}\n", printable(line));
     return text;
 }
 

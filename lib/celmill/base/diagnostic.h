@@ -96,6 +96,20 @@ Rule parse_allowable_rule(std::string_view id);
 
 enum class Severity : std::uint8_t { note, warning, error };
 
+/// Where an engine's data states something.
+struct Place {
+    std::string file;
+    int line = 0;  ///< from 1, or 0 for the whole file
+
+    bool empty() const { return file.empty(); }
+    bool operator==(const Place&) const = default;
+
+    static void fields(auto& self, auto& visit) { visit(self.file, self.line); }
+};
+
+/// "hero.tscn:12".
+std::string to_text(const Place& place);
+
 /// Something to tell the user: where, what, and what to do about it.
 struct Diagnostic {
     Severity severity = Severity::error;
@@ -108,12 +122,14 @@ struct Diagnostic {
     std::string animation;  ///< the first one with the finding. Only `check` sets it, so `fields` leaves it out
     /// The names that it had before its sprite was joined or renamed. The "allow" of each applies too.
     std::vector<std::string> earlier_names;
+    Place stated_at;              ///< the scene or clip that it concerns, in an engine's project
+    bool warns_in_check = false;  ///< a fault of the art that does not hinder a build, where it is a note
 
     bool operator==(const Diagnostic&) const = default;
 
     static void fields(auto& self, auto& visit) {
-        visit(self.severity, self.rule, self.file, self.sprite, self.frame, self.message, self.hint,
-              self.earlier_names);
+        visit(self.severity, self.rule, self.file, self.sprite, self.frame, self.message, self.hint, self.earlier_names,
+              self.stated_at);
     }
 };
 
@@ -133,6 +149,7 @@ private:
 /// Throws an `Error` whose file the nearest `attempt` fills in.
 [[noreturn]] void fail(Rule rule, std::string message, std::string hint = {});
 [[noreturn]] void fail_at(std::string_view file, Rule rule, std::string message, std::string hint = {});
+[[noreturn]] void fail_at(const Place& place, Rule rule, std::string message, std::string hint);
 
 /// Throws the same fault again, as one of `file`.
 [[noreturn]] void fail_at(std::string_view file, const Error& error);
@@ -163,7 +180,13 @@ void append(std::vector<T>& to, std::vector<T> from) {
 
 std::string_view name_of(Severity severity);
 
-/// "path: warning: message [rule]", and a line for the hint. Control characters are escaped.
+/// The diagnostics with the severities that `check` gives them.
+Diagnostics as_findings(Diagnostics diagnostics);
+
+/// What follows the message: the picture, if the message is shown at an engine's line, and the hint.
+std::vector<std::string> detail_lines(const Diagnostic& diagnostic);
+
+/// "path: warning: message [rule]", and its detail lines. Control characters are escaped.
 std::string to_text(const Diagnostic& diagnostic, bool colour = false);
 
 }  // namespace celmill

@@ -80,7 +80,7 @@ std::string inspection_text(const Sprite& sprite, const Settings& settings) {
     if (!origin.passed_over.empty()) rows.push_back({"passed over", join(origin.passed_over, ", ")});
     rows.push_back({"cell", fmt::format("{}, {}", to_text(origin.grid),
                                         cell_sources[static_cast<std::size_t>(origin.cell_from)])});
-    if (!origin.stated_at.empty()) rows.back()[1] += " (" + origin.stated_at + ")";
+    if (!origin.stated_at.empty()) rows.back()[1] += " (" + to_text(origin.stated_at) + ")";
     if (origin.guess) {
         const Grid& likeliest = origin.guess->candidates[0];
         const std::string unused = likeliest.cell == origin.grid.cell ? "" : " of " + to_text(likeliest);
@@ -104,7 +104,7 @@ std::string inspection_text(const Sprite& sprite, const Settings& settings) {
         rows.push_back({"animation", fmt::format("{}: {}{}", animation.name, summary_of(animation),
                                                  animation.rate.is_stated() ? "" : "; the rate is the default")});
         if (const auto place = origin.animations_at.find(animation.name); place != origin.animations_at.end())
-            rows.back()[1] += " (" + place->second + ")";
+            rows.back()[1] += " (" + to_text(place->second) + ")";
     }
     return fmt::format("{}: {} of {}\n", printable(sprite.name), plural(sprite.frames.count(), "frame"),
                        to_text(sprite.size())) +
@@ -118,10 +118,10 @@ Json inspection_json(const Sprite& sprite, const Settings& settings) {
     json["files"] = sprite.files();
     json["passed_over"] = origin.passed_over;
     json["cell_from"] = name_of(origin.cell_from);
-    if (!origin.stated_at.empty()) json["stated_at"] = origin.stated_at;
+    if (!origin.stated_at.empty()) json["stated_at"] = to_text(origin.stated_at);
     for (const Animation& animation : sprite.animations) {
         if (const auto place = origin.animations_at.find(animation.name); place != origin.animations_at.end())
-            json["animations"][animation.name]["stated_at"] = place->second;
+            json["animations"][animation.name]["stated_at"] = to_text(place->second);
     }
     json["kind"] = name_of(kind_of(sprite));
     if (sprite.font) json["chars"] = characters_of(*sprite.font);

@@ -124,6 +124,7 @@ struct SpriteResult {
     FlashUse use;
     Diagnostics findings;
     std::vector<Animation> animations;
+    Place stated_at;
     std::vector<std::uint64_t> digests;  ///< of its frames, for a baseline
 };
 
@@ -142,20 +143,23 @@ CheckReport check_project(const Project& project, Workers& workers, const Baseli
     PlannedArt art = plan_art(project, workers);
     auto results = map_sprites(project, art, workers, [&](Sprite& sprite, const Settings& settings) {
         return SpriteResult{budget ? flash_use(sprite, device_as_written(settings), workers) : FlashUse{sprite.name},
-                            check_narrowed(sprite, settings, workers), sprite.animations,
+                            check_narrowed(sprite, settings, workers), sprite.animations, sprite.origin.stated_at,
                             has_baseline ? frame_digests(sprite, workers) : std::vector<std::uint64_t>()};
     });
-    std::erase_if(art.diagnostics, [&](const Diagnostic& diagnostic) {
+    CheckReport report{.strict = project.settings().strict};
+    for (Diagnostic& diagnostic : as_findings(std::move(art.diagnostics))) {
         const auto result =
             std::ranges::lower_bound(results, diagnostic.sprite, {},
                                      [](const SpriteResult& each) -> const std::string& { return each.use.sprite; });
-        return result != results.end() && result->use.sprite == diagnostic.sprite &&
-               is_allowed_by(result->animations, diagnostic);
-    });
-    CheckReport report{.findings = std::move(art.diagnostics), .strict = project.settings().strict};
+        if (result != results.end() && result->use.sprite == diagnostic.sprite) {
+            if (is_allowed_by(result->animations, diagnostic)) continue;
+            if (diagnostic.stated_at.empty()) diagnostic.stated_at = result->stated_at;
+        }
+        report.findings.push_back(std::move(diagnostic));
+    }
     CheckedArt checked{.has_all_animations = project.settings().only_animations.empty()};
     std::vector<FlashUse> uses;
-    for (auto& [use, findings, animations, digests] : results) {
+    for (auto& [use, findings, animations, stated_at, digests] : results) {
         report.sprites.push_back(use.sprite);
         checked.frames[use.sprite] = std::move(digests);
         uses.push_back(std::move(use));
@@ -183,13 +187,15 @@ std::vector<PreviewItem> load_preview_items(const Project& project, PlannedArt& 
         return PreviewItem{std::move(sprite), settings.qa, device_as_written(settings), std::move(findings),
                            settings.allow};
     });
-    for (const Diagnostic& diagnostic : art.diagnostics) {
+    for (Diagnostic& diagnostic : as_findings(art.diagnostics)) {
         const auto item =
             std::ranges::lower_bound(items, diagnostic.sprite, {},
                                      [](const PreviewItem& each) -> const std::string& { return each.sprite.name; });
-        if (item != items.end() && item->sprite.name == diagnostic.sprite &&
-            !is_allowed_by(item->sprite.animations, diagnostic))
-            item->findings.push_back(diagnostic);
+        if (item == items.end() || item->sprite.name != diagnostic.sprite ||
+            is_allowed_by(item->sprite.animations, diagnostic))
+            continue;
+        if (diagnostic.stated_at.empty()) diagnostic.stated_at = item->sprite.origin.stated_at;
+        item->findings.push_back(std::move(diagnostic));
     }
     return items;
 }

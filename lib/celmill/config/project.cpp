@@ -377,9 +377,11 @@ Diagnostics Project::filtered(Diagnostics diagnostics) const {
         };
         if (allows(diagnostic.sprite) || std::ranges::any_of(diagnostic.earlier_names, allows)) continue;
         // Writers note an ignored setting for each sprite in which they ignore it.
-        const bool is_new = diagnostic.rule == Rule::ignored_setting
-                                ? reported.emplace("", "", diagnostic.message).second
-                                : reported.emplace(diagnostic.file, diagnostic.sprite, diagnostic.message).second;
+        const bool is_new =
+            diagnostic.rule == Rule::ignored_setting
+                ? reported.emplace("", "", diagnostic.message).second
+                : reported.emplace(diagnostic.file + diagnostic.stated_at.file, diagnostic.sprite, diagnostic.message)
+                      .second;
         if (is_new) kept.push_back(std::move(diagnostic));
     }
     return kept;

@@ -60,7 +60,7 @@ void Catalogue::use(const std::string& draft) {
     std::vector<ArtFolder> folders = list_art(project, inputs, workers_, diagnostics);
     std::vector<SpritePlan> plans =
         plan_art(project, folders, project.selection_of_flags(), inputs, probe_cache_, workers_, diagnostics);
-    diagnostics = project.filtered(std::move(diagnostics));
+    diagnostics = project.filtered(as_findings(std::move(diagnostics)));
 
     items_ = items_of(std::move(plans), diagnostics);
     general_ = std::move(diagnostics);

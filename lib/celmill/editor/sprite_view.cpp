@@ -298,7 +298,7 @@ Json origin_json(const SpritePlan& plan) {
     const std::optional<Guess>& guess = plan.origin.guess;
     return Json::object({{"from", name_of(plan.origin.cell_from)},
                          {"guess", guess ? fmt::format("{}% sure: {}", guess->confidence, guess->reason) : ""},
-                         {"stated_at", plan.origin.stated_at},
+                         {"stated_at", to_text(plan.origin.stated_at)},
                          {"files", plan.pictures.size()},
                          {"run", plan.numbered_name},
                          {"parts", std::move(parts)}});

@@ -90,14 +90,16 @@ void join_geometry(Sprite& sprite, std::span<Sprite> parts, Anchor anchor) {
     sprite.frame_geometry = differences_from({sprite.pivot, sprite.boxes}, of_frames);
 }
 
-std::vector<Animation> joined_animations(std::span<Sprite> parts, std::span<const std::string> names) {
+std::vector<Animation> joined_animations(std::span<Sprite> parts, std::span<const std::string> names, Origin& joined) {
     std::vector<Animation> animations;
     std::map<std::string, int> uses;
     int first = 0;
     for (std::size_t i = 0; i < names.size(); ++i) {
         for (Animation& animation : parts[i].animations) {
             const bool is_its_only = parts[i].animations.size() == 1 || animation.name == default_animation;
+            auto place = parts[i].origin.animations_at.extract(animation.name);
             animation.name = unused_name(is_its_only ? names[i] : names[i] + "_" + animation.name, uses);
+            if (place) joined.animations_at.emplace(animation.name, std::move(place.mapped()));
             for (Entry& entry : animation.entries) entry.frame += first;
             animations.push_back(std::move(animation));
         }
@@ -138,6 +140,7 @@ ArtMetadata join_parts(Sprite& sprite, std::vector<Sprite> parts, std::span<cons
         append(origin.others, std::move(part.origin.others));
         append(origin.passed_over, std::move(part.origin.passed_over));
         if (origin.palette.empty()) origin.palette = part.origin.palette;
+        if (origin.stated_at.empty()) origin.stated_at = part.origin.stated_at;
         origin.row_lengths.push_back(part.frames.count());
     }
     if (animations.empty()) origin.row_lengths.clear();
@@ -154,7 +157,7 @@ ArtMetadata join_parts(Sprite& sprite, std::vector<Sprite> parts, std::span<cons
                               "choose where they sit with --anchor")));
     }
     join_geometry(sprite, parts, options.anchor);
-    return {.animations = joined_animations(parts, animations)};
+    return {.animations = joined_animations(parts, animations, origin)};
 }
 
 }  // namespace celmill

@@ -151,8 +151,10 @@ EngineProject read_engine_project(const EngineRoot& root, Inputs& inputs, ProbeC
     EngineProject project{root.path};
     attempt(below_root, root.row->marker, [&] { project.data = reader.link(summaries); });
     append(below_root, std::exchange(project.data.diagnostics, {}));
-    for (Diagnostic& each : below_root)
+    for (Diagnostic& each : below_root) {
         each.file = (each.file.empty() ? root.path : below(root.path, each.file)).generic_string();
+        if (!each.stated_at.empty()) each.stated_at.file = each.file;
+    }
     append(faults, std::move(below_root));
     for (Diagnostic& fault : faults) {
         if (fault.severity != Severity::error) continue;

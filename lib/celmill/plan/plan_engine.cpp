@@ -24,21 +24,39 @@ using engine::Area;
 using engine::ClipFrame;
 using engine::EngineClip;
 
-std::string place_text(const engine::Place& place) {
-    return place.line > 0 ? fmt::format("{}:{}", place.file, place.line) : place.file;
-}
-
-Diagnostic note_at(const engine::Place& place, Rule rule, std::string message, std::string hint = {}) {
+Diagnostic note_at(const Place& place, Rule rule, std::string message, std::string hint = {}) {
     Diagnostic noted = note(rule, std::move(message), std::move(hint));
-    noted.file = place_text(place);
+    noted.file = place.file;
+    noted.stated_at = place;
     return noted;
 }
 
-Diagnostic missing_frame(const engine::MissingFrame& missing) {
-    return note_at(missing.place, Rule::missing_frame,
-                   fmt::format("{} names {}, which is not there",
-                               missing.clip.empty() ? "it" : "'" + missing.clip + "'", missing.what),
-                   "restore it, or correct the animation in the engine's editor");
+std::string and_more(std::size_t all) {
+    return all > 1 ? fmt::format(" (and {} more)", all - 1) : "";
+}
+
+/// What one clip names that is not there.
+struct ClipLosses {
+    engine::MissingFrame first;
+    std::set<std::string> names;
+    /// A clip with nothing left may be for art that is kept out of the repository, such as a bought pack.
+    bool is_fault = false;
+};
+
+/// Whether a picture that is not there is of a kind that celmill reads, in a folder that is there.
+bool seems_deleted(const Path& picture, const FileSystem& files) {
+    return names_a_picture(type_by_extension(extension_of(picture))) && files.exists(picture.parent_path() / ".");
+}
+
+Diagnostic missing_frame(const ClipLosses& losses) {
+    const engine::MissingFrame& first = losses.first;
+    Diagnostic noted = note_at(first.place, Rule::missing_frame,
+                               fmt::format("{} cannot find {}{}", first.clip.empty() ? "it" : "'" + first.clip + "'",
+                                           first.what, and_more(losses.names.size())),
+                               "restore it, or correct the animation in the engine's editor");
+    noted.animation = normal_name(first.clip);
+    noted.warns_in_check = losses.is_fault;
+    return noted;
 }
 
 // Cuts
@@ -67,6 +85,19 @@ std::optional<Region> region_of(const Area& area, Size size) {
     region.full = region.unpacked_size();
     if (area.pivot) region.pivot = {bounded(area.pivot->x * region.full.w), bounded(area.pivot->y * region.full.h)};
     return region;
+}
+
+/// For the worst of the `count` areas that pass a picture's edge. It is a fault if an animation loses a frame by it.
+Diagnostic stale_slice(const Area& area, std::size_t count, const ArtFile& picture, Size size) {
+    const bool is_lost = !region_of(area, size);
+    Diagnostic noted = note_at(
+        area.place, Rule::stale_slice,
+        fmt::format("{} lies {}outside {}, which is {}{}{}", to_text(rect_of(area, size)), is_lost ? "" : "partly ",
+                    picture.name, to_text(size), is_lost ? ", and is left out" : "", and_more(count)),
+        "cut the picture again in the engine's editor, or restore its size");
+    noted.file = picture.path;
+    noted.warns_in_check = is_lost && area.is_played;
+    return noted;
 }
 
 /// Frames in order, each once.
@@ -284,17 +315,16 @@ private:
     void report(Diagnostic diagnostic) { diagnostics_.emplace_back(std::move(diagnostic)).sprite = plan_.name; }
 
     void read_areas(const EnginePicture& picture, Size size) {
-        std::set<std::string> reported;
+        std::set<Rect> outside;
+        const Area* worst = nullptr;
+        int worst_loss = 0;
         for (const Area& area : picture.areas) {
-            if (plan_.origin.stated_at.empty()) plan_.origin.stated_at = place_text(area.place);
+            if (plan_.origin.stated_at.empty()) plan_.origin.stated_at = area.place;
             const std::optional<Region> region = region_of(area, size);
-            const Rect stated = rect_of(area, size);
-            if ((!region || region->rect != stated) && reported.insert(place_text(area.place)).second) {
-                report(
-                    note_at(area.place, Rule::stale_slice,
-                            fmt::format("{} lies {}outside {}, which is {}{}", to_text(stated), region ? "partly " : "",
-                                        picture.file.name, to_text(size), region ? "" : ", and is left out"),
-                            "cut the picture again in the engine's editor, or restore its size"));
+            if (const Rect stated = rect_of(area, size); !region || region->rect != stated) {
+                outside.insert(stated);
+                const int loss = region ? 1 : area.is_played ? 3 : 2;
+                if (loss > worst_loss) std::tie(worst, worst_loss) = std::pair{&area, loss};
             }
             const std::optional<int> index = region ? frames_.find(*region) : std::nullopt;
             if (!index) continue;
@@ -303,6 +333,7 @@ private:
             const Rect center{border.x, border.y, region->rect.w - border.w, region->rect.h - border.h};
             if (border != Rect{} && !center.empty()) centers_.try_emplace(*index, center);
         }
+        if (worst != nullptr) report(stale_slice(*worst, outside.size(), picture.file, size));
     }
 
     std::optional<Animation> animation_of(const EngineClip& clip) {
@@ -355,7 +386,7 @@ private:
             while (is_taken()) animation.name = unused_name(longer, uses_);
         }
         symbols_.emplace(identifier_part(animation.name), clip.place.file);
-        plan_.origin.animations_at.emplace(animation.name, place_text(clip.place));
+        plan_.origin.animations_at.emplace(animation.name, clip.place);
         plan_.metadata.animations.push_back(std::move(animation));
     }
 
@@ -457,13 +488,11 @@ EngineArt::EngineArt(std::vector<EngineProject> projects, std::span<const ArtFol
 
 void EngineArt::add_project(EngineProject project, const std::map<Path, const ArtFile*>& art, Inputs& inputs) {
     const Path root = inputs.files().canonical(project.root);
-    const auto respell = [&](engine::Place& place) { place.file = below(project.root, place.file).generic_string(); };
+    const auto respell = [&](Place& place) { place.file = below(project.root, place.file).generic_string(); };
     // Until the sprites have their names, a note's `sprite` is the file that it is about.
-    const auto report = [&](Diagnostic noted, const std::string& file) {
-        if (!diagnostics_.empty() && diagnostics_.back().file == noted.file &&
-            diagnostics_.back().message == noted.message)
-            return;
-        diagnostics_.emplace_back(std::move(noted)).sprite = file;
+    const auto report = [&](Diagnostic noted) {
+        noted.sprite = noted.file;
+        diagnostics_.push_back(std::move(noted));
     };
     std::map<std::string, EnginePicture*> known;
     const auto in_art = [&](auto& stated) {
@@ -480,9 +509,15 @@ void EngineArt::add_project(EngineProject project, const std::map<Path, const Ar
     for (engine::TileGrid& tiles : project.data.tile_grids) {
         if (EnginePicture* picture = in_art(tiles); picture != nullptr && !picture->tiles) picture->tiles = tiles;
     }
+    std::map<std::pair<std::string, std::string>, ClipLosses> losses;  // by file and clip
+    const auto add_loss = [&](const engine::MissingFrame& missing, bool is_fault) {
+        ClipLosses& own = losses.try_emplace({missing.place.file, missing.clip}, ClipLosses{missing}).first->second;
+        own.names.insert(missing.what);
+        own.is_fault |= is_fault;
+    };
     for (engine::MissingFrame& missing : project.data.missing) {
         respell(missing.place);
-        report(missing_frame(missing), missing.place.file);
+        add_loss(missing, missing.has_picture);
     }
     for (EngineClip& clip : project.data.clips) {
         respell(clip.place);
@@ -491,16 +526,19 @@ void EngineArt::add_project(EngineProject project, const std::map<Path, const Ar
         for (ClipFrame& frame : clip.frames) {
             if (!frame.area) continue;
             if (EnginePicture* picture = in_art(*frame.area)) {
-                picture->areas.push_back(*frame.area);
+                picture->areas.emplace_back(*frame.area).is_played = true;
                 has_art = picture->is_played = true;
             } else if (look_for_file(inputs, below(project.root, frame.area->picture))) {
                 foreign = frame.area->picture;
             } else {
-                report(missing_frame({clip.name, "the picture " + frame.area->picture, clip.place}), clip.place.file);
+                add_loss({clip.name, "the picture " + frame.area->picture, clip.place},
+                         seems_deleted(below(project.root, frame.area->picture), inputs.files()));
                 frame = {};  // with no delay, so it is left out
             }
         }
         if (!has_art) continue;
+        if (const auto own = losses.find({clip.place.file, clip.name}); own != losses.end())
+            own->second.is_fault = true;
         std::vector<EngineClip>& clips = clip_files_[clip.place.file].clips;
         if (foreign.empty()) {
             clips.push_back(std::move(clip));
@@ -508,9 +546,9 @@ void EngineArt::add_project(EngineProject project, const std::map<Path, const Ar
         }
         report(
             note_at(clip.place, Rule::partly_read,
-                    fmt::format("'{}' is left out: it also plays {}, which is not among the art", clip.name, foreign)),
-            clip.place.file);
+                    fmt::format("'{}' is left out: it also plays {}, which is not among the art", clip.name, foreign)));
     }
+    for (const auto& each : losses) report(missing_frame(each.second));
 }
 
 void EngineArt::name_sprites(std::span<const FileGroup> groups, const Selection& selection) {
@@ -581,7 +619,7 @@ SpritePlan EngineArt::plan_clips(const std::string& name, std::span<const Engine
     options.region.reset();
     for (const std::string& picture : pictures_of(clips))
         plan.pictures.push_back(PictureProbe(context.probes, pictures_.at(picture).file, options).take_for_plan());
-    plan.origin.stated_at = place_text(clips[0].place);
+    plan.origin.stated_at = clips[0].place;
     ClipPlanner planner(plan, *this, diagnostics);
     for (const EngineClip& clip : clips) planner.add(clip);
     planner.finish();
@@ -589,7 +627,7 @@ SpritePlan EngineArt::plan_clips(const std::string& name, std::span<const Engine
 }
 
 void EngineArt::animate(const PlanContext& context, Plans& plans) const {
-    append(plans.diagnostics, diagnostics_);
+    std::map<std::pair<std::string, std::string>, std::string> players;  // the sprite for each file's clip
     std::map<SpritePlan*, ClipPlanner> planners;
     std::map<std::string, SpritePlan*> owners;
     for (SpritePlan& plan : plans.sprites) {
@@ -606,6 +644,7 @@ void EngineArt::animate(const PlanContext& context, Plans& plans) const {
             const auto owner = owners.find(pictures_of({&clip, 1})[0]);
             if (owner != owners.end() && planners.at(owner->second).can_play(clip)) {
                 planners.at(owner->second).add(clip);
+                players.try_emplace({path, normal_name(clip.name)}, owner->second->name);
             } else if (owner != owners.end() && owner->second->origin.cell_from == CellFrom::setting &&
                        pictures_of({&clip, 1}).size() == 1) {
                 plans.diagnostics
@@ -628,6 +667,11 @@ void EngineArt::animate(const PlanContext& context, Plans& plans) const {
                 [&, &name = file.sprite] { added.push_back(plan_clips(name, apart, context, plans.diagnostics)); });
     }
     for (auto& each : planners) attempt(plans.diagnostics, each.first->origin.file, [&] { each.second.finish(); });
+    for (Diagnostic each : diagnostics_) {
+        if (const auto player = players.find({each.file, each.animation}); player != players.end())
+            each.sprite = player->second;
+        plans.diagnostics.push_back(std::move(each));
+    }
     std::erase_if(added, [](const SpritePlan& plan) { return plan.metadata.animations.empty(); });
     append(plans.sprites, std::move(added));
 }
@@ -636,11 +680,11 @@ bool plan_engine_cut(const EnginePicture& picture, bool accepts_whole, PicturePr
     const Size size = probe.size();
     std::vector<Region> parts = parts_of(picture, size);
     const Area* divided = usual_division(picture, size);
-    const auto use = [&](auto cut, const engine::Place& place) {
+    const auto use = [&](auto cut, const Place& place) {
         plan.cut = std::move(cut);
         plan.count = plan.settings->read.overrides.count;
         plan.origin.cell_from = CellFrom::engine;
-        plan.origin.stated_at = place_text(place);
+        plan.origin.stated_at = place;
         return true;
     };
     if (divided != nullptr && size.w % divided->cells.w == 0 && size.h % divided->cells.h == 0)
@@ -657,13 +701,14 @@ bool plan_engine_cut(const EnginePicture& picture, bool accepts_whole, PicturePr
         for (cell.cell = 0; cell.cell < std::min<std::int64_t>(cell.cells.area(), limits::frames); ++cell.cell) {
             if (const std::optional<Region> region = region_of(cell, size)) cells.add(*region);
         }
+        if (count_of(cells.regions) == cell.cells.area()) plan.origin.columns = cell.cells.w;
         if (!cells.regions.empty()) return use(RegionCut{std::move(cells.regions), true}, divided->place);
     }
     if (parts.empty()) return accepts_whole && use(GridCut{{size}}, picture.areas[0].place);
     const auto is_first = [&](const Area& area) {
         return intersection(rect_of(area, size), Rect::at({}, size)) == parts[0].rect;
     };
-    const engine::Place& place = std::ranges::find_if(picture.areas, is_first)->place;
+    const Place& place = std::ranges::find_if(picture.areas, is_first)->place;
     const std::optional<Grid> grid = grid_through(parts);
     // A few things that are picked out of a large picture lie on some grid by chance.
     const int most_cells = picture.is_played ? limits::frames : std::min(limits::frames, 4 * count_of(parts));

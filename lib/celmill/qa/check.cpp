@@ -40,6 +40,18 @@ constexpr std::array checks{
     Check{.rule = Rule::bus_too_slow, .of_animation = find_bus_too_slow},
 };
 
+/// The engine's line for the finding's animation, or else for one that plays its frame, or else for the sprite's cut.
+Place place_of(const Diagnostic& finding, const Sprite& sprite) {
+    const std::map<std::string, Place>& places = sprite.origin.animations_at;
+    if (const auto own = places.find(finding.animation); own != places.end()) return own->second;
+    for (const Animation& animation : sprite.animations) {
+        if (finding.frame && places.contains(animation.name) &&
+            std::ranges::count(animation.entries, *finding.frame, &Entry::frame) > 0)
+            return places.at(animation.name);
+    }
+    return sprite.origin.stated_at;
+}
+
 Diagnostics run_check(const Check& check, CheckedSprite& checked) {
     checked.start(check.rule);
     if (check.of_sprite != nullptr) check.of_sprite(checked);
@@ -49,7 +61,11 @@ Diagnostics run_check(const Check& check, CheckedSprite& checked) {
         if (check.of_animation != nullptr) check.of_animation(checked, animation);
         if (check.of_motion != nullptr && checked.is_judged(animation)) check.of_motion(checked, animation);
     }
-    return checked.take_findings();
+    Diagnostics findings = checked.take_findings();
+    for (Diagnostic& finding : findings)
+        finding.stated_at =
+            finding.rule == Rule::stale_slice ? checked.sprite.origin.stated_at : place_of(finding, checked.sprite);
+    return findings;
 }
 
 std::string totals_of(const CheckReport& report) {
@@ -75,6 +91,11 @@ bool add_test_case(pugi::xml_node suite, std::string_view name, const Diagnostic
         for (const std::string_view line : words(text, "\n")) lines += printable(line) + "\n";
     }
     const auto first = std::ranges::find_if(findings, [&](const Diagnostic& each) { return is_failure(each, strict); });
+    const auto shown = first == findings.end() ? findings.begin() : first;
+    if (shown != findings.end() && shown->stated_at.line > 0) {
+        test.append_attribute("file") = printable(shown->stated_at.file).c_str();
+        test.append_attribute("line") = shown->stated_at.line;
+    }
     if (first == findings.end()) {
         if (!lines.empty()) add_element(test, "system-out").text() = lines.c_str();
         return false;
@@ -110,8 +131,12 @@ std::string github_report(const CheckReport& report) {
         const std::string_view level = is_failure(finding, report.strict)      ? "error"
                                        : finding.severity == Severity::warning ? "warning"
                                                                                : "notice";
-        text += fmt::format("::{} file={},title={}::{}{}\n", level, property(finding.file), id_of(finding.rule),
-                            message(finding.message), finding.hint.empty() ? "" : "%0Ahint: " + message(finding.hint));
+        const Place& place = finding.stated_at;
+        text += fmt::format("::{} file={},{}title={}::{}", level, property(place.empty() ? finding.file : place.file),
+                            place.line > 0 ? fmt::format("line={},", place.line) : "", id_of(finding.rule),
+                            message(finding.message));
+        for (const std::string& line : detail_lines(finding)) text += "%0A" + message(line);
+        text += '\n';
     }
     return text;
 }
@@ -148,7 +173,9 @@ std::vector<Diagnostics> check_refreshes(Sprite sprite, std::span<const Refresh>
 }
 
 bool is_allowed_by(std::span<const Animation> animations, const Diagnostic& finding) {
-    return finding.frame && frames_allowing(animations, finding.rule).contains(*finding.frame);
+    if (finding.frame) return frames_allowing(animations, finding.rule).contains(*finding.frame);
+    const auto own = std::ranges::find(animations, finding.animation, &Animation::name);
+    return own != animations.end() && own->allows(finding.rule);
 }
 
 FlashUse flash_use(const Sprite& sprite, const DeviceOptions& device, Workers& workers) {
@@ -182,14 +209,17 @@ std::string to_text(const CheckReport& report, ReportFormat format) {
 }
 
 Json finding_json(const Diagnostic& finding) {
-    return Json::object({{"rule", id_of(finding.rule)},
-                         {"severity", name_of(finding.severity)},
-                         {"sprite", finding.sprite},
-                         {"animation", finding.animation.empty() ? Json() : Json(finding.animation)},
-                         {"file", finding.file},
-                         {"frame", finding.frame ? Json(*finding.frame) : Json()},
-                         {"message", finding.message},
-                         {"hint", finding.hint}});
+    Json json = Json::object({{"rule", id_of(finding.rule)},
+                              {"severity", name_of(finding.severity)},
+                              {"sprite", finding.sprite},
+                              {"animation", finding.animation.empty() ? Json() : Json(finding.animation)},
+                              {"file", finding.file},
+                              {"frame", finding.frame ? Json(*finding.frame) : Json()},
+                              {"message", finding.message},
+                              {"hint", finding.hint}});
+    if (const Place& place = finding.stated_at; !place.empty())
+        json["stated_at"] = Json::object({{"file", place.file}, {"line", place.line > 0 ? Json(place.line) : Json()}});
+    return json;
 }
 
 Json findings_json(const Diagnostics& findings) {

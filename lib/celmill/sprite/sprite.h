@@ -109,11 +109,11 @@ struct Origin {
     std::vector<std::string> others;  ///< what else was read, besides the frames' files
     std::vector<std::string> passed_over;
     CellFrom cell_from = CellFrom::single;
-    std::string stated_at;                             ///< "hero.tscn:12", if an engine's data gives its frames
-    std::map<std::string, std::string> animations_at;  ///< the same for each animation that the data gives
-    Grid grid;                                         ///< before any scaling
-    int columns = 0;                                   ///< of its sheet; 0 if it had none
-    std::vector<int> row_lengths;                      ///< instead of `columns`, for islands: the frames in each band
+    Place stated_at;                             ///< if an engine's data gives its frames
+    std::map<std::string, Place> animations_at;  ///< the same for each animation that the data gives
+    Grid grid;                                   ///< before any scaling
+    int columns = 0;                             ///< of its sheet; 0 if it had none
+    std::vector<int> row_lengths;                ///< instead of `columns`, for islands: the frames in each band
     std::optional<Guess> guess;
     double scale = 1;                ///< the pixels that stand for one unit of the game, as its atlas states
     std::vector<Rgba> palette;       ///< of its first picture, as `Clip::palette`

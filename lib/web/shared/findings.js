@@ -25,9 +25,10 @@ export function marksOf(findings) {
  * @param {(frame: number) => void} [goTo] makes a button of each that is about a frame
  */
 export function listFindings(list, findings, goTo) {
-  const items = worstFirst(findings).map(({ severity, rule, file, frame, message, hint }) => {
+  const items = worstFirst(findings).map(({ severity, rule, file, stated_at: at, frame, message, hint }) => {
+    const places = at ? [at.line ? `${at.file}:${at.line}` : at.file, file !== at.file && file] : [file];
     const parts = [
-      create("small", {}, create("b", {}, severity), ` ${[rule, file].filter(Boolean).join(" · ")}`),
+      create("small", {}, create("b", {}, severity), ` ${[rule, ...places].filter(Boolean).join(" · ")}`),
       create("span", { className: "message" }, message),
       ...(hint ? [create("span", { className: "hint" }, hint)] : []),
     ];

@@ -52,6 +52,7 @@
  * @property {string} rule
  * @property {Severity} severity
  * @property {string} file
+ * @property {{file: string, line: number | null}} [stated_at] the scene or clip, in an engine's project
  * @property {string | null} [animation]
  * @property {number | null} frame
  * @property {string} message

@@ -216,7 +216,7 @@ TEST(GodotReader, ASceneThatInheritsItselfCostsOnlyItself) {
     const auto data = godot_data({{"base.tscn", godot_scene(R"([node name="Me" instance=ExtResource("base")])")},
                                   {"hero.tscn", played_scene(godot_track("Body:frame", "0", "1"))}});
     ASSERT_EQ(data.diagnostics.size(), 1U);
-    EXPECT_EQ(data.diagnostics[0].file, "base.tscn:5");
+    EXPECT_EQ(to_text(data.diagnostics[0].stated_at), "base.tscn:5");
     EXPECT_EQ(data.clips.size(), 1U);
 }
 
@@ -227,7 +227,7 @@ TEST(GodotReader, DamageIsNamedWithItsLine) {
         Diagnostics said;
         attempt(said, {}, [&] { godot_data({{"a.tscn", godot_scene(damage)}}); });
         ASSERT_EQ(said.size(), 1U) << damage;
-        EXPECT_EQ(said[0].file, "a.tscn:5") << damage;
+        EXPECT_EQ(to_text(said[0].stated_at), "a.tscn:5") << damage;
     }
 }
 

@@ -23,7 +23,8 @@ EngineData read(const std::map<std::string, std::string>& files) {
 /// "file:line: message".
 std::string fault_in(const std::string& path, const std::string& text) {
     Diagnostics faults;
-    return attempt(faults, {}, [&] { read({{path, text}}); }) ? "" : faults[0].file + ": " + faults[0].message;
+    return attempt(faults, {}, [&] { read({{path, text}}); }) ? ""
+                                                              : to_text(faults[0].stated_at) + ": " + faults[0].message;
 }
 
 std::string meta(const std::string& importer) {

@@ -14,12 +14,6 @@
 /// whatever depends on a picture's size is left for planning to work out.
 namespace celmill::engine {
 
-/// Where something is stated.
-struct Place {
-    std::string file;
-    int line = 0;
-};
-
 /// In parts of a frame's size, from its top left.
 struct Fraction {
     double x = 0;
@@ -37,6 +31,7 @@ struct Area {
     std::optional<Fraction> pivot;
     Rect border;  ///< of a 9-slice, stated as the margin is; all zeros if it is none
     Place place;
+    bool is_played = false;  ///< by a clip; planning sets it
 };
 
 /// Equal cells from the picture's top left, as a tile set states them.
@@ -68,6 +63,7 @@ struct MissingFrame {
     std::string clip;
     std::string what;  ///< such as "the picture hero.png"
     Place place;
+    bool has_picture = false;  ///< the picture is known, and only the frame is not
 };
 
 struct EngineData {

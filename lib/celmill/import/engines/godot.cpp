@@ -58,8 +58,9 @@ private:
             } catch (const Error& error) {
                 Diagnostic& said = data_.diagnostics.emplace_back(
                     warning(Rule::partly_read, error.what(), "the animations from here on are left out"));
-                said.file = error.diagnostic().file;
-                if (said.file.empty()) said.file = fmt::format("{}:{}", file.path, section.line);
+                said.stated_at = error.diagnostic().stated_at;
+                if (said.stated_at.empty()) said.stated_at = {file.path, section.line};
+                said.file = said.stated_at.file;
                 return;
             }
         }
@@ -156,10 +157,10 @@ private:
                (import != nullptr && Object{import, import->find(Tag::resource, "")}["flags/repeat"].flag());
     }
 
-    void add_missing(const std::string& clip, std::string what, const Value& where) {
+    void add_missing(const std::string& clip, std::string what, const Value& where, bool has_picture = false) {
         if (clip.empty() || where.file == nullptr) return;
         if (known_missing_.insert(digest_of(clip, what, where.file->path, where.line)).second)
-            data_.missing.push_back({clip, std::move(what), where.place()});
+            data_.missing.push_back({clip, std::move(what), where.place(), has_picture});
     }
 
     void check_reference(const std::string& clip, const Value& reference) {
@@ -186,7 +187,7 @@ private:
             add_missing(clip,
                         fmt::format("frame {} of {}, which has {}", std::int64_t{at.y} * cells.w + at.x, area->picture,
                                     plural(cells.area(), "frame")),
-                        chosen->value);
+                        chosen->value, true);
             return std::nullopt;
         }
         if (cells.area() > 1) area->place = pose[cells.w > 1 ? Channel::columns : Channel::rows].value.place();
@@ -256,7 +257,7 @@ private:
         const std::string name = chosen.is_null() ? std::string(default_animation) : chosen.string();
         const std::vector<FrameList>& lists = lists_of(resource);
         const auto list = std::ranges::find(lists, name, &FrameList::name);
-        if (list == lists.end()) add_missing(clip, "the animation " + name, chosen);
+        if (list == lists.end()) add_missing(clip, "the animation " + name, chosen, true);
         if (list == lists.end() || list->frames.empty()) return std::nullopt;
         // Unlike a sprite, it takes the nearest frame that it has.
         const int frame = std::clamp(pose[Channel::frame].number, 0, count_of(list->frames) - 1);

@@ -67,8 +67,7 @@ public:
     }
 
     [[noreturn]] void fail(std::string message, Rule rule = Rule::bad_scene) {
-        fail_at(fmt::format("{}:{}", file_->path, line()), rule, std::move(message),
-                "correct the file, or save it again in Godot");
+        fail_at(Place{file_->path, line()}, rule, std::move(message), "correct the file, or save it again in Godot");
     }
 
 private:

@@ -525,7 +525,7 @@ private:
                 const std::string what = has_texture
                                              ? fmt::format("the sprite {} of {}", key.id, texture->second.picture)
                                              : "the picture with the GUID " + key.guid;
-                data_.missing.push_back({clip.name, what, {path, key.line}});
+                data_.missing.push_back({clip.name, what, {path, key.line}, has_texture});
             }
         }
         if (std::ranges::any_of(clip.frames, [](const ClipFrame& frame) { return frame.area.has_value(); }))
@@ -560,7 +560,7 @@ Bytes summarise(std::string_view path, std::string_view text) {
     try {
         return is_meta(path) ? to_archive(read_texture(text)) : to_archive(read_clip(text));
     } catch (const Fault& fault) {
-        fail_at(fmt::format("{}:{}", path, fault.line), fault.rule, fault.message, fault.hint);
+        fail_at(Place{std::string(path), fault.line}, fault.rule, fault.message, fault.hint);
     }
 }
 

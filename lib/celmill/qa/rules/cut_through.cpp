@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <vector>
 
 #include <fmt/format.h>
 
@@ -130,14 +131,27 @@ struct GridLines {
     int gaps = 0;
 };
 
+/// Whether each frame is drawn and is meant to hold a figure. Of an engine's cells only those that its clips play are:
+/// the others are mostly tiles, or lie between the regions that it uses.
+std::vector<bool> figure_cells(const CheckedSprite& checked) {
+    const Sprite& sprite = checked.sprite;
+    std::vector<bool> cells(sprite.frames.count(), sprite.origin.cell_from != CellFrom::engine);
+    for (const Animation& animation : sprite.animations) {
+        if (!sprite.origin.animations_at.contains(animation.name)) continue;
+        for (const Entry& entry : animation.entries) cells[entry.frame] = true;
+    }
+    for (int frame = 0; frame < count_of(cells); ++frame) cells[frame] = cells[frame] && checked.figure(frame).area > 0;
+    return cells;
+}
+
 GridLines grid_lines(const CheckedSprite& checked, bool across) {
+    const std::vector<bool> has_figure = figure_cells(checked);
     const int columns = checked.sprite.origin.columns;
     const int stride = across ? 1 : columns;
     GridLines lines;
     for (int frame = 0; frame + stride < checked.sprite.frames.count(); ++frame) {
         const int next = frame + stride;
-        if ((across && next % columns == 0) || checked.figure(frame).area == 0 || checked.figure(next).area == 0)
-            continue;
+        if ((across && next % columns == 0) || !has_figure[frame] || !has_figure[next]) continue;
         ++lines.count;
         const std::optional<int> gaps = gaps_beside_cut(checked, frame, next, across);
         if (!gaps) continue;
@@ -162,6 +176,11 @@ void find_cut_through(CheckedSprite& checked) {
     if (columns == 0 || sprite.origin.is_reframed || sprite.origin.cell_from == CellFrom::atlas ||
         sprite.origin.grid.spacing != 0 || checked.is_stated_not_animated())
         return;
+    const bool is_engines = sprite.origin.cell_from == CellFrom::engine;
+    if (is_engines) checked.start(Rule::stale_slice);
+    const char* const hint = is_engines ? "cut the picture again in the engine's editor, or restore its size"
+                                        : "if the cell is wrong, correct it with 'celmill edit' or --cell; if the art "
+                                          "is meant to cross its cells, allow this rule for it";
     for (const bool across : {true, false}) {
         const GridLines lines = grid_lines(checked, across);
         // Figures that fill their cells touch here and there. In a block, some things may span cells on purpose.
@@ -182,9 +201,7 @@ void find_cut_through(CheckedSprite& checked) {
                        fmt::format("cells of {} cut through the art of '{}' at {} of {} lines, first {} frame {}",
                                    to_text(sprite.origin.grid), sprite.name, cut.size(), lines.count,
                                    across ? "to the right of" : "below", cut[0]),
-                       "if the cell is wrong, correct it with 'celmill edit' or --cell; if the art is meant to cross "
-                       "its cells, allow this rule for it",
-                       may_be_meant ? Severity::note : Severity::warning);
+                       hint, may_be_meant ? Severity::note : Severity::warning);
         return;
     }
 }
