@@ -111,15 +111,6 @@ DeviceOptions device_as_written(const Settings& settings) {
     return device;
 }
 
-/// `check_sprite`, for a sprite that `--animation` may have narrowed.
-Diagnostics check_narrowed(const Sprite& sprite, const Settings& settings, Workers& workers) {
-    Diagnostics findings = check_sprite(sprite, settings.qa, settings.exports.device, workers);
-    // The animations that were left out may play those frames.
-    if (!settings.only_animations.empty())
-        std::erase_if(findings, [](const Diagnostic& finding) { return finding.rule == Rule::unused_frame; });
-    return findings;
-}
-
 struct SpriteResult {
     FlashUse use;
     Diagnostics findings;
@@ -141,11 +132,13 @@ CheckReport check_project(const Project& project, Workers& workers, const Baseli
     const bool has_baseline = !baselines.read.empty() || !baselines.write.empty();
     const Baseline baseline = baselines.read.empty() ? Baseline() : read_baseline(project.files(), baselines.read);
     PlannedArt art = plan_art(project, workers);
+    ArtChecker checker(project, art.sprites, workers);
     auto results = map_sprites(project, art, workers, [&](Sprite& sprite, const Settings& settings) {
         return SpriteResult{budget ? flash_use(sprite, device_as_written(settings), workers) : FlashUse{sprite.name},
-                            check_narrowed(sprite, settings, workers), sprite.animations, sprite.origin.stated_at,
+                            checker.check(sprite, settings), sprite.animations, sprite.origin.stated_at,
                             has_baseline ? frame_digests(sprite, workers) : std::vector<std::uint64_t>()};
     });
+    append(art.diagnostics, checker.compare());
     CheckReport report{.strict = project.settings().strict};
     for (Diagnostic& diagnostic : as_findings(std::move(art.diagnostics))) {
         const auto result =
@@ -169,6 +162,7 @@ CheckReport check_project(const Project& project, Workers& workers, const Baseli
     if (budget) append(report.findings, check_budget(std::move(uses), *budget));
     // Before the baseline, which must neither list nor count what is allowed.
     report.findings = project.filtered(std::move(report.findings));
+    drop_effects_of_slips(report.findings);
     if (!has_baseline) return report;
 
     checked.has_all_sprites = project.selection().is_all() && std::ranges::all_of(report.findings, is_acceptable);
@@ -180,13 +174,14 @@ CheckReport check_project(const Project& project, Workers& workers, const Baseli
 }
 
 std::vector<PreviewItem> load_preview_items(const Project& project, PlannedArt& art, Workers& workers,
-                                            bool with_findings) {
+                                            bool with_findings, const SiblingSource& siblings) {
+    ArtChecker checker(project, with_findings ? art.sprites : std::span<const SpritePlan>(), workers);
     std::vector<PreviewItem> items = map_sprites(project, art, workers, [&](Sprite& sprite, const Settings& settings) {
-        Diagnostics findings =
-            with_findings ? project.filtered(check_narrowed(sprite, settings, workers)) : Diagnostics();
+        Diagnostics findings = with_findings ? project.filtered(checker.check(sprite, settings)) : Diagnostics();
         return PreviewItem{std::move(sprite), settings.qa, device_as_written(settings), std::move(findings),
                            settings.allow};
     });
+    append(art.diagnostics, checker.compare(siblings));
     for (Diagnostic& diagnostic : as_findings(art.diagnostics)) {
         const auto item =
             std::ranges::lower_bound(items, diagnostic.sprite, {},
@@ -197,6 +192,7 @@ std::vector<PreviewItem> load_preview_items(const Project& project, PlannedArt& 
         if (diagnostic.stated_at.empty()) diagnostic.stated_at = item->sprite.origin.stated_at;
         item->findings.push_back(std::move(diagnostic));
     }
+    for (PreviewItem& item : items) drop_effects_of_slips(item.findings);
     return items;
 }
 

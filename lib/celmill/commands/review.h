@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "celmill/base/workers.h"
+#include "celmill/commands/art_checker.h"
 #include "celmill/pipeline/art.h"
 #include "celmill/qa/check.h"
 #include "celmill/qa/preview/preview.h"
@@ -23,6 +24,6 @@ CheckReport check_project(const Project& project, Workers& workers, const Baseli
 
 /// The sprites, each with all that `check_project` would find in it.
 std::vector<PreviewItem> load_preview_items(const Project& project, PlannedArt& art, Workers& workers,
-                                            bool with_findings);
+                                            bool with_findings, const SiblingSource& siblings = {});
 
 }  // namespace celmill

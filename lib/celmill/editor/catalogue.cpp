@@ -109,6 +109,32 @@ Item Catalogue::item_under(const std::string& draft, const std::string& name) {
     return found.contains(name) ? std::move(found.at(name)) : Item{name, item(name).file};
 }
 
+std::vector<SpriteSummary> Catalogue::siblings_of(const std::string& name) {
+    std::vector<const SpritePlan*> near;
+    const auto take = [&](auto item, auto end) {
+        for (int taken = 0; item != end && taken < siblings_each_way; ++item) {
+            const std::optional<SpritePlan>& plan = item->second.plan;
+            if (!plan || folder_of(plan->name) != folder_of(name)) continue;
+            near.push_back(&*plan);
+            ++taken;
+        }
+    };
+    take(items_.upper_bound(name), items_.end());
+    take(std::reverse_iterator(items_.lower_bound(name)), items_.rend());
+    std::vector<SpriteSummary> siblings;
+    for (const SpritePlan* plan : near) {
+        auto& [known, summary] = summaries_[plan->name];
+        const std::uint64_t now = digest_of(plan->digest(), plan->settings->digest);
+        if (std::exchange(known, now) != now) {
+            summary = summarise_plan(*plan, workers_);
+            // An atlas's pages are still needed for its other sprites.
+            if (plan->origin.cell_from != CellFrom::atlas) release_pictures(*plan);
+        }
+        siblings.push_back(summary);
+    }
+    return siblings;
+}
+
 SpritePlan Catalogue::plan_to_load(const Item& item) {
     SpritePlan plan = *item.plan;
     if (plan.pictures.size() != 1 || !is_read_from_its_file(plan, *plan.pictures[0].file)) return plan;

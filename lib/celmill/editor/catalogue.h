@@ -8,6 +8,7 @@
 
 #include "celmill/base/inputs.h"
 #include "celmill/base/text.h"
+#include "celmill/commands/art_checker.h"
 #include "celmill/commands/init.h"
 #include "celmill/editor/saved_file.h"
 #include "celmill/pipeline/art.h"
@@ -60,6 +61,9 @@ public:
     /// All of the item's picture, whatever its region, if it has just one. Throws an `Error` if that is unreadable.
     std::optional<Frame> sheet_of(const Item& item);
 
+    /// The sprites that `check` compares that one with. Each is loaded once, until it changes.
+    std::vector<SpriteSummary> siblings_of(const std::string& name);
+
 private:
     const SavedFile& file_;
     Workers& workers_;
@@ -73,6 +77,7 @@ private:
     std::vector<ArtFolder> folders_;
     Items items_;
     Diagnostics general_;
+    std::map<std::string, std::pair<std::uint64_t, SpriteSummary>> summaries_;  ///< each with the digest of its plan
     std::shared_ptr<PictureFile> latest_picture_;
     std::shared_ptr<PictureFile> latest_sheet_;
 };

@@ -258,13 +258,18 @@ Frames shrunk_first_frames(const Frames& frames) {
         .transformed(size, [size](ImageView frame) { return resized(frame, size); });
 }
 
+std::vector<PreviewItem> load_items(Catalogue& catalogue, PlannedArt& art, bool with_findings) {
+    return load_preview_items(catalogue.project(), art, catalogue.workers(), with_findings,
+                              [&](const std::string& name) { return catalogue.siblings_of(name); });
+}
+
 /// Adds "plain" and "built", as far as the sprite loads.
 void add_frames(Json& view, Catalogue& catalogue, const Item& item, PageResources& resources, Diagnostics& findings) {
     Workers& workers = catalogue.workers();
     const std::optional<PlainSprite> plain = load_plain(catalogue, item);
     const bool is_played = !plain || !is_too_large_to_play(plain->sprite);
     PlannedArt art{catalogue.project().inputs(), {catalogue.plan_to_load(item)}};
-    const std::vector<PreviewItem> built = load_preview_items(catalogue.project(), art, workers, is_played);
+    const std::vector<PreviewItem> built = load_items(catalogue, art, is_played);
     append(findings, built.empty() ? art.diagnostics : built[0].findings);
     if (!plain) return;
     if (!is_played || (!built.empty() && is_too_large_to_play(built[0].sprite))) {
@@ -332,8 +337,7 @@ Json review_json(Catalogue& catalogue, const Item& item) {
     if (item.plan) {
         const auto load = [&](bool with_findings) {
             PlannedArt art{catalogue.project().inputs(), {*item.plan}};
-            std::vector<PreviewItem> items =
-                load_preview_items(catalogue.project(), art, catalogue.workers(), with_findings);
+            std::vector<PreviewItem> items = load_items(catalogue, art, with_findings);
             findings = items.empty() ? art.diagnostics : items[0].findings;
             return items;
         };

@@ -1,0 +1,112 @@
+#include "celmill/commands/art_checker.h"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+#include <vector>
+
+#include "celmill/load/load.h"
+#include "celmill/qa/check.h"
+#include "celmill/qa/rules/rules.h"
+
+namespace celmill {
+namespace {
+
+/// The one picture that the sprite is cut from, if its frames' places are counted from that picture's corner.
+std::shared_ptr<PictureFile> only_sheet(const SpritePlan& plan) {
+    const bool has_one = plan.pictures.size() == 1 && !plan.pictures[0].file->options().region;
+    return has_one ? plan.pictures[0].file : nullptr;
+}
+
+SpriteSummary summary_under(const Settings& settings, const CheckedSprite& checked, PictureFile* sheet) {
+    SpriteSummary summary = summarise(checked, [&] { return sheet != nullptr ? sheet->first_frame() : Frame(); });
+    summary.is_keyed = settings.read.open.key_color.has_value();
+    return summary;
+}
+
+/// Plans all that is in the folders of those sprites.
+std::vector<SpritePlan> plan_folders_of(std::span<const std::string> names, const Project& project, Workers& workers) {
+    std::set<std::string> folders;
+    for (const std::string& name : names) folders.emplace(folder_of(name));
+    Selection selection{.files = &project.files()};
+    for (std::string folder : folders) {
+        std::ranges::replace_if(folder, [](char each) { return each == '[' || each == '{'; }, '?');
+        selection.globs.push_back(name_in(folder, "*"));
+    }
+    Inputs inputs = project.inputs();
+    ProbeCache cache;
+    Diagnostics unasked;
+    return plan_art(project, list_art(project, inputs, workers, unasked), selection, inputs, cache, workers, unasked);
+}
+
+}  // namespace
+
+SpriteSummary summarise_plan(SpritePlan plan, Workers& workers) {
+    SpriteSummary summary{plan.name};
+    const SharedSettings settings = plan.settings;
+    const std::shared_ptr<PictureFile> sheet = only_sheet(plan);
+    succeeds([&] {
+        Diagnostics unasked;
+        const Sprite sprite = load_sprite(std::move(plan), workers, unasked);
+        summary = summary_under(*settings, {sprite, settings->qa, settings->exports.device, workers}, sheet.get());
+    });
+    return summary;
+}
+
+ArtChecker::ArtChecker(const Project& project, std::span<const SpritePlan> plans, Workers& workers)
+    : project_(project), workers_(workers) {
+    for (const SpritePlan& plan : plans) slots_[plan.name].sheet = only_sheet(plan);
+}
+
+Diagnostics ArtChecker::check(const Sprite& sprite, const Settings& settings) {
+    Slot& slot = slots_.at(sprite.name);
+    CheckedSprite checked(sprite, settings.qa, settings.exports.device, workers_);
+    slot.summary = summary_under(settings, checked, std::exchange(slot.sheet, nullptr).get());
+    slot.is_checked = true;
+    Diagnostics findings = check_sprite(checked);
+    // The animations that `--animation` left out may play those frames.
+    if (!settings.only_animations.empty())
+        std::erase_if(findings, [](const Diagnostic& finding) { return finding.rule == Rule::unused_frame; });
+    return findings;
+}
+
+void ArtChecker::load_siblings(std::span<const std::string> names) {
+    std::map<std::string_view, std::vector<SpritePlan*>> folders;
+    std::vector<SpritePlan> plans = plan_folders_of(names, project_, workers_);
+    std::ranges::sort(plans, NaturalOrder(), &SpritePlan::name);
+    for (SpritePlan& plan : plans) folders[folder_of(plan.name)].push_back(&plan);
+    std::set<const SpritePlan*> wanted;
+    for (const auto& [name, folder] : folders) {
+        for (int i = 0; i < count_of(folder); ++i) {
+            const std::optional<SpriteSummary>& summary = slots_[folder[i]->name].summary;
+            if (summary && depends_on_siblings(*summary))
+                for_each_sibling(folder, i, [&](const SpritePlan* plan) { wanted.insert(plan); });
+        }
+    }
+    workers_.for_each(count_of(plans), [&](int i) {
+        std::optional<SpriteSummary>& summary = slots_.at(plans[i].name).summary;
+        if (!summary && wanted.contains(&plans[i])) summary = summarise_plan(std::move(plans[i]), workers_);
+    });
+}
+
+Diagnostics ArtChecker::compare(const SiblingSource& siblings) {
+    std::vector<std::string> undecided;
+    for (const auto& [name, slot] : slots_) {
+        if (slot.summary && depends_on_siblings(*slot.summary)) undecided.push_back(name);
+    }
+    const bool has_all = project_.selection().is_all() && project_.settings().only_animations.empty();
+    if (siblings) {
+        for (const std::string& name : undecided) {
+            for (const SpriteSummary& sibling : siblings(name)) slots_[sibling.name].summary = sibling;
+        }
+    } else if (!has_all && !undecided.empty()) {
+        load_siblings(undecided);
+    }
+    std::vector<SpriteSummary> summaries;
+    for (auto& [name, slot] : slots_) summaries.push_back(std::move(slot.summary).value_or(SpriteSummary{name}));
+    Diagnostics slips = find_export_slips(summaries);
+    std::erase_if(slips, [&](const Diagnostic& slip) { return !slots_.at(slip.sprite).is_checked; });
+    return project_.filtered(std::move(slips));
+}
+
+}  // namespace celmill
