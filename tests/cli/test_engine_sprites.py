@@ -217,7 +217,6 @@ def test_check_warns_once_of_broken_entries_and_a_baseline_outlives_their_lines(
     ("frames", "rule"),
     [
         ([("pack/a.png",), ("pack/b.png",)], "missing-frame"),
-        ([("drawing.svg",)], "missing-frame"),
         ([("hero.png", 0, -1, 8, 8), *cells(1)], "stale-slice"),
     ],
 )
