@@ -234,6 +234,12 @@ def test_a_grid_through_the_figures_is_stale_if_a_clip_plays_it(is_played):
     assert cuts == [("stale-slice", "art/Assets/cat.png.meta")] * is_played
 
 
+def test_regions_are_stale_in_a_sheet_that_was_drawn_again_with_larger_cells():
+    save("art/hero.png", sheet(blobs(5, (20, 20))))
+    scene("hero.tscn", {"Body": {"walk": [("hero.png", 16 * i, 0, 16, 16) for i in range(5)]}})
+    assert "stale-slice" in [each["rule"] for each in warned()]
+
+
 def test_a_finding_of_any_rule_is_shown_at_its_clip_in_every_format():
     frames = blobs(5)
     frames[2] = Image.new("RGBA", frames[0].size)

@@ -155,6 +155,18 @@ std::optional<Grid> grid_through(std::span<const Region> cells) {
     return Grid{cell, {across->first, down->first}, {across->second, down->second}};
 }
 
+/// The length of the rows, if the parts are of one size and lie side by side in reading order. Otherwise 0.
+int columns_of(std::span<const Region> parts) {
+    const Rect first = parts[0].rect;
+    const auto columns =
+        static_cast<int>(std::ranges::count(parts, first.y, [](const Region& part) { return part.rect.y; }));
+    for (int i = 0; i < count_of(parts); ++i) {
+        if (parts[i].rect != Rect{first.x + i % columns * first.w, first.y + i / columns * first.h, first.w, first.h})
+            return 0;
+    }
+    return columns;
+}
+
 /// The area whose columns and rows divide the whole picture, and that the data names most often.
 const Area* usual_division(const EnginePicture& picture, Size size) {
     std::map<Size, int> uses;
@@ -395,6 +407,8 @@ private:
             plan_.origin.grid = sheet->grid;
             plan_.origin.columns = grid_shape(plan_.pictures[0].header.size, sheet->grid).w;
             plan_.origin.is_reframed = true;
+        } else if (count_of(frames_.regions) > own_count_) {
+            plan_.origin.columns = 0;
         }
         plan_.count.reset();
         const Size size = frames_.regions[0].full;
@@ -714,6 +728,7 @@ bool plan_engine_cut(const EnginePicture& picture, bool accepts_whole, PicturePr
     const int most_cells = picture.is_played ? limits::frames : std::min(limits::frames, 4 * count_of(parts));
     if (grid && grid_shape(size, *grid).area() <= most_cells && probe.fits(*grid))
         return use(GridCut{*grid, true}, place);
+    if (grid && picture.is_played) plan.origin.columns = columns_of(parts);
     return use(RegionCut{std::move(parts), true}, place);
 }
 

@@ -196,7 +196,11 @@ void find_cut_through(CheckedSprite& checked) {
         if (!repeats_elsewhere && (lines.gaps < least_gaps || !are_many(lines.crossed_beside_gaps))) continue;
         const std::vector<int>& cut = repeats_elsewhere ? lines.crossed : lines.crossed_beside_gaps;
         // A wrong cell is wrong all along the sheet. One cut may be an effect that fills two cells.
-        const bool may_be_meant = !repeats_elsewhere && cut.size() == 1 && lines.count > 3;
+        const bool is_one_cut = cut.size() == 1 && (lines.count > 3 || is_engines);
+        // Art that spans an engine's first cell from edge to edge is drawn to fill its cells.
+        const Rect first = checked.figure(0).bounds;
+        const bool fills_cells = is_engines && (across ? first.w == sprite.size().w : first.h == sprite.size().h);
+        const bool may_be_meant = !repeats_elsewhere && (is_one_cut || fills_cells);
         checked.report(cut[0],
                        fmt::format("cells of {} cut through the art of '{}' at {} of {} lines, first {} frame {}",
                                    to_text(sprite.origin.grid), sprite.name, cut.size(), lines.count,
