@@ -24,8 +24,6 @@ def test_every_rule_of_check_has_an_entry_and_a_picture():
 
 @pytest.mark.parametrize("rule", FAULTS)
 def test_the_fault_in_the_picture_gets_its_rule_with_the_severity_of_its_entry(rule):
-    if rule in ("lost-transparency", "wrong-scale"):
-        pytest.skip("check does not apply this rule yet")
     finding, _ = FAULTS[rule]()
     assert finding["rule"] == rule
     assert ENTRIES[rule].startswith(f"**{finding['severity'].capitalize()}.** ")
