@@ -1,18 +1,17 @@
 """The pictures whose grids are known.
 
-Some are in the corpus. The rest are listed in labels.tsv, and lie in the folder that CELMILL_CHECKOUTS names: each
-repository as OWNER+NAME, at the listed commit. A row that names no repository is from the one above it. Its digest is
-the start of the file's ID in Git. Its part is "tune" or "aside", which is never fitted to.
+Some are in the corpus. The rest are listed in labels.tsv, and lie in the checkouts of support/repositories.py. A row
+that names no repository is from the one above it. Its digest is the start of the file's ID in Git.
 """
 
 import hashlib
 import json
-import os
 from collections import namedtuple
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
+from support.repositories import repositories
 from support.tool import read_table
 
 ISLANDS = "islands"
@@ -71,17 +70,16 @@ def of_corpus(corpus):
 
 
 def listed(part):
-    """No picture is listed twice, or is in the corpus too. An owner's repositories are in one part."""
-    checkouts, source = Path(os.environ["CELMILL_CHECKOUTS"]), None
+    """No picture is listed twice, or is in the corpus too."""
+    sources, repo = {each.name: each for each in repositories(part)}, None
     for row in read_table(Path(__file__).with_name("labels.tsv")):
-        source = row if row["repo"] else source
-        if source["part"] != part:
+        repo = row["repo"] or repo
+        if repo not in sources:
             continue
-        repo = source["repo"]
-        path = checkouts / repo.replace("/", "+") / row["path"]
+        path = sources[repo].checkout / row["path"]
         content = path.read_bytes()
         if not hashlib.sha1(b"blob %d\0" % len(content) + content).hexdigest().startswith(row["digest"]):
-            raise ValueError(f"{path} is not the file that was labelled: check out {source['commit']}")
+            raise ValueError(f"{path} is not the file that was labelled: check out {sources[repo].commit}")
         kind, *words = row["label"].split()
         numbers = [tuple(map(int, word.split(","))) for word in words]
         grid, rects = (ISLANDS, numbers) if kind == ISLANDS else (Grid(*numbers[0]), None)

@@ -1,54 +1,25 @@
-"""Defects to plant in sound animations. They know nothing of how the rules look for them."""
+"""Defects to plant in shipped animations. They know nothing of how the rules look for them."""
 
 import random
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
-from pathlib import Path
-from typing import Any
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 from PIL import Image
-from support.art import save, sheet
-
-
-@dataclass(frozen=True)
-class Art:
-    """One animation, with every frame of its sprite."""
-
-    name: str
-    frames: list[Image.Image]
-    order: list[int]
-    mode: str
-    at: int  # the entry that gets the defect: an inner one, if there are any
-    misnumbered: dict[int, list[str]] = field(default_factory=dict)  # what stands for an entry's number in a series
-    cell_width: int | None = None  # if the sheet is to be cut wrongly
-
-    @property
-    def frame(self) -> Image.Image:
-        return self.frames[self.order[self.at]]
-
-    def redrawn(self, picture: Image.Image) -> "Art":
-        return replace(self, frames=[picture if i == self.order[self.at] else f for i, f in enumerate(self.frames)])
-
-    def with_copy(self, entry: int, place: int) -> "Art":
-        order = [*self.order[:place], len(self.frames), *self.order[place:]]
-        return replace(self, frames=[*self.frames, self.frames[self.order[entry]]], order=order, at=place)
-
-    def save_series(self, stem: Path) -> dict[str, Any]:
-        """A file for each entry, as an export gives them. Returns its section of the project file."""
-        for entry, frame in enumerate(self.order):
-            for number in self.misnumbered.get(entry, [str(entry + 1)]):
-                save(f"{stem}_{number}.png", self.frames[frame], compress_level=1)
-        return {"mode": self.mode}
-
-    def save_sheet(self, stem: Path) -> dict[str, Any]:
-        """A strip of the frames that it plays, in the order that the game wrote."""
-        used = sorted(set(self.order))
-        save(f"{stem}.png", sheet([self.frames[frame] for frame in used]), compress_level=1)
-        cell = f"{self.cell_width or self.frame.width}x{self.frame.height}"
-        played = {"frames": [used.index(frame) for frame in self.order], "mode": self.mode}
-        return {"cell": cell} if self.cell_width else {"cell": cell, "animations": {self.name: played}}
+from qa.forms import (
+    Art,
+    godot_files,
+    godot_hframes,
+    godot_regions,
+    named_strip,
+    series,
+    strip,
+    unity_files,
+    unity_slices,
+)
+from support.art import sheet
 
 
 def shifted(frame: Image.Image, dx: int, dy: int) -> Image.Image:
@@ -75,11 +46,15 @@ def size_mismatch(rng: random.Random, art: Art) -> Art | None:
 
 
 def blank_frame(rng: random.Random, art: Art) -> Art | None:
-    return art.redrawn(Image.new("RGBA", art.frame.size)) if len(art.order) > 2 and art.frame.getbbox() else None
+    """Where frames are blank already, one more is no defect."""
+    is_drawn = len(art.order) > 2 and all(frame.getbbox() for frame in art.frames)
+    return art.redrawn(Image.new("RGBA", art.frame.size)) if is_drawn else None
 
 
 def repeated_frame(rng: random.Random, art: Art) -> Art | None:
-    return art.with_copy(art.at - 1, art.at)
+    """Where pictures are held already, one more copy is timing."""
+    pictures = [art.frames[frame].tobytes() for frame in art.order]
+    return None if any(a == b for a, b in pairwise(pictures)) else art.with_copy(art.at - 1, art.at)
 
 
 def loop_seam(rng: random.Random, art: Art) -> Art | None:
@@ -112,34 +87,108 @@ def stray_pixel(rng: random.Random, art: Art) -> Art | None:
     return art.redrawn(frame)
 
 
-def cut_through(rng: random.Random, art: Art) -> Art | None:
+def wrong_cell(rng: random.Random, art: Art) -> Art | None:
     """A cell for one frame more or fewer, or half the true one, that parts a figure."""
-    frames = [art.frames[frame] for frame in sorted(set(art.order))]
-    w, count = art.frame.width, len(frames)
+    (w, h), count = art.cell, len(art.frames)
     wrong = [w * count // other for other in (count - 1, count + 1, count + 2, 2 * count) if w * count % other == 0]
-    ink = np.array(sheet(frames).getchannel("A")) > 0
+    ink = np.array(sheet(art.frames).getchannel("A")) > 0
     wrong = [width for width in wrong if width >= 3 and (ink[:, width - 1 : -1 : width] & ink[:, width::width]).any()]
-    return replace(art, cell_width=rng.choice(wrong)) if wrong and is_cut_out(art.frame) else None
+    return replace(art, stated_cell=(rng.choice(wrong), h)) if wrong and is_cut_out(art.frame) else None
+
+
+def frame_deleted(rng: random.Random, art: Art) -> Art | None:
+    return replace(art, lost=art.order[art.at])
+
+
+def sheet_lost_a_frame(rng: random.Random, art: Art) -> Art | None:
+    return replace(art, exported=[frame for frame in art.frames if frame is not art.frame])
+
+
+def sheet_gained_a_frame(rng: random.Random, art: Art) -> Art | None:
+    """Only under `hframes`. Rectangles would still each hold a frame, and nothing would look wrong."""
+    return replace(art, exported=[*art.frames, art.frame.transpose(Image.FLIP_LEFT_RIGHT)])
+
+
+def canvas_grown(rng: random.Random, art: Art) -> Art | None:
+    """Each cell gains an eighth or a quarter on every side."""
+    (w, h), part = art.cell, rng.choice([4, 8])
+    x, y = max(1, w // part), max(1, h // part)
+    return replace(art, exported=[frame.crop((-x, -y, w + x, h + y)) for frame in art.frames])
+
+
+def sheet_halved(rng: random.Random, art: Art) -> Art | None:
+    return replace(art, exported=[frame.reduce(2) for frame in art.frames])
+
+
+def flattened(art: Art, colour: str) -> Art | None:
+    """A tenth of the sheet must have been clear, or the colour could hardly be seen."""
+    if (np.array(sheet(art.frames).getchannel("A")) == 0).mean() < 0.1:
+        return None
+    return replace(art, frames=[sheet([frame], ground=colour) for frame in art.frames])
+
+
+def on_white(rng: random.Random, art: Art) -> Art | None:
+    """Only beside clear siblings, since a picture alone may be meant to be white."""
+    return flattened(art, "white") if any(is_cut_out(each.frame) for each in art.siblings) else None
+
+
+def one_frame_on_white(rng: random.Random, art: Art) -> Art | None:
+    white = flattened(art, "white")
+    return white and art.redrawn(white.frame)
+
+
+def on_key_colour(rng: random.Random, art: Art) -> Art | None:
+    return flattened(art, rng.choice(["magenta", "magenta", "lime", "cyan"]))
+
+
+def enlarged(rng: random.Random, art: Art) -> Art:
+    factor = rng.choice([2, 3, 4])
+    size = factor * art.frame.width, factor * art.frame.height
+    return replace(art, frames=[frame.resize(size, Image.NEAREST) for frame in art.frames])
+
+
+def larger_than_its_cell(rng: random.Random, art: Art) -> Art | None:
+    return replace(enlarged(rng, art), stated_cell=art.cell)
+
+
+def larger_than_its_siblings(rng: random.Random, art: Art) -> Art | None:
+    return enlarged(rng, art) if art.siblings and all(each.cell == art.cell for each in art.siblings) else None
+
+
+def one_frame_larger(rng: random.Random, art: Art) -> Art | None:
+    return art.redrawn(enlarged(rng, art).frame)
 
 
 @dataclass(frozen=True)
 class Defect:
+    rule: str
     plant: Callable[[random.Random, Art], Art | None]
-    forms: tuple[str, ...] = ("sheet", "series")
-
-    @property
-    def rule(self) -> str:
-        return self.plant.__name__.replace("_", "-")
+    forms: tuple[Callable, ...] = (strip, series)
+    also: tuple[str, ...] = ()  # other rules whose warning describes this fault
+    has_siblings: bool = False  # whether they are saved beside it
 
 
+MISCUT = ("stale-slice", "cut-through", "missing-frame")
+RECTANGLES = (godot_regions, unity_slices)
 DEFECTS = [
-    Defect(frame_gap, ("series",)),
-    Defect(duplicate_number, ("series",)),
-    Defect(size_mismatch, ("series",)),
-    Defect(cut_through, ("sheet",)),
-    Defect(blank_frame),
-    Defect(repeated_frame),
-    Defect(loop_seam),
-    Defect(jitter),
-    Defect(stray_pixel),
+    Defect("frame-gap", frame_gap, (series,)),
+    Defect("duplicate-number", duplicate_number, (series,)),
+    Defect("size-mismatch", size_mismatch, (series,)),
+    Defect("cut-through", wrong_cell, (strip,)),
+    Defect("blank-frame", blank_frame),
+    Defect("repeated-frame", repeated_frame),
+    Defect("loop-seam", loop_seam),
+    Defect("jitter", jitter),
+    Defect("stray-pixel", stray_pixel),
+    Defect("missing-frame", frame_deleted, (godot_files, godot_hframes, unity_files, *RECTANGLES)),
+    Defect("stale-slice", sheet_lost_a_frame, (godot_hframes, *RECTANGLES), MISCUT),
+    Defect("stale-slice", sheet_gained_a_frame, (godot_hframes,), MISCUT),
+    Defect("stale-slice", canvas_grown, RECTANGLES, MISCUT),
+    Defect("stale-slice", sheet_halved, RECTANGLES, MISCUT),
+    Defect("lost-transparency", on_white, has_siblings=True),
+    Defect("lost-transparency", one_frame_on_white, (series,)),
+    Defect("lost-transparency", on_key_colour),
+    Defect("wrong-scale", larger_than_its_cell, (strip, named_strip, *RECTANGLES), MISCUT),
+    Defect("wrong-scale", larger_than_its_siblings, has_siblings=True),
+    Defect("wrong-scale", one_frame_larger, (series,), ("size-mismatch",)),
 ]

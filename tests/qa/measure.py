@@ -1,149 +1,209 @@
-"""Measures the rules of `check`: python3 tests/qa/measure.py CORPUS [--held-out] [--list] [--seed N]"""
+"""Measures the rules of `check` on the Godot and Unity projects of support/repositories.py, for docs/qa.md.
+
+"shipped" checks each project as it is, and counts the animations that get a warning. "planted" puts each defect into
+a few animations of each project, and counts those that are found. CELMILL may name another build.
+"""
 
 import argparse
 import random
 import re
 import sys
 import tempfile
-from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections import Counter, defaultdict, namedtuple
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+
+from PIL import Image
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from qa.defects import DEFECTS, Art  # noqa: E402
-from qa.sound_art import HELD_OUT, Source, sources  # noqa: E402
-from support.tool import as_json, write  # noqa: E402
+from engines import plain  # noqa: E402
+from qa import forms  # noqa: E402
+from qa.defects import DEFECTS  # noqa: E402
+from support.engine_projects import godot_project, unity_project  # noqa: E402
+from support.repositories import repositories  # noqa: E402
+from support.tool import as_json, inspect, write  # noqa: E402
 
-PICTURE_RULES = {defect.rule for defect in DEFECTS}
-MOST_PLANTED_ANIMATIONS = 60  # from each source, so that one large game does not make the figure
+# These keep a run short.
+ANIMATIONS_PER_PROJECT = 3
 MOST_ENTRIES = 16
+MOST_PIXELS = 200 * 200
+
+# A fault in one picture is reported once, however many animations play it.
+OF_ONE_PICTURE = ("blank-frame", "jitter", "stray-pixel")
+OF_ONE_ANIMATION = ("repeated-frame", "loop-seam", "uneven-cadence", "fps-above-refresh", "missing-frame")
+
+Shipped = namedtuple("Shipped", "name is_played rules")  # `is_played`: a scene or a clip states it
+Planted = namedtuple("Planted", "name defect form sprite severity")  # None for a defect that got no finding
 
 
-@dataclass(frozen=True)
-class Untouched:
-    name: str
-    findings: list[dict[str, Any]]
-
-    @property
-    def is_warned(self) -> bool:
-        return any(each["severity"] != "note" for each in self.findings)
-
-    @property
-    def is_noted(self) -> bool:
-        return any(each["severity"] == "note" for each in self.findings)
+def findings_of(*arguments):
+    return as_json("check", *arguments, status=None)["findings"]
 
 
-@dataclass(frozen=True)
-class Planted:
-    name: str
-    rule: str
-    form: str
-    severity: str | None  # of the finding; None if it was missed
-
-    @property
-    def is_warned(self) -> bool:
-        return self.severity in ("warning", "error")
+def is_about(finding, sprite, facts, name):
+    """A finding about a whole sprite or file counts against all its animations."""
+    if finding["rule"] in OF_ONE_ANIMATION and finding["animation"]:
+        return (finding["sprite"], finding["animation"]) == (sprite, name)
+    if finding["rule"] in OF_ONE_PICTURE:
+        return finding["sprite"] == sprite and finding["frame"] in facts["animations"][name]["frames"]
+    return finding["sprite"] == sprite or finding["file"] in facts["files"]
 
 
-def untouched(source: Source) -> Iterator[Untouched]:
-    """A finding counts against every animation that plays its frame, and a wrong cell against the whole sprite."""
-    findings = as_json("check", *source.arguments, status=None)["findings"]
-    for sprite in source.sprites:
-        own = [each for each in findings if each["sprite"] == sprite.name and each["rule"] in PICTURE_RULES]
-        for name, animation in sprite.animations.items():
-            about = [each for each in own if each["frame"] in animation["frames"] or each["rule"] == "cut-through"]
-            yield Untouched(f"{source.name}: {sprite.name}: {name}", about)
+def shipped(project):
+    """The project's animations of two or more frames, and its warnings and errors."""
+    warnings = [each for each in findings_of(project) if each["severity"] != "note"]
+    animations, placed = [], []
+    for sprite, facts in inspect(project, status=None).items():
+        for name, each in facts["animations"].items():
+            is_played = "stated_at" in each
+            if len(set(each["frames"])) > 1 and (is_played or facts.get("kind") == "animation"):
+                about = [one for one in warnings if is_about(one, sprite, facts, name)]
+                animations.append(Shipped(f"{sprite}: {name}", is_played, {one["rule"] for one in about}))
+                placed += about
+    # An animation that lost its frames is in no sprite, but was shipped all the same.
+    broken = defaultdict(set)
+    for each in warnings:
+        if each["rule"] in ("missing-frame", "stale-slice") and each not in placed:
+            broken[f"{each['sprite'] or each['file']}: {each['animation'] or each['message']}"].add(each["rule"])
+    return animations + [Shipped(name, True, rules) for name, rules in broken.items()], warnings
 
 
-def sample(rng: random.Random, source: Source) -> Iterator[tuple[str, Art]]:
-    every = [(sprite, *each) for sprite in source.sprites for each in sprite.animations.items()]
-    for sprite, name, animation in rng.sample(every, min(len(every), MOST_PLANTED_ANIMATIONS)):
-        frames, order = sprite.frames, animation["frames"][:MOST_ENTRIES]
-        if len(frames) == len(sprite.facts["rects"]) and len({f.size for f in frames}) == 1 and len(set(order)) > 1:
-            words = re.findall("[A-Za-z]+", Path(sprite.name).name if name == "default" else name)
-            at = rng.randrange(1, max(2, len(order) - 1))
-            yield f"{sprite.name}: {name}", Art("_".join(words) or "a", frames, order, animation["mode"], at)
+def name_of(animation):
+    name = Path(animation["frames"][0][0]).stem if animation["name"] == "default" else str(animation["name"])
+    return "_".join(re.findall("[A-Za-z]+", name)) or "a"
 
 
-def planted(source: Source, seed: int = 1) -> Iterator[Planted]:
-    """Only the defect's own rule counts, and for a fault in one picture it must name that picture."""
-    rng = random.Random(f"{seed} {source.name}")
-    cases, sections = [], {}
-    with tempfile.TemporaryDirectory() as folder:
-        for index, (name, sound) in enumerate(sample(rng, source)):
-            for defect in DEFECTS:
-                art = defect.plant(rng, sound)
+def art_of(project, animation):
+    places = list(dict.fromkeys(map(tuple, animation["frames"])))
+    pictures = {file: Image.open(project / file) for file, *_ in places}
+    frames = [pictures[file].crop((x, y, x + w, y + h)).convert("RGBA") for file, x, y, w, h in places]
+    order = [places.index(tuple(each)) for each in animation["frames"]]
+    return forms.Art(name_of(animation), frames, order, "loop" if animation["loop"] else "once")
+
+
+def is_plantable(animation):
+    (w, h), *other_sizes = {tuple(frame[3:]) for frame in animation["frames"]}
+    return not other_sizes and w * h <= MOST_PIXELS and len(animation["frames"]) <= MOST_ENTRIES
+
+
+def character_of(animation):
+    """A Godot scene has a character's animations, and a folder has its Unity clips."""
+    file = Path(animation["file"])
+    return file.parent if file.suffix == ".anim" else file
+
+
+def sample(project, rng, seen):
+    """Many projects use the same free art, which `seen` lets through once."""
+    every = list(filter(is_plantable, plain.animations(project)))
+    rng.shuffle(every)
+    for each in every[:ANIMATIONS_PER_PROJECT]:
+        art = art_of(project, each)
+        pictures = frozenset(hash(frame.tobytes()) for frame in art.frames)
+        if len(pictures) > 1 and pictures not in seen:
+            seen.add(pictures)
+            others = {name_of(one): one for one in every if character_of(one) == character_of(each)}
+            siblings = [art_of(project, one) for one in [others[key] for key in others if key != art.name][:3]]
+            at = rng.randrange(1, max(2, len(art.order) - 1))
+            yield f"{project.name}: {each['file']}: {each['name']}", replace(art, at=at, siblings=siblings)
+
+
+def is_found_by(finding, defect, form, art):
+    """It must be of the defect's rule, name its art, and for a fault in one picture name that picture."""
+    named = (Path(finding[key]).name for key in ("sprite", "file"))
+    if not any(re.match(rf"{art.name}($|[ .]|_\d|_tscn|_anim)", each) for each in named):
+        return False
+    # Of only two pictures, nothing tells which one has moved.
+    if defect.rule in OF_ONE_PICTURE and not (defect.rule == "jitter" and len(art.frames) == 2):
+        played = dict(enumerate(art.order)).get(finding["frame"]) if form is forms.series else finding["frame"]
+        return finding["rule"] == defect.rule and played == art.order[art.at]
+    return finding["rule"] in (defect.rule, *defect.also)
+
+
+def planted(projects, root, defects=DEFECTS, seed=1):
+    """Each case has a folder of its own below `root`."""
+    cases, sections, seen = {}, {}, set()
+    for project in projects:
+        for name, sound in sample(project, random.Random(f"{seed} {project.name}"), seen):
+            for defect in defects:
+                art = defect.plant(random.Random(f"{seed} {name} {defect.plant.__name__}"), sound)
                 for form in defect.forms if art else ():
-                    sprite = f"{index}-{defect.rule}-{form}/{art.name}"
-                    stem = Path(folder, "art", sprite)
-                    sections[sprite] = art.save_sheet(stem) if form == "sheet" else art.save_series(stem)
-                    cases.append((name, defect.rule, form, sprite, frames_to_name(art, defect.rule, form)))
-        project = write(Path(folder, "celmill.json"), {"art": "art", "sprites": sections})
-        findings = as_json("check --project", project, status=None)["findings"] if cases else []
-    for name, rule, form, sprite, frames in cases:
-        found = {
-            each["severity"]
-            for each in findings
-            if (each["sprite"], each["rule"]) == (sprite, rule) and (frames is None or each["frame"] in frames)
-        }
-        severity = next((each for each in ("error", "warning", "note") if each in found), None)
-        yield Planted(f"{source.name}: {name}", rule, form, severity)
+                    folder = forms.folder_for(form, root) / f"case{len(cases)}x"
+                    cases[folder.name] = name, defect, form, art, folder / art.name
+                    for each in [art, *art.siblings] if defect.has_siblings else [art]:
+                        if section := form(each, folder):
+                            sections[f"{folder.name}/{each.name}"] = section
+    godot_project(root / "godot")
+    unity_project(root / "unity")
+    loose = write(root / "loose/celmill.json", {"art": "art", "sprites": sections})
+    findings = defaultdict(list)
+    for each in findings_of("--project", loose) + findings_of(root / "godot") + findings_of(root / "unity"):
+        if case := re.search(r"case\d+x", each["sprite"] + each["file"]):
+            findings[case[0]].append(each)
+    for case, (name, defect, form, art, sprite) in cases.items():
+        found = {each["severity"] for each in findings[case] if is_found_by(each, defect, form, art)}
+        severity = "warning" if found - {"note"} else "note" if found else None
+        yield Planted(name, defect, form.__name__, sprite, severity)
 
 
-def frames_to_name(art: Art, rule: str, form: str) -> list[int] | None:
-    """None if any will do. Of only two pictures, nothing tells which one has moved."""
-    pictures = {art.frames[frame].tobytes() for frame in art.order}
-    if rule not in ("blank-frame", "jitter", "stray-pixel") or (rule == "jitter" and len(pictures) == 2):
-        return None
-    frame = art.order[art.at]
-    if form == "sheet":
-        return [sorted(set(art.order)).index(frame)]
-    return [entry for entry, each in enumerate(art.order) if each == frame]
+def share(cases, is_counted):
+    count = sum(map(bool, map(is_counted, cases)))
+    return f"{count} of {len(cases)} ({count / max(1, len(cases)):.1%})"
 
 
-def measure(corpus: Path, held_out: bool, seed: int = 1) -> tuple[list[Untouched], list[Planted]]:
+def grouped(cases, key):
+    groups = defaultdict(list)
+    for each in cases:
+        groups[key(each)].append(each)
+    return sorted(groups.items())
+
+
+def report_shipped(projects, options):
+    animations, warnings = [], []
+    for project in projects:
+        own, found = shipped(project)
+        animations += own
+        warnings += [each | {"project": project.name} for each in found]
+    for is_played, group in grouped(animations, lambda each: each.is_played):
+        print("played by a scene or a clip:" if is_played else "other strips, series and files:", end=" ")
+        print(share(group, lambda each: each.rules), "warned")
+        for rule, count in Counter(rule for each in group for rule in each.rules).most_common():
+            print(f"  {rule}: {count}")
+    print("all warnings and errors:", dict(Counter(each["rule"] for each in warnings).most_common()))
+    if options.keep:
+        write(options.keep / "warnings.json", warnings)
+
+
+def report_planted(projects, options):
+    def is_warned(case):
+        return case.severity == "warning"
+
+    defects = [each for each in DEFECTS if not options.rule or each.rule in options.rule]
     with tempfile.TemporaryDirectory() as folder:
-        chosen = [source for source in sources(corpus, Path(folder)) if (source.name in HELD_OUT) == held_out]
-        return (
-            [each for source in chosen for each in untouched(source)],
-            [each for source in chosen for each in planted(source, seed)],
-        )
+        cases = list(planted(projects, options.keep or Path(folder), defects, options.seed))
+    if options.keep:
+        misses = (each for each in cases if not is_warned(each))
+        lines = (f"{e.defect.plant.__name__}\t{e.form}\t{e.severity}\t{e.sprite}\t{e.name}\n" for e in misses)
+        write(options.keep / "misses.tsv", "".join(sorted(lines)))
+    for rule, own in grouped(cases, lambda each: each.defect.rule):
+        print(f"{rule}: {share(own, is_warned)}, and {sum(each.severity == 'note' for each in own)} as notes")
+        for kind, group in grouped(own, lambda each: f"{each.defect.plant.__name__}, {each.form}"):
+            print(f"  {kind}: {share(group, is_warned)}")
+    print("all:", share(cases, is_warned))
 
 
-def share(part: int, whole: int) -> str:
-    return f"{part} of {whole} ({100 * part / max(1, whole):.1f}%)"
-
-
-def print_figures(sound: list[Untouched], defects: list[Planted]) -> None:
-    print("sound animations warned:", share(sum(each.is_warned for each in sound), len(sound)))
-    print("with a note:", share(sum(each.is_noted for each in sound), len(sound)))
-    for (rule, form), count in sorted(Counter((each.rule, each.form) for each in defects).items()):
-        own = [each for each in defects if (each.rule, each.form) == (rule, form)]
-        notes = sum(each.severity == "note" for each in own)
-        print(f"{rule}, {form}: {share(sum(each.is_warned for each in own), count)} as warnings, {notes} as notes")
-    for form in ("sheet", "series"):
-        own = [each for each in defects if each.form == form]
-        print(f"all, {form}:", share(sum(each.is_warned for each in own), len(own)))
-
-
-def main() -> None:
+def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=Path)
-    parser.add_argument("--held-out", action="store_true", help="the games that no rule was tuned on")
-    parser.add_argument("--list", action="store_true", help="every false finding and every miss")
+    parser.add_argument("what", choices=["shipped", "planted"])
+    parser.add_argument("part", choices=["tune", "aside"])
+    parser.add_argument("--projects", type=int, help="take a sample of this many")
+    parser.add_argument("--rule", action="append", help="plant only this rule's defects")
+    parser.add_argument("--keep", type=Path, help="a new folder for the warnings, or the planted art and the misses")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
-    sound, defects = measure(options.corpus.resolve(), options.held_out, options.seed)
-    if options.list:
-        for each in sound:
-            for finding in each.findings:
-                print(f"{finding['severity']} {finding['rule']} in {each.name}: {finding['message']}")
-        for miss in (each for each in defects if not each.is_warned):
-            print(f"missed {miss.rule} ({miss.form}, {miss.severity}) in {miss.name}")
-    print_figures(sound, defects)
+    projects = [each.project for each in repositories(options.part) if each.project]
+    random.Random(options.seed).shuffle(projects)
+    (report_shipped if options.what == "shipped" else report_planted)(projects[: options.projects], options)
 
 
 if __name__ == "__main__":
