@@ -45,11 +45,9 @@ def test_blank_frame_points_at_the_frame_and_its_file():
     celmill("check art --strict --allow blank-frame")
 
 
-def test_repeated_frame_is_a_note_where_a_pose_may_be_held():
-    assert findings(changed(walker(), 3, walker()[2]), name="attack") == [("repeated-frame", 3)]
+def test_repeated_frame_is_a_note():
+    assert findings(changed(walker(), 3, walker()[2])) == [("repeated-frame", 3)]
     assert ": note: " in celmill("check art --strict").stderr
-    save_series("art/a", changed(walker(), 3, walker()[2]))
-    assert celmill("check art --strict --quiet", status=1).rules == ["repeated-frame"]
 
 
 def test_animation_allows_a_finding_of_reading_in_its_own_frames():
@@ -70,6 +68,8 @@ def test_numbered_pictures_of_other_sizes_are_told_how_to_be_parted():
 def test_loop_seam_is_for_loops():
     assert findings([*walker(), walker()[0]]) == [("loop-seam", 6)]
     assert findings([], "--mode once") == []
+    celmill("check art --strict")
+    celmill("check art --strict --mode loop", status=1)
 
 
 @pytest.mark.parametrize("step", [0, 2])

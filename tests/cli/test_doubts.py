@@ -115,7 +115,8 @@ def test_a_sheet_that_an_engine_never_mentions_stays_whole(unknown_cell):
     size = Image.open(write("game/art/a.png", unknown_cell)).size
     w, h, _ = shapes("game --engine off")["art/a"]
     told = celmill("build game").stderr
-    assert "warning: read as one frame" in told and f"a sheet of {w}x{h}" in told
+    assert "note: read as one frame" in told and f"a sheet of {w}x{h}" in told
+    celmill("check game --strict")
     assert shapes("game") == {"art/a": (*size, 1)}
     write("beside/b.png", unknown_cell)
     assert "beside/b.png: error" in celmill("build game beside", status=1).stderr

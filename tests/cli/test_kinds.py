@@ -2,6 +2,7 @@
 
 import pytest
 from cli.test_check import BLANK, changed, walker
+from cli.test_engine_sprites import unity_clip, unity_picture
 from detection.labelled import of_corpus
 from islands import measure as islands
 from kinds import measure as kinds
@@ -38,10 +39,36 @@ def test_an_animation_allows_a_rule_for_itself_alone():
 
 def test_a_band_of_islands_is_a_row():
     a, b, c, d, e = walker(5)
-    save("art/walk.png", sheet([a, b, c, c, d, e], 3))
-    assert rules("art --cell islands") == []
     save("art/walk.png", sheet([a, b, b, c, d, e], 3))
+    assert rules("art --cell islands") == []
+    save("art/walk.png", sheet([a, b, b, c, d, e]))
     assert rules("art --cell islands") == ["repeated-frame"]
+
+
+@pytest.mark.parametrize(
+    ("columns", "flags", "is_judged"),
+    [(6, "", True), (1, "", True), (3, "", False), (3, "--fps 10", False), (3, "--frames 0-5", True)],
+)
+def test_a_sheet_is_judged_if_it_is_a_strip_or_its_frames_are_stated(columns, flags, is_judged):
+    save("art/walk.png", sheet(changed(walker(), 1, BLANK), columns))
+    assert rules(f"art --cell 24x24 {flags}") == ["blank-frame"] * is_judged
+
+
+@pytest.mark.parametrize(("inner", "is_judged"), [([(0, 1), (3, 5)], False), ([(0, 1), (3, 4)], True)])
+def test_a_tag_that_only_groups_others_is_not_judged(inner, is_judged):
+    save("art/a.png", sheet(changed(walker(), 2, BLANK)))
+    frames = [{"filename": str(i), "frame": {"x": 24 * i, "y": 0, "w": 24, "h": 24}, "duration": 100} for i in range(6)]
+    tags = [{"name": f"t{i}", "from": first, "to": last} for i, (first, last) in enumerate([(0, 5), *inner])]
+    write("art/a.json", {"frames": frames, "meta": {"image": "a.png", "frameTags": tags}})
+    assert rules("art") == ["blank-frame"] * is_judged
+
+
+def test_loose_rectangles_of_an_engine_are_judged_only_as_a_clip_plays_them():
+    slices = [(24 * i, 0, 24 - i, 24, 0, 0) for i in range(3)]
+    unity_picture("walk", sheet(changed(walker(3), 1, BLANK)), slices)
+    assert rules("art") == []
+    unity_clip("walk", "walk", [100, 101, 102])
+    assert rules("art") == ["blank-frame"]
 
 
 @pytest.mark.release_only

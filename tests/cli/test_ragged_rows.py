@@ -55,7 +55,8 @@ def test_check_calls_the_skipped_cells_neither_blank_nor_unused():
         assert "unused-frame" not in result.stdout + result.stderr
 
 
-def test_check_still_finds_a_blank_inside_a_row():
+def test_check_finds_a_blank_inside_a_row_that_is_an_animation():
     save_sheet("##.# ##..")
+    write("celmill.json", {"sprites": {"walk": {"animations": {"first": {"row": 0}}}}})
     result = celmill("check art")
     assert "frame 2 is empty" in result.stdout + result.stderr

@@ -257,10 +257,13 @@ private:
         return animation;
     }
 
-    /// Whether the frames are a sheet of several rows and columns that the art does not time.
-    bool is_untimed_grid() const {
+    /// Whether the art plays all its frames in order: it times them, or they are a series or a strip. Several rows, or
+    /// an engine's loose rectangles, are only a store of frames.
+    bool is_one_run() const {
+        if (!art_.delays.empty() || art_.rate) return true;
+        if (sprite_.origin.cell_from == CellFrom::engine && sprite_.origin.columns == 0) return false;
         const int rows = count_of(rows_of(sprite_));
-        return rows > 1 && rows < sprite_.frames.count() && art_.delays.empty() && !art_.rate;
+        return rows <= 1 || rows == sprite_.frames.count();
     }
 
     void report_as_loop(const std::string& name, int passes) {
@@ -342,7 +345,7 @@ private:
         const auto stated = first_of(options_.overrides.frames, options_.defaults.frames);
         const std::vector<int> frames = stated ? *stated : default_frames();
         Animation& animation = sprite_.animations.emplace_back(played(default_animation, frames, options_.defaults));
-        animation.authorship.is_made = stated || !is_untimed_grid();
+        animation.authorship.is_made = stated || is_one_run();
         // A GIF or the like says how often it plays.
         if (!art_.delays.empty() || art_.plays > 0) animation.authorship.is_mode_stated = true;
         if (options_.overrides.mode || art_.plays == 0) return;
@@ -451,7 +454,7 @@ private:
             const std::vector<int> frames = frames_of(named);
             if (own == animations.end()) own = animations.emplace(own);
             *own = played(named.name, frames, options_.defaults);
-            own->authorship.is_made = named.name != default_animation || named.states_frames() || !is_untimed_grid();
+            own->authorship.is_made = named.name != default_animation || named.states_frames() || is_one_run();
             sprite_.origin.animations_at.erase(named.name);
         }
         validate(*own, sprite_.frames.count());

@@ -362,7 +362,10 @@ private:
         if (auto misfit = named_cell_misfit(picture_.stem.grid.cell, size, grid.cell); misfit && !is_doubtful(guess)) {
             report(std::move(*misfit));
         } else if (stays_whole) {
-            report(left_whole(guess, size));
+            Diagnostic doubt = left_whole(guess, size);
+            // The engine's data does not cut it either.
+            if (is_in_engine_project()) doubt.severity = Severity::note;
+            report(std::move(doubt));
         } else if (guess.verdict == Verdict::some_grid) {
             report(unknown_cell(
                 guess, size,

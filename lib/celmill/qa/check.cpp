@@ -162,7 +162,7 @@ bool depends_on_refresh(Rule rule) {
 std::vector<Diagnostics> check_refreshes(Sprite sprite, std::span<const Refresh> refreshes, Workers& workers) {
     // These rules look at no pixel, so there need be none to measure.
     sprite.frames = Frames(std::vector(sprite.frames.count(), Frame::of(Image({1, 1}))));
-    QaOptions options;
+    QaOptions options{.on_screen = true};
     const DeviceOptions device;
     CheckedSprite checked(sprite, options, device, workers);
     std::vector<Diagnostics> findings;

@@ -142,17 +142,44 @@ TEST(BlankFrame, GapBetweenDrawnFramesIsReportedOnce) {
                 ElementsAre("blank-frame 1"));
 }
 
-TEST(BlankFrame, EmptyColumnPartsTheAnimationsOfASheet) {
-    std::vector<Frame> cells;
-    for (int i = 0; i < 9; ++i) cells.push_back(Frame::of(i % 3 == 1 ? Image({16, 16}) : pose(i)));
-    Sprite sprite = looping(Frames(cells));
-    sprite.kind = SpriteKind::animation;
-    sprite.origin.timed = false;
-    sprite.origin.columns = 3;
+TEST(BlankFrame, AnimationThatNobodyMadeIsNotJudged) {
+    Sprite sprite = looping(pose(0), Image({16, 16}), pose(2));
+    EXPECT_THAT(severities_in(sprite), ElementsAre(Severity::warning));
+    sprite.animations[0].authorship.is_made = false;
     EXPECT_THAT(found_in(sprite), IsEmpty());
-    cells[4] = Frame::of(pose(4));
-    sprite.frames = Frames(cells);
-    EXPECT_THAT(found_in(sprite), ElementsAre("blank-frame 1", "blank-frame 7"));
+}
+
+TEST(BlankFrame, FlickerIsANoteButNotInAWalk) {
+    const Sprite sprite = looping(pose(0), Image({16, 16}), pose(0), Image({16, 16}));
+    EXPECT_THAT(severities_in(sprite), ElementsAre(Severity::note, Severity::note));
+    EXPECT_THAT(severities_in(playing(sprite, "walk", {0, 1, 2, 3})),
+                ElementsAre(Severity::warning, Severity::warning));
+}
+
+TEST(BlankFrame, EffectThatDiesAwayAndStartsAgainIsANote) {
+    EXPECT_THAT(severities_in(looping(drawn({".#####."}), drawn({"...#..."}), drawn({"......."}), drawn({".##o##."}))),
+                ElementsAre(Severity::note));
+}
+
+TEST(BlankFrame, ListedTwiceOrInAnEffectThatNothingPlaysIsANote) {
+    Sprite sprite = looping(pose(0), Image({16, 16}), pose(2));
+    EXPECT_THAT(severities_in(playing(sprite, "lights", {0, 1, 2, 1})), ElementsAre(Severity::note));
+    sprite.name = "FX/thunder";
+    EXPECT_THAT(severities_in(sprite), ElementsAre(Severity::warning));
+    sprite.animations[0].authorship.is_mode_stated = false;
+    EXPECT_THAT(severities_in(sprite), ElementsAre(Severity::note));
+}
+
+TEST(Check, LayerMayBeHiddenOrHoldStill) {
+    Sprite sprite = playing(looping(pose(0), pose(1), pose(1), Image({16, 16}), pose(0)), "walk", {0, 1, 2, 3, 4});
+    for (const char* body : {"swordsman", "chair", "weapons/hero"}) {
+        sprite.name = body;
+        EXPECT_THAT(severities_in(sprite), ElementsAre(Severity::warning, Severity::note, Severity::note)) << body;
+    }
+    for (const char* layer : {"player_sword", "HeroArms", "longhair_walk"}) {
+        sprite.name = layer;
+        EXPECT_THAT(severities_in(sprite), ElementsAre(Severity::note)) << layer;
+    }
 }
 
 TEST(BlankFrame, EffectMayFadeToNothing) {
@@ -173,10 +200,10 @@ TEST(RepeatedFrame, RunOfEqualPicturesIsOneNote) {
     EXPECT_EQ(findings[0].message, "frame 2 of 'hero' is the same picture as frame 1, and so on up to frame 3");
 }
 
-TEST(RepeatedFrame, LoneCopyIsAWarningButABlowMayHoldAPose) {
-    const Sprite sprite = looping(pose(0), pose(1), pose(1), pose(2));
-    EXPECT_THAT(severities_in(playing(sprite, "walk", {0, 1, 2, 3})), ElementsAre(Severity::warning));
-    EXPECT_THAT(severities_in(playing(sprite, "attack", {0, 1, 2, 3})), ElementsAre(Severity::note));
+TEST(RepeatedFrame, LoneCopyIsANote) {
+    const Sprite sprite = playing(looping(pose(0), pose(1), pose(1), pose(2)), "walk", {0, 1, 2, 3});
+    EXPECT_THAT(found_in(sprite), ElementsAre("repeated-frame 2"));
+    EXPECT_THAT(severities_in(sprite), ElementsAre(Severity::note));
 }
 
 TEST(RepeatedFrame, TimingByCopiesIsMeant) {
@@ -191,6 +218,21 @@ TEST(RepeatedFrame, FrameThatIsListedTwiceIsMeant) {
 
 TEST(LoopSeam, LastFrameRepeatsTheFirst) {
     EXPECT_THAT(found_in(looping(pose(0), pose(1), pose(0))), ElementsAre("loop-seam 2"));
+}
+
+TEST(LoopSeam, IsAWarningOnlyWhereTheMotionShouldRunOn) {
+    const auto severity = [](const std::string& name, bool is_mode_stated, CellFrom from) {
+        Sprite sprite = playing(looping(pose(0), pose(1), pose(0)), name, {0, 1, 2});
+        sprite.animations[0].authorship.is_mode_stated = is_mode_stated;
+        sprite.origin.cell_from = from;
+        return severities_in(sprite).at(0);
+    };
+    EXPECT_EQ(severity("walk", true, CellFrom::file), Severity::warning);
+    EXPECT_EQ(severity("walk", false, CellFrom::series), Severity::note);
+    EXPECT_EQ(severity("glow", true, CellFrom::series), Severity::warning);
+    EXPECT_EQ(severity("glow", true, CellFrom::file), Severity::note);
+    EXPECT_EQ(severity("idle", true, CellFrom::series), Severity::note);
+    EXPECT_EQ(severity("attack", true, CellFrom::series), Severity::note);
 }
 
 TEST(LoopSeam, RestInAWrittenOrderIsMeantButItsPicturesAreJudged) {
@@ -289,6 +331,13 @@ TEST(UnevenCadence, FramesLastTwoOrThreeRefreshes) {
     EXPECT_EQ(findings_in(at_fps(24)).at(0).hint, "20 or 30 fps would be even");
     EXPECT_THAT(found_in(at_fps(30)), IsEmpty());
     EXPECT_THAT(found_in(at_fps(24), {.refresh = {.player = Player::countdown}}), IsEmpty());
+}
+
+TEST(Check, TimingIsANoteUntilAScreenIsNamed) {
+    for (const int fps : {24, 90}) {
+        EXPECT_EQ(findings_in(at_fps(fps)).at(0).severity, Severity::note);
+        EXPECT_EQ(findings_in(at_fps(fps), {.on_screen = true}).at(0).severity, Severity::warning);
+    }
 }
 
 TEST(UnevenCadence, CountsTheRefreshesThatTheBusAllows) {

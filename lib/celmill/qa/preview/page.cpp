@@ -50,11 +50,11 @@ Json findings_on_screens(const PreviewItem& item, std::span<const Screen> screen
     for (const Diagnostic& finding : item.findings) {
         if (!depends_on_refresh(finding.rule)) findings.push_back(finding_json(finding));
     }
-    std::map<std::string, int> places;
+    std::map<std::pair<Severity, std::string>, int> places;
     for (int screen = 0; screen < count_of(by_screen); ++screen) {
-        for (const Diagnostic& finding : by_screen[screen]) {
-            if (std::ranges::count(item.allow, finding.rule) > 0) continue;
-            const auto [place, is_new] = places.try_emplace(finding.message, count_of(findings));
+        for (const Diagnostic& finding : screens[screen] ? by_screen[screen] : item.findings) {
+            if (!depends_on_refresh(finding.rule) || std::ranges::count(item.allow, finding.rule) > 0) continue;
+            const auto [place, is_new] = places.try_emplace({finding.severity, finding.message}, count_of(findings));
             if (is_new) findings.push_back(finding_json(finding));
             findings[place->second]["screens"].push_back(screen);
         }

@@ -1,28 +1,16 @@
 // Rules about which pictures an animation plays.
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include <fmt/format.h>
 
 #include "celmill/base/text.h"
 #include "celmill/qa/rules/rules.h"
+#include "celmill/sprite/kind.h"
 
 namespace celmill {
 namespace {
-
-/// An effect may start from nothing, or fade to it. A figure that is gone all at once is a fault.
-bool is_meant_blank(const CheckedSprite& checked, std::span<const int> frames, int at, Mode mode, Activity activity) {
-    const auto area = [&](int frame) { return checked.figure(frame).area; };
-    const auto is_drawn = [&](int frame) { return area(frame) > 0; };
-    const auto before = std::find_if(frames.rend() - at, frames.rend(), is_drawn);
-    const auto after = std::find_if(frames.begin() + at, frames.end(), is_drawn);
-    if (before != frames.rend() && after != frames.end()) return false;
-    // One frame on and one off is a blink.
-    const int least_drawn = activity == Activity::steady ? 1 : 2;
-    if (mode == Mode::once || activity == Activity::action || std::ranges::count_if(frames, is_drawn) < least_drawn)
-        return true;
-    return 2 * area(after != frames.end() ? *after : *before) < area(std::ranges::max(frames, {}, area));
-}
 
 /// Where each run of empty frames starts.
 std::vector<int> gaps_in(const CheckedSprite& checked, std::span<const int> frames) {
@@ -60,51 +48,72 @@ std::vector<Repeat> repeats_in(const CheckedSprite& checked, std::span<const int
     return repeats;
 }
 
-/// Cells that are empty in the same column of several rows part a sheet's animations.
-bool is_empty_column(const CheckedSprite& checked, std::span<const std::vector<int>> rows, int at) {
-    constexpr int least_rows = 3;
-    const auto is_empty = [&](const std::vector<int>& row) {
-        return at < count_of(row) && checked.figure(row[at]).area == 0;
-    };
-    return std::ranges::count_if(rows, is_empty) >= least_rows;
+/// Whether its name or its folders say that it is an effect or a weapon's, which may flicker.
+bool is_among_effects(const Sprite& sprite) {
+    const std::vector<std::string> own = words_in_name(sprite.name);
+    const std::vector<std::string_view> marks = words("fx vfx effect effects weapons");
+    return std::ranges::find_first_of(own, marks) != own.end();
+}
+
+/// Whether a setting says that it loops. A GIF, an atlas's animation or an engine's clip loops unless told otherwise.
+bool is_set_to_loop(const Origin& origin, const Animation& animation) {
+    return animation.authorship.is_mode_stated && !origin.animations_at.contains(animation.name) &&
+           origin.cell_from != CellFrom::file && origin.cell_from != CellFrom::atlas;
 }
 
 }  // namespace
 
 void find_blank_frames(CheckedSprite& checked, const Animation& animation) {
+    const std::vector<int> frames = animation.frames();
+    const std::vector<int> gaps = gaps_in(checked, frames);
+    if (gaps.empty()) return;
     const Activity activity = activity_of(checked.sprite, animation);
-    const std::vector<std::vector<int>> rows = checked.sequences(animation);
-    for (const std::vector<int>& frames : rows) {
-        const std::vector<int> gaps = gaps_in(checked, frames);
-        // One picture that goes off and on again and again is a cursor, or a hurt hero.
-        const bool may_be_style =
-            activity != Activity::steady && gaps.size() > 1 && count_pictures(checked, frames) == 2;
-        for (const int at : gaps) {
-            if (is_meant_blank(checked, frames, at, animation.mode, activity) || is_empty_column(checked, rows, at))
-                continue;
-            checked.report_picture(animation, frames[at], may_be_style ? Severity::note : Severity::warning,
-                                   fmt::format("frame {} is empty, so {} blinks", checked.number_of(frames[at]),
-                                               checked.name_of(animation)),
-                                   "draw it, or leave it out of the animation");
-        }
+    const bool is_mode_stated = animation.authorship.is_mode_stated;
+    const auto area = [&](int frame) { return checked.figure(frame).area; };
+    const auto is_drawn = [&](int frame) { return area(frame) > 0; };
+    const std::int64_t largest = area(std::ranges::max(frames, {}, area));
+    // One frame on and one off is a blink.
+    const bool may_end_blank = animation.mode == Mode::once || activity == Activity::action ||
+                               std::ranges::count_if(frames, is_drawn) < (activity == Activity::steady ? 1 : 2);
+    // One picture that goes off and on again and again is a cursor, or a hurt hero.
+    const bool flickers = gaps.size() > 1 && count_pictures(checked, frames) == 2;
+    const bool may_be_hidden = is_layer(checked.sprite) || (!is_mode_stated && is_among_effects(checked.sprite));
+    std::map<int, int> listed;
+    for (const int frame : frames) ++listed[frame];
+    const Rgba ground = checked.background();
+    for (const int at : gaps) {
+        const auto after = std::find_if(frames.begin() + at, frames.end(), is_drawn);
+        const bool is_at_an_end = at == 0 || after == frames.end();
+        const std::int64_t beside =
+            std::min(at == 0 ? largest : area(frames[at - 1]), after == frames.end() ? largest : area(*after));
+        // An effect may start from nothing, or fade to it.
+        if (is_at_an_end && (may_end_blank || 2 * beside < largest)) continue;
+        // A frame of faint pixels, or of a plain colour such as water's, is still a picture.
+        const bool is_empty = checked.figure(frames[at]).is_flat && ground.r == ground.g && ground.g == ground.b;
+        // An effect may die away and start again, and a frame that is listed twice is meant.
+        const bool is_sudden = !flickers && 4 * beside >= largest && listed.at(frames[at]) == 1;
+        const bool is_sure =
+            activity == Activity::steady || (is_empty && is_sudden && (!is_at_an_end || is_mode_stated));
+        checked.report_picture(
+            animation, frames[at], is_sure && !may_be_hidden ? Severity::warning : Severity::note,
+            fmt::format("frame {} is empty, so {} blinks", checked.number_of(frames[at]), checked.name_of(animation)),
+            "draw it, or leave it out of the animation");
     }
 }
 
 void find_repeated_frames(CheckedSprite& checked, const Animation& animation) {
-    for (const std::vector<int>& frames : checked.sequences(animation)) {
-        const std::vector<Repeat> repeats = repeats_in(checked, frames);
-        // With several repeats, the artist has timed the poses by copying them.
-        if (repeats.size() != 1) continue;
-        const auto [first, last] = repeats[0];
-        // An attack or a hit often holds its key pose.
-        const bool is_sure = first == last && !is_attack_or_hit(checked.sprite, animation);
-        checked.report_picture(
-            animation, frames[first], is_sure ? Severity::warning : Severity::note,
-            fmt::format("frame {} of {} is the same picture as frame {}{}", checked.number_of(frames[first]),
-                        checked.name_of(animation), checked.number_of(frames[first - 1]),
-                        last > first ? fmt::format(", and so on up to frame {}", checked.number_of(frames[last])) : ""),
-            is_sure ? "drop the copy; to hold a pose, list its frame twice" : "");
-    }
+    const std::vector<int> frames = animation.frames();
+    const std::vector<Repeat> repeats = repeats_in(checked, frames);
+    // With several repeats, the artist has timed the poses by copying them.
+    if (repeats.size() != 1 || is_layer(checked.sprite)) return;
+    const auto [first, last] = repeats[0];
+    // A note, since nothing tells a copy made by mistake from one that holds a pose, and shipped art has many of those.
+    checked.report_picture(
+        animation, frames[first], Severity::note,
+        fmt::format("frame {} of {} is the same picture as frame {}{}", checked.number_of(frames[first]),
+                    checked.name_of(animation), checked.number_of(frames[first - 1]),
+                    last > first ? fmt::format(", and so on up to frame {}", checked.number_of(frames[last])) : ""),
+        first == last ? "drop the copy; to hold a pose, list its frame twice" : "");
 }
 
 void find_loop_seam(CheckedSprite& checked, const Animation& animation) {
@@ -118,9 +127,14 @@ void find_loop_seam(CheckedSprite& checked, const Animation& animation) {
     // A pose that is already held, by its time or by repeating it, does not stutter.
     const int shortest = std::ranges::min(animation.holds());
     if (animation.entries[0].hold >= 2 * shortest || animation.entries[last].hold >= 2 * shortest) return;
-    if (checked.same_picture(frames[last - 1], frames[last])) return;
-    checked.report_picture(animation, frames[last],
-                           animation.authorship.is_mode_stated ? Severity::warning : Severity::note,
+    if (checked.same_picture(frames[last - 1], frames[last]) || is_layer(checked.sprite)) return;
+    const bool holds_other_poses = !repeats_in(checked, frames).empty();
+    // An idle may rest between two rounds, and an action ends in the pose that it started from.
+    const bool is_sure = is_continuous(checked.sprite, animation)
+                             ? animation.authorship.is_mode_stated
+                             : activity_of(checked.sprite, animation) == Activity::unknown &&
+                                   is_set_to_loop(checked.sprite.origin, animation);
+    checked.report_picture(animation, frames[last], is_sure && !holds_other_poses ? Severity::warning : Severity::note,
                            fmt::format("frame {}, the last of {}, repeats its first, so the loop stutters",
                                        checked.number_of(frames[last]), checked.name_of(animation)),
                            "drop the last frame, or play it with --mode once");

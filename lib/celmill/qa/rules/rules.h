@@ -116,8 +116,12 @@ enum class Activity : std::uint8_t { unknown, steady, action };
 /// What plays once is an action unless its name says otherwise.
 Activity activity_of(const Sprite& sprite, const Animation& animation);
 
-/// Whether the name says that the figure attacks, or is hit.
-bool is_attack_or_hit(const Sprite& sprite, const Animation& animation);
+/// Whether the name says that the motion never rests, as in a walk, a flight or a spin.
+bool is_continuous(const Sprite& sprite, const Animation& animation);
+
+/// Whether the sprite's name says that it is a part drawn over a body, such as a weapon or hair. That may hold still,
+/// or be hidden, while the body moves.
+bool is_layer(const Sprite& sprite);
 
 /// The frames that are played only by animations which allow the rule.
 std::set<int> frames_allowing(std::span<const Animation> animations, Rule rule);

@@ -42,6 +42,11 @@ double refreshes_a_second(const CheckedSprite& checked) {
     return checked.options.bus ? std::min(hz, most_fps(seconds_to_send(checked, *checked.options.bus))) : hz;
 }
 
+/// A fault on a screen that nobody named is a note: the game may well run on another.
+Severity severity_on_screen(const CheckedSprite& checked) {
+    return checked.options.on_screen || checked.options.bus ? Severity::warning : Severity::note;
+}
+
 }  // namespace
 
 void find_fps_above_refresh(CheckedSprite& checked, const Animation& animation) {
@@ -58,7 +63,8 @@ void find_fps_above_refresh(CheckedSprite& checked, const Animation& animation) 
     checked.report(never.empty() ? shortest.frame : never[0],
                    fmt::format("{} asks for {} fps of a {} Hz screen, so {}", checked.name_of(animation),
                                decimal(1 / seconds_of(shortest, animation.rate)), refresh.hz, effect),
-                   "lower its rate; 'celmill timeline --hz' shows which frames are skipped");
+                   "lower its rate; 'celmill timeline --hz' shows which frames are skipped",
+                   severity_on_screen(checked));
 }
 
 void find_uneven_cadence(CheckedSprite& checked, const Animation& animation) {
@@ -76,7 +82,8 @@ void find_uneven_cadence(CheckedSprite& checked, const Animation& animation) {
         checked.report(entry.frame,
                        fmt::format("at {} fps on a {}, frames of {} last {} or {} refreshes, which shows as judder",
                                    decimal(hz / refreshes), screen, checked.name_of(animation), fewer, fewer + 1),
-                       fmt::format("{} or {} fps would be even", decimal(hz / (fewer + 1)), decimal(hz / fewer)));
+                       fmt::format("{} or {} fps would be even", decimal(hz / (fewer + 1)), decimal(hz / fewer)),
+                       severity_on_screen(checked));
         return;
     }
 }
