@@ -6,6 +6,7 @@ import random
 import pytest
 from PIL import Image, ImageDraw
 from support.art import save, save_series, sheet, speckled
+from support.editor import Editor
 from support.engine_projects import godot_project, unity_project
 from support.tool import celmill, write
 
@@ -137,6 +138,12 @@ class TestAmongSiblings:
         with open("page.html", encoding="utf-8") as page:
             assert f'"{rule}"' in page.read()
 
+    def test_the_editor_has_it(self, rule, name, picture):
+        save_hero(picture, name)
+        with Editor("art") as editor:
+            reviews = [editor.ask("review", sprites=[each])["reviews"][0] for each in ("hero/run", "hero/idle")]
+        assert [[each["rule"] for each in review["findings"]] for review in reviews] == [[rule], []]
+
     def test_it_can_be_allowed_or_accepted(self, rule, name, picture):
         save_hero(picture, name)
         celmill("check art --strict", status=1)
@@ -145,6 +152,13 @@ class TestAmongSiblings:
         celmill("check art --strict --baseline known.json")
         write("celmill.json", {"art": "art", "sprites": {"hero/run": {"allow": [rule]}}})
         celmill("check --strict")
+
+
+def test_settings_that_paint_or_enlarge_one_sheet_are_meant():
+    save_hero(sheet(walk()))
+    for section in ({"background": "ffffff"}, {"scale": 2}, {"scale": 2, "crop": True}):
+        write("celmill.json", {"art": "art", "sprites": {"hero/run": section}})
+        assert celmill("check").rules == []
 
 
 def test_a_sheet_enlarged_under_godots_regions_is_told_once():

@@ -20,7 +20,9 @@ std::shared_ptr<PictureFile> only_sheet(const SpritePlan& plan) {
 
 SpriteSummary summary_under(const Settings& settings, const CheckedSprite& checked, PictureFile* sheet) {
     SpriteSummary summary = summarise(checked, [&] { return sheet != nullptr ? sheet->first_frame() : Frame(); });
-    summary.is_keyed = settings.read.open.key_color.has_value();
+    const ReadOptions& read = settings.read;
+    summary.states_ground = read.open.key_color || read.background;
+    summary.is_resized |= read.fit || read.scale != Scale();
     return summary;
 }
 

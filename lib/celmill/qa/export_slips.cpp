@@ -50,21 +50,31 @@ int block_side(ImageView picture) {
     return runs[side] >= least_runs ? side : 0;
 }
 
-/// The colour of most of the border of an opaque picture.
-std::optional<Rgba> flat_ground(ImageView picture) {
-    const std::vector<Rgba> border = border_pixels(picture);
-    const Rgba colour = commonest_colour(border);
-    return 5 * std::ranges::count(border, colour) >= 3 * std::ssize(border) ? std::optional(colour) : std::nullopt;
+bool is_usual_key(Rgba colour) {
+    constexpr int tolerance = 3 * 8 * 8;
+    return std::ranges::any_of(std::array{0xFF00FF, 0x00FF00, 0x00FFFF},
+                               [&](int key) { return colour_distance(colour, rgb(key)) <= tolerance; });
 }
 
-void measure_picture(ImageView frame, Rect bounds, PictureSummary& picture) {
-    // An opaque file may have been padded to the size of the others.
-    const bool may_be_opaque = bounds.size() == picture.size || frame.at(0, 0).opaque();
-    const ImageView whole = bounds.size() == picture.size ? frame.part(bounds) : frame;
-    picture.is_clear = !may_be_opaque || !is_all_opaque(whole, 255);
-    if (!picture.is_clear) picture.ground = flat_ground(whole);
+/// The key colour that lies around the figure of an opaque picture; or white or black, which a program leaves when it
+/// drops the alpha channel.
+std::optional<Rgba> flat_ground(ImageView picture) {
+    const int right = picture.w() - 1;
+    const int bottom = picture.h() - 1;
+    const std::vector<Rgba> corners{picture.at(0, 0), picture.at(right, 0), picture.at(0, bottom),
+                                    picture.at(right, bottom)};
+    const Rgba colour = commonest_colour(corners);
+    const std::vector<Rgba> border = border_pixels(picture);
+    const std::ptrdiff_t around = std::ranges::count(border, colour);
+    if (is_usual_key(colour) && 16 * around >= std::ssize(border)) return colour;
+    if ((colour == rgb(0xFFFFFF) || colour == rgb(0)) && 4 * around >= std::ssize(border)) return colour;
+    return {};
+}
 
-    const ImageView art = picture.is_clear ? frame.part(bounds) : whole;
+void measure_picture(ImageView frame, Size unpadded, PictureSummary& picture) {
+    const ImageView art = frame.part(content_bounds(frame));
+    picture.is_clear = (art.size() != unpadded && art.size() != frame.size()) || !is_all_opaque(art, 255);
+    if (!picture.is_clear) picture.ground = flat_ground(art);
     picture.block = block_side(art);
     const Point step{art.w() / (2 * sampled_lines) + 1, art.h() / (2 * sampled_lines) + 1};
     double area = 0;
@@ -78,7 +88,7 @@ void measure_picture(ImageView frame, Rect bounds, PictureSummary& picture) {
     }
     picture.extent = std::sqrt(area);
     // Art in one colour is meant for a 1-bit screen, or is a mask.
-    if (picture.colours.count() < 2) picture.ground.reset();
+    if (picture.colours.count() < 2 && !is_usual_key(picture.ground.value_or(Rgba{}))) picture.ground.reset();
 }
 
 /// Whether the frame is of the same sheet as the one before, or is a file like it.
@@ -103,12 +113,13 @@ PictureSummary summarise_picture(const CheckedSprite& checked, int first, int en
     std::ranges::stable_sort(drawn, {}, [&](int frame) { return checked.figure(frame).area; });
     const int typical = drawn[drawn.size() / 2];
     picture.size = origins[typical].size;
-    measure_picture(sprite.frames.at(typical).pixels, checked.figure(typical).bounds, picture);
+    const Size unpadded = origins[typical].rect.value_or(Rect::at({}, picture.size)).size();
+    measure_picture(sprite.frames.at(typical).pixels, unpadded, picture);
     return picture;
 }
 
-/// Whether art lies on both sides of the rectangle's edge.
-bool cuts_art(const CheckedSprite& checked, ImageView sheet, Rect rect) {
+/// The share of the rectangle's edge that has art on both sides.
+double share_cut(const CheckedSprite& checked, ImageView sheet, Rect rect) {
     int crossings = 0;
     const auto cross = [&](Point inside, Point outside) {
         crossings += sheet.bounds().contains(Rect::at(outside, {1, 1})) &&
@@ -122,19 +133,19 @@ bool cuts_art(const CheckedSprite& checked, ImageView sheet, Rect rect) {
         cross({rect.x, y}, {rect.x - 1, y});
         cross({rect.right() - 1, y}, {rect.right(), y});
     }
-    return 4 * crossings > std::min(rect.w, rect.h);
+    return 0.5 * crossings / (rect.w + rect.h);
 }
 
-/// The share that cut art, of those rectangles that hold some. It is 1 if there are none.
-double share_cutting(const CheckedSprite& checked, ImageView sheet, std::span<const Rect> rects) {
+/// The same on average, of those rectangles that hold art. None if there are none.
+std::optional<double> mean_share_cut(const CheckedSprite& checked, ImageView sheet, std::span<const Rect> rects) {
     int drawn = 0;
-    int cutting = 0;
+    double sum = 0;
     for (std::size_t i = 0; i < rects.size(); i += rects.size() / (2 * sampled_lines) + 1) {
         if (!sheet.bounds().contains(rects[i]) || is_all(sheet.part(rects[i]), checked.background())) continue;
         ++drawn;
-        cutting += cuts_art(checked, sheet, rects[i]);
+        sum += share_cut(checked, sheet, rects[i]);
     }
-    return drawn == 0 ? 1 : 1.0 * cutting / drawn;
+    return drawn == 0 ? std::nullopt : std::optional(sum / drawn);
 }
 
 /// The factor by which a sheet was enlarged after its cells were stated: it is drawn in squares of that side, and the
@@ -145,7 +156,8 @@ std::optional<int> factor_over_cells(const CheckedSprite& checked, ImageView she
     if (block < 2) return {};
     std::vector<Rect> rects;
     for (const FrameOrigin& frame : origin.frames) rects.push_back(frame.rect.value_or(Rect{}));
-    if (share_cutting(checked, sheet, rects) < 0.5) return {};
+    const double cut = mean_share_cut(checked, sheet, rects).value_or(0);
+    if (cut < 0.03) return {};
     for (int factor = 2; factor <= largest_factor; ++factor) {
         if (block % factor != 0) continue;
         // Unity counts from the bottom of the picture.
@@ -158,7 +170,7 @@ std::optional<int> factor_over_cells(const CheckedSprite& checked, ImageView she
                 std::ranges::count_if(enlarged, [&](Rect each) { return sheet.bounds().contains(each); });
             // A grid gains cells with its sheet, but a list of rectangles does not.
             const bool all_fit = fitting * (origin.columns > 0 ? factor * factor : 1) >= std::ssize(rects);
-            if (all_fit && share_cutting(checked, sheet, enlarged) <= 0.25) return factor;
+            if (all_fit && 2 * mean_share_cut(checked, sheet, enlarged).value_or(1) <= cut) return factor;
         }
     }
     return {};
@@ -213,12 +225,6 @@ int factor_over(const PictureSummary& picture, const PictureSummary& other) {
     return is_multiple && is_painted(picture) && is_about(ratio, factor, 1.2) ? factor : 1;
 }
 
-bool is_usual_key(Rgba colour) {
-    constexpr int tolerance = 3 * 8 * 8;
-    return std::ranges::any_of(std::array{0xFF00FF, 0x00FF00, 0x00FFFF},
-                               [&](int key) { return colour_distance(colour, rgb(key)) <= tolerance; });
-}
-
 std::string name_of_picture(const SpriteSummary& sprite, const PictureSummary& picture) {
     if (sprite.pictures.size() == 1) return fmt::format("'{}'", sprite.name);
     return fmt::format("{} of '{}'", without_folder(picture.file), sprite.name);
@@ -227,7 +233,7 @@ std::string name_of_picture(const SpriteSummary& sprite, const PictureSummary& p
 /// `weight` is how many the picture stands for among its siblings.
 std::optional<Diagnostic> find_lost_transparency(const SpriteSummary& sprite, const PictureSummary& picture, int weight,
                                                  std::span<const Sibling> siblings) {
-    if (!picture.ground || sprite.is_keyed || has_word_of(sprite.name, opaque_words)) return {};
+    if (!picture.ground || sprite.states_ground || has_word_of(sprite.name, opaque_words)) return {};
     const Rgba ground = *picture.ground;
     const std::string colour = fmt::format("{:02x}{:02x}{:02x}", ground.r, ground.g, ground.b);
     std::string reason = "a usual key colour";
@@ -239,8 +245,7 @@ std::optional<Diagnostic> find_lost_transparency(const SpriteSummary& sprite, co
             if (is_witness && clear == nullptr) clear = other;
             votes += is_witness ? count : other->is_clear ? 0 : -count;
         }
-        // A program that drops the alpha channel leaves white or black.
-        if (votes < 0 || (ground != rgb(0xFFFFFF) && ground != rgb(0))) return {};
+        if (clear == nullptr || votes < 0) return {};
         reason = fmt::format("but {} is transparent", without_folder(clear->file));
     }
     return warning(Rule::lost_transparency,
@@ -293,7 +298,7 @@ void judge_picture(const SpriteSummary& sprite, const PictureSummary& picture, i
 /// Each picture of a sprite is compared with its others. An animation is also compared with those of its folder.
 void judge_sprite(std::span<const SpriteSummary* const> folder, int index, Diagnostics& findings) {
     const SpriteSummary& sprite = *folder[index];
-    if (sprite.outgrown_cell) return findings.push_back(*sprite.outgrown_cell);
+    if (sprite.outgrown_cell && !sprite.is_resized) return findings.push_back(*sprite.outgrown_cell);
     for (int i = 0; i < count_of(sprite.pictures); ++i) {
         std::vector<Sibling> siblings;
         for_each_sibling(sprite.pictures, i,
@@ -314,11 +319,11 @@ SpriteSummary summarise(const CheckedSprite& checked, const std::function<Frame(
     const Sprite& sprite = checked.sprite;
     const std::vector<FrameOrigin>& origins = sprite.origin.frames;
     SpriteSummary summary{.name = sprite.name, .is_animated = checked.is_animated()};
-    if (origins.empty() || checked.is_stated_not_animated() || sprite.origin.is_reframed || sprite.map) return summary;
+    if (origins.empty() || checked.is_stated_not_animated() || sprite.map) return summary;
 
     Size largest;
     for (const FrameOrigin& origin : origins) largest = enclosing(largest, origin.size);
-    summary.is_resized = largest != sprite.size() || sprite.origin.scale != 1;
+    summary.is_resized = (largest != sprite.size() && !sprite.origin.is_reframed) || sprite.origin.scale != 1;
     const std::set<int> may_be_opaque = frames_allowing(sprite.animations, Rule::lost_transparency);
     const std::set<int> may_be_larger = frames_allowing(sprite.animations, Rule::wrong_scale);
     if (!summary.is_resized && may_be_larger.empty()) summary.outgrown_cell = find_outgrown_cell(checked, read_sheet);
@@ -350,7 +355,7 @@ Diagnostics find_export_slips(std::span<const SpriteSummary> sprites) {
 }
 
 bool depends_on_siblings(const SpriteSummary& sprite) {
-    if (!sprite.is_animated || sprite.pictures.empty() || sprite.outgrown_cell) return false;
+    if (!sprite.is_animated || sprite.pictures.empty()) return false;
     const PictureSummary& picture = main_picture(sprite);
     return picture.ground || picture.block > 1 || is_painted(picture);
 }
