@@ -72,6 +72,7 @@ def test_a_key_colour_needs_no_siblings_but_white_does():
     ("name", "picture"),
     [
         ("tiles_16x16", on(MAGENTA, sheet(walk()))),
+        ("tick", on("#00ff00", walk()[0])),
         ("font_16x16", on(MAGENTA, sheet(walk()))),
         ("run_mask_16x16", on(BLACK, sheet(walk()))),
         ("run_16x16", on(BLACK, sheet(walk([(255, 255, 255, 255)])))),

@@ -19,6 +19,7 @@ namespace {
 
 constexpr int largest_factor = 8;
 constexpr int sampled_lines = 32;
+constexpr int magenta_key = 0xFF00FF;
 
 constexpr std::string_view opaque_words =
     "background backgrounds bg backdrop sky mask masks normal normals n emission specular preview icon";
@@ -50,10 +51,13 @@ int block_side(ImageView picture) {
     return runs[side] >= least_runs ? side : 0;
 }
 
-bool is_usual_key(Rgba colour) {
+bool is_near_key(Rgba colour, int key) {
     constexpr int tolerance = 3 * 8 * 8;
-    return std::ranges::any_of(std::array{0xFF00FF, 0x00FF00, 0x00FFFF},
-                               [&](int key) { return colour_distance(colour, rgb(key)) <= tolerance; });
+    return colour_distance(colour, rgb(key)) <= tolerance;
+}
+
+bool is_usual_key(Rgba colour) {
+    return is_near_key(colour, magenta_key) || is_near_key(colour, 0x00FF00) || is_near_key(colour, 0x00FFFF);
 }
 
 /// The key colour that lies around the figure of an opaque picture; or white or black, which a program leaves when it
@@ -235,6 +239,8 @@ std::optional<Diagnostic> find_lost_transparency(const SpriteSummary& sprite, co
                                                  std::span<const Sibling> siblings) {
     if (!picture.ground || sprite.states_ground || has_word_of(sprite.name, opaque_words)) return {};
     const Rgba ground = *picture.ground;
+    // A still, such as a button, may well be green or cyan.
+    if (!sprite.is_animated && !is_near_key(ground, magenta_key)) return {};
     const std::string colour = fmt::format("{:02x}{:02x}{:02x}", ground.r, ground.g, ground.b);
     std::string reason = "a usual key colour";
     if (!is_usual_key(ground)) {
