@@ -196,7 +196,9 @@ void find_cut_through(CheckedSprite& checked) {
         if (!repeats_elsewhere && (lines.gaps < least_gaps || !are_many(lines.crossed_beside_gaps))) continue;
         const std::vector<int>& cut = repeats_elsewhere ? lines.crossed : lines.crossed_beside_gaps;
         // A wrong cell is wrong all along the sheet. One cut may be an effect that fills two cells.
-        const bool is_one_cut = cut.size() == 1 && (lines.count > 3 || is_engines);
+        // The cells that an engine's clip plays are whole frames, so a figure with room to spare never crosses them.
+        const bool has_room = 2 * lines.gaps >= (across ? sprite.size().w : sprite.size().h);
+        const bool is_one_cut = cut.size() == 1 && (is_engines ? !has_room : lines.count > 3);
         // Art that spans an engine's first cell from edge to edge is drawn to fill its cells.
         const Rect first = checked.figure(0).bounds;
         const bool fills_cells = is_engines && (across ? first.w == sprite.size().w : first.h == sprite.size().h);
