@@ -64,8 +64,8 @@ def shipped(project):
     # An animation that lost its frames is in no sprite, but was shipped all the same.
     broken = defaultdict(set)
     for each in warnings:
-        if each["rule"] in ("missing-frame", "stale-slice") and each not in placed:
-            broken[f"{each['sprite'] or each['file']}: {each['animation'] or each['message']}"].add(each["rule"])
+        if each["rule"] in ("missing-frame", "stale-slice") and each["animation"] and each not in placed:
+            broken[f"{each['sprite'] or each['file']}: {each['animation']}"].add(each["rule"])
     return animations + [Shipped(name, True, rules) for name, rules in broken.items()], warnings
 
 
@@ -167,9 +167,11 @@ def report_shipped(projects, options):
     for is_played, group in grouped(animations, lambda each: each.is_played):
         print("played by a scene or a clip:" if is_played else "other strips, series and files:", end=" ")
         print(share(group, lambda each: each.rules), "warned")
+        print("  by any rule but missing-frame:", share(group, lambda each: each.rules - {"missing-frame"}))
         for rule, count in Counter(rule for each in group for rule in each.rules).most_common():
             print(f"  {rule}: {count}")
     print("all warnings and errors:", dict(Counter(each["rule"] for each in warnings).most_common()))
+    print(f"projects that have any: {len({each['project'] for each in warnings})} of {len(projects)}")
     if options.keep:
         write(options.keep / "warnings.json", warnings)
 
