@@ -6,6 +6,7 @@ from cli.test_engine_sprites import unity_clip, unity_picture
 from detection.labelled import of_corpus
 from islands import measure as islands
 from kinds import measure as kinds
+from support import aseprite
 from support.art import save, save_series, sheet
 from support.tool import as_json, write
 
@@ -81,3 +82,14 @@ def test_kinds_of_real_sheets(corpus):
 def test_islands_of_real_sheets(corpus):
     scores = [score for _, score in islands.scores(of_corpus(corpus))]
     assert sum(scores) >= 0.9 * len(scores) > 0
+
+
+def test_a_gif_says_that_it_loops_but_a_document_does_not():
+    frames = [*walker(), walker()[0]]
+    save("gif/walk.gif", frames[0], save_all=True, append_images=frames[1:], duration=100, loop=0, disposal=2)
+    cels = [(100, [aseprite.cel(0, frame.size, frame.tobytes())]) for frame in frames]
+    cels[0][1].insert(0, aseprite.layer("a"))
+    write("document/walk.aseprite", aseprite.document(frames[0].size, cels))
+    for art, severity in {"gif": "warning", "document": "note"}.items():
+        found = as_json("check", art)["findings"]
+        assert [(each["rule"], each["severity"]) for each in found] == [("loop-seam", severity)]

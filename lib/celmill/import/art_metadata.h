@@ -31,6 +31,7 @@ struct ArtMetadata {
     std::vector<Delay> delays;  ///< one for each frame, if the art times them
     std::optional<Rate> rate;   ///< if the art gives one for all
     int plays = 0;              ///< of an animation of all the frames; 0 is for ever
+    bool states_plays = false;  ///< as a GIF does; a document has no such count
     std::optional<Point> pivot;
     std::vector<Box> boxes;
     std::vector<FrameGeometry> frame_geometry;  ///< empty, or one for each frame

@@ -346,8 +346,7 @@ private:
         const std::vector<int> frames = stated ? *stated : default_frames();
         Animation& animation = sprite_.animations.emplace_back(played(default_animation, frames, options_.defaults));
         animation.authorship.is_made = stated || is_one_run();
-        // A GIF or the like says how often it plays.
-        if (!art_.delays.empty() || art_.plays > 0) animation.authorship.is_mode_stated = true;
+        if (art_.states_plays || art_.plays > 0) animation.authorship.is_mode_stated = true;
         if (options_.overrides.mode || art_.plays == 0) return;
         animation.mode = Mode::loop;
         if (!stop_after(animation, art_.plays)) report_as_loop(animation.name, art_.plays);

@@ -25,6 +25,7 @@ void add_own_metadata(SpritePlan& plan, Diagnostics& diagnostics) {
     if (picture->clip.count > 1 || picture->is_document) {
         metadata.delays = picture->clip.delays;
         metadata.plays = picture->clip.plays;
+        metadata.states_plays = !picture->is_document;
     }
     metadata.tags = picture->tags;
     metadata.pivot = first_of(picture->pivot, metadata.pivot);

@@ -157,7 +157,8 @@ TEST(BlankFrame, FlickerIsANoteButNotInAWalk) {
 }
 
 TEST(BlankFrame, EffectThatDiesAwayAndStartsAgainIsANote) {
-    EXPECT_THAT(severities_in(looping(drawn({".#####."}), drawn({"...#..."}), drawn({"......."}), drawn({".##o##."}))),
+    EXPECT_THAT(severities_in(looping(drawn({".#########."}), drawn({".....#....."}), drawn({"..........."}),
+                                      drawn({".####o####."}))),
                 ElementsAre(Severity::note));
 }
 
@@ -168,6 +169,12 @@ TEST(BlankFrame, ListedTwiceOrInAnEffectThatNothingPlaysIsANote) {
     EXPECT_THAT(severities_in(sprite), ElementsAre(Severity::warning));
     sprite.animations[0].authorship.is_mode_stated = false;
     EXPECT_THAT(severities_in(sprite), ElementsAre(Severity::note));
+}
+
+TEST(BlankFrame, FigureThatFillsItsFrameIsNoLayer) {
+    Sprite sprite = looping(drawn({"##"}), drawn({".."}), drawn({"#o"}));
+    sprite.name = "catch_sword";
+    EXPECT_THAT(severities_in(sprite), ElementsAre(Severity::warning));
 }
 
 TEST(Check, LayerMayBeHiddenOrHoldStill) {

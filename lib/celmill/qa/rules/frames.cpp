@@ -48,6 +48,12 @@ std::vector<Repeat> repeats_in(const CheckedSprite& checked, std::span<const int
     return repeats;
 }
 
+/// A layer leaves room in its frames for the body, unlike a hero who is named for the sword that he holds.
+bool is_of_layer(const CheckedSprite& checked, std::span<const int> frames) {
+    const auto is_small = [&](int frame) { return 10 * checked.figure(frame).area < checked.sprite.size().area(); };
+    return is_layer(checked.sprite) && std::ranges::all_of(frames, is_small);
+}
+
 /// Whether its name or its folders say that it is an effect or a weapon's, which may flicker.
 bool is_among_effects(const Sprite& sprite) {
     const std::vector<std::string> own = words_in_name(sprite.name);
@@ -77,7 +83,7 @@ void find_blank_frames(CheckedSprite& checked, const Animation& animation) {
                                std::ranges::count_if(frames, is_drawn) < (activity == Activity::steady ? 1 : 2);
     // One picture that goes off and on again and again is a cursor, or a hurt hero.
     const bool flickers = gaps.size() > 1 && count_pictures(checked, frames) == 2;
-    const bool may_be_hidden = is_layer(checked.sprite) || (!is_mode_stated && is_among_effects(checked.sprite));
+    const bool may_be_hidden = is_of_layer(checked, frames) || (!is_mode_stated && is_among_effects(checked.sprite));
     std::map<int, int> listed;
     for (const int frame : frames) ++listed[frame];
     const Rgba ground = checked.background();
@@ -91,7 +97,7 @@ void find_blank_frames(CheckedSprite& checked, const Animation& animation) {
         // A frame of faint pixels, or of a plain colour such as water's, is still a picture.
         const bool is_empty = checked.figure(frames[at]).is_flat && ground.r == ground.g && ground.g == ground.b;
         // An effect may die away and start again, and a frame that is listed twice is meant.
-        const bool is_sudden = !flickers && 4 * beside >= largest && listed.at(frames[at]) == 1;
+        const bool is_sudden = !flickers && 8 * beside >= largest && listed.at(frames[at]) == 1;
         const bool is_sure =
             activity == Activity::steady || (is_empty && is_sudden && (!is_at_an_end || is_mode_stated));
         checked.report_picture(
@@ -105,7 +111,7 @@ void find_repeated_frames(CheckedSprite& checked, const Animation& animation) {
     const std::vector<int> frames = animation.frames();
     const std::vector<Repeat> repeats = repeats_in(checked, frames);
     // With several repeats, the artist has timed the poses by copying them.
-    if (repeats.size() != 1 || is_layer(checked.sprite)) return;
+    if (repeats.size() != 1 || is_of_layer(checked, frames)) return;
     const auto [first, last] = repeats[0];
     // A note, since nothing tells a copy made by mistake from one that holds a pose, and shipped art has many of those.
     checked.report_picture(
@@ -127,7 +133,7 @@ void find_loop_seam(CheckedSprite& checked, const Animation& animation) {
     // A pose that is already held, by its time or by repeating it, does not stutter.
     const int shortest = std::ranges::min(animation.holds());
     if (animation.entries[0].hold >= 2 * shortest || animation.entries[last].hold >= 2 * shortest) return;
-    if (checked.same_picture(frames[last - 1], frames[last]) || is_layer(checked.sprite)) return;
+    if (checked.same_picture(frames[last - 1], frames[last]) || is_of_layer(checked, frames)) return;
     const bool holds_other_poses = !repeats_in(checked, frames).empty();
     // An idle may rest between two rounds, and an action ends in the pose that it started from.
     const bool is_sure = is_continuous(checked.sprite, animation)
