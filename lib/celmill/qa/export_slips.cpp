@@ -70,9 +70,10 @@ std::optional<Rgba> flat_ground(ImageView picture) {
     const Rgba colour = commonest_colour(corners);
     const std::vector<Rgba> border = border_pixels(picture);
     const std::ptrdiff_t around = std::ranges::count(border, colour);
-    if (is_usual_key(colour) && 16 * around >= std::ssize(border)) return colour;
-    if ((colour == rgb(0xFFFFFF) || colour == rgb(0)) && 4 * around >= std::ssize(border)) return colour;
-    return {};
+    // Black is also the colour of outlines, so it takes the most.
+    const int least_percent = is_usual_key(colour) ? 6 : colour == rgb(0xFFFFFF) ? 20 : 75;
+    const bool may_be_ground = is_usual_key(colour) || colour == rgb(0xFFFFFF) || colour == rgb(0);
+    return may_be_ground && 100 * around >= least_percent * std::ssize(border) ? std::optional(colour) : std::nullopt;
 }
 
 void measure_picture(ImageView frame, Size unpadded, PictureSummary& picture) {
@@ -91,8 +92,9 @@ void measure_picture(ImageView frame, Size unpadded, PictureSummary& picture) {
         }
     }
     picture.extent = std::sqrt(area);
-    // Art in one colour is meant for a 1-bit screen, or is a mask.
-    if (picture.colours.count() < 2 && !is_usual_key(picture.ground.value_or(Rgba{}))) picture.ground.reset();
+    // Art in black and white is meant for a 1-bit screen, or is a mask.
+    const bool is_one_bit = picture.colours.count() == 1 && (picture.colours[0x000] || picture.colours[0xFFF]);
+    if (is_one_bit && !is_usual_key(picture.ground.value_or(Rgba{}))) picture.ground.reset();
 }
 
 /// Whether the frame is of the same sheet as the one before, or is a file like it.
@@ -239,15 +241,16 @@ std::optional<Diagnostic> find_lost_transparency(const SpriteSummary& sprite, co
                                                  std::span<const Sibling> siblings) {
     if (!picture.ground || sprite.states_ground || has_word_of(sprite.name, opaque_words)) return {};
     const Rgba ground = *picture.ground;
-    // A still, such as a button, may well be green or cyan.
-    if (!sprite.is_animated && !is_near_key(ground, magenta_key)) return {};
     const std::string colour = fmt::format("{:02x}{:02x}{:02x}", ground.r, ground.g, ground.b);
     std::string reason = "a usual key colour";
-    if (!is_usual_key(ground)) {
+    // A still, such as a button, may well be green or cyan.
+    if (!(sprite.is_animated ? is_usual_key(ground) : is_near_key(ground, magenta_key))) {
         const PictureSummary* clear = nullptr;
         int votes = -weight;
         for (const auto [other, count] : siblings) {
-            const bool is_witness = other->is_clear && is_about(picture.extent, other->extent, 2);
+            // Effects are often drawn on black, to be added to the screen.
+            const bool is_alike = share_colours(picture, *other) && is_about(picture.extent, other->extent, 2);
+            const bool is_witness = other->is_clear && (is_alike || (ground != rgb(0) && sprite.is_animated));
             if (is_witness && clear == nullptr) clear = other;
             votes += is_witness ? count : other->is_clear ? 0 : -count;
         }
@@ -261,11 +264,12 @@ std::optional<Diagnostic> find_lost_transparency(const SpriteSummary& sprite, co
 
 std::optional<Diagnostic> find_wrong_scale(const SpriteSummary& sprite, const PictureSummary& picture, int weight,
                                            std::span<const Sibling> siblings) {
-    if (sprite.is_resized || has_word_of(sprite.name, enlarged_words)) return {};
+    if (!sprite.is_animated || sprite.is_resized || has_word_of(sprite.name, enlarged_words)) return {};
     const PictureSummary* smaller = nullptr;
     int factor = 1;
     int votes = -weight;
     for (const auto [other, count] : siblings) {
+        if (!share_colours(picture, *other)) continue;
         const int own = factor_over(picture, *other);
         if (own > 1 && smaller == nullptr) {
             smaller = other;
@@ -288,7 +292,7 @@ const PictureSummary& main_picture(const SpriteSummary& sprite) {
 void judge_picture(const SpriteSummary& sprite, const PictureSummary& picture, int weight,
                    std::vector<Sibling> siblings, Diagnostics& findings) {
     std::erase_if(siblings, [&](Sibling each) {
-        return each.picture->file == picture.file || !share_colours(picture, *each.picture) ||
+        return each.picture->file == picture.file ||
                Path(each.picture->file).extension() != Path(picture.file).extension();
     });
     for (const auto find : {find_lost_transparency, find_wrong_scale}) {
@@ -333,7 +337,8 @@ SpriteSummary summarise(const CheckedSprite& checked, const std::function<Frame(
     const std::set<int> may_be_opaque = frames_allowing(sprite.animations, Rule::lost_transparency);
     const std::set<int> may_be_larger = frames_allowing(sprite.animations, Rule::wrong_scale);
     if (!summary.is_resized && may_be_larger.empty()) summary.outgrown_cell = find_outgrown_cell(checked, read_sheet);
-    if (!summary.is_animated && origins.size() > 1) return summary;
+    // One opaque file makes a series look like a set, so any series is judged.
+    if (!summary.is_animated && origins.size() > 1 && sprite.origin.cell_from != CellFrom::series) return summary;
 
     for (int first = 0, end = 1; first < count_of(origins); first = end++) {
         while (end < count_of(origins) && continues_picture(checked, end)) ++end;
