@@ -1,5 +1,5 @@
-// Looks for one frame whose drawing is out of the place that the rest of its loop holds, and judges whether the artist
-// can have meant it. tests/qa/measure.py measures what the thresholds here give.
+// Looks for one frame whose drawing has slipped: it matches the frames near it far better once it is moved back.
+// tests/qa/measure.py measures what the thresholds here give.
 
 #include <algorithm>
 #include <cmath>
@@ -38,8 +38,8 @@ public:
     /// may have cut it off.
     Alignment aligned_with(const SampledFigure& other) const;
 
-    /// From 0 to 1, how alike `area` of this frame is to `other` when that is moved by `offset`.
-    double likeness_within(Rect area, const SampledFigure& other, Point offset) const;
+    /// How much of the figures coincides when `other` is moved by `offset`.
+    double likeness_at(const SampledFigure& other, Point offset) const;
 
 private:
     /// Of the samples, moved by some offset and laid over another frame.
@@ -49,19 +49,12 @@ private:
     };
 
     Overlap overlap_with(ImageView pixels, Point offset) const;
-    double likeness_at(const SampledFigure& other, Point offset) const;
 
     Frame frame_;
     const Figure* figure_;
     Rgba background_;
     std::vector<Point> samples_;
 };
-
-/// Both pixels are drawn.
-double pixel_likeness(Rgba a, Rgba b) {
-    constexpr int near_colour = 3 * 16 * 16;
-    return colour_distance(a, b) <= near_colour ? 1 : 0.5;
-}
 
 SampledFigure::SampledFigure(Frame frame, const Figure& figure, Rgba background)
     : frame_(std::move(frame)), figure_(&figure), background_(background) {
@@ -76,6 +69,7 @@ SampledFigure::SampledFigure(Frame frame, const Figure& figure, Rgba background)
 }
 
 SampledFigure::Overlap SampledFigure::overlap_with(ImageView pixels, Point offset) const {
+    constexpr int near_colour = 3 * 16 * 16;
     Overlap overlap;
     for (const Point sample : samples_) {
         const Point at{sample.x + offset.x, sample.y + offset.y};
@@ -83,7 +77,7 @@ SampledFigure::Overlap SampledFigure::overlap_with(ImageView pixels, Point offse
         ++overlap.inside;
         const Rgba there = pixels.at(at.x, at.y);
         if (!stands_out(there, background_)) continue;
-        overlap.alike += pixel_likeness(there, frame_.pixels.at(sample.x, sample.y));
+        overlap.alike += colour_distance(there, frame_.pixels.at(sample.x, sample.y)) <= near_colour ? 1 : 0.5;
     }
     return overlap;
 }
@@ -94,21 +88,6 @@ double SampledFigure::likeness_at(const SampledFigure& other, Point offset) cons
     const Overlap others = other.overlap_with(frame_.pixels, offset);
     return std::min(own.alike / count_of(samples_),
                     others.alike / std::max<double>(others.inside, least_visible * count_of(other.samples_)));
-}
-
-double SampledFigure::likeness_within(Rect area, const SampledFigure& other, Point offset) const {
-    const Rect shared = intersection(area, Rect::at(offset, other.frame_.pixels.size()));
-    double alike = 0;
-    double drawn = 0;
-    for (int y = shared.y; y < shared.bottom(); ++y) {
-        for (int x = shared.x; x < shared.right(); ++x) {
-            const Rgba own = frame_.pixels.at(x, y);
-            const Rgba others = other.frame_.pixels.at(x - offset.x, y - offset.y);
-            if (stands_out(own, background_) || stands_out(others, background_)) ++drawn;
-            if (stands_out(own, background_) && stands_out(others, background_)) alike += pixel_likeness(own, others);
-        }
-    }
-    return alike / std::max(1.0, drawn);
 }
 
 SampledFigure::Alignment SampledFigure::aligned_with(const SampledFigure& other) const {
@@ -141,29 +120,16 @@ struct NearbyFrame {
     Point travel;
 };
 
-/// How a frame's figure lies against those of the frames near it. Lengths are in pixels, along the axis of the move.
-struct Displacement {
-    Point offset;
-    double distance = 0;
-    double figure_size = 0;
-    double others_spread = 0;       ///< how far the others are from each other
-    double likeness = 0;            ///< to the one that it is most like, once aligned
-    bool is_cut_off = false;        ///< it runs into the cell's edge, as a crouch seems to do too
-    bool others_are_moved = false;  ///< they are one drawing in several places, as a weapon in a hand is
-};
-
-double median_of_sorted(std::span<const double> sorted) {
-    return sorted.empty() ? 0 : (sorted[sorted.size() / 2] + sorted[(sorted.size() - 1) / 2]) / 2;
-}
-
-/// One length for each of the other frames.
+/// One length for each of several frames.
 class Lengths {
 public:
     void add(double length) { sorted_.insert(std::ranges::upper_bound(sorted_, length), length); }
 
     double least() const { return sorted_.front(); }
     double spread() const { return sorted_.back() - sorted_.front(); }
-    double median() const { return median_of_sorted(sorted_); }
+    double median() const {
+        return sorted_.empty() ? 0 : (sorted_[sorted_.size() / 2] + sorted_[(sorted_.size() - 1) / 2]) / 2;
+    }
 
 private:
     std::vector<double> sorted_;
@@ -178,13 +144,6 @@ struct Heading {
     double aside(double x, double y) const { return across ? y : x; }
     double front(Rect box) const { return std::max(along(box.x, box.y), along(box.right(), box.bottom())); }
     double back(Rect box) const { return std::min(along(box.x, box.y), along(box.right(), box.bottom())); }
-
-    /// The foremost eighth of the box.
-    Rect front_part(Rect box) const {
-        const int depth = divide_up(across ? box.w : box.h, 8);
-        return across ? Rect{sign < 0 ? box.x : box.right() - depth, box.y, depth, box.h}
-                      : Rect{box.x, sign < 0 ? box.y : box.bottom() - depth, box.w, depth};
-    }
 };
 
 Heading heading_of(const CheckedSprite& checked, const Figure& figure, std::span<const NearbyFrame> others) {
@@ -198,63 +157,26 @@ Heading heading_of(const CheckedSprite& checked, const Figure& figure, std::span
     return {across, (across ? x : y).median() < 0 ? -1 : 1};
 }
 
-/// How far the parts of a figure are ahead of those of the others, from their measurements alone.
+/// How far a figure is ahead of another, from their measurements alone.
 struct Lead {
-    Lengths centre;
-    Lengths centre_aside;
-    Lengths front;
-    Lengths back;
-    Lengths size;
+    double centre = 0;
+    double edges = 0;  ///< the less of the two, since a bob, a lean or a squash leaves one edge where it was
+    double other_size = 0;
 };
 
-Lead lead_of(const CheckedSprite& checked, const Figure& figure, std::span<const NearbyFrame> others, Heading way) {
-    Lead lead;
-    for (const auto& [frame, travel] : others) {
-        const Figure& other = checked.figure(frame);
-        const double x = figure.centre_x - other.centre_x - travel.x;
-        const double y = figure.centre_y - other.centre_y - travel.y;
-        const Rect box = Rect::at({other.bounds.x + travel.x, other.bounds.y + travel.y}, other.bounds.size());
-        lead.centre.add(way.along(x, y));
-        lead.centre_aside.add(way.aside(x, y));
-        lead.front.add(way.front(figure.bounds) - way.front(box));
-        lead.back.add(way.back(figure.bounds) - way.back(box));
-        lead.size.add(std::min(way.front(box) - way.back(box), std::sqrt(static_cast<double>(box.size().area()))));
-    }
-    return lead;
+Lead lead_of(const CheckedSprite& checked, const Figure& figure, NearbyFrame nearby, Heading way) {
+    const Figure& other = checked.figure(nearby.frame);
+    const double travel = way.along(nearby.travel.x, nearby.travel.y);
+    const double front = way.front(figure.bounds) - way.front(other.bounds);
+    const double back = way.back(figure.bounds) - way.back(other.bounds);
+    const bool is_cut_off = way.front(figure.bounds) == way.front(Rect::at({}, checked.sprite.size()));
+    return {.centre = way.along(figure.centre_x - other.centre_x, figure.centre_y - other.centre_y) - travel,
+            .edges = (is_cut_off ? back : std::min(front, back)) - travel,
+            .other_size = std::min(way.front(other.bounds) - way.back(other.bounds),
+                                   std::sqrt(static_cast<double>(other.bounds.size().area())))};
 }
 
-/// The result of aligning a figure with each of the others.
-struct Overlay {
-    Lengths along;
-    Lengths aside;
-    double likeness = 0;       ///< the greatest
-    bool front_stays = false;  ///< what lies at the cell's edge is more like the others' unmoved: the feet of a crouch
-};
-
-Overlay overlay_of(const CheckedSprite& checked, int frame, std::span<const NearbyFrame> others, Heading way,
-                   bool is_at_edge) {
-    const auto sampled = [&](int index) {
-        return SampledFigure(checked.sprite.frames.at(index), checked.figure(index), checked.background());
-    };
-    const SampledFigure own = sampled(frame);
-    const Rect front = way.front_part(checked.figure(frame).bounds);
-    Overlay overlay;
-    double front_moved = 0;
-    double front_unmoved = 0;
-    for (const auto& [index, travel] : others) {
-        const SampledFigure other = sampled(index);
-        const auto [offset, likeness] = own.aligned_with(other);
-        overlay.along.add(way.along(offset.x - travel.x, offset.y - travel.y));
-        overlay.aside.add(way.aside(offset.x - travel.x, offset.y - travel.y));
-        overlay.likeness = std::max(overlay.likeness, likeness);
-        if (!is_at_edge) continue;
-        front_moved = std::max(front_moved, own.likeness_within(front, other, offset));
-        front_unmoved = std::max(front_unmoved, own.likeness_within(front, other, {}));
-    }
-    overlay.front_stays = front_unmoved > front_moved;
-    return overlay;
-}
-
+/// As a weapon in a hand is.
 bool are_one_drawing_moved(const CheckedSprite& checked, std::span<const NearbyFrame> others) {
     const Figure& first = checked.figure(others[0].frame);
     bool is_moved = false;
@@ -266,50 +188,64 @@ bool are_one_drawing_moved(const CheckedSprite& checked, std::span<const NearbyF
     return is_moved;
 }
 
-/// Empty unless the whole figure, its centre and both its edges, lies to one side of all of `others`, which hold their
-/// place. A bob, a lean or a squash leaves one edge where it was. No frame may be empty.
+/// How a frame's figure lies against those of the frames near it. Lengths are in pixels, along the axis of the move.
+struct Displacement {
+    Point offset;
+    double distance = 0;
+    double others_spread = 0;
+    double likeness = 0;  ///< to the one that it is most like, once aligned
+    bool is_far = false;  ///< for its size, and moving it back makes it far more like the others
+    bool is_shrunk = false;
+};
+
+/// Empty unless the whole figure lies well to one side of all of `others`. No frame may be empty.
 std::optional<Displacement> displacement_of(const CheckedSprite& checked, int frame,
                                             std::span<const NearbyFrame> others) {
     const Figure& figure = checked.figure(frame);
     const Heading way = heading_of(checked, figure, others);
-    const Lead lead = lead_of(checked, figure, others, way);
-    const bool is_at_edge = way.front(figure.bounds) == way.front(Rect::at({}, checked.sprite.size()));
-    const double edges = is_at_edge ? lead.back.median() : std::min(lead.back.median(), lead.front.median());
-    // However a figure bobs, its feet keep to the ground, so they tell best how far up or down it is.
-    const Lengths& feet = way.sign < 0 ? lead.back : lead.front;
-    const bool leaves_the_ground = !way.across && feet.least() >= 2 && 5 * feet.spread() <= feet.least() &&
-                                   edges >= 0 && lead.centre.median() >= 0.35 * feet.median();
-    const bool may_have_moved =
-        edges >= 1 && lead.centre.least() >= 1 && lead.centre.spread() <= 1.5 * lead.centre.median();
-    if (!leaves_the_ground && !may_have_moved) return {};
-
-    const auto [along, aside, likeness, front_stays] = overlay_of(checked, frame, others, way, is_at_edge);
-    // Limbs mislead the alignment and the centre in different frames, so the steadier of the two counts.
-    double spread = std::min(along.spread(), lead.centre.spread());
-    const double spread_aside = std::min(aside.spread(), lead.centre_aside.spread());
-    double distance = along.median();
-    const bool is_cut_off = is_at_edge && lead.front.median() < 0.75 * distance;
-    if (leaves_the_ground && distance >= 0.35 * feet.median()) {
-        distance = feet.median();
-        spread = feet.spread();
-    } else {
-        const bool has_all_moved = edges >= (way.across ? 0.25 : 0.5) * distance && !(is_cut_off && front_stays) &&
-                                   lead.centre.median() >= (is_cut_off ? 0.35 : 0.6) * distance;
-        const bool is_apart = std::max(along.least(), lead.centre.least()) >= 0.6 * distance;
-        // Sound figures go up and down far more than from side to side.
-        if (!has_all_moved || !is_apart || spread > (way.across ? 0.7 : 0.4) * distance) return {};
+    Lengths sizes;
+    Lengths areas;
+    for (const NearbyFrame nearby : others) {
+        const Lead lead = lead_of(checked, figure, nearby, way);
+        if (lead.centre < 1 || lead.centre + lead.edges < 1) return {};
+        sizes.add(lead.other_size);
+        areas.add(static_cast<double>(checked.figure(nearby.frame).area));
     }
-    if (spread_aside > 1.25 * distance) return {};
+
+    const auto sampled = [&](int index) {
+        return SampledFigure(checked.sprite.frames.at(index), checked.figure(index), checked.background());
+    };
+    const SampledFigure own = sampled(frame);
+    Lengths along;
+    Lengths aside;
+    Lengths whole;
+    double likeness = 0;
+    double gain = 0;
+    for (const NearbyFrame nearby : others) {
+        const SampledFigure other = sampled(nearby.frame);
+        const SampledFigure::Alignment aligned = own.aligned_with(other);
+        const Point offset{aligned.offset.x - nearby.travel.x, aligned.offset.y - nearby.travel.y};
+        const Lead lead = lead_of(checked, figure, nearby, way);
+        along.add(way.along(offset.x, offset.y));
+        aside.add(way.aside(offset.x, offset.y));
+        // Limbs mislead the alignment, the centre and the edges in different frames, so the middle one counts.
+        const auto [low, high] = std::minmax(lead.centre, lead.edges);
+        whole.add(std::clamp(way.along(offset.x, offset.y), low, high));
+        likeness = std::max(likeness, aligned.likeness);
+        gain = std::max(gain, aligned.likeness - own.likeness_at(other, nearby.travel));
+    }
+    const double distance = std::max(along.median(), whole.median());
+    // The frames before and after a hop or a swing go part of its way.
+    if (whole.least() < 0.55 * distance) return {};
 
     const int ahead = way.sign * static_cast<int>(std::lround(distance));
     const int beside = std::abs(aside.median()) < 2 ? 0 : static_cast<int>(std::lround(aside.median()));
     return Displacement{.offset = way.across ? Point{ahead, beside} : Point{beside, ahead},
                         .distance = distance,
-                        .figure_size = lead.size.median(),
-                        .others_spread = std::max(spread, spread_aside),
+                        .others_spread = std::max(along.spread(), aside.spread()),
                         .likeness = likeness,
-                        .is_cut_off = is_cut_off,
-                        .others_are_moved = are_one_drawing_moved(checked, others)};
+                        .is_far = 6 * distance > sizes.median() && gain >= 0.22,
+                        .is_shrunk = static_cast<double>(figure.area) < 0.6 * areas.median()};
 }
 
 /// A run of entries that show one picture.
@@ -369,20 +305,19 @@ std::vector<NearbyFrame> frames_near(const CheckedSprite& checked, std::span<con
 }
 
 /// Empty for a move that is small enough to be part of the pose.
-std::optional<Severity> judge_move(const Displacement& move, int other_pictures, Activity activity) {
+std::optional<Severity> judge_move(const CheckedSprite& checked, std::span<const NearbyFrame> others, Activity activity,
+                                   const Displacement& move) {
+    const bool is_steady = activity == Activity::steady;
     const bool is_same_drawing = move.likeness >= 0.9;
-    const int doubts = (other_pictures == 1) + move.is_cut_off;
-    const bool is_far = move.distance >= (doubts == 0 ? 3 : 3.5) && 5 * move.distance > move.figure_size;
+    // The less that the name and the other frames tell, the longer the move and the more alike the drawings must be.
+    const bool has_slipped = move.is_far && move.distance >= (is_steady && others.size() >= 3 ? 3 : 3.5) &&
+                             (move.likeness >= 0.75 || (is_steady && (others.size() >= 3 || !move.is_shrunk)));
     const bool leaves_a_still_figure =
-        is_same_drawing && other_pictures >= 3 && move.others_spread < 0.5 && move.distance >= 2;
-    if (!is_far && !leaves_a_still_figure) return {};
-
-    // The less that the name and the other frames tell, the more alike the drawings must be.
-    if (move.likeness < (activity == Activity::steady ? 0.35 : 0.6) + 0.1 * doubts) return {};
-    const bool may_be_style = activity == Activity::action || move.distance < 3 ||
-                              (move.others_are_moved && move.distance < 3.5 * move.others_spread);
-    if (!may_be_style) return Severity::warning;
-    return is_same_drawing && !move.others_are_moved ? std::optional(Severity::note) : std::nullopt;
+        is_same_drawing && others.size() >= 3 && move.others_spread == 0 && move.distance >= 2;
+    if (!has_slipped && !leaves_a_still_figure) return {};
+    if (are_one_drawing_moved(checked, others) && move.distance < 2 * move.others_spread) return {};
+    if (activity != Activity::action && move.distance >= 3) return Severity::warning;
+    return is_same_drawing ? std::optional(Severity::note) : std::nullopt;
 }
 
 struct Jump {
@@ -395,24 +330,24 @@ struct Jump {
 
 /// The median of the centres of a sprite's figures.
 std::pair<double, double> usual_centre(const CheckedSprite& checked) {
-    std::vector<double> x;
-    std::vector<double> y;
-    for (int frame = 0; frame < checked.sprite.frames.count(); ++frame) {
+    Lengths x;
+    Lengths y;
+    // A few dozen frames tell as well as all of them.
+    const int step = checked.sprite.frames.count() / 64 + 1;
+    for (int frame = 0; frame < checked.sprite.frames.count(); frame += step) {
         if (checked.figure(frame).area == 0) continue;
-        x.push_back(checked.figure(frame).centre_x);
-        y.push_back(checked.figure(frame).centre_y);
+        x.add(checked.figure(frame).centre_x);
+        y.add(checked.figure(frame).centre_y);
     }
-    std::ranges::sort(x);
-    std::ranges::sort(y);
-    return {median_of_sorted(x), median_of_sorted(y)};
+    return {x.median(), y.median()};
 }
 
 class JumpFinder {
 public:
     explicit JumpFinder(const CheckedSprite& checked) : checked_(checked), usual_centre_(usual_centre(checked)) {}
 
-    std::vector<Jump> jumps_in(const Animation& animation, std::span<const int> frames) const {
-        const std::vector<Pose> poses = poses_of(checked_, frames);
+    std::vector<Jump> jumps_in(const Animation& animation) const {
+        const std::vector<Pose> poses = poses_of(checked_, animation.frames());
         const Activity activity = activity_of(checked_.sprite, animation);
         std::vector<Jump> jumps;
         std::set<int> judged;
@@ -428,7 +363,7 @@ public:
             if (others.empty() || copies > 2) continue;
             const std::optional<Displacement> move = displacement_of(checked_, frame, others);
             const std::optional<Severity> severity =
-                move ? judge_move(*move, count_of(others), activity) : std::nullopt;
+                move ? judge_move(checked_, others, activity, *move) : std::nullopt;
             if (move && severity) jumps.push_back({&animation, frame, at, move->offset, *severity});
         }
         // Two pictures that were each copied to take turns are a rhythm, as a weapon's in a walk is.
@@ -452,7 +387,7 @@ private:
     std::pair<double, double> usual_centre_;
 };
 
-/// A jump of one length at one moment of three animations, or rows, is drawn on purpose.
+/// A jump of one length at one moment of three animations is drawn on purpose.
 void drop_repeated_jumps(std::vector<Jump>& jumps) {
     const auto kind = [](const Jump& jump) {
         return std::tuple{jump.pose, std::abs(jump.offset.x), std::abs(jump.offset.y)};
@@ -472,12 +407,10 @@ std::string offset_text(Point offset) {
 }  // namespace
 
 void find_jitter(CheckedSprite& checked) {
-    if (!checked.is_animated()) return;
     const JumpFinder finder(checked);
     std::vector<Jump> jumps;
     for (const Animation& animation : checked.sprite.animations) {
-        for (const std::vector<int>& frames : checked.sequences(animation))
-            append(jumps, finder.jumps_in(animation, frames));
+        if (checked.is_judged(animation)) append(jumps, finder.jumps_in(animation));
     }
     drop_repeated_jumps(jumps);
     for (const Jump& jump : jumps) {

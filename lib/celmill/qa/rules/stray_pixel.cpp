@@ -11,20 +11,13 @@
 namespace celmill {
 namespace {
 
-bool is_beside(Point a, Point b) {
-    return std::abs(a.x - b.x) <= 1 && std::abs(a.y - b.y) <= 1;
-}
-
-/// Whether the frame has about that colour anywhere but in the speck at `speck`, if that is in it.
-bool has_colour_elsewhere(const CheckedSprite& checked, ImageView frame, Rect bounds, Rgba colour,
-                          std::optional<Point> speck) {
-    constexpr int near_colour = 3 * 24 * 24;
-    for (int y = bounds.y; y < bounds.bottom(); ++y) {
-        for (int x = bounds.x; x < bounds.right(); ++x) {
-            const Rgba pixel = frame.at(x, y);
-            if (checked.is_drawn(pixel) && colour_distance(pixel, colour) <= near_colour &&
-                !(speck && is_beside({x, y}, *speck)))
-                return true;
+/// Whether `is_wanted` holds for a drawn pixel within `reach` of the speck. In its own frame, the speck does not count.
+bool has_near(const CheckedSprite& checked, ImageView frame, bool is_own, Point speck, int reach, auto is_wanted) {
+    const Rect area = intersection(frame.bounds(), {speck.x - reach, speck.y - reach, 2 * reach + 1, 2 * reach + 1});
+    for (int y = area.y; y < area.bottom(); ++y) {
+        for (int x = area.x; x < area.right(); ++x) {
+            const bool is_speck = is_own && std::abs(x - speck.x) <= 1 && std::abs(y - speck.y) <= 1;
+            if (!is_speck && checked.is_drawn(frame.at(x, y)) && is_wanted(frame.at(x, y))) return true;
         }
     }
     return false;
@@ -52,14 +45,17 @@ public:
 
     /// Empty if the speck is part of the art.
     std::optional<Severity> judge(Point speck) const {
-        const auto is_drawn_in = [&](int i) { return checked_.is_drawn(frames_[i].pixels.at(speck.x, speck.y)); };
-        if (is_drawn_in(1) || is_drawn_in(2)) return {};
+        constexpr int near_colour = 3 * 24 * 24;
         const Rgba colour = frames_[0].pixels.at(speck.x, speck.y);
-        const bool is_in_palette = std::ranges::any_of(std::array{0, 1, 2}, [&](int i) {
-            return has_colour_elsewhere(checked_, frames_[i].pixels, figure(i).bounds, colour,
-                                        i == 0 ? std::optional(speck) : std::nullopt);
-        });
-        if (is_in_palette && is_among_particles()) return {};
+        const auto is_within = [&](int reach, auto is_wanted) {
+            return std::ranges::any_of(std::array{0, 1, 2}, [&](int i) {
+                return has_near(checked_, frames_[i].pixels, i == 0, speck, reach, is_wanted);
+            });
+        };
+        const auto is_alike = [&](Rgba pixel) { return colour_distance(pixel, colour) <= near_colour; };
+        // A spark comes from something, or turns into something, that is near it. A slip lies anywhere.
+        if (is_within(4, [](Rgba /*any*/) { return true; })) return {};
+        if (is_within(16, is_alike) && is_among_particles()) return {};
         // A faint one hardly shows, though it widens a trimmed frame.
         return colour.opaque() ? Severity::warning : Severity::note;
     }
@@ -92,24 +88,23 @@ int other_frame_beside(std::span<const int> frames, int at, int way) {
 void find_stray_pixels(CheckedSprite& checked, const Animation& animation) {
     constexpr int least_figure = 3 * largest_speck;
     std::set<int> judged;
-    for (const std::vector<int>& frames : checked.sequences(animation)) {
-        for (int i = 0; i < count_of(frames); ++i) {
-            const int frame = frames[i];
-            const Figure& figure = checked.figure(frame);
-            // Sparks and dust come in numbers.
-            if (figure.specks.empty() || count_of(figure.specks) == most_specks || figure.area < least_figure ||
-                !judged.insert(frame).second)
-                continue;
-            const SpeckJudge judge(checked, frame, other_frame_beside(frames, i, -1), other_frame_beside(frames, i, 1));
-            for (const Point speck : figure.specks) {
-                const std::optional<Severity> severity = judge.judge(speck);
-                if (!severity) continue;
-                checked.report_picture(animation, frame, *severity,
-                                       fmt::format("frame {} of {} has a {}speck at {},{} that its neighbours lack",
-                                                   checked.number_of(frame), checked.name_of(animation),
-                                                   severity == Severity::note ? "faint " : "", speck.x, speck.y),
-                                       "erase it");
-            }
+    const std::vector<int> frames = animation.frames();
+    for (int i = 0; i < count_of(frames); ++i) {
+        const int frame = frames[i];
+        const Figure& figure = checked.figure(frame);
+        // Sparks and dust come in numbers.
+        if (figure.specks.empty() || count_of(figure.specks) == most_specks || figure.area < least_figure ||
+            !judged.insert(frame).second)
+            continue;
+        const SpeckJudge judge(checked, frame, other_frame_beside(frames, i, -1), other_frame_beside(frames, i, 1));
+        for (const Point speck : figure.specks) {
+            const std::optional<Severity> severity = judge.judge(speck);
+            if (!severity) continue;
+            checked.report_picture(
+                animation, frame, *severity,
+                fmt::format("frame {} of {} has a {}speck at {},{} that its neighbours lack", checked.number_of(frame),
+                            checked.name_of(animation), severity == Severity::note ? "faint " : "", speck.x, speck.y),
+                "erase it");
         }
     }
 }
