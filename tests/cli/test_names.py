@@ -15,7 +15,7 @@ from support.tool import celmill, inspect, shapes, write
     "pattern", ["coin_{}", "coin-{:02}", "coin{}", "coin ({})", "coin.{:04}", "coin_f{}", "coin/{}", "coin/frame_{}"]
 )
 def test_series_is_in_numeric_order_and_a_gap_is_a_warning(pattern):
-    frames = [save(f"art/{pattern.format(number)}.png", blob(number)) for number in (1, 2, 10)]
+    frames = [save(f"art/{pattern.format(number)}.png", blob(number)) for number in (8, 9, 11)]
     assert all_pixels(loaded()["coin"]) == all_pixels(frames)
     assert celmill("build art --strict", status=1).rules == ["frame-gap"]
 
@@ -199,3 +199,10 @@ def test_any_folder_name_is_an_operand(folder):
     save(f"{folder}/[a].png", blob(0))
     save(f"{folder}/b.png", blob(0))
     assert celmill("inspect --exclude [b].png --", folder).stdout.startswith("[a]: 1 frame")
+
+
+@pytest.mark.parametrize(("numbers", "status"), [((1, 2, 4, 5), 1), ((0, 2, 4, 6), 0), ((1, 2, 3, 40), 0)])
+def test_gaps_in_a_selection_of_numbers_are_only_notes(numbers, status):
+    for number in numbers:
+        save(f"art/a_{number}.png", blob(number))
+    assert "[frame-gap]" in celmill("build art --strict", status=status).stderr

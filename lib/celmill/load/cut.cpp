@@ -66,11 +66,11 @@ FrameOrigin frame_origin(const ArtFile& file, std::optional<Rect> rect = {}) {
     return {.file = file.path, .rect = rect, .name = file.below_art()};
 }
 
-UnevenFrames whole_pictures(const SpritePlan& plan, Origin& origin) {
+UnevenFrames whole_pictures(const SpritePlan& plan, WholePictures cut, Origin& origin) {
     std::int64_t total = 0;
     for (const PlannedPicture& picture : plan.pictures) total += picture.header.frames;
     limits::check_frames("the sprite", std::min<std::int64_t>(total, plan.count ? *plan.count : total));
-    UnevenFrames frames;
+    UnevenFrames frames{.sizes_may_differ = cut.sizes_may_differ};
     std::vector<std::pair<int, int>> places;
     for (int p = 0; p < count_of(plan.pictures); ++p) {
         const PlannedPicture& picture = plan.pictures[p];
@@ -279,7 +279,7 @@ UnevenFrames cut_regions(const SpritePlan& plan, const RegionCut& cut, Origin& o
 UnevenFrames cut_frames(const SpritePlan& plan, Origin& origin, Workers& workers, Diagnostics& diagnostics) {
     if (const auto* atlas = std::get_if<RegionCut>(&plan.cut)) return cut_regions(plan, *atlas, origin);
     const auto* sheet = std::get_if<GridCut>(&plan.cut);
-    if (sheet == nullptr) return whole_pictures(plan, origin);
+    if (sheet == nullptr) return whole_pictures(plan, std::get<WholePictures>(plan.cut), origin);
     return origin.cell_from == CellFrom::series ? cut_series(plan, sheet->grid, origin, workers)
                                                 : cut_sheet(plan, *sheet, origin, diagnostics);
 }

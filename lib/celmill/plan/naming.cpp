@@ -269,6 +269,9 @@ std::vector<std::vector<int>> group_by_number(std::span<Stem> stems) {
 
 std::vector<int> check_numbering(std::span<const Numbered> series, const std::string& sprite,
                                  Diagnostics& diagnostics) {
+    // Frames get lost one or two at a time. With more missing, the files are a selection, or were exported in steps.
+    const std::int64_t missing_in_all = series.back().number - series[0].number - (count_of(series) - 1);
+    const bool is_sparse = missing_in_all > std::max(1, count_of(series) / 3);
     std::vector<int> kept{0};
     for (int i = 1; i < count_of(series); ++i) {
         const Numbered& before = series[kept.back()];
@@ -285,7 +288,7 @@ std::vector<int> check_numbering(std::span<const Numbered> series, const std::st
             const std::string missing = member.number == before.number + 2
                                             ? fmt::format("number {} is", before.number + 1)
                                             : fmt::format("numbers {} to {} are", before.number + 1, member.number - 1);
-            fault.severity = Severity::warning;
+            fault.severity = is_sparse ? Severity::note : Severity::warning;
             fault.rule = Rule::frame_gap;
             fault.message =
                 fmt::format("{} missing from '{}', between {} and {}", missing, sprite, before.name, member.name);

@@ -40,6 +40,9 @@ public:
     /// Whether another sprite may have the name of this animation's own file, such as hero_walk.gif.
     bool clashes(const std::string& sprite, const std::string& animation) const;
 
+    /// Whether the data mentions none of the art.
+    bool empty() const { return pictures_.empty(); }
+
     /// Null for a picture that the data never mentions.
     const EnginePicture* find(const ArtFile& file) const;
 

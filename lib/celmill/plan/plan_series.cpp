@@ -8,6 +8,7 @@
 #include "celmill/import/sidecar.h"
 #include "celmill/plan/plan_group.h"
 #include "celmill/sprite/grid.h"
+#include "celmill/sprite/kind.h"
 
 namespace celmill {
 namespace {
@@ -83,6 +84,11 @@ public:
                    read_sidecar(picture, context_.project.files()).has_value();
         };
         if (std::ranges::any_of(group_.pictures, is_stated_sheet)) return false;
+        // An engine tells "axe_01" from "axe_001", and a series could keep only one of them.
+        const auto is_known = [&](int i) { return context_.engine.find(group_.pictures[i].file) != nullptr; };
+        for (int i = 1; i < count(); ++i) {
+            if (number(i - 1) == number(i) && is_known(i - 1) && is_known(i)) return false;
+        }
         // A picture that cannot be read is reported with the series.
         bool is_series = true;
         succeeds([&] { is_series = !are_variants() && ends_look_like_frames(); });
@@ -324,6 +330,13 @@ void plan_apart(FileGroup& group, SeriesJudge& judge, const PlanContext& context
     plans.known_names.push_back(judge.name());
 }
 
+/// One picture of another size than all the rest is a slip. Several sizes are pictures that were each trimmed.
+bool has_one_odd_size(std::span<const PlannedPicture> pictures) {
+    std::map<Size, int> counts;
+    for (const PlannedPicture& picture : pictures) ++counts[picture.header.size];
+    return pictures.size() > 2 && counts.size() == 2 && std::min(counts.begin()->second, counts.rbegin()->second) == 1;
+}
+
 SpritePlan plan_series(const FileGroup& group, SeriesJudge& judge, std::vector<PlannedPicture> pictures,
                        const PlanContext& context, Diagnostics& diagnostics) {
     SpritePlan plan{.name = judge.name(),
@@ -339,7 +352,22 @@ SpritePlan plan_series(const FileGroup& group, SeriesJudge& judge, std::vector<P
         append(plan.origin.passed_over, picture.passed_over);
     }
     std::vector<std::int64_t> numbers;
-    const std::vector<int> kept = check_numbering(members, plan.name, diagnostics);
+    const auto is_played = [&](const Picture& picture) {
+        const EnginePicture* known = context.engine.find(picture.file);
+        return known != nullptr && known->is_played;
+    };
+    const bool engine_plays = std::ranges::any_of(group.pictures, is_played);
+    // In an engine's project, numbered files that no clip plays are props or variants, unless their name says
+    // otherwise.
+    const bool are_frames = context.engine.empty() || engine_plays || kind_in_name(plan.name) == SpriteKind::animation;
+    Diagnostics faults;
+    const std::vector<int> kept = check_numbering(members, plan.name, faults);
+    // A clip names its files, so their numbers do not matter.
+    if (engine_plays || !are_frames)
+        std::erase_if(faults, [](const Diagnostic& each) { return each.rule == Rule::frame_gap; });
+    append(diagnostics, std::move(faults));
+    if (!context.engine.empty())
+        plan.cut = WholePictures{.sizes_may_differ = !are_frames || !has_one_odd_size(pictures)};
     plan.metadata.delays = delays_in_names(
         group.pictures, std::span(kept).first(std::min(plan.count.value_or(limits::frames), count_of(kept))));
     for (const int index : kept) {

@@ -107,6 +107,7 @@ std::uint64_t SpritePlan::digest() const {
     for (const PlannedCompanion& companion : companions) {
         for (const PlannedPicture& picture : companion.pictures) add(picture.file ? picture.file->file().digest() : 0);
     }
+    if (const auto* whole = std::get_if<WholePictures>(&cut)) add(whole->sizes_may_differ);
     if (const auto* sheet = std::get_if<GridCut>(&cut)) add(sheet->grid);
     if (const auto* atlas = std::get_if<RegionCut>(&cut)) {
         for (const Region& region : atlas->regions) add(region.page, region.rect);

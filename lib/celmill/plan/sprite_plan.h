@@ -73,7 +73,9 @@ struct PlannedCompanion {
 };
 
 /// The frames are the pictures' own: a still, the frames of a GIF, or one for each file of a series.
-struct WholePictures {};
+struct WholePictures {
+    bool sizes_may_differ = false;  ///< so padding them needs no warning
+};
 
 /// The frames are the cells of a sheet, or of each sheet of a series.
 struct GridCut {

@@ -244,7 +244,7 @@ std::optional<Displacement> displacement_of(const CheckedSprite& checked, int fr
                         .distance = distance,
                         .others_spread = std::max(along.spread(), aside.spread()),
                         .likeness = likeness,
-                        .is_far = 6 * distance > sizes.median() && gain >= 0.22,
+                        .is_far = 6 * whole.least() >= sizes.median() && gain >= 0.22,
                         .is_shrunk = static_cast<double>(figure.area) < 0.6 * areas.median()};
 }
 
@@ -315,7 +315,7 @@ std::optional<Severity> judge_move(const CheckedSprite& checked, std::span<const
     const bool leaves_a_still_figure =
         is_same_drawing && others.size() >= 3 && move.others_spread == 0 && move.distance >= 2;
     if (!has_slipped && !leaves_a_still_figure) return {};
-    if (are_one_drawing_moved(checked, others) && move.distance < 2 * move.others_spread) return {};
+    if (are_one_drawing_moved(checked, others) && move.distance < 3.5 * move.others_spread) return {};
     if (activity != Activity::action && move.distance >= 3) return Severity::warning;
     return is_same_drawing ? std::optional(Severity::note) : std::nullopt;
 }
