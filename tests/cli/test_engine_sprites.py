@@ -287,3 +287,29 @@ def test_init_writes_down_nothing_that_the_data_states(hero):
     scene("hero.tscn", {"Body": {"walk": cells(0, 1), "run": [("run_1.png",), ("run_2.png",)]}})
     celmill("init art")
     assert read_json("celmill.json")["sprites"] == {}
+
+
+def test_a_gap_in_numbered_files_counts_only_in_an_animation_that_no_clip_plays():
+    for name in ("walk", "run", "crate"):
+        for number in (1, 2, 4):
+            save(f"art/{name}_{number}.png", blob(number))
+    scene("hero.tscn", {"Hero": {"walk": [(f"walk_{number}.png",) for number in (1, 2, 4)]}})
+    assert re.findall(r"missing from '(\w+)'", celmill("check art").stderr) == ["run"]
+    assert re.findall(r"missing from '(\w+)'", celmill("check art --engine off").stderr) == ["crate", "run", "walk"]
+
+
+def test_one_frame_of_another_size_is_a_slip_but_trimmed_frames_and_props_are_not():
+    widths = {"bat": (8, 9, 8), "owl": (8, 9, 10), "crate": (8, 9, 8)}
+    for name, each in widths.items():
+        save_series(f"art/{name}", [blob(i, (width, 8)) for i, width in enumerate(each)])
+    clips = {name: [(path.name,) for path in sorted(Path("art").glob(f"{name}*"))] for name in ("bat", "owl")}
+    scene("birds.tscn", {"Birds": clips})
+    assert re.findall(r"frame 1 of '(\w+)' is 9x8", celmill("check art").stderr) == ["bat"]
+
+
+def test_files_of_one_number_that_the_engine_tells_apart_are_all_kept():
+    names = ["axe_001", "axe_002", "axe_01", "axe_02"]
+    for i, name in enumerate(names):
+        unity_picture(name, blob(i))
+    assert celmill("check art --engine off", status=1).rules == ["duplicate-number"] * 2
+    assert sorted(inspect("art")) == [f"Assets/{name}" for name in names]

@@ -206,3 +206,12 @@ def test_gaps_in_a_selection_of_numbers_are_only_notes(numbers, status):
     for number in numbers:
         save(f"art/a_{number}.png", blob(number))
     assert "[frame-gap]" in celmill("build art --strict", status=status).stderr
+
+
+def test_art_across_the_cells_that_a_name_gives_to_a_block_may_be_a_tile_set():
+    block = Image.new("RGBA", (32, 16))
+    for left in (5, 21):
+        block.paste(RED, (left, 2, left + 6, 14))
+    save("art/barn_8x8.png", block)
+    assert "[cut-through]" in celmill("check art --strict").stderr
+    assert "cut-through" in celmill("check art --cell 8x8 --strict", status=1).rules

@@ -271,7 +271,7 @@ std::vector<int> check_numbering(std::span<const Numbered> series, const std::st
                                  Diagnostics& diagnostics) {
     // Frames get lost one or two at a time. With more missing, the files are a selection, or were exported in steps.
     const std::int64_t missing_in_all = series.back().number - series[0].number - (count_of(series) - 1);
-    const bool is_sparse = missing_in_all > std::max(1, count_of(series) / 3);
+    const bool is_sparse = missing_in_all > std::max(2, count_of(series) / 3);
     std::vector<int> kept{0};
     for (int i = 1; i < count_of(series); ++i) {
         const Numbered& before = series[kept.back()];

@@ -319,6 +319,12 @@ TEST(StrayPixel, SpeckInOneFrameOnly) {
     EXPECT_THAT(findings_in(sprite).at(0).message, HasSubstr("at 10,4"));
 }
 
+TEST(StrayPixel, SparkComesFromSomethingInTheFrameBefore) {
+    Image flame = pose(0);
+    flame.fill({6, 3, 3, 2}, rgb(0xFF8000));
+    EXPECT_THAT(found_in(looping(std::move(flame), with_specks(pose(1), {{10, 4}}), pose(2))), IsEmpty());
+}
+
 TEST(StrayPixel, SparksComeInNumbersOrLast) {
     EXPECT_THAT(found_in(looping(pose(0), with_specks(pose(1), {{10, 0}, {10, 4}, {10, 8}, {0, 10}}), pose(2))),
                 IsEmpty());

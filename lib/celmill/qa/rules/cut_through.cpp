@@ -168,6 +168,28 @@ bool are_halves(const GridLines& lines) {
            std::ranges::all_of(lines.crossed, [](int frame) { return frame % 2 == 0; });
 }
 
+bool may_cross_on_purpose(const CheckedSprite& checked, const GridLines& lines, bool across) {
+    const Sprite& sprite = checked.sprite;
+    const bool is_engines = sprite.origin.cell_from == CellFrom::engine;
+    // A wrong cell is wrong all along the sheet. One cut may be an effect that fills two cells.
+    // The cells that an engine's clip plays are whole frames, so a figure with room to spare never crosses them.
+    const bool has_room = 2 * lines.gaps >= (across ? sprite.size().w : sprite.size().h);
+    const bool is_one_cut = lines.crossed_beside_gaps.size() == 1 && (is_engines ? !has_room : lines.count > 3);
+    // Art that spans an engine's first cell from edge to edge is drawn to fill its cells.
+    const Rect first = checked.figure(0).bounds;
+    const bool fills_cells = is_engines && (across ? first.w == sprite.size().w : first.h == sprite.size().h);
+    return is_one_cut || fills_cells;
+}
+
+/// Whether it is a block of cells that nobody stated or animated. Most are tiles and props, which span cells on
+/// purpose.
+bool may_be_tile_set(const CheckedSprite& checked) {
+    const Sprite& sprite = checked.sprite;
+    const CellFrom from = sprite.origin.cell_from;
+    return (from == CellFrom::name || from == CellFrom::pixels) &&
+           std::ranges::none_of(sprite.animations, [](const Animation& each) { return each.authorship.is_made; });
+}
+
 }  // namespace
 
 void find_cut_through(CheckedSprite& checked) {
@@ -195,14 +217,8 @@ void find_cut_through(CheckedSprite& checked) {
             ((across || is_strip) && are_many(lines.crossed) && better_pitch(checked, across).has_value());
         if (!repeats_elsewhere && (lines.gaps < least_gaps || !are_many(lines.crossed_beside_gaps))) continue;
         const std::vector<int>& cut = repeats_elsewhere ? lines.crossed : lines.crossed_beside_gaps;
-        // A wrong cell is wrong all along the sheet. One cut may be an effect that fills two cells.
-        // The cells that an engine's clip plays are whole frames, so a figure with room to spare never crosses them.
-        const bool has_room = 2 * lines.gaps >= (across ? sprite.size().w : sprite.size().h);
-        const bool is_one_cut = cut.size() == 1 && (is_engines ? !has_room : lines.count > 3);
-        // Art that spans an engine's first cell from edge to edge is drawn to fill its cells.
-        const Rect first = checked.figure(0).bounds;
-        const bool fills_cells = is_engines && (across ? first.w == sprite.size().w : first.h == sprite.size().h);
-        const bool may_be_meant = !repeats_elsewhere && (is_one_cut || fills_cells);
+        const bool may_be_meant =
+            may_be_tile_set(checked) || (!repeats_elsewhere && may_cross_on_purpose(checked, lines, across));
         checked.report(cut[0],
                        fmt::format("cells of {} cut through the art of '{}' at {} of {} lines, first {} frame {}",
                                    to_text(sprite.origin.grid), sprite.name, cut.size(), lines.count,
