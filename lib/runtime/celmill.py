@@ -1,15 +1,27 @@
-"""Plays and draws the sprites that celmill generates, in MicroPython.
+"""Plays the sprites that celmill generates, in MicroPython and CircuitPython, and draws them in MicroPython.
 
     from sprites import coin
     player = celmill.Player(coin.default)
-    celmill.draw(oled, coin, player.frame(), 10, 20)
+    celmill.draw(oled, coin, player.frame(), 10, 20)  # in CircuitPython: coin.grid[0] = player.frame()
 
 This file may be shipped with no licence notice.
 """
 
-import time
+try:
+    from time import ticks_diff, ticks_ms
+except ImportError:
+    try:
+        from supervisor import ticks_ms
+    except ImportError:  # Blinka has displayio, but no supervisor.
+        from time import monotonic_ns
 
-import framebuf
+        def ticks_ms() -> int:
+            return monotonic_ns() // 1000000
+
+    def ticks_diff(later: int, earlier: int) -> int:
+        """CircuitPython's ticks wrap at 2**29."""
+        return ((later - earlier + 0x10000000) & 0x1FFFFFFF) - 0x10000000
+
 
 # Annotations are for type checkers; MicroPython never evaluates them.
 TYPE_CHECKING = False
@@ -22,9 +34,6 @@ if TYPE_CHECKING:
     Events = tuple[Anim, tuple[int, ...], tuple[int, ...]]
 
 LOOP, ONCE, PINGPONG = 0, 1, 2
-SET, CLEAR, XOR, OPAQUE = 0, 1, 2, 3
-FLIP_X, FLIP_Y = 4, 8
-_SKIP_BLACK = 16  # a flag that draw passes to paint
 
 
 def _advance(anim: "Anim", step: int) -> int:
@@ -51,9 +60,9 @@ def frame_at(anim: "Anim", elapsed_ms: int) -> int:
 
 
 class Player:
-    """Plays one animation at a time, by time.ticks_ms() unless given a time.
+    """Plays one animation at a time, by the board's ticks_ms() unless given a time.
 
-    It neither drifts nor jumps when the ticks wrap, if it is asked at least every six days.
+    It neither drifts nor jumps when the ticks wrap, if it is asked at least every six days; in CircuitPython, three.
     """
 
     def __init__(self, anim: "Anim | None" = None, now_ms: "int | None" = None) -> None:
@@ -62,7 +71,7 @@ class Player:
     def restart(self, anim: "Anim | None", now_ms: "int | None" = None) -> None:
         """Starts anim from its beginning."""
         self.anim = anim
-        self._last_ms: int = time.ticks_ms() if now_ms is None else now_ms
+        self._last_ms: int = ticks_ms() if now_ms is None else now_ms
         self._step = self._rest = 0
 
     def play(self, anim: "Anim", now_ms: "int | None" = None) -> None:
@@ -75,8 +84,8 @@ class Player:
         anim = self.anim
         if anim is None:
             return 0
-        now: int = time.ticks_ms() if now_ms is None else now_ms
-        total = time.ticks_diff(now, self._last_ms) * anim[2] + self._rest
+        now: int = ticks_ms() if now_ms is None else now_ms
+        total = ticks_diff(now, self._last_ms) * anim[2] + self._rest
         self._last_ms = now
         self._rest = total % anim[3]
         self._step = _advance(anim, self._step + total // anim[3])
@@ -102,7 +111,7 @@ class Listener:
     def listen_again(self, events: "Events | None", now_ms: "int | None" = None) -> None:
         """Follows events from the beginning of their animation; None is for one that has none."""
         self.events = events
-        self._last_ms: int = time.ticks_ms() if now_ms is None else now_ms
+        self._last_ms: int = ticks_ms() if now_ms is None else now_ms
         self._step = self._rest = self._next = 0
 
     def listen(self, events: "Events | None", now_ms: "int | None" = None) -> None:
@@ -118,8 +127,8 @@ class Listener:
         if self.events is None:
             return 0
         anim, steps, ids = self.events
-        now: int = time.ticks_ms() if now_ms is None else now_ms
-        total = time.ticks_diff(now, self._last_ms) * anim[2] + self._rest
+        now: int = ticks_ms() if now_ms is None else now_ms
+        total = ticks_diff(now, self._last_ms) * anim[2] + self._rest
         self._last_ms = now
         self._rest = total % anim[3]
         self._step += total // anim[3]
@@ -148,6 +157,14 @@ def box_of(sprite: "Any", name: str, frame: int) -> "Any":
     """The frame's box as (x, y, w, h), or None if that frame does not have it. The name "hit" is for BOX_HIT."""
     boxes = getattr(sprite, "FRAME_BOXES_" + name.upper(), None)
     return _of_frame(boxes, frame) if boxes else getattr(sprite, "BOX_" + name.upper())
+
+
+# CircuitPython has no framebuf, so its copy of this file ends above this line.
+import framebuf  # noqa: E402
+
+SET, CLEAR, XOR, OPAQUE = 0, 1, 2, 3
+FLIP_X, FLIP_Y = 4, 8
+_SKIP_BLACK = 16  # a flag that draw passes to paint
 
 
 def _xor_runs(out: bytearray, plane: bytes, at: int) -> None:

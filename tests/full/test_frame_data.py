@@ -15,6 +15,7 @@ from support.tool import celmill, read_json, run, write
 WRAPPING_TICKS = """
 import json, sys
 class Ticks:
+    ticks_ms = None
     ticks_diff = staticmethod(lambda a, b: (a - b + 2**29) % 2**30 - 2**29)
 sys.modules["time"] = Ticks
 import celmill
