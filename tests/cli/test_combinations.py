@@ -58,6 +58,7 @@ def test_random_settings(seed):
         save_series(f"art/{name}", [speckled(rng, size, colours) for _ in range(rng.randrange(1, 6))])
     save("art/b/d.png", sheet([blob(index) for index in range(rng.randrange(1, 7))], rng.randrange(1, 4)))
     chosen = {name: f"--{name}={rng.choice(VALUES[name])}" for name in rng.sample(sorted(VALUES), 12)}
+    chosen["allow"] = "--allow=cell-guess"  # some of these sheets are in doubt
     if chosen.get("kind") == "--kind=font":
         chosen["chars"] = "--chars=A"
     shaping = [flag for name, flag in chosen.items() if name not in FOR_A_SCREEN]
