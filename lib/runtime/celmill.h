@@ -79,6 +79,8 @@ extern "C" {
 #include "parts/text.h"
 
 #include "parts/map.h"
+
+#include "parts/changes.h"
 /* clang-format on */
 
 #ifdef __cplusplus

@@ -6,9 +6,10 @@
 
 enum { ST7789_W = 240, ST7789_H = 240 };
 
-void st7789_init(void);
+/* Turns the display on, and starts `changes`. `shown` has an entry for each slot of the pool. */
+void st7789_init(celmill_changes* changes, celmill_shown* shown, uint16_t shown_count);
 
-/* Calls `paint` for each strip of the screen, and sends it. */
-void st7789_show(void (*paint)(celmill_canvas* strip));
+/* Calls `paint` for each strip of what changed, and sends it. */
+void st7789_show(celmill_changes* changes, void (*paint)(celmill_canvas* strip));
 
 #endif

@@ -8,6 +8,8 @@ enum { SSD1306_W = 128, SSD1306_H = 64 };
 
 /* Turns the display on, and returns its buffer. */
 uint8_t* ssd1306_init(void);
+
+/* Sends the columns that changed since the last time. */
 void ssd1306_show(void);
 
 #endif

@@ -106,7 +106,7 @@ def screens(count, size, scale, places, star_colour):
     assert seen >= {"title", "scrolled", "scored", "pose 0", "pose 1", "pose 4"}
 
 
-def writes_of(screen, driver, count):
+def frames_of(screen, driver, panel, count):
     """It takes the flags from the sample's own build."""
     flags = re.search(
         rf"celmill_add_sprites\(moon_run_{screen} .* OPTIONS (.*)\)", (GAME / "CMakeLists.txt").read_text()
@@ -114,22 +114,21 @@ def writes_of(screen, driver, count):
     celmill(f"build --strict -o out {flags[1]}", GAME / "celmill.json")
     celmill(f"check --strict {flags[1]}", GAME / "celmill.json")
     sources = [GAME / f"{screen}.c", GAME / "moon_run.c", driver, rp2040.PROGRAMS / "wiring_bare.c", "out/sprites.c"]
-    return rp2040.emulate(rp2040.link(f"-I{GAME}", *sources, include="out"), writes=count)["writes"]
+    return rp2040.frames_on(panel, rp2040.link(f"-I{GAME}", *sources, include="out"), count, looks_a_frame=4)
 
 
-def test_the_bytes_on_the_i2c_bus_equal_the_models_pictures():
-    writes = writes_of("mono", SAMPLES / "pico/ssd1306.c", 1 + 2 * 150)
+def test_the_panel_on_the_i2c_bus_equals_the_models_pictures():
+    shown, sent = frames_of("mono", SAMPLES / "pico/ssd1306.c", rp2040.Ssd1306(), 150)
     expected = []
     for screen in screens(150, (128, 64), 1, (10, 26, 1), None):
         lit = {(index % 128, index // 128) for index, luma in enumerate(screen.convert("L").getdata()) if luma >= 128}
-        expected.append("40" + pages(lit).hex())
-    assert [index for index, each in enumerate(expected) if writes[2 + 2 * index]["bytes"] != each] == []
+        expected.append(pages(lit))
+    assert [index for index, each in enumerate(expected) if shown[index] != each] == []
+    assert sent[1] < sent[0] / 10
 
 
-def test_the_bytes_on_the_spi_bus_equal_the_models_pictures():
-    writes = [(each["command"], each["bytes"]) for each in writes_of("colour", GAME / "st7789.c", 7 + 36)]
-    whole = "000000ef"
-    assert writes[:7] == [(0x01, ""), (0x11, ""), (0x3A, "55"), (0x21, ""), (0x2A, whole), (0x2B, whole), (0x29, "")]
+def test_the_panel_on_the_spi_bus_equals_the_models_pictures():
+    shown, sent = frames_of("colour", GAME / "st7789.c", rp2040.St7789(), 36)
     pictures = screens(36, (240, 240), 2, (70, 110, 6), (248, 200, 56, 255))
-    expected = [(0x2C, rgb565(picture).astype(">u2").tobytes().hex()) for picture in pictures]
-    assert [index for index, each in enumerate(expected) if writes[7 + index] != each] == []
+    assert [index for index, each in enumerate(pictures) if shown[index] != rgb565(each).astype(">u2").tobytes()] == []
+    assert sent[1] < sent[0] / 10

@@ -122,4 +122,5 @@ target_link_libraries(game PRIVATE -nostdlib -T{rp2040.PROGRAMS}/bare.ld gcc)
     lines = lines.replace("oled_demo", "game").replace("../celmill.json", f"{SAMPLES}/celmill.json")
     configure(lines, "-GNinja", "--toolchain", write("arm.cmake", ARM_TOOLCHAIN).resolve(), *flags)
     build()
-    assert len(bytes.fromhex(rp2040.emulate("build/game", writes=3)["writes"][2]["bytes"])) == 1025
+    [shown], [sent] = rp2040.frames_on(rp2040.Ssd1306(), "build/game", 1)
+    assert (any(shown), sent > 1024) == (True, True)

@@ -85,14 +85,12 @@ def expected_screens(count):
 def test_frames_on_the_bus_equal_pictures_made_in_python():
     celmill("build --to header -o out", PROJECT)
     program = rp2040.link(*(SAMPLES / "pico" / name for name in ("main.c", "game.c", "ssd1306.c")), include="out")
-    start, *writes = rp2040.emulate(program, writes=1 + 2 * 300)["writes"]
-    assert (start["address"], start["bytes"][-2:]) == (0x3C, "af")
-    assert {each["bytes"] for each in writes[::2]} == {"0021007f220007"}
+    shown, sent = rp2040.frames_on(rp2040.Ssd1306(), program, 300)
     poses, screens = zip(*expected_screens(300))
     assert set(poses) == {"title", "walk", "jump"}
-    assert [
-        index for index, each in enumerate(writes[1::2]) if each["bytes"] != "40" + pages(screens[index]).hex()
-    ] == []
+    assert [index for index, each in enumerate(screens) if shown[index] != pages(each)] == []
+    assert sum(sent[1:39]) == 0, "the title stands still"
+    assert sum(sent[40:]) < 260 * 1024 / 5
 
 
 def test_runtime_needs_no_library_and_little_flash():

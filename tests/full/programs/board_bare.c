@@ -19,6 +19,7 @@ void board_init(void) {
 /* The emulator's timer stands still, so each look at the clock takes 25 ms. It wraps two seconds in. */
 uint32_t board_ms(void) {
     static uint32_t now = UINT32_MAX - 2000;
+    REGISTER(0x40038000) = 0; /* UART1, by which the emulator counts the looks */
     return now += 25;
 }
 

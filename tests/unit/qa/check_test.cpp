@@ -367,6 +367,15 @@ TEST(BusTooSlow, ScreenTakesLongerToSendThanAFrameLasts) {
     EXPECT_THAT(found_in(at_fps(60), {.bus = Bus{BusKind::spi, 8'000'000}}), IsEmpty());
 }
 
+TEST(BusTooSlow, HintOffersSendingLessOnlyIfThatIsQuickEnough) {
+    QaOptions slow{.bus = Bus{BusKind::i2c, 10'000}};
+    const Sprite sprite = at_fps(20, looping(drawn({".###", "####"}), drawn({"####", "###."})));
+    // Two pages of 4 columns and 10 bytes of commands, at 9 clocks each.
+    EXPECT_THAT(findings_in(sprite, slow).at(0).hint, HasSubstr("only what changed (about 16.2 ms"));
+    slow.bus = Bus{BusKind::i2c, 1'000};
+    EXPECT_EQ(findings_in(sprite, slow).at(0).hint, "lower its rate, or raise the bus clock");
+}
+
 TEST(Flash, MoreThanThreeASecondOverAQuarterOfTheScreen) {
     const Sprite strobe = looping(drawn({".###", "####"}), drawn({".ooo", "oooo"}));
     EXPECT_THAT(found_in(at_fps(10, strobe), {.screen = Size{4, 4}}), ElementsAre("flash 1"));

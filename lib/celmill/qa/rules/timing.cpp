@@ -1,6 +1,8 @@
 // Rules about whether a screen can keep the animation's time.
 #include <algorithm>
 #include <cmath>
+#include <optional>
+#include <string>
 
 #include <fmt/format.h>
 
@@ -25,9 +27,9 @@ Size screen_of(const CheckedSprite& checked) {
     return checked.options.screen.value_or(Size{128, 64});
 }
 
-/// How long the bus takes to send the whole screen.
-double seconds_to_send(const CheckedSprite& checked, Bus bus) {
-    const auto bytes = static_cast<double>(screen_bytes(screen_of(checked), checked.device.layout));
+/// How long the bus takes to send that much of the screen.
+double seconds_to_send(const CheckedSprite& checked, Bus bus, Size window) {
+    const auto bytes = static_cast<double>(screen_bytes(window, checked.device.layout));
     // Six bytes set the window. I2C adds an address and a control byte to each write, and a ninth clock to each byte.
     return (bus.kind == BusKind::i2c ? (bytes + 10) * 9 : (bytes + 6) * 8) / static_cast<double>(bus.clock_hz);
 }
@@ -39,7 +41,8 @@ double most_fps(double seconds) {
 /// How often the picture can change: the screen's rate, unless its bus is slower.
 double refreshes_a_second(const CheckedSprite& checked) {
     const double hz = checked.options.refresh.hz;
-    return checked.options.bus ? std::min(hz, most_fps(seconds_to_send(checked, *checked.options.bus))) : hz;
+    const std::optional<Bus> bus = checked.options.bus;
+    return bus ? std::min(hz, most_fps(seconds_to_send(checked, *bus, screen_of(checked)))) : hz;
 }
 
 /// A fault on a screen that nobody named is a note: the game may well run on another.
@@ -91,16 +94,26 @@ void find_uneven_cadence(CheckedSprite& checked, const Animation& animation) {
 void find_bus_too_slow(CheckedSprite& checked, const Animation& animation) {
     if (!checked.options.bus || animation.entries.size() < 2) return;
     const Bus bus = *checked.options.bus;
-    const double seconds = seconds_to_send(checked, bus);
+    const double seconds = seconds_to_send(checked, bus, screen_of(checked));
     const Entry shortest = shortest_entry(animation);
     if (seconds_of(shortest, animation.rate) >= seconds) return;
+    // Off the grid of a 1-bit screen's pages, a sprite touches one more of them.
+    const Size size = checked.sprite.size();
+    const int rows = size.h + (is_one_bit(checked.device.layout) ? 7 : 0);
+    const Size window{std::min(size.w, screen_of(checked).w), std::min(rows, screen_of(checked).h)};
+    const double alone = seconds_to_send(checked, bus, window);
+    std::string hint = "lower its rate, or raise the bus clock";
+    if (alone <= seconds_of(shortest, animation.rate)) {
+        hint = fmt::format("send only what changed (about {} ms for this sprite) and allow this rule; or {}",
+                           decimal(alone * 1000, 1), hint);
+    }
     checked.report(
         shortest.frame,
-        fmt::format("{} asks for {} fps, but a {} screen takes {} ms to send over {} at {} kHz: at most {} fps",
+        fmt::format("{} asks for {} fps, but a whole {} screen takes {} ms to send over {} at {} kHz: at most {} fps",
                     checked.name_of(animation), decimal(1 / seconds_of(shortest, animation.rate)),
                     to_text(screen_of(checked)), decimal(seconds * 1000, 1), name_of(bus.kind),
                     decimal(static_cast<double>(bus.clock_hz) / 1000), decimal(most_fps(seconds))),
-        "lower its rate, or raise the bus clock");
+        hint);
 }
 
 }  // namespace celmill
