@@ -37,8 +37,8 @@ def test_a_sprite_that_walks_over_a_still_screen_costs_a_tenth_of_the_bytes(pane
     ground, *walker = (Image.new("RGBA", each) for each in (size, (16, 16), (16, 16)))
     for picture in (ground, *walker):
         picture.putdata(chance.choices([BLACK, WHITE], k=picture.width * picture.height))
-    save_series("art/walker", walker)
-    ground.save("art/ground.png")
+    save_series("art/hero", walker)
+    ground.save("art/title.png")
     celmill(f"build art -o out --to header --cell whole {flags}")
     shown, sent = rp2040.frames_on(panel(), rp2040.link(rp2040.PROGRAMS / "walker.c", *driver, include="out"), 70)
     for step, memory in enumerate(shown):

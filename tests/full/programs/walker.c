@@ -18,7 +18,7 @@ static void start_panel(void) {
 }
 
 static void paint(celmill_canvas* strip) {
-    celmill_paint(strip, &ground_sprite, 0, 0, 0, 0);
+    celmill_paint(strip, &title_sprite, 0, 0, 0, 0);
     celmill_paint_pool(strip, &pool);
 }
 
@@ -37,7 +37,7 @@ static void start_panel(void) {
 
 static void show(void) {
     celmill_clear(&screen);
-    celmill_draw(&screen, &ground_sprite, 0, 0, 0, 0);
+    celmill_draw(&screen, &title_sprite, 0, 0, 0, 0);
     celmill_draw_pool(&screen, &pool);
     ssd1306_show();
 }
@@ -47,7 +47,7 @@ int main(void) {
     board_init();
     start_panel();
     celmill_pool_init(&pool, slots, 1, board_ms());
-    celmill_slot* const walker = celmill_add(&pool, &walker_sprite, NULL, -16, 0, NULL);
+    celmill_slot* const walker = celmill_add(&pool, &hero_sprite, NULL, -16, 0, NULL);
     for (;; walker->x += 2, walker->y += 1, walker->frame ^= 1) {
         board_ms();
         show();
