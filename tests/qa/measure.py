@@ -191,7 +191,7 @@ def report_planted(projects, options):
         print(f"{rule}: {share(own, is_warned)}, and {sum(each.severity == 'note' for each in own)} as notes")
         for kind, group in grouped(own, lambda each: f"{each.defect.plant.__name__}, {each.form}"):
             print(f"  {kind}: {share(group, is_warned)}")
-    print("all:", share(cases, is_warned))
+    print(f"all: {share(cases, is_warned)}; with notes, {share(cases, lambda each: each.severity)}")
 
 
 def main():
