@@ -5,11 +5,13 @@ a few animations of each project, and counts those that are found. CELMILL may n
 """
 
 import argparse
+import json
 import random
 import re
 import sys
 import tempfile
 from collections import Counter, defaultdict, namedtuple
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
@@ -22,7 +24,7 @@ from qa import forms  # noqa: E402
 from qa.defects import DEFECTS  # noqa: E402
 from support.engine_projects import godot_project, unity_project  # noqa: E402
 from support.repositories import repositories  # noqa: E402
-from support.tool import as_json, inspect, write  # noqa: E402
+from support.tool import as_json, celmill, write  # noqa: E402
 
 # These keep a run short.
 ANIMATIONS_PER_PROJECT = 3
@@ -41,6 +43,11 @@ def findings_of(*arguments):
     return as_json("check", *arguments, status=None)["findings"]
 
 
+def sprites_of(project):
+    """`inspect` prints nothing for a project that has no art."""
+    return json.loads(celmill("inspect --json", project, status=None).stdout or "{}").get("sprites", {})
+
+
 def is_about(finding, sprite, facts, name):
     """A finding about a whole sprite or file counts against all its animations."""
     if finding["rule"] in OF_ONE_ANIMATION and finding["animation"]:
@@ -54,7 +61,7 @@ def shipped(project):
     """The project's animations of two or more frames, and its warnings and errors."""
     warnings = [each for each in findings_of(project) if each["severity"] != "note"]
     animations, placed = [], []
-    for sprite, facts in inspect(project, status=None).items():
+    for sprite, facts in sprites_of(project).items():
         for name, each in facts["animations"].items():
             is_played = "stated_at" in each
             if len(set(each["frames"])) > 1 and (is_played or facts.get("kind") == "animation"):
@@ -160,8 +167,9 @@ def grouped(cases, key):
 
 def report_shipped(projects, options):
     animations, warnings = [], []
-    for project in projects:
-        own, found = shipped(project)
+    with ThreadPoolExecutor(4) as pool:
+        results = list(pool.map(shipped, projects))
+    for project, (own, found) in zip(projects, results):
         animations += own
         warnings += [each | {"project": project.name} for each in found]
     for is_played, group in grouped(animations, lambda each: each.is_played):
