@@ -19,6 +19,9 @@ option(CELMILL_STATIC "Link the tool so that it needs no shared library" OFF)
 option(CELMILL_DOWNLOAD "Download every library, even those that are installed" OFF)
 set(CELMILL_SOURCES "" CACHE PATH "A folder of the libraries' sources, to use instead of the system's or downloads")
 
+# What tools and trial builds leave among the samples.
+set(not_shipped "/(build|out|__pycache__|\\.[^/]+)$")
+
 include(cmake/Compiler.cmake)
 if(EMSCRIPTEN)
   include(packaging/wasm/Flags.cmake)

@@ -9,5 +9,10 @@ add_custom_target(celmill_npm DEPENDS celmill_tool)
 
 configure_file(package.json package.json @ONLY)
 install(FILES "${CMAKE_CURRENT_BINARY_DIR}/package.json" README.md index.js index.d.ts DESTINATION . COMPONENT npm)
-install(DIRECTORY bin lib "${PROJECT_SOURCE_DIR}/docs" "${PROJECT_SOURCE_DIR}/schemas"
-  DESTINATION . USE_SOURCE_PERMISSIONS COMPONENT npm)
+install(DIRECTORY bin lib "${PROJECT_SOURCE_DIR}/docs" "${PROJECT_SOURCE_DIR}/samples" "${PROJECT_SOURCE_DIR}/schemas"
+  DESTINATION . USE_SOURCE_PERMISSIONS COMPONENT npm REGEX "${not_shipped}" EXCLUDE)
+
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(celmillConfigVersion.cmake COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
+install(FILES celmillConfig.cmake "${CMAKE_CURRENT_BINARY_DIR}/celmillConfigVersion.cmake"
+  "${PROJECT_SOURCE_DIR}/cmake/CelmillSprites.cmake" DESTINATION cmake COMPONENT npm)

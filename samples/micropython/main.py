@@ -1,6 +1,6 @@
 """Coins spin, a ball bounces and the hero walks, on an SSD1306 with SDA on GP4 and SCL on GP5.
 
-celmill build --project ../celmill.json --to micropython -o build
+celmill build --to micropython -o build
 mpremote mip install ssd1306 + cp -r build/sprites build/celmill.py main.py : + run main.py
 """
 

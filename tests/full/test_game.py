@@ -118,7 +118,7 @@ def frames_of(screen, driver, panel, count):
 
 
 def test_the_panel_on_the_i2c_bus_equals_the_models_pictures():
-    shown, sent = frames_of("mono", SAMPLES / "pico/ssd1306.c", rp2040.Ssd1306(), 150)
+    shown, sent = frames_of("mono", GAME / "ssd1306.c", rp2040.Ssd1306(), 150)
     expected = []
     for screen in screens(150, (128, 64), 1, (10, 26, 1), None):
         lit = {(index % 128, index // 128) for index, luma in enumerate(screen.convert("L").getdata()) if luma >= 128}

@@ -1,22 +1,17 @@
 """celmill as other projects get it: installed, or fetched."""
 
 import os
+import re
 import shutil
 from pathlib import Path
 
 import pytest
 from support import rp2040
 from support.art import blobs, drawn, save, save_series
-from support.tool import ROOT, SAMPLES, run, tree, write
+from support.tool import ROOT, SAMPLES, read_json, run, tree, write
 
 GAME = '#include <stdio.h>\n#include "sprites.h"\nint main(void) { printf("%d", COIN_FRAMES); return 0; }\n'
-ARM_TOOLCHAIN = """set(CMAKE_SYSTEM_NAME Generic)
-set(CMAKE_C_COMPILER arm-none-eabi-gcc)
-set(CMAKE_C_FLAGS_INIT "-mcpu=cortex-m0plus -mthumb -Os -ffreestanding")
-set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
-set(CMAKE_FIND_ROOT_PATH /nowhere)
-set(CMAKE_FIND_ROOT_PATH_MODE_PACKAGE ONLY)
-"""
+SDK = rp2040.PROGRAMS / "sdk"
 # Unoptimised, celmill compiles in a third of the time.
 QUICK = {**os.environ, "CMAKE_BUILD_TYPE": "None"}
 
@@ -55,12 +50,13 @@ def build(**options):
 def test_both_packages_hold_the_tool_its_manual_and_one_header(installed):
     files = set(tree(installed))
     assert {"bin/celmill", "share/man/man1/celmill.1", "share/bash-completion/completions/celmill"} < files
-    assert [name for name in files if name.endswith(".h")] == ["include/celmill/celmill.h"]
+    assert [name for name in files if name.endswith(".h") and "/samples/" not in name] == ["include/celmill/celmill.h"]
     depends = run("dpkg-deb -f", *installed.parent.glob("*.deb"), "Depends").stdout
     assert "libdeflate" in depends
     assert "libwebp" in depends
     run("tar -x --strip-components=1 -f", *installed.parent.glob("*.tar.gz"))
-    run("bin/celmill build --to atlas,meta,pixels,header", SAMPLES / "art")
+    assert tree("share/celmill/samples") == tree(installed / "share/celmill/samples")
+    run("bin/celmill build --to atlas,meta,pixels,header share/celmill/samples/art")
     assert {"coin.png", "meta/coin.txt", "pixels.json", "sprites.h"} < set(tree("out"))
 
 
@@ -85,18 +81,13 @@ def test_one_line_of_cmake_follows_the_art_and_fails_on_a_missing_frame(installe
         assert "[frame-gap]" in failed.stdout + failed.stderr
 
 
-def test_installed_library_and_the_sdl_sample(installed):
+def test_installed_library(installed):
     save_series("art/coin", blobs(2))
     lines = f"add_executable(user {rp2040.PROGRAMS}/library_user.cpp)\ntarget_link_libraries(user celmill::celmill)"
-    configure(
-        f"find_package(celmill 1 REQUIRED)\n{lines}\nadd_subdirectory({SAMPLES}/sdl sdl)",
-        f"-DCMAKE_PREFIX_PATH={installed}",
-        languages="CXX",
-    )
+    configure(f"find_package(celmill 1 REQUIRED)\n{lines}", f"-DCMAKE_PREFIX_PATH={installed}", languages="CXX")
     build()
     assert run("build/user").stdout == "coin 1\n"
     assert Path("from_library/coin.png").exists()
-    run("build/sdl/player build/sdl/art/meta/coin 0 shot.bmp", env={**os.environ, "SDL_VIDEODRIVER": "dummy"})
 
 
 @pytest.mark.fetched
@@ -109,18 +100,56 @@ def test_fetched(fetched):
     assert Path("build/game_sprites/coin.png").exists()
 
 
-@pytest.mark.parametrize("way", ["installed", pytest.param("fetched", marks=pytest.mark.fetched)])
-def test_cross_build_uses_a_host_tool(way, request):
-    flags = [f"-DCMAKE_PREFIX_PATH={request.getfixturevalue(way)}"] if way == "installed" else []
-    get = "find_package(celmill REQUIRED NO_CMAKE_FIND_ROOT_PATH)" if flags else request.getfixturevalue(way)
-    sources = " ".join(f"{SAMPLES}/pico/{name}" for name in ("main.c", "game.c", "ssd1306.c"))
-    lines = f"""{get}
-add_executable(game {sources} {rp2040.PROGRAMS}/board_bare.c)
-target_include_directories(game PRIVATE {SAMPLES}/pico)
-target_link_libraries(game PRIVATE -nostdlib -T{rp2040.PROGRAMS}/bare.ld gcc)
-{next(line for line in (SAMPLES / "pico/CMakeLists.txt").read_text().splitlines() if "celmill_add_sprites" in line)}"""
-    lines = lines.replace("oled_demo", "game").replace("../celmill.json", f"{SAMPLES}/celmill.json")
-    configure(lines, "-GNinja", "--toolchain", write("arm.cmake", ARM_TOOLCHAIN).resolve(), *flags)
+@pytest.mark.parametrize("way", ["system", "prefix", "path", pytest.param("fetched", marks=pytest.mark.fetched)])
+def test_readme_lines_use_a_host_tool_in_a_cross_build(way, request, monkeypatch):
+    find, add = re.search(r"```cmake\n(.*)\n(.*)\n```", (ROOT / "README.md").read_text()).groups()
+    flags = ["-GNinja", "--toolchain", SDK / "toolchain.cmake"]
+    if way == "fetched":
+        find = request.getfixturevalue("fetched")
+    elif way == "path":
+        monkeypatch.setitem(QUICK, "PATH", f"{request.getfixturevalue('installed')}/bin:{os.environ['PATH']}")
+    else:
+        variable = "CMAKE_SYSTEM_PREFIX_PATH" if way == "system" else "CMAKE_PREFIX_PATH"
+        flags.append(f"-D{variable}={request.getfixturevalue('installed')}")
+    save_series("art/coin", blobs(2))
+    write("game.c", '#include "sprites.h"\n_Static_assert(COIN_FRAMES == 2 && sizeof(void *) == 4, "");\n')
+    configure(f"{find}\nadd_library(game game.c)\n{add}", *flags)
+    assert "Converting" in build()
+
+
+def copy_sample(installed, name):
+    """Into the test's empty folder. Returns an environment with the installed tool, and the stand-in for the SDK."""
+    shutil.copytree(installed / "share/celmill/samples" / name, ".", dirs_exist_ok=True)
+    assert [file for file, content in tree(".").items() if b"../" in content] == []
+    return {**os.environ, "PATH": f"{installed}/bin:{os.environ['PATH']}", "PICO_SDK_PATH": str(SDK)}
+
+
+@pytest.mark.parametrize(("name", "program"), [("pico", "oled_demo"), ("game", "moon_run_mono")])
+def test_copied_firmware_builds_and_lights_the_screen(installed, name, program):
+    run("cmake -B build -GNinja", env=copy_sample(installed, name))
     build()
-    [shown], [sent] = rp2040.frames_on(rp2040.Ssd1306(), "build/game", 1)
-    assert (any(shown), sent > 1024) == (True, True)
+    [shown], _ = rp2040.frames_on(rp2040.Ssd1306(), f"build/{program}", 1, looks_a_frame=4)
+    assert 0 < shown.count(0) < len(shown)
+    assert shown != rp2040.Ssd1306().memory
+
+
+def test_copied_sdl_sample_builds_and_plays(installed):
+    run("cmake -B build", env=copy_sample(installed, "sdl"))
+    build()
+    run("build/player build/art/meta/coin 0 shot.bmp", env={**os.environ, "SDL_VIDEODRIVER": "dummy"})
+    assert Path("shot.bmp").exists()
+
+
+@pytest.mark.parametrize("main", [*SAMPLES.glob("*/*.py"), *SAMPLES.glob("*/*.ino")], ids=lambda main: main.parent.name)
+def test_copied_sample_makes_its_sprites_as_its_comment_says(installed, main):
+    environment = copy_sample(installed, main.parent.name)
+    run(re.search("celmill build.*", main.read_text())[0] + " --strict", env=environment)
+    assert any(path.stem == "sprites" for path in Path().rglob("*"))
+
+
+def test_what_samples_share_is_the_same_in_each():
+    for name in ("board.h", "board_pico.c", "ssd1306.c", "ssd1306.h"):
+        assert (SAMPLES / "game" / name).read_text() == (SAMPLES / "pico" / name).read_text()
+    for name in ("pico", "micropython"):
+        assert tree(SAMPLES / name / "art").items() <= tree(SAMPLES / "art").items()
+        assert read_json(SAMPLES / name / "celmill.json").items() < read_json(SAMPLES / "celmill.json").items()

@@ -42,6 +42,13 @@ def test_it_needs_nothing_else_and_holds_the_manual() -> None:
     )
 
 
+def test_a_copied_sample_builds_with_cmake() -> None:
+    shutil.copytree(PACKAGE / "samples/sdl", "copy")
+    run("cmake -S copy -B build", f"-DCMAKE_PREFIX_PATH={PACKAGE}")
+    run("cmake --build build --target player_sprites")
+    assert set(tree("build/art")) == {"meta/coin.png", "meta/coin.txt"}
+
+
 def test_build_art_does_what_the_command_does() -> None:
     outcome = in_node(
         """return buildArt({ cwd: "game", settings: { to: ["atlas", "header"], scale: 2, trim: true } })"""

@@ -18,6 +18,7 @@ def test_tool_is_static() -> None:
 def test_it_holds_the_manual_the_cmake_package_and_the_licences() -> None:
     assert {
         "lib/cmake/celmill/celmillConfig.cmake",
+        "share/celmill/samples/pico/art/hero.png",
         "share/doc/celmill/README.md",
         "share/doc/celmill/docs/rules/jitter.png",
         "share/doc/celmill/licences/libdeflate.txt",

@@ -53,6 +53,7 @@ def test_zip_holds_one_program_that_needs_only_windows() -> None:
     files = set(tree(PACKAGE))
     assert [name for name in files if name.endswith((".exe", ".dll", ".a"))] == ["bin/celmill.exe"]
     assert {"lib/cmake/celmill/celmillConfig.cmake", "share/doc/celmill/docs/platforms.md"} < files
+    assert "share/celmill/samples/pico/art/hero.png" in files
     needed = re.findall(r"DLL Name: (\w+)", run("x86_64-w64-mingw32-objdump -p", PACKAGE / "bin/celmill.exe").stdout)
     assert {"kernel32"} < {name.lower() for name in needed} <= {"advapi32", "kernel32", "msvcrt", "shell32", "ws2_32"}
 
