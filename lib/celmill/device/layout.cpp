@@ -29,19 +29,19 @@ constexpr std::array layout_table{
                .call = {.plain = "celmill_draw(&screen, &{0}_sprite, frame, x, y, 0);"}},
     LayoutInfo{.name = "gfx", .constant = "CELMILL_LAYOUT_GFX", .packer = &rows_1_bit_high_first,
                .framebuf = "MONO_HLSB",
-               .call = {.plain = "display.drawBitmap(x, y, {0}_data + frame * {1}_FRAME_BYTES, {1}_W, {1}_H, 1);",
-                        .masked = "display.drawBitmap(x, y, {0}_mask + frame * {1}_MASK_BYTES, {1}_W, {1}_H, 0);\n"
-                                  "display.drawBitmap(x, y, {0}_data + frame * {1}_FRAME_BYTES, {1}_W, {1}_H, 1);",
+               .call = {.plain = "display.drawBitmap(x, y, {0}_data + frame * {1}_FRAME_BYTES, {2}, 1);",
+                        .masked = "display.drawBitmap(x, y, {0}_mask + frame * {1}_MASK_BYTES, {2}, 0);\n"
+                                  "display.drawBitmap(x, y, {0}_data + frame * {1}_FRAME_BYTES, {2}, 1);",
                         .library = "Adafruit GFX"}},
     LayoutInfo{.name = "xbm", .constant = "CELMILL_LAYOUT_XBM", .packer = &rows_1_bit_low_first,
                .mask_layout = "xbm", .framebuf = "MONO_HMSB",
                .call = {.plain = "u8g2_SetBitmapMode(&u8g2, 1);\n"
-                                 "u8g2_DrawXBMP(&u8g2, x, y, {1}_W, {1}_H, {0}_data + frame * {1}_FRAME_BYTES);",
+                                 "u8g2_DrawXBMP(&u8g2, x, y, {2}, {0}_data + frame * {1}_FRAME_BYTES);",
                         .masked = "u8g2_SetBitmapMode(&u8g2, 1);\n"
                                   "u8g2_SetDrawColor(&u8g2, 0);\n"
-                                  "u8g2_DrawXBMP(&u8g2, x, y, {1}_W, {1}_H, {0}_mask + frame * {1}_MASK_BYTES);\n"
+                                  "u8g2_DrawXBMP(&u8g2, x, y, {2}, {0}_mask + frame * {1}_MASK_BYTES);\n"
                                   "u8g2_SetDrawColor(&u8g2, 1);\n"
-                                  "u8g2_DrawXBMP(&u8g2, x, y, {1}_W, {1}_H, {0}_data + frame * {1}_FRAME_BYTES);",
+                                  "u8g2_DrawXBMP(&u8g2, x, y, {2}, {0}_data + frame * {1}_FRAME_BYTES);",
                         .library = "u8g2; in a sketch, write u8g2.getU8g2() for &u8g2"}},
     LayoutInfo{.name = "arduboy", .constant = "CELMILL_LAYOUT_ARDUBOY", .packer = &bands,
                .mask_layout = "arduboy", .data_header = arduboy_header,
@@ -57,9 +57,9 @@ constexpr std::array layout_table{
     LayoutInfo{.name = "rgb565", .constant = "CELMILL_LAYOUT_RGB565", .packer = &rgb565_little_endian,
                .framebuf = "RGB565", .aligned = true,
                .call = {.plain = "tft.drawRGBBitmap(x, y, (const uint16_t *)({0}_data + frame * {1}_FRAME_BYTES), "
-                                 "{1}_W, {1}_H);",
+                                 "{2});",
                         .masked = "tft.drawRGBBitmap(x, y, (const uint16_t *)({0}_data + frame * {1}_FRAME_BYTES),\n"
-                                  "                  {0}_mask + frame * {1}_MASK_BYTES, {1}_W, {1}_H);",
+                                  "                  {0}_mask + frame * {1}_MASK_BYTES, {2});",
                         .library = "Adafruit GFX"}},
     LayoutInfo{.name = "rgb565-be", .constant = "CELMILL_LAYOUT_RGB565_BE", .packer = &rgb565_big_endian,
                .framebuf = "RGB565", .aligned = true, .call = paint_call},

@@ -45,7 +45,7 @@ enum class Masking : std::uint8_t {
     none,    ///< its driver draws the whole rectangle
 };
 
-/// C that draws a frame. {0} is the sprite's symbol, and {1} the same in capitals.
+/// C that draws a frame. {0} is the sprite's symbol, {1} the same in capitals, and {2} its width and height.
 struct DriverCall {
     std::string_view plain;
     std::string_view masked;  ///< for a sprite with a mask apart, unless `plain` draws that too

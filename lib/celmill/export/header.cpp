@@ -141,7 +141,7 @@ public:
 
     void write() {
         write_preamble();
-        write_macros();
+        write_numbers();
         if (defined_apart_) header_.code.append("\n").append(open_c_linkage);
         // The planes' bytes are quicker to digest than their text.
         const std::uint64_t first_digest = digest(header_.code, digest(device_.data, digest(device_.mask)));
@@ -198,7 +198,9 @@ private:
     std::vector<std::string> describe_call() const {
         const DriverCall& call = info_.call;
         const std::string_view pattern = device_.mask.empty() || call.masked.empty() ? call.plain : call.masked;
-        const std::string code = fmt::format(fmt::runtime(pattern), symbol_, macro_);
+        const std::string size =
+            fmt::format(fmt::runtime(width_owner().empty() ? "{0}_WIDTH, {0}_HEIGHT" : "{0}_W, {0}_H"), macro_);
+        const std::string code = fmt::format(fmt::runtime(pattern), symbol_, macro_, size);
         std::vector<std::string> lines;
         for (const std::string_view line : split(code, '\n'))
             lines.push_back(fmt::format("{:17}{}", lines.empty() ? "To draw a frame:" : "", line));
@@ -224,30 +226,58 @@ private:
         }
     }
 
-    void write_macros() {
-        const auto macro = [&](std::string_view suffix, std::int64_t value) {
-            header_.code += fmt::format(fmt::runtime(value < 0 ? "#define {}_{} ({})\n" : "#define {}_{} {}\n"), macro_,
-                                        suffix, value);
-            exported_.claims.push_back(fmt::format("the C macro {}_{}", macro_, suffix));
-        };
-        macro("W", sprite_.size().w);
-        macro("H", sprite_.size().h);
-        macro("FRAMES", sprite_.frames.count());
-        macro("FRAME_BYTES", static_cast<std::int64_t>(device_.frame_bytes));
+    void write_number(std::string_view suffix, std::int64_t value) {
+        const std::string name = fmt::format("{}_{}", macro_, suffix);
+        claim_name("macro", name);
+        std::string line = fmt::format(fmt::runtime(value < 0 ? "#define {} ({})\n" : "#define {} {}\n"), name, value);
+        // The user's program may have such a name as an include guard, or for a size of its own.
+        const bool is_like_guard = name.ends_with("_H");
+        if (is_like_guard)
+            line = fmt::format("CELMILL_IMPL_CONSTANT({}, {}, {});\n", value > INT16_MAX ? "long" : "int", name, value);
+        const bool gives_way = is_like_guard || name.ends_with("_WIDTH") || name.ends_with("_HEIGHT");
+        header_.code += gives_way ? fmt::format("#ifndef {}\n{}#endif\n", name, line) : line;
+    }
+
+    /// What else defines the sprite's `_WIDTH`. Defined first, ours could change the size of that library's screen.
+    std::string_view width_owner() const { return other_owner(macro_ + "_WIDTH"); }
+
+    void write_size() {
+        write_number("W", sprite_.size().w);
+        write_number("H", sprite_.size().h);
+        if (width_owner().empty()) {
+            write_number("WIDTH", sprite_.size().w);
+            write_number("HEIGHT", sprite_.size().h);
+            return;
+        }
+        exported_.diagnostics.push_back(
+            sprite_.about(note(Rule::format_limit,
+                               fmt::format("'{0}' gets no {1}_WIDTH or {1}_HEIGHT, since {2} defines the first",
+                                           sprite_.name, macro_, width_owner()),
+                               fmt::format("use {0}_W and {0}_H, or give every name a --prefix", macro_))));
+    }
+
+    void write_numbers() {
+        write_size();
+        write_number("FRAMES", sprite_.frames.count());
+        write_number("FRAME_BYTES", static_cast<std::int64_t>(device_.frame_bytes));
         if (device_.indexed) {
-            macro("COLORS", std::ssize(device_.palette.colours));
-            macro("BITS", bits_for_colours(device_.palette.colours.size()));
+            write_number("COLORS", std::ssize(device_.palette.colours));
+            write_number("BITS", bits_for_colours(device_.palette.colours.size()));
         }
         if (!device_.mask.empty())
-            macro("MASK_BYTES", static_cast<std::int64_t>(frame_bytes(sprite_.size(), mask_layout(layout_))));
-        if (device_.compressed) macro("COMPRESSED", 1);
+            write_number("MASK_BYTES", static_cast<std::int64_t>(frame_bytes(sprite_.size(), mask_layout(layout_))));
+        if (device_.compressed) write_number("COMPRESSED", 1);
         if (sprite_.pivot) {
-            macro("PIVOT_X", sprite_.pivot->x);
-            macro("PIVOT_Y", sprite_.pivot->y);
+            write_number("PIVOT_X", sprite_.pivot->x);
+            write_number("PIVOT_Y", sprite_.pivot->y);
         }
         for (int id = 1; id < count_of(event_names_); ++id)
-            macro(upper_case(identifier_part("event_" + event_names_[id])), id);
-        for (const auto& [name, value] : map_constants(sprite_)) macro(upper_case(name), value);
+            write_number(upper_case(identifier_part("event_" + event_names_[id])), id);
+        for (const auto& [name, value] : map_constants(sprite_)) write_number(upper_case(name), value);
+        if (!sprite_.map) return;
+        const Size map_size = sprite_.map->size_in_pixels(sprite_.size());
+        write_number("MAP_WIDTH", map_size.w);
+        write_number("MAP_HEIGHT", map_size.h);
     }
 
     std::string c_name(std::string_view suffix) const {
@@ -259,8 +289,18 @@ private:
 
     std::string claim(std::string_view suffix) {
         std::string name = c_name(suffix);
-        exported_.claims.push_back("the C symbol " + name);
+        claim_name("symbol", name);
         return name;
+    }
+
+    void claim_name(std::string_view kind, std::string_view name) {
+        exported_.claims.push_back(fmt::format("the C {} {}", kind, name));
+        const std::string_view owner = other_owner(name);
+        if (owner.empty()) return;
+        exported_.diagnostics.push_back(sprite_.about(
+            warning(Rule::format_limit,
+                    fmt::format("'{}' makes the C name {}, which {} also defines", sprite_.name, name, owner),
+                    fmt::format("give every name a --prefix, or rename it; without {}, --allow format-limit", owner))));
     }
 
     CText& definitions() { return defined_apart_ ? source_ : header_; }
@@ -328,8 +368,8 @@ private:
                                         : device_.compressed ? "celmill_unpack"
                                                              : "NULL";
         define("celmill_sprite", "sprite", "") +=
-            fmt::format("{{\n    {0}_data, {2}, {3}, {1}_W, {1}_H, {1}_FRAMES, {4}}};\n", symbol_, macro_, mask, unpack,
-                        info_.constant);
+            fmt::format("{{\n    {}_data, {}, {}, {}, {}, {}_FRAMES, {}}};\n", symbol_, mask, unpack, sprite_.size().w,
+                        sprite_.size().h, macro_, info_.constant);
     }
 
     void write_animation(const Animation& animation) {

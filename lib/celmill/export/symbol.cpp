@@ -1,5 +1,8 @@
 #include "celmill/export/symbol.h"
 
+#include <array>
+#include <utility>
+
 #include <fmt/format.h>
 
 #include "celmill/base/bytes.h"
@@ -33,6 +36,25 @@ bool is_reserved_word(std::string_view word) {
         " virtual void volatile while xor xor_eq as assert async await def del elif except finally from global import"
         " in is lambda nonlocal pass raise with yield ";
     return reserved.find(" " + std::string(word) + " ") != std::string_view::npos;
+}
+
+std::string_view other_owner(std::string_view c_name) {
+    // From their headers: the names that a likely sprite and animation would make. Arduino's AVR core has none.
+    constexpr std::array<std::pair<std::string_view, std::string_view>, 5> owners{{
+        {"the Pico SDK",
+         " i2c_default spi_default uart_default adc_run clock_stop tick_start tick_stop RASPBERRYPI_PICO_W "
+         "RASPBERRYPI_PICO2_W LCD_WIDTH "},
+        {"many an Arduino sketch", " SCREEN_WIDTH "},
+        {"TFT_eSPI", " TFT_WIDTH "},
+        {"QMK", " oled_on oled_off OLED_DISPLAY_WIDTH OLED_FONT_WIDTH "},
+        {"the C library",
+         " SIZE_WIDTH SCHAR_WIDTH UCHAR_WIDTH SHRT_WIDTH USHRT_WIDTH UINT_WIDTH ULONG_WIDTH LLONG_WIDTH ULLONG_WIDTH "},
+    }};
+    const std::string word = fmt::format(" {} ", c_name);
+    for (const auto& [owner, names] : owners) {
+        if (names.find(word) != std::string_view::npos) return owner;
+    }
+    return {};
 }
 
 std::string sprite_symbol(std::string_view name, std::string_view prefix) {

@@ -12,6 +12,9 @@ std::string identifier_part(std::string_view text);
 /// Whether C, C++, Python or a standard header reserves `word`.
 bool is_reserved_word(std::string_view word);
 
+/// What else defines `c_name`, such as "the Pico SDK"; empty if nothing is known to.
+std::string_view other_owner(std::string_view c_name);
+
 /// A name for the sprite that is valid in C, C++ and Python.
 std::string sprite_symbol(std::string_view name, std::string_view prefix);
 

@@ -1,5 +1,13 @@
 /* ---- Sprites ----------------------------------------------------------------------------------------------------- */
 
+/* A number that is no macro, for a name such as PLAYER_H, which may be the include guard of a player.h. C++ gets no
+ * enum, since it warns when one meets another or a float, and a template would not take it for an int. */
+#ifdef __cplusplus
+#define CELMILL_IMPL_CONSTANT(type, name, value) static const type name CELMILL_UNUSED = value
+#else
+#define CELMILL_IMPL_CONSTANT(type, name, value) enum { name = value }
+#endif
+
 enum {
     CELMILL_LAYOUT_SSD1306,
     CELMILL_LAYOUT_GFX,
