@@ -6,12 +6,13 @@ import shutil
 from pathlib import Path
 
 import pytest
-from support.art import save_series
+from PIL import Image
+from support.art import BLACK, CLEAR, WHITE, save_series
 from support.colour import streaky_frames
-from support.device import WARNINGS, bitmap
+from support.device import WARNINGS, bitmap, pages, screen_after
 from support.frame_data import write_hero
-from support.rp2040 import PROGRAMS
-from support.tool import SAMPLES, celmill, read_json, run, write
+from support.rp2040 import PROGRAMS, Ssd1306
+from support.tool import SAMPLES, celmill, inspect, read_json, run, write
 
 SECTIONS = {
     "mono": {"mask": True},
@@ -32,6 +33,23 @@ SKETCH = """#include <avr/sleep.h>
 static void put(char character) { Serial.write(character); }
 void setup() { Serial.begin(1000000); show_all(); Serial.flush(); cli(); sleep_mode(); }
 void loop() {}
+"""
+# For the sample sketch on the host: prints each write on a line, and runs a loop every 20 ms.
+WIRE = """#include <stdint.h>
+#include <stdio.h>
+static uint32_t clock_ms;
+static uint32_t millis() { return clock_ms; }
+static void delay(int) {}
+static struct {
+    void begin() {}
+    void setClock(long) {}
+    void beginTransmission(int address) { printf("%d ", address); }
+    void write(uint8_t byte) { printf("%02x", byte); }
+    void write(const uint8_t* bytes, size_t count) { while (count--) write(*bytes++); }
+    void endTransmission() { puts(""); }
+} Wire;
+void setup(), loop();
+int main() { for (setup(); clock_ms < 6000; clock_ms += 20) loop(), puts("shown"); }
 """
 # QEMU takes Linux's system calls: 13 writes, and 118 exits.
 ON_ESP8266 = """
@@ -78,14 +96,14 @@ def expected(own_folder):
     return lines
 
 
-def build_sketch():
+def build_sketch(sketch="game/game.ino"):
     Path("build").mkdir()
     # Debian's core needs a constant that its avr-gcc gives only to C.
     return run(
         "arduino-builder -hardware /usr/share/arduino/hardware -hardware /usr/share/arduino-builder -tools /usr/bin "
         "-fqbn arduino:avr:uno -warnings all -prefs compiler.cpp.extra_flags=-DDECIMAL_DIG=9 -build-path",
         Path("build").resolve(),
-        "game/game.ino",
+        sketch,
     )
 
 
@@ -104,6 +122,40 @@ def test_sketch_builds_and_draws_from_flash(expected):
     assert not re.search("(celmill|sprites).*warning", build_sketch().stderr)
     assert run_on_avr("build/game.ino.elf") == expected
     assert ram_symbols("avr-nm", "build/game.ino.elf", range(0x800000, 0x810000)) == []
+
+
+@pytest.fixture
+def sample(own_folder):
+    """A copy of the sample sketch, after the command in its first comment."""
+    sketch = Path(shutil.copytree(SAMPLES / "arduino", "arduino"), "arduino.ino")
+    celmill(re.search(r"celmill (build .*)", sketch.read_text())[1], cwd="arduino")
+    return sketch
+
+
+def test_sample_sketch_builds_for_an_uno_with_ram_to_spare(sample):
+    built = build_sketch(sample)
+    assert not re.search(r"(celmill|sprites|\.ino).*warning", built.stderr)
+    assert int(re.search(r"Global variables use (\d+)", built.stdout)[1]) < 1536  # above this, the IDE warns
+
+
+def test_sample_sketch_shows_the_art_on_time_and_sends_little(sample):
+    threshold = inspect("arduino/celmill.json")["hero"]["threshold"]
+    sheet = Image.open("arduino/art/hero.png").convert("RGBA")
+    lumas = sheet.convert("L").getdata()
+    sheet.putdata([CLEAR if p[3] < 128 else WHITE if v >= threshold else BLACK for p, v in zip(sheet.getdata(), lumas)])
+    frames = [sheet.crop((x, y, x + 16, y + 16)) for y in range(0, 64, 16) for x in range(0, 64, 16)]
+    idle, walk = [0] * 4 + [1] * 4 + [2] + [3] * 3, [8, 9, 10, 9]
+    write("Wire.h", WIRE)
+    run("g++ -I. -x c++", sample, "-xc", "arduino/src/sprites.c")
+    panel, sent = Ssd1306(), []
+    for now, lines in zip(range(0, 6000, 20), run("./a.out").stdout.split("shown\n")[:-1], strict=True):
+        sizes = [panel.take({"address": int(to), "bytes": data}) for to, data in map(str.split, lines.splitlines())]
+        assert max(sizes, default=0) <= 1 + 32  # the address, and what Wire holds on AVR
+        sent.append(sum(sizes))
+        screen = screen_after(set(), frames[idle[now // 125 % 12]], 56, 20)
+        screen = screen_after(screen, frames[walk[now // 100 % 4]], now // 40 % 144 - 16, 28)
+        assert panel.memory == pages(screen), now
+    assert max(sent[1:]) < sent[0] / 5
 
 
 def test_empty_celmill_flash_on_avr_draws_from_ram(expected):
