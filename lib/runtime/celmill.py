@@ -160,94 +160,20 @@ def box_of(sprite: "Any", name: str, frame: int) -> "Any":
 
 
 # CircuitPython has no framebuf, so its copy of this file ends above this line.
+import celmill_read  # noqa: E402
 import framebuf  # noqa: E402
 
-SET, CLEAR, XOR, OPAQUE = 0, 1, 2, 3
-FLIP_X, FLIP_Y = 4, 8
+SET, CLEAR, XOR, OPAQUE = 0, 1, celmill_read.XOR, 3
+FLIP_X, FLIP_Y = celmill_read.FLIP_X, celmill_read.FLIP_Y
 _SKIP_BLACK = 16  # a flag that draw passes to paint
-
-
-def _xor_runs(out: bytearray, plane: bytes, at: int) -> None:
-    filled = 0
-    while filled < len(out):
-        code = plane[at]
-        count = (code & (0x7F if code < 0x80 else 0x3F)) + 1
-        if code >= 0x80:
-            for i in range(count):
-                out[filled + i] ^= plane[at + 1 + (i if code < 0xC0 else 0)]
-        at += 1 if code < 0x80 else 1 + count if code < 0xC0 else 2
-        filled += count
-
-
-def _unpack(sprite: "Any", plane: bytes, frame: int) -> bytearray:
-    """One frame of a compressed plane. celmill.h describes the format."""
-    width = plane[0]
-    entry = 1 + frame * width
-    out = bytearray(sprite.FRAME_BYTES)
-    _xor_runs(out, plane, 1 + sprite.FRAMES * width)
-    _xor_runs(out, plane, int.from_bytes(plane[entry : entry + width], "little"))
-    return out
-
-
-def _blit_takes_tuples() -> bool:
-    try:
-        framebuf.FrameBuffer(bytearray(1), 1, 1, framebuf.MONO_VLSB).blit((b"\0", 1, 1, framebuf.MONO_VLSB), 0, 0)
-    except (TypeError, ValueError):
-        return False
-    return True
-
-
-# From MicroPython 1.26, blit reads a frame where it lies. Before that it needs a writable copy.
-_TUPLES = _blit_takes_tuples()
-
-
-_BITS = {framebuf.RGB565: 16, framebuf.GS8: 8, framebuf.GS4_HMSB: 4, framebuf.GS2_HMSB: 2}
-
-
-def _blank(w: int, h: int, layout: int) -> "Any":
-    bits = _BITS.get(layout, 1)
-    return framebuf.FrameBuffer(bytearray((w + 7) // 8 * ((h + 7) // 8) * 8 * bits), w, h, layout)
-
-
-def _flipped(image: "Any", w: int, h: int, layout: int, across: int, down: int) -> "Any":
-    """blit cannot flip, so this moves a column, or a row, at a time. One of across and down is 1."""
-    result, line = _blank(w, h, layout), _blank(1 if across else w, 1 if down else h, layout)
-    last = (w if across else h) - 1
-    for at in range(last + 1):
-        line.blit(image, -at * across, -at * down)
-        result.blit(line, (last - at) * across, (last - at) * down)
-    return result
-
-
-def _with_flips(image: "Any", w: int, h: int, layout: int, flags: int) -> "Any":
-    if flags & FLIP_X:
-        image = _flipped(image, w, h, layout, 1, 0)
-    return _flipped(image, w, h, layout, 0, 1) if flags & FLIP_Y else image
-
-
-def _source(sprite: "Any", plane: bytes, frame: int, size: int, layout: int, flags: int) -> "Any":
-    w, h = sprite.W, sprite.H
-    start = frame * size
-    pixels = _unpack(sprite, plane, frame) if sprite.COMPRESSED else memoryview(plane)[start : start + size]
-    image = (pixels, w, h, layout) if _TUPLES else framebuf.FrameBuffer(bytearray(pixels), w, h, layout)
-    return _with_flips(image, w, h, layout, flags)
-
-
-def _palette(unlit: int, lit: int) -> "Any":
-    palette = framebuf.FrameBuffer(bytearray(4), 2, 1, framebuf.RGB565)
-    palette.pixel(0, 0, unlit)
-    palette.pixel(1, 0, lit)
-    return palette
-
-
-# blit compares its key after the palette, so this darkens the lit pixels and passes over the rest.
-_ERASE = _palette(1, 0)
 
 
 def _as_framebuffer(screen: "Any") -> "Any":
     """A Thumby's display has its pixels in a plain buffer, and some drivers have a FrameBuffer as a member."""
     if hasattr(screen, "blitWithMask"):
-        return framebuf.FrameBuffer(screen.display.buffer, screen.width, screen.height, framebuf.MONO_VLSB)
+        if not hasattr(screen, "framebuf"):
+            pixels = screen.display.buffer
+            screen.framebuf = framebuf.FrameBuffer(pixels, screen.width, screen.height, framebuf.MONO_VLSB)
     return screen if isinstance(screen, framebuf.FrameBuffer) else getattr(screen, "framebuf", screen)
 
 
@@ -258,27 +184,19 @@ def draw(screen: "Any", sprite: "Any", frame: int, x: int, y: int, flags: int = 
     there is one. OPAQUE replaces the whole rectangle. CLEAR darkens, and XOR inverts, what a 1-bit sprite lights;
     any other sprite takes them as SET.
     """
-    mode, screen = flags & 3, _as_framebuffer(screen)
-    if hasattr(sprite, "PALETTE") or sprite.FORMAT == framebuf.RGB565:
-        __getattr__("paint")(screen, sprite, frame, x, y, flags | _SKIP_BLACK)
+    plane, mode, screen = celmill_read.plane_of(sprite, frame), flags & 3, _as_framebuffer(screen)
+    if plane.is_indexed or plane.layout == framebuf.RGB565:
+        (globals().get("paint") or __getattr__("paint"))(screen, sprite, frame, x, y, flags | _SKIP_BLACK)
         return
-    if not 0 <= frame < sprite.FRAMES:
-        raise IndexError("the sprite has no such frame")
-    if mode != OPAQUE and sprite.FORMAT == framebuf.GS4_HMSB:
+    if mode != OPAQUE and plane.layout == framebuf.GS4_HMSB:
         mode = SET
-    if mode == SET and sprite.MASK:
-        screen.blit(_source(sprite, sprite.MASK, frame, sprite.MASK_BYTES, sprite.MASK_FORMAT, flags), x, y, 1, _ERASE)
-    image = _source(sprite, sprite.DATA, frame, sprite.FRAME_BYTES, sprite.FORMAT, flags)
-    if mode == XOR:
-        over_dark = _blank(sprite.W, sprite.H, sprite.FORMAT)
-        over_dark.blit(image, 0, 0)
-        over_dark.blit(screen, -x, -y, 1, _ERASE)
-        screen.blit(image, x, y, 1, _ERASE)
-        screen.blit(over_dark, x, y, 0)
-    elif mode == CLEAR:
-        screen.blit(image, x, y, 1, _ERASE)
+    flips, bottom = flags & (FLIP_X | FLIP_Y), y + sprite.H
+    if mode == SET and plane.mask:
+        plane.mask.blit(screen, frame, x, y, bottom, flips, 1, celmill_read.ERASE)
+    if mode == CLEAR:
+        plane.blit(screen, frame, x, y, bottom, flips, 1, celmill_read.ERASE)
     else:
-        screen.blit(image, x, y, -1 if mode == OPAQUE else 0)
+        plane.blit(screen, frame, x, y, bottom, flips | mode, -1 if mode == OPAQUE else 0, None)
 
 
 def __getattr__(name: str) -> "Any":

@@ -59,28 +59,26 @@ def object_properties(level: "Any", index: int) -> "dict[str, Any]":
     return _properties(level, (2 << 28) + index)
 
 
-def _window(screen: "Any", size: "Any") -> "Any":
-    """The x, y, w and h of what the screen shows."""
-    if size:
-        return getattr(screen, "x", 0), getattr(screen, "y", 0), size[0], size[1]
-    if hasattr(screen, "swap_bytes"):
-        return screen.x, screen.y, screen.w, screen.h
-    if hasattr(screen, "width"):
-        return 0, 0, screen.width, screen.height
-    raise ValueError("a plain FrameBuffer does not tell its size; pass size=(w, h)")
-
-
 def _put_layer(
     put: "Any", screen: "Any", level: "Any", layer: int, view_x: int, view_y: int, now_ms: int, size: "Any"
 ) -> None:
     first, left, top, columns, rows, is_shown = level.MAP_LAYERS[layer]
     if not is_shown:
         return
-    x, y, w, h = _window(screen, size)
+    if size:
+        w, h = size[0], size[1]
+    elif hasattr(screen, "swap_bytes"):
+        w, h = screen.w, screen.h
+    elif hasattr(screen, "width"):
+        w, h = screen.width, screen.height
+    else:
+        raise ValueError("a plain FrameBuffer does not tell its size; pass size=(w, h)")
+    x = y = 0
+    if size or hasattr(screen, "swap_bytes"):
+        x, y = getattr(screen, "x", 0), getattr(screen, "y", 0)
     left, top = left - view_x, top - view_y
-    across = range(max(0, (x - left) // level.W), min(columns, (x + w - 1 - left) // level.W + 1))
     for row in range(max(0, (y - top) // level.H), min(rows, (y + h - 1 - top) // level.H + 1)):
-        for column in across:
+        for column in range(max(0, (x - left) // level.W), min(columns, (x + w - 1 - left) // level.W + 1)):
             cell = _cell(level, first + row * columns + column)
             frame = level.MAP_TILES[cell - 1][1] if cell else _NO_FRAME
             if frame == _NO_FRAME:

@@ -28,8 +28,8 @@ def glyph_of(font: "Any", code_point: int) -> "int | None":
     return None
 
 
-def _write(font: "Any", text: str, left: int, y: int, put: "Any") -> "tuple[int, int]":
-    """Calls put with each glyph's frame, x and y. Returns the pen's last x, and its greatest."""
+def _write(font: "Any", text: str, left: int, y: int, put: "Any", screen: "Any", style: "int | None") -> int:
+    """Calls put for each glyph as one would call draw, and returns the pen's last x; with no put, its greatest."""
     x = right = left
     for character in text:
         if character == "\n":
@@ -39,15 +39,15 @@ def _write(font: "Any", text: str, left: int, y: int, put: "Any") -> "tuple[int,
         if frame is None and character != " ":
             frame = glyph_of(font, ord("?"))
         if frame is not None and put:
-            put(frame, x + font.GLYPH_X, y + font.GLYPH_Y)
+            put(screen, font, frame, x + font.GLYPH_X, y + font.GLYPH_Y, style)
         x += font.WIDTHS[frame] if font.WIDTHS and frame is not None else font.SPACE
         right = max(right, x)
-    return x, right
+    return x if put else right
 
 
 def text_width(font: "Any", text: str) -> int:
     """How far the longest line of the text moves the pen, in pixels."""
-    return _write(font, text, 0, 0, None)[1]
+    return _write(font, text, 0, 0, None, None, 0)
 
 
 def draw_text(screen: "Any", font: "Any", text: str, x: int, y: int, flags: int = 0) -> int:
@@ -55,16 +55,20 @@ def draw_text(screen: "Any", font: "Any", text: str, x: int, y: int, flags: int 
 
     A line feed starts a line. A character that the font lacks is its "?", or else a space. flags are those of draw.
     """
-    end = _write(font, text, x, y, lambda frame, x, y: celmill.draw(screen, font, frame, x, y, flags))[0]
+    end = _write(font, text, x, y, celmill.draw, screen, flags)
     # A font file's glyphs may overlap, so opaque ones are drawn again over what their neighbours erased.
     if flags & 3 == celmill.OPAQUE and font.LINE_HEIGHT:
         draw_text(screen, font, text, x, y, flags & ~3)
     return end
 
 
+def _paint_glyph(canvas: "Any", font: "Any", frame: int, x: int, y: int, color: "int | None") -> None:
+    celmill.paint(canvas, font, frame, x, y, 0, color)
+
+
 def paint_text(canvas: "Any", font: "Any", text: str, x: int, y: int, color: "int | None" = None) -> int:
     """The same on a canvas, in one colour of RGB565, or in the font's own."""
-    return _write(font, text, x, y, lambda frame, x, y: celmill.paint(canvas, font, frame, x, y, 0, color))[0]
+    return _write(font, text, x, y, _paint_glyph, canvas, color)
 
 
 def format_number(value: int, digits: int = 0) -> str:

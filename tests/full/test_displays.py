@@ -30,8 +30,10 @@ from support.rp2040 import PROGRAMS
 from support.tool import ROOT, SAMPLES, celmill, run, write
 
 # Firmware before 1.26 takes only a FrameBuffer as blit's source.
+# Its blit takes only a FrameBuffer, and it has no viper.
 OLD_FIRMWARE = """
-import framebuf as real, sys
+import builtins, framebuf as real, sys
+builtins.exec = lambda source, names, run=exec: run(source.replace("micropython.viper", "micropython.absent"), names)
 class Old:
     class FrameBuffer(real.FrameBuffer):
         def blit(self, source, *rest):
@@ -116,7 +118,7 @@ print(Graphics.display.buffer.hex())"""
 
 
 def test_micropython_passes_the_shared_vectors():
-    shutil.copy(ROOT / "lib/runtime/celmill.py", ".")
+    shutil.copytree(ROOT / "lib/runtime", ".", dirs_exist_ok=True)
     assert (
         int(run("micropython", shutil.copy(PROGRAMS / "vectors.py", "."), ROOT / "tests/timing_vectors.txt").stdout)
         > 50

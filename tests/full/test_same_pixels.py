@@ -12,8 +12,9 @@ from support.device import WARNINGS
 from support.runtimes import c_value
 from support.tool import celmill, run, write
 
-# A size, a count of colours, and whether one is clear. The last has more bytes than MicroPython reads at once.
+# A size, a count of colours, and whether one is clear. The last two are several bands in MicroPython.
 ART = [((1, 1), 2, 1), ((8, 8), 2, 0), ((13, 9), 4, 1), ((16, 17), 16, 1), ((7, 24), 17, 0), ((75, 31), 256, 1)]
+ART += [((181, 101), 3, 1)]
 CALLS = 400
 
 # Each call starts from the same noise, so a pixel that one runtime leaves alone shows.
@@ -125,7 +126,7 @@ def results(*command, **options):
         *[("gray4", flags) for flags in ("", "--mask", "--mask --outline --invert")],
         *[(layout, flags) for layout in ("rgb565", "rgb565-be") for flags in ("", "--mask")],
         ("rgb565", "--mask --colors 8 --dither bayer"),
-        *[("indexed", f"{flags} --file-above {size}") for flags in ("", "--compress") for size in ("1", "1M")],
+        *[("indexed", flags) for flags in ("", "--compress")],
     ],
 )
 def test_micropython_paints_what_c_paints(layout, flags):
@@ -144,9 +145,9 @@ def test_micropython_paints_what_c_paints(layout, flags):
     in_c = results("./a.out")
     assert sum(screen != noise for _, screen in in_c) > CALLS / 2
 
-    celmill(f"build --to micropython -o out --layout {layout} {flags}")
     write("calls", "".join(f"{call!a}\n" for call in calls))
-    for firmware in ("", OLD_FIRMWARE):
+    for firmware, file_above in (("", "1"), (OLD_FIRMWARE, "1M")):
+        celmill(f"build --to micropython -o out --layout {layout} {flags} --file-above {file_above}")
         in_python = results("micropython", write("out/main.py", firmware + PYTHON_PROGRAM))
         assert [call for call, ours, theirs in zip(calls, in_c, in_python, strict=True) if ours != theirs] == []
 

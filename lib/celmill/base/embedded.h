@@ -13,6 +13,8 @@ extern const std::string_view source_digest;
 
 extern const std::string_view celmill_h;
 extern const std::string_view celmill_py;
+extern const std::string_view celmill_read_py;
+extern const std::string_view celmill_unpack_py;
 extern const std::string_view celmill_paint_py;
 
 extern const std::string_view template_schema_json;

@@ -279,8 +279,8 @@ constexpr IgnoredWhen always_masked{[](const Settings& s) { return layout_of(s).
     "the layout always keeps which pixels are clear", "leave it out"};
 constexpr IgnoredWhen never_masked{[](const Settings& s) { return layout_of(s).masking == Masking::none; },
     "the layout has no clear pixels", "use --layout lvgl-rgb565a8"};
-constexpr IgnoredWhen no_indexed_python{[](const Settings& s) { return layout_of(s).name != "indexed" || !writes(s, "micropython"); },
-    "this build writes no indexed sprites for MicroPython", "use --to micropython --layout indexed"};
+constexpr IgnoredWhen no_micropython{[](const Settings& s) { return !writes(s, "micropython"); },
+    "this build writes nothing for MicroPython", "use --to micropython"};
 constexpr IgnoredWhen alpha_ink{[](const Settings& s) { return s.exports.device.ink == Ink::alpha; },
     "the ink is alpha", "use --ink light or dark"};
 constexpr IgnoredWhen no_font{[](const Settings&) { return true; }, "no sprite is a font", "add --kind font", true};
@@ -504,8 +504,8 @@ constexpr std::array table{
             .field = field<cleaned_path, &Settings::palette_file>,
             .ignored_when = {&no_device, &only_pixel_strings, &no_colours}},
     Setting{.name = "file-above", .topic = Topic::device, .value = "BYTES",
-            .help = "MicroPython reads indexed sprites larger than this from a file (default 2K)",
-            .field = field<parse_bytes, &DeviceOptions::file_above>, .ignored_when = {&no_device, &no_indexed_python}},
+            .help = "MicroPython reads sprites larger than this from a file (default 2K)",
+            .field = field<parse_bytes, &DeviceOptions::file_above>, .ignored_when = {&no_device, &no_micropython}},
     Setting{.name = "outline", .topic = Topic::device, .kind = Kind::flag, .help = "light the edge of each figure",
             .field = field<parse_flag, &DeviceOptions::outline>, .ignored_when = {&no_device, &colour_layout}},
     Setting{.name = "edges", .topic = Topic::device, .value = "WHEN",

@@ -5,6 +5,7 @@
 #include <bit>
 #include <span>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "celmill/base/geometry.h"
@@ -76,6 +77,19 @@ Bytes commonest_bytes(ByteView frames, std::size_t frame_bytes) {
     return key;
 }
 
+/// The width of an offset, an offset for each piece, `body`, and then each distinct piece once.
+Bytes with_offsets(std::span<const Bytes> pieces, Bytes body) {
+    std::unordered_map<ByteView, std::size_t> stored;
+    for (const Bytes& piece : pieces) {
+        if (stored.try_emplace(piece, body.size()).second) body += piece;
+    }
+    const int width = bytes_per_offset(pieces.size(), 1 + body.size());
+    const std::size_t body_at = 1 + pieces.size() * width;
+    Bytes table(1, static_cast<char>(width));
+    for (const Bytes& piece : pieces) append_integer(table, body_at + stored[piece], width, Endian::little);
+    return table + body;
+}
+
 Bytes encode_against(ByteView key, ByteView frames, Workers& workers) {
     std::vector<Bytes> changes(frames.size() / key.size());
     workers.for_each(count_of(changes), [&](int frame) {
@@ -84,16 +98,7 @@ Bytes encode_against(ByteView key, ByteView frames, Workers& workers) {
                                [](char a, char b) { return static_cast<char>(a ^ b); });
         changes[frame] = encode_runs(difference);
     });
-    Bytes body = encode_runs(key);
-    std::unordered_map<ByteView, std::size_t> stored;
-    for (const Bytes& change : changes) {
-        if (stored.try_emplace(change, body.size()).second) body += change;
-    }
-    const int width = bytes_per_offset(changes.size(), 1 + body.size());
-    const std::size_t body_at = 1 + changes.size() * width;
-    Bytes plane(1, static_cast<char>(width));
-    for (const Bytes& change : changes) append_integer(plane, body_at + stored[change], width, Endian::little);
-    return plane + body;
+    return with_offsets(changes, encode_runs(key));
 }
 
 /// Pieces of equal length, each distinct one once.
@@ -164,7 +169,83 @@ EncodedRows encode_rows(std::span<const ByteView> rows, int width, std::size_t c
     return encoded;
 }
 
+/// Finds, for each place of a band, the longest run of its bytes that also starts at an earlier place.
+class CopyFinder {
+public:
+    struct Copy {
+        std::size_t length = 0;
+        std::size_t distance = 0;
+    };
+    static constexpr std::size_t shortest = 3;
+    static constexpr std::size_t longest_in_code = shortest + 15;
+
+    explicit CopyFinder(ByteView band) : band_(band), earlier_(band.size(), none) {
+        std::unordered_map<ByteView, std::size_t> latest;
+        for (std::size_t at = 0; at < band.size(); ++at)
+            earlier_[at] = std::exchange(latest.try_emplace(band.substr(at, shortest), none).first->second, at);
+    }
+
+    Copy longest_at(std::size_t at) const {
+        const ByteView wanted = band_.substr(at, longest_in_code + 255);
+        Copy best;
+        std::size_t from = earlier_[at];
+        for (int tries = 0; tries < most_tries && from != none && at - from <= furthest; ++tries) {
+            const std::size_t length = std::ranges::mismatch(wanted, band_.substr(from)).in1 - wanted.begin();
+            if (length > best.length) best = {length, at - from};
+            if (length == wanted.size()) break;
+            from = earlier_[from];
+        }
+        return best;
+    }
+
+private:
+    static constexpr std::size_t none = ByteView::npos;
+    static constexpr std::size_t furthest = 2048;
+    static constexpr int most_tries = 256;
+
+    ByteView band_;
+    std::vector<std::size_t> earlier_;  ///< the last place before each that starts with the same bytes
+};
+
+Bytes encode_band(ByteView band) {
+    const CopyFinder finder(band);
+    Bytes coded;
+    std::size_t literals = 0;
+    for (std::size_t at = 0; at < band.size();) {
+        const std::size_t zero_count = band[at] == 0 ? run_length(band.substr(at), longest_other) : 0;
+        const auto [length, distance] = finder.longest_at(at);
+        if (zero_count >= 2 && zero_count + 1 >= length) {
+            coded += static_cast<char>(0x40 + zero_count - 1);
+            at += zero_count;
+            literals = 0;
+        } else if (length >= CopyFinder::shortest) {
+            const std::size_t in_code = std::min(length, CopyFinder::longest_in_code);
+            append_integer(coded, 0x8000 | (in_code - CopyFinder::shortest) << 11 | (distance - 1), 2, Endian::big);
+            if (in_code == CopyFinder::longest_in_code) coded += static_cast<char>(length - in_code);
+            at += length;
+            literals = 0;
+        } else {
+            if (literals == 0) coded += '\0';
+            coded[coded.size() - 1 - literals] = static_cast<char>(literals);
+            coded += band[at++];
+            literals = (literals + 1) % longest_other;
+        }
+    }
+    return coded;
+}
+
 }  // namespace
+
+Bytes compress_bands(ByteView frames, std::size_t frame_bytes, std::size_t band_bytes, Workers& workers) {
+    std::vector<ByteView> pieces;
+    for (std::size_t frame = 0; frame < frames.size(); frame += frame_bytes) {
+        for (std::size_t at = 0; at < frame_bytes; at += band_bytes)
+            pieces.push_back(frames.substr(frame, frame_bytes).substr(at, band_bytes));
+    }
+    std::vector<Bytes> coded(pieces.size());
+    workers.for_each(count_of(pieces), [&](int band) { coded[band] = encode_band(pieces[band]); });
+    return with_offsets(coded, {});
+}
 
 Bytes compress_plane(ByteView frames, std::size_t frame_bytes, Workers& workers) {
     // A clip in which everything moves is smaller with no key frame.

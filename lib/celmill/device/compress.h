@@ -7,7 +7,7 @@
 #include "celmill/base/geometry.h"
 #include "celmill/base/workers.h"
 
-/// The runtime's two compressed formats: planes of 1-bit frames, and rows of indexed ones.
+/// The runtime's compressed formats: planes of 1-bit frames, and rows or bands of indexed ones.
 namespace celmill {
 
 /// Packs frames of `frame_bytes` each as one key frame and each frame's difference from it, both in runs, so that
@@ -27,5 +27,9 @@ Bytes without_equal_frames(ByteView frames, std::size_t frame_bytes, IndexedStor
 
 /// An offset for each row of `frames`, and then each distinct row once: plain or in runs, whichever is shorter.
 Bytes compress_rows(ByteView frames, int width, std::size_t colours, IndexedStorage& storage);
+
+/// Cuts each frame into bands of `band_bytes`, and packs each so that it needs no other. MicroPython then reads a band
+/// from a file at once, where shared rows would take a read each. runtime/celmill_unpack.py has the format.
+Bytes compress_bands(ByteView frames, std::size_t frame_bytes, std::size_t band_bytes, Workers& workers);
 
 }  // namespace celmill

@@ -46,7 +46,7 @@ struct DeviceOptions {
     Layout layout = Layout::ssd1306;
     std::optional<int> colors;       ///< the most that a sprite may have, counting the clear one
     std::vector<Rgba> palette;       ///< fixed colours; empty if each sprite chooses its own
-    std::int64_t file_above = 2048;  ///< bytes of indexed data that a MicroPython module holds itself
+    std::int64_t file_above = 2048;  ///< bytes of pixels that a MicroPython module holds itself
     Edges edges = Edges::automatic;
     bool outline = false;
     bool invert = false;

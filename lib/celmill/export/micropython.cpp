@@ -1,6 +1,10 @@
+#include <algorithm>
+#include <utility>
+
 #include <fmt/format.h>
 
 #include "celmill/base/embedded.h"
+#include "celmill/device/compress.h"
 #include "celmill/device/packers.h"
 #include "celmill/export/device_code.h"
 #include "celmill/export/symbol.h"
@@ -126,18 +130,42 @@ std::string_view index_format(const DeviceSprite& device) {
     return bits == 1 ? "MONO_HLSB" : bits == 2 ? "GS2_HMSB" : bits == 4 ? "GS4_HMSB" : "GS8";
 }
 
-std::vector<Constant> palette_constants(const ChosenColours& palette, const IndexedStorage& storage) {
-    std::vector<std::string> colours;
-    for (const Rgba colour : palette.colours) colours.push_back(fmt::format("0x{:04X}", to_rgb565(colour)));
-    std::vector<Constant> constants{{"palette", tuple(colours)},
-                                    {"has_clear", palette.has_clear() ? "True" : "False"},
-                                    {"stored", storage.stored.empty() ? "None" : tuple(storage.stored)}};
-    if (storage.offset_bytes == 0) return constants;
-    constants.emplace_back("offset_bytes", std::to_string(storage.offset_bytes));
-    constants.emplace_back("runs_at", std::to_string(storage.runs_at));
-    constants.emplace_back("run_bits", std::to_string(storage.run_bits));
-    return constants;
-}
+/// A sprite's pixels as its module holds them. Only compressed indexed ones differ from the C runtime's.
+class ModulePixels {
+public:
+    ModulePixels(const DeviceSprite& device, int height, Workers& workers) : device_(device) {
+        if (!device.indexed || !device.compressed) return;
+        constexpr std::size_t most_band_bytes = 1024;
+        const std::size_t row_bytes = device.frame_bytes / height;
+        band_rows_ = std::max<std::size_t>(1, most_band_bytes / row_bytes);
+        bands_ = compress_bands(device.plain_data(), device.frame_bytes, band_rows_ * row_bytes, workers);
+        if (bands_.size() >= device.plain_data().size()) bands_.clear();
+    }
+
+    bool is_compressed() const { return device_.compressed && (!device_.indexed || !bands_.empty()); }
+
+    ByteView data() const {
+        if (band_rows_ == 0) return device_.data;
+        return bands_.empty() ? device_.plain_data() : bands_;
+    }
+
+    std::vector<Constant> indexed_constants() const {
+        if (!device_.indexed) return {};
+        std::vector<std::string> colours;
+        for (const Rgba colour : device_.palette.colours) colours.push_back(fmt::format("0x{:04X}", to_rgb565(colour)));
+        const std::vector<int>& stored = device_.indexed->stored;
+        std::vector<Constant> constants{{"palette", tuple(colours)},
+                                        {"has_clear", device_.palette.has_clear() ? "True" : "False"},
+                                        {"stored", stored.empty() || device_.compressed ? "None" : tuple(stored)}};
+        if (is_compressed()) constants.emplace_back("band_rows", std::to_string(band_rows_));
+        return constants;
+    }
+
+private:
+    const DeviceSprite& device_;
+    std::size_t band_rows_ = 0;
+    Bytes bands_;
+};
 
 /// On any board but a Thumby the data stays bytes, which a frozen module keeps in flash.
 std::string for_thumby(bool has_mask) {
@@ -147,15 +175,45 @@ std::string for_thumby(bool has_mask) {
         has_mask ? "    MASK = bytearray(MASK)\n" : "");
 }
 
-/// Importing a module takes a few times its data in heap, and a Pico has about 190K.
-void note_heavy_module(const Sprite& sprite, const DeviceSprite& device, Diagnostics& diagnostics) {
-    constexpr std::size_t most_imported_bytes = 32 << 10;
-    if (device.bytes() <= most_imported_bytes) return;
-    diagnostics.push_back(
-        sprite.about(note(Rule::format_limit,
-                          fmt::format("the module of '{}' holds {} bytes, which a Pico may lack the memory to import",
-                                      sprite.name, flash_bytes(sprite, device)),
-                          "freeze it into the firmware; or use --layout indexed, which reads frames from a file")));
+/// The file holds the data and then the mask. The module checks it when imported, and needs no runtime to load DATA
+/// or MASK. Built-in functions are named in full, since an animation may be called `open`.
+std::string from_file(std::size_t data_bytes, std::size_t mask_bytes) {
+    return fmt::format(R"py(
+import builtins as _builtins
+
+FILE = __file__.rsplit(".", 1)[0] + ".bin"
+_PLANES = {{"DATA": (0, {0}){1}}}
+
+
+def _open():
+    try:
+        file = _builtins.open(FILE, "rb")
+    except OSError as error:
+        if error.args[0] != 2:
+            raise
+    else:
+        if file.seek(0, 2) == {2}:
+            return file
+        file.close()
+    raise OSError(FILE + " is missing or from another build: copy it with its module, or build with --file-above {2}")
+
+
+def __getattr__(name):
+    if name not in _PLANES:
+        raise AttributeError(name)
+    at, size = _PLANES[name]
+    plane = _builtins.bytearray(size)
+    with _open() as file:
+        file.seek(at)
+        file.readinto(plane)
+    _builtins.globals()[name] = plane
+    return plane
+
+
+_open().close()
+)py",
+                       data_bytes, mask_bytes == 0 ? "" : fmt::format(R"(, "MASK": ({}, {}))", data_bytes, mask_bytes),
+                       data_bytes + mask_bytes);
 }
 
 }  // namespace
@@ -165,6 +223,7 @@ void write_micropython(Job& job, Exported& exported) {
     const Layout layout = job.options.device.layout;
     const DeviceSprite& device = device_with_notes(job, exported.diagnostics);
     const std::string_view format = device.indexed ? index_format(device) : framebuf_format(layout);
+    const ModulePixels pixels(device, sprite.size().h, job.workers);
     const std::string symbol = sprite_symbol(sprite.name, job.options.device.prefix);
 
     std::vector<std::string> comment = describe_conversion(job, device);
@@ -178,7 +237,7 @@ void write_micropython(Job& job, Exported& exported) {
         "import framebuf as _framebuf\n\nW = {}\nH = {}\nFRAMES = {}\nFRAME_BYTES = {}\nFORMAT = "
         "_framebuf.{}\nCOMPRESSED = {}\n",
         sprite.size().w, sprite.size().h, sprite.frames.count(), device.frame_bytes, format,
-        device.compressed ? "True" : "False");
+        pixels.is_compressed() ? "True" : "False");
     if (layout_info(layout).packer == &rgb565_big_endian) text += "SWAP_BYTES = True\n";
     if (sprite.pivot) text += fmt::format("PIVOT = ({}, {})\n", sprite.pivot->x, sprite.pivot->y);
 
@@ -189,7 +248,7 @@ void write_micropython(Job& job, Exported& exported) {
     const std::vector<std::string> names = event_names(sprite);
     std::vector<Constant> constants = geometry_constants(sprite);
     append(constants, event_constants(names));
-    if (device.indexed) append(constants, palette_constants(device.palette, *device.indexed));
+    append(constants, pixels.indexed_constants());
     for (const auto& [name, value] : map_constants(sprite)) constants.emplace_back(name, std::to_string(value));
     for (const auto& [name, value] : constants)
         text += fmt::format("{} = {}\n", claim(upper_case(identifier_part(name))), value);
@@ -213,28 +272,30 @@ void write_micropython(Job& job, Exported& exported) {
     if (sprite.font) append_font(text, *sprite.font);
     if (sprite.map) append_map(text, sprite, animation_names);
     const std::string path = fmt::format("{}/{}", job.options.project_name, symbol);
-    if (device.indexed && std::ssize(device.data) > job.options.device.file_above) {
-        text += "\nDATA = None\nFILE = __file__.rsplit(\".\", 1)[0] + \".bin\"\n";
-        exported.add(path + ".bin", device.data);
-    } else {
-        if (layout_info(layout).is_colour() && !device.indexed) note_heavy_module(sprite, device, exported.diagnostics);
-        // Room for the whole module, so that a clip's text is never copied. A byte takes under 5 characters.
-        text.reserve(text.size() + 5 * device.bytes() + 256);
-        append_bytes(text += "\n", "DATA", device.data);
-    }
     if (device.mask.empty()) {
-        text += "MASK = None\n";
+        text += "\nMASK = None\n";
     } else {
-        text += fmt::format("MASK_BYTES = {}\nMASK_FORMAT = _framebuf.{}\n",
+        text += fmt::format("\nMASK_BYTES = {}\nMASK_FORMAT = _framebuf.{}\n",
                             frame_bytes(sprite.size(), mask_layout(layout)), framebuf_format(mask_layout(layout)));
-        append_bytes(text, "MASK", device.mask);
     }
-    if (layout == Layout::ssd1306 && !device.compressed) text += for_thumby(!device.mask.empty());
+    if (const std::size_t bytes = pixels.data().size() + device.mask.size();
+        std::cmp_greater(bytes, job.options.device.file_above)) {
+        text += from_file(pixels.data().size(), device.mask.size());
+        exported.add(path + ".bin", Bytes(pixels.data()) + device.mask);
+    } else {
+        // Room for the whole module, so that a clip's text is never copied. A byte takes under 5 characters.
+        text.reserve(text.size() + 5 * bytes + 256);
+        append_bytes(text, "DATA", pixels.data());
+        if (!device.mask.empty()) append_bytes(text, "MASK", device.mask);
+        if (layout == Layout::ssd1306 && !device.compressed) text += for_thumby(!device.mask.empty());
+    }
     exported.add(path + ".py", std::move(text));
 }
 
 void gather_micropython(std::span<const NamedBytes> /*parts*/, std::string_view /*project_name*/, Exported& exported) {
     exported.add("celmill.py", Bytes(embedded::celmill_py));
+    exported.add("celmill_read.py", Bytes(embedded::celmill_read_py));
+    exported.add("celmill_unpack.py", Bytes(embedded::celmill_unpack_py));
     exported.add("celmill_paint.py", Bytes(embedded::celmill_paint_py));
     exported.add("celmill_text.py", Bytes(embedded::celmill_text_py));
     exported.add("celmill_map.py", Bytes(embedded::celmill_map_py));
