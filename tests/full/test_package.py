@@ -144,7 +144,7 @@ def test_copied_sdl_sample_builds_and_plays(installed):
 def test_copied_sample_makes_its_sprites_as_its_comment_says(installed, main):
     environment = copy_sample(installed, main.parent.name)
     run(re.search("celmill build.*", main.read_text())[0] + " --strict", env=environment)
-    assert any(path.stem == "sprites" for path in Path().rglob("*"))
+    assert set(tree(".")) > set(tree(installed / "share/celmill/samples" / main.parent.name))
 
 
 def test_what_samples_share_is_the_same_in_each():
