@@ -16,6 +16,7 @@ extern const std::string_view celmill_py;
 extern const std::string_view celmill_read_py;
 extern const std::string_view celmill_unpack_py;
 extern const std::string_view celmill_paint_py;
+extern const std::string_view celmill_changes_py;
 
 extern const std::string_view template_schema_json;
 extern const std::string_view love_lua_mustache;
