@@ -121,6 +121,38 @@ def test_lvgl_call_hands_over_aligned_images_that_equal_the_files(flags, compile
     assert Path("seen").read_bytes() == Path("out", file).read_bytes()
 
 
+@pytest.mark.parametrize("flags", ["lvgl --mask", "lvgl-indexed", "lvgl-rgb565a8", "lvgl-argb8888"])
+def test_each_lvgl_frame_is_also_a_file_of_its_own(flags):
+    frames = art_in([WHITE, BLACK, CLEAR], (5, 3))
+    celmill(f"build art --series on --to bin --layout {flags}")
+    files = sorted(Path("out").glob("a.[0-9]*"))
+    assert [file.name for file in files] == ["a.0.bin", "a.1.bin", "a.2.bin"]
+    assert [lvgl_pictures(file)[1] for file in files] == [all_pixels([frame]) for frame in frames]
+
+
+def ball(shadow):
+    picture = Image.new("RGBA", (16, 16))
+    picture.paste((255, 255, 255, 90), (3, 1, 13, 11))
+    picture.paste(WHITE, (4, 2, 12, 10))
+    picture.paste((0, 0, 0, shadow), (3, 14, 13, 15))
+    return picture
+
+
+@pytest.mark.parametrize(
+    ("flags", "is_lost"),
+    [
+        *[(flags, True) for flags in ("ssd1306", "indexed", "rgb565 --mask", "gray4 --mask", "arduboy-plus-mask")],
+        *[(flags, False) for flags in ("ssd1306 --dither bayer", "gray4", "rgb565", "indexed --background 000040")],
+        *[(f"lvgl-{name}", False) for name in ("indexed", "rgb565", "rgb565a8", "argb8888")],
+    ],
+)
+def test_lost_shadow_is_told_once_and_a_soft_edge_never(flags, is_lost):
+    save_series("art/ball", [ball(0), ball(100), ball(101)])
+    save_series("art/soft", [ball(0), ball(5)])
+    said = celmill(f"build art --series on --to header,bin --layout {flags}").stderr
+    assert re.findall(r"'(\w+)' loses a faint part.* frame (\d)", said) == [("ball", "1")] * is_lost
+
+
 def test_row_too_long_for_lvgl_is_refused():
     save("art/a.png", Image.new("RGBA", (16384, 1), WHITE))
     assert "16383" in celmill("build art --count 1 --to bin --layout lvgl-argb8888", status=1).stderr

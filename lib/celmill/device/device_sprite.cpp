@@ -149,6 +149,40 @@ void convert_to_levels(const Sprite& sprite, DeviceOptions options, DeviceSprite
     device.is_blank = !is_lit;
 }
 
+/// Whether the layout makes every pixel either opaque or clear, and neither keeps its alpha nor blends it.
+bool has_hard_alpha(const DeviceOptions& options, const DeviceSprite& device) {
+    const LayoutInfo& layout = layout_info(options.layout);
+    if (layout.index_packer != nullptr) return layout.index_packer->depth == ColourDepth::rgb565;
+    if (!device.mask.empty()) return true;
+    if (layout.is_colour()) return layout.packer->depth == ColourDepth::rgb565 && !blends_on_black(options);
+    return layout.masking == Masking::within || (is_one_bit(options.layout) && options.dither == Dither::none);
+}
+
+/// Whether a part of the frame shows but is under half opaque, as a shadow or a glow is. A faint pixel that touches an
+/// opaque one is only a soft edge.
+bool has_faint_part(ImageView frame) {
+    constexpr int least_alpha = 32;
+    constexpr int least_pixels = 4;
+    constexpr int least_percent = 4;  // of the opaque pixels
+    const auto is_faint = [](Rgba pixel) { return pixel.a >= least_alpha && !pixel.opaque(); };
+    std::int64_t faint = 0;
+    std::int64_t opaque = 0;
+    for (int y = 0; y < frame.h(); ++y) {
+        opaque += std::ranges::count_if(frame.row(y), &Rgba::opaque);
+        if (std::ranges::count_if(frame.row(y), is_faint) == 0) continue;
+        for (int x = 0; x < frame.w(); ++x) {
+            if (!is_faint(frame.at(x, y))) continue;
+            const int left = std::max(x - 1, 0);
+            bool is_edge = false;
+            for (int row = std::max(y - 1, 0); row < std::min(y + 2, frame.h()); ++row)
+                is_edge |=
+                    std::ranges::any_of(frame.row(row).first(std::min(x + 2, frame.w())).subspan(left), &Rgba::opaque);
+            faint += is_edge ? 0 : 1;
+        }
+    }
+    return faint >= least_pixels && faint * 100 >= opaque * least_percent;
+}
+
 void compress_indexed(DeviceSprite& device, Size size) {
     IndexedStorage storage = *device.indexed;
     Bytes data = compress_rows(device.data, size.w, device.palette.colours.size(), storage);
@@ -207,7 +241,16 @@ Image unpacked_picture(const DeviceSprite& device, Layout layout, Size size, int
 
 }  // namespace
 
-DeviceSprite to_device(const Sprite& sprite, const DeviceOptions& options, Workers& workers) {
+DeviceSprite to_device(const Sprite& art, const DeviceOptions& options, Workers& workers) {
+    // Each frame is looked at when the conversion first reads it, so that none is decoded again for this.
+    std::vector<std::atomic<bool>> seen(art.frames.count());
+    std::vector<std::uint8_t> is_faint(seen.size());
+    Sprite sprite = art;
+    sprite.frames = Frames(art.frames.count(), art.size(), [&](int index) {
+        Frame frame = art.frames.at(index);
+        if (!seen[index].exchange(true) && has_faint_part(frame.pixels)) is_faint[index] = 1;
+        return frame;
+    });
     const LayoutInfo& layout = layout_info(options.layout);
     DeviceSprite device{.frame_bytes = frame_bytes(sprite.size(), options.layout)};
     if (layout.lvgl_format != nullptr) layout.lvgl_format({}).check_limits(sprite);
@@ -219,6 +262,8 @@ DeviceSprite to_device(const Sprite& sprite, const DeviceOptions& options, Worke
     } else {
         convert_to_levels(sprite, options, device, workers);
     }
+    if (const auto first = std::ranges::find(is_faint, 1); first != is_faint.end() && has_hard_alpha(options, device))
+        device.loses_faint_part = static_cast<int>(first - is_faint.begin());
     compress_if_asked(device, sprite.size(), options, workers);
     return device;
 }

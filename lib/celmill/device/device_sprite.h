@@ -17,9 +17,10 @@ struct DeviceSprite {
     InkChoice ink;
     ChosenColours palette;  ///< empty unless the layout is indexed or the options reduce the colours
     std::size_t frame_bytes = 0;
-    Bytes data;             ///< frame after frame, after the layout's header if it has one
-    Bytes mask;             ///< empty unless asked for
-    bool is_blank = false;  ///< no frame would show anything
+    Bytes data;                           ///< frame after frame, after the layout's header if it has one
+    Bytes mask;                           ///< empty unless asked for
+    bool is_blank = false;                ///< no frame would show anything
+    std::optional<int> loses_faint_part;  ///< the first frame whose shadow, glow or the like becomes clear
     bool compressed = false;
     std::optional<IndexedStorage> indexed;  ///< for the runtime's own indexed layout
     Bytes uncompressed_data;                ///< empty unless `data` is compressed, or leaves equal frames out
@@ -38,7 +39,7 @@ struct DeviceSprite {
 
 /// Converts each frame once, for data and mask, and holds none. Compresses only a layout that allows it, and only if
 /// that is smaller. Throws an `Error` if the sprite is past a limit of the layout's driver.
-DeviceSprite to_device(const Sprite& sprite, const DeviceOptions& options, Workers& workers);
+DeviceSprite to_device(const Sprite& art, const DeviceOptions& options, Workers& workers);
 
 /// The last step of `to_device`, for a `device` that was made without it.
 void compress_if_asked(DeviceSprite& device, Size size, const DeviceOptions& options, Workers& workers);

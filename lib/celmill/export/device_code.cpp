@@ -56,7 +56,16 @@ void note_conversion(const Sprite& sprite, const DeviceSprite& device, const Dev
                                    "--dither changes nothing in a sprite whose palette holds all its colours",
                                    "it smooths the shades that fewer --colors would lose"));
     }
-    if (device.is_blank) diagnostics.push_back(blank_note(sprite, device.ink, options.layout));
+    if (device.is_blank) {
+        diagnostics.push_back(blank_note(sprite, device.ink, options.layout));
+    } else if (device.loses_faint_part) {
+        diagnostics.push_back(sprite.about(
+            note(Rule::format_limit,
+                 fmt::format("'{}' loses a faint part, such as a shadow or a glow, first in frame {}: on the device an "
+                             "alpha under 128 is clear",
+                             sprite.name, *device.loses_faint_part),
+                 "draw that part more opaque or as a pattern of dots, or blend it on a --background")));
+    }
 }
 
 Diagnostic compression_note(const std::map<std::string, CompressedSize>& sprites) {
