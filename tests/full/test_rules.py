@@ -12,7 +12,7 @@ def projects(corpus):
 
 @pytest.fixture(scope="module")
 def cases(projects, tmp_path_factory):
-    return list(planted(projects, tmp_path_factory.mktemp("planted")))
+    return planted(projects, tmp_path_factory.mktemp("planted"))
 
 
 def test_shipped_animations_get_few_warnings(projects):

@@ -11,7 +11,7 @@ import re
 import sys
 import tempfile
 from collections import Counter, defaultdict, namedtuple
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
@@ -27,6 +27,7 @@ from support.repositories import repositories  # noqa: E402
 from support.tool import as_json, celmill, write  # noqa: E402
 
 # These keep a run short.
+JOBS = 6
 ANIMATIONS_PER_PROJECT = 3
 MOST_ENTRIES = 16
 MOST_PIXELS = 200 * 200
@@ -100,9 +101,9 @@ def character_of(animation):
     return file.parent if file.suffix == ".anim" else file
 
 
-def sample(project, rng, seen):
+def sample(project, animations, rng, seen):
     """Many projects use the same free art, which `seen` lets through once."""
-    every = list(filter(is_plantable, plain.animations(project)))
+    every = list(filter(is_plantable, animations))
     rng.shuffle(every)
     for each in every[:ANIMATIONS_PER_PROJECT]:
         art = art_of(project, each)
@@ -127,19 +128,17 @@ def is_found_by(finding, defect, form, art):
     return finding["rule"] in (defect.rule, *defect.also)
 
 
-def planted(projects, root, defects=DEFECTS, seed=1):
+def planted_in(name, sound, root, defects, seed):
     """Each case has a folder of its own below `root`."""
-    cases, sections, seen = {}, {}, set()
-    for project in projects:
-        for name, sound in sample(project, random.Random(f"{seed} {project.name}"), seen):
-            for defect in defects:
-                art = defect.plant(random.Random(f"{seed} {name} {defect.plant.__name__}"), sound)
-                for form in defect.forms if art else ():
-                    folder = forms.folder_for(form, root) / f"case{len(cases)}x"
-                    cases[folder.name] = name, defect, form, art, folder / art.name
-                    for each in [art, *art.siblings] if defect.has_siblings else [art]:
-                        if section := form(each, folder):
-                            sections[f"{folder.name}/{each.name}"] = section
+    cases, sections = {}, {}
+    for defect in defects:
+        art = defect.plant(random.Random(f"{seed} {name} {defect.plant.__name__}"), sound)
+        for form in defect.forms if art else ():
+            folder = forms.folder_for(form, root) / f"case{len(cases)}x"
+            cases[folder.name] = defect, form, art, folder / art.name
+            for each in [art, *art.siblings] if defect.has_siblings else [art]:
+                if section := form(each, folder):
+                    sections[f"{folder.name}/{each.name}"] = section
     godot_project(root / "godot")
     unity_project(root / "unity")
     loose = write(root / "loose/celmill.json", {"art": "art", "sprites": sections})
@@ -147,10 +146,21 @@ def planted(projects, root, defects=DEFECTS, seed=1):
     for each in findings_of("--project", loose) + findings_of(root / "godot") + findings_of(root / "unity"):
         if case := re.search(r"case\d+x", each["sprite"] + each["file"]):
             findings[case[0]].append(each)
-    for case, (name, defect, form, art, sprite) in cases.items():
+    results = []
+    for case, (defect, form, art, sprite) in cases.items():
         found = {each["severity"] for each in findings[case] if is_found_by(each, defect, form, art)}
         severity = "warning" if found - {"note"} else "note" if found else None
-        yield Planted(name, defect, form.__name__, sprite, severity)
+        results.append(Planted(name, defect, form.__name__, sprite, severity))
+    return results
+
+
+def planted(projects, root, defects=DEFECTS, seed=1):
+    seen, jobs = set(), []
+    with ProcessPoolExecutor(JOBS) as pool:
+        for project, animations in zip(projects, pool.map(plain.animations, projects)):
+            for name, sound in sample(project, animations, random.Random(f"{seed} {project.name}"), seen):
+                jobs.append(pool.submit(planted_in, name, sound, root / str(len(jobs)), defects, seed))
+    return [each for job in jobs for each in job.result()]
 
 
 def share(cases, is_counted):
@@ -167,7 +177,7 @@ def grouped(cases, key):
 
 def report_shipped(projects, options):
     animations, warnings = [], []
-    with ThreadPoolExecutor(4) as pool:
+    with ProcessPoolExecutor(JOBS) as pool:
         results = list(pool.map(shipped, projects))
     for project, (own, found) in zip(projects, results):
         animations += own
@@ -190,7 +200,7 @@ def report_planted(projects, options):
 
     defects = [each for each in DEFECTS if not options.rule or each.rule in options.rule]
     with tempfile.TemporaryDirectory() as folder:
-        cases = list(planted(projects, options.keep or Path(folder), defects, options.seed))
+        cases = planted(projects, options.keep or Path(folder), defects, options.seed)
     if options.keep:
         misses = (each for each in cases if not is_warned(each))
         lines = (f"{e.defect.plant.__name__}\t{e.form}\t{e.severity}\t{e.sprite}\t{e.name}\n" for e in misses)
