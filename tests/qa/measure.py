@@ -26,6 +26,8 @@ from support.engine_projects import godot_project, unity_project  # noqa: E402
 from support.repositories import repositories  # noqa: E402
 from support.tool import as_json, celmill, write  # noqa: E402
 
+Image.MAX_IMAGE_PIXELS = None
+
 # These keep a run short.
 JOBS = 6
 ANIMATIONS_PER_PROJECT = 3
@@ -101,10 +103,14 @@ def character_of(animation):
     return file.parent if file.suffix == ".anim" else file
 
 
+def plantable(project):
+    """None of a project that plain.py cannot read."""
+    return list(filter(is_plantable, sum(plain.if_plain(plain.animations, project), [])))
+
+
 def sample(project, animations, rng, seen):
     """Many projects use the same free art, which `seen` lets through once."""
-    every = list(filter(is_plantable, animations))
-    rng.shuffle(every)
+    every = rng.sample(animations, len(animations))
     for each in every[:ANIMATIONS_PER_PROJECT]:
         art = art_of(project, each)
         pictures = frozenset(hash(frame.tobytes()) for frame in art.frames)
@@ -157,7 +163,7 @@ def planted_in(name, sound, root, defects, seed):
 def planted(projects, root, defects=DEFECTS, seed=1):
     seen, jobs = set(), []
     with ProcessPoolExecutor(JOBS) as pool:
-        for project, animations in zip(projects, pool.map(plain.animations, projects)):
+        for project, animations in zip(projects, pool.map(plantable, projects)):
             for name, sound in sample(project, animations, random.Random(f"{seed} {project.name}"), seen):
                 jobs.append(pool.submit(planted_in, name, sound, root / str(len(jobs)), defects, seed))
     return [each for job in jobs for each in job.result()]
