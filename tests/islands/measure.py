@@ -2,7 +2,7 @@
 
     measure.py PART
 
-PART is "tune" or "aside" of detection/labels.tsv, or the corpus's folder.
+PART is "tune" or "aside" of support/repositories.tsv, or the corpus's folder.
 """
 
 import sys
