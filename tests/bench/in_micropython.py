@@ -27,12 +27,11 @@ def draw(frame):
     for y in range(0, 64, a.H):
         for x in range(0, 128, a.W):
             celmill.draw(oled, a, (frame + x // a.W) % a.FRAMES, x, y)
-show, times = paint if hasattr(a, "PALETTE") else draw, []
-for _ in range(30):
+show, times = paint if hasattr(a, "PALETTE") else draw, [10**9] * 4
+for frame in list(range(4)) * 80:
     start = time.ticks_us()
-    for frame in range(4):
-        show(frame)
-    times.append(time.ticks_diff(time.ticks_us(), start) // 4)
+    show(frame)
+    times[frame] = min(times[frame], time.ticks_diff(time.ticks_us(), start))
 class Counter:
     reads, file = 0, a._plane.stream
     def seek(self, at):
@@ -42,7 +41,7 @@ class Counter:
         self.file.readinto(*into)
 counter = a._plane.stream = Counter()
 show(0)
-print(min(times), counter.reads, a.COMPRESSED)
+print(sum(times) // 4, counter.reads, a.COMPRESSED)
 """
 
 CASES = [

@@ -186,7 +186,8 @@ public:
     }
 
     Copy longest_at(std::size_t at) const {
-        const ByteView wanted = band_.substr(at, longest_in_code + 255);
+        ByteView wanted = band_.substr(at, longest_in_code + 255);
+        wanted = wanted.substr(0, wanted.find(ByteView(many_zeros.data(), many_zeros.size())));
         Copy best;
         std::size_t from = earlier_[at];
         for (int tries = 0; tries < most_tries && from != none && at - from <= furthest; ++tries) {
@@ -202,6 +203,8 @@ private:
     static constexpr std::size_t none = ByteView::npos;
     static constexpr std::size_t furthest = 2048;
     static constexpr int most_tries = 256;
+    /// A copy ends before these, since a run of zeros is skipped where a copy moves each byte.
+    static constexpr std::array<char, 24> many_zeros{};
 
     ByteView band_;
     std::vector<std::size_t> earlier_;  ///< the last place before each that starts with the same bytes
