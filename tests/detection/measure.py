@@ -2,7 +2,8 @@
 
     measure.py PART [COUNT]
 
-PART is "tune" or "aside" of support/repositories.tsv. COUNT takes a sample of that many. CELMILL may name another build.
+PART is "tune" or "aside" of support/repositories.tsv. COUNT takes a sample of that many.
+CELMILL may name another build.
 """
 
 import random
