@@ -26,10 +26,16 @@ def lit(flags):
     return np.unpackbits(np.fromfile("out/face.bin", np.uint8)).reshape(48, 48)
 
 
-def test_a_shrunk_figure_gets_a_line_at_each_edge_and_nowhere_else():
-    row = lit("")[27]
+def test_edges_put_a_line_at_each_edge_and_nowhere_else():
+    row = lit("--edges on")[27]
     dark = [x for x in range(3, 45) if not row[x]]
     assert np.abs(np.array(dark) - np.array([73, 110, 174, 210, 274, 311]) / 8).max() <= 1.25
+
+
+def test_colours_of_one_brightness_are_parted_with_no_flags():
+    dark = np.flatnonzero(~lit("")[27, 3:45].astype(bool)) + 3
+    assert np.abs(dark[:, None] - np.array([73, 110, 174, 210, 274, 311]) / 8).min(1).max() <= 2.5
+    assert len(dark) >= 4
 
 
 @pytest.mark.parametrize("flags", ["--edges off --threshold 99", "--threshold 99", "--ink alpha"])
@@ -47,4 +53,4 @@ def test_check_notes_a_figure_whose_lines_are_gone():
     assert celmill(flags).rules == celmill(f"{flags} --ink alpha").rules == []
     result = celmill(f"{flags} --threshold 99")
     assert result.rules == ["lost-in-1bit"]
-    assert "--edges on" in result.stderr
+    assert "keeps only 0% of the lines" in result.stderr

@@ -65,7 +65,7 @@ def test_two_close_shades_are_no_silhouette(method, inner):
     ImageDraw.Draw(picture).ellipse((8, 8, 119, 119), (40, 40, 40))
     ImageDraw.Draw(picture).rectangle((48, 48, 79, 79), inner)
     small = save("art/a.png", picture.resize((32, 32), method))
-    assert lit("--cell 32x32") == lit("--cell 32x32 --ink light") != {"a": shape(small)}
+    assert lit("--cell 32x32 --edges off") == lit("--cell 32x32 --ink light") != {"a": shape(small)}
 
 
 def test_blank_sprite_is_a_note_with_the_way_out():

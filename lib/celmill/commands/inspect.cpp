@@ -35,6 +35,7 @@ std::string files_text(const Sprite& sprite) {
 
 std::string ink_text(InkChoice choice) {
     if (choice.ink == Ink::alpha) return "alpha: every opaque pixel is lit";
+    if (choice.is_by_contrast) return "light: the figure is lit, but for the darker side of each line";
     return fmt::format("{}: lit where the brightness is {} {}{}", name_of(choice.ink),
                        choice.ink == Ink::dark ? "under" : "at least", choice.threshold,
                        choice.lights_background ? ", which is the whole background; try --ink dark" : "");

@@ -8,11 +8,11 @@
 #include <mutex>
 #include <numeric>
 #include <optional>
-#include <unordered_set>
 #include <vector>
 
 #include "celmill/device/bitmap.h"
 #include "celmill/image/components.h"
+#include "celmill/sprite/kind.h"
 
 namespace celmill {
 namespace {
@@ -286,21 +286,6 @@ int automatic_threshold(const Frames& frames, Ink ink, Dither dither, Workers& w
     return readable ? *readable : best_split(histogram, ink, 0).value_or(middle_grey);
 }
 
-/// Whether the frame is a figure on transparency with more shades than pixel art has.
-bool is_painted_figure(ImageView frame) {
-    constexpr std::size_t most_colours_of_pixel_art = 48;
-    std::unordered_set<std::uint32_t> colours;
-    bool has_clear = false;
-    for (int y = 0; y < frame.h(); ++y) {
-        for (const Rgba pixel : frame.row(y)) {
-            has_clear = has_clear || !pixel.opaque();
-            if (pixel.opaque() && colours.size() <= most_colours_of_pixel_art)
-                colours.insert(rgba(pixel.r, pixel.g, pixel.b).bits());
-        }
-    }
-    return has_clear && colours.size() > most_colours_of_pixel_art;
-}
-
 bool lights_border(ImageView frame, int threshold) {
     const std::vector<Rgba> border = border_pixels(frame);
     const auto lit = std::ranges::count_if(border, [&](Rgba pixel) { return pixel.luma() >= threshold; });
@@ -309,6 +294,27 @@ bool lights_border(ImageView frame, int threshold) {
 
 }  // namespace
 
+bool is_colour_figure(const Sprite& sprite, Workers& workers) {
+    if (is_all_opaque(sprite.frames.at(0).pixels)) return false;
+    enum Class : std::uint8_t { clear, coloured, black, grey, white };
+    using Counts = std::array<std::int64_t, 5>;
+    const auto counts = sum_over_sample<Counts>(sprite.frames, workers, [](ImageView frame, Counts& own) {
+        const auto class_of = [](Rgba pixel) {
+            const auto [low, high] = std::minmax({pixel.r, pixel.g, pixel.b});
+            return high - low >= 32 ? coloured : high < 56 ? black : low >= 160 ? white : grey;
+        };
+        for (int y = 0; y < frame.h(); ++y) {
+            for (const Rgba pixel : frame.row(y)) ++own[pixel.opaque() ? class_of(pixel) : clear];
+        }
+    });
+    const std::int64_t opaque = counts[coloured] + counts[black] + counts[grey] + counts[white];
+    // Smoothing leaves some grey between black and white, and a picture may have clear corners.
+    const bool is_black_and_white = counts[coloured] == 0 && counts[white] > 0 && 4 * counts[grey] <= opaque;
+    if (is_black_and_white || 16 * counts[clear] < opaque) return false;
+    const SpriteKind kind = kind_of(sprite);
+    return kind != SpriteKind::tiles && kind != SpriteKind::font;
+}
+
 InkChoice choose_ink(const Sprite& sprite, const DeviceOptions& options, Workers& workers) {
     const bool is_automatic = options.ink == Ink::automatic;
     InkChoice choice{.ink = !is_automatic                           ? options.ink
@@ -316,14 +322,13 @@ InkChoice choose_ink(const Sprite& sprite, const DeviceOptions& options, Workers
                                                                     : Ink::light};
     choice.draws_edges = options.edges == Edges::on;
     if (choice.ink == Ink::alpha) return choice;
+    choice.is_by_contrast = is_automatic && !options.threshold && options.dither == Dither::none &&
+                            options.edges == Edges::automatic && is_colour_figure(sprite, workers);
+    if (choice.is_by_contrast) return choice;
     choice.threshold = options.threshold ? *options.threshold
                                          : automatic_threshold(sprite.frames, choice.ink, options.dither, workers);
-    if (!is_automatic) return choice;
-    const Frame first = sprite.frames.at(0);
-    // A stated ink or threshold turns the automatic edges off.
-    if (options.edges == Edges::automatic && !options.threshold)
-        choice.draws_edges = sprite.origin.is_averaged && is_painted_figure(first.pixels);
-    choice.lights_background = !options.invert && lights_border(first.pixels, choice.threshold);
+    choice.lights_background =
+        is_automatic && !options.invert && lights_border(sprite.frames.at(0).pixels, choice.threshold);
     return choice;
 }
 

@@ -9,9 +9,13 @@ namespace celmill {
 struct InkChoice {
     Ink ink = Ink::light;  ///< never automatic
     int threshold = 128;
+    bool is_by_contrast = false;  ///< `light_by_contrast` takes the place of the threshold
     bool draws_edges = false;
     bool lights_background = false;  ///< an automatic choice lit the whole of an opaque background
 };
+
+/// Whether the sprite stands on a clear ground, and is neither tiles, a font, nor black and white.
+bool is_colour_figure(const Sprite& sprite, Workers& workers);
 
 InkChoice choose_ink(const Sprite& sprite, const DeviceOptions& options, Workers& workers);
 

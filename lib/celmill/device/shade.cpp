@@ -9,6 +9,7 @@
 #include "celmill/device/bitmap.h"
 #include "celmill/device/device_options.h"
 #include "celmill/device/dither_patterns.h"
+#include "celmill/device/figure.h"
 #include "celmill/image/reduce_colours.h"
 
 namespace celmill {
@@ -270,15 +271,6 @@ void invert(const Bitmap* mask, int top, Bitmap& bitmap) {
 
 }  // namespace
 
-InnerDetail inner_detail(ImageView frame, const Bitmap& levels) {
-    InnerDetail detail;
-    for_each_edge_pixel(frame, [&](Point at, Point /*way*/) {
-        ++detail.edges;
-        detail.shown += level_changes_at(frame, levels, at) ? 1 : 0;
-    });
-    return detail;
-}
-
 void shade_frames(const Sprite& sprite, const DeviceOptions& options, InkChoice ink, int top, Workers& workers,
                   const TakeShaded& take) {
     const Tones tones(ink, options.mask);
@@ -298,7 +290,9 @@ void shade_frames(const Sprite& sprite, const DeviceOptions& options, InkChoice 
         const Frame frame = sprite.frames.at(index);
         ShadedFrame shaded{.levels = Bitmap(sprite.size())};
         if (options.mask || has_outline) shaded.mask = mask_of(frame.pixels);
-        if (options.dither == Dither::none && top == 1) {
+        if (ink.is_by_contrast) {
+            light_by_contrast(frame.pixels, shaded.levels);
+        } else if (options.dither == Dither::none && top == 1) {
             threshold_frame(frame.pixels, ink, shaded.levels);
         } else {
             round_frame(frame.pixels, tones, top, options.dither, shaded.levels);

@@ -146,7 +146,6 @@ ArtMetadata join_parts(Sprite& sprite, std::vector<Sprite> parts, std::span<cons
     if (animations.empty()) origin.row_lengths.clear();
     origin.is_joined = !animations.empty();
     origin.dark_ink = std::ranges::all_of(parts, [](const Sprite& part) { return part.origin.dark_ink; });
-    origin.is_averaged = std::ranges::any_of(parts, [](const Sprite& part) { return part.origin.is_averaged; });
     pad_frames(sprite, frames_in_order(parts), options, diagnostics);
     const auto smaller = std::ranges::find_if(parts, [&](const Sprite& part) { return part.size() != sprite.size(); });
     if (smaller != parts.end()) {

@@ -225,7 +225,6 @@ void scale_frames(Sprite& sprite, const ReadOptions& options) {
     const bool is_fitted = after != scaled_size(before, options.scale);
     if (!is_fitted || sprite.resampling != Resampling::automatic) return resample(sprite, after);
     // Unless --resample says otherwise, --fit averages any art.
-    sprite.origin.is_averaged |= after.area() < before.area();
     resize_frames(sprite, after, resized);
 }
 

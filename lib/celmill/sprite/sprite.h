@@ -120,7 +120,6 @@ struct Origin {
     std::optional<bool> is_painted;  ///< as opposed to pixel art; none until a resize needs to know
     bool timed = false;        ///< the art or a setting gives its frames an order in time, so it is surely an animation
     bool dark_ink = false;     ///< the art says that its dark pixels are the lit ones
-    bool is_averaged = false;  ///< its frames were shrunk by mixing their pixels
     bool is_joined = false;    ///< its animations were sprites of their own
     bool is_reframed = false;  ///< a setting moved the frames' edges, so they are no longer the cell's
 };

@@ -158,7 +158,6 @@ void resample(Sprite& sprite, Size size) {
         is_smooth = *sprite.origin.is_painted;
     }
     const bool shrinks = size.area() < before.area();
-    sprite.origin.is_averaged |= is_smooth && shrinks;
     resize_frames(sprite, size, !is_smooth ? sampled : shrinks ? resized : interpolated);
 }
 

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "celmill/base/bytes.h"
+#include "celmill/device/figure.h"
 #include "celmill/device/shade.h"
 #include "celmill/qa/rules/rules.h"
 #include "celmill/qa/timeline.h"
@@ -59,7 +60,7 @@ std::vector<BrightnessChange> changes_of(const CheckedSprite& checked, std::span
 struct BitmapSummary {
     std::int64_t lit = 0;
     std::uint64_t digest = 0;
-    InnerDetail detail;
+    Survival survival;
 };
 
 std::vector<BitmapSummary> summarise_bitmaps(const CheckedSprite& checked, InkChoice ink) {
@@ -67,6 +68,7 @@ std::vector<BitmapSummary> summarise_bitmaps(const CheckedSprite& checked, InkCh
     DeviceOptions options = checked.device;
     options.invert = false;
     // A few frames are enough to judge a sprite by, and a silhouette is meant to have no detail.
+    const bool is_judged = ink.is_by_contrast || (ink.ink != Ink::alpha && is_colour_figure(sprite, checked.workers));
     const int detail_step = divide_up(sprite.frames.count(), 8);
     std::vector<BitmapSummary> summaries(sprite.frames.count());
     shade_frames(
@@ -74,8 +76,8 @@ std::vector<BitmapSummary> summarise_bitmaps(const CheckedSprite& checked, InkCh
             BitmapSummary& summary = summaries[frame];
             summary.lit = std::ranges::count(bitmap.levels, 1);
             summary.digest = digest({reinterpret_cast<const char*>(bitmap.levels.data()), bitmap.levels.size()});
-            if (ink.ink != Ink::alpha && frame % detail_step == 0)
-                summary.detail = inner_detail(sprite.frames.at(frame).pixels, bitmap);
+            if (is_judged && frame % detail_step == 0)
+                summary.survival = survival_of(sprite.frames.at(frame).pixels, bitmap);
         });
     return summaries;
 }
@@ -87,19 +89,26 @@ std::string hint_for_lost_frame(const Frame& frame) {
     return "none of its pixels has an alpha of 128 or more: make it more opaque, or leave it out with --exclude";
 }
 
-void note_lost_detail(CheckedSprite& checked, std::span<const BitmapSummary> bitmaps) {
-    constexpr int least_edges = 20;
-    InnerDetail all;
+void note_lost_detail(CheckedSprite& checked, std::span<const BitmapSummary> bitmaps, InkChoice ink) {
+    constexpr int least_lines = 20;
+    Survival all;
     for (const BitmapSummary& each : bitmaps) {
-        if (each.detail.edges < least_edges) continue;
-        all.edges += each.detail.edges;
-        all.shown += each.detail.shown;
+        // The unlit end of a fade is meant.
+        if (each.lit == 0) continue;
+        all.loses_a_part = all.loses_a_part || each.survival.loses_a_part;
+        if (each.survival.lines < least_lines) continue;
+        all.lines += each.survival.lines;
+        all.lines_kept += each.survival.lines_kept;
     }
-    if (4 * all.shown >= all.edges) return;
-    checked.report({},
-                   fmt::format("in 1 bit, '{}' keeps only {}% of the lines between its colours", checked.sprite.name,
-                               std::int64_t{100} * all.shown / all.edges),
-                   "--edges on draws them; 'celmill preview --oled' shows the result", Severity::note);
+    if (!all.loses_a_part && 4 * all.lines_kept >= all.lines) return;
+    const std::string loss = all.loses_a_part ? "loses a part of its figure"
+                                              : fmt::format("keeps only {}% of the lines between its colours",
+                                                            100 * all.lines_kept / all.lines);
+    checked.report(
+        {}, fmt::format("in 1 bit, '{}' {}", checked.sprite.name, loss),
+        fmt::format("try {}; 'celmill preview --oled' shows the result",
+                    ink.is_by_contrast ? "--edges on" : "it with no --ink, --threshold, --dither or --edges"),
+        Severity::note);
 }
 
 /// How much ink a frame has before any threshold.
@@ -210,7 +219,7 @@ void find_losses_in_one_bit(CheckedSprite& checked) {
     report(solid, "turns solid");
     report(frozen, "turns identical to the one before");
     if (blank.empty() && solid.empty() && !std::ranges::all_of(sprite.animations, allows_losses))
-        note_lost_detail(checked, bitmaps);
+        note_lost_detail(checked, bitmaps, ink);
 }
 
 void find_too_big_for_screen(CheckedSprite& checked) {
