@@ -1,5 +1,7 @@
 """With no flags, a colour figure on a clear ground keeps its parts and its lines in one bit."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw
@@ -89,6 +91,12 @@ def test_invert_and_outline_apply_to_the_result():
     assert (lit([knight()], "--invert --mask")[0] == shape & ~plain).all()
     [outlined] = lit([knight()], "--outline")
     assert outlined[18, 8] and (outlined >= plain).all() and not outlined[18, 9:23].any()
+
+
+def test_header_names_the_flags_that_give_its_bits():
+    save("art/a.png", knight())
+    celmill("build art --cell whole --to header")
+    assert "--layout ssd1306 --ink auto\n" in Path("out/sprites/a.h").read_text().replace(".\n", "\n")
 
 
 def test_check_notes_a_lost_part_but_no_dark_background():

@@ -102,8 +102,9 @@ std::vector<std::string> describe_conversion(const Job& job, const DeviceSprite&
     const DeviceOptions& options = job.options.device;
     std::string settings = fmt::format("Made by celmill with --layout {}", name_of(options.layout));
     if (!layout_info(options.layout).is_colour()) {
-        settings += fmt::format(" --ink {}", name_of(device.ink.ink));
-        if (device.ink.ink != Ink::alpha) settings += fmt::format(" --threshold {}", device.ink.threshold);
+        settings += fmt::format(" --ink {}", name_of(device.ink.is_by_contrast ? Ink::automatic : device.ink.ink));
+        if (device.ink.ink != Ink::alpha && !device.ink.is_by_contrast)
+            settings += fmt::format(" --threshold {}", device.ink.threshold);
         if (options.dither != Dither::none) settings += fmt::format(" --dither {}", name_of(options.dither));
         if (device.ink.draws_edges) settings += " --edges on";
         if (options.outline) settings += " --outline";
