@@ -96,7 +96,7 @@ def test_invert_and_outline_apply_to_the_result():
 def test_header_names_the_flags_that_give_its_bits():
     save("art/a.png", knight())
     celmill("build art --cell whole --to header")
-    assert "--layout ssd1306 --ink auto\n" in Path("out/sprites/a.h").read_text().replace(".\n", "\n")
+    assert "--layout ssd1306 --ink auto. " in Path("out/sprites/a.h").read_text()
 
 
 def test_check_notes_a_lost_part_but_no_dark_background():
