@@ -224,14 +224,26 @@ const LayoutInfo& layout_of(const Settings& settings) {
     return layout_info(settings.exports.device.layout);
 }
 
+bool writes_symbols(const Settings& settings) {
+    return std::ranges::any_of(words("header c micropython circuitpython"),
+                               [&](std::string_view name) { return writes(settings, name); });
+}
+
+bool writes_colour(const Settings& settings) {
+    return layout_of(settings).is_colour() || (writes(settings, "circuitpython") && settings.exports.bmp_in_colour);
+}
+
 /// Pixel strings have one bit under any layout.
 bool writes_only_colour(const Settings& settings) {
     return layout_of(settings).is_colour() && !writes(settings, "pixels");
 }
 
+bool writes_for_one_device(const Settings& settings, std::string_view format) {
+    return std::ranges::count(settings.to, true, &Format::for_device) == 1 && writes(settings, format);
+}
+
 bool writes_only_pixel_strings(const Settings& settings) {
-    return std::ranges::count(settings.to, true, &Format::for_device) == 1 && writes(settings, "pixels") &&
-           !settings.qa.budget;
+    return writes_for_one_device(settings, "pixels") && !settings.qa.budget;
 }
 
 /// Pixel strings hold no mask, but the mask bounds what is inverted.
@@ -265,7 +277,7 @@ constexpr IgnoredWhen no_atlas_or_device{writes_for_no_device,
     "this build writes no atlas, and nothing for a device", "add one, as with --to atlas"};
 constexpr IgnoredWhen only_pixel_strings{writes_only_pixel_strings,
     "pixel strings are always plain and of one bit", "add a format, as with --to header"};
-constexpr IgnoredWhen no_symbols{[](const Settings& s) { return !writes(s, "header") && !writes(s, "c") && !writes(s, "micropython"); },
+constexpr IgnoredWhen no_symbols{[](const Settings& s) { return !writes_symbols(s); },
     "this build writes no symbols", "add --to header, c or micropython"};
 constexpr IgnoredWhen colour_layout{writes_only_colour, "the layout is one of colour", "use a 1-bit or grey --layout"};
 constexpr IgnoredWhen no_colour_reduction{
@@ -273,7 +285,7 @@ constexpr IgnoredWhen no_colour_reduction{
         return writes_only_colour(s) && layout_of(s).name == "lvgl-argb8888" && !s.exports.device.colors && s.palette_file.empty();
     },
     "no colours are reduced", "add --colors or --palette"};
-constexpr IgnoredWhen no_colours{[](const Settings& s) { return !layout_of(s).is_colour(); },
+constexpr IgnoredWhen no_colours{[](const Settings& s) { return !writes_colour(s); },
     "the layout has no colours", "use --layout indexed"};
 constexpr IgnoredWhen always_masked{[](const Settings& s) { return layout_of(s).masking == Masking::within; },
     "the layout always keeps which pixels are clear", "leave it out"};
@@ -492,7 +504,7 @@ constexpr std::array table{
             .choices = names_of<Dither>, .field = field<parse_choice<Dither>, &DeviceOptions::dither>,
             .ignored_when = {&no_device, &no_colour_reduction}},
     Setting{.name = "layout", .topic = Topic::device, .value = "LAYOUT",
-            .help = "the order of bits and bytes (default ssd1306)", .choices = names_of<Layout>,
+            .help = "the order of bits and bytes (default ssd1306; for circuitpython, indexed)", .choices = names_of<Layout>,
             .field = field<parse_choice<Layout>, &DeviceOptions::layout>, .default_counts = true,
             .ignored_when = {&no_device, &only_pixel_strings}, .is_used = keeps_blank_cells},
     Setting{.name = "colors", .topic = Topic::device, .kind = Kind::integer, .value = "N",
@@ -565,6 +577,18 @@ constexpr std::array table{
 };
 // clang-format on
 
+/// CircuitPython's sheets are in colour, unless the layout or a setting such as --ink asks for levels. If no other
+/// format is for a device, checks and previews take the art as indexed too.
+void derive_bmp_colour(Settings& settings) {
+    const auto asks_for_levels = [&](const Setting& row) {
+        return (row.name == "layout" || row.ignored_when[1] == &colour_layout) && asks_for(settings, row);
+    };
+    const bool by_default = std::ranges::none_of(table, asks_for_levels);
+    settings.exports.bmp_in_colour = by_default || layout_of(settings).is_colour();
+    if (by_default && writes_for_one_device(settings, "circuitpython"))
+        settings.exports.device.layout = parse_choice<Layout>("indexed");
+}
+
 }  // namespace
 
 std::span<const Setting> settings_table() {
@@ -572,6 +596,7 @@ std::span<const Setting> settings_table() {
 }
 
 void derive_settings(Settings& settings) {
+    derive_bmp_colour(settings);
     QaOptions& qa = settings.qa;
     // A setting that only devices use says that the art is bound for one.
     const auto asks_for_a_device = [&](const Setting& row) {

@@ -23,6 +23,7 @@ constexpr auto choice_names(MetaSize /*tag*/) {
 struct ExportOptions {
     AtlasOptions atlas;
     DeviceOptions device;
+    bool bmp_in_colour = true;  ///< if not, CircuitPython's sheets have the levels of the device's layout
     bool trims_nine_slices = true;
     MetaSize meta_size = MetaSize::strip;
     std::string project_name = "sprites";

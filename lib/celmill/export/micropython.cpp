@@ -7,10 +7,9 @@
 #include "celmill/device/compress.h"
 #include "celmill/device/packers.h"
 #include "celmill/export/device_code.h"
+#include "celmill/export/python_code.h"
 #include "celmill/export/symbol.h"
 #include "celmill/export/writers.h"
-#include "celmill/sprite/frame_geometry.h"
-#include "celmill/sprite/playback.h"
 #include "celmill/sprite/sprite.h"
 
 namespace celmill {
@@ -27,46 +26,6 @@ std::string_view framebuf_format(Layout layout) {
                      join(std::vector(usable.begin(), usable.end() - 1), ", "), usable.back()));
 }
 
-template <class Items>
-std::string tuple(const Items& items) {
-    return "(" + join(items, ", ") + (items.size() == 1 ? ",)" : ")");
-}
-
-std::string box_tuple(Rect rect) {
-    return tuple(std::array{rect.x, rect.y, rect.w, rect.h});
-}
-
-std::string python_string(std::string_view text) {
-    return string_literal(code_points(text), "\\U{:08x}");
-}
-
-/// A constant of a module: its name in any spelling, and its value.
-using Constant = std::pair<std::string, std::string>;
-
-std::vector<Constant> geometry_constants(const Sprite& sprite) {
-    std::vector<Constant> constants;
-    for (const Box& box : sprite.boxes) constants.emplace_back("box_" + box.name, box_tuple(box.rect));
-    if (!has_frame_geometry(sprite)) return constants;
-    std::vector<std::string> pivots;
-    for (const Point pivot : pivot_track(sprite).values) pivots.push_back(tuple(std::array{pivot.x, pivot.y}));
-    if (!pivots.empty()) constants.emplace_back("frame_pivots", tuple(pivots));
-    for (const Track<Rect>& track : box_tracks_in_code(sprite)) {
-        std::vector<std::string> boxes;
-        for (const Rect rect : track.values) boxes.push_back(rect.empty() ? "None" : box_tuple(rect));
-        constants.emplace_back(track.name, tuple(boxes));
-    }
-    return constants;
-}
-
-std::vector<Constant> event_constants(std::span<const std::string> names) {
-    std::vector<Constant> constants;
-    for (int id = 1; id < count_of(names); ++id) constants.emplace_back("event_" + names[id], std::to_string(id));
-    std::vector<std::string> literals;
-    for (const std::string& name : names) literals.push_back(python_string(name));
-    if (!names.empty()) constants.emplace_back("events", tuple(literals));
-    return constants;
-}
-
 /// Literals that follow each other become one constant, which stays in flash when the module is frozen.
 void append_bytes(std::string& text, std::string_view name, ByteView bytes) {
     text += fmt::format("{} = (\n", name);
@@ -76,7 +35,7 @@ void append_bytes(std::string& text, std::string_view name, ByteView bytes) {
 
 std::string tuple_of_rows(const NumberRows& rows) {
     std::string text = "(\n";
-    for (const std::vector<int>& row : rows) text += "    " + tuple(row) + ",\n";
+    for (const std::vector<int>& row : rows) text += "    " + python_tuple(row) + ",\n";
     return text + ")";
 }
 
@@ -109,8 +68,8 @@ void append_properties(std::string& text, const PropertyTable& table) {
     for (const PropertyTable::List& list : table.lists) {
         std::vector<std::string> pairs;
         for (const auto& [name, value] : *list.properties)
-            pairs.push_back(tuple(std::array{python_string(name), python_value(value)}));
-        text += "    " + tuple(pairs) + ",\n";
+            pairs.push_back(python_tuple(std::array{python_string(name), python_value(value)}));
+        text += "    " + python_tuple(pairs) + ",\n";
     }
     text += "))\n";
 }
@@ -119,8 +78,8 @@ void append_properties(std::string& text, const PropertyTable& table) {
 void append_map(std::string& text, const Sprite& sprite, std::span<const std::string> animations) {
     const TileMap& map = *sprite.map;
     text += fmt::format("\nMAP_ANIMS = {}\nMAP_LAYERS = {}\nMAP_TILES = {}\nMAP_OBJECTS = {}\nCELL_BYTES = {}\n",
-                        tuple(animations.subspan(1)), tuple_of_rows(layer_rows(map)), tuple_of_rows(tile_rows(sprite)),
-                        tuple_of_rows(object_rows(map)), map.cell_bytes());
+                        python_tuple(animations.subspan(1)), tuple_of_rows(layer_rows(map)),
+                        tuple_of_rows(tile_rows(sprite)), tuple_of_rows(object_rows(map)), map.cell_bytes());
     if (!map.properties.empty()) append_properties(text, property_table(map));
     append_bytes(text, "CELLS", map_cells(map));
 }
@@ -149,14 +108,15 @@ public:
         return bands_.empty() ? device_.plain_data() : bands_;
     }
 
-    std::vector<Constant> indexed_constants() const {
+    std::vector<PythonConstant> indexed_constants() const {
         if (!device_.indexed) return {};
         std::vector<std::string> colours;
         for (const Rgba colour : device_.palette.colours) colours.push_back(fmt::format("0x{:04X}", to_rgb565(colour)));
         const std::vector<int>& stored = device_.indexed->stored;
-        std::vector<Constant> constants{{"palette", tuple(colours)},
-                                        {"has_clear", device_.palette.has_clear() ? "True" : "False"},
-                                        {"stored", stored.empty() || device_.compressed ? "None" : tuple(stored)}};
+        std::vector<PythonConstant> constants{
+            {"palette", python_tuple(colours)},
+            {"has_clear", device_.palette.has_clear() ? "True" : "False"},
+            {"stored", stored.empty() || device_.compressed ? "None" : python_tuple(stored)}};
         if (is_compressed()) constants.emplace_back("band_rows", std::to_string(band_rows_));
         return constants;
     }
@@ -239,36 +199,10 @@ void write_micropython(Job& job, Exported& exported) {
         sprite.size().w, sprite.size().h, sprite.frames.count(), device.frame_bytes, format,
         pixels.is_compressed() ? "True" : "False");
     if (layout_info(layout).packer == &rgb565_big_endian) text += "SWAP_BYTES = True\n";
-    if (sprite.pivot) text += fmt::format("PIVOT = ({}, {})\n", sprite.pivot->x, sprite.pivot->y);
-
-    const auto claim = [&](std::string name) {
-        exported.claims.push_back(fmt::format("the Python name {}.{}", symbol, name));
-        return name;
-    };
-    const std::vector<std::string> names = event_names(sprite);
-    std::vector<Constant> constants = geometry_constants(sprite);
-    append(constants, event_constants(names));
-    append(constants, pixels.indexed_constants());
+    std::vector<PythonConstant> constants = pixels.indexed_constants();
     for (const auto& [name, value] : map_constants(sprite)) constants.emplace_back(name, std::to_string(value));
-    for (const auto& [name, value] : constants)
-        text += fmt::format("{} = {}\n", claim(upper_case(identifier_part(name))), value);
-    text += "\n";
-    std::vector<std::string> animation_names;
-    for (const Animation& animation : sprite.animations) {
-        std::string name = identifier_part(animation.name);
-        if (name.empty() || is_digit(name[0]) || (is_reserved_word(name) && name != default_animation))
-            name = identifier_part("anim_" + animation.name);
-        animation_names.push_back(name);
-        const Playback playback(animation);
-        const celmill_anim& anim = playback.anim();
-        text += fmt::format("{} = ({}, {}, {}, {}, {}, {})  # {}\n", claim(name), tuple(animation.frames()),
-                            animation.has_holds() ? tuple(animation.holds()) : "None", anim.rate_steps, anim.rate_ms,
-                            anim.cycle_steps, anim.mode, describe_timing(animation));
-        if (animation.events.empty()) continue;
-        const EventTable events = event_table(animation, names);
-        text +=
-            fmt::format("{} = ({}, {}, {})\n", claim(name + "_events"), name, tuple(events.steps), tuple(events.ids));
-    }
+    const std::vector<std::string> animation_names =
+        append_python_animations(text, sprite, symbol, std::move(constants), "", exported);
     if (sprite.font) append_font(text, *sprite.font);
     if (sprite.map) append_map(text, sprite, animation_names);
     const std::string path = fmt::format("{}/{}", job.options.project_name, symbol);
@@ -299,6 +233,7 @@ void gather_micropython(std::span<const NamedBytes> /*parts*/, std::string_view 
     exported.add("celmill_paint.py", Bytes(embedded::celmill_paint_py));
     exported.add("celmill_text.py", Bytes(embedded::celmill_text_py));
     exported.add("celmill_map.py", Bytes(embedded::celmill_map_py));
+    exported.add("celmill_changes.py", Bytes(embedded::celmill_changes_py));
 }
 
 }  // namespace celmill

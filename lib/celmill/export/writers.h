@@ -12,6 +12,7 @@ void write_pixels(Job& job, Exported& exported);
 void write_header(Job& job, Exported& exported);
 void write_c(Job& job, Exported& exported);
 void write_micropython(Job& job, Exported& exported);
+void write_circuitpython(Job& job, Exported& exported);
 void write_bin(Job& job, Exported& exported);
 void write_aseprite(Job& job, Exported& exported);
 void write_phaser(Job& job, Exported& exported);
@@ -35,6 +36,7 @@ void gather_header(std::span<const NamedBytes> parts, std::string_view project_n
 void gather_c(std::span<const NamedBytes> parts, std::string_view project_name, Exported& exported);
 void gather_runtime(std::span<const NamedBytes> parts, std::string_view project_name, Exported& exported);
 void gather_micropython(std::span<const NamedBytes> parts, std::string_view project_name, Exported& exported);
+void gather_circuitpython(std::span<const NamedBytes> parts, std::string_view project_name, Exported& exported);
 
 /// A sprite's object in the atlas JSON.
 Json sprite_json(const Sprite& sprite, std::span<const Placement> placements);

@@ -46,7 +46,9 @@ bool is_source_code(const Path& path) {
 }
 
 bool is_runtime(const Path& path) {
-    constexpr std::string_view names = "celmill.h celmill.py celmill_paint.py celmill_text.py celmill_map.py";
+    constexpr std::string_view names =
+        "celmill.h celmill.py celmill_paint.py celmill_text.py celmill_map.py celmill_read.py celmill_unpack.py "
+        "celmill_changes.py circuitpython/celmill.py";
     return std::ranges::count(words(names), path.generic_string()) > 0;
 }
 

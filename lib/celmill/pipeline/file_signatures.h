@@ -11,7 +11,7 @@ namespace celmill {
 /// Whether the file is C or Python, which celmill always marks.
 bool is_source_code(const Path& path);
 
-/// Whether the file is part of the C or MicroPython runtime, which all the builds in a folder share.
+/// Whether the file is part of the C or Python runtime, which all the builds in a folder share.
 bool is_runtime(const Path& path);
 
 /// Whether the source file says that celmill made it. It may have been edited since.
