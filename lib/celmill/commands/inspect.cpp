@@ -139,7 +139,7 @@ Json inspection_json(const Sprite& sprite, const Settings& settings) {
     }
     json["rects"] = std::move(rects);
     json["ink"] = name_of(ink.ink);
-    if (ink.ink != Ink::alpha) json["threshold"] = ink.threshold;
+    if (ink.ink != Ink::alpha && !ink.is_by_contrast) json["threshold"] = ink.threshold;
     if (!origin.guess) return json;
     Json candidates = Json::array();
     for (const Grid& grid : origin.guess->candidates) {

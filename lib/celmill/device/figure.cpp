@@ -10,7 +10,7 @@ namespace celmill {
 namespace {
 
 int channel_step(Rgba a, Rgba b) {
-    return std::max(std::max(std::abs(a.r - b.r), std::abs(a.g - b.g)), std::abs(a.b - b.b));
+    return std::max({std::abs(a.r - b.r), std::abs(a.g - b.g), std::abs(a.b - b.b)});
 }
 
 /// For each pixel of a figure, how strongly it is to be lit; under 0 for dark. A row of padding lies above and below.
