@@ -7,12 +7,13 @@ from pathlib import Path
 
 import pytest
 from PIL import Image
-from support.art import BLACK, CLEAR, WHITE, save_series
+from support.art import save_series
 from support.colour import streaky_frames
 from support.device import WARNINGS, bitmap, pages, screen_after
 from support.frame_data import write_hero
+from support.one_bit import as_lit
 from support.rp2040 import PROGRAMS, Ssd1306
-from support.tool import SAMPLES, celmill, inspect, read_json, run, write
+from support.tool import SAMPLES, celmill, read_json, run, write
 
 SECTIONS = {
     "mono": {"mask": True},
@@ -139,11 +140,9 @@ def test_sample_sketch_builds_for_an_uno_with_ram_to_spare(sample):
 
 
 def test_sample_sketch_shows_the_art_on_time_and_sends_little(sample):
-    threshold = inspect("arduino/celmill.json")["hero"]["threshold"]
     sheet = Image.open("arduino/art/hero.png").convert("RGBA")
-    lumas = sheet.convert("L").getdata()
-    sheet.putdata([CLEAR if p[3] < 128 else WHITE if v >= threshold else BLACK for p, v in zip(sheet.getdata(), lumas)])
     frames = [sheet.crop((x, y, x + 16, y + 16)) for y in range(0, 64, 16) for x in range(0, 64, 16)]
+    frames = as_lit(frames, "arduino/celmill.json", "hero")
     idle, walk = [0] * 4 + [1] * 4 + [2] + [3] * 3, [8, 9, 10, 9]
     write("Wire.h", WIRE)
     run("g++ -I. -x c++", sample, "-xc", "arduino/src/sprites.c")

@@ -1,6 +1,17 @@
 """What survives of a figure in one bit. A frame is an array of RGBA, and `lit` is an array of its bits."""
 
 import numpy as np
+from support.art import BLACK, CLEAR, WHITE
+from support.tool import celmill, read_json
+
+
+def as_lit(pictures, project, name):
+    """Makes a sprite's frames black and white. Only the choice of lit pixels comes from celmill."""
+    celmill(f"build --sprite {name} --to pixels -o bits", project)
+    for picture, frame in zip(pictures, read_json("bits/pixels.json")[name].values()):
+        pairs = zip(picture.getdata(), frame["pixel_string"], strict=True)
+        picture.putdata([CLEAR if pixel[3] < 128 else WHITE if bit == "1" else BLACK for pixel, bit in pairs])
+    return pictures
 
 
 def within(marked, reach):

@@ -521,7 +521,7 @@ constexpr std::array table{
     Setting{.name = "outline", .topic = Topic::device, .kind = Kind::flag, .help = "light the edge of each figure",
             .field = field<parse_flag, &DeviceOptions::outline>, .ignored_when = {&no_device, &colour_layout}},
     Setting{.name = "edges", .topic = Topic::device, .value = "WHEN",
-            .help = "draw lines between colours of similar brightness (default auto: for painted figures that --fit shrinks)",
+            .help = "draw lines between colours of similar brightness (default auto: a colour figure is lit by contrast)",
             .choices = names_of<Edges>, .field = field<parse_choice<Edges>, &DeviceOptions::edges>,
             .ignored_when = {&no_device, &colour_layout}},
     Setting{.name = "invert", .topic = Topic::device, .kind = Kind::flag, .help = "swap lit and dark pixels",
