@@ -11,6 +11,11 @@ static const celmill_sprite* volatile sprite = &hero_sprite;
 static volatile int left = 21, top = 13;
 static volatile unsigned flags, flipped = CELMILL_FLIP_X;
 
+/* Clear bytes are skipped, so a sprite that has none is the worst case. */
+static uint8_t full[32];
+static const celmill_sprite block_sprite = {full, full, NULL, 16, 16, 1, CELMILL_LAYOUT_SSD1306};
+static const celmill_sprite* volatile block = &block_sprite;
+
 /* The loop that a driver's set_pixel leads to, with that call inlined. */
 __attribute__((noinline)) static void draw_by_pixels(celmill_screen* screen, const celmill_sprite* from, int x, int y) {
     for (int row = 0; row < from->h; ++row) {
@@ -35,6 +40,10 @@ int main(void) {
     for (int i = 0; i < 2; ++i) board_i2c_write(0, buffers[i], sizeof buffers[i]);
     MARK();
     celmill_draw(&screens[0], sprite, 0, left, top, flipped);
+    MARK();
+    for (int i = 0; i < 32; ++i) full[i] = 0xFF;
+    MARK();
+    celmill_draw(&screens[0], block, 0, left, top, flags);
     MARK();
     return 0;
 }

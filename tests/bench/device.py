@@ -16,13 +16,14 @@ def measure(folder):
     seen = rp2040.emulate(rp2040.link(ROOT / "tests/bench/cycles.c", include=folder))
     ours, by_pixels = (write["bytes"] for write in seen["writes"])
     assert ours == by_pixels != "00" * 1024
-    start, middle, end, before_flip, after_flip = seen["marks"]
+    start, middle, end, before_flip, after_flip, before_block, after_block = seen["marks"]
     run(rp2040.ARM_GCC, f"-I{folder}", "-Wl,-e,show", ROOT / "tests/bench/flash.c", "-o", f"{folder}/flash.elf")
     flash = int(run("arm-none-eabi-size", f"{folder}/flash.elf").stdout.splitlines()[1].split()[0])
     return {
         "cycles": middle - start,
         "cycles_by_pixels": end - middle,
         "flipped": after_flip - before_flip,
+        "block": after_block - before_block,
         "flash": flash,
     }
 
@@ -59,7 +60,8 @@ def report():
     )
     print(
         f"{cost['cycles_by_pixels'] / cost['cycles']:.1f} times as "
-        f"many. Flipped, it takes {cost['flipped']}. Player and drawing take {cost['flash']} bytes of flash."
+        f"many. Flipped, it takes {cost['flipped']}, and with no clear pixel {cost['block']}. "
+        f"Player and drawing take {cost['flash']} bytes of flash."
     )
     for name, has_clear, flags in [("opaque", 0, ""), ("clear", 1, ""), ("compressed", 1, "--compress")]:
         tiles, sprites = measure_painting(WORK / f"paint-{name}", has_clear, flags)

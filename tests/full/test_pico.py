@@ -98,9 +98,11 @@ def test_runtime_needs_no_library_and_little_flash():
     assert device.measure("out")["flash"] <= flash_in_1_0 + 100
 
 
-def test_facing_left_costs_few_more_emulated_cycles():
+def test_a_masked_sprite_takes_about_a_thousand_emulated_cycles():
     cost = device.measure("out")
-    assert cost["flipped"] <= 1.5 * cost["cycles"]
+    assert cost["cycles"] <= 1050
+    assert cost["flipped"] <= 1120
+    assert cost["block"] <= 1230
 
 
 def test_only_what_is_called_is_linked():

@@ -39,18 +39,34 @@ CELMILL_IMPL_OUTLINE void celmill_impl_put(celmill_screen* screen, const celmill
     }
 }
 
-/* The usual case, as tight as it goes: `count` bytes of one band, in SET mode, over two whole pages that are `below`
- * bytes apart. The last byte goes to `upper`, and each one before it a `step` further: -1, or 1 to mirror them. */
-CELMILL_IMPL_OUTLINE void celmill_impl_set_run(uint8_t* upper, size_t below, const uint8_t* lit, const uint8_t* shape,
-                                               size_t count, unsigned shift, ptrdiff_t step) {
-    for (;; upper += step) {
-        unsigned off = CELMILL_IMPL_U8(shape[count - 1]), on = CELMILL_IMPL_U8(lit[count - 1]);
-        off <<= shift;
-        on <<= shift;
-        *upper = (uint8_t)((*upper & ~off) | on);
-        upper[below] = (uint8_t)((upper[below] & ~(off >> 8)) | on >> 8);
-        if (!--count) return;
-    }
+/* Draws one byte of a sprite in SET mode, `shift` rows down, over two bytes of the screen. */
+CELMILL_IMPL_INLINE void celmill_impl_set_byte(uint8_t* upper, uint8_t* lower, unsigned lit, unsigned shape,
+                                               unsigned shift) {
+    shape |= lit;
+    if (!shape) return;
+    shape <<= shift;
+    lit <<= shift;
+    *upper = (uint8_t)((*upper & ~shape) | lit);
+    shape >>= 8;
+    lit >>= 8;
+    *lower = (uint8_t)((*lower & ~shape) | lit);
+}
+
+/* The usual case: the bytes 0 to `last` of one band, over two whole pages. One index for all four arrays, in a function
+ * of its own, is what a Cortex-M0+ has the registers for. */
+CELMILL_IMPL_OUTLINE void celmill_impl_set_run(uint8_t* upper, uint8_t* lower, const uint8_t* lit, const uint8_t* shape,
+                                               size_t last, unsigned shift) {
+    do {
+        celmill_impl_set_byte(upper + last, lower + last, CELMILL_IMPL_U8(lit[last]), CELMILL_IMPL_U8(shape[last]),
+                              shift);
+    } while (last--);
+}
+
+CELMILL_IMPL_OUTLINE void celmill_impl_set_mirrored_run(uint8_t* upper, uint8_t* lower, const uint8_t* lit,
+                                                        const uint8_t* shape, size_t last, unsigned shift) {
+    do {
+        celmill_impl_set_byte(upper++, lower++, CELMILL_IMPL_U8(lit[last]), CELMILL_IMPL_U8(shape[last]), shift);
+    } while (last--);
 }
 
 /* Whether celmill_draw can draw the sprite: the ssd1306 layout only. Other layouts are for their own drivers. */
@@ -69,7 +85,7 @@ static inline void celmill_draw(celmill_screen* screen, const celmill_sprite* sp
     const uint8_t* shape = CELMILL_IMPL_POINTER(const uint8_t*, sprite->mask);
     size_t at;
     int32_t first, end, top = y;
-    unsigned band, column;
+    unsigned band, column, last, i;
     if (!celmill_can_draw(sprite) || frame >= CELMILL_IMPL_U16(sprite->frames)) return;
     if (x >= (int32_t)screen->w || y >= (int32_t)screen->h || x <= -w || y <= -h) return;
     if (unpack) {
@@ -77,24 +93,30 @@ static inline void celmill_draw(celmill_screen* screen, const celmill_sprite* sp
         return;
     }
     if (!shape) shape = lit;
-    /* The columns that are on the screen, counted as they lie there. */
+    /* The sprite's columns that are on the screen are `column` to `column + last`. */
     first = x < 0 ? -(int32_t)x : 0;
     end = x + w > screen->w ? (int32_t)screen->w - x : w;
-    if (first >= end) return;
-    at = (size_t)frame * bands * (size_t)w;
-    for (band = 0; band < bands; ++band, at += (size_t)w, top += 8) {
-        const unsigned shift = (unsigned)((uint32_t)top & 7);
+    if (first >= end || !bands) return;
+    last = (unsigned)(end - first - 1);
+    column = (unsigned)(flags & CELMILL_FLIP_X ? w - end : first);
+    at = (size_t)frame * bands * (size_t)w + column;
+    lit += at;
+    shape += at;
+    for (band = 0;; lit += w, shape += w, top += 8) {
         if (!(flags & ~(unsigned)CELMILL_FLIP_X) && top >= 0 && ((top + 7) | 7) < screen->h) {
-            uint8_t* upper = screen->buffer + (size_t)(top >> 3) * screen->w + (x + (flags ? first : end - 1));
-            const size_t from = at + (size_t)(flags ? w - end : first);
-            celmill_impl_set_run(upper, shift ? screen->w : 0, lit + from, shape + from, (size_t)(end - first), shift,
-                                 flags ? 1 : -1);
-            continue;
+            const unsigned shift = (unsigned)top & 7;
+            uint8_t* const upper = screen->buffer + (size_t)((unsigned)top >> 3) * screen->w + (x < 0 ? 0 : x);
+            uint8_t* const lower = shift ? upper + screen->w : upper;
+            if (flags) {
+                celmill_impl_set_mirrored_run(upper, lower, lit, shape, last, shift);
+            } else {
+                celmill_impl_set_run(upper, lower, lit, shape, last, shift);
+            }
+        } else {
+            for (i = 0; i <= last; ++i)
+                celmill_impl_put(screen, sprite, x, y, flags, column + i, band, CELMILL_IMPL_U8(lit[i]),
+                                 CELMILL_IMPL_U8(shape[i]));
         }
-        for (column = (unsigned)first; column < (unsigned)end; ++column) {
-            const unsigned from = flags & CELMILL_FLIP_X ? (unsigned)w - 1 - column : column;
-            celmill_impl_put(screen, sprite, x, y, flags, from, band, CELMILL_IMPL_U8(lit[at + from]),
-                             CELMILL_IMPL_U8(shape[at + from]));
-        }
+        if (++band == bands) return;
     }
 }
