@@ -1,7 +1,7 @@
 """Coins spin, a ball bounces and the hero walks, on an SSD1306 with SDA on GP4 and SCL on GP5.
 
 celmill build --to micropython -o build
-mpremote mip install ssd1306 + cp -r build/sprites build/celmill.py main.py : + run main.py
+mpremote mip install ssd1306 + cp -r build/sprites build/celmill*.py main.py : + run main.py
 """
 
 import time
@@ -12,8 +12,22 @@ from sprites import ball, coin, hero, title
 from ssd1306 import SSD1306_I2C
 
 oled = SSD1306_I2C(128, 64, I2C(0, sda=Pin(4), scl=Pin(5)))
+copy = celmill.Copy(oled.buffer, oled.width)
+
+# Page addressing starts a run with three commands, not six. oled.show() does not work in it.
+oled.write_cmd(0x20)
+oled.write_cmd(0x02)
+
+
+def send(page: int, x: int, columns: memoryview) -> None:
+    oled.write_cmd(0xB0 | page)
+    oled.write_cmd(x & 0x0F)
+    oled.write_cmd(0x10 | x >> 4)
+    oled.write_data(columns)
+
+
 celmill.draw(oled, title, 0, 0, 0)
-oled.show()
+copy.send_changes(send)
 time.sleep_ms(1000)
 
 spin = celmill.Player(coin.default)
@@ -38,4 +52,4 @@ while True:
         celmill.draw(oled, coin, spin.frame(), x, 5)
     celmill.draw(oled, hero, pose.frame(), hero_x, 64 - hero.H)
     celmill.draw(oled, ball, 0, ball_x, ball_y)
-    oled.show()
+    copy.send_changes(send)
