@@ -203,6 +203,7 @@ def __getattr__(name: str) -> "Any":
     """The other parts of the runtime take memory only in a program that uses them."""
     for part, names in (
         ("celmill_paint", "Canvas paint rgb"),
+        ("celmill_changes", "Copy"),
         ("celmill_text", "glyph_of text_width draw_text paint_text format_number draw_number paint_number"),
         ("celmill_map", "tile_at class_at draw_layer draw_map paint_layer paint_map"),
         ("celmill_map", "map_properties tile_properties object_properties"),
