@@ -40,7 +40,8 @@ class Copy:
             for at in range(0, len(self._now), self._w):
                 self._send(send, at, at + self._w)
             return
-        now, sent, now_blocks, sent_blocks = self._now, self._sent, self._now_blocks, self._sent_blocks
+        now, sent = self._now, self._sent
+        now_blocks, sent_blocks = self._now_blocks, self._sent_blocks  # four at once would allocate a tuple
         at = 0
         for block in range(len(now_blocks)):
             while now_blocks[block] != sent_blocks[block]:

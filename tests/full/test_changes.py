@@ -147,7 +147,6 @@ for step in range(70):
 """)
     assert shown == list(map(one_bit, screens))
     assert max(sent[1:]) <= 1024 / 10
-    print("MOST", max(sent[1:]), sent[0])
 
 
 C_RUNS = r"""

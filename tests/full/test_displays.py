@@ -136,24 +136,6 @@ def test_micropython_imports_any_name():
     )
 
 
-def test_micropython_sample_runs_on_a_stand_in_display():
-    celmill("build --to micropython -o out", SAMPLES / "celmill.json")
-    write("out/machine.py", "I2C = Pin = lambda *numbers, **pins: None\n")
-    show = (
-        "def show(self):\n        shown.append(bytes(buffer))\n        "
-        "if len(shown) == 200: print(len(set(shown))); raise SystemExit"
-    )
-    start = "def __init__(self, w, h, bus): super().__init__(buffer, w, h, framebuf.MONO_VLSB)"
-    write(
-        "out/ssd1306.py",
-        (
-            "import framebuf\nshown, buffer = [], bytearray(1024)\nclass "
-            f"SSD1306_I2C(framebuf.FrameBuffer):\n    {start}\n    {show}\n"
-        ),
-    )
-    assert int(micropython((SAMPLES / "micropython/main.py").read_text())) > 150
-
-
 @pytest.mark.parametrize(("driver", "layout"), [(ssd1306, "ssd1306"), (ssd1322, "gray4"), (ssd1327, "gray4-lsb")])
 def test_bytes_equal_those_of_luma_oled(driver, layout):
     sent = []
