@@ -10,29 +10,21 @@ import pytest
 from bench import device
 from PIL import Image
 from support import rp2040
-from support.art import BLACK, CLEAR, WHITE, blobs, save_series
+from support.art import CLEAR, blobs, save_series
 from support.device import AWKWARD_NAMES, WARNINGS, pages, screen_after
-from support.tool import SAMPLES, celmill, inspect, run, write
+from support.one_bit import as_lit
+from support.tool import SAMPLES, celmill, run, write
 
 PROJECT = SAMPLES / "celmill.json"
 
 
 def one_bit(name, files, cell):
-    """Only the threshold comes from celmill."""
-    threshold = inspect(PROJECT)[name].get("threshold", 0)
     frames = []
     for file in files:
         picture = Image.open(SAMPLES / "art" / file).convert("RGBA")
-        lumas = picture.convert("L").getdata()
-        picture.putdata(
-            [
-                CLEAR if pixel[3] < 128 else WHITE if luma >= threshold else BLACK
-                for pixel, luma in zip(picture.getdata(), lumas)
-            ]
-        )
         corners = [(x, y) for y in range(0, picture.height, cell[1]) for x in range(0, picture.width, cell[0])]
         frames += [picture.crop((x, y, x + cell[0], y + cell[1])) for x, y in corners]
-    return frames
+    return as_lit(frames, PROJECT, name)
 
 
 def shape(picture, x, y):
