@@ -35,7 +35,7 @@ def test_only_what_depends_on_a_change_is_touched(art):
     before = stamps()
     assert "up to date" in celmill("build art --to atlas,header").stdout
     assert stamps() == before
-    save("art/coin_2.png", blob(9))
+    save("art/coin_2.png", blob(9).rotate(180))
     celmill("build art --to atlas,header")
     assert {path.name for path, stamp in stamps().items() if stamp != before[path]} == {
         "coin.png",
