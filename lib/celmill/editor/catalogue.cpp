@@ -1,6 +1,7 @@
 #include "celmill/editor/catalogue.h"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include <fmt/format.h>
@@ -43,6 +44,30 @@ const ArtFile* listed_file(std::span<const ArtFolder> folders, const std::string
 /// A picture that a text file holds has no file to be read from again.
 bool is_read_from_its_file(const SpritePlan& plan, const PictureFile& picture) {
     return !plan.text || plan.text->path != picture.file().path;
+}
+
+void collect_files(const SpritePlan& plan, std::set<std::string>& used, std::set<std::string>& passed_over) {
+    const auto add_pictures = [&](std::span<const PlannedPicture> pictures) {
+        for (const PlannedPicture& picture : pictures) {
+            if (picture.file) used.insert(picture.file->file().path);
+        }
+    };
+    add_pictures(plan.pictures);
+    for (const PlannedCompanion& companion : plan.companions) add_pictures(companion.pictures);
+    if (plan.text) used.insert(plan.text->path);
+    for (const ArtFile& text : plan.linked_texts) used.insert(text.path);
+    const Origin& origin = plan.origin;
+    used.insert({origin.file, origin.stated_at.file});
+    used.insert(origin.others.begin(), origin.others.end());
+    for (const auto& [animation, place] : origin.animations_at) used.insert(place.file);
+    passed_over.insert(origin.passed_over.begin(), origin.passed_over.end());
+    if (const auto* map = std::get_if<MapCut>(&plan.cut)) {
+        for (const std::shared_ptr<PictureFile>& picture : map->pictures) {
+            if (picture) used.insert(picture->file().path);
+        }
+    } else if (const auto* joined = std::get_if<JoinedParts>(&plan.cut)) {
+        for (const SpritePlan& part : joined->parts) collect_files(part, used, passed_over);
+    }
 }
 
 }  // namespace
@@ -91,6 +116,23 @@ NamesInUse Catalogue::names_in_use() const {
     NamesInUse in_use;
     for (const auto& each : items_) in_use.sprites.insert(each.first);
     return in_use;
+}
+
+Json Catalogue::files_json() const {
+    std::set<std::string> used;
+    std::set<std::string> passed_over;
+    std::set<std::string> listed;
+    std::set<std::string> art;
+    for (const auto& [name, item] : items_) {
+        if (item.plan) collect_files(*item.plan, used, passed_over);
+    }
+    for (const Input& input : project_->inputs().all()) used.insert(input.path);
+    for (const ArtFolder& folder : folders_) {
+        for (const ArtFile& file : folder.files) listed.insert(file.path);
+    }
+    for (const Path& root : project_->art()) art.insert(root.generic_string());
+    used.erase("");
+    return Json::object({{"used", used}, {"passed_over", passed_over}, {"listed", listed}, {"art", art}});
 }
 
 const Item& Catalogue::item(const std::string& name) const {

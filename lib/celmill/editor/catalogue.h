@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "celmill/base/inputs.h"
+#include "celmill/base/json.h"
 #include "celmill/base/text.h"
 #include "celmill/commands/art_checker.h"
 #include "celmill/commands/init.h"
@@ -48,6 +49,10 @@ public:
     Workers& workers() const { return workers_; }
 
     NamesInUse names_in_use() const;
+
+    /// The paths in "used" give something to a sprite or a setting. Those in "passed_over" give way to another file
+    /// of their name. "listed" has all that lie in the "art" and are not left out.
+    Json files_json() const;
 
     /// Throws an `Error` if there is none of that name.
     const Item& item(const std::string& name) const;

@@ -54,6 +54,10 @@ std::string add_file(const std::string& path, const val& content) {
     });
 }
 
+void remove_file(const std::string& path) {
+    files.remove(path);
+}
+
 std::string open_art(const std::string& art) {
     return fault_of(
         [&] { session.emplace(Request{.art = art.empty() ? std::vector<Path>() : std::vector<Path>{art}}); });
@@ -86,6 +90,7 @@ FileSystem& disk() {
 EMSCRIPTEN_BINDINGS(editor) {
     emscripten::function("startIn", start_in);
     emscripten::function("addFile", add_file);
+    emscripten::function("removeFile", remove_file);
     emscripten::function("openArt", open_art);
     emscripten::function("answer", answer);
     emscripten::function("readBelow", read_below);

@@ -4,6 +4,10 @@ const utf8Names = 0x800;
 const deflated = 8;
 const version = 20;
 
+/** Info-ZIP takes the names from MS-DOS to be in its code page, whatever the flag says. Unix files need a mode. */
+const madeOnUnix = 0x300 | version;
+const ordinaryFile = 0o100644 << 16;
+
 /** Beyond these, the format needs its 64-bit records. */
 const mostFiles = 0xffff;
 const mostBytes = 0xffffffff;
@@ -43,7 +47,12 @@ export async function zip(files, progress) {
     const facts = fields([2, version], [2, utf8Names], [2, deflated], [4, time], [4, crc], [4, bytes.byteLength],
       [4, blob.size], [2, name.length], [2, 0]);
     entries.push(fields([4, 0x04034b50]), facts, name, bytes);
-    directory.push(fields([4, 0x02014b50], [2, version]), facts, fields([10, 0], [4, offset]), name);
+    directory.push(
+      fields([4, 0x02014b50], [2, madeOnUnix]),
+      facts,
+      fields([6, 0], [4, ordinaryFile], [4, offset]),
+      name,
+    );
     offset += 4 + facts.length + name.length + bytes.byteLength;
     if (done > mostFiles || offset > mostBytes)
       throw new Error("the outputs are too many or too large for one archive");

@@ -4,6 +4,7 @@ export interface Module {
     /** These two give the fault in words, or nothing. */
     addFile(path: string, bytes: Uint8Array): string;
     openArt(art: string): string;
+    removeFile(path: string): void;
     answer(request: string, progress: (done: number, total: number) => void): string;
     /** The bytes are good only during the call. */
     readBelow(folder: string, take: (path: string, bytes: Uint8Array<ArrayBuffer>) => void): void;
