@@ -6,6 +6,7 @@ from pathlib import Path
 from xml.etree import ElementTree as ET
 
 import numpy as np
+import pytest
 from support.art import blob, blobs, pixels, save, save_series
 from support.browser import from_url, in_chromium
 from support.tool import ROOT, SAMPLES, WITH_TOOL, celmill, run, write
@@ -66,6 +67,23 @@ def test_page_lists_what_was_added_removed_and_never_played():
     shutil.rmtree("new")
     shutil.copytree("old", "new")
     assert on_page(("texts", "#totals, #title"), status=0) == [["no difference in 2 sprites"]]
+
+
+@pytest.mark.parametrize(("command", "status"), [("diff old new", 1), ("preview new", 0)])
+def test_link_to_what_is_gone_says_so(command, status):
+    for name in "ab":
+        save_series(f"old/{name}", blobs(3))
+        save_series(f"new/{name}", blobs(4))
+    celmill(f"{command} -o page.html", status=status)
+    links = ["sprite=b&frame=9", "sprite=b&frame=3", "sprite=b&animation=run", "sprite=<i>c&frame=1"]
+    steps = [step for link in links for step in (("open", f"#{link}"), ("texts", "#gone, #frame"))]
+    assert in_chromium("preview.js", [*steps, ("press", "ArrowDown"), ("texts", "#gone")]) == [
+        ["The link is to frame 9, which this animation does not show.", "frame 0"],
+        ["frame 3"],
+        ["The link is to the animation “run”, which is not on this page.", "frame 0"],
+        ["The link is to “<i>c”, which is not on this page.", "frame 0"],
+        [],
+    ]
 
 
 def test_markdown_is_a_table_in_which_names_stay_text():

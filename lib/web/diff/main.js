@@ -42,10 +42,11 @@ function restore(linked) {
   filter(linked.search);
   const ofSprite = items.filter(({ diff }) => diff.name === linked.sprite);
   const item = ofSprite.find(({ name }) => name === linked.animation) ?? ofSprite[0] ?? firstItem;
-  if (!item) return;
-  cards.select(item);
-  detail.show(item);
-  detail.player.position = linked;
+  if (item) {
+    cards.select(item);
+    detail.show(item);
+  }
+  address.follow(linked, item?.diff.name, detail.player);
 }
 
 /** @param {string} words */

@@ -71,7 +71,7 @@ function change(changes, isStep) {
 function restore(linked) {
   view = linked;
   show(null);
-  detail.player.position = linked;
+  address.follow(linked, cards.selected?.sprite.name, detail.player);
 }
 
 /** @param {Item} item */

@@ -1,3 +1,6 @@
+/** @import { Player } from "./player.js" */
+import { create, element } from "./dom.js";
+
 // Browsers refuse a page that changes its history too often, as scrubbing would.
 const burst = 30;
 const msPerWrite = 350;
@@ -11,6 +14,7 @@ export class Address {
   #credit = burst;
   #lastWrite = 0;
   #timer = 0;
+  #gone = create("p", { id: "gone", className: "finding warning", role: "alert", hidden: true });
 
   /**
    * @param {View} defaults what an address leaves out
@@ -31,6 +35,25 @@ export class Address {
   }
 
   /**
+   * Goes to the link's moment, or says which part of the link the page lacks.
+   * @param {View} linked
+   * @param {string | undefined} sprite the one that is shown
+   * @param {Player} player which has the animation that is shown
+   */
+  follow({ sprite: wanted, animation, frame, ms }, sprite, player) {
+    const { timeline } = player;
+    let gone = "";
+    if (wanted && wanted !== sprite) gone = `“${wanted}”, which is not on this page`;
+    else if (animation && animation !== timeline?.animation.name)
+      gone = `the animation “${animation}”, which is not on this page`;
+    else if (frame && timeline?.startOfFrame(Number(frame)) === null)
+      gone = `frame ${frame}, which this animation does not show`;
+    Object.assign(this.#gone, { textContent: `The link is to ${gone}.`, hidden: !gone });
+    element("main").before(this.#gone);
+    player.position = gone ? { frame: "", ms: "0" } : { frame, ms };
+  }
+
+  /**
    * @param {View} view
    * @param {boolean} isStep whether Back should return to the view before
    */
@@ -38,6 +61,7 @@ export class Address {
     const stated = Object.entries(view).filter(([key, value]) => value !== this.#defaults[key]);
     const hash = `#${new URLSearchParams(stated)}`.replaceAll("%2F", "/");
     clearTimeout(this.#timer);
+    if (isStep) this.#gone.hidden = true;
     if (hash === (location.hash || "#")) return;
     this.#credit = Math.min(burst, this.#credit + (performance.now() - this.#lastWrite) / msPerWrite);
     this.#lastWrite = performance.now();

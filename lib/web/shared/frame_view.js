@@ -26,6 +26,7 @@ export class FrameView {
   frames = null;
   #zoom = 1;
   #shown = "";
+  #part = { x: 0, y: 0, w: 1, h: 1 };
 
   /** @param {Partial<HTMLCanvasElement>} properties */
   constructor(properties = {}) {
@@ -35,11 +36,12 @@ export class FrameView {
   /**
    * @param {Frames} frames
    * @param {number} zoom from `zoomToFit`
+   * @param {Rect} part of each frame
    */
-  set(frames, zoom) {
-    [this.frames, this.#zoom, this.#shown] = [frames, zoom, ""];
+  set(frames, zoom, [x, y, w, h] = [0, 0, frames.w, frames.h]) {
+    [this.frames, this.#zoom, this.#part, this.#shown] = [frames, zoom, { x, y, w, h }, ""];
     delete this.canvas.dataset.frame;
-    sizeZoomed(this.canvas, frames, zoom);
+    sizeZoomed(this.canvas, this.#part, zoom);
   }
 
   /**
@@ -54,10 +56,10 @@ export class FrameView {
     const images = layers.flatMap(([each]) => picture(blockOf(frames, each)) ?? []);
     picture(blockOf(frames, frame + frames.per_block)); // so that the next block is there in time
     if (images.length < layers.length) return;
-    paintZoomed(this.canvas, frames, this.#zoom, (context) =>
+    paintZoomed(this.canvas, this.#part, this.#zoom, (context) =>
       layers.forEach(([each, opacity], index) => {
         context.globalAlpha = opacity;
-        context.drawImage(images[index], ...cellOf(frames, each), 0, 0, frames.w, frames.h);
+        context.drawImage(images[index], ...cellOf(frames, each), -this.#part.x, -this.#part.y, frames.w, frames.h);
       }),
     );
     this.#shown = layers.join();

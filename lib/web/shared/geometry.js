@@ -1,5 +1,5 @@
 // A frame's pivot and boxes, as marks over it and in words.
-/** @import { Sprite } from "./types.js" */
+/** @import { Size, Sprite } from "./types.js" */
 import { create } from "./dom.js";
 
 /**
@@ -12,21 +12,32 @@ const geometryOf = (sprite, frame) => sprite.geometry[frame] ?? sprite.geometry[
 export const hasGeometry = (sprite) => sprite.geometry.some(({ pivot, boxes }) => pivot || boxes.length);
 
 /**
+ * @param {Sprite} sprite
+ * @param {number} frame
+ */
+export const fileOf = (sprite, frame) => sprite.files[frame] ?? sprite.files[0];
+
+/**
+ * Puts `mark` over a point or a rectangle of a picture, whatever the zoom.
+ * @param {HTMLElement} mark
+ * @param {number[]} place
+ * @param {Size} size of the picture
+ */
+export function placed(mark, place, { w, h }) {
+  const [left, top, width, height] = place.map((value, i) => `${(100 * value) / (i % 2 ? h : w)}%`);
+  Object.assign(mark.style, { left, top }, width && { width, height });
+  return mark;
+}
+
+/**
  * They belong in an element of the class "geometry" that covers the frame.
  * @param {Sprite} sprite
  * @param {number} frame
  */
 export function geometryMarks(sprite, frame) {
   const { pivot, boxes } = geometryOf(sprite, frame);
-  const { w, h } = sprite.frames;
-  const mark = (/** @type {string} */ className, /** @type {string} */ text, /** @type {number[]} */ place) => {
-    const made = create("div", { className }, text);
-    const [left, top, width, height] = place.map((value, i) => `${(100 * value) / (i % 2 ? h : w)}%`);
-    Object.assign(made.style, { left, top }, width && { width, height });
-    return made;
-  };
-  const marks = boxes.map(({ name, rect }) => mark("box", name, rect));
-  return pivot ? [...marks, mark("pivot", "", [pivot.x, pivot.y])] : marks;
+  const marks = boxes.map(({ name, rect }) => placed(create("div", { className: "box" }, name), rect, sprite.frames));
+  return pivot ? [...marks, placed(create("div", { className: "pivot" }), [pivot.x, pivot.y], sprite.frames)] : marks;
 }
 
 /**
@@ -37,7 +48,7 @@ export function geometryMarks(sprite, frame) {
 export function frameFacts(sprite, frame) {
   const { pivot, boxes } = geometryOf(sprite, frame);
   return [
-    sprite.files[frame] ?? sprite.files[0],
+    fileOf(sprite, frame),
     ...(pivot ? [`pivot ${pivot.x},${pivot.y}`] : []),
     ...boxes.map(({ name, rect: [x, y, w, h] }) => `${name} ${x},${y} ${w}x${h}`),
   ].join("; ");
