@@ -1,16 +1,42 @@
 /** @import { Saved } from "../types.js" */
 
 /** @typedef {{text: string, sprite: string, gesture: unknown}} Step */
+/** @typedef {{saved: Saved, text: string}} Unsaved */
 
 const mostSteps = 500;
 
-/** The project file as the user has it, with its history. The browser keeps it for as long as it is unsaved. */
+/**
+ * The drafts that are stored under `key`, oldest first.
+ * @param {Storage} storage
+ * @param {string} key
+ * @returns {Unsaved[]}
+ */
+function storedDrafts(storage, key) {
+  const stored = [JSON.parse(storage.getItem(key) ?? "[]")].flat();
+  return stored.filter((each) => typeof each?.text === "string" && typeof each.saved?.text === "string");
+}
+
+/**
+ * @param {Storage} storage
+ * @param {string} key
+ * @param {Unsaved[]} drafts
+ */
+function storeDrafts(storage, key, drafts) {
+  drafts.length ? storage.setItem(key, JSON.stringify(drafts)) : storage.removeItem(key);
+}
+
+/**
+ * The project file as the user has it, with its history. The browser keeps it for as long as it is unsaved: in the
+ * tab's own storage for a reload, and beside the drafts of the other tabs for when the tab is closed.
+ */
 export class Draft {
   /** @type {Step[]} */
   #steps = [];
   #position = 0;
   #storageKey;
-  #isStored = false;
+
+  /** @type {string | null} the text that this page stored last */
+  #storedText = null;
 
   /**
    * @param {string} projectId
@@ -79,13 +105,15 @@ export class Draft {
     return sprite;
   }
 
-  /** Takes up what an earlier page left unsaved, and says whether there was any. */
+  /** Takes up what this tab left unsaved, or else what another did last, and says whether there was any. */
   restore() {
     try {
-      const left = JSON.parse(localStorage.getItem(this.#storageKey) ?? "null");
-      if (typeof left?.text !== "string" || typeof left.saved?.text !== "string") return false;
-      this.#isStored = true;
-      left.text === this.saved.text ? this.#store() : this.startFrom(left.saved, left.text);
+      const all = [localStorage, sessionStorage].flatMap((storage) => storedDrafts(storage, this.#storageKey));
+      for (const left of all.reverse()) {
+        this.#storedText = left.text;
+        left.text === this.saved.text ? this.#store() : this.startFrom(left.saved, left.text);
+        if (this.isChanged) break;
+      }
     } catch {
       // The browser may have no storage.
     }
@@ -93,12 +121,14 @@ export class Draft {
   }
 
   #store() {
+    if (!this.isChanged && this.#storedText === null) return;
+    const own = this.isChanged ? [{ saved: this.saved, text: this.text }] : [];
+    const isOthers = (/** @type {Unsaved} */ { text }) => text !== this.#storedText && text !== this.text;
     try {
-      if (this.isChanged)
-        localStorage.setItem(this.#storageKey, JSON.stringify({ saved: this.saved, text: this.text }));
-      // What another page has stored is not this one's to remove.
-      else if (this.#isStored) localStorage.removeItem(this.#storageKey);
-      this.#isStored = this.isChanged;
+      storeDrafts(sessionStorage, this.#storageKey, own);
+      const others = storedDrafts(localStorage, this.#storageKey).filter(isOthers);
+      storeDrafts(localStorage, this.#storageKey, [...others, ...own]);
+      this.#storedText = own[0]?.text ?? null;
     } catch {
       // The page still warns before it closes.
     }

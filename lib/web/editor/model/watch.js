@@ -59,6 +59,14 @@ async function followFile(editor) {
 /** @param {Editor} editor */
 export async function watch(editor) {
   let seen = { version: editor.draft.saved.version, art: 0 };
+  let wasChanged = editor.draft.isChanged;
+  // Once everything is undone, nothing stands in the way of a file that was changed elsewhere.
+  editor.listen(() => {
+    const { isChanged, saved } = editor.draft;
+    const isUndone = wasChanged && !isChanged;
+    wasChanged = isChanged;
+    if (isUndone && saved.version !== seen.version) editor.queue.add(() => followFile(editor));
+  });
   for (; ; await new Promise((done) => setTimeout(done, pollMs))) {
     try {
       const now = await ask("poll", {});
