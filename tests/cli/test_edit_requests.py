@@ -266,7 +266,6 @@ def test_its_build_code_and_flash_are_the_command_lines() -> None:
         editor.save()
         celmill("build -o saved")
         assert tree("drafted") == tree("saved")
-        assert editor.ask("code", sprite="hero", format="header")["text"] == Path("saved/sprites/hero.h").read_text()
         copied = json.loads(editor.ask("code", sprite="coin", format="pixels")["text"])
         assert copied == {"coin": read_json("saved/pixels.json")["coin"]}
         names = [item["name"] for item in editor.ask("list")["items"]]

@@ -131,7 +131,7 @@ def test_undo_links_building_and_copying() -> None:
         )
     assert (rate, undone, title, dialogs) == ("10", ["Saved"], ["hero"], ["beforeunload"])
     assert link.startswith("#sprite=hero") and " of 1,024, " in over[0]
-    assert code == Path("out/sprites/hero.h").read_text() and "25 fps" in code and "5 sprites" in outcome[0]
+    assert "hero_data[]" in code and "25 fps" in code and "5 sprites" in outcome[0]
     assert Path("celmill.json").read_bytes() == (SAMPLES / "celmill.json").read_bytes()
 
 

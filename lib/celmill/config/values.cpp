@@ -57,7 +57,7 @@ bool parse_flag(std::string_view text) {
 }
 
 Size parse_size(std::string_view text) {
-    const std::string plain = replace_all(replace_all(fold_case(text), "×", "x"), ",", "x");
+    const std::string plain = replace_all(replace_all(replace_all(fold_case(text), "×", "x"), "*", "x"), ",", "x");
     const std::vector<std::string_view> sides = split(plain, 'x');
     if (sides.size() > 2 || !parse_integer(trim(sides.front())) || !parse_integer(trim(sides.back())))
         fail_form(text, "a size", "WxH, such as 16x16");

@@ -45,7 +45,8 @@ enum class Masking : std::uint8_t {
     none,    ///< its driver draws the whole rectangle
 };
 
-/// C that draws a frame. {0} is the sprite's symbol, {1} the same in capitals, and {2} its width and height.
+/// C that draws a frame. {0} is the sprite's symbol, {1} the same in capitals, {2} its width and height, and
+/// {3} and {4} each of those.
 struct DriverCall {
     std::string_view plain;
     std::string_view masked;  ///< for a sprite with a mask apart, unless `plain` draws that too

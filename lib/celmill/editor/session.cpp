@@ -13,6 +13,7 @@
 #include "celmill/commands/json_edit.h"
 #include "celmill/config/project_file.h"
 #include "celmill/editor/draft.h"
+#include "celmill/editor/libraries.h"
 #include "celmill/editor/sprite_view.h"
 #include "celmill/pipeline/build.h"
 #include "celmill/qa/check.h"
@@ -107,7 +108,8 @@ Json answer_describe(State& state, const Json& /*request*/) {
     return Json::object({{"path", state.file.path().generic_string()},
                          {"id", state.file.files().canonical(state.file.path()).generic_string()},
                          {"settings", std::move(settings)},
-                         {"formats", std::move(all_formats)}});
+                         {"formats", std::move(all_formats)},
+                         {"libraries", libraries_json()}});
 }
 
 Json answer_read(State& state, const Json& /*request*/) {
@@ -213,7 +215,9 @@ Json answer_code(State& state, const Json& request) {
     state.use_draft(request);
     const std::string& name = string_at(request, "format");
     if (name != "header" && name != "pixels") fail(Rule::bad_usage, "only header and pixels can be copied as text");
-    return Json::object({{"text", sprite_code(state.catalogue, state.item(request), find_format(name))}});
+    const Item& item = state.item(request);
+    return Json::object({{"text", name == "pixels" ? pixel_strings(state.catalogue, item)
+                                                   : c_code(state.catalogue, item, request.value("library", ""))}});
 }
 
 struct RequestType {

@@ -427,19 +427,6 @@ Json sprite_view(Catalogue& catalogue, const Json& root, const Item& item, std::
     return view;
 }
 
-std::string sprite_code(Catalogue& catalogue, const Item& item, const Format& format) {
-    Diagnostics faults = item.diagnostics;
-    const std::optional<Sprite> sprite =
-        item.plan ? try_to_load(catalogue.plan_to_load(item), catalogue.workers(), faults) : std::nullopt;
-    if (!sprite) throw Error(*std::ranges::find(faults, Severity::error, &Diagnostic::severity));
-    Job job(item.name, {&*sprite}, catalogue.project().resolve(item.name)->exports_for(*sprite), catalogue.workers());
-    Exported exported;
-    run_format(format, job, exported);
-    if (exported.files.empty()) format.gather(exported.parts, job.options.project_name, exported);
-    ExportedFile& file = exported.files[0];
-    return file.source ? all_bytes(file.source) : std::move(file.bytes);
-}
-
 std::string review_key(const Project& project, const Item& item) {
     std::uint64_t sum = digest(item.name, project.resolve(item.name)->digest);
     if (item.plan) sum = digest_of(sum, item.plan->digest());

@@ -20,9 +20,6 @@ Json cut_json(const Item& item, const ReadOptions& read, const std::optional<Fra
 /// `root` is the JSON of the catalogue's draft.
 Json sprite_view(Catalogue& catalogue, const Json& root, const Item& item, std::set<std::string> known);
 
-/// What the format writes for that sprite alone, if it is text.
-std::string sprite_code(Catalogue& catalogue, const Item& item, const Format& format);
-
 /// Changes with whatever may change the item's review.
 std::string review_key(const Project& project, const Item& item);
 

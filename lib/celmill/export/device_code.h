@@ -75,6 +75,10 @@ NumberRows tile_rows(const Sprite& sprite);
 NumberRows object_rows(const TileMap& map);
 NumberRows owner_rows(const PropertyTable& table);
 
+/// The job's sprite as C that needs no other file, with the bytes of its header. That is its arrays alone, with `call`
+/// at their top; or its header with the runtime inside, if only the runtime can draw it.
+std::string standalone_c(Job& job, const DriverCall& call);
+
 /// The call that draws a font or a map, as lines of a comment. None for any other sprite.
 std::vector<std::string> table_calls(const Sprite& sprite, std::string_view symbol, const LayoutInfo& layout,
                                      bool in_python);

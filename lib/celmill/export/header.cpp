@@ -1,4 +1,4 @@
-// The formats `header` and `c`. They differ only in where the definitions go.
+// The formats `header` and `c`. They differ only in where the definitions go. Also the C that the editor copies.
 
 #include <algorithm>
 #include <bit>
@@ -125,9 +125,18 @@ ByteSource printed(std::string start, std::vector<CText> texts) {
     };
 }
 
+constexpr std::string_view include_runtime = "#include \"../celmill.h\"\n";
+constexpr std::string_view include_progmem =
+    "#if defined(__AVR__)\n#include <avr/pgmspace.h>\n#elif defined(ARDUINO)\n#include <Arduino.h>\n#endif\n"
+    "#ifndef PROGMEM\n#define PROGMEM\n#endif\n";
+constexpr std::string_view include_lvgl = "#if __has_include(\"lvgl.h\")\n#include \"lvgl.h\"\n#endif\n";
+
+/// Where a sprite's definitions go.
+enum class CodeForm : std::uint8_t { header, c_file, without_runtime };
+
 class SpriteCode {
 public:
-    SpriteCode(Job& job, bool defined_apart, Exported& exported)
+    SpriteCode(Job& job, CodeForm form, Exported& exported)
         : job_(job),
           sprite_(job.sprite()),
           layout_(job.options.device.layout),
@@ -136,19 +145,19 @@ public:
           macro_(upper_case(symbol_)),
           device_(device_with_notes(job, exported.diagnostics)),
           event_names_(event_names(sprite_)),
-          defined_apart_(defined_apart),
+          defined_apart_(form == CodeForm::c_file),
+          has_runtime_(form != CodeForm::without_runtime),
           exported_(exported) {}
 
     void write() {
-        write_preamble();
+        write_comment(info_.call);
+        header_.code += fmt::format("#ifndef CELMILL_HAS_{0}_{1}\n#define CELMILL_HAS_{0}_{1}\n\n{2}\n",
+                                    upper_case(identifier_part(job_.options.project_name)), macro_, include_runtime);
         write_numbers();
         if (defined_apart_) header_.code.append("\n").append(open_c_linkage);
         // The planes' bytes are quicker to digest than their text.
         const std::uint64_t first_digest = digest(header_.code, digest(device_.data, digest(device_.mask)));
-        write_plane("data", device_.data, device_.frame_bytes);
-        if (!device_.mask.empty()) write_plane("mask", device_.mask, frame_bytes(sprite_.size(), mask_layout(layout_)));
-        if (!device_.masked_copy.empty())
-            write_plane("lvgl_i2", device_.masked_copy, device_.masked_copy.size() / sprite_.frames.count());
+        write_planes();
         const std::size_t after_planes = header_.code.size();
         write_sprite();
         for (const Animation& animation : sprite_.animations) write_animation(animation);
@@ -172,16 +181,32 @@ public:
         exported_.add_long(path, printed({}, {std::move(header_)}));
     }
 
+    /// Only what a display library takes.
+    std::string arrays_for(const DriverCall& call) {
+        write_comment(call);
+        header_.code +=
+            fmt::format("#include <stdint.h>\n{}\n", info_.lvgl_format != nullptr ? include_lvgl : include_progmem);
+        write_numbers();
+        write_planes();
+        if (sprite_.frames.count() > 1) {
+            for (const Animation& animation : sprite_.animations) write_cycle(animation);
+        }
+        if (info_.lvgl_format != nullptr) write_lvgl_images();
+        return all_bytes(printed({}, {std::move(header_)}));
+    }
+
 private:
     /// Defines an `lv_image_dsc_t` for each frame, for a file that has included lvgl.h.
     void write_lvgl_images() {
         const Size size = sprite_.size();
         const bool is_copy = !device_.masked_copy.empty();
         const LvglFormat& format = is_copy ? lvgl_i2 : info_.lvgl_format(device_.palette.colours);
-        header_.code += fmt::format(
-            "\n#ifdef LV_IMAGE_HEADER_MAGIC\nCELMILL_IMPL_BEGIN_NAMED_FIELDS\n"
-            "static const lv_image_dsc_t {}[] CELMILL_UNUSED = {{\n",
-            claim("images"));
+        header_.code += "\n#ifdef LV_IMAGE_HEADER_MAGIC\n";
+        header_.code += has_runtime_ ? fmt::format(
+                                           "CELMILL_IMPL_BEGIN_NAMED_FIELDS\n"
+                                           "static const lv_image_dsc_t {}[] CELMILL_UNUSED = {{\n",
+                                           claim("images"))
+                                     : fmt::format("const lv_image_dsc_t {}[] = {{\n", claim("images"));
         // Fields go by name, because the reserved ones differ between LVGL's releases. Before 8, g++ can skip none.
         for (int frame = 0; frame < sprite_.frames.count(); ++frame) {
             header_.code += fmt::format(
@@ -192,15 +217,15 @@ private:
                 c_name(is_copy ? "lvgl_i2" : "data"),
                 (is_copy ? device_.masked_copy : device_.data).size() / sprite_.frames.count() * frame);
         }
-        header_.code += "};\nCELMILL_IMPL_END_NAMED_FIELDS\n#endif\n";
+        header_.code += has_runtime_ ? "};\nCELMILL_IMPL_END_NAMED_FIELDS\n#endif\n" : "};\n#endif\n";
     }
 
-    std::vector<std::string> describe_call() const {
-        const DriverCall& call = info_.call;
+    std::vector<std::string> describe_call(const DriverCall& call) const {
         const std::string_view pattern = device_.mask.empty() || call.masked.empty() ? call.plain : call.masked;
-        const std::string size =
-            fmt::format(fmt::runtime(width_owner().empty() ? "{0}_WIDTH, {0}_HEIGHT" : "{0}_W, {0}_H"), macro_);
-        const std::string code = fmt::format(fmt::runtime(pattern), symbol_, macro_, size);
+        const std::string width = macro_ + (width_owner().empty() ? "_WIDTH" : "_W");
+        const std::string height = macro_ + (width_owner().empty() ? "_HEIGHT" : "_H");
+        const std::string code =
+            fmt::format(fmt::runtime(pattern), symbol_, macro_, width + ", " + height, width, height);
         std::vector<std::string> lines;
         for (const std::string_view line : split(code, '\n'))
             lines.push_back(fmt::format("{:17}{}", lines.empty() ? "To draw a frame:" : "", line));
@@ -208,16 +233,17 @@ private:
         return lines;
     }
 
-    void write_preamble() {
+    void write_comment(const DriverCall& call) {
         std::vector<std::string> lines = describe_conversion(job_, device_);
-        append(lines, describe_call());
+        append(lines, describe_call(call));
         append(lines, table_calls(sprite_, symbol_, info_, false));
         append(lines, ascii_art(job_));
         for (const std::string& line : lines)
             header_.code += fmt::format("{}*{}{}\n", &line == lines.data() ? "/" : " ", line.empty() ? "" : " ", line);
-        header_.code += fmt::format(
-            " */\n#ifndef CELMILL_HAS_{0}_{1}\n#define CELMILL_HAS_{0}_{1}\n\n#include \"../celmill.h\"\n\n",
-            upper_case(identifier_part(job_.options.project_name)), macro_);
+        header_.code += " */\n";
+    }
+
+    void write_avr_limit() {
         if (std::max(device_.data.size(), device_.mask.size()) > INT16_MAX) {
             header_.code += fmt::format(
                 "#ifdef __AVR__\n#error \"{} is over the limit of 32767 bytes for an AVR array: use --compress or "
@@ -231,19 +257,21 @@ private:
         claim_name("macro", name);
         std::string line = fmt::format(fmt::runtime(value < 0 ? "#define {} ({})\n" : "#define {} {}\n"), name, value);
         // The user's program may have such a name as an include guard, or for a size of its own.
-        const bool is_like_guard = name.ends_with("_H");
+        const bool is_like_guard = has_runtime_ && name.ends_with("_H");
         if (is_like_guard)
             line = fmt::format("CELMILL_IMPL_CONSTANT({}, {}, {});\n", value > INT16_MAX ? "long" : "int", name, value);
         const bool gives_way = is_like_guard || name.ends_with("_WIDTH") || name.ends_with("_HEIGHT");
-        header_.code += gives_way ? fmt::format("#ifndef {}\n{}#endif\n", name, line) : line;
+        header_.code += gives_way && has_runtime_ ? fmt::format("#ifndef {}\n{}#endif\n", name, line) : line;
     }
 
     /// What else defines the sprite's `_WIDTH`. Defined first, ours could change the size of that library's screen.
     std::string_view width_owner() const { return other_owner(macro_ + "_WIDTH"); }
 
     void write_size() {
-        write_number("W", sprite_.size().w);
-        write_number("H", sprite_.size().h);
+        if (has_runtime_ || !width_owner().empty()) {
+            write_number("W", sprite_.size().w);
+            write_number("H", sprite_.size().h);
+        }
         if (width_owner().empty()) {
             write_number("WIDTH", sprite_.size().w);
             write_number("HEIGHT", sprite_.size().h);
@@ -257,6 +285,7 @@ private:
     }
 
     void write_numbers() {
+        write_avr_limit();
         write_size();
         write_number("FRAMES", sprite_.frames.count());
         write_number("FRAME_BYTES", static_cast<std::int64_t>(device_.frame_bytes));
@@ -316,6 +345,12 @@ private:
             is_pixels && info_.lvgl_format != nullptr ? "CELMILL_IMPL_BYTE_FLASH" : "CELMILL_FLASH";
         // 16-bit pixels are read through a cast, which a Cortex-M0+ allows only at an even address.
         const bool is_aligned = is_pixels && (info_.aligned || suffix != "data");
+        if (!has_runtime_) {
+            const bool is_progmem = type == "uint8_t" && info_.lvgl_format == nullptr;
+            return header_.code +=
+                   fmt::format("\n{}const {} {}[]{}{} = ", comment, type, name, is_progmem ? " PROGMEM" : "",
+                               is_aligned ? " __attribute__((aligned(4)))" : "");
+        }
         return definitions().code +=
                fmt::format("\n{}{}const {} {}{} {}{}{} = ", defined_apart_ ? "" : comment,
                            defined_apart_ ? "" : "static ", type, name, brackets, place,
@@ -329,6 +364,26 @@ private:
         define("uint8_t", suffix, defined_apart_ ? fmt::format("[{}]", plane.size()) : "[]") += "{\n";
         definitions().add_array(plane, header_bytes, length);
         definitions().code += "};\n";
+    }
+
+    void write_planes() {
+        write_plane("data", device_.data, device_.frame_bytes);
+        if (!device_.mask.empty()) write_plane("mask", device_.mask, frame_bytes(sprite_.size(), mask_layout(layout_)));
+        if (!device_.masked_copy.empty())
+            write_plane("lvgl_i2", device_.masked_copy, device_.masked_copy.size() / sprite_.frames.count());
+    }
+
+    /// An animation for a program that has no player.
+    void write_cycle(const Animation& animation) {
+        const std::vector<Entry> cycle = animation.cycle();
+        std::vector<int> frames;
+        for (const Entry& entry : cycle) frames.push_back(entry.frame);
+        const std::vector<int> lengths = durations(cycle, animation.rate);
+        const std::string comment = fmt::format("/* {}: the {} in order, and the milliseconds of each. */\n",
+                                                describe_timing(animation), plural(count_of(cycle), "frame"));
+        define("uint16_t", animation.name + "_frames", "[]", comment) += c_list(frames) + ";";
+        define(std::ranges::max(lengths) > UINT16_MAX ? "uint32_t" : "uint16_t", animation.name + "_ms", "[]") +=
+            c_list(lengths) + ";\n";
     }
 
     /// Defines an array that only a struct points to, and returns its name.
@@ -480,6 +535,7 @@ private:
     const DeviceSprite& device_;
     std::vector<std::string> event_names_;
     bool defined_apart_;
+    bool has_runtime_;
     Exported& exported_;
     CText header_;
     CText source_;
@@ -488,11 +544,23 @@ private:
 }  // namespace
 
 void write_header(Job& job, Exported& exported) {
-    SpriteCode(job, false, exported).write();
+    SpriteCode(job, CodeForm::header, exported).write();
 }
 
 void write_c(Job& job, Exported& exported) {
-    SpriteCode(job, true, exported).write();
+    SpriteCode(job, CodeForm::c_file, exported).write();
+}
+
+std::string standalone_c(Job& job, const DriverCall& call) {
+    const DeviceSprite& device = job.device();
+    const bool loses_mask = !device.mask.empty() && call.masked.empty() && device.masked_copy.empty();
+    const bool needs_runtime =
+        call.plain.starts_with("celmill_") || device.compressed || loses_mask || job.sprite().font || job.sprite().map;
+    Exported exported;
+    if (!needs_runtime) return SpriteCode(job, CodeForm::without_runtime, exported).arrays_for(call);
+    write_header(job, exported);
+    std::string text = all_bytes(exported.files[0].source);
+    return text.replace(text.find(include_runtime), include_runtime.size(), embedded::celmill_h);
 }
 
 void gather_header(std::span<const NamedBytes> parts, std::string_view project_name, Exported& exported) {
