@@ -6,7 +6,7 @@ from pathlib import Path
 
 from support.tool import celmill, run, write
 
-STRICT = "-Wall -Wextra -Werror"
+STRICT = ("-Wall", "-Wextra", "-Werror")
 
 # No registry that CI uses has the libraries, so their calls are declared here.
 DECLARATIONS = """#include <stdint.h>
@@ -42,7 +42,7 @@ def output_of(text, statements):
     """Compiles the text alone as C, with a `main` that holds the statements, and returns what that prints."""
     with tempfile.TemporaryDirectory() as folder:
         write(f"{folder}/main.c", f"{text}\n#include <stdio.h>\nint main(void) {{ {statements} }}\n")
-        run("gcc -std=c99 -pedantic", STRICT, "main.c -o main", cwd=folder)
+        run("gcc -std=c99 -pedantic main.c -o main", *STRICT, cwd=folder)
         return run("./main", cwd=folder).stdout
 
 
@@ -62,6 +62,6 @@ def sketch_sections(text):
     """Compiles the text and its drawing call for an Uno, as the Arduino IDE does. Returns the sizes of the sections."""
     with tempfile.TemporaryDirectory() as folder:
         write(f"{folder}/sketch.cpp", f"{DECLARATIONS}{text}\nvoid loop() {{ {drawing_call(text)} }}\n")
-        run("avr-g++ -mmcu=atmega328p -std=gnu++11 -Os", STRICT, "-c sketch.cpp", cwd=folder)
+        run("avr-g++ -mmcu=atmega328p -std=gnu++11 -Os -c sketch.cpp", *STRICT, cwd=folder)
         sizes = run("avr-size -A sketch.o", cwd=folder).stdout
     return {name: int(size) for name, size in re.findall(r"^(\.\S+) +(\d+)", sizes, re.MULTILINE)}
