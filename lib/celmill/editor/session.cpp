@@ -148,6 +148,11 @@ Json answer_list(State& state, const Json& request) {
     return list;
 }
 
+Json answer_files(State& state, const Json& request) {
+    state.use_draft(request);
+    return state.catalogue.files_json();
+}
+
 Json answer_review(State& state, const Json& request) {
     state.catalogue.use(string_at(request, "draft"));
     return Json::object({{"reviews", reviews_json(state.catalogue, names_at(request, "sprites"))}});
@@ -230,6 +235,7 @@ constexpr auto request_types = std::to_array<RequestType>({
     {"read", answer_read},
     {"poll", answer_poll},
     {"list", answer_list},
+    {"files", answer_files},
     {"review", answer_review},
     {"sprite", answer_sprite},
     {"try", answer_try},
