@@ -39,11 +39,11 @@ export class Draft {
   #storedText = null;
 
   /**
-   * @param {string} projectId
+   * @param {string | null} projectId null if the caller keeps the draft, and it is never restored
    * @param {Saved} saved
    */
   constructor(projectId, saved) {
-    this.#storageKey = `celmill edit ${projectId}`;
+    this.#storageKey = projectId === null ? "" : `celmill edit ${projectId}`;
     this.saved = saved;
     this.startFrom(saved);
   }
@@ -121,7 +121,7 @@ export class Draft {
   }
 
   #store() {
-    if (!this.isChanged && this.#storedText === null) return;
+    if (!this.#storageKey || (!this.isChanged && this.#storedText === null)) return;
     const own = this.isChanged ? [{ saved: this.saved, text: this.text }] : [];
     const isOthers = (/** @type {Unsaved} */ { text }) => text !== this.#storedText && text !== this.text;
     try {
