@@ -9,6 +9,7 @@ import { Editor } from "./model/editor.js";
 import { Reviews } from "./model/reviews.js";
 import { discard, watch } from "./model/watch.js";
 import { setBanner } from "./notices.js";
+import { Output } from "./output.js";
 import { animatePanel } from "./panels/animate_panel.js";
 import { buildPanel } from "./panels/build_panel.js";
 import { cutPanel } from "./panels/cut_panel.js";
@@ -33,6 +34,7 @@ async function open() {
 }
 
 export const editor = await open();
+export const output = new Output(editor);
 const reviews = new Reviews(editor);
 const list = new SpriteList(editor, reviews);
 const viewport = new Viewport();
@@ -44,7 +46,7 @@ const panels = {
   cut: cutPanel(editor, tools, question),
   animate: animatePanel(editor, tools),
   pivot: pivotPanel(editor, tools.frame),
-  device: devicePanel(editor, reviews),
+  device: devicePanel(editor, reviews, output),
   build: buildPanel(editor),
 };
 
@@ -106,7 +108,7 @@ function update() {
 }
 
 bindHeader(editor, viewport);
-bindShortcuts({ editor, list, question, viewport, playback, tools });
+bindShortcuts({ editor, list, question, viewport, playback, tools, output });
 editor.listen(update);
 reviews.onChange = () => {
   list.update();

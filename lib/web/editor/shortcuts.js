@@ -1,14 +1,14 @@
 /** @import { Viewport } from "./canvas/viewport.js" */
 /** @import { SpriteList } from "./list.js" */
 /** @import { Editor, Tab } from "./model/editor.js" */
+/** @import { Output } from "./output.js" */
 /** @import { Playback } from "./playback.js" */
 /** @import { Question } from "./question.js" */
 /** @import { Tools } from "./tools.js" */
 import { element, find } from "../shared/dom.js";
 import { tell } from "./notices.js";
-import { copyCode } from "./panels/device_panel.js";
 
-/** @typedef {{editor: Editor, list: SpriteList, question: Question, viewport: Viewport, playback: Playback, tools: Tools}} Parts */
+/** @typedef {{editor: Editor, list: SpriteList, question: Question, viewport: Viewport, playback: Playback, tools: Tools, output: Output}} Parts */
 
 /** @param {Parts} parts */
 function withControl({ editor }) {
@@ -26,7 +26,7 @@ function withControl({ editor }) {
 }
 
 /** @param {Parts} parts */
-function alone({ editor, list, viewport, playback, tools }) {
+function alone({ editor, list, viewport, playback, tools, output }) {
   const tab = (/** @type {Tab} */ name) => () => {
     editor.chooseTab(name);
     (name === "build" ? element("build") : viewport.canvas).focus();
@@ -59,7 +59,7 @@ function alone({ editor, list, viewport, playback, tools }) {
     },
     ...{ ",": () => playback.player.step(-1), ".": () => playback.player.step(1) },
     ...{ PageUp: stepAnimation(-1), PageDown: stepAnimation(1) },
-    ...{ C: () => copyCode(editor, "header", "C array"), P: () => copyCode(editor, "pixels", "pixel string") },
+    ...{ C: () => output.copy("header"), P: () => output.copy("pixels") },
     "/": focusList("search"),
     l: focusList("list"),
     t: () => {

@@ -22,7 +22,7 @@ let library = new Library(compiled, samples, progress);
 carryWith((request) =>
   library.do("answer", request).catch((fault) => JSON.stringify({ faults: [{ message: wordsOf(fault) }] })),
 );
-const { editor, offerUnsaved } = await import("../../../lib/web/editor/main.js");
+const { editor, output, offerUnsaved } = await import("../../../lib/web/editor/main.js");
 
 /**
  * For a job. If the files are no project, the one that was open stays.
@@ -113,8 +113,25 @@ element("undo").before(
   create("button", { id: "open-files", title: "Or drop them anywhere", onclick: () => choose(false, take) }, "Files…"),
   create("button", { id: "open-folder", title: "Or drop it anywhere", onclick: () => choose(true, take) }, "Folder…"),
 );
-const onclick = () => editor.queue.add(downloadOutputs, "download");
+editor.build = () => editor.queue.addUnlessRefused(downloadOutputs, "download");
 const title = `Builds, and downloads the outputs with ${projectFile}`;
-element("save").after(create("button", { id: "download", className: "primary", title, onclick }, "Download"));
+const onclick = () => editor.build();
+element("output").append(create("button", { id: "download", className: "primary", title, onclick }, "Download"));
+// A double click is one download.
+for (const id of ["download", "build", "save"])
+  element(id).addEventListener("click", (event) => event.detail > 1 && event.stopImmediatePropagation(), true);
+
+// The library may be chosen before the art is dropped.
+let lastDraft = editor.draft;
+editor.listen(() => {
+  const { draft } = editor;
+  if (draft === lastDraft) return;
+  lastDraft = draft;
+  if (output.chosen && !draft.isChanged && !draft.saved.version) output.choose(output.chosen);
+});
 listenForDrops(take);
-setBanner("sample", "This is sample art. Drop your own files or a folder anywhere: nothing leaves this browser.");
+setBanner(
+  "sample",
+  "celmill turns pictures, GIFs and sprite sheets into C arrays for small screens and atlases for game engines. " +
+    "Drop yours on this sample, choose your library, and copy or download. Nothing leaves this browser.",
+);

@@ -4,6 +4,9 @@ export class Queue {
   #waiting = [];
   #afterEach;
 
+  /** Whether a job has failed since a key or a pointer was last pressed. */
+  #isRefused = false;
+
   isBusy = false;
 
   /** When it last finished a job. */
@@ -12,6 +15,7 @@ export class Queue {
   /** @param {(fault: unknown) => void} afterEach gets what the job threw, or null */
   constructor(afterEach) {
     this.#afterEach = afterEach;
+    for (const type of ["pointerdown", "keydown"]) addEventListener(type, () => (this.#isRefused = false), true);
   }
 
   /**
@@ -22,6 +26,15 @@ export class Queue {
     if (kind !== null && this.#waiting.at(-1)?.kind === kind) this.#waiting.pop();
     this.#waiting.push({ work, kind });
     if (!this.isBusy) this.#work();
+  }
+
+  /**
+   * For what leaves the page. Pressing its button first ends the typing in a field, and it must not go ahead without that.
+   * @param {() => unknown} work
+   * @param {unknown} kind
+   */
+  addUnlessRefused(work, kind = null) {
+    this.add(() => this.#isRefused || work(), kind);
   }
 
   /**
@@ -41,6 +54,7 @@ export class Queue {
         await this.#waiting.shift()?.work();
       } catch (thrown) {
         fault = thrown;
+        this.#isRefused = true;
       }
       this.lastWorked = performance.now();
       if (!this.#waiting.length) {

@@ -1,28 +1,11 @@
 // What the device makes of the sprite, and the flash that it takes.
 /** @import { Editor } from "../model/editor.js" */
 /** @import { Reviews } from "../model/reviews.js" */
+/** @import { Output } from "../output.js" */
 import { create } from "../../shared/dom.js";
-import { tell } from "../notices.js";
-import { ask } from "../transport.js";
 import { buttons, Form, line } from "./fields.js";
 
 const bytes = (/** @type {number} */ count) => count.toLocaleString("en");
-
-/**
- * @param {Editor} editor
- * @param {"header" | "pixels"} format
- * @param {string} what
- */
-export function copyCode(editor, format, what) {
-  editor.queue.add(async () => {
-    if (!editor.view) return;
-    const { text } = await ask("code", { draft: editor.draft.text, sprite: editor.view.name, format });
-    await navigator.clipboard.writeText(text).then(
-      () => tell(`Copied the ${what} of ${editor.view?.name}`),
-      () => tell("The browser does not let this page write to the clipboard", "error"),
-    );
-  });
-}
 
 /**
  * @param {Form} form
@@ -54,8 +37,9 @@ function flashUse(form, reviews) {
 /**
  * @param {Editor} editor
  * @param {Reviews} reviews
+ * @param {Output} output
  */
-export function devicePanel(editor, reviews) {
+export function devicePanel(editor, reviews, output) {
   const form = new Form(editor, "device-panel");
   let isForAll = false;
   const scope = (/** @type {boolean} */ all, /** @type {string} */ label) => {
@@ -83,15 +67,22 @@ export function devicePanel(editor, reviews) {
         gesture,
       ),
   );
+  const layout = form.select(
+    "layout",
+    editor.about.settings.layout.choices,
+    ({ values, built }) => values.layout ?? built?.layout,
+    (value, gesture) => editor.queue.add(() => output.setLayout(value, gesture)),
+  );
   form.add(
     flashUse(form, reviews),
+    line("Layout", layout),
     create(
       "div",
       { className: "segments", role: "group", ariaLabel: "Whose settings" },
       scope(false, "This sprite"),
       scope(true, "All sprites"),
     ),
-    line("Layout", setting("layout")),
+    line("Fit", Object.assign(setting("fit"), { placeholder: "such as 128x64" })),
     line("Ink", ink),
     line("Threshold", slider, Object.assign(threshold, { className: "short" })),
     line("Dither", setting("dither")),
@@ -102,17 +93,13 @@ export function devicePanel(editor, reviews) {
       flag("crop", "Crop"),
       flag("compress", "Compress"),
     ),
-    line("Fit", setting("fit")),
     line("Colours", setting("colors")),
     line("Palette", setting("palette")),
     line(
       "Budget",
       form.setting("budget", () => true),
     ),
-    buttons(
-      form.button("Copy C array", "Shift+C", () => copyCode(editor, "header", "C array")),
-      form.button("Copy pixel string", "Shift+P", () => copyCode(editor, "pixels", "pixel string")),
-    ),
+    buttons(form.button("Copy pixel string", "Shift+P", () => output.copy("pixels"))),
   );
   return form;
 }
