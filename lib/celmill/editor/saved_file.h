@@ -2,7 +2,10 @@
 
 #include <set>
 #include <string>
+#include <string_view>
+#include <vector>
 
+#include "celmill/base/json_fwd.h"
 #include "celmill/config/project.h"
 
 namespace celmill::editor {
@@ -29,7 +32,7 @@ public:
     /// The same, but read from the file if that is the draft, so that a build counts the file among its inputs.
     Project project_to_build(const std::string& draft) const;
 
-    /// Makes the file say what the draft does. Throws an `Error` unless the file still has that version.
+    /// Writes the draft to the file. Throws an `Error` unless the file still has that version.
     void save(const std::string& draft, std::string_view expected_version) const;
 
 private:
@@ -41,5 +44,9 @@ private:
     std::set<Path> known_art_;
     std::set<Path> known_paths_;  ///< that its settings have named
 };
+
+/// The project `theirs`, with what `mine` changed of `base`. Where both changed a key, or keys that only make sense
+/// together, mine wins, and `conflicts` gets the key's path.
+Json merged_project(const Json& base, const Json& mine, const Json& theirs, std::vector<std::string>& conflicts);
 
 }  // namespace celmill::editor
