@@ -163,8 +163,7 @@ def test_a_sprite_with_an_error_can_still_be_seen_and_mended() -> None:
         assert (view["cut"]["fault"]["rule"], len(view["cut"]["cells"]), view["built"]) == ("bad-grid", 4, None)
         editor.set("hero", rects=[[30, 0, 8, 8]])
         assert editor.view("hero")["cut"]["cells"] == [[30, 0, 8, 8]] and editor.view("hero")["sheet"]
-        editor.set("hero", cell="8x8", animations={"near": "0-1", "far": "6-7"})
-        editor.set("hero", cell="16x8")
+        editor.set("hero", cell="16x8", animations={"near": "0-1", "far": "6-7"})
         assert (list(animations(editor)), editor.view("hero")["plain"]["broken"]) == (["near"], ["far"])
         editor.ask("animate", sprite="hero", name="", old_name="far", value=None)
         assert editor.view("hero")["built"]["frames"]["count"] == 4

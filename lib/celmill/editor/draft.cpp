@@ -18,43 +18,9 @@
 namespace celmill::editor {
 namespace {
 
-/// The object under `key`, which is made if it is not there, or is no object.
-Json& object_under(Json& parent, const std::string& key) {
-    // The file may spell an accent in another way than a sprite's name does.
-    auto& members = parent.get_ref<Json::object_t&>();
-    const auto found =
-        std::ranges::find_if(members, [&](const auto& member) { return normal_name(member.first) == key; });
-    Json& object = found != members.end() ? found->second : parent[key];
-    if (!object.is_object()) object = Json::object();
-    return object;
-}
-
-void erase_if_empty(Json& parent, const std::string& key) {
-    const Json* member = find_member(parent, key);
-    if (member != nullptr && member->is_object() && member->empty()) parent.erase(key);
-}
-
-/// Gives a member another key, in its place.
-void rename_member(Json& object, const std::string& key, const std::string& new_key) {
-    if (key == new_key || !object.contains(key)) return;
-    object.erase(new_key);
-    Json renamed = Json::object();
-    for (const auto& item : object.items()) add_member(renamed, item.key() == key ? new_key : item.key(), item.value());
-    object = std::move(renamed);
-}
-
 /// The section that a value came from, or else the top of the file.
 const Json& object_stating(const Json& root, Provenance from) {
     return from.level == Level::section ? std::span(object_at(root, "sprites"))[from.section].second : root;
-}
-
-/// The key under "sprites" of the sprite's own section, whether or not that is there yet.
-std::string own_section_key(const Catalogue& catalogue, const std::string& name) {
-    const std::vector<SpriteSection>& sections = catalogue.project().file().sections;
-    if (std::ranges::count(sections, name, &SpriteSection::pattern) > 0) return name;
-    const auto renaming = std::ranges::find(sections, name, &SpriteSection::new_name);
-    if (renaming != sections.end()) return renaming->pattern;
-    return pattern_for_one(name, catalogue.names_in_use());
 }
 
 /// The value as a person would write it.
@@ -232,21 +198,6 @@ private:
     std::string key_;
 };
 
-/// A string such as "0-3,7" if the frames have runs, and else a list.
-Json frames_json(std::span<const int> frames) {
-    constexpr std::size_t shortest_run = 3;
-    std::vector<std::string> parts;
-    for (std::size_t first = 0; first < frames.size();) {
-        const int step = first + 1 < frames.size() && frames[first + 1] < frames[first] ? -1 : 1;
-        std::size_t end = first + 1;
-        while (end < frames.size() && frames[end] == frames[end - 1] + step) ++end;
-        if (end - first < shortest_run) end = first + 1;
-        parts.push_back(std::to_string(frames[first]) + (end - first > 1 ? fmt::format("-{}", frames[end - 1]) : ""));
-        first = end;
-    }
-    return parts.size() == frames.size() ? Json(std::vector(frames.begin(), frames.end())) : Json(join(parts, ","));
-}
-
 Json rate_json(Rate rate) {
     if (rate.is_whole()) return rate.num();
     return 1000 % rate.den() == 0 ? json_number(rate.fps()) : Json(fmt::format("{}/{}", rate.num(), rate.den()));
@@ -331,7 +282,7 @@ private:
     void state_frames() {
         keys_.erase("row");
         keys_.erase("column");
-        keys_["frames"] = frames_json(wanted_.frames());
+        keys_["frames"] = frames_json(wanted_.frames(), find_member(keys_, "frames"));
     }
 
     /// The keys about what has not changed stay as they were written.
@@ -384,6 +335,52 @@ bool has_box(const PlainSprite& plain, const std::string& name) {
 }
 
 }  // namespace
+
+Json& object_under(Json& parent, const std::string& key) {
+    // The file may spell an accent in another way than a sprite's name does.
+    auto& members = parent.get_ref<Json::object_t&>();
+    const auto found =
+        std::ranges::find_if(members, [&](const auto& member) { return normal_name(member.first) == key; });
+    Json& object = found != members.end() ? found->second : parent[key];
+    if (!object.is_object()) object = Json::object();
+    return object;
+}
+
+void erase_if_empty(Json& parent, const std::string& key) {
+    const Json* member = find_member(parent, key);
+    if (member != nullptr && member->is_object() && member->empty()) parent.erase(key);
+}
+
+void rename_member(Json& object, const std::string& key, const std::string& new_key) {
+    if (key == new_key || !object.contains(key)) return;
+    object.erase(new_key);
+    Json renamed = Json::object();
+    for (const auto& item : object.items()) add_member(renamed, item.key() == key ? new_key : item.key(), item.value());
+    object = std::move(renamed);
+}
+
+std::string own_section_key(const Catalogue& catalogue, const std::string& name) {
+    const std::vector<SpriteSection>& sections = catalogue.project().file().sections;
+    if (std::ranges::count(sections, name, &SpriteSection::pattern) > 0) return name;
+    const auto renaming = std::ranges::find(sections, name, &SpriteSection::new_name);
+    if (renaming != sections.end()) return renaming->pattern;
+    return pattern_for_one(name, catalogue.names_in_use());
+}
+
+Json frames_json(std::span<const int> frames, const Json* stated) {
+    constexpr std::size_t shortest_run = 3;
+    std::vector<std::string> parts;
+    for (std::size_t first = 0; first < frames.size();) {
+        const int step = first + 1 < frames.size() && frames[first + 1] < frames[first] ? -1 : 1;
+        std::size_t end = first + 1;
+        while (end < frames.size() && frames[end] == frames[end - 1] + step) ++end;
+        if (end - first < shortest_run) end = first + 1;
+        parts.push_back(std::to_string(frames[first]) + (end - first > 1 ? fmt::format("-{}", frames[end - 1]) : ""));
+        first = end;
+    }
+    const bool is_list = parts.size() == frames.size() || (stated != nullptr && stated->is_array());
+    return is_list ? Json(std::vector(frames.begin(), frames.end())) : Json(join(parts, ","));
+}
 
 Json stated_values(const Project& project, const Json& root, const std::string& name) {
     Json values = Json::object();

@@ -10,6 +10,21 @@
 /// draft that the catalogue or the project has.
 namespace celmill::editor {
 
+/// The object under `key`, which is made if it is not there, or is no object.
+Json& object_under(Json& parent, const std::string& key);
+
+void erase_if_empty(Json& parent, const std::string& key);
+
+/// Gives a member another key, in its place.
+void rename_member(Json& object, const std::string& key, const std::string& new_key);
+
+/// The key under "sprites" of the sprite's own section, whether or not that is there yet.
+std::string own_section_key(const Catalogue& catalogue, const std::string& name);
+
+/// A string such as "0-3,7" if the frames have runs, and else a list. What is `stated` as a list stays one, with its
+/// comments.
+Json frames_json(std::span<const int> frames, const Json* stated);
+
 /// Each setting that the draft gives the sprite, as it would be typed. With no name, those of the top of the file.
 Json stated_values(const Project& project, const Json& root, const std::string& name);
 

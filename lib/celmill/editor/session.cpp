@@ -13,6 +13,7 @@
 #include "celmill/commands/json_edit.h"
 #include "celmill/config/project_file.h"
 #include "celmill/editor/draft.h"
+#include "celmill/editor/follow.h"
 #include "celmill/editor/libraries.h"
 #include "celmill/editor/sprite_view.h"
 #include "celmill/pipeline/build.h"
@@ -176,8 +177,13 @@ Json answer_try(State& state, const Json& request) {
 
 Json answer_set(State& state, const Json& request) {
     Json root = state.use_draft(request);
-    change_settings(root, state.catalogue, names_at(request, "sprites"), member_at(request, "values"));
-    return draft_json(state, string_at(request, "base"), root);
+    const Followed followed =
+        change_and_follow(root, state.catalogue, state.file, names_at(request, "sprites"), member_at(request, "values"),
+                          request.contains("since") ? string_at(request, "since") : "");
+    Json answer = draft_json(state, string_at(request, "base"), root);
+    answer["notes"] = followed.notes;
+    answer["since"] = followed.since;
+    return answer;
 }
 
 template <auto change>

@@ -98,6 +98,8 @@ std::string_view cut_kind_of(const Item& item, const ReadOptions& read, Size siz
         const CellFrom from = item.plan->origin.cell_from;
         if (from == CellFrom::series || from == CellFrom::atlas || size.area() == 0) return name_of(from);
         if (is_cut_into_islands(*item.plan)) return "islands";
+        const bool is_on_no_grid = std::holds_alternative<RegionCut>(item.plan->cut) && item.plan->origin.columns == 0;
+        if (from == CellFrom::engine && is_on_no_grid) return "rects";
     }
     if (read.overrides.cut_as<StatedRects>() != nullptr) return "rects";
     if (!item.plan) return read.overrides.cut_as<Islands>() != nullptr ? "islands" : "grid";
@@ -368,8 +370,8 @@ Json cut_json(const Item& item, const ReadOptions& read, const std::optional<Fra
     std::vector<std::string> names;
     Diagnostics faults;
     const std::string_view way = cut_kind_of(item, read, area.size());
-    if (way == "rects") {
-        for (const Box& box : read.overrides.cut_as<StatedRects>()->rects) {
+    if (const auto* stated = read.overrides.cut_as<StatedRects>(); stated != nullptr && way == "rects") {
+        for (const Box& box : stated->rects) {
             cells.push_back(box.rect);
             if (!box.name.empty()) names.push_back(box.name);
         }

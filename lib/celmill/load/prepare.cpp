@@ -80,11 +80,6 @@ Rect box_of_all_art(const Sprite& sprite, std::span<const FlippedFrame> flips, b
     return all;
 }
 
-Size scaled_and_fitted(Size size, const ReadOptions& options) {
-    const Size scaled = scaled_size(size, options.scale);
-    return options.fit ? fitted(scaled, *options.fit) : scaled;
-}
-
 void crop_and_scale(Sprite& sprite, Rect box, const ReadOptions& options) {
     const Size whole = sprite.size();
     crop_frames(sprite, box);
@@ -215,6 +210,11 @@ void drop_frames(Sprite& sprite, const ReadOptions& options, Workers& workers, D
 }
 
 }  // namespace
+
+Size scaled_and_fitted(Size size, const ReadOptions& options) {
+    const Size scaled = scaled_size(size, options.scale);
+    return options.fit ? fitted(scaled, *options.fit) : scaled;
+}
 
 void scale_frames(Sprite& sprite, const ReadOptions& options) {
     const Size before = sprite.size();

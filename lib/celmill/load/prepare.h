@@ -5,6 +5,9 @@
 
 namespace celmill {
 
+/// The size that the scale and the fit give a frame.
+Size scaled_and_fitted(Size size, const ReadOptions& options);
+
 /// Applies the scale and the fit alone.
 void scale_frames(Sprite& sprite, const ReadOptions& options);
 

@@ -92,6 +92,7 @@
  * @property {SpriteFinding[]} findings
  */
 
+/** @typedef {{used: string[], passed_over: string[], listed: string[], art: string[]}} FileUses paths */
 /** @typedef {{draft: string}} Drafted */
 /** @typedef {Drafted & {base: string}} Based the base is the saved text, whose comments and layout a change keeps */
 /** @typedef {{sprite: string, name: string, old_name: string}} Named */
@@ -103,10 +104,11 @@
  * @property {[{}, Saved]} read
  * @property {[{}, {version: string, art: number}]} poll
  * @property {[Drafted, List]} list
+ * @property {[Drafted, FileUses]} files
  * @property {[Drafted & {sprites: string[]}, {reviews: Review[]}]} review
  * @property {[Drafted & {sprite: string, known: string[]}, View]} sprite
  * @property {[Drafted & {sprite: string, values: Values}, Cut]} try
- * @property {[Based & {sprites: string[], values: Values}, Drafted]} set
+ * @property {[Based & {sprites: string[], values: Values, since: string}, Drafted & {since: string, notes: string[]}]} set
  * @property {[Based & Named & {value: EditableAnimation | null}, Drafted]} animate
  * @property {[Based & Named & {value: Rect | null}, Drafted]} box
  * @property {[Based, Saved & Drafted & {conflicts: string[]}]} merge

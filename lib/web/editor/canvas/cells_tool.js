@@ -1,3 +1,4 @@
+/** @import { Rect } from "../../shared/types.js" */
 /** @import { Editor } from "../model/editor.js" */
 /** @import { Playback } from "../playback.js" */
 /** @import { Pair } from "../types.js" */
@@ -47,8 +48,13 @@ export class CellsTool extends SheetTool {
     const to = Math.min(this.#cursor, cells.length - 1);
     const from = Math.min(this.#anchor ?? to, cells.length - 1);
     const between = Array.from({ length: Math.abs(to - from) + 1 }, (_, i) => from + Math.sign(to - from) * i);
-    const isColumn = cells[from]?.[0] === cells[to]?.[0];
-    return between.filter((index) => index in cells && (!isColumn || cells[index][0] === cells[to][0]));
+    if (!cells.length) return [];
+    // Islands are seldom in line, so two are in one column if they share over half of the narrower one's width.
+    const areInColumn = (/** @type {Rect} */ a, /** @type {Rect} */ b) =>
+      2 * (Math.min(a[0] + a[2], b[0] + b[2]) - Math.max(a[0], b[0])) > Math.min(a[2], b[2]);
+    const ends = [cells[from], cells[to]];
+    if (!areInColumn(ends[0], ends[1])) return between;
+    return between.filter((index) => ends.some((end) => areInColumn(cells[index], end)));
   }
 
   /** @param {Pen} pen */

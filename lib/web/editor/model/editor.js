@@ -1,7 +1,7 @@
 /** @import { Rect } from "../../shared/types.js" */
 /** @import { About, BuildResult, EditableAnimation, Item, List, Saved, Values, View } from "../types.js" */
 import { provide, provided } from "../../shared/resources.js";
-import { reportFault } from "../notices.js";
+import { reportFault, setBanner } from "../notices.js";
 import { ask } from "../transport.js";
 import { Draft } from "./draft.js";
 import { Queue } from "./queue.js";
@@ -9,6 +9,8 @@ import { Queue } from "./queue.js";
 /** @typedef {"cut" | "animate" | "pivot" | "device" | "build"} Tab */
 
 /** @typedef {(animation: EditableAnimation) => Partial<EditableAnimation> | null} AnimationChange null removes it */
+
+const mostNotes = 8;
 
 /** What the page shows, and every change that it can make. Each change is made by the library, to the draft. */
 export class Editor {
@@ -31,6 +33,9 @@ export class Editor {
   /** @type {(() => void)[]} */
   #listeners = [];
 
+  /** The latest change of settings, so that a run of changes to one cut follows the art from where it began. */
+  #latest = { sprites: "", draft: "", since: "" };
+
   queue = new Queue((fault) => {
     if (fault) reportFault(fault);
     this.notify();
@@ -51,6 +56,7 @@ export class Editor {
   }
 
   notify() {
+    if (this.#latest.draft !== this.draft.text) setBanner("follow", "");
     for (const listener of this.#listeners) listener();
   }
 
@@ -133,7 +139,17 @@ export class Editor {
    * @param {unknown} gesture
    */
   async state(sprites, values, gesture = null) {
-    this.#take(await ask("set", { ...this.#texts, sprites, values }), gesture);
+    const latest = this.#latest;
+    const since = latest.draft === this.draft.text && latest.sprites === sprites.join() ? latest.since : "";
+    const changed = await ask("set", { ...this.#texts, sprites, values, since });
+    this.#take(changed, gesture);
+    this.#latest = { ...changed, sprites: sprites.join() };
+    const { notes } = changed;
+    const text = [
+      ...notes.slice(0, mostNotes),
+      ...(notes.length > mostNotes ? [`And ${notes.length - mostNotes} more.`] : []),
+    ];
+    setBanner("follow", text.join(" "), { Undo: () => this.step(-1), OK: () => setBanner("follow", "") });
   }
 
   /**

@@ -32,6 +32,8 @@ function reason({ origin, cut }) {
   if (cut.way === "map") return "These are the tiles that its map uses.";
   const stated = origin?.stated_at ? `As ${origin.stated_at} says.` : "";
   if (cut.way === "series") return `A series of ${plural(origin?.files ?? 0, "file")}. ${stated}`.trim();
+  if (origin?.from === "engine" && cut.way === "rects")
+    return `${plural(cut.cells.length, "rectangle")} from the engine's project, on no grid. ${stated}`;
   if (stated) return stated;
   return origin?.guess ? `A guess, ${origin.guess}.` : (sources[origin?.from ?? ""] ?? "");
 }
