@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -20,44 +19,6 @@
 #include "celmill/qa/check.h"
 
 namespace celmill::editor {
-namespace {
-
-// In these, a null pointer or no value is a key that is not there.
-
-bool is_same_member(const Json* a, const Json* b) {
-    return a == nullptr || b == nullptr ? a == b : *a == *b;
-}
-
-/// `theirs`, with what `mine` changed of `base`. Where both changed a key, mine wins, and `conflicts` gets its path.
-std::optional<Json> merged_member(const Json* base, const Json* mine, const Json* theirs, const std::string& path,
-                                  std::vector<std::string>& conflicts) {
-    const auto copy_of = [](const Json* value) {
-        return value == nullptr ? std::optional<Json>() : std::optional<Json>(std::in_place, *value);
-    };
-    if (is_same_member(mine, base)) return copy_of(theirs);
-    if (is_same_member(theirs, base) || is_same_member(theirs, mine)) return copy_of(mine);
-    const auto is_object = [](const Json* value) { return value == nullptr || value->is_object(); };
-    if (!is_object(mine) || !is_object(theirs)) {
-        conflicts.push_back(path);
-        return copy_of(mine);
-    }
-    Json both = Json::object();
-    for (const Json* side : {theirs, mine}) {
-        if (side == nullptr) continue;
-        for (const auto& item : side->items()) {
-            const auto in = [&](const Json* object) {
-                return object == nullptr ? nullptr : find_member(*object, item.key());
-            };
-            if (side == mine && in(theirs) != nullptr) continue;
-            std::optional<Json> value =
-                merged_member(in(base), in(mine), in(theirs), path + (path.empty() ? "" : ".") + item.key(), conflicts);
-            if (value) add_member(both, item.key(), std::move(*value));
-        }
-    }
-    return copy_of(&both);
-}
-
-}  // namespace
 
 struct Session::State {
     explicit State(Request request)
@@ -86,11 +47,17 @@ std::vector<std::string> names_at(const Json& request, std::string_view key) {
     return as_list(array_at(request, key));
 }
 
-/// A changed draft: the text `base`, edited as little as makes it say `root`. Throws an `Error` if it is faulty.
-Json draft_json(const State& state, const std::string& base, const Json& root) {
-    const std::string draft = with_content(base, root);
+/// The text, edited as little as makes it say `root`. Throws an `Error` if it is then faulty.
+Json draft_json(const State& state, const std::string& text, const Json& root) {
+    const std::string draft = with_content(text, root);
     state.file.project_of(draft);
     return Json::object({{"draft", draft}});
+}
+
+/// The request's draft, changed to say `root`. One that says what the saved file does is that file again.
+Json changed_draft(const State& state, const Json& request, const Json& root) {
+    const std::string& base = string_at(request, "base");
+    return draft_json(state, parse_json(base) == root ? base : string_at(request, "draft"), root);
 }
 
 Json answer_describe(State& state, const Json& /*request*/) {
@@ -180,7 +147,7 @@ Json answer_set(State& state, const Json& request) {
     const Followed followed =
         change_and_follow(root, state.catalogue, state.file, names_at(request, "sprites"), member_at(request, "values"),
                           request.contains("since") ? string_at(request, "since") : "");
-    Json answer = draft_json(state, string_at(request, "base"), root);
+    Json answer = changed_draft(state, request, root);
     answer["notes"] = followed.notes;
     answer["since"] = followed.since;
     return answer;
@@ -192,17 +159,16 @@ Json answer_named_change(State& state, const Json& request) {
     change(root, state.catalogue,
            {state.item(request).name, string_at(request, "name"), string_at(request, "old_name")},
            member_at(request, "value"));
-    return draft_json(state, string_at(request, "base"), root);
+    return changed_draft(state, request, root);
 }
 
 Json answer_merge(State& state, const Json& request) {
     Json answer = answer_read(state, request);
     const std::string theirs = string_at(answer, "text");
     std::vector<std::string> conflicts;
-    const Json base = parse_json(string_at(request, "base"));
-    const Json mine = parse_json(string_at(request, "draft"));
-    const Json saved = parse_json(theirs);
-    answer.update(draft_json(state, theirs, *merged_member(&base, &mine, &saved, {}, conflicts)));
+    const Json both = merged_project(parse_json(string_at(request, "base")), parse_json(string_at(request, "draft")),
+                                     parse_json(theirs), conflicts);
+    answer.update(draft_json(state, theirs, both));
     answer["conflicts"] = conflicts;
     return answer;
 }
