@@ -130,7 +130,7 @@ def test_numbers_written_for_the_right_cut_outlast_a_doubtful_guess() -> None:
 def test_rectangles_stay_on_their_art_under_another_region() -> None:
     project(hero={"rects": CELLS, "animations": {"walk": [5, 6]}})
     with Editor() as editor:
-        assert cut(editor, region=[8, 8, 16, 8])["notes"] == []
+        assert cut(editor, region=[8, 8, 16, 8])["notes"] == ["The region leaves out all or part of 6 rectangles."]
         assert editor.view("hero")["cut"]["cells"] == CELLS[5:7]
         assert editor.sections["hero"]["animations"] == {"walk": [0, 1]}
 
@@ -235,6 +235,19 @@ def test_any_cuts_in_turn_keep_everything_on_its_art(seed: int) -> None:
             since = answer["since"] if rng.randrange(2) else ""
             if not since:
                 played, places = now_played, now_places
+
+
+def test_what_cannot_follow_is_told() -> None:
+    for hero, told in [
+        ({"cell": "12x8", "animations": {"walk": [1]}}, "gave no frames"),
+        ({"cell": "16x8", "animations": {"walk": [7]}}, "did not fit the cut before"),
+        ({"rects": CELLS[::-1], "chars": "abcdefgh"}, "name other glyphs"),
+        ({"cell": "8x8", "region": [0, 8, 32, 8], "row-animations": True}, "plays its row of the new cut"),
+    ]:
+        project(hero=hero)
+        with Editor() as editor:
+            [note] = cut(editor, cell="8x8", region=None)["notes"]
+            assert told in note
 
 
 def test_an_engines_loose_rectangles_are_not_called_a_grid() -> None:

@@ -153,7 +153,7 @@ Item Catalogue::item_under(const std::string& draft, const std::string& name) {
 
 std::vector<SpriteSummary> Catalogue::siblings_of(const std::string& name) {
     std::vector<const SpritePlan*> near;
-    const auto take = [&](auto item, auto end) {
+    const auto take = [&](auto item, const auto& end) {
         for (int taken = 0; item != end && taken < siblings_each_way; ++item) {
             const std::optional<SpritePlan>& plan = item->second.plan;
             if (!plan || folder_of(plan->name) != folder_of(name)) continue;

@@ -514,20 +514,24 @@ Json with_cut_of(const Json& root, const std::string& key, Json since) {
 }
 
 /// The value of "rects" that covers the same pixels under another region. Those outside it are left out.
-Json rects_in_region(const ReadOptions& read, const Json& region) {
+Json rects_in_region(const ReadOptions& read, const Json& region, std::vector<std::string>& notes) {
     Settings changed;
     if (!region.is_null()) apply({find_setting("region"), {as_typed(region)}}, changed);
     const Point corner = corner_of_region(changed.read);
     const StatedRects& stated = *read.overrides.cut_as<StatedRects>();
     Json rects = stated.are_sprites() ? Json::object() : Json::array();
+    int cut_off = 0;
     for (const Box& box : stated.rects) {
         const Rect whole = cut_frame_of_part(read, box.rect).rect;
         const Rect rect = intersection(whole, changed.read.open.region.value_or(whole));
+        if (rect != whole) ++cut_off;
         if (rect.empty()) continue;
         const Json value = to_json_list(Rect::at({rect.x - corner.x, rect.y - corner.y}, rect.size()));
         stated.are_sprites() ? add_member(rects, box.name, value) : rects.push_back(value);
     }
     if (rects.empty()) fail(Rule::bad_setting, "the region has none of the rectangles", "draw it around them");
+    if (cut_off > 0)
+        notes.push_back(fmt::format("The region leaves out all or part of {}.", plural(cut_off, "rectangle")));
     return rects;
 }
 
@@ -543,11 +547,12 @@ Followed change_and_follow(Json& root, Catalogue& catalogue, const SavedFile& fi
     const SharedSettings settings = catalogue.project().resolve(sprites[0]);
     const ReadOptions& read = settings->read;
     const bool is_one = sprites.size() == 1;
+    Followed followed;
     if (is_one && values.size() == 1 && values.contains("region") && read.overrides.cut_as<StatedRects>() != nullptr) {
         root = parse_json(draft);
-        change_settings(
-            root, catalogue, sprites,
-            Json::object({{"region", values["region"]}, {"rects", rects_in_region(read, values["region"])}}));
+        change_settings(root, catalogue, sprites,
+                        Json::object({{"region", values["region"]},
+                                      {"rects", rects_in_region(read, values["region"], followed.notes)}}));
     }
     // Named rectangles are told apart by their names, which may change at any step.
     const bool stays_named = read.named_rects() != nullptr &&
@@ -560,7 +565,7 @@ Followed change_and_follow(Json& root, Catalogue& catalogue, const SavedFile& fi
 
     const ParsedDraft before(file, since);
     const ParsedDraft after(file, to_line(root));
-    Followed followed{.since = is_one && !stays_named ? std::move(since) : std::string()};
+    if (is_one && !stays_named) followed.since = std::move(since);
     std::vector<Follower> followers;
     for (const std::string& sprite : sprites) {
         if (!followers.emplace_back(root, catalogue, sprite, before, after).run()) followed.since.clear();
