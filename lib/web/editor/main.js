@@ -19,6 +19,7 @@ import { pivotPanel } from "./panels/pivot_panel.js";
 import { Playback } from "./playback.js";
 import { Question } from "./question.js";
 import { bindShortcuts } from "./shortcuts.js";
+import { inOwnTerms, useTermsOf } from "./terms.js";
 import { Tools } from "./tools.js";
 import { ask } from "./transport.js";
 
@@ -35,6 +36,7 @@ async function open() {
 
 export const editor = await open();
 export const output = new Output(editor);
+useTermsOf(editor);
 const reviews = new Reviews(editor);
 const list = new SpriteList(editor, reviews);
 const viewport = new Viewport();
@@ -71,11 +73,13 @@ function showFindings() {
   root.hidden = editor.tab === "build" && Boolean(item);
   if (root.dataset.shown === JSON.stringify(findings)) return;
   root.dataset.shown = JSON.stringify(findings);
-  listFindings(root, findings, (frame) => {
-    const { animation } = findings.find((each) => each.frame === frame) ?? {};
-    if (animation) editor.chooseAnimation(animation);
-    playback.player.goTo(frame);
-  });
+  const goTo = (/** @type {number} */ frame) =>
+    editor.queue.add(() => {
+      const { animation } = findings.find((each) => each.frame === frame) ?? {};
+      if (animation) editor.chooseAnimation(animation);
+      playback.player.goTo(frame);
+    });
+  listFindings(root, findings, goTo, inOwnTerms);
 }
 
 function update() {

@@ -1,5 +1,6 @@
 // What the page has to say: for a moment, or in a banner until it is dealt with.
 import { create, element } from "../shared/dom.js";
+import { inOwnWords } from "./terms.js";
 import { Refusal, Unreachable } from "./transport.js";
 
 let timer = 0;
@@ -16,7 +17,8 @@ export function tell(text, tone = "note") {
 
 /** @param {unknown} fault */
 export function reportFault(fault) {
-  tell(fault instanceof Error ? fault.message : String(fault), "error");
+  const words = fault instanceof Error ? fault.message : String(fault);
+  tell(fault instanceof Refusal ? inOwnWords(words) : words, "error");
   if (!(fault instanceof Refusal || fault instanceof Unreachable)) reportError(fault);
 }
 

@@ -3,6 +3,7 @@
 /** @import { Library } from "./types.js" */
 import { create, element, find, setText } from "../shared/dom.js";
 import { tell } from "./notices.js";
+import { inOwnWords } from "./terms.js";
 import { ask, Refusal } from "./transport.js";
 
 /** The code of a larger sprite is made only to be copied. */
@@ -133,7 +134,7 @@ export class Output {
       setText(this.#code, isShort ? await this.#text("header") : "The code is too long to show, but can be copied.");
     } catch (fault) {
       if (!(fault instanceof Refusal)) throw fault;
-      setText(this.#code, fault.message);
+      setText(this.#code, inOwnWords(fault.message));
     }
   }
 }

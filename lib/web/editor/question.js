@@ -4,6 +4,7 @@ import { create, element, fill, plural } from "../shared/dom.js";
 import { picture } from "../shared/resources.js";
 import { colours, Pen } from "./canvas/pen.js";
 import { tell } from "./notices.js";
+import { onOneClick } from "./panels/fields.js";
 
 const sketchSize = { w: 132, h: 72 };
 
@@ -79,7 +80,7 @@ export class Question {
       this.#editor.notify();
     };
     const label = create("span", {}, create("kbd", {}, String(index + 1)), ` ${choice.label}`);
-    const one = create("button", { className: "choice", onclick: () => this.answer(index, false) });
+    const one = create("button", { className: "choice", onclick: onOneClick(() => this.answer(index, false)) });
     one.append(...(sheet ? [create("div", { className: "sketch" }, sketch(sheet, choice, zoom))] : []), label);
     const all = create(
       "button",
@@ -87,7 +88,7 @@ export class Question {
         className: "similar",
         disabled: !choice.similar.length,
         title: `Shift+${index + 1}: also ${choice.similar.join(", ")}`,
-        onclick: () => this.answer(index, true),
+        onclick: onOneClick(() => this.answer(index, true)),
       },
       `and ${choice.similar.length} similar`,
     );

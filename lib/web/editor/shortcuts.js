@@ -37,11 +37,12 @@ function alone({ editor, list, viewport, playback, tools, output }) {
       const next = urgent[(urgent.indexOf(editor.view?.name ?? "") + 1) % urgent.length];
       return next ? editor.load(next) : tell("Nothing needs attention");
     });
-  const stepAnimation = (/** @type {number} */ direction) => () => {
-    const animations = editor.view?.plain?.animations ?? [];
-    const index = animations.findIndex((each) => each === editor.animation);
-    editor.chooseAnimation(animations.at((index + direction) % animations.length)?.name ?? "");
-  };
+  const stepAnimation = (/** @type {number} */ direction) => () =>
+    editor.queue.add(() => {
+      const animations = editor.view?.plain?.animations ?? [];
+      const index = animations.findIndex((each) => each === editor.animation);
+      editor.chooseAnimation(animations.at((index + direction) % animations.length)?.name ?? "");
+    });
   const focusList = (/** @type {string} */ id) => () => {
     document.body.classList.add("browsing");
     element(id).focus();

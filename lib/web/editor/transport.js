@@ -4,7 +4,7 @@
 
 /** The library would not do it. */
 export class Refusal extends Error {
-  /** @param {Finding[]} faults */
+  /** @param {Pick<Finding, "message" | "hint">[]} faults */
   constructor(faults) {
     super([faults[0].message, faults[0].hint].filter(Boolean).join(": "));
   }

@@ -23,18 +23,23 @@ export function marksOf(findings) {
  * @param {HTMLElement} list
  * @param {Finding[]} findings
  * @param {(frame: number) => void} [goTo] makes a button of each that is about a frame
+ * @param {(said: string) => (Node | string)[]} [reword] puts a message or a hint in the page's terms, links included
  */
-export function listFindings(list, findings, goTo) {
+export function listFindings(list, findings, goTo, reword = (said) => [said]) {
   const items = worstFirst(findings).map(({ severity, rule, file, stated_at: at, frame, message, hint }) => {
     const places = at ? [at.line ? `${at.file}:${at.line}` : at.file, file !== at.file && file] : [file];
     const parts = [
       create("small", {}, create("b", {}, severity), ` ${[rule, ...places].filter(Boolean).join(" · ")}`),
-      create("span", { className: "message" }, message),
-      ...(hint ? [create("span", { className: "hint" }, hint)] : []),
+      create("span", { className: "message" }, ...reword(message)),
+      ...(hint ? [create("span", { className: "hint" }, ...reword(hint))] : []),
     ];
     const className = `finding ${severity}`;
-    const leadsToFrame = goTo && frame !== null && { className, onclick: () => goTo(frame) };
-    return create("li", {}, create(leadsToFrame ? "button" : "div", leadsToFrame || { className }, ...parts));
+    const toFrame = goTo && frame !== null && { onclick: () => goTo(frame) };
+    // A button cannot hold a link.
+    if (toFrame && !parts.some((part) => part.querySelector("a")))
+      return create("li", {}, create("button", { className, ...toFrame }, ...parts));
+    if (toFrame) parts.push(create("button", { className: "link", ...toFrame }, `Show frame ${frame}`));
+    return create("li", {}, create("div", { className }, ...parts));
   });
   fill(list, items);
 }

@@ -17,7 +17,7 @@ export class CellsTool extends SheetTool {
   hint =
     "Drag over cells for a new animation. Click adds or removes one; Shift appends. By key: arrows, Shift+arrows, Enter.";
 
-  /** Called once a new animation is there, to be named. */
+  /** Called as soon as a new animation is asked for, so that its name can be typed at once. */
   onNew = () => {};
 
   #playback;
@@ -103,8 +103,6 @@ export class CellsTool extends SheetTool {
     const { animations = [], broken = [] } = this.view.plain ?? {};
     const name = unusedName("animation", [...animations.map((each) => each.name), ...broken]);
     await this.editor.changeAnimation(() => ({ name, entries: entriesOf(cells) }), { isNew: true });
-    this.editor.notify();
-    this.onNew();
   }
 
   /** @param {boolean} appends */
@@ -113,9 +111,11 @@ export class CellsTool extends SheetTool {
     const { editor } = this;
     this.cancel();
     if (!cells.length) return;
+    const isNew = () => editor.animation?.implied || (cells.length > 1 && !appends);
+    if (isNew()) this.onNew();
     // Whether there is an animation to add to is known only once the clicks before this one are done.
     editor.queue.add(() => {
-      if (editor.animation?.implied || (cells.length > 1 && !appends)) return this.addAnimation(cells);
+      if (isNew()) return this.addAnimation(cells);
       return editor.changeAnimation(({ entries }) => {
         const last = appends ? -1 : entries.findLastIndex(({ frame }) => frame === cells[0]);
         return { entries: last < 0 ? [...entries, ...entriesOf(cells)] : entries.toSpliced(last, 1) };

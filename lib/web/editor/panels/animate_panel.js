@@ -1,26 +1,22 @@
 // The sprite's animations, and the name, rate and mode of the chosen one.
 /** @import { Editor } from "../model/editor.js" */
 /** @import { Tools } from "../tools.js" */
-import { create, element, fill } from "../../shared/dom.js";
+import { create, element } from "../../shared/dom.js";
 import { unusedName } from "../model/names.js";
-import { buttons, Form, line } from "./fields.js";
+import { buttons, fieldFor, Form, line, onOneClick } from "./fields.js";
 
 /** @param {Form} form */
 function animationList(form) {
   const { editor } = form;
-  const list = create("div", { id: "animations", className: "buttons", role: "group", ariaLabel: "Animations" });
+  const list = form.names(
+    "Animations",
+    ({ plain }) => [...(plain?.animations.map(({ name }) => name) ?? []), ...(plain?.broken ?? [])],
+    () => editor.animation?.name ?? editor.animationName,
+    (name) => editor.chooseAnimation(name),
+  );
   form.onUpdate(({ plain }) => {
-    const names = [...(plain?.animations.map(({ name }) => name) ?? []), ...(plain?.broken ?? [])];
-    if (list.dataset.names !== JSON.stringify(names))
-      fill(
-        list,
-        names.map((name) => create("button", { onclick: () => editor.chooseAnimation(name) }, name)),
-      );
-    list.dataset.names = JSON.stringify(names);
-    names.forEach((name, index) => {
-      list.children[index].ariaPressed = String(name === (editor.animation?.name ?? editor.animationName));
-      list.children[index].className = plain?.broken.includes(name) ? "broken error" : "";
-    });
+    for (const button of list.children)
+      button.className = plain?.broken.includes(button.textContent ?? "") ? "broken error" : "";
   });
   return list;
 }
@@ -39,27 +35,42 @@ export function animatePanel(editor, tools) {
   ];
   const name = form.input({ id: "animation-name", ariaLabel: "Animation name", required: true }, ...bound("name"));
   name.addEventListener("keydown", ({ key }) => key === "Enter" && element("canvas").focus());
+  const details = create(
+    "div",
+    { className: "form" },
+    line("Name", name),
+    line(
+      "Rate",
+      fieldFor("fps", form.input({ ariaLabel: "Rate", title: settings.fps.help, required: true }, ...bound("fps"))),
+      "fps",
+    ),
+    line("Mode", fieldFor("mode", form.select("Mode", settings.mode.choices, ...bound("mode")))),
+    line("Mirror", form.select("Mirror", settings.flip.choices, ...bound("flip"))),
+  );
   tools.cells.onNew = () => {
+    details.hidden = false;
     name.focus();
     name.select();
   };
-  const copy = () =>
-    editor.queue.add(async () => {
-      const { animation, view } = editor;
-      if (!animation || !view?.plain) return;
-      const copied = {
-        ...animation,
-        name: unusedName(
-          animation.name,
-          view.plain.animations.map((each) => each.name),
-        ),
-      };
-      // A new animation takes only frames, so its timing is a second change.
-      await editor.changeAnimation(() => copied, { isNew: true, gesture: copied });
-      await editor.changeAnimation(() => copied, { gesture: copied });
-      editor.notify();
+  const add = (/** @type {() => unknown} */ job) =>
+    onOneClick(() => {
       tools.cells.onNew();
+      editor.queue.add(job);
     });
+  const copy = async () => {
+    const { animation, view } = editor;
+    if (!animation || !view?.plain) return;
+    const copied = {
+      ...animation,
+      name: unusedName(
+        animation.name,
+        view.plain.animations.map((each) => each.name),
+      ),
+    };
+    // A new animation takes only frames, so its timing is a second change.
+    await editor.changeAnimation(() => copied, { isNew: true, gesture: copied });
+    await editor.changeAnimation(() => copied, { gesture: copied });
+  };
   const exists = { isEnabled: () => editor.animation };
   form.add(
     animationList(form),
@@ -69,30 +80,26 @@ export function animatePanel(editor, tools) {
     form.text(({ plain }) =>
       plain && !editor.animation ? "It does not fit the cells. Click some to give it others, or remove it." : "",
     ),
-    form.when(
-      () => editor.animation,
-      create(
-        "div",
-        { className: "form" },
-        line("Name", name),
-        line(
-          "Rate",
-          form.input({ ariaLabel: "Rate", title: settings.fps.help, required: true }, ...bound("fps")),
-          "fps",
-        ),
-        line("Mode", form.select("Mode", settings.mode.choices, ...bound("mode"))),
-        line("Mirror", form.select("Mirror", settings.flip.choices, ...bound("flip"))),
-      ),
-    ),
+    form.when(() => editor.animation || name === document.activeElement, details),
     buttons(
-      form.button("New", "From the cell at the cursor", () => editor.queue.add(() => tools.cells.addAnimation()), {
-        isEnabled: ({ plain }) => plain,
-      }),
-      form.button("Copy", "As a start for another, such as its mirror image", copy, exists),
+      form.button(
+        "New",
+        "From the cell at the cursor",
+        add(() => tools.cells.addAnimation()),
+        {
+          isEnabled: ({ plain }) => plain,
+        },
+      ),
+      form.button("Copy", "As a start for another, such as its mirror image", add(copy), exists),
       form.button("Reverse", "", () => editor.animate(({ entries }) => ({ entries: entries.toReversed() })), exists),
-      form.button("Remove", "", () => editor.animate(() => null), {
-        isEnabled: ({ plain }) => plain && !editor.animation?.implied,
-      }),
+      form.button(
+        "Remove",
+        "",
+        onOneClick(() => editor.animate(() => null)),
+        {
+          isEnabled: ({ plain }) => plain && !editor.animation?.implied,
+        },
+      ),
     ),
     form.when(
       ({ sheet, cut }) => sheet && cut.cells.length > 1,

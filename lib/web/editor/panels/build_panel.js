@@ -3,7 +3,9 @@
 /** @import { SpriteFinding } from "../types.js" */
 import { create, element, fill, plural } from "../../shared/dom.js";
 import { listFindings, worstFirst } from "../../shared/findings.js";
-import { buttons, Form, line } from "./fields.js";
+import { tell } from "../notices.js";
+import { inOwnTerms } from "../terms.js";
+import { buttons, fieldFor, Form, line } from "./fields.js";
 
 const mostFindings = 200;
 
@@ -25,17 +27,20 @@ function outcome({ lastBuild, list, draft }) {
  */
 function listLinked(editor, list, findings) {
   const shown = /** @type {SpriteFinding[]} */ (worstFirst(findings).slice(0, mostFindings));
-  listFindings(list, shown);
+  listFindings(list, shown, undefined, inOwnTerms);
   shown.forEach(({ sprite, file }, index) => {
     const item = editor.list.items.find((each) => (sprite ? each.name === sprite : each.file === file));
+    if (!item) return;
+    // A link to a field means this sprite's field.
+    for (const link of list.children[index].querySelectorAll("a"))
+      link.addEventListener("click", () => editor.show(item.name), { capture: true });
     const onclick = () => {
-      if (item) editor.show(item.name);
+      editor.show(item.name);
       editor.chooseTab("cut");
     };
-    if (item)
-      list.children[index].firstElementChild?.append(
-        create("button", { className: "link", onclick }, `Show ${item.name}`),
-      );
+    list.children[index].firstElementChild?.append(
+      create("button", { className: "link", onclick }, `Show ${item.name}`),
+    );
   });
   if (findings.length > shown.length)
     list.append(create("li", { className: "faint" }, `and ${findings.length - shown.length} more`));
@@ -62,7 +67,11 @@ export function buildPanel(editor) {
       (value) =>
         editor.set(
           () => [],
-          () => ({ to: [...editor.list.to.filter((each) => each !== name), ...(value === "true" ? [name] : [])] }),
+          () => {
+            const to = [...editor.list.to.filter((each) => each !== name), ...(value === "true" ? [name] : [])];
+            if (!to.length) tell(`A build needs a format: tick another, and then untick ${name}`, "error");
+            return to.length ? { to } : null;
+          },
         ),
     );
     return create("label", { title: summary }, box, name);
@@ -86,7 +95,7 @@ export function buildPanel(editor) {
     showText(editor);
   });
   form.add(
-    create("div", { id: "formats", role: "group", ariaLabel: "Formats" }, ...formats),
+    fieldFor("to", create("div", { id: "formats", role: "group", ariaLabel: "Formats" }, ...formats)),
     line("Folder", Object.assign(setting("out"), { placeholder: "out" })),
     line("Atlas for", setting("atlas")),
     line("Packing", setting("pack"), create("label", {}, setting("trim"), "Trim")),

@@ -7,7 +7,7 @@
 /** @import { Rect } from "../../shared/types.js" */
 import { splitTitle } from "../../shared/cards.js";
 import { create, plural } from "../../shared/dom.js";
-import { buttons, Form, line } from "./fields.js";
+import { buttons, fieldFor, Form, line, onOneClick } from "./fields.js";
 
 /** @type {Record<string, string>} */
 const sources = {
@@ -61,7 +61,7 @@ function wayButtons(form) {
   ];
   const made = ways.map(([way, label, title, values]) => {
     const choose = () => form.editor.setCut((view) => (way === "rects" && view.cut.way === way ? null : values(view)));
-    return form.button(label, title, choose, { isPressed: isCut(way) });
+    return fieldFor(`cell ${way}`, form.button(label, title, choose, { isPressed: isCut(way) }));
   });
   return create("div", { className: "segments", role: "group", ariaLabel: "How it is cut" }, ...made);
 }
@@ -84,6 +84,7 @@ function gridLines(form) {
           form.editor.setCut(({ cut: { grid } }) => ({ ...grid, [key]: grid[key].with(i, value) }), gesture),
       ),
     );
+    fieldFor(key, fields[0]);
     return form.when((view) => isSheet(view) && isCut("grid", "whole")(view), line(label, ...fields));
   });
 }
@@ -105,11 +106,12 @@ function rectControls(form, edits) {
     { ariaLabel: "Rectangle name", required: true },
     ({ cut }) => cut.names[edits.chosen[0]],
     (text) =>
-      edits.edit((pieces) =>
-        pieces.some((piece) => piece.name === text)
-          ? null
-          : pieces.map((piece) => (piece.isChosen ? { ...piece, name: text } : piece)),
-      ),
+      edits.edit((pieces) => {
+        if (!pieces.some((piece) => piece.name === text && !piece.isChosen))
+          return pieces.map((piece) => (piece.isChosen ? { ...piece, name: text } : piece));
+        form.refuse(`Name: another rectangle is called '${text}'`);
+        return null;
+      }),
   );
   const apart = form.input(
     { type: "checkbox" },
@@ -142,9 +144,9 @@ function seriesButtons(form) {
   const hasNeighbours = (/** @type {View} */ view) =>
     folderOf(view) &&
     editor.list.items.some(({ name }) => name !== view.name && splitTitle(name, name)[0] === folderOf(view));
-  /** @type {[applies: (view: View) => unknown, label: (view: View) => string, whose: (view: View) => string, values: Values][]} */
+  /** @type {[applies: (view: View) => unknown, label: string | ((view: View) => string), whose: (view: View) => string, values: Values][]} */
   const actions = [
-    [isCut("series"), () => "Part into a sprite for each file", ({ name }) => name, { series: "off" }],
+    [isCut("series"), "Part into a sprite for each file", ({ name }) => name, { series: "off" }],
     [
       ({ origin }) => origin?.run,
       ({ origin }) => `Join the numbered files as ${origin?.run}`,
@@ -157,19 +159,17 @@ function seriesButtons(form) {
       folderOf,
       { join: "folder" },
     ],
-    [isCut("joined"), () => "Part into its sprites", ({ name }) => name, { join: null, from: null }],
+    [isCut("joined"), "Part into its sprites", ({ name }) => name, { join: null, from: null }],
   ];
-  return actions.map(([applies, label, whose, values]) =>
-    form.when(
-      applies,
-      form.button(label, "", () =>
-        editor.set(
-          (view) => [whose(view)],
-          () => values,
-        ),
-      ),
-    ),
-  );
+  return actions.map(([applies, label, whose, values]) => {
+    const act = () =>
+      editor.set(
+        (view) => [whose(view)],
+        () => values,
+      );
+    const made = form.when(applies, form.button(label, "", onOneClick(act)));
+    return values.series === "off" ? fieldFor("series off", made) : made;
+  });
 }
 
 /**
@@ -200,14 +200,14 @@ export function cutPanel(editor, tools, question) {
       form.button(
         ({ choices }) => `Or ${choices[index]?.label}`,
         String(index + 1),
-        () => question.answer(index, false),
+        onOneClick(() => question.answer(index, false)),
       ),
     ),
   );
   const toSimilar = form.button(
     ({ choices }) => `Apply to ${choices[0]?.similar.length} similar`,
     "",
-    () => question.answer(0, true),
+    onOneClick(() => question.answer(0, true)),
   );
   form.onUpdate(({ choices }) => (toSimilar.title = `Shift+Enter: ${choices[0]?.similar.join(", ")}`));
   const guessAgain = () =>
@@ -218,7 +218,7 @@ export function cutPanel(editor, tools, question) {
     ...gridLines(form),
     form.when((view) => isSheet(view) && isCut("islands", "rects")(view), rectControls(form, tools.rectEdits)),
     form.when(isCut("series"), line("Cell", form.setting("cell"))),
-    form.when((view) => isSheet(view) && !isCut("rects")(view), line("Region", region, drawRegion)),
+    form.when((view) => isSheet(view) && !isCut("rects")(view), line("Region", fieldFor("region", region), drawRegion)),
     line("Kind", kind),
     form.when(isFont, line("Characters", form.setting("chars"))),
     form.when(isFont, create("label", {}, form.setting("proportional"), "Each glyph has its own width")),

@@ -2,8 +2,10 @@
 /** @import { Editor } from "../model/editor.js" */
 /** @import { Reviews } from "../model/reviews.js" */
 /** @import { Output } from "../output.js" */
+/** @import { View } from "../types.js" */
 import { create } from "../../shared/dom.js";
-import { buttons, Form, line } from "./fields.js";
+import { labelOf } from "../terms.js";
+import { buttons, fieldFor, Form, line } from "./fields.js";
 
 const bytes = (/** @type {number} */ count) => count.toLocaleString("en");
 
@@ -35,6 +37,38 @@ function flashUse(form, reviews) {
 }
 
 /**
+ * Says which of the settings for all sprites do not reach the one in view, and offers to make them.
+ * @param {Form} form
+ * @param {Record<string, HTMLElement>} fields by key
+ * @param {() => boolean} isForAll
+ */
+function keptValues(form, fields, isForAll) {
+  const { editor } = form;
+  const keys = () => Object.keys(fields).filter((key) => editor.view?.values[key] !== editor.list.values[key]);
+  const words = form.text(({ name, values }) => {
+    const kept = keys().map((key) => `${labelOf(fields[key])}: ${values[key] ?? "default"}`);
+    return `${name} keeps its own ${kept.join(", ")}.`;
+  });
+  const follow = () =>
+    editor.queue.add(async () => {
+      const gesture = {};
+      // The second is for what a pattern's section gives it.
+      for (const values of [/** @type {View["values"]} */ ({}), editor.list.values]) {
+        const changes = Object.fromEntries(keys().map((key) => [key, values[key] ?? null]));
+        await editor.state([editor.view?.name ?? ""], changes, gesture);
+        await editor.refresh();
+      }
+    });
+  const root = create(
+    "div",
+    { id: "kept", className: "form" },
+    words,
+    buttons(form.button("Treat it like the rest", "", follow)),
+  );
+  return form.when(() => isForAll() && keys().length, root);
+}
+
+/**
  * @param {Editor} editor
  * @param {Reviews} reviews
  * @param {Output} output
@@ -49,7 +83,9 @@ export function devicePanel(editor, reviews, output) {
     };
     return form.button(label, "", choose, { isPressed: () => isForAll === all });
   };
-  const setting = (/** @type {string} */ key) => form.setting(key, () => isForAll);
+  /** @type {Record<string, HTMLElement>} */
+  const fields = {};
+  const setting = (/** @type {string} */ key) => (fields[key] = form.setting(key, () => isForAll));
   const flag = (/** @type {string} */ key, /** @type {string} */ label) => create("label", {}, setting(key), label);
   const ink = setting("ink");
   const threshold = setting("threshold");
@@ -59,7 +95,7 @@ export function devicePanel(editor, reviews, output) {
   });
   const slider = form.input(
     { type: "range", min: "0", max: "255", ariaLabel: "Threshold slider" },
-    ({ built }) => built?.threshold,
+    ({ built }) => (isForAll && editor.list.values.threshold) || built?.threshold,
     (value, gesture) =>
       editor.set(
         ({ name }) => (isForAll ? [] : [name]),
@@ -75,13 +111,14 @@ export function devicePanel(editor, reviews, output) {
   );
   form.add(
     flashUse(form, reviews),
-    line("Layout", layout),
+    line("Layout", fieldFor("layout", layout)),
     create(
       "div",
       { className: "segments", role: "group", ariaLabel: "Whose settings" },
       scope(false, "This sprite"),
       scope(true, "All sprites"),
     ),
+    keptValues(form, fields, () => isForAll),
     line("Fit", Object.assign(setting("fit"), { placeholder: "such as 128x64" })),
     line("Ink", ink),
     line("Threshold", slider, Object.assign(threshold, { className: "short" })),

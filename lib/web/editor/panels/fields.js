@@ -1,7 +1,9 @@
 // Controls that show a value of the model and change it. A panel makes them once, and updates them ever after.
 /** @import { Editor } from "../model/editor.js" */
 /** @import { StatedValues, View } from "../types.js" */
-import { create, element } from "../../shared/dom.js";
+import { create, element, setText } from "../../shared/dom.js";
+import { inOwnWords, labelOf } from "../terms.js";
+import { Refusal } from "../transport.js";
 
 /** @typedef {(value: string, gesture: unknown) => void} Write the gesture is the same until the control is left */
 
@@ -15,6 +17,35 @@ export const buttons = (...controls) => create("div", { className: "buttons" }, 
  */
 export const line = (label, ...controls) =>
   create("div", { className: "line" }, create("span", {}, label), buttons(...controls));
+
+/**
+ * Marks a control as the one that hints about a setting lead to.
+ * @template {HTMLElement} Control
+ * @param {string} setting a key, and for a button also the value that it sets
+ * @param {Control} control
+ */
+export function fieldFor(setting, control) {
+  control.dataset.setting = setting;
+  return control;
+}
+
+/**
+ * For a button after which another thing is in view: the second half of a double-click would act on that, unseen.
+ * @param {() => void} act
+ */
+export const onOneClick = (act) => (/** @type {MouseEvent} */ event) => event.detail > 1 || act();
+
+/**
+ * Text that was selected, to be typed over, stays so.
+ * @param {HTMLInputElement | HTMLSelectElement} control
+ * @param {string} value
+ */
+function setValue(control, value) {
+  const isFocused = control instanceof HTMLInputElement && control === document.activeElement;
+  const isSelected = isFocused && control.selectionStart === 0 && control.selectionEnd === control.value.length;
+  control.value = value;
+  if (isSelected) control.select();
+}
 
 export class Form {
   /** @type {((view: View) => void)[]} */
@@ -38,6 +69,11 @@ export class Form {
   /** @param {(view: View) => void} update */
   onUpdate(update) {
     this.#updates.push(update);
+  }
+
+  /** @param {string} message says why what was typed is not taken */
+  refuse(message) {
+    this.editor.queue.add(() => Promise.reject(new Refusal([{ message, hint: "" }])));
   }
 
   /** @param {boolean} isShown */
@@ -70,18 +106,44 @@ export class Form {
   /**
    * @param {string | ((view: View) => string)} label
    * @param {string} title
-   * @param {() => void} onclick
+   * @param {(event: MouseEvent) => unknown} onclick
    * @param {{isEnabled?: (view: View) => unknown, isPressed?: (view: View) => boolean}} states
    */
   button(label, title, onclick, { isEnabled, isPressed } = {}) {
-    const made = create("button", { title, onclick });
+    const made = create("button", { title, onclick }, typeof label === "string" ? label : "");
     this.onUpdate((view) => {
-      const text = typeof label === "string" ? label : label(view);
-      if (made.textContent !== text) made.textContent = text;
+      if (typeof label !== "string") setText(made, label(view));
       made.disabled = isEnabled ? !isEnabled(view) : false;
       made.ariaPressed = isPressed ? String(isPressed(view)) : null;
     });
     return made;
+  }
+
+  /**
+   * A button for each name, of which one is pressed. The buttons outlast a change of names, and so does a click on one.
+   * @param {string} ariaLabel
+   * @param {(view: View) => string[]} read
+   * @param {() => string | undefined} chosen
+   * @param {(name: string) => void} choose is a job, so that what was typed before it goes to the one that was chosen
+   */
+  names(ariaLabel, read, chosen, choose) {
+    const list = create("div", { id: ariaLabel.toLowerCase(), className: "buttons", role: "group", ariaLabel });
+    const add = () => {
+      const made = create("button", {
+        onclick: () => this.editor.queue.add(choose.bind(null, made.textContent ?? "")),
+      });
+      return list.appendChild(made);
+    };
+    this.onUpdate((view) => {
+      const names = read(view);
+      while (list.children.length > names.length) list.lastChild?.remove();
+      names.forEach((name, index) => {
+        const button = list.children[index] ?? add();
+        setText(button, name);
+        button.ariaPressed = String(name === chosen());
+      });
+    });
+    return list;
   }
 
   /**
@@ -97,6 +159,7 @@ export class Form {
       [isTyping, hasWritten] = [false, true];
       if (control.validity.valid)
         write(isCheckbox ? String(control.checked) : control.value.trim(), isCheckbox ? null : gesture);
+      else this.refuse(`${labelOf(control)}: ${control.validationMessage}`);
     };
     control.oninput = control.type === "range" ? commit : () => (isTyping = true);
     control.onchange = commit;
@@ -110,7 +173,7 @@ export class Form {
       hasWritten = false;
       const value = String(read(view) ?? "");
       if (isCheckbox) control.checked = value === "true";
-      else if (control.value !== value) control.value = value;
+      else if (control.value !== value) setValue(control, value);
     });
     return control;
   }
@@ -194,7 +257,8 @@ export class Form {
     const [, usual] = /\(default (\w+)\)/.exec(help) ?? [];
     if (usual && control instanceof HTMLInputElement) control.placeholder = usual;
     if (usual && control instanceof HTMLSelectElement) control.options[0].text = `default: ${usual}`;
-    control.title = help;
-    return control;
+    // Help may name fields that are not made yet.
+    this.onUpdate(() => (control.title ||= inOwnWords(help)));
+    return fieldFor(key, control);
   }
 }

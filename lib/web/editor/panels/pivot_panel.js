@@ -2,7 +2,7 @@
 /** @import { Rect } from "../../shared/types.js" */
 /** @import { FrameTool } from "../canvas/frame_tool.js" */
 /** @import { Editor } from "../model/editor.js" */
-import { create, fill } from "../../shared/dom.js";
+import { create } from "../../shared/dom.js";
 import { buttons, Form, line } from "./fields.js";
 
 /**
@@ -17,21 +17,12 @@ export function pivotPanel(editor, tool) {
     });
     return Object.assign(made, { ariaLabel: `Pivot at ${place}` });
   });
-  const boxes = create("div", { id: "boxes", className: "buttons", role: "group", ariaLabel: "Boxes" });
-  form.onUpdate(() => {
-    const names = tool.geometry.boxes.map(({ name }) => name);
-    const choose = (/** @type {string} */ name) => () => {
-      tool.chosen = name;
-      editor.notify();
-    };
-    if (boxes.dataset.names !== JSON.stringify(names))
-      fill(
-        boxes,
-        names.map((name) => create("button", { onclick: choose(name) }, name)),
-      );
-    boxes.dataset.names = JSON.stringify(names);
-    names.forEach((name, index) => (boxes.children[index].ariaPressed = String(name === tool.chosen)));
-  });
+  const boxes = form.names(
+    "Boxes",
+    () => tool.geometry.boxes.map(({ name }) => name),
+    () => tool.chosen,
+    (name) => (tool.chosen = name),
+  );
   const name = form.input(
     { ariaLabel: "Box name", required: true },
     () => tool.chosen,
