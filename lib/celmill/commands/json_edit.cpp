@@ -93,9 +93,9 @@ std::vector<bool> which_stay(const Sources& sources, std::size_t count) {
 
 Sources sources_of(const std::vector<Item>& stated, const std::vector<Item>& wanted, bool are_objects) {
     Sources sources = sources_by_identity(identities(stated), identities(wanted));
-    // A list of the same length that was not just put in another order has had its values changed in place.
+    // Numbers that are as many as before, and not just in another order, were changed in place.
     const bool has_new = std::ranges::any_of(sources, [](const auto& source) { return !source; });
-    if (!are_objects && stated.size() == wanted.size() && has_new) {
+    if (!are_objects && stated.size() == wanted.size() && has_new && wanted[0].value->is_number()) {
         for (std::size_t i = 0; i < sources.size(); ++i) sources[i] = i;
     }
     // A new item in the place of one that goes is that one: changed, or under another key.
@@ -108,6 +108,11 @@ Sources sources_of(const std::vector<Item>& stated, const std::vector<Item>& wan
             stays[*source] = true;
             next = *source + 1;
         }
+    }
+    // Any other new item of a list is one that was both moved and changed, while some are still missing.
+    for (std::size_t i = 0, missing = 0; i < wanted.size() && !are_objects; ++i) {
+        while (missing < stated.size() && stays[missing]) ++missing;
+        if (!sources[i] && missing < stated.size()) sources[i] = missing++;
     }
     return sources;
 }

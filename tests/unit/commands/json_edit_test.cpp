@@ -204,6 +204,11 @@ TEST(JsonContent, RenumberedItemsKeepTheirComments) {
     EXPECT_EQ(edited_to(R"({"a": [2 /* x */, 3 /* y */]})", R"({"a": [1, 2]})"), R"({"a": [1 /* x */, 2 /* y */]})");
 }
 
+TEST(JsonContent, AnItemThatIsMovedAndChangedAtOnceKeepsItsComment) {
+    EXPECT_EQ(edited_to(R"({"a": [[1] /* x */, [2] /* y */, [3] /* z */]})", R"({"a": [[4], [1], [2]]})"),
+              R"({"a": [[4] /* z */, [1] /* x */, [2] /* y */]})");
+}
+
 TEST(JsonContent, AValueThatChangesItsFormKeepsItsComments) {
     EXPECT_EQ(edited_to(R"({"a": [2 /* x */, 3]})", R"({"a": {"frames": [2, 3], "fps": 9}})"),
               R"({"a": {"frames": [2 /* x */, 3], "fps": 9}})");
