@@ -7,8 +7,10 @@ from xml.etree import ElementTree as ET
 
 import numpy as np
 import pytest
-from support.art import blob, blobs, pixels, save, save_series
+from PIL import Image
+from support.art import BLUE, RED, WHITE, blob, blobs, pixels, save, save_series, sheet
 from support.browser import from_url, in_chromium
+from support.maps import layer, tileset, tmx
 from support.tool import ROOT, SAMPLES, WITH_TOOL, celmill, run, write
 
 ODD = "a|b *c* _d_ `e` [f](g) <img src=x onerror=fail()> &amp; ~h~ $i$"
@@ -25,7 +27,7 @@ def rendered_rows(path):
     return [[cell.text for cell in row] for row in rows]
 
 
-def test_page_plays_each_side_with_its_own_timing_and_marks_the_changed_pixels():
+def test_paused_page_shows_the_same_frame_of_both_sides_and_marks_the_changed_pixels():
     old = save_series("old/a", blobs(4))
     new = [frame.copy() for frame in old]
     new[2].putpixel((0, 7), (1, 2, 3, 255))
@@ -35,15 +37,107 @@ def test_page_plays_each_side_with_its_own_timing_and_marks_the_changed_pixels()
     views = [("picture", f"#{name}-view") for name in ("before", "after", "marks")]
     changes, before, after, marks, frames, *sizes = on_page(
         *[("texts", "#changes button"), ("click", "#changes button"), ("reload",), *views],
-        *[("fill", "#time", 399), ("frames", ".stage canvas"), ("boxes", ".stage canvas")],
+        *[("fill", "#time", 399), ("frames", "#stage canvas"), ("boxes", ".stage canvas")],
         *[("size", 390, 750), ("boxes", ".stage canvas, #pause, #frame")],
     )
-    assert changes == ["1 pixel changed in frame 2", "timing changed from 5 fps to 10 fps"]
-    assert [pixels(from_url(url)) for url in (before, after)] == [pixels(old[1]), pixels(new[2])]
+    assert changes == ["1 pixel changed in frame 2" + "new/a_3.png", "timing changed from 5 fps to 10 fps"]
+    assert [pixels(from_url(url)) for url in (before, after)] == [pixels(old[2]), pixels(new[2])]
     assert np.argwhere(np.array(from_url(marks))[..., :3].max(axis=2) > 160).tolist() == [[7, 0]]
-    assert frames == [1, 3, 3]
+    assert frames == [3, 3, 3]
     assert len({box["top"] for box in sizes[0]}) == 1
     assert all(box["right"] <= 390 and box["bottom"] <= 750 for box in sizes[1])
+
+
+def test_playing_page_gives_each_side_its_own_timing():
+    for side, fps in (("old", 1), ("new", 20)):
+        save_series(f"{side}/a", blobs(60))
+        write(f"{side}/celmill.json", {"fps": fps, "mode": "once"})
+    steps = [("open", "#frame=57"), ("click", "#pause"), ("until", "#frame", "frame 59"), ("frames", "#stage canvas")]
+    [(before, after, _)] = on_page(*steps)
+    assert before < 30 and after == 59
+
+
+def test_page_matches_frames_across_an_insertion_and_names_their_files():
+    old = save_series("old/a", blobs(3))
+    redrawn = old[2].copy()
+    redrawn.putpixel((0, 7), (1, 2, 3, 255))
+    save_series("new/a", [blob(9), *old[:2], redrawn])
+    save("new/b.png", blob(20))
+    captions = ("texts", "figcaption")
+    added, changed, sides, found = on_page(
+        *[("click", "#changes button"), captions, ("click", "#changes li:last-child button"), ("reload",), captions],
+        *[("texts", "#sides dd"), ("fill", "#search", "a_4.png"), ("texts", ".card span")],
+    )
+    assert added == ["Before, none", "After, 0 added", "Changed"]
+    assert changed == ["Before, 2", "After, 3", "Changed"]
+    assert [text.split("; ")[1] for text in sides] == ["old/a_3.png", "new/a_4.png"]
+    assert found == ["a"]
+
+
+def test_page_shows_and_marks_a_removed_frame():
+    old = save_series("old/a", blobs(4))
+    save_series("new/a", [old[0], old[2]])
+    press, caption = ("click", "#changes button"), ("texts", "figure.removed figcaption")
+    first, second, picture = on_page(press, caption, press, ("reload",), caption, ("picture", "#before-view"))
+    assert first + second == ["Before, 1 removed", "Before, 3 removed"]
+    assert pixels(from_url(picture)) == pixels(old[3])
+
+
+def areas_on(picture, areas, width):
+    """In the pixels of a picture of that width."""
+    zoom = picture["width"] / width
+    return [
+        [round(value / zoom) for value in (a["x"] - picture["x"], a["y"] - picture["y"], a["width"], a["height"])]
+        for a in areas
+    ]
+
+
+def test_page_boxes_and_enlarges_each_small_change_in_a_large_frame():
+    old = Image.new("RGBA", (600, 400), (9, 9, 9, 255))
+    new = old.copy()
+    new.paste(RED, (106, 52, 110, 56))
+    new.paste(RED, (597, 398, 600, 400))
+    save("old/a_600x400.png", old)
+    save("new/a_600x400.png", new)
+    close_up = ("picture", "#close-after-view")
+    (picture, *areas), [shown], *close_ups = on_page(
+        *[("boxes", "#marks-view, #marks .area"), ("boxes", "#close-after-view"), close_up],
+        *[("click", "#marks .area:last-child"), close_up],
+    )
+    assert areas_on(picture, areas, 600) == [[106, 52, 4, 4], [597, 398, 3, 2]]
+    assert [(np.array(from_url(url)) == RED).all(axis=2).sum() for url in close_ups] == [16, 6]
+    assert shown["width"] == 8 * from_url(close_ups[0]).width
+
+
+def test_page_and_picture_show_the_map_and_its_changed_cells():
+    tiles = [Image.new("RGBA", (8, 8), colour) for colour in (RED, BLUE)]
+    for side, changed in (("old", []), ("new", [(3, 2), (4, 2), (60, 30)])):
+        save(f"{side}/tiles.png", sheet(tiles))
+        rows = [[2 if (x, y) in [(1, 0), *changed] else 1 for x in range(80)] for y in range(40)]
+        write(f"{side}/level.tmx", tmx((8, 8), tileset("tiles.png", (8, 8)), layer("Ground", rows)))
+        write(f"{side}/celmill.json", {"art": ["level.tmx"]})
+    changes, (picture, *areas) = on_page(("texts", "#changes button:enabled"), ("boxes", "#after-view, #after .area"))
+    assert changes == ["3 cells changed in layer 'Ground'"]
+    assert areas_on(picture, areas, 640) == [[24, 16, 16, 8], [480, 240, 8, 8]]
+    celmill("diff old new -o a.png", status=1)
+    picture = np.array(Image.open("a.png").convert("RGBA"))
+    assert (picture == RED).all(axis=2).sum() > 40_000 and (picture == WHITE).all(axis=2).sum() > 40
+
+    shutil.copy("old/level.tmx", "new")
+    tiles[1].putpixel((0, 7), (1, 2, 3, 255))
+    save("new/tiles.png", sheet(tiles))
+    cards, (picture, *areas) = on_page(("texts", ".card span"), ("boxes", "#after-view, #after .area"))
+    assert cards == ["level", "level (tiles)"] and areas_on(picture, areas, 640) == [[8, 7, 1, 1]]
+
+    Path("new/level.tmx").rename("new/cave.tmx")
+    save("new/tiles.png", sheet(blobs(2)))
+    write("new/celmill.json", {"art": ["cave.tmx"]})
+    reads = ("texts", "#changes button")
+    assert on_page(reads, ("press", "ArrowDown"), reads) == [
+        ["added, 1 frame of 640x320"],
+        ["removed, 1 frame of 640x320"],
+    ]
+    celmill("diff old new -o b.png", status=1)
 
 
 def test_page_lists_what_was_added_removed_and_never_played():

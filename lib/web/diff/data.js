@@ -1,5 +1,5 @@
 // What `celmill diff` put in the page: see lib/celmill/qa/diff/diff_report.cpp.
-/** @import { Frames, Sprite } from "../shared/types.js" */
+/** @import { Frames, Rect, Sprite } from "../shared/types.js" */
 import { json } from "../shared/resources.js";
 
 /**
@@ -18,7 +18,10 @@ import { json } from "../shared/resources.js";
  * @property {Sprite | null} before
  * @property {Sprite | null} after
  * @property {Frames | null} marks the changed pixels of each new frame
+ * @property {number[]} old_of for each new frame, the one that it was; -1 if it was added
+ * @property {(Rect[] | null)[]} areas for each new frame, a rectangle around each group of changed pixels
  * @property {[before: number | null, after: number | null][]} pairs the animations to show, by place in each side's
  */
 
-export const data = /** @type {{totals: string, sprites: SpriteDiff[]}} */ (json("#data"));
+/** Each sprite has one diff, but a map may have a second for its tiles. */
+export const data = /** @type {{totals: string, sprites: SpriteDiff[][]}} */ (json("#data"));

@@ -1,4 +1,5 @@
 // The page of a diff.
+/** @import { Item } from "./items.js" */
 import { Address } from "../shared/address.js";
 import { CardList } from "../shared/cards.js";
 import { Clock } from "../shared/clock.js";
@@ -6,13 +7,13 @@ import { element, everyRepaint, find } from "../shared/dom.js";
 import { bindKeys } from "../shared/keys.js";
 import { data } from "./data.js";
 import { Detail } from "./detail.js";
-import { Item } from "./items.js";
+import { itemsOf } from "./items.js";
 
 const defaults = { sprite: "", animation: "", frame: "", ms: "", search: "" };
 const search = find("search", HTMLInputElement);
 const clock = new Clock();
-const items = data.sprites.flatMap((diff) => diff.pairs.map((pair) => new Item(diff, pair)));
-const detail = new Detail(clock);
+const items = data.sprites.flat().flatMap(itemsOf);
+const detail = new Detail(clock, choose);
 const cards = new CardList(element("cards"), items, choose, () => detail.player.toggle());
 const address = new Address(defaults, restore);
 const firstItem = cards.listed[0];

@@ -13,6 +13,7 @@
 #include "celmill/image/png.h"
 #include "celmill/qa/page.h"
 #include "celmill/qa/preview/panels.h"
+#include "celmill/qa/timeline_report.h"
 #include "celmill/sprite/frame_geometry.h"
 
 namespace celmill {
@@ -102,13 +103,26 @@ struct FrameRow {
 
 std::vector<FrameRow> rows_to_show(const SpriteDiff& diff) {
     const bool pictures_changed = std::ranges::any_of(diff.changes, [](const Change& change) {
-        return change.kind >= ChangeKind::resized && change.kind <= ChangeKind::pixels;
+        return (change.kind >= ChangeKind::resized && change.kind <= ChangeKind::pixels) ||
+               change.kind == ChangeKind::map;
     });
     std::vector<FrameRow> rows;
     if (pictures_changed || !diff.after) rows.push_back({"before", diff.before->frames, &FrameColumn::before});
     if (diff.after) rows.push_back({"after", diff.after->frames, &FrameColumn::after});
     if (pictures_changed) rows.push_back({"changed", changed_frames(diff), &FrameColumn::after});
     return rows;
+}
+
+/// Draws a line around each of the areas of a frame at `origin`, since shrinking may hide a few pixels.
+void outline_areas(Image& sheet, Point origin, std::span<const Rect> areas, Zoom zoom) {
+    for (const Rect area : areas) {
+        const Size corner = zoom.of(Size{area.x, area.y});
+        const Size size = zoom.of(area.size());
+        const Rect box{origin.x + corner.w - 3, origin.y + corner.h - 3, size.w + 6, size.h + 6};
+        for (const Rect side : {Rect{box.x, box.y, box.w, 1}, Rect{box.x, box.bottom() - 1, box.w, 1},
+                                Rect{box.x, box.y, 1, box.h}, Rect{box.right() - 1, box.y, 1, box.h}})
+            sheet.fill(side, rgb(0xFFFFFF));
+    }
 }
 
 Panel change_panel(const SpriteDiff& diff) {
@@ -125,7 +139,7 @@ Panel change_panel(const SpriteDiff& diff) {
         columns.resize(most);
     }
     panel.size = {row_label_width + count_of(columns) * pitch.w - panel_gap, count_of(rows) * pitch.h - panel_gap};
-    panel.paint = [=](Image& sheet, Point origin) {
+    panel.paint = [=, areas = diff.areas](Image& sheet, Point origin) {
         for (int row = 0; row < count_of(rows); ++row) {
             const int y = origin.y + row * pitch.h;
             draw_label(sheet, {origin.x, y + (shown.h - glyph_pitch.h) / 2}, rows[row].label, theme::faint_text);
@@ -134,6 +148,8 @@ Panel change_panel(const SpriteDiff& diff) {
                 if (frame == FrameMatch::none) continue;
                 const int x = origin.x + row_label_width + column * pitch.w;
                 draw_frame(sheet, {x, y}, rows[row].frames.at(frame).pixels, zoom);
+                if (rows[row].label == "changed" && zoom.divisor() > 1 && areas.contains(frame))
+                    outline_areas(sheet, {x, y}, areas.at(frame), zoom);
                 draw_label(sheet, {x, y + shown.h + 3}, fmt::format("frame {}", frame), theme::faint_text);
             }
         }
@@ -141,30 +157,33 @@ Panel change_panel(const SpriteDiff& diff) {
     return panel;
 }
 
-/// The animations that a change shows in. Changed frames that none plays get one of their own.
+/// The animations that a change shows in. Changed frames that none plays get one of their own, as do
+/// the frames that were removed from an animation.
 std::vector<AnimationPair> animations_to_show(const SpriteDiff& diff) {
     std::set<std::string_view> named;
     std::set<int> unplayed;
-    std::set<int> unplayed_before;
+    std::set<int> removed;
     for (const Change& change : diff.changes) {
         named.insert(change.animations.begin(), change.animations.end());
-        (change.kind == ChangeKind::frames_removed ? unplayed_before : unplayed)
+        (change.kind == ChangeKind::frames_removed ? removed : unplayed)
             .insert(change.frames.begin(), change.frames.end());
     }
     std::vector<AnimationPair> shown;
     for (const AnimationPair& pair : diff.animations) {
         if (named.contains(pair.name())) shown.push_back(pair);
-        for (const int frame : pair.after ? pair.after->frames() : std::vector<int>()) unplayed.erase(frame);
-        for (const int frame : pair.before ? pair.before->frames() : std::vector<int>()) unplayed_before.erase(frame);
+        for (const int frame : (pair.after ? pair.after : pair.before)->frames())
+            (pair.after ? unplayed : removed).erase(frame);
     }
+    std::set<int> unplayed_before;
     for (const int frame : unplayed) unplayed_before.insert(diff.match.old_of[frame]);
     unplayed_before.erase(FrameMatch::none);
-    const auto slide_show = [](const std::set<int>& frames) -> std::optional<Animation> {
+    const auto slide_show = [](const char* name, const std::set<int>& frames) -> std::optional<Animation> {
         if (frames.empty()) return {};
-        return Animation{"unplayed frames", entries_of(std::vector(frames.begin(), frames.end())), Rate(2)};
+        return Animation{name, entries_of(std::vector(frames.begin(), frames.end())), Rate(2)};
     };
-    if (!unplayed.empty() || !unplayed_before.empty())
-        shown.push_back({slide_show(unplayed_before), slide_show(unplayed)});
+    if (!unplayed.empty())
+        shown.push_back({slide_show("unplayed frames", unplayed_before), slide_show("unplayed frames", unplayed)});
+    if (!removed.empty()) shown.push_back({.before = slide_show("removed frames", removed)});
     return shown.empty() ? diff.animations : shown;
 }
 
@@ -185,6 +204,11 @@ Json reviewed_sprite_json(const SpriteDiff& diff, PageResources& resources, Work
     json["before"] = before ? page_sprite_json(*before, ideal_timing, resources, workers) : Json();
     json["after"] = after ? page_sprite_json(*after, ideal_timing, resources, workers) : Json();
     json["marks"] = before && after ? page_frames_json(changed_frames(diff), resources, workers) : Json();
+    json["old_of"] = diff.match.old_of;
+    json["areas"] = Json::array();
+    for (const auto& [frame, areas] : diff.areas) {
+        for (const Rect area : areas) json["areas"][frame].push_back(to_json_list(area));
+    }
     return json;
 }
 
@@ -247,15 +271,19 @@ Bytes diff_picture(const Diff& diff) {
         sprites.resize(most_panels);
     }
     std::vector<Panel> panels;
-    for (const SpriteDiff* each : sprites) panels.push_back(change_panel(*each));
+    for (const SpriteDiff* each : sprites) {
+        for (const SpriteDiff& shown : shown_diffs(*each)) panels.push_back(change_panel(shown));
+    }
     return encode_png(paint_panels(heading, panels));
 }
 
 ByteSource diff_page(const Diff& diff, std::vector<std::string> hidden_folders, Workers& workers) {
     const auto resources = std::make_shared<PageResources>();
     Json::array_t sprites(diff.sprites.size());
-    workers.for_each(count_of(sprites),
-                     [&](int i) { sprites[i] = reviewed_sprite_json(diff.sprites[i], *resources, workers); });
+    workers.for_each(count_of(sprites), [&](int i) {
+        for (const SpriteDiff& shown : shown_diffs(diff.sprites[i]))
+            sprites[i].push_back(reviewed_sprite_json(shown, *resources, workers));
+    });
     Json data = Json::object({{"totals", diff_totals(diff)}, {"sprites", std::move(sprites)}});
     return standalone_page("diff/page.html", std::move(data), resources, std::move(hidden_folders));
 }

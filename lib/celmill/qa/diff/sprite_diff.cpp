@@ -13,6 +13,7 @@
 #include "celmill/base/text.h"
 #include "celmill/image/image.h"
 #include "celmill/image/transform.h"
+#include "celmill/sprite/tile_map.h"
 
 namespace celmill {
 namespace {
@@ -24,6 +25,7 @@ struct PixelChange {
     Point offset;                                      ///< of a move
     bool is_cut_off = false;                           ///< the move took part of the drawing past the edge
     std::optional<std::pair<Rgba, Rgba>> only_colour;  ///< old and new, if a recolouring replaced just one
+    std::vector<Rect> areas;
 };
 
 /// Clear outside the picture.
@@ -95,11 +97,41 @@ bool find_recolouring(ImageView before, ImageView after, PixelChange& change) {
     return true;
 }
 
-/// Pictures of two sizes are compared with their top left corners together.
-PixelChange compare_pixels(ImageView before, ImageView after) {
+/// Joins `area` with those of `areas` that are within `gap` of it.
+void add_area(std::vector<Rect>& areas, Rect area, int gap) {
+    const auto is_near = [&](Rect other) {
+        return !intersection(other, {area.x - gap, area.y - gap, area.w + 2 * gap, area.h + 2 * gap}).empty();
+    };
+    for (auto other = std::ranges::find_if(areas, is_near); other != areas.end();
+         other = std::ranges::find_if(areas, is_near)) {
+        area = enclosing(area, *other);
+        areas.erase(other);
+    }
+    areas.push_back(area);
+}
+
+/// How many pixels differ, and where. Pictures of two sizes are compared with their top left corners together.
+PixelChange find_differences(ImageView before, ImageView after) {
+    const Rect whole = Rect::at({}, enclosing(before.size(), after.size()));
+    // It grows with the picture, so that there are never many areas.
+    const int gap = std::max({8, whole.w / 32, whole.h / 32});
     PixelChange change;
-    change.pixels = count_pixels(Rect::at({}, enclosing(before.size(), after.size())),
-                                 [&](int x, int y) { return visible_at(before, x, y) != visible_at(after, x, y); });
+    for (int top = 0; top < whole.h; top += gap) {
+        for (int left = 0; left < whole.w; left += gap) {
+            Rect area;
+            change.pixels += count_pixels(intersection(whole, {left, top, gap, gap}), [&](int x, int y) {
+                const bool differs = visible_at(before, x, y) != visible_at(after, x, y);
+                if (differs) area = enclosing(area, {x, y, 1, 1});
+                return differs;
+            });
+            if (!area.empty()) add_area(change.areas, area, gap);
+        }
+    }
+    return change;
+}
+
+PixelChange compare_pixels(ImageView before, ImageView after) {
+    PixelChange change = find_differences(before, after);
     if (change.pixels == 0) return change;
     if (find_move(before, after, change)) {
         change.kind = ChangeKind::moved;
@@ -188,6 +220,7 @@ void add_pixel_changes(const SpritePair& pair, SpriteDiff& diff, Workers& worker
     std::map<std::pair<ChangeKind, std::string>, Change> groups;
     for (int frame = 0; frame < total; ++frame) {
         if (found[frame].pixels == 0) continue;
+        diff.areas[frame] = found[frame].areas;
         Change change = change_of(found[frame]);
         if (change.offset && count_of(offsets) > most_variants)
             change = {ChangeKind::moved, "moved by various amounts"};
@@ -273,6 +306,21 @@ Change whole_sprite_change(const SpriteDiff& diff) {
     return change;
 }
 
+/// The whole map as it starts, with a box for each object that the `other` side lacks.
+std::optional<Sprite> map_still(const std::optional<Sprite>& side, const std::optional<Sprite>& other) {
+    if (!side) return {};
+    Sprite tiles = *side;
+    for (Animation& animation : tiles.animations) animation.entries.resize(1);
+    Sprite whole = as_whole_picture(std::move(tiles));
+    if (!other || whole.size() != side->map->size_in_pixels(side->size())) return whole;
+    std::set<std::pair<std::string_view, Rect>> kept;
+    for (const MapObject& object : other->map->objects) kept.emplace(object.name, object.rect);
+    for (const MapObject& object : side->map->objects) {
+        if (!kept.contains({object.name, object.rect})) whole.boxes.push_back({object.name, object.rect});
+    }
+    return whole;
+}
+
 }  // namespace
 
 bool may_differ(const SpritePair& pair) {
@@ -319,6 +367,39 @@ Frames changed_frames(const SpriteDiff& diff) {
                     old_of[now] == FrameMatch::none ? Frame::of(Image(before.size())) : before.at(old_of[now]);
                 return Frame::of(changed_pixels(was.pixels, after.at(now).pixels));
             }};
+}
+
+std::vector<SpriteDiff> shown_diffs(const SpriteDiff& diff) {
+    if ((diff.before && !diff.before->map) || (diff.after && !diff.after->map)) return {diff};
+    SpriteDiff map{map_still(diff.before, diff.after), map_still(diff.after, diff.before)};
+    const auto still_of = [](const std::optional<Sprite>& side) {
+        return side ? std::optional(side->animations[0]) : std::nullopt;
+    };
+    map.animations = {{still_of(map.before), still_of(map.after)}};
+    if (!map.before || !map.after) {
+        (map.after ? map.match.old_of : map.match.new_of) = {FrameMatch::none};
+        map.changes = {whole_sprite_change(map)};
+        return {map};
+    }
+    map.match = {{0}, {0}};
+    map.areas[0] = find_differences(map.before->frames.at(0).pixels, map.after->frames.at(0).pixels).areas;
+    SpriteDiff tiles = diff;
+    tiles.changes.clear();
+    tiles.after->name += " (tiles)";
+    for (const Change& change : diff.changes) {
+        if (change.kind == ChangeKind::map) {
+            map.changes.push_back({change.kind, change.text, {0}});
+        } else {
+            (change.kind == ChangeKind::renamed ? map : tiles).changes.push_back(change);
+        }
+    }
+    // Tiles are numbered in the order of their use, so a changed cell reorders them.
+    if (!map.changes.empty())
+        std::erase_if(tiles.changes, [](const Change& change) { return change.kind == ChangeKind::reordered; });
+    if (map.changes.empty() && !map.areas[0].empty()) map.changes = {{ChangeKind::map, "its tiles changed", {0}}};
+    std::vector<SpriteDiff> shown{std::move(map), std::move(tiles)};
+    std::erase_if(shown, [](const SpriteDiff& each) { return each.changes.empty(); });
+    return shown;
 }
 
 }  // namespace celmill

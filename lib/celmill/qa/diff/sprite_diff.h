@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -129,6 +130,7 @@ struct SpriteDiff {
     FrameMatch match;
     std::vector<AnimationPair> animations;
     std::vector<Change> changes;
+    std::map<int, std::vector<Rect>> areas;  ///< by new frame: a rectangle around each group of changed pixels
 
     /// The new one, unless it was removed.
     const Sprite& sprite() const { return after ? *after : *before; }
@@ -143,6 +145,9 @@ SpriteDiff compare_sprites(const SpritePair& pair, std::optional<Sprite> before,
 
 /// For each new frame, a picture that marks its changed pixels. The sprite must be on both sides.
 Frames changed_frames(const SpriteDiff& diff);
+
+/// What to show of a diff. A map gives a picture of all of it, and then its tiles if they changed.
+std::vector<SpriteDiff> shown_diffs(const SpriteDiff& diff);
 
 struct Diff {
     std::vector<SpriteDiff> sprites;  ///< the changed sprites, by name
