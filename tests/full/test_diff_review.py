@@ -121,7 +121,7 @@ def test_page_and_picture_show_the_map_and_its_changed_cells():
     assert areas_on(picture, areas, 640) == [[24, 16, 16, 8], [480, 240, 8, 8]]
     celmill("diff old new -o a.png", status=1)
     picture = np.array(Image.open("a.png").convert("RGBA"))
-    assert (picture == RED).all(axis=2).sum() > 40_000 and (picture == WHITE).all(axis=2).sum() > 40
+    assert (picture == RED).all(axis=2).sum() > 2 * 150 * 80 and (picture == WHITE).all(axis=2).sum() > 40
 
     shutil.copy("old/level.tmx", "new")
     tiles[1].putpixel((0, 7), (1, 2, 3, 255))

@@ -85,11 +85,10 @@ PropertyTable property_table(const TileMap& map) {
     return table;
 }
 
-Sprite as_whole_picture(Sprite sprite) {
+Sprite as_whole_picture(Sprite sprite, int divisor) {
     constexpr std::int64_t most_pixels = 1 << 26;
     if (!sprite.map) return sprite;
     const Size full = sprite.map->size_in_pixels(sprite.size());
-    int divisor = 1;
     while (shrunk(full, divisor).area() > most_pixels) divisor *= 2;
     const Size size = shrunk(full, divisor);
 

@@ -83,7 +83,8 @@ PropertyTable property_table(const TileMap& map);
 Bytes property_bytes(const std::string& name, const PropertyValue& value);
 
 /// A map as a sprite of the kind `tiles` whose frames are the whole of it, through one cycle of its longest animation.
-/// One that is too large to be a picture is shrunk, and its name says so. Any other sprite comes back as it is.
-Sprite as_whole_picture(Sprite sprite);
+/// It is shrunk by `divisor`, or more if it is too large to be a picture, and its name says so. Any other sprite comes
+/// back as it is.
+Sprite as_whole_picture(Sprite sprite, int divisor = 1);
 
 }  // namespace celmill

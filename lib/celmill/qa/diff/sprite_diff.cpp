@@ -309,14 +309,22 @@ Change whole_sprite_change(const SpriteDiff& diff) {
 /// The whole map as it starts, with a box for each object that the `other` side lacks.
 std::optional<Sprite> map_still(const std::optional<Sprite>& side, const std::optional<Sprite>& other) {
     if (!side) return {};
+    // Both sides are shrunk alike, so that they can be compared, and in little memory.
+    constexpr std::int64_t most_pixels = 1 << 24;
+    const auto size_of = [](const Sprite& sprite) { return sprite.map->size_in_pixels(sprite.size()); };
+    const std::int64_t pixels = enclosing(size_of(*side), size_of(other ? *other : *side)).area();
+    int divisor = 1;
+    while (pixels / divisor / divisor > most_pixels) divisor *= 2;
     Sprite tiles = *side;
     for (Animation& animation : tiles.animations) animation.entries.resize(1);
-    Sprite whole = as_whole_picture(std::move(tiles));
-    if (!other || whole.size() != side->map->size_in_pixels(side->size())) return whole;
+    Sprite whole = as_whole_picture(std::move(tiles), divisor);
+    if (!other) return whole;
     std::set<std::pair<std::string_view, Rect>> kept;
     for (const MapObject& object : other->map->objects) kept.emplace(object.name, object.rect);
     for (const MapObject& object : side->map->objects) {
-        if (!kept.contains({object.name, object.rect})) whole.boxes.push_back({object.name, object.rect});
+        const auto [x, y, w, h] = object.rect;
+        if (!kept.contains({object.name, object.rect}))
+            whole.boxes.push_back({object.name, {x / divisor, y / divisor, w / divisor, h / divisor}});
     }
     return whole;
 }
