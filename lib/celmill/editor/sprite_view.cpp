@@ -74,19 +74,6 @@ std::vector<Rect> cells_of_grid(ImageView sheet, const GridCut& cut, Diagnostics
     return cells;
 }
 
-/// The widths and the heights of cell that leave nothing over, which a drag snaps to.
-Json snaps_json(Size size, Grid grid) {
-    Json widths = Json::array();
-    Json heights = Json::array();
-    for (int side = 1; side <= std::max(size.w, size.h); ++side) {
-        grid.cell = {side, side};
-        const Size extent = grid_extent(size, grid);
-        if (extent.w == size.w) widths.push_back(side);
-        if (extent.h == size.h) heights.push_back(side);
-    }
-    return Json::array({std::move(widths), std::move(heights)});
-}
-
 bool is_cut_into_islands(const SpritePlan& plan) {
     return !plan.origin.row_lengths.empty();
 }
@@ -391,7 +378,6 @@ Json cut_json(const Item& item, const ReadOptions& read, const std::optional<Fra
                          {"region", read.open.region ? to_json_list(*read.open.region) : Json()},
                          {"cells", cells_json(cells, area)},
                          {"names", names},
-                         {"snaps", snaps_json(area.size(), grid)},
                          {"fault", faults.empty() ? Json() : finding_json(faults[0])}});
 }
 

@@ -39,7 +39,6 @@
  * @property {Rect | null} region
  * @property {Rect[]} cells
  * @property {string[]} names of the cells, if each is a sprite
- * @property {[number[], number[]]} snaps the widths and heights of cell that leave nothing over
  * @property {Finding | null} fault
  */
 

@@ -76,6 +76,16 @@ export default async function drive(page, steps) {
     texts: (selector) => visible(selector).allTextContents(),
     value: (label) => visible(`[aria-label="${label}"]`).inputValue(),
     boxes: (selector) => visible(selector).evaluateAll((all) => all.map((each) => each.getBoundingClientRect())),
+    colour: (point) =>
+      page.$eval(
+        "#canvas",
+        (canvas, at) => {
+          const [left, top, zoom] = canvas.dataset.view.split(",").map(Number);
+          const [x, y] = [left + at[0] * zoom, top + at[1] * zoom].map((each) => each * devicePixelRatio);
+          return [...canvas.getContext("2d").getImageData(x, y, 1, 1).data.slice(0, 3)];
+        },
+        point,
+      ),
     clipboard: () => page.evaluate(() => navigator.clipboard.readText()),
     dialogs: () => dialogs,
     // For each entry of the chosen animation: when it starts, and its frame in colour and on the device.

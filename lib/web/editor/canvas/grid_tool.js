@@ -1,31 +1,23 @@
 /** @import { Rect } from "../../shared/types.js" */
 /** @import { Cut, Grid, Pair } from "../types.js" */
+/** @import { Profile } from "./grid_fit.js" */
 /** @import { Pen } from "./pen.js" */
 /** @import { Grip, Pointer } from "./viewport.js" */
 import { element, plural, setText } from "../../shared/dom.js";
+import { picture } from "../../shared/resources.js";
 import { ask } from "../transport.js";
+import { artOutside, gridOfBox, profilesOf, snappedSide } from "./grid_fit.js";
 import { colours } from "./pen.js";
-import { arrowOf, between, clipped, contains, pair, resizeCursor } from "./rectangles.js";
+import { arrowOf, between, clipped, contains, moved, pair, resizeCursor } from "./rectangles.js";
 import { SheetTool } from "./sheet_tool.js";
 
 /** In CSS pixels. */
 const roomForHandles = 24;
 
-/**
- * The nearest whole number, unless one of `snaps` is within `reach`.
- * @param {number} value
- * @param {number[]} snaps
- * @param {number} reach
- */
-function snapped(value, snaps, reach) {
-  const [nearest] = snaps.toSorted((a, b) => Math.abs(a - value) - Math.abs(b - value));
-  return Math.abs(nearest - value) <= reach ? nearest : Math.round(value);
-}
-
 /** Turns drags and keys into a cell, a margin and a spacing. The library says which cells those make. */
 export class GridTool extends SheetTool {
   hint =
-    "Drag a box around any one frame, or drag a line. Arrows change the cell; with Shift the margin, with Alt the spacing.";
+    "Drag a box around any one frame, or a line; Alt stops it snapping. Art in red is in no cell. Arrows change the cell; with Shift the margin, with Alt the spacing.";
 
   /** @type {Grid | null} */
   #dragged = null;
@@ -35,6 +27,34 @@ export class GridTool extends SheetTool {
 
   /** @type {Rect | null} */
   #drawn = null;
+
+  /** @type {{of: string, profiles: Profile[]} | null} */
+  #measured = null;
+
+  /** Of the part of the sheet that is cut. None until its picture has loaded. */
+  get #profiles() {
+    const { sheet, cut } = this.view;
+    const image = sheet && picture(sheet.picture);
+    if (!image) return null;
+    const of = `${sheet.picture} ${cut.area}`;
+    if (this.#measured?.of !== of) {
+      const [x, y, w, h] = cut.area;
+      const context = new OffscreenCanvas(w, h).getContext("2d", { willReadFrequently: true });
+      if (!context) return null;
+      context.drawImage(image, -x, -y);
+      this.#measured = { of, profiles: profilesOf(context.getImageData(0, 0, w, h)) };
+    }
+    return this.#measured.profiles;
+  }
+
+  /** @param {Cut} cut */
+  #artOutside({ area, cells, grid }) {
+    const isCovered = cells.reduce((sum, cell) => sum + cell[2] * cell[3], 0) >= area[2] * area[3];
+    const profiles = cells.length && !isCovered && this.#profiles;
+    if (!profiles) return [];
+    const inArea = cells.map((cell) => moved(cell, [-area[0], -area[1]]));
+    return artOutside(inArea, grid.spacing, profiles).map((strip) => moved(strip, [area[0], area[1]]));
+  }
 
   /**
    * They are on the middles of edges, since a box around a frame starts at a corner.
@@ -64,6 +84,7 @@ export class GridTool extends SheetTool {
     );
     this.sheet.paint(pen);
     pen.shadeAround(this.sheet.bounds, cut.cells);
+    pen.fill(this.#artOutside(cut), `${colours.fault}b0`);
     pen.outline(cut.cells, cut.fault ? colours.fault : colours.cell);
     if (cut.region) pen.outline([cut.region], colours.region, 2);
     if (!this.#dragged) this.paintNumbers(pen, cut.cells);
@@ -86,7 +107,8 @@ export class GridTool extends SheetTool {
       if (!this.#dragged) return;
       this.#tried = tried;
       const facts = `Cell ${grid.cell.join("x")}, margin ${grid.margin}, spacing ${grid.spacing}: ${plural(tried.cells.length, "cell")}`;
-      setText(element("hint"), tried.fault?.message ?? facts);
+      const lost = this.#artOutside(tried).length ? ". The art in red is in no cell." : "";
+      setText(element("hint"), tried.fault?.message ?? facts + lost);
     }, "try");
   }
 
@@ -111,7 +133,7 @@ export class GridTool extends SheetTool {
    * @param {Pointer} pointer
    */
   #gripOfLines({ at, reach }) {
-    const { area, cells, grid, snaps } = this.view.cut;
+    const { area, cells, grid } = this.view.cut;
     const isOnEnd = (/** @type {Rect} */ cell, /** @type {number} */ i) =>
       Math.abs(at[i] - cell[i] - cell[i + 2]) <= Math.min(reach, cell[i + 2] / 5);
     const ends = [0, 1].map((i) => cells.find((cell) => isOnEnd(cell, i)));
@@ -126,25 +148,23 @@ export class GridTool extends SheetTool {
     return this.#gripFor(resizeCursor(isHeld), "Drag to change the cell.", (to) => ({
       cell: pair((i) => {
         const side = (to.at[i] - area[i] - grid.margin[i] - before[i] * grid.spacing[i]) / (before[i] + 1);
-        return isHeld[i] ? Math.max(1, snapped(side, snaps[i], to.reach / 2 / (before[i] + 1))) : grid.cell[i];
+        if (!isHeld[i] || !this.#profiles) return grid.cell[i];
+        const axis = { cell: side, margin: grid.margin[i], spacing: grid.spacing[i] };
+        return snappedSide(axis, this.#profiles[i], to.alt ? 0 : to.reach / 2 / (before[i] + 1));
       }),
     }));
   }
 
   /**
-   * A box around one frame gives the cell, and a margin that puts a cell there.
+   * A box around one frame gives the whole grid, whatever it was before.
    * @param {Pointer} from
    */
   #gripOfBox(from) {
-    const { area, grid, snaps } = this.view.cut;
-    return this.#gripFor("crosshair", undefined, ({ at, reach }) => {
-      const box = (this.#drawn = clipped(between(from.at, at), area));
-      const cell = pair((i) => snapped(box[i + 2], snaps[i], reach));
-      const margin = pair((i) => {
-        const pitch = cell[i] + grid.spacing[i];
-        return snapped((box[i] - area[i]) % pitch, [0, grid.margin[i], pitch], reach) % pitch;
-      });
-      return { cell, margin };
+    const { area } = this.view.cut;
+    return this.#gripFor("crosshair", undefined, ({ at, pixel, alt }) => {
+      this.#drawn = clipped(between(from.at, at), area);
+      const box = moved(this.#drawn, [-area[0], -area[1]]);
+      return this.#profiles ? gridOfBox(box, this.#profiles, alt ? 0 : Math.max(1, pixel)) : {};
     });
   }
 
@@ -175,7 +195,7 @@ export class GridTool extends SheetTool {
     const along = Number(lines.cursor === resizeCursor([1, 0]));
     const move = (/** @type {Pointer} */ to) => {
       const [aside, across] = [along, 1 - along].map((i) => Math.abs(to.at[i] - at[i]));
-      (this.#drawn || aside > Math.max(3 * reach, across / 3) ? box : lines).move?.(to);
+      (this.#drawn || aside > Math.max(1.5 * reach, across / 3) ? box : lines).move?.(to);
     };
     return { ...lines, move };
   }

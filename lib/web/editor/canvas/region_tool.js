@@ -20,7 +20,8 @@ export class RegionTool extends SheetTool {
     pen.shadeAround(this.sheet.bounds, [region]);
     if (!this.#dragged) pen.outline(cells, colours.cell);
     pen.outline([region], colours.region, 2);
-    for (const corner of cornersOf(region)) pen.handle(corner, colours.region);
+    const ofSheet = cornersOf(this.sheet.bounds).map(String);
+    for (const corner of cornersOf(region)) if (!ofSheet.includes(String(corner))) pen.handle(corner, colours.region);
   }
 
   cancel() {
@@ -43,7 +44,9 @@ export class RegionTool extends SheetTool {
     const { bounds } = this.sheet;
     const { area, region } = this.view.cut;
     const held = holdOf(area, pointer, bounds);
-    const hold = region || held?.cursor !== "move" ? held : null;
+    // A drag from the sheet's own corner or edge draws a box, even if the region reaches there.
+    const isOnSheetEdge = held?.cursor !== "move" && held?.cursor === holdOf(bounds, pointer)?.cursor;
+    const hold = region && !isOnSheetEdge ? held : null;
     return {
       cursor: hold?.cursor ?? "crosshair",
       move: ({ at }) => (this.#dragged = hold?.dragged(at) ?? clipped(between(pointer.at, at), bounds)),
