@@ -19,7 +19,8 @@ TEST(Job, EveryDeviceFormatSharesOneConversion) {
                 workers);
         for (const Format& format : formats()) {
             Exported exported;
-            if (format.for_device) run_format(format, job, exported);
+            // CircuitPython's sheet has a palette of its own, and none of the layout's bytes.
+            if (format.for_device && format.name != "circuitpython") run_format(format, job, exported);
         }
         EXPECT_GT(flash_bytes(job.sprite(), job.device()), 0);
         EXPECT_EQ(clip.made, 40) << layout;

@@ -470,7 +470,9 @@ TEST(CheckOnDemand, EachRuleOfTheScreenAddsOnePass) {
     const QaOptions options{.one_bit = true, .screen = CountedClip::size};
     const DeviceOptions device{.ink = Ink::light, .threshold = 128};
     const std::vector<std::string> found = found_in(looping(clip.frames()), options, device);
-    EXPECT_LE(clip.decoded(), 3 * CountedClip::length + 60);
+    // Telling a figure from other art takes a sample of a million pixels.
+    constexpr int sample = (1 << 20) / (128 * 128);
+    EXPECT_LE(clip.decoded(), 3 * CountedClip::length + 60 + sample);
     EXPECT_LE(clip.most_alive(), CountedClip::length / 4);
     EXPECT_EQ(found, found_in(looping(clip.frames().held(workers)), options, device));
 }
