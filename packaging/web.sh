@@ -10,7 +10,7 @@ make_package() {
 }
 
 test_package() {
-    install_packages chromium
+    install_packages chromium unzip
     install_from_npm tests
-    CELMILL_PACKAGE=$PWD/build/package/celmill-$version-web run_pytest -n 0 tests/platforms/test_web.py "$@"
+    CELMILL_PACKAGE=$PWD/build/package/celmill-$version-web run_pytest -n 0 tests/platforms/test_web*.py "$@"
 }

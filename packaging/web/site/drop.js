@@ -1,6 +1,7 @@
 // Gets files from a drop, a paste or a chooser.
 /** @import { Files } from "./project.js" */
 import { create } from "../../../lib/web/shared/dom.js";
+import { freePath } from "./project.js";
 
 /**
  * These hold no art, and can be huge. Every other file is kept, since an engine's data may be in any folder.
@@ -21,7 +22,7 @@ async function collect(entry, files) {
     const file = await new Promise((resolve, reject) =>
       /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject),
     );
-    files.set(entry.fullPath.slice(1), file);
+    files.set(freePath(entry.fullPath.slice(1), files), file);
     return;
   }
   const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
@@ -54,7 +55,10 @@ function byPath(chosen) {
     (file) =>
       !foldersOf(file).some(({ name, parent }) => isPassedOver(name, (other) => folders.has(`${parent}/${other}`))),
   );
-  return new Map(wanted.map((file) => [file.webkitRelativePath || file.name, file]));
+  /** @type {Files} */
+  const files = new Map();
+  for (const file of wanted) files.set(freePath(file.webkitRelativePath || file.name, files), file);
+  return files;
 }
 
 /** @param {DataTransfer} transfer it is emptied when its event ends, so it is read before any wait */

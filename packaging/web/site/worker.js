@@ -2,6 +2,7 @@
 /** @import { Module } from "../wasm/celmill.js" */
 /** @import { Files, Project } from "./project.js" */
 import load from "../wasm/celmill.js";
+import { projectFile } from "./project.js";
 import { zip } from "./zip.js";
 
 /** @type {Module} */
@@ -20,6 +21,19 @@ const progressOf = (what) => (/** @type {number} */ done, /** @type {number} */ 
   postMessage({ progress: { what, done, total } });
 };
 
+/** @type {Map<string, number>} of each file's content. A page on plain http has no `crypto.subtle`, so it is FNV-1a */
+const digests = new Map();
+
+/** @param {Uint8Array} bytes */
+function digestOf(bytes) {
+  let digest = 0x811c9dc5;
+  for (let i = 0; i < bytes.length; i++) digest = Math.imul(digest ^ bytes[i], 0x01000193);
+  return digest;
+}
+
+/** @type {Uint8Array | null} */
+let projectBytes = null;
+
 /** @param {Files} files */
 async function add(files) {
   let done = 0;
@@ -30,7 +44,22 @@ async function add(files) {
     });
     const fault = library.addFile(path, new Uint8Array(bytes));
     if (fault) throw new Refused(fault);
+    digests.set(path, digestOf(new Uint8Array(bytes)));
+    if (path === projectFile) projectBytes = new Uint8Array(bytes);
   }
+}
+
+/**
+ * Answers a request to merge as if the project file said `theirs`.
+ * @param {string} base
+ * @param {string} draft
+ * @param {string} theirs
+ */
+function merge(base, draft, theirs) {
+  library.addFile(projectFile, new TextEncoder().encode(theirs));
+  const answer = library.answer(JSON.stringify({ ask: "merge", base, draft }), () => {});
+  projectBytes ? library.addFile(projectFile, projectBytes) : library.removeFile(projectFile);
+  return answer;
 }
 
 /**
@@ -47,7 +76,7 @@ async function open(compiled, { folder, files, art }) {
   library.startIn(folder);
   await add(files);
   // A project file may name its own art, or leave that to the command line.
-  const fault = files.has("celmill.json") ? library.openArt("") : null;
+  const fault = files.has(projectFile) ? library.openArt("") : null;
   const lastFault = fault === "" ? "" : library.openArt(art);
   if (lastFault) throw new Refused(fault ?? lastFault);
 }
@@ -69,6 +98,8 @@ export const jobs = {
   open,
   add,
   archive,
+  merge,
+  digests: (/** @type {string[]} */ paths) => Object.fromEntries(paths.map((path) => [path, digests.get(path) ?? 0])),
   answer: (/** @type {string} */ request) => library.answer(request, progressOf("Building")),
 };
 
