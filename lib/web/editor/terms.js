@@ -15,7 +15,7 @@ const phrases = [
   [/write the guess down with 'celmill init', /g, ""],
   [/; 'celmill timeline[^;]*/g, ""],
   [/run celmill again/g, "try again"],
-  [/allow this rule( for it)?/g, "name this rule in --allow"],
+  [/allow this rule( for it)?/g, "add this rule to --allow"],
   [/ -o\b/g, " --out"],
   [/("[^"]+"), on line \d+ of ([^,;]+),?/g, "$1 in $2"],
 ];
@@ -74,12 +74,14 @@ function isValue(key, word) {
 /**
  * @param {string} key
  * @param {string} value may be empty
+ * @param {boolean} isFileNamed whether the text has said where keys go
  */
-function named(key, value) {
+function named(key, value, isFileNamed) {
   const [buttons, fields] = [fieldsOf(`${key} ${value}`), fieldsOf(key)];
   if (buttons.length) return link(labelOf(buttons[0]), buttons);
   if (fields.length) return link(labelOf(fields[0]) + (value && `: ${value}`), fields);
-  return `"${key}"${value && `: ${/^\d+$/.test(value) ? value : `"${value}"`}`} in celmill.json`;
+  const json = /^\d+$/.test(value) ? value : `"${value}"`;
+  return `"${key}"${value && `: ${json}`}${isFileNamed ? "" : " in celmill.json"}`;
 }
 
 /**
@@ -89,6 +91,7 @@ function named(key, value) {
  */
 export function inOwnTerms(said) {
   const text = phrases.reduce((text, [phrase, words]) => text.replace(phrase, words), said);
+  /** @type {(Node | string)[]} */
   const parts = [];
   let end = 0;
   for (const { 0: whole, 1: path, 2: key, 3: word = "", index } of text.matchAll(mention)) {
@@ -96,8 +99,9 @@ export function inOwnTerms(said) {
     const value = isSetting && isValue(key, word) ? word : "";
     const last = path?.split(".").at(-1) ?? "";
     const tab = key?.endsWith("-tab") && document.getElementById(key);
-    let part = isSetting ? named(key, value) : whole;
-    if (path) part = named(fieldsOf(last).length ? last : path, "");
+    const isFileNamed = parts.some((each) => String(each).endsWith(" in celmill.json"));
+    let part = isSetting ? named(key, value, isFileNamed) : whole;
+    if (path) part = named(fieldsOf(last).length ? last : path, "", false);
     if (tab) part = link(`the ${tab.textContent} tab`, [tab]);
     parts.push(text.slice(end, index), part);
     end = index + whole.length + (value ? 1 + value.length : 0);

@@ -95,7 +95,7 @@ export function devicePanel(editor, reviews, output) {
   });
   const slider = form.input(
     { type: "range", min: "0", max: "255", ariaLabel: "Threshold slider" },
-    ({ built }) => (isForAll && editor.list.values.threshold) || built?.threshold,
+    ({ built }) => (isForAll && /^\d+$/.exec(editor.list.values.threshold ?? "")?.[0]) || built?.threshold,
     (value, gesture) =>
       editor.set(
         ({ name }) => (isForAll ? [] : [name]),
