@@ -86,7 +86,7 @@ a ArrowDown ArrowDown Shift+ArrowRight Shift+ArrowRight Enter
 w a l k Tab 1 0 Tab p Escape t ArrowRight Shift+ArrowLeft ArrowUp ArrowUp
 e s t e p Escape p ArrowDown i
 Shift+ArrowLeft Shift+ArrowUp Shift+ArrowUp f {"Tab " * 11} h i t Escape
-d f Tab Tab Tab Space c Control+s
+d f Tab Tab Tab Tab Tab Space c Control+s
 """
 BY_KEYBOARD: list[Step] = [("press", *line.split()) for line in KEYS.strip().splitlines()]
 
