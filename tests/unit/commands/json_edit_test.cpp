@@ -40,9 +40,9 @@ public:
         if (json.empty() || pick(8) == 0) return add_member(json, new_key(), value(2));
         const auto member = std::next(json.begin(), static_cast<std::ptrdiff_t>(at));
         if (member->is_structured() && pick(4) > 0) return edit(*member);
-        const std::string key = member.key();
-        const Json old = *member;
         const std::size_t way = pick(4);
+        const std::string key = way == 3 ? new_key() : member.key();
+        Json old = std::move(*member);
         if (way == 0) {
             const bool is_short_form = old.is_array() && !old.empty() && old[0].is_string();
             uprooted = uprooted || (old.is_structured() && !is_short_form);
@@ -50,7 +50,7 @@ public:
             return;
         }
         json.erase(member);
-        if (way > 1) add_member(json, way == 2 ? key : new_key(), old);
+        if (way > 1) add_member(json, key, std::move(old));
         if (way != 2) uprooted = true;
     }
 
@@ -228,10 +228,14 @@ TEST(JsonContent, RandomEditsSayWhatIsWantedAndKeepEachCommentWithItsItem) {
             ASSERT_EQ(parse_json(text), file.content) << text;
             for (const auto& [words, mark, side] : file.comments) {
                 const std::size_t at = text.find(words);
-                if (file.removed.contains(mark) && !file.uprooted) ASSERT_EQ(at, std::string::npos) << words << text;
+                if (file.removed.contains(mark) && !file.uprooted) {
+                    ASSERT_EQ(at, std::string::npos) << words << text;
+                }
                 if (file.removed.contains(mark)) continue;
                 ASSERT_TRUE(at != std::string::npos && at == text.rfind(words)) << words << " once in\n" << text;
-                if (side != 0 && !file.uprooted) ASSERT_EQ(mark_beside(text, at, side < 0), mark) << words << text;
+                if (side != 0 && !file.uprooted) {
+                    ASSERT_EQ(mark_beside(text, at, side < 0), mark) << words << text;
+                }
             }
         }
     }
