@@ -123,8 +123,14 @@ def test_a_dragged_box_replaces_the_whole_grid_and_alt_keeps_it_as_drawn():
     assert unmarked == [0, 128, 128] and marked[0] > 1.5 * max(marked[1:])
 
 
-def test_a_region_is_drawn_from_the_sheets_corner_or_edge():
+def test_a_region_is_drawn_from_the_sheets_corner_or_edge_and_shows_under_rectangles():
     drags = [([0, 0], [16, 8]), ([0, 0], [24, 16]), ([32, 8], [16, 16]), ([16, 16], [8, 24])]
-    steps = [step for drag in drags for step in [("drag", *drag), ("value", "Region")]]
-    regions = sections_after(sheet(blobs(12), 4), {"cell": "8x8"}, ("button", "Draw"), *steps)
-    assert regions == ["0,0,16,8", "0,0,24,16", "16,8,16,8", "8,8,24,16"]
+    *regions, under_rectangles, cleared = sections_after(
+        sheet(blobs(12), 4),
+        {"cell": "8x8"},
+        ("button", "Draw"),
+        *[step for drag in drags for step in [("drag", *drag), ("value", "Region")]],
+        *[("button", "Rectangles"), ("value", "Region"), ("fill", "Region", ""), "saved"],
+    )
+    assert regions == ["0,0,16,8", "0,0,24,16", "16,8,16,8", "8,8,24,16"] and under_rectangles == regions[-1]
+    assert cleared == {"rects": [[x, y, 8, 8] for y in (8, 16) for x in (8, 16, 24)]}

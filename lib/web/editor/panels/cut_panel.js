@@ -218,7 +218,10 @@ export function cutPanel(editor, tools, question) {
     ...gridLines(form),
     form.when((view) => isSheet(view) && isCut("islands", "rects")(view), rectControls(form, tools.rectEdits)),
     form.when(isCut("series"), line("Cell", form.setting("cell"))),
-    form.when((view) => isSheet(view) && !isCut("rects")(view), line("Region", fieldFor("region", region), drawRegion)),
+    form.when(
+      (view) => isSheet(view) && (view.cut.region || !isCut("rects")(view)),
+      line("Region", fieldFor("region", region), form.when(isCut("grid", "whole", "islands"), drawRegion)),
+    ),
     line("Kind", kind),
     form.when(isFont, line("Characters", form.setting("chars"))),
     form.when(isFont, create("label", {}, form.setting("proportional"), "Each glyph has its own width")),
