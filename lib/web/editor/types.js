@@ -13,7 +13,10 @@
  * @property {string} id tells this project from any other
  * @property {Record<string, {help: string, value: string, is_flag: boolean, choices: string[]}>} settings
  * @property {{name: string, summary: string}[]} formats
+ * @property {Library[]} libraries
  */
+
+/** @typedef {{name: string, format: string, layout: string}} Library the layout is empty for an engine */
 
 /** @typedef {{version: string, text: string}} Saved the version is empty while there is no file */
 /** @typedef {{name: string, file: string, key: string, doubtful: boolean, findings: SpriteFinding[]}} Item */
@@ -113,7 +116,7 @@
  * @property {[Based, Saved & Drafted & {conflicts: string[]}]} merge
  * @property {[Drafted & {version: string}, Saved]} save
  * @property {[Drafted, BuildResult]} build
- * @property {[Drafted & {sprite: string, format: "header" | "pixels"}, {text: string}]} code
+ * @property {[Drafted & {sprite: string, format: "header" | "pixels", library: string}, {text: string}]} code
  */
 
 export {};

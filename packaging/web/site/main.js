@@ -73,6 +73,6 @@ editor.listen(() => {
 });
 setBanner(
   "sample",
-  "celmill turns pictures, GIFs and sprite sheets into C arrays for small screens and atlases for game engines. " +
-    "Drop yours on this sample, choose your library, and copy or download. Nothing leaves this browser.",
+  "celmill turns pictures and GIFs into C arrays for small screens, and atlases for games. " +
+    "Drop yours here and choose your library: nothing leaves this browser.",
 );
