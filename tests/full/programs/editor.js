@@ -42,6 +42,7 @@ export default async function drive(page, steps) {
     back: () => page.goBack(),
     click: (selector) => visible(selector).first().click(),
     button: (name) => page.getByRole("button", { name, exact: true }).click(),
+    twice: (selector) => visible(selector).first().dblclick({ delay: 60 }),
     hover: (selector) => visible(selector).first().hover(),
     fill: (label, text) =>
       visible(`[aria-label="${label}"]`)
@@ -57,6 +58,15 @@ export default async function drive(page, steps) {
     pull: async (selector, across) => {
       const { x, y, width, height } = await visible(selector).first().boundingBox();
       await dragBetween([x + width / 2, y + height / 2], [x + width / 2 + across, y + height / 2]);
+    },
+    // The steps are all taken before the library gives an answer.
+    hastily: async (...hasty) => {
+      await page.evaluate(async () => {
+        const { editor } = await import("./main.js");
+        editor.queue.add(() => new Promise((done) => (window.resume = done)));
+      });
+      for (const [action, ...values] of hasty) await acts[action](...values);
+      await page.evaluate(() => window.resume());
     },
     until: (selector, text) => page.waitForSelector(`${selector}:has-text(${JSON.stringify(text)})`),
     checked: () => page.waitForSelector("#count:not(:has-text('checking'))", { state: "attached", timeout: 0 }),
@@ -87,6 +97,13 @@ export default async function drive(page, steps) {
         point,
       ),
     clipboard: () => page.evaluate(() => navigator.clipboard.readText()),
+    // What the page makes of the library's words, with each link in brackets.
+    worded: (texts) =>
+      page.evaluate(async (all) => {
+        const { inOwnTerms } = await import("./terms.js");
+        const marked = (part) => (typeof part === "string" ? part : `[${part.textContent}]`);
+        return all.map((text) => inOwnTerms(text).map(marked).join(""));
+      }, texts),
     dialogs: () => dialogs,
     // For each entry of the chosen animation: when it starts, and its frame in colour and on the device.
     played: () =>
