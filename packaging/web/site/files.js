@@ -65,6 +65,8 @@ class FileList {
     if (!this.isOpen) this.#search.value = "";
     update();
     if (!this.isOpen) this.#dialog.showModal();
+    // The button that had the focus may be gone.
+    this.#search.focus();
   }
 }
 
@@ -117,14 +119,15 @@ export function manageFiles(editor, workspace, progress) {
     });
   }
 
-  /** For a job. A picture may turn out to be damaged only when it is built. */
+  /** Some pictures turn out to be damaged only when they are built. */
+  function damaged() {
+    const errors = (editor.lastBuild?.findings ?? []).filter(({ rule }) => rule === "bad-image");
+    return new Map(errors.map(({ file, message }) => [file, message]));
+  }
+
+  /** For a job. */
   async function showList() {
-    const { files } = workspace.library.project;
-    const errors = (editor.lastBuild?.findings ?? []).filter(
-      ({ rule, file }) => rule === "bad-image" && files.has(file),
-    );
-    const damaged = new Map(errors.map(({ file, message }) => [file, message]));
-    list.show([...files.keys()], new Map([...damaged, ...(await workspace.unused())]));
+    list.show([...workspace.library.project.files.keys()], new Map([...damaged(), ...(await workspace.unused())]));
   }
 
   const openList = () => editor.queue.add(showList);
@@ -219,13 +222,9 @@ export function manageFiles(editor, workspace, progress) {
     setBanner("unstored", workspace.isStored || !editor.draft.isChanged ? "" : unstored);
     if (editor.lastBuild === lastBuild) return;
     lastBuild = editor.lastBuild;
-    const { files } = workspace.library.project;
-    const errors = (editor.lastBuild?.findings ?? []).filter(({ severity }) => severity === "error");
-    const paths = [...new Set(errors.map(({ file }) => file))].filter(
-      (path) => files.has(path) && path !== projectFile,
-    );
+    const paths = [...damaged().keys()];
     const [named, them] = paths.length === 1 ? [paths[0], "it"] : [plural(paths.length, "file"), "them"];
-    offer("failed", paths.length ? `${named} cannot be built.` : "", { [`Remove ${them}`]: () => remove(paths) });
+    offer("failed", paths.length ? `${named} cannot be read.` : "", { [`Remove ${them}`]: () => remove(paths) });
   });
   element("undo").before(
     create(
