@@ -132,7 +132,7 @@ def test_unsaved_changes_come_back_with_their_own_art() -> None:
         const ofSamples = await text("#banners");
         await drop("art");
         return [ofSamples, await text("#banners")];""")
-    assert ("unsaved" in of_samples, "unsaved" in of_art) == (False, True)
+    assert ("are back" in of_samples, "are back" in of_art) == (False, True)
 
 
 def test_a_faulty_drop_is_told_and_leaves_the_open_art() -> None:
