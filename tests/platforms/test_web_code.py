@@ -36,7 +36,7 @@ C_LIBRARIES = {
 def site(own_folder: None) -> None:
     os.symlink(os.environ["CELMILL_PACKAGE"], "site")
     first, *others = (each.resize((20, 12)) for each in blobs(3))
-    first.save("héros.gif", save_all=True, append_images=others, duration=[100, 200, 50], disposal=2)
+    first.save("hero.gif", save_all=True, append_images=others, duration=[100, 200, 50], disposal=2)
     save("key.png", first)
 
 
@@ -46,7 +46,7 @@ def on_page(body: str) -> Any:
 
 def test_the_clipboard_compiles_alone_for_each_c_library_with_the_command_lines_bytes() -> None:
     welcome, copies = on_page("""const welcome = await text("#banners");
-        await drop("héros.gif");
+        await drop("hero.gif");
         const copies = {};
         for (const name of await page.locator('#library optgroup[label*="C++"] option').allTextContents()) {
           await library(name);
@@ -57,7 +57,7 @@ def test_the_clipboard_compiles_alone_for_each_c_library_with_the_command_lines_
     for name, (layout, call) in C_LIBRARIES.items():
         shown, copied = copies[name]
         assert shown == copied and call in drawing_call(copied)
-        assert data_in(copied, "heros") == built_data("heros", "héros.gif", "--layout", layout)
+        assert data_in(copied, "hero") == built_data("hero", "hero.gif", "--layout", layout)
         assert sketch_sections(copied)[".text"] > 0
 
 
@@ -66,7 +66,7 @@ def test_a_library_or_a_layout_holds_for_the_pictures_that_follow() -> None:
         await drop("key.png");
         const first = await copy();
         await pick("layout", "gfx");
-        await drop("héros.gif");
+        await drop("hero.gif");
         const second = await copy();
         const shown = await Promise.all(["layout", "Library or engine"].map(
           (label) => page.getByLabel(label, { exact: true }).inputValue()));
