@@ -65,6 +65,35 @@ def test_numbered_pictures_of_other_sizes_are_told_how_to_be_parted():
     assert "size-mismatch" not in celmill("check art --series off").rules
 
 
+@pytest.mark.parametrize(("name", "severity"), [("tree", "note"), ("walk", "warning")])
+def test_numbered_props_may_have_gaps_and_other_sizes(name, severity):
+    for number, size in [(1, (8, 8)), (2, (20, 12)), (4, (12, 30))]:
+        save(f"art/{name}_{number}.png", blob(number, size))
+    found = as_json("check art --series on")["findings"]
+    assert {each["rule"]: each["severity"] for each in found} == {"frame-gap": severity, "size-mismatch": severity}
+
+
+def test_a_palette_does_not_blink():
+    colours = [Image.new("RGBA", (8, 8), colour) for colour in (RED, WHITE, BLUE, WHITE, WHITE)]
+    assert "blank-frame" not in dict(findings(colours, "--kind animation"))
+
+
+def test_a_figure_that_bounces_is_at_most_a_note():
+    frames = [defects.shifted(frame, 0, dy) for frame, dy in zip(walker(), (-5, -7, -3, 3))]
+    frames[3].paste(RED, (3, 11, 13, 15))
+    save_series("art/run", frames)
+    celmill("check art --strict")
+
+
+def test_a_speck_near_its_own_colour_in_an_attack_is_a_note():
+    frames = walker()
+    frames[2].putpixel((21, 12), frames[2].getpixel((11, 12)))
+    for name in ("attack", "walk"):
+        save_series(f"art/{name}", frames)
+    found = [each for each in as_json("check art")["findings"] if each["rule"] == "stray-pixel"]
+    assert {each["sprite"]: each["severity"] for each in found} == {"attack": "note", "walk": "warning"}
+
+
 def test_loop_seam_is_for_loops():
     assert findings([*walker(), walker()[0]]) == [("loop-seam", 6)]
     assert findings([], "--mode once") == []

@@ -225,6 +225,36 @@ def test_art_that_is_kept_elsewhere_and_a_region_just_over_the_edge_are_notes(he
     assert [each["severity"] for each in findings() if each["rule"] == rule] == ["note"]
 
 
+def test_a_sheet_that_lost_its_sprites_is_one_finding_for_all_clips():
+    unity_picture("cat", sheet(blobs(4)), [(8 * i, 0, 8, 8, 0.5, 0.5) for i in range(4)])
+    for name, lost in [("idle", 7), ("run", 8), ("walk", 9)]:
+        unity_clip(name, "cat", [100, lost, 101, 102])
+    assert [each["message"] for each in warned()] == ["'idle' and 2 other clips cannot find a sprite of Assets/cat.png"]
+    assert played(inspect()["Assets/cat"])["walk"] == [0, 1, 2]
+
+
+def test_a_picture_whose_meta_remains_is_kept_elsewhere():
+    for name in ("cat", "dog"):
+        unity_picture(name, sheet(blobs(2)), [(8 * i, 0, 8, 8, 0.5, 0.5) for i in range(2)])
+        unity_clip(name, name, [100, 101])
+    Path("art/Assets/dog.png").unlink()
+    assert [each["severity"] for each in findings() if each["rule"] == "missing-frame"] == ["note"]
+
+
+def test_a_path_in_another_case_is_read_with_one_note(hero):
+    scene("hero.tscn", {"Body": {"walk": cells(0, 1, picture="Hero.png"), "run": cells(2, 3, picture="Hero.png")}})
+    assert played(inspect()["hero"]) == {"walk": [0, 1], "run": [2, 3]}
+    ((severity, message),) = [(each["severity"], each["message"]) for each in findings()]
+    assert severity == "note" and "Hero.png, which differs in case" in message
+
+
+def test_art_that_no_clip_plays_gets_at_most_a_note(hero):
+    scene("hero.tscn", {"Body": {"walk": cells(0, 1, 2, 3)}})
+    save_series("art/orc_walk", [*blobs(2), Image.new("RGBA", (8, 8)), *blobs(2)])
+    assert [(each["rule"], each["severity"]) for each in findings()] == [("blank-frame", "note")]
+    assert [each["rule"] for each in warned("--engine off --sprite orc_walk")] == ["blank-frame"]
+
+
 @pytest.mark.parametrize("is_played", [True, False])
 def test_a_grid_through_the_figures_is_stale_if_a_clip_plays_it(is_played):
     unity_picture("cat", sheet(blobs(5, (16, 16))), [(20 * i, 0, 20, 16, 0.5, 0.5) for i in range(4)])

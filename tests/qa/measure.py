@@ -76,6 +76,10 @@ def shipped(project):
     for each in warnings:
         if each["rule"] in ("missing-frame", "stale-slice") and each["animation"] and each not in placed:
             broken[f"{each['sprite'] or each['file']}: {each['animation']}"].add(each["rule"])
+        # One finding stands for all the clips that lack the same thing, and each of them counts.
+        others = re.search(r" and (\d+) other clips? cannot find", each["message"])
+        for other in range(int(others[1]) if others else 0):
+            broken[f"{each['message']}: {other}"].add(each["rule"])
     return animations + [Shipped(name, True, rules) for name, rules in broken.items()], warnings
 
 
@@ -222,12 +226,13 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("what", choices=["shipped", "planted"])
     parser.add_argument("part", choices=["tune", "aside"])
+    parser.add_argument("--note", help="take only the repositories that have this note")
     parser.add_argument("--projects", type=int, help="take a sample of this many")
     parser.add_argument("--rule", action="append", help="plant only this rule's defects")
     parser.add_argument("--keep", type=Path, help="a new folder for the warnings, or the planted art and the misses")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
-    projects = [each.project for each in repositories(options.part) if each.project]
+    projects = [each.project for each in repositories(options.part, options.note) if each.project]
     random.Random(options.seed).shuffle(projects)
     (report_shipped if options.what == "shipped" else report_planted)(projects[: options.projects], options)
 

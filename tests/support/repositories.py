@@ -15,9 +15,9 @@ from support.tool import read_table
 Repository = namedtuple("Repository", "name commit checkout project")
 
 
-def repositories(part):
+def repositories(part, note=None):
     for row in read_table(Path(__file__).with_suffix(".tsv")):
-        if row["part"] == part:
+        if row["part"] == part and note in (None, row["note"]):
             checkout = Path(os.environ["CELMILL_CHECKOUTS"], row["repo"].replace("/", "+"))
             project = (checkout / (row["folder"] or "")).resolve() if row["engine"] else None
             yield Repository(row["repo"], row["commit"], checkout, project)

@@ -91,7 +91,14 @@ void ArtChecker::load_siblings(std::span<const std::string> names) {
     });
 }
 
-Diagnostics ArtChecker::compare(const SiblingSource& siblings) {
+void ArtChecker::compare(Diagnostics& diagnostics, const SiblingSource& siblings) {
+    // Numbered props need no order and no one size.
+    for (Diagnostic& each : diagnostics) {
+        const auto slot = slots_.find(each.sprite);
+        if ((each.rule == Rule::frame_gap || each.rule == Rule::size_mismatch) && slot != slots_.end() &&
+            slot->second.is_checked && !slot->second.summary->is_animated)
+            each.severity = Severity::note;
+    }
     std::vector<std::string> undecided;
     for (const auto& [name, slot] : slots_) {
         if (slot.summary && depends_on_siblings(*slot.summary)) undecided.push_back(name);
@@ -108,7 +115,7 @@ Diagnostics ArtChecker::compare(const SiblingSource& siblings) {
     for (auto& [name, slot] : slots_) summaries.push_back(std::move(slot.summary).value_or(SpriteSummary{name}));
     Diagnostics slips = find_export_slips(summaries);
     std::erase_if(slips, [&](const Diagnostic& slip) { return !slots_.at(slip.sprite).is_checked; });
-    return project_.filtered(std::move(slips));
+    append(diagnostics, project_.filtered(std::move(slips)));
 }
 
 }  // namespace celmill

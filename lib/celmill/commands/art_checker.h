@@ -29,9 +29,10 @@ public:
     /// The findings that need no other sprite. Call it once for each planned sprite, from any thread.
     Diagnostics check(const Sprite& sprite, const Settings& settings);
 
-    /// The rest, without the allowed ones. If only some sprites were asked for, it gets the siblings that matter
+    /// Adds the rest, without the allowed ones, and makes notes of the faults of a series that is no animation.
+    /// If only some sprites were asked for, it gets the siblings that matter
     /// from `siblings`, or else loads them.
-    Diagnostics compare(const SiblingSource& siblings = {});
+    void compare(Diagnostics& diagnostics, const SiblingSource& siblings = {});
 
 private:
     struct Slot {

@@ -138,7 +138,7 @@ CheckReport check_project(const Project& project, Workers& workers, const Baseli
                             checker.check(sprite, settings), sprite.animations, sprite.origin.stated_at,
                             has_baseline ? frame_digests(sprite, workers) : std::vector<std::uint64_t>()};
     });
-    append(art.diagnostics, checker.compare());
+    checker.compare(art.diagnostics);
     CheckReport report{.strict = project.settings().strict};
     for (Diagnostic& diagnostic : as_findings(std::move(art.diagnostics))) {
         const auto result =
@@ -181,7 +181,7 @@ std::vector<PreviewItem> load_preview_items(const Project& project, PlannedArt& 
         return PreviewItem{std::move(sprite), settings.qa, device_as_written(settings), std::move(findings),
                            settings.allow};
     });
-    append(art.diagnostics, checker.compare(siblings));
+    checker.compare(art.diagnostics, siblings);
     for (Diagnostic& diagnostic : as_findings(art.diagnostics)) {
         const auto item =
             std::ranges::lower_bound(items, diagnostic.sprite, {},

@@ -35,28 +35,62 @@ std::string and_more(std::size_t all) {
     return all > 1 ? fmt::format(" (and {} more)", all - 1) : "";
 }
 
-/// What one clip names that is not there.
-struct ClipLosses {
+/// What a clip names that is not there, and the other clips that lack the same.
+struct Losses {
     engine::MissingFrame first;
     std::set<std::string> names;
     /// A clip with nothing left may be for art that is kept out of the repository, such as a bought pack.
     bool is_fault = false;
+    int other_clips = 0;
 };
 
-/// Whether a picture that is not there is of a kind that celmill reads, in a folder that is there.
+/// Whether a picture that is not there is of a kind that celmill reads, in a folder that is there. Unity deletes a
+/// picture's .meta with it, so one that remains is for a picture that is kept elsewhere.
 bool seems_deleted(const Path& picture, const FileSystem& files) {
-    return names_a_picture(type_by_extension(extension_of(picture))) && files.exists(picture.parent_path() / ".");
+    return names_a_picture(type_by_extension(extension_of(picture))) && files.exists(picture.parent_path() / ".") &&
+           !files.exists(Path(picture) += ".meta");
 }
 
-Diagnostic missing_frame(const ClipLosses& losses) {
-    const engine::MissingFrame& first = losses.first;
+Diagnostic missing_frame(const Losses& losses) {
+    const auto& [first, names, is_fault, other_clips] = losses;
     Diagnostic noted = note_at(first.place, Rule::missing_frame,
-                               fmt::format("{} cannot find {}{}", first.clip.empty() ? "it" : "'" + first.clip + "'",
-                                           first.what, and_more(losses.names.size())),
+                               fmt::format("{}{} cannot find {}{}", first.clip.empty() ? "it" : "'" + first.clip + "'",
+                                           other_clips > 0 ? " and " + plural(other_clips, "other clip") : "",
+                                           first.what, and_more(names.size())),
                                "restore it, or correct the animation in the engine's editor");
     noted.animation = normal_name(first.clip);
-    noted.warns_in_check = losses.is_fault;
+    noted.warns_in_check = is_fault;
     return noted;
+}
+
+/// By the file and the name of each clip.
+using ClipLosses = std::map<std::pair<std::string, std::string>, Losses>;
+
+/// One finding for all the clips that first lack the same thing.
+Diagnostics missing_frames(const ClipLosses& losses) {
+    std::map<std::pair<std::string, bool>, Losses> causes;
+    for (const auto& [clip, own] : losses) {
+        Losses& all = causes.try_emplace({own.first.what, own.is_fault}, own).first->second;
+        all.names.insert(own.names.begin(), own.names.end());
+        all.other_clips += clip != std::pair{all.first.place.file, all.first.clip};
+    }
+    Diagnostics findings;
+    for (const auto& each : causes) findings.push_back(missing_frame(each.second));
+    return findings;
+}
+
+/// The engines' editors find it on Windows and macOS, so the art is not at fault.
+Diagnostic other_case(const Place& place, const std::string& stated, const ArtFile& file) {
+    return note_at(place, Rule::missing_frame,
+                   fmt::format("{} is read for {}, which differs in case", file.path, stated),
+                   "spell them alike, or an exported game or Linux may not find it");
+}
+
+/// The file at that path, or else one whose path differs only in case.
+ArtByPath::const_iterator find_in_any_case(const ArtByPath& art, const Path& path) {
+    const auto [first, end] = art.equal_range(fold_case(path.generic_string()));
+    const auto exact = std::find_if(first, end, [&](const auto& each) { return each.second.first == path; });
+    return exact != end ? exact : first != end ? first : art.end();
 }
 
 // Cuts
@@ -479,13 +513,14 @@ std::vector<std::string> pictures_of(std::span<const EngineClip> clips) {
 
 EngineArt::EngineArt(std::vector<EngineProject> projects, std::span<const ArtFolder> folders, Inputs& inputs) {
     if (projects.empty()) return;
-    std::map<Path, const ArtFile*> art;
+    ArtByPath art;
     std::map<Path, std::string> folder_names;
     for (const ArtFolder& folder : folders) {
         const Path place = inputs.files().canonical(folder.path);
         folder_names.emplace(place, folder.name);
         for (const ArtFile& file : folder.files) {
-            if (names_a_picture(type_by_extension(file.extension))) art.emplace(place / file.name, &file);
+            if (names_a_picture(type_by_extension(file.extension)))
+                art.emplace(fold_case((place / file.name).generic_string()), std::pair{place / file.name, &file});
         }
     }
     for (EngineProject& project : projects) add_project(std::move(project), art, inputs);
@@ -500,7 +535,7 @@ EngineArt::EngineArt(std::vector<EngineProject> projects, std::span<const ArtFol
     });
 }
 
-void EngineArt::add_project(EngineProject project, const std::map<Path, const ArtFile*>& art, Inputs& inputs) {
+void EngineArt::add_project(EngineProject project, const ArtByPath& art, Inputs& inputs) {
     const Path root = inputs.files().canonical(project.root);
     const auto respell = [&](Place& place) { place.file = below(project.root, place.file).generic_string(); };
     // Until the sprites have their names, a note's `sprite` is the file that it is about.
@@ -511,9 +546,13 @@ void EngineArt::add_project(EngineProject project, const std::map<Path, const Ar
     std::map<std::string, EnginePicture*> known;
     const auto in_art = [&](auto& stated) {
         const auto [found, is_new] = known.try_emplace(stated.picture);
-        if (const auto file = is_new ? art.find(root / normal_name(stated.picture)) : art.end(); file != art.end())
-            found->second = &pictures_.try_emplace(file->second->path, EnginePicture{*file->second}).first->second;
         respell(stated.place);
+        const Path path = is_new ? root / normal_name(stated.picture) : Path();
+        if (const auto listed = find_in_any_case(art, path); listed != art.end()) {
+            const ArtFile& file = *listed->second.second;
+            found->second = &pictures_.try_emplace(file.path, EnginePicture{file}).first->second;
+            if (listed->second.first != path) report(other_case(stated.place, stated.picture, file));
+        }
         if (found->second != nullptr) stated.picture = found->second->file.path;
         return found->second;
     };
@@ -523,9 +562,9 @@ void EngineArt::add_project(EngineProject project, const std::map<Path, const Ar
     for (engine::TileGrid& tiles : project.data.tile_grids) {
         if (EnginePicture* picture = in_art(tiles); picture != nullptr && !picture->tiles) picture->tiles = tiles;
     }
-    std::map<std::pair<std::string, std::string>, ClipLosses> losses;  // by file and clip
+    ClipLosses losses;
     const auto add_loss = [&](const engine::MissingFrame& missing, bool is_fault) {
-        ClipLosses& own = losses.try_emplace({missing.place.file, missing.clip}, ClipLosses{missing}).first->second;
+        Losses& own = losses.try_emplace({missing.place.file, missing.clip}, Losses{missing}).first->second;
         own.names.insert(missing.what);
         own.is_fault |= is_fault;
     };
@@ -562,7 +601,7 @@ void EngineArt::add_project(EngineProject project, const std::map<Path, const Ar
             note_at(clip.place, Rule::partly_read,
                     fmt::format("'{}' is left out: it also plays {}, which is not among the art", clip.name, foreign)));
     }
-    for (const auto& each : losses) report(missing_frame(each.second));
+    for (Diagnostic& each : missing_frames(losses)) report(std::move(each));
 }
 
 void EngineArt::name_sprites(std::span<const FileGroup> groups, const Selection& selection) {
@@ -645,6 +684,7 @@ void EngineArt::animate(const PlanContext& context, Plans& plans) const {
     std::map<SpritePlan*, ClipPlanner> planners;
     std::map<std::string, SpritePlan*> owners;
     for (SpritePlan& plan : plans.sprites) {
+        plan.origin.is_in_engine = !empty();
         for (const PlannedPicture& picture : plan.pictures) {
             if (plan.origin.cell_from == CellFrom::atlas || find(picture.file->file()) == nullptr) continue;
             owners.emplace(picture.file->file().path, &plan);

@@ -25,6 +25,9 @@ struct EngineClipFile {
     std::vector<engine::EngineClip> clips;
 };
 
+/// Each picture with its full path, under that path in folded case.
+using ArtByPath = std::multimap<std::string, std::pair<Path, const ArtFile*>>;
+
 /// What Godot and Unity projects say of the listed art. It spells each path as the listing does. Any thread may ask.
 class EngineArt {
 public:
@@ -53,7 +56,7 @@ public:
     void animate(const PlanContext& context, Plans& plans) const;
 
 private:
-    void add_project(EngineProject project, const std::map<Path, const ArtFile*>& art, Inputs& inputs);
+    void add_project(EngineProject project, const ArtByPath& art, Inputs& inputs);
     SpritePlan plan_clips(const std::string& name, std::span<const engine::EngineClip> clips,
                           const PlanContext& context, Diagnostics& diagnostics) const;
 

@@ -330,13 +330,6 @@ void plan_apart(FileGroup& group, SeriesJudge& judge, const PlanContext& context
     plans.known_names.push_back(judge.name());
 }
 
-/// One picture of another size than all the rest is a slip. Several sizes are pictures that were each trimmed.
-bool has_one_odd_size(std::span<const PlannedPicture> pictures) {
-    std::map<Size, int> counts;
-    for (const PlannedPicture& picture : pictures) ++counts[picture.header.size];
-    return pictures.size() > 2 && counts.size() == 2 && std::min(counts.begin()->second, counts.rbegin()->second) == 1;
-}
-
 SpritePlan plan_series(const FileGroup& group, SeriesJudge& judge, std::vector<PlannedPicture> pictures,
                        const PlanContext& context, Diagnostics& diagnostics) {
     SpritePlan plan{.name = judge.name(),
@@ -356,18 +349,16 @@ SpritePlan plan_series(const FileGroup& group, SeriesJudge& judge, std::vector<P
         const EnginePicture* known = context.engine.find(picture.file);
         return known != nullptr && known->is_played;
     };
-    const bool engine_plays = std::ranges::any_of(group.pictures, is_played);
-    // In an engine's project, numbered files that no clip plays are props or variants, unless their name says
-    // otherwise.
-    const bool are_frames = context.engine.empty() || engine_plays || kind_in_name(plan.name) == SpriteKind::animation;
     Diagnostics faults;
     const std::vector<int> kept = check_numbering(members, plan.name, faults);
-    // A clip names its files, so their numbers do not matter.
-    if (engine_plays || !are_frames)
+    // A clip names its files, so their numbers do not matter. Files that none plays are props or variants,
+    // unless their name says otherwise.
+    if (std::ranges::any_of(group.pictures, is_played) ||
+        (!context.engine.empty() && kind_in_name(plan.name) != SpriteKind::animation))
         std::erase_if(faults, [](const Diagnostic& each) { return each.rule == Rule::frame_gap; });
     append(diagnostics, std::move(faults));
-    if (!context.engine.empty())
-        plan.cut = WholePictures{.sizes_may_differ = !are_frames || !has_one_odd_size(pictures)};
+    // An engine places each picture by its pivot, whatever its size.
+    if (!context.engine.empty()) plan.cut = WholePictures{.sizes_may_differ = true};
     plan.metadata.delays = delays_in_names(
         group.pictures, std::span(kept).first(std::min(plan.count.value_or(limits::frames), count_of(kept))));
     for (const int index : kept) {

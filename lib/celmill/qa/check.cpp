@@ -62,9 +62,13 @@ Diagnostics run_check(const Check& check, CheckedSprite& checked) {
         if (check.of_motion != nullptr && checked.is_judged(animation)) check.of_motion(checked, animation);
     }
     Diagnostics findings = checked.take_findings();
-    for (Diagnostic& finding : findings)
+    const bool is_about_motion =
+        check.of_motion != nullptr || check.rule == Rule::jitter || check.rule == Rule::cut_through;
+    for (Diagnostic& finding : findings) {
+        if (is_about_motion && checked.is_unplayed()) finding.severity = Severity::note;
         finding.stated_at =
             finding.rule == Rule::stale_slice ? checked.sprite.origin.stated_at : place_of(finding, checked.sprite);
+    }
     return findings;
 }
 

@@ -176,7 +176,7 @@ std::optional<int> factor_over_cells(const CheckedSprite& checked, ImageView she
                 std::ranges::count_if(enlarged, [&](Rect each) { return sheet.bounds().contains(each); });
             // A grid gains cells with its sheet, but a list of rectangles does not.
             const bool all_fit = fitting * (origin.columns > 0 ? factor * factor : 1) >= std::ssize(rects);
-            if (all_fit && 2 * mean_share_cut(checked, sheet, enlarged).value_or(1) <= cut) return factor;
+            if (all_fit && 3 * mean_share_cut(checked, sheet, enlarged).value_or(1) <= cut) return factor;
         }
     }
     return {};
@@ -248,9 +248,10 @@ std::optional<Diagnostic> find_lost_transparency(const SpriteSummary& sprite, co
         const PictureSummary* clear = nullptr;
         int votes = -weight;
         for (const auto [other, count] : siblings) {
-            // Effects are often drawn on black, to be added to the screen.
+            // Effects are often drawn on black, to be added to the screen, and a prop's outline may fill its edges.
             const bool is_alike = share_colours(picture, *other) && is_about(picture.extent, other->extent, 2);
-            const bool is_witness = other->is_clear && (is_alike || (ground != rgb(0) && sprite.is_animated));
+            const bool is_witness =
+                other->is_clear && (ground == rgb(0) ? is_alike && sprite.is_animated : is_alike || sprite.is_animated);
             if (is_witness && clear == nullptr) clear = other;
             votes += is_witness ? count : other->is_clear ? 0 : -count;
         }
@@ -328,7 +329,7 @@ void judge_sprite(std::span<const SpriteSummary* const> folder, int index, Diagn
 SpriteSummary summarise(const CheckedSprite& checked, const std::function<Frame()>& read_sheet) {
     const Sprite& sprite = checked.sprite;
     const std::vector<FrameOrigin>& origins = sprite.origin.frames;
-    SpriteSummary summary{.name = sprite.name, .is_animated = checked.is_animated()};
+    SpriteSummary summary{.name = sprite.name, .is_animated = checked.is_animated() && sprite.frames.count() > 1};
     if (origins.empty() || checked.is_stated_not_animated() || sprite.map) return summary;
 
     Size largest;

@@ -122,6 +122,7 @@ struct Origin {
     bool dark_ink = false;     ///< the art says that its dark pixels are the lit ones
     bool is_joined = false;    ///< its animations were sprites of their own
     bool is_reframed = false;  ///< a setting moved the frames' edges, so they are no longer the cell's
+    bool is_in_engine = false;  ///< it is in a Godot or Unity project, whose clips say what is an animation
 };
 
 /// Consecutive characters whose glyphs are consecutive frames.

@@ -170,12 +170,12 @@ TEST(UnityClip, AnEventStartsAnEntryAtItsOwnTime) {
     EXPECT_THAT(data.clips.at(0).events, ElementsAre(Event{1, "Step"}, Event{2, "Done"}));
 }
 
-TEST(UnityClip, ASpriteThatIsGoneIsBlankAndNamedOnce) {
+TEST(UnityClip, ASpriteThatIsGoneTakesNoTimeAndIsNamedOnce) {
     const EngineData data = with_clip(clip(curve({{0, 1}, {1, 9}, {2, 9}}), 1, 3));
-    EXPECT_EQ(played(data), "0:1/1 -:1/1 -:1/1");
+    EXPECT_EQ(played(data), "0:1/1 -:0/1 -:0/1");
     ASSERT_EQ(data.missing.size(), 1U);
     EXPECT_EQ(std::pair(data.missing[0].what, data.missing[0].place.line),
-              std::pair(std::string("the sprite 9 of a.png"), 10));
+              std::pair(std::string("a sprite of a.png"), 10));
 }
 
 TEST(UnityClip, WhatIsNotReadIsSaidOnceAndIsNotMissing) {

@@ -511,7 +511,7 @@ private:
     void add_curve(const std::string& path, const Curve& curve, Mode mode) {
         // Unity names a clip after its file, whatever m_Name says.
         EngineClip clip{.name = stem_of(path), .node = curve.node, .mode = mode, .place = {path, curve.line}};
-        std::set<std::pair<std::string_view, std::int64_t>> missing;
+        std::set<std::string_view> missing;
         for (const Hold& hold : curve.holds) {
             for (const std::string& name : hold.events) clip.events.push_back({count_of(clip.frames), name});
             ClipFrame& frame = clip.frames.emplace_back(ClipFrame{{}, hold.delay, hold.flip_x, hold.flip_y});
@@ -521,10 +521,12 @@ private:
             const bool has_texture = texture != textures_.end();
             if (has_texture && texture->second.areas.contains(key.id)) {
                 frame.area = data_.areas[texture->second.areas.at(key.id)];
-            } else if (missing.emplace(key.guid, has_texture ? key.id : 0).second) {
-                const std::string what = has_texture
-                                             ? fmt::format("the sprite {} of {}", key.id, texture->second.picture)
-                                             : "the picture with the GUID " + key.guid;
+                continue;
+            }
+            frame = {};  // with no delay, so it is left out
+            if (missing.insert(key.guid).second) {
+                const std::string what =
+                    has_texture ? "a sprite of " + texture->second.picture : "the picture with the GUID " + key.guid;
                 data_.missing.push_back({clip.name, what, {path, key.line}, has_texture});
             }
         }

@@ -64,7 +64,8 @@ void measure_light(ImageView frame, Figure& figure) {
 
 constexpr std::string_view steady_words = "idle stand walk run running";
 constexpr std::string_view continuous_words = "walk run running sprint fly flying swim spin rotat";
-constexpr std::string_view layer_words = "weapon sword gun shield tool arm hand hat eye shadow layer overlay";
+constexpr std::string_view layer_words =
+    "weapon sword gun shield tool arm hand leg head torso hat eye shadow layer overlay";
 constexpr std::string_view action_words =
     "attack atk slash stab swing punch kick bite shoot throw cast zap hit hurt damage stun "
     "charge dash dodge roll slide jump hop leap bounce fall land crouch duck knock shake die dies dying dead death "
@@ -108,7 +109,7 @@ bool is_continuous(const Sprite& sprite, const Animation& animation) {
 }
 
 bool is_layer(const Sprite& sprite) {
-    return std::ranges::any_of(words_in_name(without_folder(sprite.name)), [](std::string_view word) {
+    return std::ranges::any_of(words_in_name(sprite.name), [](std::string_view word) {
         if (word.ends_with('s')) word.remove_suffix(1);
         return std::ranges::count(words(layer_words), word) > 0 || (word.ends_with("hair") && word != "chair");
     });
@@ -140,12 +141,16 @@ CheckedSprite::CheckedSprite(const Sprite& checked, const QaOptions& qa_options,
         figures_[frame] = measure_figure(decoded.pixels, background_);
         if (options.one_bit) measure_light(decoded.pixels, figures_[frame]);
     });
-    is_animated_ = kind_of(sprite) == SpriteKind::animation;
+    is_animated_ = (sprite.origin.timed || !is_stated_not_animated()) && kind_of(sprite) == SpriteKind::animation;
 }
 
 bool CheckedSprite::is_stated_not_animated() const {
-    return (sprite.kind ? sprite.kind : kind_in_name(sprite.name)).value_or(SpriteKind::animation) !=
-           SpriteKind::animation;
+    if (const auto kind = sprite.kind ? sprite.kind : kind_in_name(sprite.name)) return kind != SpriteKind::animation;
+    return is_unplayed();
+}
+
+bool CheckedSprite::is_unplayed() const {
+    return sprite.origin.is_in_engine && !sprite.origin.timed && sprite.origin.cell_from != CellFrom::setting;
 }
 
 std::vector<std::vector<int>> CheckedSprite::sequences(const Animation& animation) const {

@@ -72,7 +72,10 @@ bool is_set_to_loop(const Origin& origin, const Animation& animation) {
 void find_blank_frames(CheckedSprite& checked, const Animation& animation) {
     const std::vector<int> frames = animation.frames();
     const std::vector<int> gaps = gaps_in(checked, frames);
-    if (gaps.empty()) return;
+    // Flat colours alone are a palette or a fade.
+    if (gaps.empty() || (checked.background().opaque() &&
+                         std::ranges::all_of(frames, [&](int frame) { return checked.figure(frame).is_flat; })))
+        return;
     const Activity activity = activity_of(checked.sprite, animation);
     const bool is_mode_stated = animation.authorship.is_mode_stated;
     const auto area = [&](int frame) { return checked.figure(frame).area; };

@@ -316,8 +316,12 @@ std::optional<Severity> judge_move(const CheckedSprite& checked, std::span<const
         is_same_drawing && others.size() >= 3 && move.others_spread == 0 && move.distance >= 2;
     if (!has_slipped && !leaves_a_still_figure) return {};
     if (are_one_drawing_moved(checked, others) && move.distance < 3.5 * move.others_spread) return {};
-    if (activity != Activity::action && move.distance >= 3) return Severity::warning;
-    return is_same_drawing ? std::optional(Severity::note) : std::nullopt;
+    // A figure that bounces has its other frames apart too. With no name to go by, another pose may lie anywhere.
+    const bool others_stay = move.distance >= 2 * move.others_spread;
+    const bool is_sure =
+        is_steady ? others_stay || is_same_drawing : activity == Activity::unknown && others_stay && is_same_drawing;
+    if (is_sure && move.distance >= 3) return Severity::warning;
+    return is_same_drawing || is_steady ? std::optional(Severity::note) : std::nullopt;
 }
 
 struct Jump {

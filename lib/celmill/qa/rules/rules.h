@@ -62,8 +62,11 @@ public:
     /// Whether someone made it as an animation. The rules about motion judge no other.
     bool is_judged(const Animation& animation) const { return is_animated_ && animation.authorship.is_made; }
 
-    /// Whether a setting or the sprite's name says that it is a tile set, a font or a set. Its pixels do not count,
-    /// since a wrong cell makes anything look like tiles.
+    /// Whether an engine's project has it, but no clip plays it, and neither its file nor a setting times or cuts it.
+    bool is_unplayed() const;
+
+    /// Whether a setting or the sprite's name says that it is a tile set, a font or a set; or they say nothing, and it
+    /// is unplayed. Its pixels do not count, since a wrong cell makes anything look like tiles.
     bool is_stated_not_animated() const;
 
     /// The runs of frames that play one after another. In a sheet of several rows that no animation is named for,
@@ -119,7 +122,7 @@ Activity activity_of(const Sprite& sprite, const Animation& animation);
 /// Whether the name says that the motion never rests, as in a walk, a flight or a spin.
 bool is_continuous(const Sprite& sprite, const Animation& animation);
 
-/// Whether the sprite's name says that it is a part drawn over a body, such as a weapon or hair. That may hold still,
+/// Whether its name or folders say that it is a part drawn over a body, such as a weapon or hair. That may hold still,
 /// or be hidden, while the body moves.
 bool is_layer(const Sprite& sprite);
 

@@ -44,7 +44,7 @@ public:
           frames_{checked.sprite.frames.at(frame), checked.sprite.frames.at(before), checked.sprite.frames.at(after)} {}
 
     /// Empty if the speck is part of the art.
-    std::optional<Severity> judge(Point speck) const {
+    std::optional<Severity> judge(Point speck, Activity activity) const {
         constexpr int near_colour = 3 * 24 * 24;
         const Rgba colour = frames_[0].pixels.at(speck.x, speck.y);
         const auto is_within = [&](int reach, auto is_wanted) {
@@ -55,9 +55,11 @@ public:
         const auto is_alike = [&](Rgba pixel) { return colour_distance(pixel, colour) <= near_colour; };
         // A spark comes from something, or turns into something, that is near it. A slip lies anywhere.
         if (is_within(4, [](Rgba /*any*/) { return true; })) return {};
-        if (is_within(16, is_alike) && is_among_particles()) return {};
-        // A faint one hardly shows, though it widens a trimmed frame.
-        return colour.opaque() ? Severity::warning : Severity::note;
+        const bool has_particles = is_among_particles();
+        if (has_particles && is_within(16, is_alike)) return {};
+        // It may still have flown off something of its colour. A faint one hardly shows, but widens a trimmed frame.
+        const bool may_be_spark = is_within(has_particles ? 32 : activity == Activity::steady ? 6 : 12, is_alike);
+        return colour.opaque() && !may_be_spark ? Severity::warning : Severity::note;
     }
 
 private:
@@ -98,13 +100,12 @@ void find_stray_pixels(CheckedSprite& checked, const Animation& animation) {
             continue;
         const SpeckJudge judge(checked, frame, other_frame_beside(frames, i, -1), other_frame_beside(frames, i, 1));
         for (const Point speck : figure.specks) {
-            const std::optional<Severity> severity = judge.judge(speck);
+            const std::optional<Severity> severity = judge.judge(speck, activity_of(checked.sprite, animation));
             if (!severity) continue;
-            checked.report_picture(
-                animation, frame, *severity,
-                fmt::format("frame {} of {} has a {}speck at {},{} that its neighbours lack", checked.number_of(frame),
-                            checked.name_of(animation), severity == Severity::note ? "faint " : "", speck.x, speck.y),
-                "erase it");
+            checked.report_picture(animation, frame, *severity,
+                                   fmt::format("frame {} of {} has a speck at {},{} that its neighbours lack",
+                                               checked.number_of(frame), checked.name_of(animation), speck.x, speck.y),
+                                   "erase it");
         }
     }
 }
