@@ -328,13 +328,14 @@ def test_a_gap_in_numbered_files_counts_only_in_an_animation_that_no_clip_plays(
     assert re.findall(r"missing from '(\w+)'", celmill("check art --engine off").stderr) == ["crate", "run", "walk"]
 
 
-def test_one_frame_of_another_size_is_a_slip_but_trimmed_frames_and_props_are_not():
+def test_files_of_an_engine_may_have_any_size():
     widths = {"bat": (8, 9, 8), "owl": (8, 9, 10), "crate": (8, 9, 8)}
     for name, each in widths.items():
         save_series(f"art/{name}", [blob(i, (width, 8)) for i, width in enumerate(each)])
     clips = {name: [(path.name,) for path in sorted(Path("art").glob(f"{name}*"))] for name in ("bat", "owl")}
     scene("birds.tscn", {"Birds": clips})
-    assert re.findall(r"frame 1 of '(\w+)' is 9x8", celmill("check art").stderr) == ["bat"]
+    assert "size-mismatch" not in celmill("check art").rules
+    assert "size-mismatch" in celmill("check art --engine off").rules
 
 
 def test_files_of_one_number_that_the_engine_tells_apart_are_all_kept():

@@ -190,11 +190,11 @@ def test_a_sheet_enlarged_under_unitys_rectangles_is_told_once():
         for i in range(4)
     )
     write(
-        "art/Assets/hero.png.meta",
+        "art/Assets/walk.png.meta",
         f"guid: {'a' * 32}\nTextureImporter:\n  spriteMode: 2\n  textureType: 8\n"
         f"  spriteSheet:\n    sprites:\n{slices}",
     )
-    save("art/Assets/hero.png", sheet(walk()))
+    save("art/Assets/walk.png", sheet(walk()))
     assert found() == []
-    save("art/Assets/hero.png", enlarged(sheet(walk())))
-    assert found() == [("wrong-scale", "hero.png")]
+    save("art/Assets/walk.png", enlarged(sheet(walk())))
+    assert found() == [("wrong-scale", "walk.png")]

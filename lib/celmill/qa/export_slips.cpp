@@ -176,7 +176,7 @@ std::optional<int> factor_over_cells(const CheckedSprite& checked, ImageView she
                 std::ranges::count_if(enlarged, [&](Rect each) { return sheet.bounds().contains(each); });
             // A grid gains cells with its sheet, but a list of rectangles does not.
             const bool all_fit = fitting * (origin.columns > 0 ? factor * factor : 1) >= std::ssize(rects);
-            if (all_fit && 3 * mean_share_cut(checked, sheet, enlarged).value_or(1) <= cut) return factor;
+            if (all_fit && 2 * mean_share_cut(checked, sheet, enlarged).value_or(1) <= cut) return factor;
         }
     }
     return {};

@@ -109,7 +109,7 @@ bool is_continuous(const Sprite& sprite, const Animation& animation) {
 }
 
 bool is_layer(const Sprite& sprite) {
-    return std::ranges::any_of(words_in_name(sprite.name), [](std::string_view word) {
+    return std::ranges::any_of(words_in_name(without_folder(sprite.name)), [](std::string_view word) {
         if (word.ends_with('s')) word.remove_suffix(1);
         return std::ranges::count(words(layer_words), word) > 0 || (word.ends_with("hair") && word != "chair");
     });

@@ -122,7 +122,7 @@ Activity activity_of(const Sprite& sprite, const Animation& animation);
 /// Whether the name says that the motion never rests, as in a walk, a flight or a spin.
 bool is_continuous(const Sprite& sprite, const Animation& animation);
 
-/// Whether its name or folders say that it is a part drawn over a body, such as a weapon or hair. That may hold still,
+/// Whether the sprite's name says that it is a part drawn over a body, such as a weapon or hair. That may hold still,
 /// or be hidden, while the body moves.
 bool is_layer(const Sprite& sprite);
 
