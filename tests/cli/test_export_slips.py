@@ -107,7 +107,7 @@ def test_a_sheet_larger_than_its_name_says(factor):
 
 def test_allowing_the_scale_shows_what_the_cells_cut():
     save("art/run_16x16.png", enlarged(sheet(walk())))
-    assert ("cut-through", "run_16x16.png") in found("--allow wrong-scale")
+    assert ("cut-through", "run_16x16.png") in found("--allow wrong-scale --cell 16x16")
 
 
 def test_a_character_that_is_enlarged_throughout_passes():
