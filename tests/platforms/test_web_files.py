@@ -90,6 +90,16 @@ def test_discarding_one_games_corrections_leaves_the_others() -> None:
         return seen.filter(Boolean);""") == [FAST_BAT, {}]
 
 
+def test_a_game_with_only_the_shared_picture_left_is_not_taken_for_the_other() -> None:
+    assert in_node("""await drop("one/art");
+        await correct("bat", { fps: 5 });
+        await drop("two/art");
+        await now().remove(["art/bat.png", "art/door.png"]);
+        await drop(["notes.txt", "no art"]);
+        await drop(["celmill.json", download()]);
+        return [await sprites(), sections()];""") == [["key"], {}]
+
+
 def test_corrections_join_a_project_file_that_was_edited_since() -> None:
     assert in_node("""await drop("one/art");
         await correct("bat", { fps: 5 });

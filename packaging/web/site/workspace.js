@@ -92,10 +92,11 @@ export class Workspace {
 
   /**
    * @param {string} text
+   * @param {Kept["art"]} art
    * @returns {Kept}
    */
-  static #nothingKept(text) {
-    return { key: Corrections.newKey(), time: 0, art: {}, base: text, text, earlier: [text] };
+  static #nothingKept(text, art = {}) {
+    return { key: Corrections.newKey(), time: 0, art: { ...art }, base: text, text, earlier: [text] };
   }
 
   /** Why each file that is not used is not. */
@@ -128,7 +129,7 @@ export class Workspace {
     const digests = () => this.library.do("digests", [...placed.keys()]);
     const before = await digests();
     const restored = placed.has(projectFile)
-      ? await this.open([{ ...project, files: new Map([...project.files, ...placed]) }])
+      ? await this.open([{ ...project, files: new Map([...project.files, ...placed]) }], this.#kept.art)
       : await this.add(placed);
     const after = await digests();
     return { restored, placed, replaced: new Map(held.filter(([path]) => before[path] !== after[path])) };
@@ -158,7 +159,7 @@ export class Workspace {
   async remove(paths) {
     const project = { ...this.library.project, files: new Map(this.library.project.files) };
     for (const path of paths) project.files.delete(path);
-    if (paths.includes(projectFile)) return this.open([project]);
+    if (paths.includes(projectFile)) return this.open([project], this.#kept.art);
     try {
       this.#replaceLibrary(await this.#started(project, this.draft.text));
       return { isOpened: false, isChanged: false, conflicts: [] };
@@ -174,8 +175,9 @@ export class Workspace {
   /**
    * Opens the first of the projects that has art, with the corrections that it had before.
    * @param {Project[]} projects
+   * @param {Kept["art"]} art all that the project has held, if it is the open one
    */
-  async open(projects = [this.#samples]) {
+  async open(projects = [this.#samples], art = {}) {
     /** @type {unknown[]} */
     const faults = [];
     for (const project of projects) {
@@ -187,7 +189,7 @@ export class Workspace {
       this.store();
       this.#replaceLibrary(library);
       this.draft = new Draft(null, saved);
-      [this.#kept, this.#isCorrected] = [Workspace.#nothingKept(saved.text), false];
+      [this.#kept, this.#isCorrected] = [Workspace.#nothingKept(saved.text, art), false];
       return this.#restore(true);
     }
     const [fault] = faults;
@@ -233,7 +235,8 @@ export class Workspace {
     /** @type {Restored} */
     const restored = { isOpened, isChanged: false, conflicts: [] };
     for (const kept of this.#corrections.all().filter(({ key }) => key !== this.#kept.key)) {
-      const like = likeness(art, kept.art);
+      // Removed files count too, or what is left might be a picture that another game shares.
+      const like = likeness(this.#kept.art, kept.art);
       if (like === "similar" && !this.#isCorrected && kept.text !== kept.base) restored.similar = kept;
       if (like !== "same") continue;
       try {
@@ -302,6 +305,6 @@ export class Workspace {
     this.draft.add(saved.text, "");
     this.draft.markSaved(saved);
     this.#corrections.remove(this.#kept);
-    [this.#kept, this.#isCorrected] = [{ ...Workspace.#nothingKept(saved.text), art: this.#kept.art }, false];
+    [this.#kept, this.#isCorrected] = [Workspace.#nothingKept(saved.text, this.#kept.art), false];
   }
 }
