@@ -8,7 +8,7 @@ function(celmill_optimise option)
   endforeach()
 endfunction()
 celmill_optimise(-O2 atlas device image)
-celmill_optimise(-Os base detect import load sprite)
+celmill_optimise(-Os base detect sprite)
 
 # Makes the target an ES module for that environment, and installs it with the licences of all that it holds.
 function(celmill_wasm_module target package environment folder)
