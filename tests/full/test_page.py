@@ -1,4 +1,4 @@
-"""The HTML preview, in Chromium."""
+"""The HTML preview, in a browser."""
 
 import itertools
 import re
@@ -229,3 +229,80 @@ def test_long_clip_shows_the_frames_of_every_block():
     frames = save_series("art/clip", blobs(40, (300, 200)))
     steps = [step for n in (0, 17, 39) for step in (("open", f"#frame={n}"), ("picture", "#colour-view"))]
     assert [pixels(from_url(url)) for url in on_page("art", *steps)] == [pixels(frames[n]) for n in (0, 17, 39)]
+
+
+def presses(*keys):
+    return [("press", key) for key in keys]
+
+
+def test_narrow_grid_works_by_keyboard_and_the_strip_names_folders():
+    for folder, name in itertools.product(("bat", "cat"), ("Hit", "Idle", "Jump", "Run")):
+        save(f"art/{folder}/{name}.png", blob(0))
+    title, grid = ("texts", "#title"), [("focus", "#browse"), ("press", "Enter")]
+    *shown, labels, sizes = on_page(
+        "art",
+        *[("size", 420, 750), *grid, *presses("ArrowRight", "ArrowDown", "ArrowDown", "ArrowRight"), title],
+        *[("texts", "#cards h3"), ("press", "Enter"), title, *grid, ("press", "Enter"), title],
+        *[*grid, *presses("ArrowUp", "Escape"), title, ("before", ".card span"), ("property", "body", "scrollWidth")],
+    )
+    assert shown == [[], ["bat", "cat"], *[["cat/Idle"]] * 3]
+    assert all("bat" in label or "data-folder" in label for label in labels[:4])
+    assert sizes == [420]
+
+
+def test_keys_play_and_step_after_a_search_or_a_click():
+    state = ("texts", "#title, #pause, #frame")
+    shown = on_page(
+        PROJECT,
+        *[("fill", "#search", "coin"), *presses("Enter", "Home", "ArrowRight"), state, ("click", "#forward"), state],
+        *[("press", "Space"), ("texts", "#pause"), ("click", "label:has(#onion)"), ("press", "Space")],
+        *[("texts", "#pause"), ("property", "#onion", "checked")],
+    )
+    assert shown == [["coin", "Play", "frame 1"], ["coin", "Play", "frame 2"], ["Pause"], ["Play"], [True]]
+
+
+def test_another_animation_and_a_search_start_at_the_top():
+    for index in range(40):
+        save_series(f"art/{'ab'[index % 2]}{index}x", blobs(2, (64, 64)))
+    tops = ("property", "#cards, #detail", "scrollTop")
+    scrolled, chosen, searched = on_page(
+        "art",
+        *[("size", 900, 400), ("scroll", "#detail"), ("scroll", "#cards"), tops, card("b9x"), tops],
+        *[("fill", "#search", "b"), tops],
+    )
+    assert min(scrolled) > 0
+    assert chosen[0] > chosen[1] == 0
+    assert searched == [0, 0]
+
+
+def test_paused_frame_stays_when_the_player_changes():
+    save_series("art/coin", blobs(8))
+    choices = [("#player", "countdown"), ("#player", "stagger"), ("#hz", "50"), ("#hz", "0")]
+    steps = [step for choice in choices for step in (("choose", *choice), ("texts", "#frame"))]
+    assert on_page("art --fps 24", ("open", "#frame=6"), *steps) == [["frame 6"]] * 4
+
+
+def test_long_clip_says_which_frames_it_lists_and_a_note_leads_to_an_unused_one():
+    save_series("art/clip", blobs(12, (500, 400)))
+    write("celmill.json", {"art": "art", "sprites": {"clip": {"animations": {"go": {"frames": "0-10"}}}}})
+    reads = [("texts", "#sheet-name"), ("frames", ".cells .current")]
+    *shown, [box] = on_page(
+        "",
+        *[("press", "Home"), ("until", "#sheet-name", "Frames 0 to 4, of 12 in all")],
+        *[("click", "#findings button:has-text('unused-frame')"), ("until", ".cells [title='frame 11']", ""), *reads],
+        ("boxes", ".cells .current"),
+    )
+    assert shown == [["Frames 10 to 11, of 12 in all. Frame 11 is marked: this animation does not show it"], [11]]
+    assert 0 < box["top"] < box["bottom"] <= 720
+
+
+def test_it_says_why_a_sprite_is_blank_on_the_device():
+    save("art/dim.png", Image.new("RGBA", (8, 8), (20, 20, 20, 255)))
+    save("art/ghost.png", Image.new("RGBA", (8, 8), (255, 255, 255, 60)))
+    save("art/lit.png", Image.new("RGBA", (8, 8), WHITE))
+    steps = [step for name in ("dim", "ghost", "lit") for step in (card(name), ("texts", "#blank"))]
+    assert on_page("art --ink light --threshold 128", *steps) == [
+        ["'dim' is blank on the device: no pixel is bright enough to be lit."],
+        ["'ghost' is blank on the device: no pixel has an alpha of 128 or more."],
+        [],
+    ]

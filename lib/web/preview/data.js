@@ -7,6 +7,7 @@ import { json } from "../shared/resources.js";
  * @property {Frames} device as the device shows them
  * @property {string} layout
  * @property {number | null} flash null if the layout cannot hold it
+ * @property {string} [why_blank] if the device shows nothing of it
  * @property {{picture: string, rects: Rect[]}} [sheet]
  * @property {Finding[]} findings
  */

@@ -1,4 +1,5 @@
 /** @import { Clock } from "../shared/clock.js" */
+/** @import { Frames } from "../shared/types.js" */
 /** @import { Item } from "./items.js" */
 import { create, element, fill, setText, wrappable } from "../shared/dom.js";
 import { listFindings, marksOf } from "../shared/findings.js";
@@ -39,13 +40,31 @@ function flashText({ sprite: { flash, layout } }) {
   return `${own}. All sprites take ${bytes(totalFlash)} of a budget of ${bytes(data.budget)}.`;
 }
 
+/**
+ * Which frames are in the block that holds this one.
+ * @param {Frames} frames
+ * @param {number} frame
+ */
+function blockName({ count, per_block }, frame) {
+  if (per_block >= count) return "Frames";
+  const first = frame - (frame % per_block);
+  const last = Math.min(count, first + per_block) - 1;
+  return `${first === last ? `Frame ${first}` : `Frames ${first} to ${last}`}, of ${count} in all`;
+}
+
 /** The pane of the chosen animation. */
 export class Detail {
   #clock;
   #colour = new FrameView({ id: "colour-view", className: "backdrop" });
   #device = new FrameView({ id: "oled-view" });
-  #sheet = new SheetView(element("sheet-frame"), (frame) => this.player.goTo(frame));
+  #sheet = new SheetView(element("sheet-frame"), (frame) => this.#goTo(frame));
   #frame = -1;
+
+  /**
+   * A frame that the animation does not show. The sheet marks it until time moves on from `ms`.
+   * @type {{frame: number, ms: number, isInView: boolean} | null}
+   */
+  #unplayed = null;
 
   /** @type {{item: Item, options: Options} | null} */
   #shown = null;
@@ -66,18 +85,19 @@ export class Detail {
     const { sprite, animation, findings } = item;
     const { hz, player } = data.screens[options.screen];
     const played = hz ? `. At ${hz} Hz, ${player}: ${timingsOf(animation)[options.screen].summary}` : "";
-    [this.#shown, this.#frame] = [{ item, options }, -1];
+    if (item !== this.#shown?.item) element("detail").scrollTo(0, 0);
+    [this.#shown, this.#frame, this.#unplayed] = [{ item, options }, -1, null];
     document.title = `${animation.title} · celmill preview`;
     fill(element("title"), [create("span", {}, ...wrappable(animation.title))]);
     element("summary").textContent = `${sprite.frames.w}x${sprite.frames.h}, ${animation.summary}${played}`;
     element("layout").textContent = `Device, ${sprite.layout}`;
     element("flash").textContent = flashText(item);
-    element("sheet-name").textContent = sprite.sheet ? "Sheet" : "Frames";
+    Object.assign(element("blank"), { textContent: `${sprite.why_blank}.`, hidden: !sprite.why_blank });
     element("outlining").hidden = !hasGeometry(sprite);
     showPlayers(item, options.screen);
     listFindings(element("findings"), findings, (frame) => {
-      this.player.goTo(frame);
-      element("detail").scrollTo(0, 0);
+      this.#goTo(frame);
+      if (!this.#unplayed) element("detail").scrollTo(0, 0);
     });
     this.player.show(timelineOf(animation, options.screen), marksOf(findings));
     this.layOut();
@@ -108,11 +128,19 @@ export class Detail {
     this.player.draw();
     this.#colour.draw(frame, options.onion ? ghosts : []);
     this.#device.draw(frame);
-    this.#drawSheet(item, frame);
+    if (this.#unplayed?.ms !== this.#clock.ms) this.#unplayed = null;
+    this.#drawSheet(item, this.#unplayed?.frame ?? frame);
     if (frame === this.#frame) return;
     this.#frame = frame;
     fill(element("geometry"), options.outlines ? geometryMarks(item.sprite, frame) : []);
     setText(element("now"), frameFacts(item.sprite, frame));
+  }
+
+  /** @param {number} frame */
+  #goTo(frame) {
+    const start = this.player.timeline?.startOfFrame(frame) ?? null;
+    this.#clock.pauseAt(start ?? this.#clock.ms);
+    this.#unplayed = start === null ? { frame, ms: this.#clock.ms, isInView: false } : null;
   }
 
   /**
@@ -132,6 +160,11 @@ export class Detail {
           className: played.has(frame) ? (marks.get(frame) ?? "") : "unplayed",
         }));
     };
-    this.#sheet.draw(pictureOf(current), cells, current);
+    const outline = this.#sheet.draw(pictureOf(current), cells, current);
+    const marked = this.#unplayed ? `. Frame ${current} is marked: this animation does not show it` : "";
+    setText(element("sheet-name"), (sheet ? "Sheet" : blockName(frames, current)) + marked);
+    if (!outline || this.#unplayed?.isInView !== false) return;
+    this.#unplayed.isInView = true;
+    outline.scrollIntoView({ block: "center" });
   }
 }

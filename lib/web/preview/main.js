@@ -18,7 +18,9 @@ const fewCards = 4;
 const clock = new Clock();
 const items = data.sprites.flatMap((sprite) => sprite.animations.map((animation) => new Item(sprite, animation)));
 const detail = new Detail(clock);
-const cards = new CardList(element("cards"), items, choose, () => detail.player.toggle());
+const cards = new CardList(element("cards"), items, choose, () =>
+  isBrowsing() ? browse(false) : detail.player.toggle(),
+);
 const totals = new Totals((severity) => change({ only: view.only === severity ? "" : severity }, true));
 const address = new Address(defaults, restore);
 const firstItem = cards.listed[0];
@@ -61,9 +63,11 @@ function writeAddress(isStep) {
  * @param {boolean} isStep whether Back undoes it
  */
 function change(changes, isStep) {
-  const before = view;
+  const [before, { position }] = [view, detail.player];
   view = { ...view, ...changes };
   show(before);
+  // The same time may be another frame on another screen.
+  if (clock.paused && screenOf(before) !== screenOf(view)) detail.player.position = position;
   writeAddress(isStep);
 }
 
@@ -85,7 +89,19 @@ function choose({ sprite, animation }) {
 function browse(isOn) {
   element("main").classList.toggle("browsing", isOn);
   element("browse").ariaPressed = String(isOn);
+  if (isOn) cards.moveFocus(0, 0);
+  else document.activeElement?.scrollIntoView({ block: "nearest", inline: "nearest" });
 }
+
+/** A wide window shows the pane beside the grid, whatever the button says. */
+const isBrowsing = () => !element("detail").offsetWidth;
+
+/**
+ * @param {number} across
+ * @param {number} down
+ * @param {() => void} otherwise
+ */
+const arrow = (across, down, otherwise) => () => (isBrowsing() ? cards.moveFocus(across, down) : otherwise());
 
 /** @param {number} by */
 function nudgeZoom(by) {
@@ -100,9 +116,11 @@ clock.onChange = () => writeAddress(false);
 bindControls(change);
 bindKeys({
   ...detail.player.keys,
-  ArrowUp: () => cards.chooseNeighbour(-1),
-  ArrowDown: () => cards.chooseNeighbour(1),
-  Escape: () => view.search && change({ search: "" }, false),
+  ArrowLeft: arrow(-1, 0, detail.player.keys.ArrowLeft),
+  ArrowRight: arrow(1, 0, detail.player.keys.ArrowRight),
+  ArrowUp: arrow(0, -1, () => cards.chooseNeighbour(-1)),
+  ArrowDown: arrow(0, 1, () => cards.chooseNeighbour(1)),
+  Escape: () => (view.search ? change({ search: "" }, false) : browse(false)),
   "+": () => nudgeZoom(1),
   "=": () => nudgeZoom(1),
   "-": () => nudgeZoom(-1),

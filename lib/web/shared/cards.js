@@ -23,11 +23,13 @@ export class Card {
    */
   constructor(folder, name, facts) {
     this.folder = folder;
+    const label = create("span", {}, ...wrappable(name));
+    if (folder) label.dataset.folder = folder;
     this.button = create(
       "button",
       { className: "card", tabIndex: -1, title: folder ? `${folder}/${name}` : name },
       create("div", { className: "picture backdrop" }, this.view.canvas),
-      create("span", {}, ...wrappable(name)),
+      label,
       create("small", {}, facts),
       this.#badge,
     );
@@ -119,12 +121,15 @@ export class CardList {
 
   /** @param {(item: Item) => boolean} isWanted */
   filter(isWanted) {
+    const before = this.listed;
     this.listed = [...this.#folders].flatMap(([folder, { heading, items }]) => {
       for (const item of items) item.card.button.hidden = !isWanted(item);
       const wanted = items.filter(({ card }) => !card.button.hidden);
       heading.hidden = !folder || !wanted.length;
       return wanted;
     });
+    if (before.length !== this.listed.length || before.some((item, i) => item !== this.listed[i]))
+      this.#root.scrollTo(0, 0);
     this.#moveTabStop();
   }
 
@@ -144,6 +149,23 @@ export class CardList {
     if (!next) return;
     this.#choose(next);
     next.card.button.focus();
+  }
+
+  /**
+   * Moves the focus through the grid, and chooses nothing. It enters at the list's stop for Tab.
+   * @param {number} across -1, 0 or 1
+   * @param {number} down -1, 0 or 1
+   */
+  moveFocus(across, down) {
+    const buttons = this.listed.map(({ card }) => card.button);
+    const index = buttons.findIndex((button) => button === document.activeElement);
+    if (index < 0) return buttons.find(({ tabIndex }) => tabIndex === 0)?.focus();
+    if (!down) return buttons[index + across]?.focus();
+    const { offsetLeft: x, offsetTop: y } = buttons[index];
+    const rowsAway = (/** @type {HTMLElement} */ { offsetTop }) => (offsetTop - y) * down;
+    const columnsAway = (/** @type {HTMLElement} */ { offsetLeft }) => Math.abs(offsetLeft - x);
+    const ahead = buttons.filter((button) => rowsAway(button) > 0);
+    ahead.sort((a, b) => rowsAway(a) - rowsAway(b) || columnsAway(a) - columnsAway(b))[0]?.focus();
   }
 
   /** @param {Clock} clock */

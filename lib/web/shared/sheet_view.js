@@ -37,6 +37,7 @@ export class SheetView {
    * @param {string} reference of the picture
    * @param {() => {frame: number, rect: Rect, className: string}[]} cells asked for only when the picture changes
    * @param {number} current
+   * @returns its outline, once the picture has loaded
    */
   draw(reference, cells, current) {
     const image = picture(reference);
@@ -58,8 +59,9 @@ export class SheetView {
       fill(this.#cells, [...this.#outlines.values()]);
     }
     const outline = this.#outlines.get(current);
-    if (outline?.classList.contains("current")) return;
+    if (outline?.classList.contains("current")) return outline;
     this.#cells.querySelector(".current")?.classList.remove("current");
     outline?.classList.add("current");
+    return outline;
   }
 }

@@ -1,4 +1,7 @@
-// Uses page.html as a person would. Each step is an action and its arguments; those that read give a result.
+// Uses page.html from its file, as a person would. Each step is an action and its arguments; those that read give a
+// result.
+import { pathToFileURL } from "node:url";
+
 function isDrawn() {
   const isInView = (canvas) => {
     const { x, y, width, height } = canvas.getBoundingClientRect();
@@ -14,7 +17,7 @@ export default async function drive(page, steps) {
   };
   const visible = (selector) => page.locator(selector).filter({ visible: true });
   const acts = {
-    open: (hash) => page.goto("about:blank").then(() => page.goto(`http://localhost/page.html${hash}`)),
+    open: (hash) => page.goto("about:blank").then(() => page.goto(pathToFileURL("page.html") + hash)),
     size: (width, height) => page.setViewportSize({ width, height }),
     theme: (colorScheme) => page.emulateMedia({ colorScheme }),
     reload: () => page.reload(),
@@ -23,6 +26,7 @@ export default async function drive(page, steps) {
     choose: (selector, value) => page.selectOption(selector, value),
     click: (selector) => visible(selector).first().click(),
     focus: (selector) => page.focus(selector),
+    scroll: (selector) => page.$eval(selector, (box) => box.scrollTo(0, box.scrollHeight)),
     press: (key) => page.keyboard.press(key),
     until: (selector, text) => page.waitForSelector(`${selector}:text-is(${JSON.stringify(text)})`),
     shot: (path) => page.screenshot({ path }),
@@ -33,6 +37,8 @@ export default async function drive(page, steps) {
     property: (selector, name) => visible(selector).evaluateAll((all, key) => all.map((each) => each[key]), name),
     boxes: (selector) => visible(selector).evaluateAll((all) => all.map((each) => each.getBoundingClientRect())),
     focused: () => page.evaluate(() => document.activeElement.id),
+    before: (selector) =>
+      visible(selector).evaluateAll((all) => all.map((each) => getComputedStyle(each, "::before").content)),
     picture: (selector) => page.$eval(selector, (canvas) => canvas.toDataURL()),
     frames: (selector = ".card canvas") =>
       page.$$eval(selector, (all) => all.map(({ dataset }) => Number(dataset.frame ?? -1))),

@@ -9,6 +9,7 @@
 
 #include "celmill/base/choice.h"
 #include "celmill/base/json.h"
+#include "celmill/device/blank.h"
 #include "celmill/device/device_sprite.h"
 #include "celmill/qa/check.h"
 #include "celmill/qa/preview/preview.h"
@@ -62,6 +63,17 @@ Json findings_on_screens(const PreviewItem& item, std::span<const Screen> screen
     return findings;
 }
 
+bool is_all_black(const Frames& frames) {
+    for (int i = 0; i < frames.count(); ++i) {
+        const Frame frame = frames.at(i);
+        for (int y = 0; y < frames.size().h; ++y) {
+            if (std::ranges::any_of(frame.pixels.row(y), [](Rgba pixel) { return pixel != rgb(0x000000); }))
+                return false;
+        }
+    }
+    return true;
+}
+
 Json item_json(const PreviewItem& item, int own_hz, PageResources& resources, Workers& workers) {
     const std::vector<Screen> screens = screens_to_offer(own_hz, item.qa.refresh.stagger);
     Json json = page_sprite_json(item.sprite, screens, resources, workers);
@@ -69,6 +81,8 @@ Json item_json(const PreviewItem& item, int own_hz, PageResources& resources, Wo
     json["device"] = page_frames_json(device.frames, resources, workers);
     json["layout"] = name_of(item.device.layout);
     json["flash"] = device.flash_bytes ? Json(*device.flash_bytes) : Json();
+    if (device.flash_bytes && is_all_black(device.frames))
+        json["why_blank"] = blank_note(item.sprite, choose_ink(item.sprite, item.device), item.device.layout).message;
     json["findings"] = findings_on_screens(item, screens, workers);
     return json;
 }
