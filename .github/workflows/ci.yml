@@ -25,6 +25,7 @@ jobs:
         include:
           - { name: checks, command: .ci/run }
           - { name: builds, command: ./dev release-check fetched threads toolchains }
+          - { name: firefox, command: ./dev release-check firefox }
           - { name: linux, command: ./dev test --on linux }
           - { name: arm64, command: ./dev test --on arm64 }
           - { name: windows, command: ./dev test --on windows }

@@ -1,4 +1,4 @@
-"""Drives Chromium with the scripts in tests/full/programs."""
+"""Drives Chromium, or Firefox if CELMILL_BROWSER is "firefox", with the scripts in tests/full/programs."""
 
 import atexit
 import base64

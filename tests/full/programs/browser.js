@@ -1,21 +1,63 @@
-// One Chromium for many tests. Each line of stdin is {folder, script, data}: it calls the script's default export
+// One browser for many tests. Each line of stdin is {folder, script, data}: it calls the script's default export
 // with a fresh page and the data, and prints {result} or {error} as a line. The page is served from the folder, and
-// reaches no network.
+// reaches no network. CELMILL_BROWSER names the browser.
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 const patienceMs = 300_000;
 
-const browser = await chromium.launch({
-  executablePath: "/usr/bin/chromium",
-  args: [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--enable-unsafe-swiftshader",
-  ],
-});
+const launchers = {
+  chromium: () =>
+    chromium.launch({
+      executablePath: "/usr/bin/chromium",
+      args: [
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-sync",
+        "--enable-unsafe-swiftshader",
+      ],
+    }),
+  // This channel drives an unpatched Firefox, through WebDriver BiDi. From 1.65 on, Playwright needs a command that
+  // Firefox ESR 153 lacks.
+  firefox: () =>
+    firefox.launch({
+      channel: "moz-firefox",
+      executablePath: "/usr/bin/firefox-esr",
+      // A release ignores the address of its settings server without this.
+      env: { ...process.env, MOZ_REMOTE_SETTINGS_DEVTOOLS: "1" },
+      firefoxUserPrefs: {
+        // Playwright turns off updates and telemetry. These stop the rest, and no name can be looked up.
+        "services.settings.server": "data:,#remote-settings-dummy/v1",
+        "network.captive-portal-service.enabled": false,
+        "dom.push.connection.enabled": false,
+        "network.dns.disabled": true,
+        "network.trr.mode": 5,
+        "network.proxy.type": 0,
+        // Playwright would let a file:// page do more than a user's Firefox does.
+        "security.fileuri.strict_origin_policy": true,
+        // Firefox has no permission for the clipboard to grant.
+        "dom.events.testing.asyncClipboard": true,
+      },
+    }),
+};
+
+const browserName = process.env.CELMILL_BROWSER ?? "chromium";
+const browser = await launchers[browserName]();
+
+// Over BiDi, Playwright fills a field by script, which keeps a number's old digits and brings no "change" event.
+function fillByKeys(page) {
+  Object.getPrototypeOf(page.locator("input")).fill = async function (text) {
+    if ((await this.getAttribute("type")) === "range")
+      return this.evaluate((slider, value) => {
+        slider.value = value;
+        for (const type of ["input", "change"]) slider.dispatchEvent(new Event(type, { bubbles: true }));
+      }, text);
+    await this.press("Control+a");
+    await (text ? this.page().keyboard.type(text) : this.press("Delete"));
+  };
+  page.fill = (selector, text) => page.locator(selector).fill(text);
+}
 
 async function answer({ folder, script, data }) {
   process.chdir(folder);
@@ -24,7 +66,10 @@ async function answer({ folder, script, data }) {
   const faults = [];
   try {
     page.on("pageerror", (error) => faults.push(error.message));
+    if (browserName === "firefox") fillByKeys(page);
+    else await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
     await page.route("**", (route) => {
+      if (route.request().url().startsWith("file:")) return route.continue();
       const path = decodeURIComponent(new URL(route.request().url()).pathname);
       return route
         .fulfill(path === "/" ? { contentType: "text/html", body: "" } : { path: `.${path}` })

@@ -146,7 +146,6 @@ export default async function drive(page, steps) {
   };
   // The page comes from celmill, and its own policy lets it reach nothing else.
   await page.unroute("**");
-  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
   page.on("dialog", (dialog) => dialogs.push(dialog.type()) && dialog.accept());
   const results = [];
   try {
