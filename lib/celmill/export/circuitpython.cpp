@@ -142,8 +142,12 @@ std::vector<Bytes> sheet_files(Job& job, const Sheets& sheets, Diagnostics& diag
         options = {};
     }
     const ChosenColours chosen = colours_after_clear(shown, options, job.workers);
-    if (in_colour)
-        note_conversion(sprite, {.palette = chosen, .is_blank = chosen.colours.size() == 1}, options, diagnostics);
+    if (in_colour) {
+        // The build's other formats may use a dither that this palette does not need, so nothing is said of it.
+        DeviceOptions noted = options;
+        noted.dither = Dither::none;
+        note_conversion(sprite, {.palette = chosen, .is_blank = chosen.colours.size() == 1}, noted, diagnostics);
+    }
 
     std::vector<BmpSheet> pictures(sheets.count, {{size.w * sheets.columns, size.h * sheets.rows}, chosen.colours});
     // Two frames of a row may share a byte.
