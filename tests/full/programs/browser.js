@@ -1,11 +1,17 @@
 // One browser for many tests. Each line of stdin is {folder, script, data}: it calls the script's default export
 // with a fresh page and the data, and prints {result} or {error} as a line. The page is served from the folder, and
 // reaches no network. CELMILL_BROWSER names the browser.
+import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { mkdir, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { chromium, firefox } from "playwright-core";
 
 const patienceMs = 300_000;
+
+const downloadsPath = mkdtempSync(join(tmpdir(), "celmill-downloads-"));
 
 const launchers = {
   chromium: () =>
@@ -23,6 +29,7 @@ const launchers = {
   firefox: () =>
     firefox.launch({
       channel: "moz-firefox",
+      downloadsPath,
       executablePath: "/usr/bin/firefox-esr",
       // A release ignores the address of its settings server without this.
       env: { ...process.env, MOZ_REMOTE_SETTINGS_DEVTOOLS: "1" },
@@ -59,6 +66,21 @@ function fillByKeys(page) {
   page.fill = (selector, text) => page.locator(selector).fill(text);
 }
 
+// Over BiDi, Playwright misses a download that is no navigation, so each file that Firefox has saved is announced.
+function announceDownloads(page) {
+  const timer = setInterval(() => {
+    const names = readdirSync(downloadsPath);
+    if (names.some((name) => name.endsWith(".part"))) return;
+    for (const name of names.filter((each) => statSync(join(downloadsPath, each), { throwIfNoEntry: false })?.size)) {
+      const bytes = readFileSync(join(downloadsPath, name));
+      rmSync(join(downloadsPath, name));
+      const saveAs = (path) => mkdir(dirname(path), { recursive: true }).then(() => writeFile(path, bytes));
+      page.emit("download", { suggestedFilename: () => name, saveAs });
+    }
+  }, 100).unref();
+  page.on("close", () => clearInterval(timer));
+}
+
 async function answer({ folder, script, data }) {
   process.chdir(folder);
   const { default: drive } = await import(`./${script}`);
@@ -66,8 +88,10 @@ async function answer({ folder, script, data }) {
   const faults = [];
   try {
     page.on("pageerror", (error) => faults.push(error.message));
-    if (browserName === "firefox") fillByKeys(page);
-    else await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+    if (browserName === "firefox") {
+      fillByKeys(page);
+      announceDownloads(page);
+    } else await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
     await page.route("**", (route) => {
       if (route.request().url().startsWith("file:")) return route.continue();
       const path = decodeURIComponent(new URL(route.request().url()).pathname);
@@ -91,4 +115,5 @@ try {
     console.log(JSON.stringify(await answer(JSON.parse(line))));
 } finally {
   await browser.close();
+  rmSync(downloadsPath, { recursive: true, force: true });
 }
