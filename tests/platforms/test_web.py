@@ -23,6 +23,10 @@ def site(own_folder: None) -> None:
     os.symlink(SITE, "site")
 
 
+def not_in_firefox(lack: str) -> pytest.MarkDecorator:
+    return pytest.mark.skipif(os.environ.get("CELMILL_BROWSER") == "firefox", reason=f"Firefox's driver {lack}")
+
+
 def on_page(body: str) -> Any:
     return in_chromium("web_site.js", body)
 
@@ -92,6 +96,7 @@ def test_a_dropped_folder_is_corrected_and_its_download_builds_beside_it() -> No
     assert "items_clé.png" in tree("out")
 
 
+@not_in_firefox("cannot choose a folder")
 def test_a_chosen_project_keeps_its_settings_and_its_comments() -> None:
     save("game/pictures/walk.png", sheet(blobs(4)))
     text = '{\n  // Ours.\n  "art": ["pictures"],\n  "out": "made/sprites",\n  "scale": 3\n}\n'
@@ -151,6 +156,7 @@ def test_a_faulty_drop_is_told_and_leaves_the_open_art() -> None:
     assert "nothing to download" in findings
 
 
+@not_in_firefox("cannot run code in a worker")
 def test_the_page_paints_and_counts_while_the_worker_builds() -> None:
     """The worker is held at its first report, so that this does not depend on the machine's speed."""
     for index, picture in enumerate(blobs(3)):
@@ -184,6 +190,7 @@ def test_running_out_of_memory_is_a_message_and_the_page_goes_on() -> None:
     assert title == "door"
 
 
+@not_in_firefox("cannot run code in a worker")
 def test_a_browser_that_gives_no_more_memory_is_told_of() -> None:
     save("key.png", blobs(1)[0])
     noise = np.random.default_rng(1).integers(0, 256, (3000, 3000, 4), np.uint8)
@@ -199,6 +206,7 @@ def test_a_browser_that_gives_no_more_memory_is_told_of() -> None:
     assert "key.png" in tree(unpacked() / "out")
 
 
+@not_in_firefox("cannot run code in a worker")
 def test_a_worker_that_fails_is_replaced_with_the_same_files() -> None:
     save("key.png", blobs(1)[0])
     said = on_page("""await drop("key.png");

@@ -70,7 +70,8 @@ export default async function drive(page, steps) {
     },
     until: (selector, text) => page.waitForSelector(`${selector}:has-text(${JSON.stringify(text)})`),
     checked: () => page.waitForSelector("#count:not(:has-text('checking'))", { state: "attached", timeout: 0 }),
-    shot: (path) => page.screenshot({ path }),
+    // Hiding the caret takes a style that the page's policy refuses.
+    shot: (path) => page.screenshot({ path, caret: "initial" }),
     // What another program does meanwhile.
     write: (path, text) => writeFile(path, text),
     copy: (from, to) => copyFile(from, to),
