@@ -1,6 +1,7 @@
 // One browser for many tests. Each line of stdin is {folder, script, data}: it calls the script's default export
 // with a fresh page and the data, and prints {result} or {error} as a line. The page is served from the folder, and
 // reaches no network. CELMILL_BROWSER names the browser.
+import { createHash } from "node:crypto";
 import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
@@ -10,6 +11,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { chromium, firefox } from "playwright-core";
 
 const patienceMs = 300_000;
+
+// Playwright adds this style for a screenshot, and Firefox reports by its hash that the editor's policy refuses it.
+const screenshotStyle = createHash("sha256").update("body {}").digest("base64");
 
 const downloadsPath = mkdtempSync(join(tmpdir(), "celmill-downloads-"));
 
@@ -87,7 +91,7 @@ async function answer({ folder, script, data }) {
   const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
   const faults = [];
   try {
-    page.on("pageerror", (error) => faults.push(error.message));
+    page.on("pageerror", ({ message }) => message.includes(screenshotStyle) || faults.push(message));
     if (browserName === "firefox") {
       fillByKeys(page);
       announceDownloads(page);

@@ -70,8 +70,7 @@ export default async function drive(page, steps) {
     },
     until: (selector, text) => page.waitForSelector(`${selector}:has-text(${JSON.stringify(text)})`),
     checked: () => page.waitForSelector("#count:not(:has-text('checking'))", { state: "attached", timeout: 0 }),
-    // Hiding the caret takes a style that the page's policy refuses.
-    shot: (path) => page.screenshot({ path, caret: "initial" }),
+    shot: (path) => page.screenshot({ path }),
     // What another program does meanwhile.
     write: (path, text) => writeFile(path, text),
     copy: (from, to) => copyFile(from, to),
