@@ -1,6 +1,6 @@
 #include "celmill/commands/comparison.h"
 
-#include <map>
+#include <cstdint>
 #include <set>
 
 #include "celmill/pipeline/art.h"
@@ -8,80 +8,75 @@
 namespace celmill {
 namespace {
 
+/// Takes out the plans that make one sprite from the same bytes on both sides, and counts them.
+int drop_equal_plans(std::vector<SpritePlan>& before, std::vector<SpritePlan>& after) {
+    std::set<std::uint64_t> old_plans;
+    std::set<std::uint64_t> equal;
+    for (const SpritePlan& plan : before) old_plans.insert(plan.digest(false));
+    for (const SpritePlan& plan : after) {
+        if (const std::uint64_t key = plan.digest(false); old_plans.contains(key)) equal.insert(key);
+    }
+    for (std::vector<SpritePlan>* side : {&before, &after})
+        std::erase_if(*side, [&](const SpritePlan& plan) { return equal.contains(plan.digest(false)); });
+    return count_of(equal);
+}
+
 /// One side of a comparison.
 class ComparedArt {
 public:
-    ComparedArt(const Project& project, Workers& workers) : project_(project), art_(plan_art(project, workers)) {
-        std::vector<SpritePlan> plans = art_.sprites;
-        fingerprints_ = map_sprites(project, art_, workers, [&](Sprite& sprite, const Settings& /*own*/) {
-            return Fingerprint(sprite, workers);
-        });
-        art_.sprites = std::move(plans);
+    ComparedArt(const Project& project, PlannedArt& art, Workers& workers) {
+        const FrameSpool spool;
+        for (auto& [fingerprint, sprite] :
+             map_sprites(project, art, workers, [&](Sprite& each, const Settings& /*own*/) {
+                 Fingerprint made(each, workers);
+                 spool.put_aside(each, workers);
+                 return std::pair(std::move(made), std::move(each));
+             })) {
+            fingerprints_.push_back(std::move(fingerprint));
+            sprites_.push_back(std::move(sprite));
+        }
     }
 
     std::span<const Fingerprint> fingerprints() const { return fingerprints_; }
-    PlannedArt& art() { return art_; }
 
-    /// Loads the sprites on this side of `pairs`. Warnings were given the first time, so it keeps only failures.
-    void load(std::span<const SpritePair> pairs, const Fingerprint* SpritePair::* side, Workers& workers,
-              Diagnostics& failures) {
-        std::set<std::string_view> names;
-        for (const SpritePair& pair : pairs) {
-            if (pair.*side != nullptr) names.insert((pair.*side)->name);
-        }
-        std::erase_if(art_.sprites, [&](const SpritePlan& plan) { return !names.contains(plan.name); });
-        if (art_.sprites.empty()) return;
-        art_.diagnostics.clear();
-        for (Sprite& sprite : map_sprites(project_, art_, workers,
-                                          [](Sprite& each, const Settings& /*own*/) { return std::move(each); })) {
-            const std::string name = sprite.name;
-            loaded_.emplace(name, std::move(sprite));
-        }
-        if (has_failure(art_.diagnostics)) append(failures, std::move(art_.diagnostics));
-    }
-
-    /// Empty for null.
-    std::optional<Sprite> sprite_of(const Fingerprint* fingerprint) const {
+    /// Gives up the sprite of one of `fingerprints`. Empty for null.
+    std::optional<Sprite> take(const Fingerprint* fingerprint) {
         if (fingerprint == nullptr) return {};
-        const Sprite& sprite = loaded_.at(fingerprint->name);
-        if (sprite.frames.count() != count_of(fingerprint->frames))
-            fail_at(sprite.origin.file, Rule::unreadable, "it changed while it was being compared", "compare again");
-        return sprite;
+        return std::move(sprites_[fingerprint - fingerprints_.data()]);
     }
 
 private:
-    const Project& project_;
-    PlannedArt art_;
     std::vector<Fingerprint> fingerprints_;
-    std::map<std::string, Sprite> loaded_;
+    std::vector<Sprite> sprites_;
 };
 
 }  // namespace
 
 Comparison compare_projects(const Project& before, const Project& after, Workers& workers) {
-    ComparedArt was(before, workers);
-    ComparedArt now(after, workers);
-    Diagnostics diagnostics = std::move(was.art().diagnostics);
-    append(diagnostics, std::move(now.art().diagnostics));
+    ProbeCache probes;
+    PlannedArt old_art = plan_art(before, workers, &probes);
+    PlannedArt new_art = plan_art(after, workers, &probes);
+    // Only a loaded sprite tells whether it has an animation for `--animation`.
+    const int equal = after.settings().only_animations.empty() ? drop_equal_plans(old_art.sprites, new_art.sprites) : 0;
+    ComparedArt was(before, old_art, workers);
+    ComparedArt now(after, new_art, workers);
+    Diagnostics diagnostics = std::move(old_art.diagnostics);
+    append(diagnostics, std::move(new_art.diagnostics));
     std::vector<SpritePair> pairs = pair_sprites(was.fingerprints(), now.fingerprints());
+    Diff diff{.unchanged = equal + count_of(pairs)};
     // What only one side has is a difference, not a fault.
-    if (!pairs.empty()) std::erase_if(diagnostics, [](const Diagnostic& each) { return each.rule == Rule::no_match; });
-    Diff diff{.unchanged = count_of(pairs)};
+    if (diff.unchanged > 0)
+        std::erase_if(diagnostics, [](const Diagnostic& each) { return each.rule == Rule::no_match; });
     std::erase_if(pairs, [](const SpritePair& pair) { return !may_differ(pair); });
-    if (!has_failure(diagnostics)) {
-        was.load(pairs, &SpritePair::before, workers, diagnostics);
-        now.load(pairs, &SpritePair::after, workers, diagnostics);
-    }
     if (!has_failure(diagnostics)) {
         diff.sprites.resize(pairs.size());
         workers.for_each(count_of(pairs), [&](int i) {
-            diff.sprites[i] =
-                compare_sprites(pairs[i], was.sprite_of(pairs[i].before), now.sprite_of(pairs[i].after), workers);
+            diff.sprites[i] = compare_sprites(pairs[i], was.take(pairs[i].before), now.take(pairs[i].after), workers);
         });
         std::erase_if(diff.sprites, [](const SpriteDiff& each) { return each.changes.empty(); });
         diff.unchanged -= count_of(diff.sprites);
     }
-    return {std::move(diff), std::move(diagnostics), {std::move(was.art().inputs), std::move(now.art().inputs)}};
+    return {std::move(diff), std::move(diagnostics), {std::move(old_art.inputs), std::move(new_art.inputs)}};
 }
 
 }  // namespace celmill

@@ -13,7 +13,7 @@ struct Comparison {
     std::array<Inputs, 2> inputs;
 };
 
-/// Reads both sides without keeping their pixels, and then loads again only the sprites that differ.
+/// Loads only the sprites whose files or plans differ, and holds the pixels of a few at a time.
 Comparison compare_projects(const Project& before, const Project& after, Workers& workers);
 
 }  // namespace celmill

@@ -208,6 +208,7 @@ std::string ArtFile::below_art() const {
 }
 
 std::uint64_t ArtFile::digest() const {
+    if (content) return celmill::digest(below_art(), *content);
     const auto bytes = std::bit_cast<std::array<char, sizeof(Stamp)>>(stamp);
     return celmill::digest({bytes.data(), bytes.size()}, celmill::digest(path, art_prefix.value_or(0)));
 }

@@ -19,6 +19,7 @@ struct ArtFile {
     Stamp stamp;
     std::optional<std::size_t> art_prefix;  ///< how much of `path` is the art folder's
     bool requested = false;                 ///< named by the user, so it is a fault if it is not art
+    std::optional<std::uint64_t> content;   ///< a digest of its bytes, if it is known by them
 
     static ArtFile at(const Path& path, const Stamp& stamp);
 
@@ -31,7 +32,7 @@ struct ArtFile {
     /// Its path below the art folder; its name, if it was not found in one.
     std::string below_art() const;
 
-    /// Of its path and its stamp.
+    /// Of its path and its stamp, or else of its `content` and its path below the art folder.
     std::uint64_t digest() const;
 };
 

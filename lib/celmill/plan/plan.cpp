@@ -168,6 +168,22 @@ std::vector<SpritePlan> keep_selected(Plans plans, const PlanContext& context, D
     return std::move(plans.sprites);
 }
 
+/// A file that is very large, or cannot be read, stays known by its stamp.
+void digest_contents(std::span<ArtFolder> folders, const FileSystem& files, Workers& workers) {
+    constexpr std::int64_t most_bytes = 32 << 20;
+    std::vector<ArtFile*> art;
+    for (ArtFolder& folder : folders) {
+        for (ArtFile& file : folder.files) {
+            const bool may_be_art = names_a_picture(type_by_extension(file.extension)) ||
+                                    names_an_atlas_file(file.extension) ||
+                                    std::ranges::count(companion_extensions(), file.extension) > 0;
+            if (may_be_art && file.stamp.size <= most_bytes) art.push_back(&file);
+        }
+    }
+    workers.for_each(count_of(art),
+                     [&](int i) { succeeds([&] { art[i]->content = digest(files.read(art[i]->path)); }); });
+}
+
 }  // namespace
 
 std::vector<ArtFolder> list_art(const Project& project, Inputs& inputs, Workers& workers, Diagnostics& diagnostics) {
@@ -198,11 +214,13 @@ std::vector<SpritePlan> plan_art(const Project& project, std::vector<ArtFolder> 
     return sprites;
 }
 
-PlannedArt plan_art(const Project& project, Workers& workers) {
+PlannedArt plan_art(const Project& project, Workers& workers, ProbeCache* by_content) {
     PlannedArt art{project.inputs()};
     if (!project.file().path.empty()) art.inputs.ignore(project.settings().out);
     std::vector<ArtFolder> folders = list_art(project, art.inputs, workers, art.diagnostics);
-    ProbeCache cache;
+    if (by_content != nullptr) digest_contents(folders, project.files(), workers);
+    ProbeCache own;
+    ProbeCache& cache = by_content != nullptr ? *by_content : own;
     art.sprites =
         plan_art(project, std::move(folders), project.selection(), art.inputs, cache, workers, art.diagnostics);
     return art;

@@ -26,8 +26,9 @@ struct PlannedArt {
     Diagnostics diagnostics;
 };
 
-/// Lists and plans what the project asks for.
-PlannedArt plan_art(const Project& project, Workers& workers);
+/// Lists and plans what the project asks for. With `by_content`, files are known by their bytes, so that projects which
+/// share that cache probe a picture that they both have only once.
+PlannedArt plan_art(const Project& project, Workers& workers, ProbeCache* by_content = nullptr);
 
 /// The error for a selection that has none of the sprites that there are.
 Diagnostic nothing_selected(const Selection& selection, std::span<const std::string> names);

@@ -474,7 +474,7 @@ private:
     std::uint64_t digest() const {
         ArchiveWriter add;
         const Point pivot = plan_.metadata.pivot.value_or(Point{});
-        add(plan_.origin.file, plan_.metadata.pivot.has_value(), pivot.x, pivot.y);
+        add(plan_.metadata.pivot.has_value(), pivot.x, pivot.y);
         for (const Region& each : frames_.regions)
             add(each.full, each.offset.x, each.offset.y, each.flip_x, each.flip_y);
         for (const auto& [index, center] : centers_) add(index, center);

@@ -96,11 +96,12 @@ void PictureFile::release() {
     first_ = {};
 }
 
-std::uint64_t SpritePlan::digest() const {
+std::uint64_t SpritePlan::digest(bool with_origin) const {
     ArchiveWriter add;
+    if (with_origin) add(origin.file);
     add(name, count, origin.cell_from, text ? text->digest() : 0, cut.index(), settings->digest, engine_digest);
     if (const auto* joined = std::get_if<JoinedParts>(&cut)) {
-        for (const SpritePlan& part : joined->parts) add(part.digest());
+        for (const SpritePlan& part : joined->parts) add(part.digest(with_origin));
     }
     for (const ArtFile& linked : linked_texts) add(linked.digest());
     for (const PlannedPicture& picture : pictures) add(picture.file->file().digest());

@@ -134,8 +134,9 @@ struct SpritePlan {
     /// Whether a setting makes it one, or it comes from a font file and no setting gives it another kind.
     bool is_font() const { return settings->read.is_font() || (metadata.font && !settings->read.overrides.kind); }
 
-    /// Changes with whatever the sprite is made from, and with its settings.
-    std::uint64_t digest() const;
+    /// Changes with whatever the sprite is made from, and with its settings. Without `with_origin`, it is equal for
+    /// two copies of the art whose files are known by their content.
+    std::uint64_t digest(bool with_origin = true) const;
 };
 
 struct Plans {
