@@ -4,7 +4,9 @@
 #include <mutex>
 #include <string>
 #include <string_view>
+#include <utility>
 
+#include "celmill/base/bytes.h"
 #include "celmill/base/system.h"
 #include "celmill/base/workers.h"
 #include "celmill/config/settings.h"
@@ -17,6 +19,19 @@ bool wants_colour(Stream stream);
 
 /// Results go to stdout. Throws an `Error` if they cannot, as on a full disk.
 void print(std::string_view text);
+
+/// Prints a long result in few writes. It cuts only between the texts that it is given, since a Windows console would
+/// not put a split character together.
+class BufferedPrinter {
+public:
+    void add(std::string_view text) {
+        if (waiting_.append(text).size() >= piece_bytes) print(std::exchange(waiting_, {}));
+    }
+    void finish(std::string_view last) { print(waiting_.append(last)); }
+
+private:
+    std::string waiting_;
+};
 
 /// All else goes to stderr.
 void print_error(std::string_view text);

@@ -42,6 +42,32 @@ def test_timeline_is_not_held_whole():
     assert len(text) > 75 << 20
 
 
+@pytest.mark.release_only
+def test_timeline_of_one_animation_is_not_held_whole():
+    save("art/hero_8x8.png", sheet(blobs(4)))
+    text = celmill("timeline art --fps 30000/1001 --hz 997 --json --jobs 1", preexec_fn=cap_memory(100)).stdout
+    found = json.loads(text)
+    assert len(found["animations"][0]["samples"]) == 100_000
+    assert text.splitlines() == json.dumps(found, indent=2).splitlines()
+
+
+@pytest.mark.release_only
+def test_scene_is_printed_a_tick_at_a_time():
+    save("art/hero_8x8.png", sheet(blobs(4)))
+    write("scene.txt", "art art\nspawn 1 hero default 0 0\n" + "tick 1\n" * 100_000)
+    text = celmill("scene scene.txt --json --jobs 1", preexec_fn=cap_memory(128)).stdout
+    assert [tick["ms"] for tick in json.loads(text)["ticks"]] == list(range(1, 100_001))
+
+
+@pytest.mark.parametrize("ticks", [0, 1, 3])
+def test_scene_is_laid_out_as_one_text(ticks):
+    save("art/hero_8x8.png", sheet(blobs(4)))
+    write("scene.txt", "art art\nspawn 1 hero default 0 0\n" + "tick 1\n" * ticks)
+    text = celmill("scene scene.txt --json").stdout
+    assert len(json.loads(text)["ticks"]) == ticks
+    assert text == json.dumps(json.loads(text), indent=2) + "\n"
+
+
 def test_page_of_many_pictures_has_each_and_is_known_again():
     for number in range(5):
         save(f"art/{letters(number)}.png", noise(number, (1000, 1000)))

@@ -164,7 +164,8 @@ void scene_script(ByteView input) {
         Sprite{"coin", frames, {{.entries = {{0}, {1}}}}},
         Sprite{"hero", frames, {{"walk", {{0}, {1, 3}}}, {"jump", {{2}, {3}}, Rate(15, 2), Mode::once}}}};
     Diagnostics diagnostics;
-    scene_text(run_scene(parse_scene("scene.txt", decode_text(input), diagnostics), sprites, diagnostics));
+    scene_text(run_scene(parse_scene("scene.txt", decode_text(input), diagnostics), sprites, diagnostics),
+               [](ByteView) {});
 }
 
 void manifest_file(ByteView input) {

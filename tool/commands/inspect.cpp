@@ -6,7 +6,6 @@
 #include <optional>
 #include <utility>
 
-#include "celmill/atlas/atlas.h"
 #include "celmill/base/bytes.h"
 #include "celmill/base/json.h"
 #include "celmill/base/text.h"
@@ -27,17 +26,28 @@ struct Punctuation {
     std::string_view if_none;  ///< all that is printed if there is no sprite
 };
 
+/// A sprite's text, until its turn comes. A long one waits in a temporary file.
+struct WaitingText {
+    Spool spool{4 << 20};
+    int pieces = 0;
+    std::string rest;
+
+    void add(std::string_view text) {
+        if (rest.append(text).size() >= piece_bytes) pieces = spool.add(std::exchange(rest, {})) + 1;
+    }
+};
+
 /// Prints what `describe` makes of each sprite, in the order of their names and as soon as it can, so that a long
 /// listing is never held whole.
 Exit print_sprites(const Invocation& invocation, const Punctuation& punctuation,
-                   const std::function<std::string(const Sprite&, const Settings&)>& describe) {
+                   const std::function<void(const Sprite&, const Settings&, const ByteSink&)>& describe) {
     const Project project(invocation.request());
     Workers workers(project.settings().jobs);
     PlannedArt art = plan_art(project, workers);
-    std::vector<std::optional<std::string>> texts(art.sprites.size());
+    std::vector<std::optional<WaitingText>> texts(art.sprites.size());
     std::vector<bool> is_done(texts.size());
     std::size_t next = 0;
-    std::string waiting;
+    BufferedPrinter printer;
     bool is_started = false;
     std::mutex mutex;
     const auto print_finished = [&](int index) {
@@ -45,26 +55,23 @@ Exit print_sprites(const Invocation& invocation, const Punctuation& punctuation,
         const std::scoped_lock lock(mutex);
         is_done[index] = true;
         while (next < texts.size() && is_done[next]) {
-            const std::optional<std::string> text = std::exchange(texts[next++], {});
+            const std::optional<WaitingText> text = std::exchange(texts[next++], {});
             if (!text) continue;
-            waiting.append(std::exchange(is_started, true) ? punctuation.between : punctuation.start).append(*text);
-            // Cut elsewhere, a character could be split, which a Windows console would not put together.
-            if (waiting.size() >= piece_bytes) print(std::exchange(waiting, {}));
+            printer.add(std::exchange(is_started, true) ? punctuation.between : punctuation.start);
+            for (int piece = 0; piece < text->pieces; ++piece) printer.add(text->spool.at(piece));
+            printer.add(text->rest);
         }
     };
     visit_sprites(
         project, art, workers,
-        [&](int index, Sprite& sprite, const Settings& settings) { texts[index] = describe(sprite, settings); },
+        [&](int index, Sprite& sprite, const Settings& settings) {
+            WaitingText text;
+            describe(sprite, settings, [&](ByteView piece) { text.add(piece); });
+            texts[index] = std::move(text);
+        },
         print_finished);
-    print(waiting.append(is_started ? punctuation.end : punctuation.if_none));
+    printer.finish(is_started ? punctuation.end : punctuation.if_none);
     return report(art.diagnostics, project);
-}
-
-/// A value as `to_text` prints it inside a member of the outermost object.
-std::string nested_text(const Json& json) {
-    std::string text = to_text(json);
-    text.pop_back();
-    return replace_all(text, "\n", "\n    ");
 }
 
 constexpr Punctuation sprites_object{.start = "{\n  \"version\": 1,\n  \"sprites\": {\n    ",
@@ -73,10 +80,13 @@ constexpr Punctuation sprites_object{.start = "{\n  \"version\": 1,\n  \"sprites
                                      .if_none = "{\n  \"version\": 1,\n  \"sprites\": {}\n}\n"};
 
 Exit run_inspect(const Invocation& invocation) {
-    if (!invocation.has("json")) return print_sprites(invocation, {.between = "\n"}, inspection_text);
-    return print_sprites(invocation, sprites_object, [](const Sprite& sprite, const Settings& settings) {
-        return json_string(sprite.name) + ": " + nested_text(inspection_json(sprite, settings));
-    });
+    const bool is_json = invocation.has("json");
+    return print_sprites(
+        invocation, is_json ? sprites_object : Punctuation{.between = "\n"},
+        [&](const Sprite& sprite, const Settings& settings, const ByteSink& sink) {
+            sink(is_json ? json_string(sprite.name) + ": " + nested_text(inspection_json(sprite, settings), 2)
+                         : inspection_text(sprite, settings));
+        });
 }
 
 std::vector<std::uint32_t> times_of(const Invocation& invocation) {
@@ -98,27 +108,22 @@ constexpr Punctuation animations_list{.start = "{\n  \"animations\": [\n    ",
                                       .end = "\n  ]\n}\n",
                                       .if_none = "{\n  \"animations\": []\n}\n"};
 
-std::string timeline_items(const Sprite& sprite, const QaOptions& options, Times times) {
-    const std::vector<Rect> rects = frame_rects(sprite);
-    std::vector<std::string> items;
-    for (const Animation& animation : sprite.animations)
-        items.push_back(nested_text(timeline_json(sprite, animation, rects, options, times)));
-    return join(items, animations_list.between);
-}
-
 Exit run_timeline(const Invocation& invocation) {
     if (invocation.has("json") && invocation.has("csv"))
         fail(Rule::bad_usage, "--json and --csv are both given", "choose one");
     const std::vector<std::uint32_t> times = times_of(invocation);
     const auto print_each = [&](const Punctuation& punctuation, auto describe) {
-        return print_sprites(invocation, punctuation, [&](const Sprite& sprite, const Settings& settings) {
-            return describe(sprite, settings.qa, times);
-        });
+        return print_sprites(invocation, punctuation,
+                             [&](const Sprite& sprite, const Settings& settings, const ByteSink& sink) {
+                                 describe(sprite, settings.qa, times, sink);
+                             });
     };
-    if (invocation.has("json")) return print_each(animations_list, timeline_items);
+    if (invocation.has("json")) return print_each(animations_list, timeline_json);
     if (invocation.has("csv"))
         return print_each({.start = timeline_csv_header, .if_none = timeline_csv_header}, timeline_csv);
-    return print_each({.between = "\n"}, timeline_text);
+    return print_each({.between = "\n"}, [](const Sprite& sprite, const QaOptions& qa, Times at, const ByteSink& sink) {
+        sink(timeline_text(sprite, qa, at));
+    });
 }
 
 }  // namespace

@@ -10,7 +10,6 @@
 
 #include "celmill/base/file_system.h"
 #include "celmill/base/files.h"
-#include "celmill/base/json.h"
 #include "celmill/base/text.h"
 #include "celmill/commands/review.h"
 #include "celmill/device/device_sprite.h"
@@ -177,7 +176,9 @@ Exit run_scene_script(const Invocation& invocation) {
     attempt(diagnostics, script.path, [&] {
         std::vector<Tick> ticks = run_scene(script, sprites, diagnostics);
         narrow(ticks, settings);
-        print(invocation.has("json") ? to_text(scene_json(ticks)) : scene_text(ticks));
+        BufferedPrinter printer;
+        (invocation.has("json") ? scene_json : scene_text)(ticks, [&](ByteView piece) { printer.add(piece); });
+        printer.finish({});
         if (out.empty() || std::ranges::count(diagnostics, Rule::bad_scene, &Diagnostic::rule) > 0) return;
         Bytes gif = scene_gif(ticks, settings.qa.screen, oled ? rgb(0x000000) : Rgba{}, workers);
         filter_and_report(write_preview(disk(), out, std::move(gif), art.inputs), project);

@@ -59,8 +59,11 @@ void fill_field(SceneLine& line, std::string_view slot, std::string_view field, 
 
 SceneLine parse_line(const Line& text) {
     std::vector<std::string_view> fields = fields_of(text.text);
-    std::vector<std::string> verbs;
-    for (const std::string_view form : forms) verbs.emplace_back(words(form)[0]);
+    static const std::vector<std::string> verbs = [] {
+        std::vector<std::string> all;
+        for (const std::string_view form : forms) all.emplace_back(words(form)[0]);
+        return all;
+    }();
     const auto verb = std::ranges::find(verbs, fold_case(fields[0]));
     if (verb == verbs.end())
         fail(Rule::bad_scene, fmt::format("expected a command, not '{}'", fields[0]), suggestion(fields[0], verbs));
@@ -83,6 +86,8 @@ SceneLine parse_line(const Line& text) {
 }
 
 constexpr int most_ids = 1'024;
+constexpr std::int64_t most_commands = 4'000'000;
+constexpr std::size_t most_run_faults = 10'000;
 constexpr std::int64_t most_draws = 1'000'000;
 constexpr std::int64_t most_ticks = 1'000'000;
 constexpr std::int64_t most_events = 1'000'000;
@@ -91,6 +96,8 @@ constexpr std::int64_t most_events = 1'000'000;
 class DrawCounter {
 public:
     void count(const SceneLine& line) {
+        if (++commands_ > most_commands)
+            fail(Rule::limit, fmt::format("the scene is over the limit of {} commands", most_commands), "split it");
         if (line.verb == Verb::spawn || line.verb == Verb::show) visible_.insert(line.id);
         if (line.verb == Verb::hide || line.verb == Verb::remove) visible_.erase(line.id);
         if (line.verb != Verb::tick) return;
@@ -105,6 +112,7 @@ public:
 
 private:
     std::set<int> visible_;
+    std::int64_t commands_ = 0;
     std::int64_t ticks_ = 0;
     std::int64_t draws_ = 0;
 };
@@ -267,29 +275,32 @@ private:
 SceneScript parse_scene(std::string path, std::string_view text, Diagnostics& diagnostics) {
     constexpr std::size_t most_faults = 100;
     SceneScript script{.path = std::move(path)};
-    for (const Line& line : content_lines(text)) {
-        attempt(diagnostics, script.place_of(line.number), [&] { script.lines.push_back(parse_line(line)); });
-        if (diagnostics.size() >= most_faults) break;
+    DrawCounter counter;
+    for (int number = 1; !text.empty() && diagnostics.size() < most_faults; ++number) {
+        const std::string_view raw = text.substr(0, text.find('\n'));
+        text.remove_prefix(std::min(raw.size() + 1, text.size()));
+        const std::vector<Line> content = content_lines(raw);
+        if (content.empty()) continue;
+        const auto add_line = [&] { counter.count(script.lines.emplace_back(parse_line({number, content[0].text}))); };
+        if (!attempt(diagnostics, script.place_of(number), add_line) && diagnostics.back().rule != Rule::bad_scene)
+            break;
     }
     return script;
 }
 
 std::vector<Tick> run_scene(const SceneScript& script, std::span<const Sprite> sprites, Diagnostics& diagnostics) {
     SceneRunner runner(script, sprites);
-    DrawCounter counter;
     for (const SceneLine& line : script.lines) {
-        if (!attempt(diagnostics, script.place_of(line.number), [&] { counter.count(line); })) return {};
-    }
-    for (const SceneLine& line : script.lines) {
-        if (!attempt(diagnostics, script.place_of(line.number), [&] { runner.run(line); }) &&
-            diagnostics.back().rule == Rule::limit)
-            return {};
+        if (attempt(diagnostics, script.place_of(line.number), [&] { runner.run(line); })) continue;
+        if (diagnostics.back().rule != Rule::bad_scene && diagnostics.back().rule != Rule::expect) return {};
+        if (diagnostics.size() > most_run_faults)
+            fail(Rule::limit, fmt::format("the scene is over the limit of {} faults", most_run_faults),
+                 "mend the first ones");
     }
     return runner.take_ticks();
 }
 
-std::string scene_text(std::span<const Tick> ticks) {
-    std::string text;
+void scene_text(std::span<const Tick> ticks, const ByteSink& sink) {
     for (const Tick& tick : ticks) {
         std::vector<TableRow> rows;
         for (const Drawn& drawn : tick.draw) {
@@ -297,15 +308,14 @@ std::string scene_text(std::span<const Tick> ticks) {
                             fmt::format("frame {}", drawn.frame), "rect " + to_text(drawn.rect),
                             fmt::format("at {},{}", drawn.at.x, drawn.at.y), fmt::format("layer {}", drawn.layer)});
         }
-        text += fmt::format("{} ms\n", tick.ms) + to_table(std::move(rows), "><<<<<<");
-        for (const auto& [id, name] : tick.events) text += fmt::format("  event of {}: {}\n", id, printable(name));
+        sink(fmt::format("{} ms\n", tick.ms) + to_table(std::move(rows), "><<<<<<"));
+        for (const auto& [id, name] : tick.events) sink(fmt::format("  event of {}: {}\n", id, printable(name)));
     }
-    return text;
 }
 
-Json scene_json(std::span<const Tick> ticks) {
-    Json items = Json::array();
-    for (const Tick& tick : ticks) {
+void scene_json(std::span<const Tick> ticks, const ByteSink& sink) {
+    const auto tick_json = [&](int index) {
+        const Tick& tick = ticks[index];
         Json draw = Json::array();
         for (const Drawn& drawn : tick.draw) {
             draw.push_back(Json::object({{"id", drawn.id},
@@ -318,11 +328,12 @@ Json scene_json(std::span<const Tick> ticks) {
                                          {"layer", drawn.layer}}));
             add_geometry(draw.back(), drawn.sprite->geometry_of(drawn.frame));
         }
-        items.push_back(Json::object({{"ms", tick.ms}, {"draw", std::move(draw)}}));
-        for (const auto& [id, name] : tick.events)
-            items.back()["events"].push_back(Json::object({{"id", id}, {"name", name}}));
-    }
-    return Json::object({{"ticks", std::move(items)}});
+        Json item = Json::object({{"ms", tick.ms}, {"draw", std::move(draw)}});
+        for (const auto& [id, name] : tick.events) item["events"].push_back(Json::object({{"id", id}, {"name", name}}));
+        return item;
+    };
+    write_with_items(Json::object({{"ticks", Json::array()}}), 0, count_of(ticks), tick_json, sink);
+    sink("\n");
 }
 
 }  // namespace celmill

@@ -6,9 +6,9 @@
 #include <string_view>
 #include <vector>
 
+#include "celmill/base/bytes.h"
 #include "celmill/base/diagnostic.h"
 #include "celmill/base/geometry.h"
-#include "celmill/base/json_fwd.h"
 #include "celmill/sprite/sprite.h"
 
 namespace celmill {
@@ -35,7 +35,7 @@ struct SceneScript {
     std::string place_of(int line) const { return path + ":" + std::to_string(line); }
 };
 
-/// Reports every bad line, and leaves it out.
+/// Reports every bad line, and leaves it out. It stops at the line that passes a limit.
 SceneScript parse_scene(std::string path, std::string_view text, Diagnostics& diagnostics);
 
 struct Drawn {
@@ -64,7 +64,7 @@ struct Tick {
 /// A line that cannot be carried out, or an `expect` that does not hold, is an error in `diagnostics`.
 std::vector<Tick> run_scene(const SceneScript& script, std::span<const Sprite> sprites, Diagnostics& diagnostics);
 
-std::string scene_text(std::span<const Tick> ticks);
-Json scene_json(std::span<const Tick> ticks);
+void scene_text(std::span<const Tick> ticks, const ByteSink& sink);
+void scene_json(std::span<const Tick> ticks, const ByteSink& sink);
 
 }  // namespace celmill

@@ -125,6 +125,39 @@ std::string csv_field(std::string_view text) {
     return field.find_first_of(",\"") == std::string::npos ? field : "\"" + replace_all(field, "\"", "\"\"") + "\"";
 }
 
+void write_timeline(const Sprite& sprite, const Animation& animation, std::span<const Rect> rects,
+                    const QaOptions& options, Times times, const ByteSink& sink) {
+    const Timeline timeline(animation, options);
+    Json json = Json::object({{"sprite", sprite.name},
+                              {"name", animation.name},
+                              {"fps", json_number(asked_fps(animation))},
+                              {"mode", name_of(animation.mode)},
+                              {"cycle_ms", json_number(cycle_ms(animation))}});
+    if (const std::optional<ScreenTiming>& screen_timing = timeline.screen_timing()) {
+        json["hz"] = json_number(options.refresh.hz);
+        json["player"] = name_of(options.refresh.player);
+        json["effective_fps"] = json_number(screen_timing->effective_fps());
+        json["never_shown"] = screen_timing->never_shown();
+    }
+    const std::vector<Event> events = animation.cycle_events();
+    for (const Event& event : events)
+        json["events"].push_back(Json::object({{"ms", timeline.start_of(event.entry)}, {"name", event.name}}));
+    json["samples"] = Json::array();
+    const std::vector<Sample> samples = samples_at(timeline, times);
+    const auto sample_json = [&](int index) {
+        const auto [ms, step, frame] = samples[index];
+        Json item = Json::object();
+        add_member(item, "ms", ms);
+        add_member(item, "step", step);
+        add_member(item, "frame", frame);
+        add_member(item, "rect", to_json_list(rects[frame]));
+        add_geometry(item, sprite.geometry_of(frame));
+        if (!events.empty()) item["events"] = event_names_at(events, timeline.place_of(samples[index]));
+        return item;
+    };
+    write_with_items(json, 2, count_of(samples), sample_json, sink);
+}
+
 }  // namespace
 
 std::string title_of(const Sprite& sprite, const Animation& animation) {
@@ -171,50 +204,40 @@ Json to_json_list(Rect rect) {
     return Json::array({rect.x, rect.y, rect.w, rect.h});
 }
 
-Json timeline_json(const Sprite& sprite, const Animation& animation, std::span<const Rect> rects,
-                   const QaOptions& options, Times times) {
-    const Timeline timeline(animation, options);
-    Json json = Json::object({{"sprite", sprite.name},
-                              {"name", animation.name},
-                              {"fps", json_number(asked_fps(animation))},
-                              {"mode", name_of(animation.mode)},
-                              {"cycle_ms", json_number(cycle_ms(animation))}});
-    if (const std::optional<ScreenTiming>& screen_timing = timeline.screen_timing()) {
-        json["hz"] = json_number(options.refresh.hz);
-        json["player"] = name_of(options.refresh.player);
-        json["effective_fps"] = json_number(screen_timing->effective_fps());
-        json["never_shown"] = screen_timing->never_shown();
-    }
-    const std::vector<Event> events = animation.cycle_events();
-    for (const Event& event : events)
-        json["events"].push_back(Json::object({{"ms", timeline.start_of(event.entry)}, {"name", event.name}}));
-    Json samples = Json::array();
-    for (const Sample& sample : samples_at(timeline, times)) {
-        const auto [ms, step, frame] = sample;
-        Json& item = samples.emplace_back(Json::object());
-        add_member(item, "ms", ms);
-        add_member(item, "step", step);
-        add_member(item, "frame", frame);
-        add_member(item, "rect", to_json_list(rects[frame]));
-        add_geometry(item, sprite.geometry_of(frame));
-        if (!events.empty()) item["events"] = event_names_at(events, timeline.place_of(sample));
-    }
-    add_member(json, "samples", std::move(samples));
-    return json;
+std::string nested_text(const Json& json, int depth) {
+    std::string text = to_text(json);
+    text.pop_back();
+    return replace_all(text, "\n", "\n" + repeated("  ", depth));
 }
 
-std::string timeline_csv(const Sprite& sprite, const QaOptions& options, Times times) {
+void write_with_items(const Json& object, int depth, int count, const std::function<Json(int)>& item,
+                      const ByteSink& sink) {
+    const std::string text = nested_text(object, depth);
+    if (count == 0) return sink(text);
+    const std::size_t list_end = text.rfind(']');
+    const std::string new_line = "\n" + repeated("  ", depth + 1);
+    sink(text.substr(0, list_end));
+    for (int i = 0; i < count; ++i) sink((i > 0 ? "," : "") + new_line + "  " + nested_text(item(i), depth + 2));
+    sink(new_line + text.substr(list_end));
+}
+
+void timeline_json(const Sprite& sprite, const QaOptions& options, Times times, const ByteSink& sink) {
     const std::vector<Rect> rects = frame_rects(sprite);
-    std::string text;
+    for (const Animation& animation : sprite.animations) {
+        if (&animation != sprite.animations.data()) sink(",\n    ");
+        write_timeline(sprite, animation, rects, options, times, sink);
+    }
+}
+
+void timeline_csv(const Sprite& sprite, const QaOptions& options, Times times, const ByteSink& sink) {
+    const std::vector<Rect> rects = frame_rects(sprite);
     for (const Animation& animation : sprite.animations) {
         for (const auto& [ms, step, frame] : samples_at(Timeline(animation, options), times)) {
             const Rect rect = rects[frame];
-            text +=
-                fmt::format("{},{},{},{},{},{},{},{},{},{}\n", csv_field(sprite.name), csv_field(animation.name), ms,
-                            step, frame, rect.x, rect.y, rect.w, rect.h, csv_field(sprite.origin.frames[frame].file));
+            sink(fmt::format("{},{},{},{},{},{},{},{},{},{}\n", csv_field(sprite.name), csv_field(animation.name), ms,
+                             step, frame, rect.x, rect.y, rect.w, rect.h, csv_field(sprite.origin.frames[frame].file)));
         }
     }
-    return text;
 }
 
 }  // namespace celmill

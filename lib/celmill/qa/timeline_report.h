@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
 
+#include "celmill/base/bytes.h"
 #include "celmill/base/json_fwd.h"
 #include "celmill/qa/qa_options.h"
 #include "celmill/qa/timeline.h"
@@ -17,12 +19,18 @@ using Times = std::span<const std::uint32_t>;
 
 std::string timeline_text(const Sprite& sprite, const QaOptions& options, Times times);
 
-/// An item of the "animations" list. `rects` are the sprite's `frame_rects`.
-Json timeline_json(const Sprite& sprite, const Animation& animation, std::span<const Rect> rects,
-                   const QaOptions& options, Times times);
+/// Items of the "animations" list.
+void timeline_json(const Sprite& sprite, const QaOptions& options, Times times, const ByteSink& sink);
 
 inline constexpr std::string_view timeline_csv_header = "sprite,animation,ms,step,frame,x,y,w,h,file\n";
-std::string timeline_csv(const Sprite& sprite, const QaOptions& options, Times times);
+void timeline_csv(const Sprite& sprite, const QaOptions& options, Times times, const ByteSink& sink);
+
+/// A value as `to_text` prints it inside `depth` lists or objects, with no line break at its end.
+std::string nested_text(const Json& json, int depth);
+
+/// The same for an object whose last member is a list, given empty. Its items are made and written one at a time.
+void write_with_items(const Json& object, int depth, int count, const std::function<Json(int)>& item,
+                      const ByteSink& sink);
 
 /// "hero walk", or "coin" for a default animation.
 std::string title_of(const Sprite& sprite, const Animation& animation);
