@@ -23,10 +23,11 @@ Json frame_json(const Sprite& sprite, int frame, const Placement& placement) {
 
 Json animation_json(const Job& job, const Sprite& sprite, const Animation& animation, Exported& exported) {
     Json frames = Json::array();
+    const bool has_holds = animation.has_holds();
     for (const Entry entry : animation.cycle()) {
         Json frame = Json::object({{"key", job.name}, {"frame", frame_key(sprite, entry.frame)}});
         // Since 3.80 a frame's duration replaces the one that the rate gives.
-        if (animation.has_holds()) frame["duration"] = json_number(entry.hold * 1000 / animation.rate.fps());
+        if (has_holds) frame["duration"] = json_number(entry.hold * 1000 / animation.rate.fps());
         frames.push_back(std::move(frame));
     }
     for (const Event& event : animation.cycle_events()) frames[event.entry]["events"].push_back(event.name);
