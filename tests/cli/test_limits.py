@@ -6,7 +6,7 @@ import struct
 import pytest
 from PIL import Image
 from support.art import blob, save
-from support.tool import cap_memory, celmill, write
+from support.tool import as_json, cap_memory, celmill, shapes, write
 
 
 def refusal(mebibytes=512):
@@ -94,3 +94,76 @@ def test_setting_past_its_limit_is_refused_in_little_memory(setting):
 def test_templates_are_counted_before_they_are_read():
     flags = many("--template=missing{}.txt.mustache").split(",")
     assert "limit of 16 templates" in celmill("build art", *flags, status=2).stderr
+
+
+def write_hero(section, size=(8, 8), **top):
+    save("art/hero.png", Image.new("RGBA", size, "red"))
+    write("celmill.json", {"art": ["art"], "sprites": {"hero": section}} | top)
+
+
+def only_limit(command, mebibytes=512):
+    result = celmill(f"{command} --jobs 1", status=None, preexec_fn=cap_memory(mebibytes))
+    assert result.returncode != 0
+    assert result.rules == ["limit"]
+    return result.stderr
+
+
+@pytest.mark.release_only
+def test_json_of_too_many_values_is_refused_before_it_is_parsed():
+    write("celmill.json", '{"sprites": {"hero": {"animations": {"a": [' + "0," * 5_000_000 + "0]}}}}")
+    assert "limit of 5000000 values" in only_limit("build", 128)
+
+
+@pytest.mark.release_only
+@pytest.mark.parametrize("as_set", [False, True])
+def test_frames_of_a_project_file_are_counted_together(as_set):
+    animations = {f"a{i}": "0-59999" for i in range(1 if as_set else 5000)}
+    write_hero({"use": ["long"] * 5000} if as_set else {}, animation_sets={"long": animations})
+    assert "16000000 frames in all" in only_limit("build")
+
+
+@pytest.mark.release_only
+def test_animations_that_list_no_frames_count_all_that_they_play():
+    write_hero({"cell": "1x1", "animations": {f"a{i}": {"fps": 5} for i in range(20_000)}}, (64, 64))
+    assert "the animations are over the limit of 1048560 frames in all" in only_limit("build")
+
+
+@pytest.mark.release_only
+@pytest.mark.parametrize("command", ["build", "check"])
+def test_overlapping_rects_count_towards_the_limit_on_pixels(command):
+    write_hero({"rects": [[0, 0, 1024, 1024]] * 257}, (1024, 1024))
+    assert f"has {257 << 20} pixels" in only_limit(command)
+
+
+def test_overlapping_rects_that_shrink_count_at_their_new_size():
+    write_hero({"rects": [[0, 0, 32, 32]] * 3, "fit": "8x8"}, (32, 32))
+    assert shapes("art --max-pixels 2048") == {"hero": (8, 8, 3)}
+
+
+@pytest.mark.release_only
+def test_no_sprite_of_an_atlas_over_the_limit_is_unpacked():
+    save("art/cast.png", blob(0))
+    box = {"x": 0, "y": 0, "w": 8, "h": 8}
+    huge = {"frame": box, "trimmed": True, "spriteSourceSize": box, "sourceSize": {"w": 16000, "h": 16000}}
+    write("art/cast.json", {"frames": dict.fromkeys(["ant", "bee", "cat"], huge), "meta": {"image": "cast.png"}})
+    assert "has 768000000 pixels" in only_limit("build art --trim")
+
+
+@pytest.mark.release_only
+def test_scene_is_read_no_further_than_its_limit():
+    write("scene.txt", "tick 1\n" * 5_000_000)
+    assert "scene.txt:1000001: error: the scene is over the limit of 1000000 ticks" in only_limit("scene scene.txt")
+
+
+def test_scene_stops_after_many_faults():
+    save("art/hero.png", blob(0))
+    write("scene.txt", "art art\n" + "hide 1\n" * 11_000)
+    assert celmill("scene scene.txt", status=1).rules == ["bad-scene"] * 10_001 + ["limit"]
+
+
+def test_animation_that_is_taken_back_and_stated_again_comes_last():
+    save("art/hero.png", blob(0))
+    edits = {"*": {"a": [0], "b": [0], "c": [0]}, "h*": {"a": None, "b": None}, "hero": {"a": [0, 0], "c": {"fps": 3}}}
+    write("celmill.json", {"art": ["art"], "sprites": {name: {"animations": each} for name, each in edits.items()}})
+    found = as_json("timeline")["animations"]
+    assert [(each["name"], len(each["samples"])) for each in found] == [("c", 1), ("a", 2)]

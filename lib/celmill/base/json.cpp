@@ -13,7 +13,10 @@ namespace celmill {
 namespace {
 
 /// Blanks what people add to JSON by hand: comments, trailing commas and no-break spaces. Positions stay as they are.
+/// It also counts the values, so that too many are refused before a tree is built of them.
 std::string strict_json(std::string_view text) {
+    constexpr int most_values = 5'000'000;
+    int values = 0;
     std::string strict(text);
     JsonToken previous;
     do {
@@ -22,6 +25,10 @@ std::string strict_json(std::string_view text) {
             if (strict[at] != '\n') strict[at] = ' ';
         }
         if (previous.first == ',' && token.closes()) strict[previous.start] = ' ';
+        if ((previous.first == ',' || previous.opens()) && !token.closes() && ++values > most_values) {
+            fail(Rule::limit, fmt::format("the JSON is over the limit of {} values", most_values),
+                 "split it; if it is not for celmill, leave it out with --exclude");
+        }
         previous = token;
     } while (!previous.is_end());
     return strict;

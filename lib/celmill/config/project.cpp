@@ -1,6 +1,7 @@
 #include "celmill/config/project.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <tuple>
 #include <utility>
@@ -32,16 +33,22 @@ void take_back(std::string_view key, NamedAnimation& animation) {
     if (key == "allow") animation.allow.clear();
 }
 
-/// A later section changes what it states of an animation, and keeps the rest.
-void edit_animation(const AnimationEdit& edit, ReadOptions& options) {
+/// The place of each name in `ReadOptions::animations`.
+using AnimationPlaces = std::map<std::string_view, std::size_t>;
+
+/// A later section changes what it states of an animation, and keeps the rest. One that it takes back loses its name.
+void edit_animation(const AnimationEdit& edit, ReadOptions& options, AnimationPlaces& places) {
     const NamedAnimation& later = edit.stated;
-    std::erase(options.removed_animations, later.name);
-    const auto known = std::ranges::find(options.animations, later.name, &NamedAnimation::name);
+    const auto [place, is_new] = places.try_emplace(later.name, options.animations.size());
     if (edit.is_null) {
-        if (known != options.animations.end()) options.animations.erase(known);
-        return options.removed_animations.push_back(later.name);
+        if (!is_new) options.animations[place->second].name.clear();
+        places.erase(place);
+        options.removed_animations.insert(later.name);
+        return;
     }
-    if (known == options.animations.end()) return options.animations.push_back(later);
+    options.removed_animations.erase(later.name);
+    if (is_new) return options.animations.push_back(later);
+    NamedAnimation* const known = &options.animations[place->second];
     NamedAnimation earlier = std::exchange(*known, later);
     for (const std::string& key : edit.null_keys) take_back(key, earlier);
     known->mode = first_of(later.mode, earlier.mode);
@@ -62,7 +69,8 @@ void edit_animation(const AnimationEdit& edit, ReadOptions& options) {
 }
 
 /// Applies what a section says, but for what `later` sections take back with null or replace.
-void apply_section(std::span<const SpriteSection> sections, int index, std::span<const int> later, Settings& settings) {
+void apply_section(std::span<const SpriteSection> sections, int index, std::span<const int> later, Settings& settings,
+                   AnimationPlaces& places) {
     const SpriteSection& section = sections[index];
     const Provenance from{Level::section, index};
     const auto counts = [&](std::string_view key) {
@@ -81,10 +89,10 @@ void apply_section(std::span<const SpriteSection> sections, int index, std::span
 
     const auto uses_sets = [&](int each) { return sections[each].used.has_value(); };
     if (section.used && counts("use") && std::ranges::none_of(later, uses_sets)) {
-        for (const AnimationEdit& edit : *section.used) edit_animation(edit, read);
+        for (const AnimationEdit& edit : *section.used) edit_animation(edit, read, places);
     }
     if (counts("animations")) {
-        for (const AnimationEdit& edit : section.animations) edit_animation(edit, read);
+        for (const AnimationEdit& edit : section.animations) edit_animation(edit, read, places);
     }
     if (!counts("boxes")) return;
     for (const std::string& name : section.null_boxes) {
@@ -162,7 +170,7 @@ Project::Project(Request request) : files_(request.files), inputs_(*request.file
         return asks_for(of_run, *find_setting(key)) || std::ranges::any_of(file_.sections, states_it);
     };
     of_run.names_atlases = is_stated_anywhere("atlas-name");
-    composes_ = has_named_rects_ || !from_sections_.empty() || !new_names_.empty() || is_stated_anywhere("join");
+    composes_ = !named_rects_.empty() || !from_sections_.empty() || !new_names_.empty() || is_stated_anywhere("join");
     settings_ = std::make_shared<const Settings>(std::move(of_run));
 }
 
@@ -174,8 +182,10 @@ void Project::index_sections() {
             from_patterns.push_back(part.sprite);
             from_sections_.push_back(count_of(patterns));
         }
+        if (section.rects && section.rects->are_sprites()) {
+            for (const Box& box : section.rects->rects()) named_rects_.emplace(count_of(patterns), box.name);
+        }
         patterns.push_back(section.pattern);
-        has_named_rects_ = has_named_rects_ || (section.rects && section.rects->are_sprites());
         if (section.new_name.empty()) continue;
         new_names_[section.pattern] = section.new_name;
         old_names_[section.new_name] = section.pattern;
@@ -261,10 +271,12 @@ Selection Project::selection_of_flags() const {
 
 Settings Project::resolve_sections(std::span<const int> sections) const {
     Settings settings = of_top_;
+    AnimationPlaces places;
     for (std::size_t i = 0; i < sections.size(); ++i) {
-        apply_section(file_.sections, sections[i], sections.subspan(i + 1), settings);
+        apply_section(file_.sections, sections[i], sections.subspan(i + 1), settings, places);
         settings.digest = digest_of(settings.digest, file_.sections[sections[i]].digest);
     }
+    std::erase_if(settings.read.animations, [](const NamedAnimation& each) { return each.name.empty(); });
     apply_all(flags_, Level::flag, settings);
     if (!settings.palette_file.empty()) settings.exports.device.palette = palettes_.at(settings.palette_file);
     if (!templates_.empty() && !settings.stated.contains("to")) settings.to.clear();
@@ -292,11 +304,10 @@ std::vector<int> Project::sections_matching(const std::string& sprite_name) cons
     matching.erase(std::unique(matching.begin(), matching.end()), matching.end());
 
     const std::string sheet_name(folder_of(old_name));
-    if (!has_named_rects_ || sheet_name.empty()) return matching;
+    if (named_rects_.empty() || sheet_name.empty()) return matching;
     std::vector<int> of_sheet = sections_matching(sheet_name);
     const auto names_it = [&](int index) {
-        const std::optional<StatedRects>& stated = file_.sections[index].rects;
-        return stated && std::ranges::count(stated->rects, without_folder(old_name), &Box::name) > 0;
+        return named_rects_.contains({index, std::string(without_folder(old_name))});
     };
     if (std::ranges::none_of(of_sheet, names_it)) return matching;
     std::erase_if(matching, [&](int index) { return std::ranges::count(of_sheet, index) > 0; });

@@ -3,9 +3,11 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <span>
 #include <string>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "celmill/base/inputs.h"
@@ -135,7 +137,7 @@ private:
     std::map<Path, std::vector<Rgba>> palettes_;
     std::vector<std::shared_ptr<const TemplateFormat>> templates_;
     Diagnostics template_faults_;
-    bool has_named_rects_ = false;
+    std::set<std::pair<int, std::string>> named_rects_;  ///< the section and the name of each
     bool composes_ = false;
     Settings of_top_;  ///< before any section or flag; its digest covers all but the sections
     SharedSettings settings_;

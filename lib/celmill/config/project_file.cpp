@@ -4,6 +4,7 @@
 #include <cmath>
 #include <functional>
 #include <map>
+#include <memory>
 #include <set>
 #include <unordered_map>
 #include <utility>
@@ -36,6 +37,7 @@ public:
     void each_key(const Json& object, const std::function<void(const std::string&, const Json&)>& read) {
         std::set<std::string_view> seen;
         for (const auto& member : as_object(object, keys_.empty() ? "the file" : "it")) {
+            if (is_stopped_) return;
             keys_.push_back(member.first);
             const int outer_line = std::exchange(line_, lines_[&member.second]);
             Diagnostics fault;
@@ -55,6 +57,9 @@ public:
     /// Of the member that is being read: `"sprites.hero.cell", on line 7 of celmill.json`.
     std::string place() const { return fmt::format("\"{}\", on line {} of {}", join(keys_, "."), line_, path_); }
 
+    /// No more members are read.
+    void stop() { is_stopped_ = true; }
+
     Diagnostics take_faults() { return std::move(faults_); }
 
 private:
@@ -73,6 +78,7 @@ private:
     std::unordered_map<const Json*, int> lines_;
     std::vector<std::string> keys_;
     int line_ = 1;
+    bool is_stopped_ = false;
     Diagnostics faults_;
 };
 
@@ -150,15 +156,6 @@ AnimationEdit read_animation(const std::string& name, const Json& json, KeyReade
     if (!animation.holds.empty() && animation.delays.size() > 1)
         fail(Rule::bad_setting, "it has both holds and a list of ms", "keep one");
     return edit;
-}
-
-/// Reads an object of animations by name: a section's "animations", or one of the "animation_sets".
-std::vector<AnimationEdit> read_animations(const Json& json, KeyReader& reader) {
-    std::vector<AnimationEdit> edits;
-    reader.each_key(json, [&](const std::string& name, const Json& value) {
-        edits.push_back(read_animation(name, value, reader));
-    });
-    return edits;
 }
 
 /// The keys of a section that are not settings.
@@ -245,10 +242,33 @@ private:
         return assignment;
     }
 
+    /// A range of frames, or the name of a set, takes a few bytes to write and far more to hold.
+    void count_towards_limits(const NamedAnimation& animation) {
+        constexpr std::int64_t most_animations = 1'000'000;
+        constexpr std::int64_t most_frames = 16'000'000;
+        frames_ += std::max({count_of(animation.frames), count_of(animation.holds), count_of(animation.delays),
+                             animation.events ? count_of(*animation.events) : 0});
+        if (++animations_ <= most_animations && frames_ <= most_frames) return;
+        keys_.stop();
+        fail(Rule::limit,
+             fmt::format("the file is over the limit of {} animations or {} frames in all", most_animations,
+                         most_frames),
+             "split the project; a set counts each time that it is used");
+    }
+
+    /// Reads an object of animations by name: a section's "animations", or one of the "animation_sets".
+    std::vector<AnimationEdit> read_animations(const Json& json) {
+        std::vector<AnimationEdit> edits;
+        keys_.each_key(json, [&](const std::string& name, const Json& value) {
+            count_towards_limits(edits.emplace_back(read_animation(name, value, keys_)).stated);
+        });
+        return edits;
+    }
+
     void read_sets(const Json& json) {
         keys_.each_key(json, [this](const std::string& name, const Json& set) {
             AnimationSet& known = sets_[normal_name(name)];
-            known = {read_animations(set, keys_), digest(to_line(set))};
+            known = {read_animations(set), digest(to_line(set))};
         });
     }
 
@@ -290,7 +310,7 @@ private:
         if ((key == "from" || key == "rename") && section.pattern.find_first_of("*?") != std::string::npos)
             fail(Rule::bad_setting, "it is for one sprite, not for a glob", "put it under an exact name");
         if (key == "animations") {
-            section.animations = read_animations(value, keys_);
+            section.animations = read_animations(value);
         } else if (key == "use") {
             use_sets(as_list(value), section);
         } else if (key == "boxes") {
@@ -309,7 +329,7 @@ private:
         }
     }
 
-    void use_sets(const std::vector<std::string>& names, SpriteSection& section) const {
+    void use_sets(const std::vector<std::string>& names, SpriteSection& section) {
         section.used.emplace();
         for (const std::string& name : names) {
             const auto set = sets_.find(normal_name(name));
@@ -320,6 +340,7 @@ private:
                      known.empty() ? R"(add "animation_sets": {"walker": {"walk": {"row": 1}}} at the top of the file)"
                                    : suggestion(name, known));
             }
+            for (const AnimationEdit& edit : set->second.animations) count_towards_limits(edit.stated);
             append(*section.used, set->second.animations);
             section.digest = digest_of(section.digest, set->second.digest);
         }
@@ -329,17 +350,18 @@ private:
         if (!json.is_structured() || json.empty())
             fail(Rule::bad_setting, "it has no rectangle", R"(write [[x, y, w, h], ...], or {"door": [x, y, w, h]})");
         limits::check_frames("the list", std::ssize(json));
-        StatedRects stated{.place = keys_.place()};
+        const auto rects = std::make_shared<std::vector<Box>>();
+        StatedRects stated{rects, keys_.place()};
         if (json.is_array()) {
-            for (const Json& rect : json) stated.rects.push_back({{}, parse_frame_rect(rect)});
+            for (const Json& rect : json) rects->push_back({{}, parse_frame_rect(rect)});
             return stated;
         }
         keys_.each_key(json, [&](const std::string& name, const Json& rect) {
             if (name.find('/') != std::string::npos)
                 fail(Rule::bad_setting, "the name has a / in it", "write _ instead");
-            stated.rects.push_back({parse_sprite_name(name), parse_frame_rect(rect)});
+            rects->push_back({parse_sprite_name(name), parse_frame_rect(rect)});
         });
-        return stated.rects.empty() ? std::nullopt : std::optional(std::move(stated));
+        return rects->empty() ? std::nullopt : std::optional(std::move(stated));
     }
 
     std::vector<StatedPart> read_parts(const Json& json) {
@@ -374,6 +396,8 @@ private:
     KeyReader keys_;
     std::map<std::string, AnimationSet> sets_;
     std::set<std::string> renamed_;
+    std::int64_t animations_ = 0;
+    std::int64_t frames_ = 0;
 };
 
 Json parse_root(const Path& path, std::string_view text) {

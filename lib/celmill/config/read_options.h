@@ -1,6 +1,8 @@
 #pragma once
 
+#include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <variant>
 #include <vector>
@@ -43,11 +45,13 @@ struct GridByCount {
     bool operator==(const GridByCount&) const = default;
 };
 struct StatedRects {
-    std::vector<Box> rects;  ///< with names, each is a sprite of its own; without, they are frames
-    std::string place;       ///< in the project file, for messages
+    std::shared_ptr<const std::vector<Box>> list;  ///< shared, since the settings of each of its sprites have it
+    std::string place;                             ///< in the project file, for messages
 
-    bool are_sprites() const { return !rects[0].name.empty(); }
-    bool operator==(const StatedRects&) const = default;
+    /// With names, each is a sprite of its own; without, they are frames.
+    const std::vector<Box>& rects() const { return *list; }
+    bool are_sprites() const { return !rects()[0].name.empty(); }
+    bool operator==(const StatedRects& other) const { return rects() == other.rects() && place == other.place; }
 };
 using StatedCut = std::variant<WholeCell, Islands, GridByCount, StatedRects>;
 
@@ -121,7 +125,7 @@ struct ReadOptions {
     ArtSettings overrides;  ///< these win over the art
     ArtSettings defaults;   ///< these count where the art states nothing
     std::vector<NamedAnimation> animations;
-    std::vector<std::string> removed_animations;  ///< of the art's own
+    std::set<std::string> removed_animations;  ///< of the art's own
     bool row_animations = false;
     std::vector<Box> boxes;
     std::vector<std::string> removed_boxes;

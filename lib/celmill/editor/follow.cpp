@@ -397,23 +397,23 @@ private:
         }
         const std::vector<CutFrame> before = cut_frames_of(plain.sprite, *item.plan);
         std::vector<CutFrame> parts;
-        for (const Box& part : new_.named_rects()->rects)
+        for (const Box& part : new_.named_rects()->rects())
             parts.emplace_back(cut_frame_of_part(new_, part.rect)).file = before[0].file;
         const FrameMatcher source_of(parts, before, catalogue_.sheet_of(item));
         for (int i = 0; i < count_of(parts); ++i) {
             const int frame = source_of(i).frame;
             if (frame < 0) continue;
-            follow_geometry(name_in(sheet_, new_.named_rects()->rects[i].name), stated_geometry(old_),
+            follow_geometry(name_in(sheet_, new_.named_rects()->rects()[i].name), stated_geometry(old_),
                             std::array{std::pair(before[frame], parts[i])});
         }
     }
 
     void follow_parts() {
-        const std::vector<Box>& before = old_.named_rects()->rects;
+        const std::vector<Box>& before = old_.named_rects()->rects();
         std::map<std::string, Rect> after;
         std::map<Rect, std::string> added;
         if (const StatedRects* stated = new_.named_rects()) {
-            for (const Box& part : stated->rects) {
+            for (const Box& part : stated->rects()) {
                 after.emplace(part.name, part.rect);
                 if (std::ranges::count(before, part.name, &Box::name) == 0) added.emplace(part.rect, part.name);
             }
@@ -460,7 +460,7 @@ private:
         const std::vector<CutFrame> after = new_frames();
         if (after.empty()) return;
         std::vector<CutFrame> parts;
-        for (const Box& part : old_.named_rects()->rects)
+        for (const Box& part : old_.named_rects()->rects())
             parts.emplace_back(cut_frame_of_part(old_, part.rect)).file = after[0].file;
         const FrameMatcher match(parts, after, catalogue_.sheet_of(item_under(after_)));
         std::vector<std::pair<CutFrame, CutFrame>> pairs;
@@ -521,7 +521,7 @@ Json rects_in_region(const ReadOptions& read, const Json& region, std::vector<st
     const StatedRects& stated = *read.overrides.cut_as<StatedRects>();
     Json rects = stated.are_sprites() ? Json::object() : Json::array();
     int cut_off = 0;
-    for (const Box& box : stated.rects) {
+    for (const Box& box : stated.rects()) {
         const Rect whole = cut_frame_of_part(read, box.rect).rect;
         const Rect rect = intersection(whole, changed.read.open.region.value_or(whole));
         if (rect != whole) ++cut_off;

@@ -46,7 +46,8 @@ std::string sheet_name_of(const Project& project, const std::string& name) {
     const std::string folder(folder_of(name));
     const SharedSettings of_sheet = project.resolve(folder);
     const StatedRects* stated = folder.empty() ? nullptr : of_sheet->read.named_rects();
-    return stated != nullptr && std::ranges::count(stated->rects, without_folder(name), &Box::name) > 0 ? folder : name;
+    return stated != nullptr && std::ranges::count(stated->rects(), without_folder(name), &Box::name) > 0 ? folder
+                                                                                                          : name;
 }
 
 /// The part of the picture that is cut.
@@ -358,7 +359,7 @@ Json cut_json(const Item& item, const ReadOptions& read, const std::optional<Fra
     Diagnostics faults;
     const std::string_view way = cut_kind_of(item, read, area.size());
     if (const auto* stated = read.overrides.cut_as<StatedRects>(); stated != nullptr && way == "rects") {
-        for (const Box& box : stated->rects) {
+        for (const Box& box : stated->rects()) {
             cells.push_back(box.rect);
             if (!box.name.empty()) names.push_back(box.name);
         }

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <cstdlib>
 #include <map>
+#include <set>
 #include <span>
 #include <utility>
 #include <vector>
@@ -168,7 +169,9 @@ void override_timing(Animation& animation, std::optional<Rate> fps, std::optiona
 class Animator {
 public:
     Animator(Sprite& sprite, ArtMetadata art, const ReadOptions& options, Diagnostics& diagnostics)
-        : sprite_(sprite), art_(std::move(art)), options_(options), diagnostics_(diagnostics) {}
+        : sprite_(sprite), art_(std::move(art)), options_(options), diagnostics_(diagnostics), rows_(rows_of(sprite)) {
+        for (const NamedAnimation& named : options.animations) named_.emplace(named.name, &named);
+    }
 
     std::vector<FlippedFrame> run() {
         std::vector<Animation>& animations = sprite_.animations;
@@ -182,9 +185,7 @@ public:
         // A still Aseprite document has one duration, which says nothing of its cells.
         if (count_of(art_.delays) != sprite_.frames.count()) art_.delays.clear();
         if (options_.row_animations && sprite_.frames.count() > 1) add_row_animations();
-        std::erase_if(animations, [&](const Animation& own) {
-            return std::ranges::count(options_.removed_animations, own.name) > 0;
-        });
+        std::erase_if(animations, [&](const Animation& own) { return options_.removed_animations.contains(own.name); });
         const bool art_is_timed = !animations.empty() || !art_.delays.empty() || art_.rate;
         sprite_.origin.timed = !is_plain && (art_is_timed || overrides.frames || !options_.animations.empty());
 
@@ -194,8 +195,8 @@ public:
         }
         if (overrides.frames || (animations.empty() && options_.animations.empty())) add_default();
         for (Animation& animation : animations) {
-            if (std::ranges::count(options_.animations, animation.name, &NamedAnimation::name) == 0)
-                override_timing(animation, overrides.fps, overrides.mode);
+            places_.emplace(animation.name, &animation - animations.data());
+            if (!named_.contains(animation.name)) override_timing(animation, overrides.fps, overrides.mode);
         }
         for (const NamedAnimation& named : options_.animations) {
             try {
@@ -236,7 +237,7 @@ private:
         // In a strip, across or down, a blank cell is a moment of the animation.
         if (columns < 2 || columns >= count || !art_.delays.empty()) return all_frames();
         std::vector<int> frames;
-        for (std::vector<int>& row : rows_of(sprite_)) append(frames, without_blank_end(std::move(row)));
+        for (const std::vector<int>& row : rows_) append(frames, without_blank_end(row));
         return frames.empty() ? all_frames() : frames;
     }
 
@@ -262,7 +263,7 @@ private:
     bool is_one_run() const {
         if (!art_.delays.empty() || art_.rate) return true;
         if (sprite_.origin.cell_from == CellFrom::engine && sprite_.origin.columns == 0) return false;
-        const int rows = count_of(rows_of(sprite_));
+        const int rows = count_of(rows_);
         return rows <= 1 || rows == sprite_.frames.count();
     }
 
@@ -273,8 +274,8 @@ private:
 
     /// Whether the settings give `animation` one hold for each entry that it has now.
     bool has_fitting_holds(const Animation& animation) const {
-        const auto named = std::ranges::find(options_.animations, animation.name, &NamedAnimation::name);
-        return named != options_.animations.end() && named->holds.size() == animation.entries.size();
+        const auto named = named_.find(animation.name);
+        return named != named_.end() && named->second->holds.size() == animation.entries.size();
     }
 
     Animation played_tag(const std::string& name, const Tag& tag, const TagPlayback& nested) {
@@ -306,8 +307,16 @@ private:
         return alone;
     }
 
-    void add_tags() {
+    /// A few bytes can ask for all the frames once more.
+    static void count_entries(const Animation& animation, std::string_view what, std::int64_t& entries) {
         constexpr std::int64_t most_entries = std::int64_t{16} * limits::frames;
+        entries += count_of(animation.entries);
+        if (entries > most_entries)
+            fail(Rule::limit, fmt::format("the {} are over the limit of {} frames in all", what, most_entries),
+                 "split the sprite");
+    }
+
+    void add_tags() {
         std::int64_t entries = 0;
         std::map<std::string, int> uses;
         NestedTags nested(art_.tags);
@@ -316,11 +325,7 @@ private:
             // Aseprite lets tags share a name, or have none.
             const std::string name = unused_name(tag.name.empty() ? "tag" : tag.name, uses);
             Animation animation = played_tag(name, tag, nested.playback_of(i));
-            entries += count_of(animation.entries);
-            if (entries > most_entries) {
-                fail(Rule::limit, fmt::format("the tags are over the limit of {} frames in all", most_entries),
-                     "split the sprite");
-            }
+            count_entries(animation, "tags", entries);
             if (tag.pingpong || tag.passes > 0) animation.authorship.is_mode_stated = true;
             sprite_.animations.push_back(std::move(animation));
         }
@@ -355,11 +360,12 @@ private:
     void add_row_animations() {
         if (sprite_.origin.columns == 0 && sprite_.origin.row_lengths.empty()) return;
         std::erase_if(sprite_.animations, [](const Animation& own) { return own.name == default_animation; });
-        const std::vector<std::vector<int>> rows = rows_of(sprite_);
-        for (std::size_t row = 0; row < rows.size(); ++row) {
-            const std::vector<int> frames = without_blank_end(rows[row]);
+        std::set<std::string_view> tags;
+        for (const Tag& tag : art_.tags) tags.insert(tag.name);
+        for (std::size_t row = 0; row < rows_.size(); ++row) {
+            const std::vector<int> frames = without_blank_end(rows_[row]);
             const std::string name = fmt::format("row{}", row);
-            if (!frames.empty() && std::ranges::count(art_.tags, name, &Tag::name) == 0)
+            if (!frames.empty() && !tags.contains(name))
                 sprite_.animations.push_back(played(name, frames, options_.defaults));
         }
     }
@@ -371,17 +377,16 @@ private:
 
     /// All the frames of the animation's row or column.
     std::vector<int> line_of(const NamedAnimation& named) const {
-        const std::vector<std::vector<int>> rows = rows_of(sprite_);
         const int index = named.row.value_or(named.column.value_or(0));
-        if (named.row && index < count_of(rows)) return rows[index];
+        if (named.row && index < count_of(rows_)) return rows_[index];
         std::vector<int> column;
         int columns = 0;
-        for (const std::vector<int>& row : rows) {
+        for (const std::vector<int>& row : rows_) {
             columns = std::max(columns, count_of(row));
             if (index < count_of(row)) column.push_back(row[index]);
         }
         if (!named.row && !column.empty()) return column;
-        const int lines = named.row ? count_of(rows) : columns;
+        const int lines = named.row ? count_of(rows_) : columns;
         const char* word = named.row ? "row" : "column";
         fail(Rule::bad_frame,
              fmt::format("animation '{}' plays {} {}, but the sheet has {}", named.name, word, index,
@@ -448,14 +453,14 @@ private:
 
     void add_named(const NamedAnimation& named) {
         std::vector<Animation>& animations = sprite_.animations;
-        auto own = std::ranges::find(animations, named.name, &Animation::name);
-        if (own == animations.end() || named.states_frames()) {
-            const std::vector<int> frames = frames_of(named);
-            if (own == animations.end()) own = animations.emplace(own);
-            *own = played(named.name, frames, options_.defaults);
+        const auto [place, is_new] = places_.try_emplace(named.name, animations.size());
+        Animation* const own = is_new ? &animations.emplace_back() : &animations[place->second];
+        if (is_new || named.states_frames()) {
+            *own = played(named.name, frames_of(named), options_.defaults);
             own->authorship.is_made = named.name != default_animation || named.states_frames() || is_one_run();
             sprite_.origin.animations_at.erase(named.name);
         }
+        count_entries(*own, "animations", named_entries_);
         validate(*own, sprite_.frames.count());
         override_timing(*own, first_of(named.fps, options_.overrides.fps),
                         first_of(named.mode, options_.overrides.mode));
@@ -471,6 +476,10 @@ private:
     ArtMetadata art_;
     const ReadOptions& options_;
     Diagnostics& diagnostics_;
+    std::vector<std::vector<int>> rows_;
+    std::map<std::string_view, const NamedAnimation*> named_;
+    std::map<std::string, std::size_t> places_;  ///< in the sprite's animations
+    std::int64_t named_entries_ = 0;
     std::vector<FlippedFrame> flipped_;
     std::map<std::pair<int, Flip>, int> flipped_indexes_;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <utility>
 
 #include <fmt/format.h>
@@ -23,7 +24,7 @@ public:
             if (!section.parts.empty()) waiting_.emplace(section.pattern, &section);
         }
         while (!waiting_.empty()) gather(*waiting_.begin()->second);
-        for (const auto used : used_) sprites_.erase(used);
+        std::erase_if(sprites_, [&](const auto& each) { return used_.contains(&each.second); });
         join_folders();
 
         for (auto& [name, plan] : sprites_) {
@@ -54,7 +55,7 @@ private:
         if (stated == nullptr || cut == nullptr || !cut->sizes_may_differ) return add(std::move(sheet));
         plans_.known_names.push_back(sheet.name);
         const std::vector<Region> regions = std::exchange(cut->regions, {});
-        const std::vector<Box> rects = stated->rects;
+        const std::vector<Box>& rects = stated->rects();
         for (std::size_t i = 0; i < rects.size(); ++i) {
             SpritePlan plan = sheet;
             plan.name = name_in(sheet.name, rects[i].name);
@@ -108,7 +109,7 @@ private:
                 if (!has_room_for(sprite->second, section)) return;
                 cut.parts.push_back(sprite->second);
                 if (!part.animation.empty()) cut.animations.push_back(part.animation);
-                if (std::ranges::count(used_, sprite) == 0) used_.push_back(sprite);
+                used_.insert(&sprite->second);
                 plans_.known_names.push_back(sprite->first);
             }
         }
@@ -193,7 +194,7 @@ private:
     Plans& plans_;
     Sprites sprites_;
     std::map<std::string, const SpriteSection*> waiting_;
-    std::vector<Sprites::iterator> used_;
+    std::set<const SpritePlan*> used_;
     int copies_ = 0;
     std::map<std::string, std::string> final_names_;
 };

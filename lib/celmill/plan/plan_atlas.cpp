@@ -301,7 +301,11 @@ public:
           max_pixels_(context.cut_keys(group.name).open.max_pixels) {}
 
     void plan() {
+        const int earlier = count_of(plans_.sprites);
         add_sprites();
+        // Not even the sprites that came before the limit are loaded.
+        for (; frame_pixels_ > max_pixels_ && count_of(plans_.sprites) > earlier; plans_.sprites.pop_back())
+            plans_.known_names.push_back(plans_.sprites.back().name);
         limits::check_pixels("the atlas, unpacked,", frame_pixels_, max_pixels_);
     }
 

@@ -43,16 +43,21 @@ std::vector<Rect> rects_of_grid(Size size, Size shape, Gap margin, Gap spacing) 
     return rects;
 }
 
-std::vector<Rect> rects_within(const StatedRects& stated, Size size) {
+std::vector<Rect> rects_within(const StatedRects& stated, Size size, const ReadOptions& options) {
     std::vector<Rect> rects;
-    for (const Box& box : stated.rects) {
+    std::int64_t pixels = 0;
+    for (const Box& box : stated.rects()) {
         if (!Rect::at({}, size).contains(box.rect)) {
             fail(Rule::bad_grid,
                  fmt::format("{}, has {}, which lies outside the picture", stated.place, to_text(box.rect)),
                  fmt::format("each is [x, y, w, h], with x + w up to {} and y + h up to {}", size.w, size.h));
         }
         rects.push_back(box.rect);
+        pixels += box.rect.size().area();
     }
+    // Rectangles may overlap. Frames that are resized are held to the limit at their new size.
+    if (!options.fit && options.scale.is_one())
+        limits::check_pixels(stated.place + ",", pixels, options.open.max_pixels);
     return rects;
 }
 
@@ -485,7 +490,7 @@ void plan_stated_cut(const StatedCut& cut, PictureProbe& probe, int page, Sprite
         regions.drops_blank_end = true;
         rects = rects_of_grid(probe.size(), grid->shape, origin.grid.margin, origin.grid.spacing);
     } else if (const auto* stated = std::get_if<StatedRects>(&cut)) {
-        rects = rects_within(*stated, probe.size());
+        rects = rects_within(*stated, probe.size(), options);
     } else {
         for (std::vector<Rect>& band : probe.islands(options.island_gap)) {
             origin.row_lengths.push_back(count_of(band));
