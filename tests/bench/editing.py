@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from bench.measure import WORK, generated, heading, row
 from support.art import blob, save, sheet
-from support.browser import in_chromium
+from support.browser import in_browser
 from support.editor import Editor
 
 SHEETS = 1000
@@ -33,7 +33,7 @@ def report_on(count: int) -> None:
         assert len(editor.ask("list")["items"]) == count
         plans = (time.perf_counter() - start) * 1000
         drag = [[CELL + step, CELL + step] for step in range(3, 43, 2)]
-        *opened, moves = in_chromium(
+        *opened, moves = in_browser(
             "editor.js", [*[("timeToOpen", editor.address)] * 5, ("timesToAnswer", [CELL, CELL], *drag)]
         )
     assert len(moves) >= len(drag) // 2

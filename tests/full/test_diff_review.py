@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from PIL import Image
 from support.art import BLUE, RED, WHITE, blob, blobs, pixels, save, save_series, sheet
-from support.browser import from_url, in_chromium
+from support.browser import from_url, in_browser
 from support.maps import layer, tileset, tmx
 from support.tool import ROOT, SAMPLES, WITH_TOOL, celmill, run, write
 
@@ -18,7 +18,7 @@ ODD = "a|b *c* _d_ `e` [f](g) <img src=x onerror=fail()> &amp; ~h~ $i$"
 
 def on_page(*steps, status=1):
     celmill("diff old new -o page.html", status=status)
-    return in_chromium("preview.js", steps)
+    return in_browser("preview.js", steps)
 
 
 def rendered_rows(path):
@@ -171,7 +171,7 @@ def test_link_to_what_is_gone_says_so(command, status):
     celmill(f"{command} -o page.html", status=status)
     links = ["sprite=b&frame=9", "sprite=b&frame=3", "sprite=b&animation=run", "sprite=<i>c&frame=1"]
     steps = [step for link in links for step in (("open", f"#{link}"), ("texts", "#gone, #frame"))]
-    assert in_chromium("preview.js", [*steps, ("press", "ArrowDown"), ("texts", "#gone")]) == [
+    assert in_browser("preview.js", [*steps, ("press", "ArrowDown"), ("texts", "#gone")]) == [
         ["The link is to frame 9, which this animation does not show.", "frame 0"],
         ["frame 3"],
         ["The link is to the animation “run”, which is not on this page.", "frame 0"],

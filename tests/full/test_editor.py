@@ -8,7 +8,7 @@ from typing import Any
 import pytest
 from PIL import Image
 from support.art import all_pixels, blobs, loaded, save, save_series, sheet
-from support.browser import from_url, in_chromium
+from support.browser import from_url, in_browser
 from support.editor import Editor
 from support.engine_projects import godot_project, godot_scene, save_strip
 from support.tool import CELMILL, SAMPLES, as_json, celmill, inspect, read_json, shapes, tree, write
@@ -35,7 +35,7 @@ CORRECTED = {
 
 
 def on_page(editor: Editor, *steps: Step, link: str = "") -> list[Any]:
-    return in_chromium("editor.js", [("open", editor.address + link), *steps])
+    return in_browser("editor.js", [("open", editor.address + link), *steps])
 
 
 def row(name: str) -> Step:

@@ -2,7 +2,7 @@
 
 import pytest
 from support.art import blobs, save, sheet
-from support.browser import in_chromium
+from support.browser import in_browser
 from support.editor import Editor
 from support.tool import read_json, write
 
@@ -19,7 +19,7 @@ def test_each_tab_keeps_its_unsaved_changes():
         *[("b", "button", "Save"), ("a", "reload"), ("a", "close"), ("c", "open")],
     ]
     with Editor() as editor:
-        kinds = in_chromium("tabs.js", {"address": editor.address, "steps": steps})
+        kinds = in_browser("tabs.js", {"address": editor.address, "steps": steps})
     assert kinds[2:] == ["tiles", "font", "tiles", "font", "tiles", "tiles"]
     assert read_json("celmill.json")["sprites"] == {"hero": {"kind": "font"}}
 
@@ -31,4 +31,4 @@ def test_undoing_everything_takes_up_the_file_that_was_changed_elsewhere():
         *[("click", "#undo"), ("until", "#summary", "3 fps"), ("texts", ".banner"), ("texts", "#save")],
     ]
     with Editor() as editor:
-        assert in_chromium("editor.js", [("open", editor.address), *steps]) == [[], ["Saved"]]
+        assert in_browser("editor.js", [("open", editor.address), *steps]) == [[], ["Saved"]]

@@ -2,7 +2,7 @@
 
 from PIL import Image
 from support.art import save
-from support.browser import in_chromium
+from support.browser import in_browser
 from support.editor import Editor
 from support.tool import read_json, write
 
@@ -29,7 +29,7 @@ def test_an_animation_down_a_column_of_islands_follows_its_pictures() -> None:
             ],
             *[("click", ".banner button:has-text('Undo')"), banners, ("press", "Control+s")],
         ]
-        assert in_chromium("editor.js", steps) == [
+        assert in_browser("editor.js", steps) == [
             [],
             ["'walk' is removed: an animation cannot play several sprites."],
             [],

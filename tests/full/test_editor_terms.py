@@ -5,7 +5,7 @@ import re
 import pytest
 from PIL import Image
 from support.art import blobs, save, sheet
-from support.browser import in_chromium
+from support.browser import in_browser
 from support.editor import Editor
 from support.tool import ROOT, read_json, write
 
@@ -18,7 +18,7 @@ NOT_SHOWN = re.compile(r"--project|'celmill (build art|slice|inspect' lists|prin
 
 def on_page(*steps, link=""):
     with Editor() as editor:
-        return in_chromium("editor.js", [("open", editor.address + link), *steps])
+        return in_browser("editor.js", [("open", editor.address + link), *steps])
 
 
 def project(*names, **keys):

@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 from PIL import Image
 from support.art import all_pixels, blobs, loaded, pixels, save, save_series, speckled
-from support.browser import from_url, in_chromium
+from support.browser import from_url, in_browser
 from support.rp2040 import PROGRAMS
 from support.tool import as_json, celmill, frames_at, run, write
 
@@ -57,7 +57,7 @@ def plays():
 
 
 def rendered(script, plays, **options):
-    shots = in_chromium(script, {"size": SIZE, "plays": [play | {"due": None} for play in plays], **options})
+    shots = in_browser(script, {"size": SIZE, "plays": [play | {"due": None} for play in plays], **options})
     return all_pixels(map(from_url, shots))
 
 
@@ -203,12 +203,12 @@ def test_love(plays, flags, stem):
 
 
 @pytest.mark.parametrize(("flags", "stem"), [SEVERAL_PAGES, DOUBLED])
-def test_css_in_chromium(plays, flags, stem):
+def test_css_in_browser(plays, flags, stem):
     celmill(f"build --to css {flags}")
     cells = [(f"sprite-{sprite} play-{name}", ms) for sprite, name, ms in ids_of(plays)]
     cells += [("sprite-gem", 0), ("sprite-gem frame-gem-2", 0)]
     pictures = list(map(str, Path("out/css").glob("*.png")))
-    row = from_url(in_chromium("css.js", {"sheet": f"out/css/{stem}.css", "pictures": pictures, "cells": cells}))
+    row = from_url(in_browser("css.js", {"sheet": f"out/css/{stem}.css", "pictures": pictures, "cells": cells}))
     shots = all_pixels(row.crop((x, 0, x + 16, 16)) for x in range(0, row.width, 16))
     assert shots == all_due(plays) + all_pixels(["art/gem_1.png", "art/gem_3.png"])
 
@@ -246,7 +246,7 @@ def test_chromium_decodes_our_animated_files(plays, name, extension):
     celmill(f"build --to {name}")
     plays = [play for play in plays if play["loops"]]
     files = [(f"out/{name}/{play['key'].replace('/', '_')}.{extension}", f"image/{extension}") for play in plays]
-    for play, frames in zip(plays, in_chromium("decoder.js", files), strict=True):
+    for play, frames in zip(plays, in_browser("decoder.js", files), strict=True):
         ends = np.cumsum([ms for _, ms in frames])
         assert [pixels(from_url(frames[np.searchsorted(ends, ms % ends[-1])][0])) for ms in play["times"]] == play[
             "due"
@@ -257,7 +257,7 @@ def test_real_gifs_and_apngs_are_composed_as_chromium_does(corpus):
     paths = sorted(
         path for path in Path(shutil.copytree(corpus / "animated", "animated")).rglob("*.*") if path.suffix != ".tsv"
     )
-    clips = in_chromium(
+    clips = in_browser(
         "decoder.js", [(str(path), "image/gif" if path.suffix == ".gif" else "image/png") for path in paths]
     )
     assert paths

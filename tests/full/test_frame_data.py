@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 
 import pytest
-from support.browser import in_chromium
+from support.browser import in_browser
 from support.device import WARNINGS
 from support.frame_data import BOXES, ODD, PIVOTS, random_animations, random_calls, write_hero
 from support.rp2040 import ARM_GCC
@@ -142,7 +142,7 @@ def test_page_follows_the_frame_and_keeps_names_as_text():
     write_hero()
     celmill("preview art --animation swing -o page.html")
     reads = [("texts", "#geometry .box"), ("texts", "#events span")]
-    shown = in_chromium("preview.js", [step for ms in (0, 250, 300) for step in (("fill", "#time", ms), *reads)])
+    shown = in_browser("preview.js", [step for ms in (0, 250, 300) for step in (("fill", "#time", ms), *reads)])
     assert shown == [
         *(["body"], ["step at 0 ms"]),
         *(["body", "hit"], [f"{ODD} at 200 ms", "whoosh at 200 ms"]),

@@ -10,7 +10,7 @@ from detection.dragging import grids_among, in_node, shares_right
 from detection.labelled import Grid, of_corpus, pixels_of
 from PIL import Image
 from support.art import blobs, save, sheet
-from support.browser import in_chromium
+from support.browser import in_browser
 from support.editor import Editor
 from support.tool import write
 
@@ -108,7 +108,7 @@ def sections_after(picture, section, *steps):
     saving = [("button", "Save"), ("file", "celmill.json")]
     with Editor() as editor:
         acts = [act for step in steps for act in (saving if step == "saved" else [step])]
-        results = in_chromium("editor.js", [("open", editor.address), *acts])
+        results = in_browser("editor.js", [("open", editor.address), *acts])
     return [json.loads(each)["sprites"]["hero"] if str(each).startswith("{") else each for each in results]
 
 

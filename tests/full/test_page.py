@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image
 from support.art import BLACK, WHITE, blob, blobs, from_rows, loaded, pixels, save, save_series
-from support.browser import from_url, in_chromium
+from support.browser import from_url, in_browser
 from support.tool import SAMPLES, as_json, celmill, frames_at, write
 
 PROJECT = f"--project {SAMPLES}/celmill.json"
@@ -18,7 +18,7 @@ BLANK = Image.new("RGBA", (8, 8))
 
 def on_page(arguments, *steps, status=0):
     celmill(f"preview {arguments} -o page.html", status=status)
-    return in_chromium("preview.js", steps)
+    return in_browser("preview.js", steps)
 
 
 def card(name):

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from PIL import Image
 from support.art import blobs, save, sheet
-from support.browser import in_chromium
+from support.browser import in_browser
 from support.engine_projects import godot_project, godot_scene, save_strip, unity_meta, unity_project
 from support.tool import SAMPLES, celmill, read_json, tree, write
 
@@ -28,7 +28,7 @@ def not_in_firefox(lack: str) -> pytest.MarkDecorator:
 
 
 def on_page(body: str) -> Any:
-    return in_chromium("web_site.js", body)
+    return in_browser("web_site.js", body)
 
 
 def unpacked() -> Path:

@@ -6,7 +6,7 @@ from typing import Any
 
 import pytest
 from support.art import blobs, save
-from support.browser import in_chromium
+from support.browser import in_browser
 from support.pasted import built_data, data_in, drawing_call, sketch_sections
 from support.tool import celmill, tree
 
@@ -41,7 +41,7 @@ def site(own_folder: None) -> None:
 
 
 def on_page(body: str) -> Any:
-    return in_chromium("web_site.js", ACTIONS + body)
+    return in_browser("web_site.js", ACTIONS + body)
 
 
 def test_the_clipboard_compiles_alone_for_each_c_library_with_the_command_lines_bytes() -> None:

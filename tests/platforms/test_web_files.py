@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from support.art import blobs, save, sheet
-from support.browser import in_chromium
+from support.browser import in_browser
 from support.rp2040 import PROGRAMS
 from support.tool import tree, write
 
@@ -196,7 +196,7 @@ def test_a_damaged_file_is_removed_and_a_replaced_one_is_kept_on_the_page() -> N
     write("cut.png", Path("new/bat.png").read_bytes()[:60])
     write("pal.hex", "000000\nffffff\n")
     save("clé 鍵.png", blobs(1)[0])
-    banners = in_chromium(
+    banners = in_browser(
         "web_site.js",
         """page.on("dialog", (dialog) => dialog.accept());
         await drop("cut.png");

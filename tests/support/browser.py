@@ -22,7 +22,7 @@ def browser():
     return process
 
 
-def in_chromium(script, data):
+def in_browser(script, data):
     print(json.dumps({"folder": os.getcwd(), "script": script, "data": data}), file=browser().stdin, flush=True)
     line = browser().stdout.readline()
     if not line:
