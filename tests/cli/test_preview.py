@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 from support.art import BLACK, WHITE, all_pixels, blob, blobs, drawn, pixels, save, save_series, sheet
@@ -47,6 +48,24 @@ def test_gif_of_several_plays_until_all_start_again():
     save_series("art/b", blobs(3))
     celmill("preview art -o all.gif --fps 10")
     assert [frame.info["duration"] for frame in ImageSequence.Iterator(Image.open("all.gif"))] == [100] * 6
+
+
+@pytest.mark.parametrize(("side", "most_error"), [(8, 0), (64, 24)])
+def test_gif_of_several_stores_a_still_picture_once(side, most_error):
+    ramp = Image.linear_gradient("L").resize((side, side))
+    still = Image.merge("RGB", (ramp, ramp.rotate(90), ramp))
+    save("art/b.png", still)
+    sizes = []
+    for count in (2, 12):
+        frames = save_series("art/a", blobs(count))
+        celmill("preview art -o all.gif --cell whole")
+        sizes.append(Path("all.gif").stat().st_size)
+    assert sizes[1] - sizes[0] < 10 * 150
+    shown = [np.asarray(each.convert("RGB"), int) for each in ImageSequence.Iterator(Image.open("all.gif"))]
+    for picture, frame in zip(shown, frames, strict=True):
+        due = Image.alpha_composite(Image.new("RGBA", frame.size, "#1b1d26"), frame).convert("RGB")
+        assert np.abs(picture[22:30, 8:16] - due).max() <= most_error
+        assert (picture[:, 16:] == shown[0][:, 16:]).all()
 
 
 def test_contact_sheet_shows_every_frame_and_marks_a_faulty_one():

@@ -2,22 +2,66 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <exception>
-#include <functional>
 #include <memory>
-#include <new>
+#include <tuple>
 #include <vector>
 
 #include <gif_lib.h>
 
 #include "celmill/base/limits.h"
 #include "celmill/image/clip.h"
-#include "celmill/image/reduce_colours.h"
 
 namespace celmill {
 namespace {
 
 constexpr GraphicsControlBlock no_control{DISPOSAL_UNSPECIFIED, false, 0, NO_TRANSPARENT_COLOR};
+
+constexpr std::size_t lzw_slack = 16;
+
+/// Fills `out` from LZW codes, or returns false. Both `packed` and `out` must have `lzw_slack` bytes after their ends.
+bool unpack_lzw(ByteView packed, int code_size, std::span<std::uint8_t> out) {
+    // A code stands for a part of what is already written.
+    struct Part {
+        std::size_t start;
+        std::size_t length;
+    };
+    std::array<Part, gif::most_codes> parts;  // NOLINT(*-member-init): each is written before it is read
+    const int reset = 1 << code_size;
+    int next = reset + 2;
+    int bits = code_size + 1;
+    Part last{};
+    for (std::size_t bit = 0, at = 0; at < out.size();) {
+        if (bit + bits > 8 * packed.size()) return false;
+        const auto* const bytes = reinterpret_cast<const std::uint8_t*>(packed.data()) + bit / 8;
+        const int code = (bytes[0] | bytes[1] << 8 | bytes[2] << 16) >> bit % 8 & ((1 << bits) - 1);
+        bit += bits;
+        if (code == reset) {
+            std::tie(next, bits, last) = std::tuple(reset + 2, code_size + 1, Part{});
+            continue;
+        }
+        if (last.length > 0 && next < gif::most_codes) parts[next++] = {last.start, last.length + 1};
+        if (next >= 1 << bits && next < gif::most_codes) ++bits;
+        last = {at, 1};
+        if (code < reset) {
+            out[at++] = static_cast<std::uint8_t>(code);
+            continue;
+        }
+        if (code == reset + 1 || code >= next) return false;
+        last.length = std::min(parts[code].length, out.size() - at);
+        const std::uint8_t* const from = &out[parts[code].start];
+        if (last.length <= lzw_slack) {
+            std::memmove(&out[at], from, lzw_slack);
+        } else {
+            std::memmove(&out[at], from, last.length);
+        }
+        // The newest code ends with the first byte that it writes.
+        out[at + last.length - 1] = from[last.length - 1];
+        at += last.length;
+    }
+    return true;
+}
 
 /// Walks the file's records with giflib's streaming calls. Its one-call reader takes memory for any size it is told.
 class GifReader {
@@ -80,12 +124,21 @@ public:
         std::vector<Rgba> colours = palette_colours();
         colours.resize(256);
         Image image = Image::unfilled(area().size());
-        std::vector<GifPixelType> indexes(image.w());
-        const auto read_rows = [&](int first, int step) {
-            for (int y = first; y < image.h(); y += step) {
-                check(DGifGetLine(gif_.get(), indexes.data(), image.w()));
-                std::ranges::transform(indexes, image.row(y).begin(),
-                                       [&](GifPixelType index) { return colours[index]; });
+        int code_size = 0;
+        GifByteType* block = nullptr;
+        Bytes packed;
+        for (check(DGifGetCode(gif_.get(), &code_size, &block)); block != nullptr;
+             check(DGifGetCodeNext(gif_.get(), &block)))
+            packed.append(reinterpret_cast<const char*>(block) + 1, block[0]);
+        packed.append(lzw_slack, '\0');
+        const std::size_t count = image.pixels().size();
+        const auto indexes = std::make_unique_for_overwrite<std::uint8_t[]>(count + lzw_slack);
+        if (!unpack_lzw({packed.data(), packed.size() - lzw_slack}, code_size, {indexes.get(), count}))
+            fail_damaged("the file is corrupt: the pixels of a frame cannot be unpacked");
+        auto read_rows = [&, row = indexes.get()](int first, int step) mutable {
+            for (int y = first; y < image.h(); y += step, row += image.w()) {
+                std::transform(row, row + image.w(), image.row(y).begin(),
+                               [table = colours.data()](std::uint8_t index) { return table[index]; });
             }
         };
         if (!gif_->Image.Interlace) {
@@ -172,80 +225,6 @@ Patch::Disposal disposal_of(int mode) {
     return mode == DISPOSE_BACKGROUND ? Patch::Disposal::clear : Patch::Disposal::keep;
 }
 
-constexpr int clear_index = 0;
-
-struct CloseGifWriter {
-    void operator()(GifFileType* gif) const { EGifCloseFile(gif, nullptr); }
-};
-
-int append_gif_bytes(GifFileType* gif, const GifByteType* bytes, int count) {
-    try {
-        static_cast<Bytes*>(gif->UserData)->append(reinterpret_cast<const char*>(bytes), count);
-    } catch (const std::bad_alloc&) {
-        return 0;  // An exception must not pass through giflib's C frames.
-    }
-    return count;
-}
-
-/// Writing to memory fails only when that runs out.
-void check_written(int result) {
-    if (result == GIF_ERROR) throw std::bad_alloc();
-}
-
-void put_repeat_for_ever(GifFileType* gif) {
-    check_written(EGifPutExtensionLeader(gif, APPLICATION_EXT_FUNC_CODE));
-    check_written(EGifPutExtensionBlock(gif, 11, "NETSCAPE2.0"));
-    check_written(EGifPutExtensionBlock(gif, 3, "\1\0\0"));
-    check_written(EGifPutExtensionTrailer(gif));
-}
-
-/// What `put` writes, without the last byte of a file, which giflib adds on closing.
-Bytes gif_blocks(const std::function<void(GifFileType*)>& put) {
-    Bytes blocks;
-    std::unique_ptr<GifFileType, CloseGifWriter> gif(EGifOpen(&blocks, append_gif_bytes, nullptr));
-    if (!gif) throw std::bad_alloc();
-    EGifSetGifVersion(gif.get(), true);
-    put(gif.get());
-    const std::size_t length = blocks.size();
-    gif.reset();
-    blocks.resize(length);
-    return blocks;
-}
-
-/// Each frame has a palette of its own, and is cleared before the next. Returns whether nothing was lost.
-bool put_frame(GifFileType* gif, ImageView image, Delay delay, Workers& workers) {
-    const auto hundredths = static_cast<int>(delay.num * 100 / delay.den);
-    const GraphicsControlBlock control{DISPOSE_BACKGROUND, false, hundredths, clear_index};
-    std::array<GifByteType, 4> extension{};
-    EGifGCBToExtension(&control, extension.data());
-    check_written(EGifPutExtension(gif, GRAPHICS_EXT_FUNC_CODE, count_of(extension), extension.data()));
-
-    bool has_partial_alpha = false;
-    Image solid = Image::copy_of(image);
-    for (Rgba& pixel : solid.pixels()) {
-        has_partial_alpha |= pixel.a != 0 && pixel.a != 255;
-        pixel = with_hard_alpha(pixel);
-    }
-    ChosenColours palette = choose_colours(Frames(std::vector{Frame{solid.view()}}), is_all_opaque(solid) ? 255 : 256,
-                                           ColourDepth::rgba8888, workers);
-    if (!palette.has_clear()) palette.colours.insert(palette.colours.begin(), Rgba{});
-    std::array<GifColorType, 256> colours{};
-    std::ranges::transform(palette.colours, colours.begin(), [](Rgba c) { return GifColorType{c.r, c.g, c.b}; });
-    const int bits = GifBitSize(count_of(palette.colours));
-    const ColorMapObject map{1 << bits, bits, false, colours.data()};
-    check_written(EGifPutImageDesc(gif, 0, 0, image.w(), image.h(), false, &map));
-
-    NearestColour nearest(palette.colours);
-    std::vector<GifPixelType> indexes(image.w());
-    for (int y = 0; y < image.h(); ++y) {
-        std::ranges::transform(solid.row(y), indexes.begin(), [&](Rgba pixel) {
-            return static_cast<GifPixelType>(pixel.a == 0 ? clear_index : nearest.index_of(pixel));
-        });
-        check_written(EGifPutLine(gif, indexes.data(), count_of(indexes)));
-    }
-    return palette.is_exact && !has_partial_alpha;
-}
-
 }  // namespace
 
 bool is_gif(ByteView start) {
@@ -284,33 +263,6 @@ Clip open_gif(FileBytes file, std::int64_t max_pixels) {
         return frame.read_pixels();
     });
     return clip;
-}
-
-EncodedGif encode_gif(const Frames& frames, std::span<const Delay> delays, int plays, Workers& workers) {
-    constexpr int batch_frames = 32;
-    constexpr char trailer = ';';
-    EncodedGif encoded{.file = gif_blocks([&](GifFileType* gif) {
-                           check_written(
-                               EGifPutScreenDesc(gif, frames.size().w, frames.size().h, 8, clear_index, nullptr));
-                           if (plays == 0) put_repeat_for_ever(gif);
-                       })};
-    for (int first = 0; first < frames.count(); first += batch_frames) {
-        std::vector<EncodedGif> batch(std::min(batch_frames, frames.count() - first));
-        workers.for_each(count_of(batch), [&](int i) {
-            batch[i].file = gif_blocks([&](GifFileType* gif) {
-                batch[i].exact = put_frame(gif, frames.at(first + i).pixels, delays[first + i], workers);
-            });
-        });
-        for (const EncodedGif& frame : batch) {
-            encoded.file += frame.file;
-            encoded.exact = encoded.exact && frame.exact;
-        }
-        // Growing a long file near its end would hold it twice.
-        const std::size_t expected = encoded.file.size() / (first + batch.size()) * frames.count();
-        if (expected > encoded.file.capacity()) encoded.file.reserve(expected + expected / 2);
-    }
-    encoded.file += trailer;
-    return encoded;
 }
 
 }  // namespace celmill

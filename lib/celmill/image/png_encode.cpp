@@ -8,9 +8,11 @@
 #include <tuple>
 #include <vector>
 
+#include "celmill/image/changes.h"
 #include "celmill/image/compression.h"
 #include "celmill/image/png.h"
 #include "celmill/image/png_format.h"
+#include "celmill/image/reduce_colours.h"
 
 namespace celmill {
 namespace {
@@ -21,62 +23,6 @@ using png::Colour;
 constexpr int truecolour_level = 2;
 constexpr int indexed_level = 3;
 constexpr int streamed_level = 4;  ///< makes up for most of what streaming costs
-
-/// Numbers up to 256 exact colours in the order that it meets them.
-class Palette {
-public:
-    Palette() { slots_.fill({0, -1}); }
-
-    /// Writes each pixel's number to `indexes`. Returns false at the 257th colour.
-    bool index_row(std::span<const Rgba> row, std::uint8_t* indexes);
-
-    std::span<const Rgba> colours() const { return colours_; }
-
-private:
-    struct Slot {
-        std::uint32_t colour;
-        int index;
-    };
-
-    int index_of(Rgba colour);
-
-    std::array<Slot, 1024> slots_{};
-    std::vector<Rgba> colours_;
-};
-
-inline int Palette::index_of(Rgba colour) {
-    for (std::size_t at = colour.bits() * 0x9E3779B1U >> 22;; at = (at + 1) % slots_.size()) {
-        Slot& slot = slots_[at];
-        if (slot.colour == colour.bits() && slot.index >= 0) [[likely]] {
-            return slot.index;
-        }
-        if (slot.index >= 0) continue;
-        if (colours_.size() == 256) return -1;
-        slot = {colour.bits(), count_of(colours_)};
-        colours_.push_back(colour);
-        return slot.index;
-    }
-}
-
-bool Palette::index_row(std::span<const Rgba> row, std::uint8_t* indexes) {
-    constexpr std::size_t block = 8;
-    for (std::size_t x = 0; x < row.size();) {
-        const std::size_t end = std::min(x + block, row.size());
-        // Most of a sprite is flat colour, which needs one look-up for a whole block.
-        if (end - x == block && std::memcmp(&row[x], &row[x + 1], (block - 1) * sizeof(Rgba)) == 0) {
-            const int index = index_of(row[x]);
-            if (index < 0) return false;
-            std::memset(indexes + x, index, block);
-            x = end;
-        }
-        for (; x < end; ++x) {
-            const int index = index_of(row[x]);
-            if (index < 0) return false;
-            indexes[x] = static_cast<std::uint8_t>(index);
-        }
-    }
-    return true;
-}
 
 template <int depth>
 void pack_indexes(const std::uint8_t* __restrict indexes, std::uint8_t* __restrict out, std::size_t bytes) {
@@ -127,7 +73,7 @@ struct IndexedPixels {
     /// Rows are padded with zeros to whole bytes at every depth, and have room for their filter's number.
     std::size_t stride = divide_up(size.w, 8) * std::size_t{8} + 1;
     std::unique_ptr<std::uint8_t[]> indexes = std::make_unique_for_overwrite<std::uint8_t[]>(stride * size.h);
-    Palette palette;
+    ExactPalette palette;
 
     std::uint8_t* row(int y) const { return &indexes[stride * y]; }
 };
@@ -255,13 +201,6 @@ Bytes encode_still(const BandedImage& image, Workers* workers) {
     return std::move(*file);
 }
 
-Bytes pack_frame(ImageView frame) {
-    RowFilter filter(frame.w(), 4);
-    std::vector<std::uint8_t> rows(filter.bytes_for(frame.h()));
-    filter.filter(frame, rows.data());
-    return deflate(rows, truecolour_level);
-}
-
 Bytes big_endian(std::initializer_list<std::int64_t> values, int width) {
     Bytes bytes;
     for (const std::int64_t value : values) append_integer(bytes, value, width, Endian::big);
@@ -373,7 +312,7 @@ struct PngTrial {
     std::span<const png::Filter> filters;
     Bytes file;
 
-    void encode(int level) {
+    Bytes packed(int level) const {
         const png::Header& header = stored->header;
         const std::size_t length = header.row_bytes(header.size.w);
         const auto step = static_cast<std::size_t>(std::max(1, header.bits_per_pixel() / 8));
@@ -390,10 +329,51 @@ struct PngTrial {
                 least = std::min(least, cost);
             }
         }
-        Bytes made = png::still_file(header, deflate(filtered, level));
+        return deflate(filtered, level);
+    }
+
+    void encode(int level) {
+        Bytes made = png::still_file(stored->header, packed(level));
         if (file.empty() || made.size() < file.size()) file = std::move(made);
     }
 };
+
+Bytes pack_quickly(ImageView pixels) {
+    RowFilter filter(pixels.w(), 4);
+    std::vector<std::uint8_t> rows(filter.bytes_for(pixels.h()));
+    filter.filter(pixels, rows.data());
+    return deflate(rows, truecolour_level);
+}
+
+/// Flat colour packs best with no filter, and painted art with a choice of them.
+Bytes pack_tightly(ImageView pixels) {
+    constexpr int level = 7;
+    StoredPixels stored{.header = {.size = pixels.size()}};
+    const std::size_t length = stored.header.row_bytes(pixels.w());
+    stored.rows.resize(length * pixels.h());
+    for (int y = 0; y < pixels.h(); ++y) std::memcpy(&stored.rows[length * y], pixels.row(y).data(), length);
+    const Bytes plain = PngTrial{&stored, std::span(all_filters).first(1)}.packed(level);
+    const Bytes filtered = PngTrial{&stored, all_filters}.packed(level);
+    return plain.size() < filtered.size() ? plain : filtered;
+}
+
+struct PackedPatch {
+    Patch patch;
+    Bytes packed;
+};
+
+/// What turns `before` into `frame`. The first frame has no pixels before it.
+PackedPatch pack_changes(ImageView before, ImageView frame) {
+    const bool is_first = before.w() == 0;
+    const Rect area = is_first ? frame.bounds() : changed_bounds(before, frame);
+    Patch patch{.area = area.empty() ? Rect{0, 0, 1, 1} : area};
+    const ImageView pixels = frame.part(patch.area);
+    const std::optional<Image> changes = is_first ? std::nullopt : changes_alone(before.part(patch.area), pixels);
+    if (changes) patch.blend = Patch::Blend::over;
+    // A backdrop is stored once and what moves on it is small, so there is time to pack both well.
+    const bool has_time = (is_first || 4 * area.size().area() <= frame.size().area()) && is_all_opaque(pixels);
+    return {patch, (has_time ? pack_tightly : pack_quickly)(changes ? changes->view() : pixels)};
+}
 
 }  // namespace
 
@@ -406,23 +386,25 @@ Bytes encode_png(const BandedImage& image, Workers& workers) {
 }
 
 Bytes encode_apng(const Frames& frames, std::span<const Delay> delays, int plays, Workers& workers) {
-    std::vector<Bytes> packed(frames.count());
-    workers.for_each(frames.count(), [&](int index) { packed[index] = pack_frame(frames.at(index).pixels); });
-    constexpr std::size_t most_chunk_bytes = 128;
-    std::size_t total = 0;
-    for (const Bytes& each : packed) total += each.size() + most_chunk_bytes;
-
-    const Size size = frames.size();
-    Bytes file = png::start_file({.size = size});
-    file.reserve(total);
+    Bytes file = png::start_file({.size = frames.size()});
     png::append_chunk(file, "acTL", big_endian({frames.count(), plays}, 4));
-    for (int i = 0, sequence = 0; i < frames.count(); ++i) {
-        // The last two bytes say that the frame replaces the whole picture and stays.
-        png::append_chunk(
-            file, "fcTL",
-            big_endian({sequence++, size.w, size.h, 0, 0}, 4) + big_endian({delays[i].num, delays[i].den, 0}, 2));
-        png::append_chunk(file, i == 0 ? "IDAT" : "fdAT", i == 0 ? packed[i] : big_endian({sequence++}, 4) + packed[i]);
-    }
+    int sequence = 0;
+    append_in_batches(file, frames, workers, [&](int first, std::span<const Frame> shown) {
+        std::vector<PackedPatch> batch(shown.size() - 2);
+        workers.for_each(count_of(batch),
+                         [&](int i) { batch[i] = pack_changes(shown[i].pixels, shown[i + 1].pixels); });
+        for (int index = first; const auto& [patch, packed] : batch) {
+            const Rect area = patch.area;
+            // The last two bytes say that the frame stays, and how it is blended.
+            png::append_chunk(file, "fcTL",
+                              big_endian({sequence++, area.w, area.h, area.x, area.y}, 4) +
+                                  big_endian({delays[index].num, delays[index].den}, 2) +
+                                  big_endian({0, patch.blend == Patch::Blend::over ? 1 : 0}, 1));
+            png::append_chunk(file, index == 0 ? "IDAT" : "fdAT",
+                              index == 0 ? packed : big_endian({sequence++}, 4) + packed);
+            ++index;
+        }
+    });
     png::append_chunk(file, "IEND", {});
     return file;
 }

@@ -5,6 +5,7 @@
 #include <atomic>
 #include <climits>
 #include <cmath>
+#include <cstring>
 #include <mutex>
 #include <set>
 #include <tuple>
@@ -276,6 +277,44 @@ Image with_fewer_colours(ImageView image, int most, Workers& workers) {
         pixel = chosen.has_clear() && 2 * pixel.a < closest.a ? Rgba{} : closest;
     }
     return result;
+}
+
+inline int ExactPalette::index_of(Rgba colour) {
+    for (std::size_t at = colour.bits() * 0x9E3779B1U >> 22;; at = (at + 1) % slots_.size()) {
+        Slot& slot = slots_[at];
+        if (slot.colour == colour.bits() && slot.index >= 0) [[likely]] {
+            return slot.index;
+        }
+        if (slot.index >= 0) continue;
+        if (colours_.size() == 256) return -1;
+        slot = {colour.bits(), count_of(colours_)};
+        colours_.push_back(colour);
+        return slot.index;
+    }
+}
+
+ExactPalette::ExactPalette(std::span<const Rgba> first) : ExactPalette() {
+    for (const Rgba colour : first) index_of(colour);
+}
+
+bool ExactPalette::index_row(std::span<const Rgba> row, std::uint8_t* indexes) {
+    constexpr std::size_t block = 8;
+    for (std::size_t x = 0; x < row.size();) {
+        const std::size_t end = std::min(x + block, row.size());
+        // Most of a sprite is flat colour, which needs one look-up for a whole block.
+        if (end - x == block && std::memcmp(&row[x], &row[x + 1], (block - 1) * sizeof(Rgba)) == 0) {
+            const int index = index_of(row[x]);
+            if (index < 0) return false;
+            std::memset(indexes + x, index, block);
+            x = end;
+        }
+        for (; x < end; ++x) {
+            const int index = index_of(row[x]);
+            if (index < 0) return false;
+            indexes[x] = static_cast<std::uint8_t>(index);
+        }
+    }
+    return true;
 }
 
 NearestColour::NearestColour(std::span<const Rgba> colours) : known_(1 << known_bits) {

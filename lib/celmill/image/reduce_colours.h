@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <span>
 #include <vector>
@@ -63,6 +64,29 @@ ChosenColours fixed_colours(const Frames& frames, std::span<const Rgba> palette,
 
 /// The image in at most `most` colours, counting the clear one. It is not dithered.
 Image with_fewer_colours(ImageView image, int most, Workers& workers);
+
+/// Numbers up to 256 exact colours in the order that it meets them.
+class ExactPalette {
+public:
+    ExactPalette() { slots_.fill({0, -1}); }
+    explicit ExactPalette(std::span<const Rgba> first);
+
+    /// Writes each pixel's number to `indexes`. Returns false at the 257th colour.
+    bool index_row(std::span<const Rgba> row, std::uint8_t* indexes);
+
+    std::span<const Rgba> colours() const { return colours_; }
+
+private:
+    struct Slot {
+        std::uint32_t colour;
+        int index;
+    };
+
+    int index_of(Rgba colour);
+
+    std::array<Slot, 1024> slots_{};
+    std::vector<Rgba> colours_;
+};
 
 /// How far apart two colours look: green counts most, and blue least.
 constexpr int perceived_distance(Rgba a, Rgba b) {

@@ -31,7 +31,7 @@ private:
 constexpr int long_count = 300;
 constexpr Size noise_size{256, 256};
 
-/// It does not compress, so that the files are long.
+/// It does not compress, and all of it changes, so that the files are long.
 Image noise_frame(int index) {
     static const Image noise = [] {
         std::mt19937 random(1);
@@ -40,7 +40,7 @@ Image noise_frame(int index) {
         return image;
     }();
     Image frame = Image::copy_of(noise);
-    frame.at(index % noise_size.w, index / noise_size.w) = rgb(0);
+    std::ranges::rotate(frame.pixels(), frame.pixels().begin() + index);
     return frame;
 }
 
