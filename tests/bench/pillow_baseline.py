@@ -51,7 +51,24 @@ def header(art: Path, out: Path) -> None:
         (out / f"{name}.h").write_text(f"const unsigned char {name}[] = {{\n" + "\n".join(rows) + "\n};\n")
 
 
-JOBS = {job.__name__: job for job in (atlas, regrid, header)}
+def animate(art: Path, out: Path, extension: str) -> None:
+    for name, paths in series(art).items():
+        first, *rest = map(Image.open, paths)
+        disposal = 2 if extension == "gif" and first.mode == "RGBA" else 0
+        first.save(
+            out / f"{name}.{extension}", save_all=True, append_images=rest, duration=50, loop=0, disposal=disposal
+        )
+
+
+def gif(art: Path, out: Path) -> None:
+    animate(art, out, "gif")
+
+
+def apng(art: Path, out: Path) -> None:
+    animate(art, out, "png")
+
+
+JOBS = {job.__name__: job for job in (atlas, regrid, header, gif, apng)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
