@@ -9,6 +9,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from bench import (  # noqa: E402
     baseline,
+    commands,
     detecting,
     device,
     editing,
@@ -35,6 +36,7 @@ if __name__ == "__main__":
         "device": device.report,
         "micropython": in_micropython.report,
         "game": lambda: large_jobs.game(args.shrink),
+        "commands": lambda: commands.report(args.shrink),
         "clip": lambda: large_jobs.clip(args.shrink),
         "outputs": lambda: long_outputs.report(args.shrink),
         "watch": lambda: watching.report(args.shrink),
