@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "celmill/load/load.h"
+#include "celmill/pipeline/run_length.h"
 #include "celmill/qa/check.h"
 #include "celmill/qa/rules/rules.h"
 
@@ -24,6 +25,15 @@ SpriteSummary summary_under(const Settings& settings, const CheckedSprite& check
     summary.states_ground = read.open.key_color || read.background;
     summary.is_resized |= read.fit || read.scale != Scale();
     return summary;
+}
+
+/// The rules read each frame of a short animation several times, and only sample a long one.
+std::optional<Sprite> decoded_once(const Sprite& sprite, Workers& workers) {
+    constexpr int most_frames = 256;
+    if (holds_pixels(sprite) || sprite.frames.count() > most_frames) return {};
+    Sprite copy = sprite;
+    copy.frames = run_length_coded(sprite.frames, workers, most_held_bytes);
+    return copy;
 }
 
 /// Plans all that is in the folders of those sprites.
@@ -62,7 +72,8 @@ ArtChecker::ArtChecker(const Project& project, std::span<const SpritePlan> plans
 
 Diagnostics ArtChecker::check(const Sprite& sprite, const Settings& settings) {
     Slot& slot = slots_.at(sprite.name);
-    CheckedSprite checked(sprite, settings.qa, settings.exports.device, workers_);
+    const std::optional<Sprite> decoded = decoded_once(sprite, workers_);
+    CheckedSprite checked(decoded ? *decoded : sprite, settings.qa, settings.exports.device, workers_);
     slot.summary = summary_under(settings, checked, std::exchange(slot.sheet, nullptr).get());
     slot.is_checked = true;
     Diagnostics findings = check_sprite(checked);

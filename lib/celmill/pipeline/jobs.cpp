@@ -1,6 +1,7 @@
 #include "celmill/pipeline/jobs.h"
 
 #include <algorithm>
+#include <atomic>
 #include <map>
 #include <set>
 #include <unordered_set>
@@ -10,6 +11,8 @@
 #include "celmill/base/archive.h"
 #include "celmill/device/device_sprite.h"
 #include "celmill/pipeline/art.h"
+#include "celmill/pipeline/run_length.h"
+#include "celmill/sprite/transform.h"
 
 namespace celmill {
 namespace {
@@ -53,6 +56,16 @@ struct BatchSprite {
     std::optional<Sprite> sprite;
     CacheEntry entry;  ///< of its loading
 };
+
+/// The sprites of a batch wait for each other, so those past this many bytes wait run-length coded.
+constexpr std::int64_t most_plain_batch_bytes = 32 << 20;
+
+void shrink_to_wait(Sprite& sprite, std::atomic<std::int64_t>& plain_bytes, Workers& workers) {
+    if (!holds_pixels(sprite)) return;
+    if (plain_bytes.fetch_add(sprite.frames.decoded_bytes()) > most_plain_batch_bytes)
+        change_frames(sprite,
+                      [&](const Frames& frames) { return run_length_coded(frames, workers, 4 * most_held_bytes); });
+}
 
 }  // namespace
 
@@ -147,6 +160,7 @@ std::vector<CacheEntry> JobRunner::run(const Batch& batch) {
 
     std::vector<int> indexes;
     for (const auto& member : members) indexes.push_back(member.first);
+    std::atomic<std::int64_t> plain_bytes = 0;
     workers_.for_each(count_of(indexes), [&](int i) {
         BatchSprite& member = members.at(indexes[i]);
         SpritePlan plan = std::move(plans_[indexes[i]]);
@@ -155,7 +169,9 @@ std::vector<CacheEntry> JobRunner::run(const Batch& batch) {
         member.entry = last ? std::move(*last) : CacheEntry{.job = plan.name, .key = key};
         member.settings = plan.settings;
         if (!last) member.sprite = try_to_load(std::move(plan), workers_, member.entry.diagnostics);
-        if (member.sprite) member.entry.frames = member.sprite->frames.count();
+        if (!member.sprite) return;
+        member.entry.frames = member.sprite->frames.count();
+        shrink_to_wait(*member.sprite, plain_bytes, workers_);
     });
 
     std::vector<std::vector<CacheEntry>> made(to_run.size());

@@ -37,7 +37,7 @@ struct ProbeContext {
 
     // Plans hand on what planning has read until these bytes run out. Loading reads the rest again.
     std::atomic<std::int64_t> room_for_files = std::int64_t{16} << 20;
-    std::atomic<std::int64_t> room_for_pixels = std::int64_t{64} << 20;
+    std::atomic<std::int64_t> room_for_pixels = std::int64_t{24} << 20;
 };
 
 /// Planning's questions about one picture. The picture is opened, or decoded, only for a question with no cached

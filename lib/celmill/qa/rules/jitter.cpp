@@ -38,8 +38,8 @@ public:
     /// may have cut it off.
     Alignment aligned_with(const SampledFigure& other) const;
 
-    /// How much of the figures coincides when `other` is moved by `offset`.
-    double likeness_at(const SampledFigure& other, Point offset) const;
+    /// How much of the figures coincides when `other` is moved by `offset`. It is exact only if over `to_beat`.
+    double likeness_at(const SampledFigure& other, Point offset, double to_beat = 0) const;
 
 private:
     /// Of the samples, moved by some offset and laid over another frame.
@@ -48,7 +48,8 @@ private:
         double alike = 0;  ///< a pixel that is drawn in another colour counts half
     };
 
-    Overlap overlap_with(ImageView pixels, Point offset) const;
+    /// It stops early once `alike` cannot reach `needed`.
+    Overlap overlap_with(ImageView pixels, Point offset, double needed = 0) const;
 
     Frame frame_;
     const Figure* figure_;
@@ -60,18 +61,22 @@ SampledFigure::SampledFigure(Frame frame, const Figure& figure, Rgba background)
     : frame_(std::move(frame)), figure_(&figure), background_(background) {
     constexpr int most_samples = 256;
     const std::int64_t step = figure.area / most_samples + 1;
-    std::int64_t drawn = 0;
+    std::int64_t to_skip = 0;
     for (int y = figure.bounds.y; y < figure.bounds.bottom(); ++y) {
         for (int x = figure.bounds.x; x < figure.bounds.right(); ++x) {
-            if (stands_out(frame_.pixels.at(x, y), background) && drawn++ % step == 0) samples_.push_back({x, y});
+            if (!stands_out(frame_.pixels.at(x, y), background) || to_skip-- > 0) continue;
+            samples_.push_back({x, y});
+            to_skip = step - 1;
         }
     }
 }
 
-SampledFigure::Overlap SampledFigure::overlap_with(ImageView pixels, Point offset) const {
+SampledFigure::Overlap SampledFigure::overlap_with(ImageView pixels, Point offset, double needed) const {
     constexpr int near_colour = 3 * 16 * 16;
     Overlap overlap;
+    int left = count_of(samples_);
     for (const Point sample : samples_) {
+        if (overlap.alike + left-- < needed) break;
         const Point at{sample.x + offset.x, sample.y + offset.y};
         if (!pixels.bounds().contains(Rect::at(at, {1, 1}))) continue;
         ++overlap.inside;
@@ -82,9 +87,10 @@ SampledFigure::Overlap SampledFigure::overlap_with(ImageView pixels, Point offse
     return overlap;
 }
 
-double SampledFigure::likeness_at(const SampledFigure& other, Point offset) const {
+double SampledFigure::likeness_at(const SampledFigure& other, Point offset, double to_beat) const {
     constexpr double least_visible = 0.6;
-    const Overlap own = overlap_with(other.frame_.pixels, {-offset.x, -offset.y});
+    const Overlap own = overlap_with(other.frame_.pixels, {-offset.x, -offset.y}, to_beat * count_of(samples_) - 1);
+    if (own.alike / count_of(samples_) <= to_beat) return 0;
     const Overlap others = other.overlap_with(frame_.pixels, offset);
     return std::min(own.alike / count_of(samples_),
                     others.alike / std::max<double>(others.inside, least_visible * count_of(other.samples_)));
@@ -99,7 +105,7 @@ SampledFigure::Alignment SampledFigure::aligned_with(const SampledFigure& other)
         for (int y = -reach; y <= reach; ++y) {
             for (int x = -reach; x <= reach; ++x) {
                 const Point offset{around.x + x * step, around.y + y * step};
-                if (const double likeness = likeness_at(other, offset); likeness > best.likeness)
+                if (const double likeness = likeness_at(other, offset, best.likeness); likeness > best.likeness)
                     best = {offset, likeness};
             }
         }
