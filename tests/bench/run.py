@@ -8,6 +8,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from bench import (  # noqa: E402
+    animated,
     baseline,
     commands,
     detecting,
@@ -30,6 +31,7 @@ from bench.measure import WORK  # noqa: E402
 if __name__ == "__main__":
     parts = {
         "strips": peers.strips,
+        "animated": animated.report,
         "smallest": smallest.report,
         "growth": growth.with_art,
         "packing": peers.packing,
