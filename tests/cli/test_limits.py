@@ -167,3 +167,13 @@ def test_animation_that_is_taken_back_and_stated_again_comes_last():
     write("celmill.json", {"art": ["art"], "sprites": {name: {"animations": each} for name, each in edits.items()}})
     found = as_json("timeline")["animations"]
     assert [(each["name"], len(each["samples"])) for each in found] == [("c", 1), ("a", 2)]
+
+
+def test_later_section_replaces_and_takes_back_some_of_many_boxes():
+    save("art/hero.png", blob(0))
+    boxes = {f"b{i}": [0, 0, 1, 1] for i in range(2000)}
+    sections = {"*": {"boxes": boxes}, "hero": {"boxes": {"b0": [0, 0, 2, 2], "b1": None}}}
+    write("celmill.json", {"art": ["art"], "sprites": sections})
+    found = as_json("timeline")["animations"][0]["samples"][0]["boxes"]
+    assert list(found) == [*list(boxes)[2:], "b0"]
+    assert found["b0"] == {"x": 0, "y": 0, "w": 2, "h": 2}

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <ranges>
+#include <string_view>
 #include <unordered_map>
 
 #include "celmill/image/transform.h"
@@ -22,18 +23,18 @@ void apply_geometry_settings(Sprite& sprite, const ReadOptions& options, const P
     const std::optional<Pivot> pivot =
         first_of(options.overrides.pivot, sprite.pivot ? std::nullopt : options.defaults.pivot);
     if (pivot) sprite.pivot = pivot_in(sprite.size(), *pivot, map);
-    const auto remove_box = [&](const std::string& name) {
-        const auto is_it = [&](const Box& own) { return own.name == name; };
-        std::erase_if(sprite.boxes, is_it);
-        for (FrameGeometry& own : sprite.frame_geometry) std::erase_if(own.boxes, is_it);
-    };
-    for (const std::string& name : options.removed_boxes) remove_box(name);
     const FrameGeometry stated = moved({.boxes = options.boxes}, map);
+    // The last box of each name, or null if the name is only taken back.
+    std::unordered_map<std::string_view, const Box*> last;
+    for (const std::string& name : options.removed_boxes) last[name] = nullptr;
+    for (const Box& box : stated.boxes) last[box.name] = &box;
+    const auto is_replaced = [&](const Box& own) { return last.contains(own.name); };
+    std::erase_if(sprite.boxes, is_replaced);
     for (const Box& box : stated.boxes) {
-        remove_box(box.name);
-        sprite.boxes.push_back(box);
+        if (last[box.name] == &box) sprite.boxes.push_back(box);
     }
     for (FrameGeometry& own : sprite.frame_geometry) {
+        std::erase_if(own.boxes, is_replaced);
         if (options.overrides.pivot) own.pivot.reset();
     }
     if (std::ranges::count(sprite.frame_geometry, FrameGeometry{}) == std::ssize(sprite.frame_geometry))
