@@ -40,3 +40,10 @@ def test_equal_pictures_differ_by_their_settings():
         save(f"{side}/a_8x8.png", sheet(blobs(4)))
         write(f"{side}/celmill.json", {"fps": fps})
     assert "fps" in celmill("diff old new", status=1).stdout
+
+
+@pytest.mark.release_only
+@pytest.mark.parametrize("out", ["all.html", "all.png"])
+def test_a_preview_of_much_art(out):
+    much_art("art")
+    assert in_little_memory(f"preview art -o {out}").stdout == f"wrote {out}\n"

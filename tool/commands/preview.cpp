@@ -81,7 +81,13 @@ Exit run_preview(const Invocation& invocation) {
     ProgressLine progress(settings.quiet || out.empty());
     Workers workers(settings.jobs, progress.listener());
     PlannedArt art = plan_art(project, workers);
-    std::vector<PreviewItem> items = load_preview_items(project, art, workers, kind == "html" || kind == "png");
+    PreviewPage page(settings.qa.refresh.hz, workers);
+    const FrameSpool spool;
+    std::vector<PreviewItem> items =
+        load_preview_items(project, art, workers, kind == "html" || kind == "png", {}, [&](PreviewItem& item) {
+            if (kind == "html") page.take_pictures(item);
+            if (kind == "png") spool.put_aside(item.sprite, workers);
+        });
     progress.erase();
     // A tester may want to see the very frames that were warned of, so only an error stops the preview. A page can
     // show an error too.
@@ -104,10 +110,10 @@ Exit run_preview(const Invocation& invocation) {
     if (out.empty()) {
         play(items, terminal.value_or(Size{}));
     } else {
-        const PageOptions page{settings.qa, invocation.has("oled"), not_about_items(items, art.diagnostics),
-                               private_folders(project.file().path, project.art(), art.inputs)};
+        const PageOptions options{settings.qa, invocation.has("oled"), not_about_items(items, art.diagnostics),
+                                  private_folders(project.file().path, project.art(), art.inputs)};
         const auto write = [&](auto bytes) { return write_preview(disk(), out, std::move(bytes), art.inputs); };
-        Diagnostics notes = kind == "html"  ? write(preview_page(items, page, workers))
+        Diagnostics notes = kind == "html"  ? write(page.finish(items, options))
                             : kind == "gif" ? write(preview_gif(items, workers))
                                             : write(contact_sheet(items));
         progress.erase();

@@ -174,12 +174,15 @@ CheckReport check_project(const Project& project, Workers& workers, const Baseli
 }
 
 std::vector<PreviewItem> load_preview_items(const Project& project, PlannedArt& art, Workers& workers,
-                                            bool with_findings, const SiblingSource& siblings) {
+                                            bool with_findings, const SiblingSource& siblings,
+                                            const std::function<void(PreviewItem&)>& on_load) {
     ArtChecker checker(project, with_findings ? art.sprites : std::span<const SpritePlan>(), workers);
     std::vector<PreviewItem> items = map_sprites(project, art, workers, [&](Sprite& sprite, const Settings& settings) {
         Diagnostics findings = with_findings ? project.filtered(checker.check(sprite, settings)) : Diagnostics();
-        return PreviewItem{std::move(sprite), settings.qa, device_as_written(settings), std::move(findings),
-                           settings.allow};
+        PreviewItem item{std::move(sprite), settings.qa, device_as_written(settings), std::move(findings),
+                         settings.allow};
+        if (on_load) on_load(item);
+        return item;
     });
     checker.compare(art.diagnostics, siblings);
     for (Diagnostic& diagnostic : as_findings(art.diagnostics)) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -22,8 +23,10 @@ struct BaselinePaths {
 /// baseline cannot be read or written.
 CheckReport check_project(const Project& project, Workers& workers, const BaselinePaths& baselines = {});
 
-/// The sprites, each with all that `check_project` would find in it.
+/// The sprites, each with all that `check_project` would find in it. `on_load` gets each as it is loaded, from any
+/// thread and before it has all its findings, and may free its pixels.
 std::vector<PreviewItem> load_preview_items(const Project& project, PlannedArt& art, Workers& workers,
-                                            bool with_findings, const SiblingSource& siblings = {});
+                                            bool with_findings, const SiblingSource& siblings = {},
+                                            const std::function<void(PreviewItem&)>& on_load = {});
 
 }  // namespace celmill

@@ -306,7 +306,9 @@ PlannedPicture PictureProbe::take_for_plan() {
         const std::int64_t pixel_bytes = is_decoded ? known.size.area() * std::int64_t{sizeof(Rgba)} : 0;
         // A large picture in a small file is nearly blank, and takes longer to keep than to decode again.
         const bool is_cheap = pixel_bytes > 64 * (file_->file().stamp.size + 4096);
-        if (is_cheap || room.fetch_sub(file_->file().stamp.size + pixel_bytes) <= 0) file_->release();
+        // A diff, which knows files by their content, holds the plans of two projects and loads few of them.
+        if (is_cheap || file_->file().content || room.fetch_sub(file_->file().stamp.size + pixel_bytes) <= 0)
+            file_->release();
     }
     return {file_, known};
 }

@@ -158,7 +158,10 @@ void hide_folders(Json& json, std::span<const std::string> folders, bool holds_p
 
 std::string PageResources::add_picture(ImageView image) {
     const std::string id = resource_id(digest_of(digest(image), image.size()));
-    return add(id, {known_.contains("#" + id) ? Bytes() : encode_png(image), true});
+    std::unique_lock lock(mutex_);
+    const bool is_known = resources_.contains(id) || known_.contains("#" + id);
+    lock.unlock();
+    return add(id, {is_known ? Bytes() : encode_png(image), true});
 }
 
 std::string PageResources::add_json(const Json& json) {

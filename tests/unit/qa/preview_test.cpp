@@ -40,7 +40,12 @@ TEST_F(OnDemandPreview, FilesAreThoseOfHeldFrames) {
     EXPECT_EQ(contact_sheet({&lazy, 1}), contact_sheet({&held, 1}));
     EXPECT_EQ(preview_gif({&lazy, 1}, workers), preview_gif({&held, 1}, workers));
     EXPECT_EQ(preview_gif(std::vector{lazy, lazy}, workers), preview_gif(std::vector{held, held}, workers));
-    EXPECT_EQ(all_bytes(preview_page({&lazy, 1}, {}, workers)), all_bytes(preview_page({&held, 1}, {}, workers)));
+    const auto page_of = [&](PreviewItem item) {
+        PreviewPage page(60, workers);
+        page.take_pictures(item);
+        return all_bytes(page.finish({&item, 1}, {}));
+    };
+    EXPECT_EQ(page_of(lazy), page_of(held));
     EXPECT_EQ(timeline_text(lazy.sprite, {}, {}), timeline_text(held.sprite, {}, {}));
 }
 

@@ -5,7 +5,9 @@
 #include <array>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <set>
+#include <utility>
 
 #include "celmill/base/choice.h"
 #include "celmill/base/json.h"
@@ -83,7 +85,7 @@ Json item_json(const PreviewItem& item, int own_hz, PageResources& resources, Wo
     json["flash"] = device.flash_bytes ? Json(*device.flash_bytes) : Json();
     if (device.flash_bytes && is_all_black(device.frames))
         json["why_blank"] = blank_note(item.sprite, choose_ink(item.sprite, item.device), item.device.layout).message;
-    json["findings"] = findings_on_screens(item, screens, workers);
+    json["findings"] = nullptr;
     return json;
 }
 
@@ -96,23 +98,6 @@ std::shared_ptr<const Image> sheet_of(const Sprite& sprite) {
         if (!rect || !sheet->bounds().contains(*rect) || sprite.frames.at(i).owner != sheet) return nullptr;
     }
     return sheet;
-}
-
-/// The sprites of one atlas share its picture, which is encoded once.
-void add_sheets(PreviewItems items, Json::array_t& sprites, PageResources& resources, Workers& workers) {
-    std::map<std::shared_ptr<const Image>, std::vector<int>> users;
-    for (int i = 0; i < count_of(items); ++i) users[sheet_of(items[i].sprite)].push_back(i);
-    users.erase(nullptr);
-    const std::vector<std::pair<std::shared_ptr<const Image>, std::vector<int>>> sheets(users.begin(), users.end());
-    workers.for_each(count_of(sheets), [&](int index) {
-        const std::string picture = resources.add_picture(*sheets[index].first);
-        for (const int user : sheets[index].second) {
-            Json rects = Json::array();
-            for (const FrameOrigin& frame : items[user].sprite.origin.frames)
-                rects.push_back(to_json_list(frame.rect.value_or(Rect{})));
-            sprites[user]["sheet"] = Json::object({{"picture", picture}, {"rects", std::move(rects)}});
-        }
-    });
 }
 
 Json general_findings(PreviewItems items, const Json::array_t& sprites, const PageOptions& options) {
@@ -139,19 +124,54 @@ void add_screens(const QaOptions& options, Json& data) {
 
 }  // namespace
 
-ByteSource preview_page(PreviewItems items, const PageOptions& options, Workers& workers) {
-    const auto resources = std::make_shared<PageResources>();
+struct PreviewPage::Parts {
+    std::shared_ptr<PageResources> resources = std::make_shared<PageResources>();
+    std::mutex mutex;
+    std::map<std::string, Json> sprites;
+    std::map<std::weak_ptr<const Image>, std::string, std::owner_less<>> sheets;
+
+    /// The sprites of one atlas share its picture, which is not read again for each.
+    std::string add_sheet(const std::shared_ptr<const Image>& sheet) {
+        std::unique_lock lock(mutex);
+        if (const auto known = sheets.find(sheet); known != sheets.end()) return known->second;
+        lock.unlock();
+        const std::string picture = resources->add_picture(*sheet);
+        lock.lock();
+        return sheets[sheet] = picture;
+    }
+};
+
+PreviewPage::PreviewPage(int hz, Workers& workers) : hz_(hz), workers_(workers), parts_(std::make_shared<Parts>()) {}
+
+void PreviewPage::take_pictures(PreviewItem& item) {
+    Sprite& sprite = item.sprite;
+    Json json = item_json(item, hz_, *parts_->resources, workers_);
+    if (const std::shared_ptr<const Image> sheet = sheet_of(sprite)) {
+        Json rects = Json::array();
+        for (const FrameOrigin& frame : sprite.origin.frames)
+            rects.push_back(to_json_list(frame.rect.value_or(Rect{})));
+        json["sheet"] = Json::object({{"picture", parts_->add_sheet(sheet)}, {"rects", std::move(rects)}});
+    }
+    sprite.frames = Frames(sprite.frames.count(), sprite.size(), {});
+    sprite.companions.clear();
+    const std::scoped_lock lock(parts_->mutex);
+    parts_->sprites[sprite.name] = std::move(json);
+}
+
+ByteSource PreviewPage::finish(PreviewItems items, const PageOptions& options) {
     Json::array_t sprites(items.size());
-    workers.for_each(count_of(items),
-                     [&](int i) { sprites[i] = item_json(items[i], options.qa.refresh.hz, *resources, workers); });
-    add_sheets(items, sprites, *resources, workers);
+    workers_.for_each(count_of(items), [&](int i) {
+        sprites[i] = std::move(parts_->sprites.at(items[i].sprite.name));
+        sprites[i]["findings"] =
+            findings_on_screens(items[i], screens_to_offer(hz_, items[i].qa.refresh.stagger), workers_);
+    });
     Json data = Json::object({{"oled", options.on_device},
                               {"budget", options.qa.budget ? Json(*options.qa.budget) : Json()},
                               {"findings", general_findings(items, sprites, options)},
                               {"screens", Json::array()}});
     add_screens(options.qa, data);
     data["sprites"] = std::move(sprites);
-    return standalone_page("preview/page.html", std::move(data), resources, options.hidden_folders);
+    return standalone_page("preview/page.html", std::move(data), parts_->resources, options.hidden_folders);
 }
 
 }  // namespace celmill

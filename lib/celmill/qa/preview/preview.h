@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -47,8 +48,25 @@ struct PageOptions {
     std::vector<std::string> hidden_folders;  ///< left out of the paths that it shows
 };
 
-/// A page that needs no other file.
-ByteSource preview_page(PreviewItems items, const PageOptions& options, Workers& workers);
+/// A page that needs no other file. It is made a sprite at a time, so that their pixels need not be held together.
+class PreviewPage {
+public:
+    /// Borrows `workers`. The page offers a screen of `hz` beside the usual ones.
+    PreviewPage(int hz, Workers& workers);
+
+    /// Encodes the item's pictures, and then frees them: its frames may no longer be read. Thread-safe.
+    void take_pictures(PreviewItem& item);
+
+    /// The page of `items`, whose pictures it has taken. Call it once.
+    ByteSource finish(PreviewItems items, const PageOptions& options);
+
+private:
+    struct Parts;
+
+    int hz_;
+    Workers& workers_;
+    std::shared_ptr<Parts> parts_;
+};
 
 /// As many animations as fit a terminal, drawn in half blocks: two pixels to a character.
 class TerminalPreview {
