@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <bit>
 #include <climits>
 #include <cmath>
 #include <cstring>
@@ -20,6 +21,10 @@ constexpr Channels channel_weights{3, 4, 2, 6};  // as in perceived_distance
 
 Channels channels_of(Rgba colour) {
     return {colour.r, colour.g, colour.b, colour.a};
+}
+
+int value_in(Rgba colour, int channel) {
+    return std::bit_cast<std::array<std::uint8_t, 4>>(colour)[channel];
 }
 
 struct ColourSum {
@@ -121,11 +126,14 @@ struct Cluster {
         const ColourSum all = sum_of(colours);
         int best_channel = 0;
         for (int channel = 0; channel < 4; ++channel) {
-            std::array<ColourSum, 256> by_value{};
-            std::array<std::size_t, 256> counts{};
-            for (const auto& [colour, weight] : colours) {
-                by_value[channels_of(colour)[channel]].add(colour, weight);
-                ++counts[channels_of(colour)[channel]];
+            const auto value_of = [&](const WeightedColour& each) { return value_in(each.colour, channel); };
+            const auto [least, most] = std::ranges::minmax(colours, {}, value_of);
+            std::vector<ColourSum> by_value(value_of(most) - value_of(least) + 1);
+            if (by_value.size() == 1) continue;
+            std::vector<std::size_t> counts(by_value.size());
+            for (const WeightedColour& each : colours) {
+                by_value[value_of(each) - value_of(least)].add(each.colour, each.weight);
+                ++counts[value_of(each) - value_of(least)];
             }
             ColourSum low;
             std::size_t count = 0;
@@ -138,7 +146,7 @@ struct Cluster {
             }
         }
         std::ranges::stable_sort(colours, {},
-                                 [&](const WeightedColour& each) { return channels_of(each.colour)[best_channel]; });
+                                 [&](const WeightedColour& each) { return value_in(each.colour, best_channel); });
     }
 
     static double gain_of(const ColourSum& low, const ColourSum& all) {
