@@ -417,10 +417,9 @@ void plan_picture(const FileGroup& group, const Picture& picture, std::optional<
         picture_name(picture, folder_name, fit_of_name(picture, folder_name, *probe, keys.stated, context.grouping));
     if (!context.is_wanted(name)) return plans.known_names.push_back(name);
 
-    SpritePlan plan{.name = name,
-                    .folder = group.folder,
-                    .origin = {.file = picture.file.path, .passed_over = picture.passed_over},
-                    .settings = context.project.resolve(name)};
+    SpritePlan plan{.name = name, .folder = group.folder, .settings = context.project.resolve(name)};
+    plan.origin.file = picture.file.path;
+    plan.origin.passed_over = picture.passed_over;
     open_with(plan.settings->read.open);
     CutChooser(group, picture, *probe, context, plan, plans.diagnostics).choose_cut();
     plan.pictures.push_back(probe->take_for_plan());
