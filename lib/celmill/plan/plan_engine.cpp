@@ -535,24 +535,31 @@ EngineArt::EngineArt(std::vector<EngineProject> projects, std::span<const ArtFol
     });
 }
 
+/// Until the sprites have their names, a note's `sprite` is the file that it is about.
+void EngineArt::report(Diagnostic noted) {
+    noted.sprite = noted.file;
+    diagnostics_.push_back(std::move(noted));
+}
+
+/// Null if the picture that the data names is not among the art.
+EnginePicture* EngineArt::find_picture(const Path& root, const std::string& name, const Place& place,
+                                       const ArtByPath& art) {
+    const Path path = root / normal_name(name);
+    const auto listed = find_in_any_case(art, path);
+    if (listed == art.end()) return nullptr;
+    const ArtFile& file = *listed->second.second;
+    if (listed->second.first != path) report(other_case(place, name, file));
+    return &pictures_.try_emplace(file.path, EnginePicture{file}).first->second;
+}
+
 void EngineArt::add_project(EngineProject project, const ArtByPath& art, Inputs& inputs) {
     const Path root = inputs.files().canonical(project.root);
     const auto respell = [&](Place& place) { place.file = below(project.root, place.file).generic_string(); };
-    // Until the sprites have their names, a note's `sprite` is the file that it is about.
-    const auto report = [&](Diagnostic noted) {
-        noted.sprite = noted.file;
-        diagnostics_.push_back(std::move(noted));
-    };
     std::map<std::string, EnginePicture*> known;
     const auto in_art = [&](auto& stated) {
         const auto [found, is_new] = known.try_emplace(stated.picture);
         respell(stated.place);
-        const Path path = is_new ? root / normal_name(stated.picture) : Path();
-        if (const auto listed = find_in_any_case(art, path); listed != art.end()) {
-            const ArtFile& file = *listed->second.second;
-            found->second = &pictures_.try_emplace(file.path, EnginePicture{file}).first->second;
-            if (listed->second.first != path) report(other_case(stated.place, stated.picture, file));
-        }
+        if (is_new) found->second = find_picture(root, stated.picture, stated.place, art);
         if (found->second != nullptr) stated.picture = found->second->file.path;
         return found->second;
     };

@@ -56,6 +56,8 @@ public:
     void animate(const PlanContext& context, Plans& plans) const;
 
 private:
+    void report(Diagnostic noted);
+    EnginePicture* find_picture(const Path& root, const std::string& name, const Place& place, const ArtByPath& art);
     void add_project(EngineProject project, const ArtByPath& art, Inputs& inputs);
     SpritePlan plan_clips(const std::string& name, std::span<const engine::EngineClip> clips,
                           const PlanContext& context, Diagnostics& diagnostics) const;
