@@ -35,7 +35,8 @@ TEST(Export, NoFormatHoldsTheFramesOfALongClip) {
         Exported exported;
         run_format(find_format(name), job, exported);
         EXPECT_GE(clip.made, 150) << name;
-        EXPECT_LE(clip.most_alive, 3) << name;
+        // A GIF is written in batches of up to 32 frames, each compared with its neighbours.
+        EXPECT_LE(clip.most_alive, std::string_view(name) == "gif" ? 32 + 4 : 3) << name;
     }
 }
 
