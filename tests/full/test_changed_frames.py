@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 from support.art import all_pixels, loaded, save_series
-from support.browser import from_url, in_chromium
+from support.browser import from_url, in_browser
 from support.tool import celmill
 
 FORMATS = pytest.mark.parametrize(("name", "extension"), [("gif", "gif"), ("apng", "png")])
@@ -33,7 +33,7 @@ def test_every_reader_shows_the_frames_that_were_written(name, extension):
     clips = {key: save_series(f"art/{key}", list(edited_frames(rng, *shape))) for key, shape in zip("abcde", shapes)}
     celmill(f"build art --to {name} --fps 20")
     paths = [f"out/{name}/{key}.{extension}" for key in clips]
-    decoded = in_chromium("decoder.js", [(path, f"image/{extension}") for path in paths])
+    decoded = in_browser("decoder.js", [(path, f"image/{extension}") for path in paths])
     for path, frames, chromium in zip(paths, clips.values(), decoded, strict=True):
         due = all_pixels(frames)
         pillow = ImageSequence.all_frames(Image.open(path), lambda frame: frame.convert("RGBA"))
