@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 from qa import defects
 from support.art import BLACK, BLUE, RED, WHITE, blob, blobs, drawn, save, save_series, sheet, speckled
-from support.tool import as_json, celmill, write
+from support.tool import SAMPLES, as_json, celmill, write
 
 BLANK = Image.new("RGBA", (24, 24))
 
@@ -71,6 +71,12 @@ def test_numbered_props_may_have_gaps_and_other_sizes(name, severity):
         save(f"art/{name}_{number}.png", blob(number, size))
     found = as_json("check art --series on")["findings"]
     assert {each["rule"]: each["severity"] for each in found} == {"frame-gap": severity, "size-mismatch": severity}
+
+
+def test_a_gap_between_two_unlike_poses_is_a_warning():
+    for number in (1, 3):
+        save(f"art/coin_{number}.png", Image.open(SAMPLES / f"art/coin_{number}.png"))
+    assert celmill("check art --strict", status=1).rules == ["frame-gap"]
 
 
 def test_a_palette_does_not_blink():

@@ -103,11 +103,10 @@ void ArtChecker::load_siblings(std::span<const std::string> names) {
 }
 
 void ArtChecker::compare(Diagnostics& diagnostics, const SiblingSource& siblings) {
-    // Numbered props need no order and no one size.
     for (Diagnostic& each : diagnostics) {
         const auto slot = slots_.find(each.sprite);
         if ((each.rule == Rule::frame_gap || each.rule == Rule::size_mismatch) && slot != slots_.end() &&
-            slot->second.is_checked && !slot->second.summary->is_animated)
+            slot->second.is_checked && slot->second.summary->is_props)
             each.severity = Severity::note;
     }
     std::vector<std::string> undecided;

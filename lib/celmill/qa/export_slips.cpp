@@ -330,6 +330,11 @@ SpriteSummary summarise(const CheckedSprite& checked, const std::function<Frame(
     const Sprite& sprite = checked.sprite;
     const std::vector<FrameOrigin>& origins = sprite.origin.frames;
     SpriteSummary summary{.name = sprite.name, .is_animated = checked.is_animated() && sprite.frames.count() > 1};
+    // Two or three pictures of one size may be what is left of an animation, however unlike they are.
+    const bool may_be_poses = origins.size() <= 3 && std::ranges::all_of(origins, [&](const FrameOrigin& each) {
+                                  return each.size == origins[0].size;
+                              });
+    summary.is_props = !summary.is_animated && (checked.is_stated_not_animated() || !may_be_poses);
     if (origins.empty() || checked.is_stated_not_animated() || sprite.map) return summary;
 
     Size largest;

@@ -36,6 +36,7 @@ struct SpriteSummary {
     std::string name;
     std::vector<PictureSummary> pictures;  ///< none for tiles, fonts and other art that these rules pass
     bool is_animated = false;
+    bool is_props = false;       ///< its frames need no order and no one size
     bool is_resized = false;     ///< by a setting
     bool states_ground = false;  ///< it has a key colour, or is put on a background
     std::optional<Diagnostic> outgrown_cell;
