@@ -9,6 +9,7 @@
 
 #include <fmt/format.h>
 
+#include "celmill/base/file_system.h"
 #include "celmill/base/text.h"
 #include "celmill/image/components.h"
 #include "celmill/qa/rules/rules.h"
