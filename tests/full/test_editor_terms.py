@@ -5,7 +5,7 @@ import re
 import pytest
 from PIL import Image
 from support.art import blobs, save, sheet
-from support.browser import in_browser
+from support.browser import in_browser, not_in_firefox
 from support.editor import Editor
 from support.tool import ROOT, read_json, write
 
@@ -105,6 +105,7 @@ def test_a_setting_for_all_sprites_stays_and_names_what_the_sprite_keeps(hero):
     assert read_json("celmill.json")["threshold"] == 200 and "threshold" not in saved()
 
 
+@not_in_firefox("sends a double click as two single ones")
 def test_a_double_click_is_one_answer():
     project("ant", "bee", sprites={name: {"cell": "16x16", "unconfirmed": True} for name in ["ant", "bee"]})
     on_page(("twice", ".choice"), ("button", "Save"))

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from PIL import Image
 from support.art import blobs, save, sheet
-from support.browser import in_browser
+from support.browser import in_browser, not_in_firefox
 from support.engine_projects import godot_project, godot_scene, save_strip, unity_meta, unity_project
 from support.tool import SAMPLES, celmill, read_json, tree, write
 
@@ -21,10 +21,6 @@ SITE = Path(os.environ["CELMILL_PACKAGE"])
 @pytest.fixture(autouse=True)
 def site(own_folder: None) -> None:
     os.symlink(SITE, "site")
-
-
-def not_in_firefox(lack: str) -> pytest.MarkDecorator:
-    return pytest.mark.skipif(os.environ.get("CELMILL_BROWSER") == "firefox", reason=f"Firefox's driver {lack}")
 
 
 def on_page(body: str) -> Any:

@@ -6,7 +6,7 @@ from typing import Any
 
 import pytest
 from support.art import blobs, save
-from support.browser import in_browser
+from support.browser import in_browser, not_in_firefox
 from support.pasted import built_data, data_in, drawing_call, sketch_sections
 from support.tool import celmill, tree
 
@@ -77,6 +77,7 @@ def test_a_library_or_a_layout_holds_for_the_pictures_that_follow() -> None:
     assert shown == ["gfx", "Adafruit GFX / SSD1306"]
 
 
+@not_in_firefox("sends a double click as two single ones")
 def test_build_downloads_the_engines_files_and_a_double_click_is_one_download() -> None:
     count = on_page("""await drop("key.png");
         await library("Godot 4");

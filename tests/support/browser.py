@@ -8,6 +8,7 @@ import json
 import os
 import subprocess
 
+import pytest
 from PIL import Image
 from support.rp2040 import PROGRAMS
 
@@ -34,3 +35,7 @@ def in_browser(script, data):
 
 def from_url(url):
     return Image.open(io.BytesIO(base64.b64decode(url.split(",")[1]))).convert("RGBA")
+
+
+def not_in_firefox(lack: str) -> pytest.MarkDecorator:
+    return pytest.mark.skipif(os.environ.get("CELMILL_BROWSER") == "firefox", reason=f"Firefox's driver {lack}")
