@@ -344,3 +344,12 @@ def test_files_of_one_number_that_the_engine_tells_apart_are_all_kept():
         unity_picture(name, blob(i))
     assert celmill("check art --engine off", status=1).rules == ["duplicate-number"] * 2
     assert sorted(inspect("art")) == [f"Assets/{name}" for name in names]
+
+
+def test_textures_of_one_number_that_no_scene_mentions_are_all_kept():
+    write("art/project.godot", "config_version=5\n")
+    names = ["brick_01", "brick_1", "brick_2"]
+    for i, name in enumerate(names):
+        save(f"art/{name}.png", blob(i))
+    assert celmill("check art --strict").rules == []
+    assert sorted(inspect("art")) == names

@@ -28,6 +28,13 @@ def test_one_number_twice_is_an_error_that_names_both_files():
     assert "a_01.png and a_1.png" in result.stderr
 
 
+def test_tiles_of_one_number_are_all_kept():
+    tiles = {name: [save(f"art/{name}.png", blob(i))] for i, name in enumerate(("tile_1", "tile_01", "tile_2"))}
+    assert {name: all_pixels(frames) for name, frames in loaded().items()} == {
+        name: all_pixels(frames) for name, frames in tiles.items()
+    }
+
+
 @pytest.mark.parametrize(("flag", "place"), [("", (2, 4)), ("--anchor top-left", (0, 0)), ("--anchor right", (4, 2))])
 def test_small_frames_are_padded_with_a_warning(flag, place):
     save_series("art/a", [blob(0), blob(1), Image.new("RGBA", (4, 4), RED)])

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "celmill/base/text.h"
+#include "celmill/sprite/kind.h"
 
 namespace celmill {
 namespace {
@@ -267,8 +268,12 @@ std::vector<std::vector<int>> group_by_number(std::span<Stem> stems) {
     return series;
 }
 
-std::vector<int> check_numbering(std::span<const Numbered> series, const std::string& sprite,
-                                 Diagnostics& diagnostics) {
+std::vector<int> check_numbering(std::span<const Numbered> series, const std::string& sprite, Diagnostics& diagnostics,
+                                 bool is_in_engine) {
+    // A clip names its files, so their numbers do not matter. Files that none plays are props or variants,
+    // unless their name says otherwise.
+    const bool may_have_gaps = is_in_engine && (std::ranges::any_of(series, &Numbered::is_played) ||
+                                                kind_in_name(sprite) != SpriteKind::animation);
     // Frames get lost one or two at a time. With more missing, the files are a selection, or were exported in steps.
     const std::int64_t missing_in_all = series.back().number - series[0].number - (count_of(series) - 1);
     const bool is_sparse = missing_in_all > std::max(2, count_of(series) / 3);
@@ -277,7 +282,7 @@ std::vector<int> check_numbering(std::span<const Numbered> series, const std::st
         const Numbered& before = series[kept.back()];
         const Numbered& member = series[i];
         if (member.number != before.number) kept.push_back(i);
-        if (member.number == before.number + 1) continue;
+        if (member.number == before.number + 1 || (member.number != before.number && may_have_gaps)) continue;
         Diagnostic fault{.file = member.file->path, .sprite = sprite, .frame = count_of(kept) - 1};
         if (member.number == before.number) {
             fault.rule = Rule::duplicate_number;

@@ -82,11 +82,13 @@ struct Numbered {
     std::int64_t number = 0;
     std::string_view name;
     const ArtFile* file = nullptr;
+    bool is_played = false;  ///< by an engine's clip
 };
 
 /// Reports the gaps in a series that is in numeric order, and the numbers that it has twice.
 /// Returns the indexes of the members to keep: the first of each number.
-std::vector<int> check_numbering(std::span<const Numbered> series, const std::string& sprite, Diagnostics& diagnostics);
+std::vector<int> check_numbering(std::span<const Numbered> series, const std::string& sprite, Diagnostics& diagnostics,
+                                 bool is_in_engine = false);
 
 /// Whether the ends of a series are numbered by their sizes, as icon_16 and icon_32 are.
 bool numbers_are_sizes(std::int64_t first_number, Size first, std::int64_t last_number, Size last);

@@ -246,6 +246,11 @@ bool PlanContext::is_any_wanted(std::span<const std::string> names) const {
     return std::ranges::any_of(names, [&](const std::string& name) { return is_wanted(name); });
 }
 
+bool PlanContext::is_in_engine_project(const ArtFile& file) const {
+    const Path folder = project.files().canonical((Path(".") / file.path).parent_path());
+    return std::ranges::any_of(engine_roots, [&](const Path& root) { return is_within(folder, root); });
+}
+
 void plan_each(int count, Workers& workers, Plans& plans, const std::function<void(int, Plans&)>& plan) {
     std::vector<Plans> each(count);
     workers.for_each(count, [&](int i) { plan(i, each[i]); });

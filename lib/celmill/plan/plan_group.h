@@ -34,6 +34,9 @@ struct PlanContext {
         return selection.has_name(name) || project.may_be_composed(name) || engine.needs(name);
     }
     bool is_any_wanted(std::span<const std::string> names) const;
+
+    /// Whether the file lies in a Godot or Unity project, though its data may never mention it.
+    bool is_in_engine_project(const ArtFile& file) const;
 };
 
 /// Calls `plan` for each index on the workers, and adds what the calls give to `plans`, in order.

@@ -337,11 +337,6 @@ private:
              "correct --count, or give --cell too");
     }
 
-    bool is_in_engine_project() const {
-        const Path folder = context_.project.files().canonical((Path(".") / picture_.file.path).parent_path());
-        return std::ranges::any_of(context_.engine_roots, [&](const Path& root) { return is_within(folder, root); });
-    }
-
     /// Cuts by the pixels, and reports any doubt about the result.
     void use_guess() {
         const Clues clues{.folder_cells = group_.siblings->named_cells,
@@ -359,8 +354,8 @@ private:
         const std::optional<std::string> bands = bands_in_long_cell(probe_, guess.candidates[0].cell);
         if (bands) guess.verdict = Verdict::some_grid;
         // A game holds many pictures that it does not use, or that only a script cuts. None of them stops its build.
-        const bool stays_whole =
-            guess.verdict == Verdict::perhaps_single || (guess.verdict == Verdict::some_grid && is_in_engine_project());
+        const bool stays_whole = guess.verdict == Verdict::perhaps_single ||
+                                 (guess.verdict == Verdict::some_grid && context_.is_in_engine_project(picture_.file));
         const Grid grid = stays_whole ? Grid{size} : guess.candidates[0];
         use(grid, grid.cell == size ? CellFrom::single : CellFrom::pixels, {});
 
@@ -369,7 +364,7 @@ private:
         } else if (stays_whole) {
             Diagnostic doubt = left_whole(guess, size);
             // The engine's data does not cut it either.
-            if (is_in_engine_project()) doubt.severity = Severity::note;
+            if (context_.is_in_engine_project(picture_.file)) doubt.severity = Severity::note;
             report(std::move(doubt));
         } else if (guess.verdict == Verdict::some_grid) {
             report(unknown_cell(

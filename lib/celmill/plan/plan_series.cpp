@@ -84,11 +84,12 @@ public:
                    read_sidecar(picture, context_.project.files()).has_value();
         };
         if (std::ranges::any_of(group_.pictures, is_stated_sheet)) return false;
-        // An engine tells "axe_01" from "axe_001", and a series could keep only one of them.
-        const auto is_known = [&](int i) { return context_.engine.find(group_.pictures[i].file) != nullptr; };
-        for (int i = 1; i < count(); ++i) {
-            if (number(i - 1) == number(i) && is_known(i - 1) && is_known(i)) return false;
-        }
+        // A series could keep only one of "axe_01" and "axe_001". An engine tells them apart, and tiles need no order.
+        const auto number_of = [](const Picture& picture) { return picture.stem.number; };
+        if (std::ranges::adjacent_find(group_.pictures, {}, number_of) != group_.pictures.end() &&
+            (context_.is_in_engine_project(group_.pictures[0].file) ||
+             kind_in_name(name_).value_or(SpriteKind::animation) != SpriteKind::animation))
+            return false;
         // A picture that cannot be read is reported with the series.
         bool is_series = true;
         succeeds([&] { is_series = !are_variants() && ends_look_like_frames(); });
@@ -341,22 +342,13 @@ SpritePlan plan_series(const FileGroup& group, SeriesJudge& judge, std::vector<P
     plan.count = overrides.count;
     std::vector<Numbered> members;
     for (const Picture& picture : group.pictures) {
-        members.push_back({picture.stem.number.value_or(0), picture.file.name, &picture.file});
+        const EnginePicture* known = context.engine.find(picture.file);
+        members.push_back(
+            {picture.stem.number.value_or(0), picture.file.name, &picture.file, known != nullptr && known->is_played});
         append(plan.origin.passed_over, picture.passed_over);
     }
     std::vector<std::int64_t> numbers;
-    const auto is_played = [&](const Picture& picture) {
-        const EnginePicture* known = context.engine.find(picture.file);
-        return known != nullptr && known->is_played;
-    };
-    Diagnostics faults;
-    const std::vector<int> kept = check_numbering(members, plan.name, faults);
-    // A clip names its files, so their numbers do not matter. Files that none plays are props or variants,
-    // unless their name says otherwise.
-    if (std::ranges::any_of(group.pictures, is_played) ||
-        (!context.engine.empty() && kind_in_name(plan.name) != SpriteKind::animation))
-        std::erase_if(faults, [](const Diagnostic& each) { return each.rule == Rule::frame_gap; });
-    append(diagnostics, std::move(faults));
+    const std::vector<int> kept = check_numbering(members, plan.name, diagnostics, !context.engine.empty());
     // An engine places each picture by its pivot, whatever its size.
     if (!context.engine.empty()) plan.cut = WholePictures{.sizes_may_differ = true};
     plan.metadata.delays = delays_in_names(
