@@ -65,22 +65,24 @@ SpriteSummary summarise_plan(SpritePlan plan, Workers& workers) {
     return summary;
 }
 
-ArtChecker::ArtChecker(const Project& project, std::span<const SpritePlan> plans, Workers& workers)
-    : project_(project), workers_(workers) {
-    for (const SpritePlan& plan : plans) slots_[plan.name].sheet = only_sheet(plan);
+ArtChecker::ArtChecker(const Project& project, std::span<const SpritePlan> plans, Workers& workers, bool runs_rules)
+    : project_(project), workers_(workers), runs_rules_(runs_rules) {
+    for (const SpritePlan& plan : plans) slots_[plan.name].sheet = runs_rules ? only_sheet(plan) : nullptr;
 }
 
-Diagnostics ArtChecker::check(const Sprite& sprite, const Settings& settings) {
+void ArtChecker::check(const Sprite& sprite, const Settings& settings) {
     Slot& slot = slots_.at(sprite.name);
+    slot.animations = sprite.animations;
+    slot.stated_at = sprite.origin.stated_at;
+    if (!runs_rules_) return;
     const std::optional<Sprite> decoded = decoded_once(sprite, workers_);
     CheckedSprite checked(decoded ? *decoded : sprite, settings.qa, settings.exports.device, workers_);
     slot.summary = summary_under(settings, checked, std::exchange(slot.sheet, nullptr).get());
     slot.is_checked = true;
-    Diagnostics findings = check_sprite(checked);
+    slot.findings = check_sprite(checked);
     // The animations that `--animation` left out may play those frames.
     if (!settings.only_animations.empty())
-        std::erase_if(findings, [](const Diagnostic& finding) { return finding.rule == Rule::unused_frame; });
-    return findings;
+        std::erase_if(slot.findings, [](const Diagnostic& finding) { return finding.rule == Rule::unused_frame; });
 }
 
 void ArtChecker::load_siblings(std::span<const std::string> names) {
@@ -102,13 +104,7 @@ void ArtChecker::load_siblings(std::span<const std::string> names) {
     });
 }
 
-void ArtChecker::compare(Diagnostics& diagnostics, const SiblingSource& siblings) {
-    for (Diagnostic& each : diagnostics) {
-        const auto slot = slots_.find(each.sprite);
-        if ((each.rule == Rule::frame_gap || each.rule == Rule::size_mismatch) && slot != slots_.end() &&
-            slot->second.is_checked && slot->second.summary->is_props)
-            each.severity = Severity::note;
-    }
+Diagnostics ArtChecker::find_slips(const SiblingSource& siblings) {
     std::vector<std::string> undecided;
     for (const auto& [name, slot] : slots_) {
         if (slot.summary && depends_on_siblings(*slot.summary)) undecided.push_back(name);
@@ -122,10 +118,31 @@ void ArtChecker::compare(Diagnostics& diagnostics, const SiblingSource& siblings
         load_siblings(undecided);
     }
     std::vector<SpriteSummary> summaries;
-    for (auto& [name, slot] : slots_) summaries.push_back(std::move(slot.summary).value_or(SpriteSummary{name}));
+    for (const auto& [name, slot] : slots_) summaries.push_back(slot.summary.value_or(SpriteSummary{name}));
     Diagnostics slips = find_export_slips(summaries);
     std::erase_if(slips, [&](const Diagnostic& slip) { return !slots_.at(slip.sprite).is_checked; });
-    append(diagnostics, project_.filtered(std::move(slips)));
+    return slips;
+}
+
+Diagnostics ArtChecker::compare(Diagnostics diagnostics, const SiblingSource& siblings) {
+    append(diagnostics, find_slips(siblings));
+    Diagnostics findings;
+    for (Diagnostic& each : as_findings(std::move(diagnostics))) {
+        if (const auto found = slots_.find(each.sprite); found != slots_.end()) {
+            const Slot& slot = found->second;
+            if (is_allowed_by(slot.animations, each)) continue;
+            if (each.stated_at.empty()) each.stated_at = slot.stated_at;
+            // Only the pixels tell props from frames, and planning has not read them.
+            const bool is_of_series = each.rule == Rule::frame_gap || each.rule == Rule::size_mismatch;
+            if (is_of_series && slot.summary && slot.summary->is_props) each.severity = Severity::note;
+        }
+        findings.push_back(std::move(each));
+    }
+    for (auto& [name, slot] : slots_) append(findings, std::move(slot.findings));
+    std::ranges::stable_sort(findings, {}, &Diagnostic::sprite);
+    findings = project_.filtered(std::move(findings));
+    drop_effects_of_slips(findings);
+    return findings;
 }
 
 }  // namespace celmill

@@ -111,14 +111,6 @@ DeviceOptions device_as_written(const Settings& settings) {
     return device;
 }
 
-struct SpriteResult {
-    FlashUse use;
-    Diagnostics findings;
-    std::vector<Animation> animations;
-    Place stated_at;
-    std::vector<std::uint64_t> digests;  ///< of its frames, for a baseline
-};
-
 std::vector<std::uint64_t> frame_digests(const Sprite& sprite, Workers& workers) {
     std::vector<std::uint64_t> digests(sprite.frames.count());
     workers.for_each(count_of(digests), [&](int frame) { digests[frame] = digest(sprite.frames.at(frame).pixels); });
@@ -134,35 +126,19 @@ CheckReport check_project(const Project& project, Workers& workers, const Baseli
     PlannedArt art = plan_art(project, workers);
     ArtChecker checker(project, art.sprites, workers);
     auto results = map_sprites(project, art, workers, [&](Sprite& sprite, const Settings& settings) {
-        return SpriteResult{budget ? flash_use(sprite, device_as_written(settings), workers) : FlashUse{sprite.name},
-                            checker.check(sprite, settings), sprite.animations, sprite.origin.stated_at,
-                            has_baseline ? frame_digests(sprite, workers) : std::vector<std::uint64_t>()};
+        checker.check(sprite, settings);
+        return std::pair(budget ? flash_use(sprite, device_as_written(settings), workers) : FlashUse{sprite.name},
+                         has_baseline ? frame_digests(sprite, workers) : std::vector<std::uint64_t>());
     });
-    checker.compare(art.diagnostics);
-    CheckReport report{.strict = project.settings().strict};
-    for (Diagnostic& diagnostic : as_findings(std::move(art.diagnostics))) {
-        const auto result =
-            std::ranges::lower_bound(results, diagnostic.sprite, {},
-                                     [](const SpriteResult& each) -> const std::string& { return each.use.sprite; });
-        if (result != results.end() && result->use.sprite == diagnostic.sprite) {
-            if (is_allowed_by(result->animations, diagnostic)) continue;
-            if (diagnostic.stated_at.empty()) diagnostic.stated_at = result->stated_at;
-        }
-        report.findings.push_back(std::move(diagnostic));
-    }
+    CheckReport report{.findings = checker.compare(std::move(art.diagnostics)), .strict = project.settings().strict};
     CheckedArt checked{.has_all_animations = project.settings().only_animations.empty()};
     std::vector<FlashUse> uses;
-    for (auto& [use, findings, animations, stated_at, digests] : results) {
+    for (auto& [use, digests] : results) {
         report.sprites.push_back(use.sprite);
         checked.frames[use.sprite] = std::move(digests);
         uses.push_back(std::move(use));
-        append(report.findings, std::move(findings));
     }
-    std::ranges::stable_sort(report.findings, {}, &Diagnostic::sprite);
-    if (budget) append(report.findings, check_budget(std::move(uses), *budget));
-    // Before the baseline, which must neither list nor count what is allowed.
-    report.findings = project.filtered(std::move(report.findings));
-    drop_effects_of_slips(report.findings);
+    if (budget) append(report.findings, project.filtered(check_budget(std::move(uses), *budget)));
     if (!has_baseline) return report;
 
     checked.has_all_sprites = project.selection().is_all() && std::ranges::all_of(report.findings, is_acceptable);
@@ -176,26 +152,18 @@ CheckReport check_project(const Project& project, Workers& workers, const Baseli
 std::vector<PreviewItem> load_preview_items(const Project& project, PlannedArt& art, Workers& workers,
                                             bool with_findings, const SiblingSource& siblings,
                                             const std::function<void(PreviewItem&)>& on_load) {
-    ArtChecker checker(project, with_findings ? art.sprites : std::span<const SpritePlan>(), workers);
+    ArtChecker checker(project, art.sprites, workers, with_findings);
     std::vector<PreviewItem> items = map_sprites(project, art, workers, [&](Sprite& sprite, const Settings& settings) {
-        Diagnostics findings = with_findings ? project.filtered(checker.check(sprite, settings)) : Diagnostics();
-        PreviewItem item{std::move(sprite), settings.qa, device_as_written(settings), std::move(findings),
-                         settings.allow};
+        checker.check(sprite, settings);
+        PreviewItem item{std::move(sprite), settings.qa, device_as_written(settings), {}, settings.allow};
         if (on_load) on_load(item);
         return item;
     });
-    checker.compare(art.diagnostics, siblings);
-    for (Diagnostic& diagnostic : as_findings(art.diagnostics)) {
-        const auto item =
-            std::ranges::lower_bound(items, diagnostic.sprite, {},
-                                     [](const PreviewItem& each) -> const std::string& { return each.sprite.name; });
-        if (item == items.end() || item->sprite.name != diagnostic.sprite ||
-            is_allowed_by(item->sprite.animations, diagnostic))
-            continue;
-        if (diagnostic.stated_at.empty()) diagnostic.stated_at = item->sprite.origin.stated_at;
-        item->findings.push_back(std::move(diagnostic));
+    const Diagnostics findings = checker.compare(art.diagnostics, siblings);
+    for (PreviewItem& item : items) {
+        const auto own = std::ranges::equal_range(findings, item.sprite.name, {}, &Diagnostic::sprite);
+        item.findings.assign(own.begin(), own.end());
     }
-    for (PreviewItem& item : items) drop_effects_of_slips(item.findings);
     return items;
 }
 

@@ -24,7 +24,7 @@ struct BaselinePaths {
 CheckReport check_project(const Project& project, Workers& workers, const BaselinePaths& baselines = {});
 
 /// The sprites, each with all that `check_project` would find in it. `on_load` gets each as it is loaded, from any
-/// thread and before it has all its findings, and may free its pixels.
+/// thread and before it has its findings, and may free its pixels.
 std::vector<PreviewItem> load_preview_items(const Project& project, PlannedArt& art, Workers& workers,
                                             bool with_findings, const SiblingSource& siblings = {},
                                             const std::function<void(PreviewItem&)>& on_load = {});

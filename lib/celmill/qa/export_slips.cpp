@@ -26,11 +26,6 @@ constexpr std::string_view opaque_words =
     "background backgrounds bg backdrop sky mask masks normal normals n emission specular preview icon";
 constexpr std::string_view enlarged_words = "x big large giant huge hd scaled upscaled preview";
 
-bool has_word_of(std::string_view name, std::string_view marks) {
-    const std::vector<std::string> own = words_in_name(without_folder(name));
-    return std::ranges::find_first_of(own, words(marks)) != own.end();
-}
-
 /// The side of the squares of one colour that the picture is drawn in, or 0 if it has too little detail to tell.
 int block_side(ImageView picture) {
     constexpr int least_runs = 8;
@@ -240,7 +235,9 @@ std::string name_of_picture(const SpriteSummary& sprite, const PictureSummary& p
 /// `weight` is how many the picture stands for among its siblings.
 std::optional<Diagnostic> find_lost_transparency(const SpriteSummary& sprite, const PictureSummary& picture, int weight,
                                                  std::span<const Sibling> siblings) {
-    if (!picture.ground || sprite.states_ground || has_word_of(sprite.name, opaque_words)) return {};
+    if (!picture.ground || sprite.states_ground ||
+        has_word_of(words_in_name(without_folder(sprite.name)), opaque_words))
+        return {};
     const Rgba ground = *picture.ground;
     const std::string colour = fmt::format("{:02x}{:02x}{:02x}", ground.r, ground.g, ground.b);
     std::string reason = "a usual key colour";
@@ -266,7 +263,9 @@ std::optional<Diagnostic> find_lost_transparency(const SpriteSummary& sprite, co
 
 std::optional<Diagnostic> find_wrong_scale(const SpriteSummary& sprite, const PictureSummary& picture, int weight,
                                            std::span<const Sibling> siblings) {
-    if (!sprite.is_animated || sprite.is_resized || has_word_of(sprite.name, enlarged_words)) return {};
+    if (!sprite.is_animated || sprite.is_resized ||
+        has_word_of(words_in_name(without_folder(sprite.name)), enlarged_words))
+        return {};
     const PictureSummary* smaller = nullptr;
     int factor = 1;
     int votes = -weight;
@@ -294,8 +293,7 @@ const PictureSummary& main_picture(const SpriteSummary& sprite) {
 void judge_picture(const SpriteSummary& sprite, const PictureSummary& picture, int weight,
                    std::vector<Sibling> siblings, Diagnostics& findings) {
     std::erase_if(siblings, [&](Sibling each) {
-        return each.picture->file == picture.file ||
-               Path(each.picture->file).extension() != Path(picture.file).extension();
+        return each.picture->file == picture.file || extension_of(each.picture->file) != extension_of(picture.file);
     });
     for (const auto find : {find_lost_transparency, find_wrong_scale}) {
         std::optional<Diagnostic> found = find(sprite, picture, weight, siblings);

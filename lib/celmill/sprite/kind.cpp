@@ -291,11 +291,14 @@ std::vector<std::string> words_in_name(std::string_view name) {
     return {found.begin(), found.end()};
 }
 
+bool has_word_of(std::span<const std::string> own, std::string_view list) {
+    return std::ranges::find_first_of(own, words(list)) != own.end();
+}
+
 std::optional<SpriteKind> kind_in_name(std::string_view name) {
     const std::vector<std::string> own = words_in_name(without_folder(name));
     for (const KindWords& row : kind_words) {
-        const std::vector<std::string_view> marks = words(row.words);
-        if (std::ranges::find_first_of(own, marks) != own.end()) return row.kind;
+        if (has_word_of(own, row.words)) return row.kind;
         const auto has_ending = [&](const std::string& word) { return word.ends_with(row.ending); };
         if (!row.ending.empty() && std::ranges::any_of(own, has_ending)) return row.kind;
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,6 +16,9 @@ SpriteKind kind_of(const Sprite& sprite);
 
 /// In lower case: "hud", "dirt" and "tiles" of "HUDDirt_tiles2".
 std::vector<std::string> words_in_name(std::string_view name);
+
+/// Whether one of those words is in `list`, which has spaces between its own.
+bool has_word_of(std::span<const std::string> own, std::string_view list);
 
 /// What the words of a sprite's name say that it is, however they are joined: `DirtTileset`, `dirt_tiles`.
 std::optional<SpriteKind> kind_in_name(std::string_view name);
