@@ -36,7 +36,7 @@ def accepted():
 
 
 def test_only_a_new_finding_fails():
-    save_series("art/a", specked())
+    save_series("art/a", [pose(0), BLANK, pose(2), pose(3), pose(4), pose(5)])
     celmill("check art --strict", status=1)
     celmill(f"{WRITE} --strict")
     result = celmill(CHECK)
@@ -55,7 +55,17 @@ def test_moved_frame_stays_accepted_and_a_redrawn_one_does_not():
     save_series("art/a", [pose(6), pose(7), *specked()])
     assert news(status=0) == []
     save("art/a_4.png", pose(8, speck=(21, 2)))
-    assert news() == [("stray-pixel", 3), ("unmatched-entry", None)]
+    assert news(status=0) == [("stray-pixel", 3), ("unmatched-entry", None)]
+
+
+def test_accepted_warning_still_matches_as_a_note():
+    save_series("art/a", specked())
+    celmill(WRITE)
+    stored = read_json("baseline.json")
+    assert [each["severity"] for each in stored["accepted"]] == ["note"]
+    stored["accepted"][0]["severity"] = "warning"
+    write("baseline.json", stored)
+    assert news(status=0) == []
 
 
 def test_entry_is_for_one_finding_of_one_sprite():

@@ -91,15 +91,6 @@ def test_a_figure_that_bounces_is_at_most_a_note():
     celmill("check art --strict")
 
 
-def test_a_speck_near_its_own_colour_in_an_attack_is_a_note():
-    frames = walker()
-    frames[2].putpixel((21, 12), frames[2].getpixel((11, 12)))
-    for name in ("attack", "walk"):
-        save_series(f"art/{name}", frames)
-    found = [each for each in as_json("check art")["findings"] if each["rule"] == "stray-pixel"]
-    assert {each["sprite"]: each["severity"] for each in found} == {"attack": "note", "walk": "warning"}
-
-
 def test_loop_seam_is_for_loops():
     assert findings([*walker(), walker()[0]]) == [("loop-seam", 6)]
     assert findings([], "--mode once") == []
@@ -114,10 +105,11 @@ def test_jitter(step):
     assert "jumps 3 pixels up and back" in celmill("check art").stderr
 
 
-def test_stray_pixel_but_not_a_spark_that_lasts():
+def test_stray_pixel_is_a_note_and_a_spark_that_lasts_passes():
     frames = walker()
     frames[4].putpixel((21, 2), WHITE)
     assert findings(frames) == [("stray-pixel", 4)]
+    assert ": note: " in celmill("check art --strict").stderr
     frames[5].putpixel((22, 1), WHITE)
     assert findings(frames) == []
 

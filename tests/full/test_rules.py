@@ -23,7 +23,7 @@ def test_shipped_animations_get_few_warnings(projects):
 
 
 def test_planted_defects_are_warned_of(cases):
-    own = [each for each in cases if each.defect.rule != "repeated-frame"]  # which is only a note
+    own = [each for each in cases if each.defect.rule not in ("repeated-frame", "stray-pixel")]  # which are only notes
     assert sum(each.severity == "warning" for each in own) >= 0.87 * len(own) > 0
 
 

@@ -1,5 +1,7 @@
 // Rules about which pictures an animation plays.
 #include <algorithm>
+#include <array>
+#include <cstdlib>
 #include <map>
 #include <set>
 
@@ -56,15 +58,46 @@ bool is_of_layer(const CheckedSprite& checked, std::span<const int> frames) {
 
 /// Whether its name or its folders say that it is an effect or a weapon's, which may flicker.
 bool is_among_effects(const Sprite& sprite) {
-    const std::vector<std::string> own = words_in_name(sprite.name);
-    const std::vector<std::string_view> marks = words("fx vfx effect effects weapons");
-    return std::ranges::find_first_of(own, marks) != own.end();
+    return has_word_of(words_in_name(sprite.name), "fx vfx effect effects weapons");
 }
 
 /// Whether a setting says that it loops. A GIF, an atlas's animation or an engine's clip loops unless told otherwise.
 bool is_set_to_loop(const Origin& origin, const Animation& animation) {
     return animation.authorship.is_mode_stated && !origin.animations_at.contains(animation.name) &&
            origin.cell_from != CellFrom::file && origin.cell_from != CellFrom::atlas;
+}
+
+/// Whether `is_wanted` holds for a drawn pixel within `reach` of the speck. In its own frame, the speck does not count.
+bool has_near(const CheckedSprite& checked, ImageView frame, bool is_own, Point speck, int reach, auto is_wanted) {
+    const Rect area = intersection(frame.bounds(), {speck.x - reach, speck.y - reach, 2 * reach + 1, 2 * reach + 1});
+    for (int y = area.y; y < area.bottom(); ++y) {
+        for (int x = area.x; x < area.right(); ++x) {
+            const bool is_speck = is_own && std::abs(x - speck.x) <= 1 && std::abs(y - speck.y) <= 1;
+            if (!is_speck && checked.is_drawn(frame.at(x, y)) && is_wanted(frame.at(x, y))) return true;
+        }
+    }
+    return false;
+}
+
+/// A spark comes from something, or turns into something, that is near it. A slip lies anywhere.
+/// `frames` are the speck's own and the two beside it.
+bool is_spark(const CheckedSprite& checked, std::span<const Frame> frames, Point speck, bool is_among_specks) {
+    constexpr int near_colour = 3 * 24 * 24;
+    const Rgba colour = frames[0].pixels.at(speck.x, speck.y);
+    const auto is_alike = [&](Rgba pixel) { return colour_distance(pixel, colour) <= near_colour; };
+    return std::ranges::any_of(frames, [&](const Frame& frame) {
+        const bool is_own = &frame == frames.data();
+        return has_near(checked, frame.pixels, is_own, speck, 4, [](Rgba /*any*/) { return true; }) ||
+               (is_among_specks && has_near(checked, frame.pixels, is_own, speck, 16, is_alike));
+    });
+}
+
+/// The nearest frame before or after `at`, round the loop, that is not the same one listed again.
+int other_frame_beside(std::span<const int> frames, int at, int way) {
+    const int count = count_of(frames);
+    int place = at;
+    for (int tried = 0; tried < count && frames[place] == frames[at]; ++tried) place = (place + count + way) % count;
+    return frames[place];
 }
 
 }  // namespace
@@ -147,6 +180,33 @@ void find_loop_seam(CheckedSprite& checked, const Animation& animation) {
                            fmt::format("frame {}, the last of {}, repeats its first, so the loop stutters",
                                        checked.number_of(frames[last]), checked.name_of(animation)),
                            "drop the last frame, or play it with --mode once");
+}
+
+void find_stray_pixels(CheckedSprite& checked, const Animation& animation) {
+    constexpr int least_figure = 3 * largest_speck;
+    std::set<int> judged;
+    const std::vector<int> frames = animation.frames();
+    for (int i = 0; i < count_of(frames); ++i) {
+        const int frame = frames[i];
+        const Figure& figure = checked.figure(frame);
+        // Sparks and dust come in numbers.
+        if (figure.specks.empty() || count_of(figure.specks) == most_specks || figure.area < least_figure ||
+            !judged.insert(frame).second)
+            continue;
+        const int before = other_frame_beside(frames, i, -1);
+        const int after = other_frame_beside(frames, i, 1);
+        const Frames& all = checked.sprite.frames;
+        const std::array pictures{all.at(frame), all.at(before), all.at(after)};
+        const bool is_among_specks = !checked.figure(before).specks.empty() || !checked.figure(after).specks.empty();
+        for (const Point speck : figure.specks) {
+            if (is_spark(checked, pictures, speck, is_among_specks)) continue;
+            // A note, since many lone specks in shipped art are dust or debris that the artist meant.
+            checked.report_picture(animation, frame, Severity::note,
+                                   fmt::format("frame {} of {} has a speck at {},{} that its neighbours lack",
+                                               checked.number_of(frame), checked.name_of(animation), speck.x, speck.y),
+                                   "erase it");
+        }
+    }
 }
 
 void find_unused_frames(CheckedSprite& checked) {

@@ -134,11 +134,11 @@ std::set<int> frames_allowing(std::span<const Animation> animations, Rule rule);
 void find_blank_frames(CheckedSprite& checked, const Animation& animation);
 void find_repeated_frames(CheckedSprite& checked, const Animation& animation);
 void find_loop_seam(CheckedSprite& checked, const Animation& animation);
+void find_stray_pixels(CheckedSprite& checked, const Animation& animation);
 void find_unused_frames(CheckedSprite& checked);
 
 void find_cut_through(CheckedSprite& checked);
 void find_jitter(CheckedSprite& checked);
-void find_stray_pixels(CheckedSprite& checked, const Animation& animation);
 
 void find_fps_above_refresh(CheckedSprite& checked, const Animation& animation);
 void find_uneven_cadence(CheckedSprite& checked, const Animation& animation);
