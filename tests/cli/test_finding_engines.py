@@ -95,3 +95,32 @@ def test_an_unchanged_scene_is_not_opened_again(game):
     assert [opened(), opened()] == [{"hero"}, set()]
     write("game/scenes/twin.tscn", godot_scene("art/hero.png", "run"))
     assert opened() == {"twin"}
+
+
+def test_linked_data_from_the_cache_builds_what_a_clean_build_does():
+    unity_project("game")
+    save_strip("game/Assets/hero.png")
+    write(
+        "game/Assets/hero.png.meta", unity_meta(0).replace("alignment: 0", "alignment: 9").replace("y: 0.5", "y: 0.25")
+    )
+    godot_project("other")
+    save_strip("other/villain.png")
+    write("other/villain.tscn", godot_scene("villain.png"))
+    celmill("build game other -o again --to meta")
+    for out in ("again", "clean"):
+        celmill("build game other --to atlas -o", out)
+    built = [{path.name: read_json(path) for path in Path(out).glob("*.json")} for out in ("again", "clean")]
+    assert built[0] == built[1]
+    assert built[0]["Assets_hero.json"]["sprites"]["Assets/hero"]["pivot"] == {"x": 8, "y": 12}
+    assert list(built[0]["villain.json"]["sprites"]["villain"]["animations"]) == ["walk"]
+
+
+def test_partial_builds_keep_no_old_data_of_the_project(game):
+    for number in range(20):
+        write(f"game/scenes/{number}.tscn", godot_scene("art/hero.png", f"run{number}"))
+    sizes = []
+    for name in ("walk", "jump", "fall", "swim"):
+        write("game/scenes/hero.tscn", godot_scene("art/hero.png", name))
+        celmill("build game -o out --sprite art/hero")
+        sizes.append(Path("out/.celmill-manifest").stat().st_size)
+    assert sizes[-1] < 1.2 * sizes[0]

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <optional>
 #include <string>
 #include <type_traits>
@@ -22,6 +23,7 @@ public:
 
 private:
     void write(const std::string& text) { write(ByteView(text)); }
+    void write(double value) { write(std::bit_cast<std::uint64_t>(value)); }
     void write(ByteView text) {
         write(std::uint64_t{text.size()});
         bytes += text;
@@ -59,6 +61,7 @@ public:
 private:
     void read(std::string& text) { text = sized_bytes(); }
     void read(ByteView& view) { view = sized_bytes(); }
+    void read(double& value) { value = std::bit_cast<double>(reader_.integer(sizeof value)); }
     ByteView sized_bytes() { return reader_.take(reader_.integer(sizeof(std::uint64_t))); }
 
     // These two index tables.

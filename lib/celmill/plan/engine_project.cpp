@@ -84,12 +84,13 @@ struct DataFile {
 };
 
 /// Sorted by path. A project within the project has its own data.
-std::vector<DataFile> list_data_files(const EngineRoot& root, Inputs& inputs, Workers& workers, Diagnostics& faults) {
+std::vector<DataFile> list_data_files(const EngineRoot& root, bool is_cached, Inputs& inputs, Workers& workers,
+                                      Diagnostics& faults) {
     inputs.look_at(below(root.path, root.row->marker));
     const Listing listing{.skips_what_engines_ignore = true, .only = root.row->reader->is_data};
     std::vector<ArtFolder> folders = list_files({&root.path, 1}, listing, inputs, workers, faults);
     std::erase_if(faults, [](const Diagnostic& each) { return each.severity == Severity::note; });
-    wait_for_mtime_tick(folders);
+    if (is_cached) wait_for_mtime_tick(folders);
     std::vector<DataFile> files;
     std::string inner_project;
     for (ArtFolder& folder : folders) {
@@ -138,18 +139,23 @@ EngineProject read_engine_project(const EngineRoot& root, Inputs& inputs, ProbeC
                                   Diagnostics& diagnostics) {
     const engine::Reader& reader = *root.row->reader;
     Diagnostics faults;
-    std::vector<DataFile> files = list_data_files(root, inputs, workers, faults);
+    std::vector<DataFile> files = list_data_files(root, cache.is_stored(), inputs, workers, faults);
     std::vector<CachedSummary> read(files.size());
     workers.for_each(count_of(files), [&](int i) { read[i] = summary_of(files[i], reader, inputs.files(), cache); });
 
     Diagnostics below_root;
     std::vector<engine::FileSummary> summaries;
+    std::uint64_t question = digest(reader.name);
     for (std::size_t i = 0; i < files.size(); ++i) {
         append(below_root, std::move(read[i].faults));
-        if (read[i].summary) summaries.push_back({std::move(files[i].path), std::move(*read[i].summary)});
+        if (!read[i].summary) continue;
+        question = digest(*read[i].summary, digest(files[i].path, question));
+        summaries.push_back({std::move(files[i].path), std::move(*read[i].summary)});
     }
     EngineProject project{root.path};
-    attempt(below_root, root.row->marker, [&] { project.data = reader.link(summaries); });
+    const auto link = [&] { return reader.link(summaries); };
+    attempt(below_root, root.row->marker,
+            [&] { project.data = cache.is_stored() ? cache.answer(question, link) : link(); });
     append(below_root, std::exchange(project.data.diagnostics, {}));
     for (Diagnostic& each : below_root) {
         each.file = (each.file.empty() ? root.path : below(root.path, each.file)).generic_string();

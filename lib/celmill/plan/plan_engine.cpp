@@ -554,7 +554,8 @@ EnginePicture* EngineArt::find_picture(const Path& root, const std::string& name
 
 void EngineArt::add_project(EngineProject project, const ArtByPath& art, Inputs& inputs) {
     const Path root = inputs.files().canonical(project.root);
-    const auto respell = [&](Place& place) { place.file = below(project.root, place.file).generic_string(); };
+    const std::string prefix = below(project.root, "").generic_string();
+    const auto respell = [&](Place& place) { place.file.insert(0, prefix); };
     std::map<std::string, EnginePicture*> known;
     const auto in_art = [&](auto& stated) {
         const auto [found, is_new] = known.try_emplace(stated.picture);
@@ -579,6 +580,7 @@ void EngineArt::add_project(EngineProject project, const ArtByPath& art, Inputs&
         respell(missing.place);
         add_loss(missing, missing.has_picture);
     }
+    std::set<std::string> found_outside;
     for (EngineClip& clip : project.data.clips) {
         respell(clip.place);
         bool has_art = false;
@@ -588,8 +590,9 @@ void EngineArt::add_project(EngineProject project, const ArtByPath& art, Inputs&
             if (EnginePicture* picture = in_art(*frame.area)) {
                 picture->areas.emplace_back(*frame.area).is_played = true;
                 has_art = picture->is_played = true;
-            } else if (look_for_file(inputs, below(project.root, frame.area->picture))) {
-                foreign = frame.area->picture;
+            } else if (found_outside.contains(frame.area->picture) ||
+                       look_for_file(inputs, below(project.root, frame.area->picture))) {
+                foreign = *found_outside.insert(frame.area->picture).first;
             } else {
                 add_loss({clip.name, "the picture " + frame.area->picture, clip.place},
                          seems_deleted(below(project.root, frame.area->picture), inputs.files()));

@@ -188,7 +188,8 @@ std::vector<Rect> find_parted_glyphs(ImageView sheet) {
 
 }  // namespace
 
-ProbeCache::ProbeCache(std::vector<ProbeAnswer> earlier) : earlier_(std::move(earlier)), is_used_(earlier_.size()) {}
+ProbeCache::ProbeCache(std::vector<ProbeAnswer> earlier)
+    : is_stored_(true), earlier_(std::move(earlier)), is_used_(earlier_.size()) {}
 
 std::optional<ByteView> ProbeCache::find(std::uint64_t question) {
     const auto earlier = std::ranges::lower_bound(earlier_, question, {}, &ProbeAnswer::question);
@@ -210,7 +211,9 @@ std::vector<ProbeAnswer> ProbeCache::sorted(bool with_unused) const {
     std::vector<std::pair<std::uint64_t, const Bytes*>> order;
     order.reserve(earlier_.size() + added_.size());
     for (std::size_t i = 0; i < earlier_.size(); ++i) {
-        if (with_unused || is_used_[i]) order.emplace_back(earlier_[i].question, &earlier_[i].answer);
+        // An engine's whole project is one long answer, which each edit would add again.
+        if (is_used_[i] || (with_unused && earlier_[i].answer.size() < 4096))
+            order.emplace_back(earlier_[i].question, &earlier_[i].answer);
     }
     for (const auto& [question, answer] : added_) order.emplace_back(question, &answer);
     if (!added_.empty()) std::ranges::sort(order);

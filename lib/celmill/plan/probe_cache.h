@@ -22,6 +22,9 @@ public:
     /// Takes what `sorted` gave.
     explicit ProbeCache(std::vector<ProbeAnswer> earlier);
 
+    /// Whether it is a build's, which later runs read.
+    bool is_stored() const { return is_stored_; }
+
     /// The known answer, or else what `observe` returns. Thread-safe.
     template <class Observe>
     auto answer(std::uint64_t question, Observe observe) {
@@ -32,13 +35,15 @@ public:
         return found;
     }
 
-    /// The answers that this run has used, or all. They are sorted, so that equal runs store equal bytes.
+    /// The answers that this run has used, and with `with_unused` the other short ones. They are sorted, so that equal
+    /// runs store equal bytes.
     std::vector<ProbeAnswer> sorted(bool with_unused) const;
 
 private:
     std::optional<ByteView> find(std::uint64_t question);
     void add(std::uint64_t question, Bytes&& answer);
 
+    bool is_stored_ = false;
     std::vector<ProbeAnswer> earlier_;
     std::vector<std::atomic<bool>> is_used_;  ///< for each of `earlier_`
     std::mutex mutex_;

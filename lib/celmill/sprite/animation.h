@@ -60,6 +60,7 @@ struct Event {
     std::string name;
 
     auto operator<=>(const Event&) const = default;
+    static void fields(auto& self, auto& visit) { visit(self.entry, self.name); }
 };
 
 inline constexpr std::string_view default_animation = "default";

@@ -18,6 +18,8 @@ namespace celmill::engine {
 struct Fraction {
     double x = 0;
     double y = 0;
+
+    static void fields(auto& self, auto& visit) { visit(self.x, self.y); }
 };
 
 /// A part of a picture that the engine shows.
@@ -32,6 +34,11 @@ struct Area {
     Rect border;  ///< of a 9-slice, stated as the margin is; all zeros if it is none
     Place place;
     bool is_played = false;  ///< by a clip; planning sets it
+
+    static void fields(auto& self, auto& visit) {
+        visit(self.picture, self.rect, self.is_from_bottom, self.cells, self.cell, self.margin, self.pivot, self.border,
+              self.place);
+    }
 };
 
 /// Equal cells from the picture's top left, as a tile set states them.
@@ -39,6 +46,8 @@ struct TileGrid {
     std::string picture;
     Grid grid;
     Place place;
+
+    static void fields(auto& self, auto& visit) { visit(self.picture, self.grid, self.place); }
 };
 
 struct ClipFrame {
@@ -46,6 +55,10 @@ struct ClipFrame {
     Delay delay;
     bool flip_x = false;
     bool flip_y = false;
+
+    static void fields(auto& self, auto& visit) {
+        visit(self.area, self.delay.num, self.delay.den, self.flip_x, self.flip_y);
+    }
 };
 
 /// One animation of one node or renderer.
@@ -56,6 +69,10 @@ struct EngineClip {
     Mode mode = Mode::loop;
     std::vector<Event> events;
     Place place;
+
+    static void fields(auto& self, auto& visit) {
+        visit(self.name, self.node, self.frames, self.mode, self.events, self.place);
+    }
 };
 
 /// An animation names a frame, a sprite or a picture that is not there.
@@ -64,6 +81,8 @@ struct MissingFrame {
     std::string what;  ///< such as "the picture hero.png"
     Place place;
     bool has_picture = false;  ///< the picture is known, and only the frame is not
+
+    static void fields(auto& self, auto& visit) { visit(self.clip, self.what, self.place, self.has_picture); }
 };
 
 struct EngineData {
@@ -72,6 +91,10 @@ struct EngineData {
     std::vector<EngineClip> clips;
     std::vector<MissingFrame> missing;
     Diagnostics diagnostics;
+
+    static void fields(auto& self, auto& visit) {
+        visit(self.areas, self.tile_grids, self.clips, self.missing, self.diagnostics);
+    }
 };
 
 /// What a reader keeps of one data file. Builds cache it, so that an unchanged file is not opened again.
@@ -87,7 +110,7 @@ struct Reader {
     bool (*is_data)(std::string_view path);
     /// Depends on nothing but its arguments, and runs on any thread. Throws an `Error` that names the line.
     Bytes (*summarise)(std::string_view path, std::string_view text);
-    /// Follows the references between the files, which are sorted by path.
+    /// Follows the references between the files, which are sorted by path. Builds cache the result too.
     EngineData (*link)(std::span<const FileSummary> files);
 };
 
