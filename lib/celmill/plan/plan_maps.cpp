@@ -64,7 +64,8 @@ std::vector<MapFiles> take_maps(std::vector<ArtFolder>& folders, Inputs& inputs,
     for (ArtFolder& folder : folders) {
         std::vector<Path> skipped;
         std::erase_if(folder.files, [&](const ArtFile& file) {
-            if (!tmx::is_map_file(inputs.files(), file.path, file.requested)) return false;
+            const bool may_be_map = file.extension == "json" || tmx::names_a_map(file.extension);
+            if (!may_be_map || !tmx::is_map_file(inputs.files(), file.path, file.requested)) return false;
             if (file.requested) {
                 attempt(diagnostics, file.path, [&] { maps.push_back(read_map_files(file, inputs)); });
             } else {
