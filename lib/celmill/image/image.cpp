@@ -107,6 +107,14 @@ bool is_all(ImageView area, Rgba colour) {
 
 bool is_all_opaque(ImageView image, int least_alpha) {
     for (int y = 0; y < image.h(); ++y) {
+        // The bits that a row's pixels share settle most rows, in a loop that vectorises.
+        std::uint32_t shared = UINT32_MAX;
+        for (const Rgba& pixel : image.row(y)) {
+            std::uint32_t bits = 0;
+            std::memcpy(&bits, &pixel, sizeof bits);
+            shared &= bits;
+        }
+        if (std::bit_cast<Rgba>(shared).a >= least_alpha) continue;
         if (std::ranges::any_of(image.row(y), [=](Rgba pixel) { return pixel.a < least_alpha; })) return false;
     }
     return true;
