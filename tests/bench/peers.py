@@ -69,6 +69,20 @@ def strips():
             row("", name, f"{peer.ms:.0f}", f"{peer.ms / mine.ms:.1f}", png_bytes(out) or "", f"{peer.mib:.0f}")
 
 
+def floor():
+    """What `frames` would take if it only read its files and wrote its results, as two plain tools do."""
+    heading("frames beside a plain read and copy", "ms", "celmill takes, times as long")
+    art, out = art_of("frames"), WORK / "peer"
+    [built] = race(ours(art, out="built"), rounds=1)
+    # tar opens no file if it is to write to /dev/null.
+    readers = {"tar": ["tar", "-cf", "/dev/zero", art], "cat": ["find", art, *"-type f -exec cat {} +".split()]}
+    plain = [([read, ["cp", "-r", f"{built.out}/.", out]], out) for read in readers.values()]
+    mine, *peers = race(ours(art), *plain, rounds=15)
+    row("celmill", f"{mine.ms:.0f}", 1)
+    for name, peer in zip(readers, peers):
+        row(f"`{name}`, then `cp -r`", f"{peer.ms:.0f}", f"{mine.ms / peer.ms:.2f}")
+
+
 def fill(rects, pages):
     return f"{100 * sum(w * h for *_, w, h in set(rects)) / sum(w * h for w, h in pages):.1f}%"
 

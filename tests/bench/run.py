@@ -31,6 +31,7 @@ from bench.measure import WORK  # noqa: E402
 if __name__ == "__main__":
     parts = {
         "strips": peers.strips,
+        "floor": peers.floor,
         "animated": animated.report,
         "smallest": smallest.report,
         "growth": growth.with_art,
