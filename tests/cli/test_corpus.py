@@ -91,8 +91,8 @@ def test_packs_come_out_as_their_artists_meant(corpus):
 def test_detection_on_real_sheets(corpus):
     """The weights have seen these, so this catches a fault in the code and says nothing of other art."""
     tally = measure.tally((each.path, each.grid) for each in of_corpus(corpus) if each.part in ("grids", "sheets"))
-    assert tally[measure.RIGHT] >= 0.85 * tally.total()
-    assert tally[measure.WRONG] <= 0.015 * tally.total()
+    assert tally[measure.RIGHT] >= 0.75 * tally.total()
+    assert tally[measure.WRONG] <= 0.005 * tally.total()
 
 
 @pytest.mark.release_only

@@ -58,15 +58,15 @@ def test_gaps(layout):
 
 
 def test_grid_at_an_offset():
-    made, block = tiles(5, 4)
+    made, block = tiles(7, 4)
     save_pixels("art/a.png", np.pad(remix.sheet_of(block)[0], [(21, 0), (7, 0), (0, 0)]))
     assert all_pixels(loaded("art --allow cell-guess")["a"]) == all_pixels(made)
 
 
 def test_stated_gaps_need_no_cell():
     made, block = tiles(5, 4)
-    save_pixels("art/a.png", remix.sheet_of(block, (19, 2), (23, 0))[0])
-    assert all_pixels(loaded("art --margin 19,2 --spacing 23,0")["a"]) == all_pixels(made)
+    save_pixels("art/a.png", remix.sheet_of(block, (19, 2), (23, 1))[0])
+    assert all_pixels(loaded("art --margin 19,2 --spacing 23,1")["a"]) == all_pixels(made)
 
 
 def test_haze_in_the_remainder_is_not_cut_off():

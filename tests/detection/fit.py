@@ -110,12 +110,12 @@ def outcome_of(case, scores):
     """The verdict of detect.cpp, and whether its choice is right."""
     chances, best = chances_of(scores), scores.argmax()
     is_uncut = (case.grids == case.grids[0]).all(1)
-    is_in_halves = cells_in(case.grids[best], case.grids[0, :2]).prod() == 2
+    has_few_cells = cells_in(case.grids[best], case.grids[0, :2]).prod() <= 4
     if chances[0] >= SURE["one_picture"]:
         return "single", case.near[0]
     if not is_uncut[best] and chances @ (case.pitches == case.pitches[best]).all(1) >= SURE["a_grid"]:
         return "grid", case.near[best]
-    if not is_uncut[best] and 1 - chances[0] >= SURE["a_grid" if is_in_halves else "some_grid"]:
+    if not is_uncut[best] and 1 - chances[0] >= SURE["a_grid" if has_few_cells else "some_grid"]:
         return "some grid", case.near[best]
     return "perhaps single", case.near[is_uncut].any()
 

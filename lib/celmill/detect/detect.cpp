@@ -47,9 +47,11 @@ using detect::Candidate;
 using detect::Candidates;
 
 // The least chances for each verdict. tests/detection/fit.py prints what they lead to on art that it was not fitted to.
-constexpr double sure_of_a_grid = 0.95;
+// They were chosen on `tune`, each owner's art scored by a fit that left it out: 0.34% is then cut wrongly, and 0.13%
+// is single pictures refused. A stricter `sure_of_a_grid` gains little, and refuses many sheets.
+constexpr double sure_of_a_grid = 0.98;
 constexpr double sure_of_one_picture = 0.7;
-constexpr double sure_of_some_grid = 0.7;
+constexpr double sure_of_some_grid = 0.8;
 
 constexpr std::size_t most_candidates = 4;
 constexpr double least_odds_of_a_rival = 0.005;
@@ -214,15 +216,15 @@ Guess guess_from(const Candidates& candidates, std::span<const Scored> ranked, c
         chance_that([&](const Candidate& each) { return pitch_of(each.grid, whole.cell) == pitch; });
     const double of_islands = chance_that(is_islands);
     const double of_single = chance_that([](const Candidate& each) { return each.signals[sheet::whole] > 0; });
-    // Many a picture has two like halves.
-    const bool is_in_halves = grid_shape(whole.cell, best.grid).area() == 2;
+    // Many a picture is a few like parts: a pair of eyes, a row of spikes, a chequered tile.
+    const bool has_few_cells = grid_shape(whole.cell, best.grid).area() <= 4;
 
     Guess guess{.verdict = Verdict::perhaps_single};
     if (of_single >= sure_of_one_picture) {
         guess.verdict = Verdict::single;
     } else if (best.grid != whole && of_pitch >= sure_of_a_grid) {
         guess.verdict = Verdict::grid;
-    } else if (best.grid != whole && 1 - of_single >= (is_in_halves ? sure_of_a_grid : sure_of_some_grid)) {
+    } else if (best.grid != whole && 1 - of_single >= (has_few_cells ? sure_of_a_grid : sure_of_some_grid)) {
         guess.verdict = Verdict::some_grid;
     }
     const bool is_cut = guess.verdict == Verdict::grid || guess.verdict == Verdict::some_grid;
