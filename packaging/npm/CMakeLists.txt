@@ -4,8 +4,10 @@ file(GLOB sources CONFIGURE_DEPENDS module/*.cpp)
 set_source_files_properties("${PROJECT_SOURCE_DIR}/tool/edit/launch_posix.cpp"
   TARGET_DIRECTORY celmill_tool PROPERTIES HEADER_FILE_ONLY ON)
 target_sources(celmill_tool PRIVATE ${sources} "${PROJECT_SOURCE_DIR}/lib/celmill/celmill.cpp")
-celmill_wasm_module(celmill_tool npm node wasm -sMAXIMUM_MEMORY=4GB -sINVOKE_RUN=0 -sEXPORTED_RUNTIME_METHODS=callMain,ENV)
-add_custom_target(celmill_npm DEPENDS celmill_tool)
+# Only small functions are inlined, since V8 compiles each function whole when it is first called.
+set(for_speed -O2 --always-inline-max-function-size 8 --one-caller-inline-max-function-size 60)
+celmill_wasm_module(celmill_tool npm node wasm "${for_speed}"
+  -sMAXIMUM_MEMORY=4GB -sINVOKE_RUN=0 -sEXPORTED_RUNTIME_METHODS=callMain,ENV)
 
 configure_file(package.json package.json @ONLY)
 install(FILES "${CMAKE_CURRENT_BINARY_DIR}/package.json" README.md index.js index.d.ts DESTINATION . COMPONENT npm)
