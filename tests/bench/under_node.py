@@ -1,5 +1,6 @@
 """Times each workload under Node.js, beside the native tool on one thread."""
 
+import os
 import resource
 import shutil
 import subprocess
@@ -42,6 +43,8 @@ def report(shrink: int) -> None:
     if not (tool := installed()):
         print("\nTo time the npm package, first run ./dev package npm.")
         return
+    # Node.js reads all its certificates at the start if this is set, which more than doubles the time of `node -e 0`.
+    os.environ.pop("NODE_EXTRA_CA_CERTS", None)
     heading("workload", "native ms", "Node.js ms", "times", "native processor ms", "Node.js processor ms", "times")
     compare("`--version`", *(([[each, "--version"]], None) for each in (CELMILL, tool)))
     for scale in sorted({1, max(1, 10 // shrink)}):
