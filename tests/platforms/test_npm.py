@@ -3,7 +3,9 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -112,6 +114,18 @@ def test_a_signal_ends_a_watch_while_the_program_runs_on() -> None:
         return watch.catch((error) => error.name);""")
     assert name == "AbortError"
     celmill("build --verify", cwd="game")
+
+
+def test_ctrl_c_ends_a_watch_that_the_project_file_asks_for() -> None:
+    write("game/celmill.json", {"art": "art", "watch": True})
+    with subprocess.Popen(
+        [CELMILL, "build"], cwd="game", stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+    ) as process:
+        assert process.stdout is not None
+        lines = list(takewhile(lambda line: "watching" not in line, process.stdout))
+        process.send_signal(signal.SIGINT)
+        assert process.wait(30) == 0
+    assert sum(" written" in line for line in lines) == 1
 
 
 def test_types_take_right_use_and_refuse_wrong_use() -> None:

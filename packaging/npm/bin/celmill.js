@@ -1,9 +1,11 @@
 #!/usr/bin/env node
-import { inThread } from "../lib/start.js";
+import { inThread, onMainThread } from "../lib/start.js";
 
+const args = process.argv.slice(2);
+// These read the art, and may then wait for Ctrl-C, which only a free main thread hears.
+const start = ["edit", "preview"].includes(args[0]) ? inThread : onMainThread;
 try {
-  const job = { call: "callMain", argument: process.argv.slice(2), isCommand: true };
-  process.exitCode = /** @type {number} */ ((await inThread(job)).result);
+  process.exit(/** @type {number} */ ((await start({ call: "callMain", argument: args, isCommand: true })).result));
 } catch (error) {
   console.error(`celmill: error: ${error instanceof Error ? error.message : error}`);
   process.exitCode = 1;

@@ -17,9 +17,9 @@ const mostBytes = 1 << 30;
  * @param {fs.BigIntStats | undefined} found
  */
 function toStatus(found) {
-  if (!found) return null;
-  const kind = found.isFile() ? 1 : found.isDirectory() ? 2 : 3;
-  return [kind, found.size, found.mtimeNs, found.ctimeNs, BigInt.asUintN(64, found.dev), BigInt.asUintN(64, found.ino)];
+  if (!found) return [0n, 0n, 0n, 0n, 0n, 0n];
+  const kind = found.isFile() ? 1n : found.isDirectory() ? 2n : 3n;
+  return [kind, found.size, found.mtimeNs, found.ctimeNs, found.dev, found.ino];
 }
 
 /**
@@ -53,17 +53,31 @@ function withOpen(path, flags, use) {
   }
 }
 
-const status = (/** @type {Buffer} */ path) => toStatus(fs.statSync(path, exactly));
+/** @type {(stat: typeof fs.statSync, path: Buffer) => fs.BigIntStats | undefined} */
+function find(stat, path) {
+  try {
+    return stat(path, exactly);
+  } catch {
+    return undefined;
+  }
+}
 
-/** @param {Buffer} folder */
+/**
+ * The names are in one buffer, with a zero between them.
+ * @param {Buffer} folder
+ */
 function list(folder) {
-  return fs.readdirSync(folder, { encoding: "buffer" }).map((name) => {
-    const path = Buffer.concat([folder, slash, name]);
-    const own = attempt(() => fs.lstatSync(path, exactly));
-    if (typeof own === "string" || !own) return { name, status: null, isLink: false };
-    const isLink = own.isSymbolicLink();
-    return { name, status: isLink ? attempt(() => status(path)) : toStatus(own), isLink };
+  const names = fs.readdirSync(folder, "latin1");
+  const start = `${folder.toString("latin1")}/`;
+  const links = new Uint8Array(names.length);
+  const statuses = new BigInt64Array(names.length * 6);
+  names.forEach((name, index) => {
+    const path = Buffer.from(start + name, "latin1");
+    const own = find(fs.lstatSync, path);
+    links[index] = Number(own?.isSymbolicLink());
+    statuses.set(toStatus(links[index] ? find(fs.statSync, path) : own), index * 6);
   });
+  return { names: Buffer.from(names.join("\0"), "latin1"), links, statuses };
 }
 
 /** @type {(file: number, offset: number, bytes: Uint8Array) => number} */
@@ -157,7 +171,8 @@ function lock(folder, call) {
   };
   const name = nameNow();
   if (!name) return null;
-  call("lock", name, folder);
+  const never = new Int32Array(new SharedArrayBuffer(4));
+  while (!call("tryToLock", name, folder)) Atomics.wait(never, 0, 0, 20);
   const release = () => call("unlock", name);
   if (nameNow() === name) return release;
   release();
@@ -176,7 +191,7 @@ export function filesBelow(cwd, call) {
   };
   /** @type {Record<string, (path: Buffer, ...rest: never[]) => unknown>} */
   const functions = {
-    status,
+    status: (path) => toStatus(find(fs.statSync, path)),
     list,
     read,
     readStart,

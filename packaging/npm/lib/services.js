@@ -1,5 +1,6 @@
 // What only the main thread, or only an event loop, can do for a job.
 import { raise } from "./calls.js";
+import { tryToLock } from "./lock.js";
 import { FolderWatch } from "./watch.js";
 
 /** @import { Flags } from "./calls.js" */
@@ -13,7 +14,6 @@ export class Services {
   #server;
   /** @type {(() => void) | undefined} */
   #stop;
-  #isClosed = false;
   #watch = new FolderWatch(() => raise(this.#flags.changed));
 
   /** @param {Flags} flags */
@@ -35,11 +35,10 @@ export class Services {
    * @param {string} name the same for every path to the folder
    * @param {Uint8Array} folder
    */
-  async lock(name, folder) {
-    const { lockFolder } = await import("./lock.js");
-    const release = await lockFolder(name, Buffer.from(folder), () => this.#isClosed);
-    if (this.#isClosed) release();
-    else this.#locks.set(name, release);
+  tryToLock(name, folder) {
+    const release = tryToLock(name, Buffer.from(folder));
+    if (release) this.#locks.set(name, release);
+    return release !== null;
   }
 
   /** @param {string} name */
@@ -87,7 +86,6 @@ export class Services {
   }
 
   close() {
-    this.#isClosed = true;
     for (const release of this.#locks.values()) release();
     this.#server?.close();
     this.unwatch();

@@ -1,4 +1,4 @@
-// Each job gets a thread and a module of its own. The main thread stays free for signals, sockets and its program.
+// Each job gets an instance of the module. On a thread, it leaves the main one free for signals, sockets and its program.
 import { resolve as absolute } from "node:path";
 import { MessageChannel, Worker } from "node:worker_threads";
 import { answerCalls, makeFlags } from "./calls.js";
@@ -11,8 +11,38 @@ import { Services } from "./services.js";
  * @property {string} [cwd]
  * @property {boolean} [isCommand] whether it has the process's own streams and signals
  *
- * @typedef {{ result: unknown, stdout: string, stderr: string }} Done
+ * @typedef {{ result: unknown, stdout: string, stderr: string, code?: WebAssembly.Module }} Done
  */
+
+/**
+ * The compiled WebAssembly, which later jobs take over with all that V8 has optimised.
+ * @type {WebAssembly.Module | undefined}
+ */
+let code;
+
+/**
+ * Saves the start of a thread. A job that then asks for the event loop starts again on one: `build` learns of a watch
+ * from the project file, before it prints or writes anything.
+ * @param {Job} job
+ */
+export async function onMainThread(job) {
+  const { runJob } = await import("./job.js");
+  const flags = makeFlags();
+  const services = new Services(flags);
+  const needsThread = new Error();
+  /** @type {import("./calls.js").Call} */
+  const call = (name, ...args) => {
+    if (!["terminalSize", "tryToLock", "unlock"].includes(name)) throw needsThread;
+    return Reflect.apply(services[name], services, args);
+  };
+  try {
+    // Emscripten changes the list of arguments.
+    return await runJob(structuredClone(job), call, flags);
+  } catch (error) {
+    if (error !== needsThread) throw error;
+    return inThread(job);
+  }
+}
 
 /**
  * @param {Job} job
@@ -25,8 +55,9 @@ export async function inThread(job, signal) {
   const flags = makeFlags();
   const services = new Services(flags);
   answerCalls(port1, flags, services);
+  const cwd = job.isCommand ? undefined : absolute(job.cwd ?? "");
   const worker = new Worker(new URL("./thread.js", import.meta.url), {
-    workerData: { job: { ...job, cwd: job.isCommand ? undefined : absolute(job.cwd ?? "") }, port: port2, flags },
+    workerData: { job: { ...job, cwd }, port: port2, flags, code },
     transferList: [port2],
     // Such as --input-type, which is an error for a file.
     execArgv: [],
@@ -42,6 +73,7 @@ export async function inThread(job, signal) {
       worker.once("message", resolve).once("error", reject);
       worker.once("exit", (status) => resolve({ result: status, stdout: "", stderr: "" }));
     });
+    code ??= done.code;
     signal?.throwIfAborted();
     return done;
   } finally {

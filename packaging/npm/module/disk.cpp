@@ -36,11 +36,15 @@ val was_written(const Path& path, const std::string& action, val result) {
             "check the path, its permissions and the free space, or choose another with -o");
 }
 
-FileStatus to_status(const val& status) {
-    if (status.isString() || status.isNull()) return {};
-    return {static_cast<FileKind>(status[0].as<int>()),
-            {status[1].as<std::int64_t>(), status[2].as<std::int64_t>(), status[3].as<std::int64_t>(),
-             status[4].as<std::uint64_t>(), status[5].as<std::uint64_t>()}};
+/// Each call into JavaScript is slow, so statuses come as one array of numbers, which is copied at once.
+std::vector<FileStatus> to_statuses(const val& array) {
+    const auto numbers = emscripten::convertJSArrayToNumberVector<std::int64_t>(array);
+    std::vector<FileStatus> statuses;
+    for (auto at = numbers.begin(); at != numbers.end(); at += 6) {
+        const Stamp stamp{at[1], at[2], at[3], static_cast<std::uint64_t>(at[4]), static_cast<std::uint64_t>(at[5])};
+        statuses.push_back({static_cast<FileKind>(at[0]), stamp});
+    }
+    return statuses;
 }
 
 /// As much of the range as the file has, and the file's stamp after that.
@@ -49,17 +53,23 @@ std::pair<Bytes, Stamp> read_from(const Path& path, FileRange range) {
     Bytes bytes(range.size, '\0');
     const val read = was_read(path, call("read", path, static_cast<double>(range.offset), view_of(bytes)));
     bytes.resize(read["filled"].as<std::size_t>());
-    return {std::move(bytes), to_status(read["status"]).stamp};
+    return {std::move(bytes), to_statuses(read["status"]).front().stamp};
 }
 
 class NodeDisk final : public FileSystem {
 public:
-    FileStatus status(const Path& path) const override { return to_status(call("status", path)); }
+    FileStatus status(const Path& path) const override { return to_statuses(call("status", path)).front(); }
 
     std::vector<FolderItem> list(const Path& folder) const override {
+        const val listing = was_read(folder, call("list", folder));
+        const auto names = listing["names"].as<std::string>();
+        const auto links = emscripten::convertJSArrayToNumberVector<std::uint8_t>(listing["links"]);
         std::vector<FolderItem> items;
-        for (const val& item : was_read(folder, call("list", folder)))
-            items.push_back({item["name"].as<std::string>(), to_status(item["status"]), item["isLink"].as<bool>()});
+        std::size_t start = 0;
+        for (const FileStatus& status : to_statuses(listing["statuses"])) {
+            items.push_back({names.c_str() + start, status, links[items.size()] != 0});
+            start += items.back().name.size() + 1;
+        }
         return items;
     }
 
