@@ -169,7 +169,7 @@ Bytes store_changes(ImageView before, Patch last, ImageView frame, Patch patch, 
     } else if (!last.area.contains(area)) {
         Image left = Image::copy_of(before.part(area));
         left.fill(Rect::at({last.area.x - area.x, last.area.y - area.y}, last.area.size()), {});
-        changes = changes_alone(left, frame.part(area));
+        if (!is_blank(left)) changes = changes_alone(left, frame.part(area));
     }
     const ImageView pixels = changes ? changes->view() : frame.part(area);
     ExactPalette palette(colours);

@@ -77,8 +77,12 @@ void Image::paste(ImageView source, Point at) {
 }
 
 void Image::draw(ImageView source, Point at) {
-    for_each_overlapping_row(*this, source, at,
-                             [](auto from, auto to) { std::ranges::transform(from, to, to.begin(), over); });
+    for_each_overlapping_row(*this, source, at, [](auto from, auto to) {
+        if (is_blank({to.data(), {count_of(to), 1}, 0}))
+            std::ranges::copy(from, to.begin());
+        else
+            std::ranges::transform(from, to, to.begin(), over);
+    });
 }
 
 bool same_pixels(ImageView a, ImageView b) {
@@ -92,7 +96,7 @@ bool same_pixels(ImageView a, ImageView b) {
 bool is_blank(ImageView image) {
     for (int y = 0; y < image.h(); ++y) {
         std::uint32_t any = 0;
-        for (const Rgba pixel : image.row(y)) any |= pixel.bits();
+        for (const Rgba& pixel : image.row(y)) any |= pixel.bits();
         if (std::bit_cast<Rgba>(any).a != 0) return false;
     }
     return true;
@@ -109,11 +113,7 @@ bool is_all_opaque(ImageView image, int least_alpha) {
     for (int y = 0; y < image.h(); ++y) {
         // The bits that a row's pixels share settle most rows, in a loop that vectorises.
         std::uint32_t shared = UINT32_MAX;
-        for (const Rgba& pixel : image.row(y)) {
-            std::uint32_t bits = 0;
-            std::memcpy(&bits, &pixel, sizeof bits);
-            shared &= bits;
-        }
+        for (const Rgba& pixel : image.row(y)) shared &= pixel.bits();
         if (std::bit_cast<Rgba>(shared).a >= least_alpha) continue;
         if (std::ranges::any_of(image.row(y), [=](Rgba pixel) { return pixel.a < least_alpha; })) return false;
     }
@@ -129,16 +129,25 @@ std::uint64_t digest(ImageView image) {
 }
 
 Rect content_bounds(ImageView image, int least_alpha) {
-    Rect bounds;
-    for (int y = 0; y < image.h(); ++y) {
+    const auto has_content = [least = rgba(0, 0, 0, least_alpha).bits()](std::span<const Rgba> pixels) {
+        unsigned any = 0;
+        for (const Rgba& pixel : pixels) any |= (pixel.bits() & rgb(0).bits()) >= least ? 1 : 0;
+        return any != 0;
+    };
+    int top = 0;
+    int bottom = image.h();
+    while (top < bottom && !has_content(image.row(top))) ++top;
+    while (top < bottom && !has_content(image.row(bottom - 1))) --bottom;
+    int left = image.w();
+    int right = 0;
+    for (int y = top; y < bottom; ++y) {
         const auto row = image.row(y);
-        int first = 0;
-        int end = image.w();
-        while (first < end && row[first].a < least_alpha) ++first;
-        while (first < end && row[end - 1].a < least_alpha) --end;
-        if (first < end) bounds = enclosing(bounds, Rect{first, y, end - first, 1});
+        const auto shows = [=](Rgba pixel) { return pixel.a >= least_alpha; };
+        if (has_content(row.first(left))) left = static_cast<int>(std::ranges::find_if(row, shows) - row.begin());
+        if (has_content(row.subspan(right)))
+            right = static_cast<int>(row.rend() - std::find_if(row.rbegin(), row.rend(), shows));
     }
-    return bounds;
+    return top < bottom ? Rect{left, top, right - left, bottom - top} : Rect{};
 }
 
 void clear_hidden_colour(std::span<Rgba> pixels) {

@@ -8,6 +8,7 @@
 #include <optional>
 #include <span>
 #include <string_view>
+#include <type_traits>
 
 #include "celmill/base/geometry.h"
 
@@ -17,7 +18,13 @@ namespace celmill {
 struct alignas(4) Rgba {
     std::uint8_t r, g, b, a;
 
-    constexpr std::uint32_t bits() const { return std::bit_cast<std::uint32_t>(*this); }
+    constexpr std::uint32_t bits() const {
+        if (std::is_constant_evaluated()) return std::bit_cast<std::uint32_t>(*this);
+        // GCC 12 vectorises no loop that copies an `Rgba`, as `bit_cast` and a loop variable that is no reference do.
+        std::uint32_t value = 0;
+        std::memcpy(&value, this, sizeof value);
+        return value;
+    }
     constexpr bool operator==(Rgba other) const { return bits() == other.bits(); }
 
     /// Where one bit must decide.
