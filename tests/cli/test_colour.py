@@ -321,6 +321,16 @@ def test_a_fixed_palette_keeps_its_order_and_drops_what_is_unused(name):
     assert np.fromfile("out/a.bin", "<u2").tolist() == [0xFFFF, 0xF800, 0, 0x07E0] * 2
 
 
+@pytest.mark.parametrize("dither", ["none", "floyd"])
+@pytest.mark.parametrize(("most", "kept"), [(3, [0xF800, 0x001F, 0xFFFF]), (2, [0xF800, 0xFFFF])])
+def test_the_last_frames_count_towards_the_fixed_colours_that_are_kept(dither, most, kept):
+    write("p.hex", "ff0000\n0000ff\nffffff\n")
+    red, blue = (254, 0, 0, 255), (0, 0, 254, 255)
+    save_series("art/a", [from_rows([row]) for row in ([red, blue], [red, red], [red, WHITE], [WHITE, WHITE])])
+    celmill(f"build art --to bin --layout indexed --palette p.hex --dither {dither} --colors {most} --jobs 1")
+    assert np.fromfile("out/a.palette.bin", "<u2").tolist() == kept
+
+
 def test_a_palette_is_an_input():
     save_series("game/art/a", [painting(), painting()])
     write("game/p.hex", "ff0000\n")

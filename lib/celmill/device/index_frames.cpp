@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <bit>
+#include <bitset>
 #include <climits>
 #include <cstdlib>
+#include <memory>
 #include <optional>
 #include <unordered_map>
 #include <utility>
@@ -39,14 +42,18 @@ public:
         : colours_(colours),
           depth_(depth),
           nearest_(colours),
-          clear_(static_cast<std::uint16_t>(std::ranges::find(colours, Rgba{}) - colours.begin())) {}
+          clear_(static_cast<std::uint16_t>(std::ranges::find(colours, Rgba{}) - colours.begin())) {
+        for (const Rgba colour : colours) in_rgb565_.set(to_rgb565(colour));
+    }
+
+    bool has(Rgba wanted) { return in_rgb565_[to_rgb565(wanted)] && colour(nearest(wanted)) == wanted; }
 
     /// All zeros if it is clear. A colour that the palette has stays as it is, so flat areas take no dither.
     Rgba wanted(Rgba pixel) {
         const Rgba own = with_alpha_of(depth_, pixel);
-        if (own.a == 0 || colour(nearest(own)) == own) return own;
+        if (own.a == 0 || !in_rgb565_[to_rgb565(own)] || has(own)) return own;
         const Rgba shown = at_depth(pixel, depth_);
-        return colour(nearest(shown)) == shown ? shown : own;
+        return has(shown) ? shown : own;
     }
 
     std::uint16_t clear() const { return clear_; }
@@ -87,9 +94,12 @@ private:
         };
         Rgb mix = offset_of(colour(nearest(wanted)));
         for (int round = 0; round < most_rounds; ++round) {
-            const Rgb furthest = offset_of(std::ranges::min(colours_, {}, [&](Rgba each) {
-                return each.a == 0 ? INT_MAX : perceived_product(offset_of(each), mix);
-            }));
+            std::int64_t least = INT64_MAX;
+            for (int i = 0; i < count_of(colours_); ++i) {
+                const std::int64_t ahead = perceived_product(difference({}, colour(i)), mix);
+                if (colour(i).a != 0) least = std::min(least, ahead * most_colours + i);
+            }
+            const Rgb furthest = offset_of(colour(static_cast<std::uint8_t>(least)));
             const Rgb way{furthest[0] - mix[0], furthest[1] - mix[1], furthest[2] - mix[2]};
             const std::int64_t length = perceived_product(way, way);
             const std::int64_t along = std::min<std::int64_t>(-perceived_product(mix, way), length);
@@ -109,6 +119,7 @@ private:
     ColourDepth depth_;
     NearestColour nearest_;
     std::uint16_t clear_;
+    std::bitset<1 << 16> in_rgb565_;
     std::unordered_map<std::uint16_t, Rgb> steps_to_mix_;
 };
 
@@ -119,6 +130,7 @@ struct Rgb565Indexer {
     Rgba wanted(Rgba pixel) const {
         return with_alpha_of(depth, pixel).a == 0 ? Rgba{} : rgba(pixel.r, pixel.g, pixel.b);
     }
+    static bool has(Rgba wanted) { return colour(nearest(wanted)) == wanted; }
     static std::uint16_t clear() { return 0; }
     static int nearest(Rgba wanted) { return ordered(wanted, 32); }
     static Rgba colour(int index) { return from_rgb565(index); }
@@ -152,6 +164,18 @@ Indexes index_each_pixel(ImageView frame, Indexer indexer, bool is_ordered) {
     return indexes;
 }
 
+/// A pixel's channels, in no fixed order, which the processor works on all at once.
+using Lanes [[gnu::vector_size(8)]] = std::int16_t;
+
+Lanes lanes_of(Rgba colour) {
+    return std::bit_cast<Lanes>((colour.bits() | std::uint64_t{colour.bits()} << 24) & 0x00FF'00FF'00FF'00FF);
+}
+
+Rgba colour_of(Lanes lanes) {
+    const auto bits = std::bit_cast<std::uint64_t>(lanes);
+    return std::bit_cast<Rgba>(static_cast<std::uint32_t>(bits | bits >> 24));
+}
+
 /// Error diffusion that does not flicker. Each pixel remembers the index that its colours got in earlier frames: always
 /// the first frame's and the latest, and as many more as memory allows.
 template <class Indexer>
@@ -162,35 +186,31 @@ public:
           shares_(error_shares(dither)),
           slots_(static_cast<int>(std::min<std::int64_t>(
               frames.count(), std::clamp<std::int64_t>(most_remembered / frames.size().area(), 2, most_slots)))),
-          colours_(frames.size().area() * slots_),
-          indexes_(colours_.size()) {}
+          used_(frames.size().area() + 80),  // slots a power of two apart would share their lines of the cache
+          colours_(std::make_unique_for_overwrite<Rgba[]>(used_.size() * slots_)),
+          indexes_(std::make_unique_for_overwrite<std::uint16_t[]>(used_.size() * slots_)) {}
 
     Indexes next(ImageView frame) {
-        const int stride = frame.w() + 2 * error_reach;
-        std::vector<Rgb> errors(static_cast<std::size_t>(stride) * (error_reach + 1));
-        const auto error_at = [&](int x, int y) -> Rgb& {
-            return errors[y % (error_reach + 1) * stride + error_reach + x];
+        const Rect area = content_bounds(frame);
+        // What each pixel of the last few rows missed its aim by.
+        const std::size_t stride = area.w + 2 * error_reach;
+        std::vector<Lanes> missed(stride * (error_reach + 1));
+        const auto missed_in = [&](int y) {
+            return &missed[(y + error_reach) % (error_reach + 1) * stride + error_reach];
         };
         Indexes indexes(frame.size().area(), indexer_.clear());
-        for (int y = 0; y < frame.h(); ++y) {
-            for (int x = 0; x < frame.w(); ++x) {
-                const Rgba own = indexer_.wanted(frame.at(x, y));
-                if (own.a == 0) continue;
-                const Rgb error = error_at(x, y);
-                const bool is_in_palette = indexer_.colour(indexer_.nearest(own)) == own;
-                const Rgba aim = is_in_palette
-                                     ? own
-                                     : shifted(indexer_.mixable(own),
-                                               {(error[0] + 8) >> 4, (error[1] + 8) >> 4, (error[2] + 8) >> 4});
-                const std::size_t pixel = static_cast<std::size_t>(y) * frame.w() + x;
-                indexes[pixel] = index_for(pixel, own, aim);
-                const Rgb missed = difference(indexer_.colour(indexes[pixel]), aim);
-                for (const ErrorShare share : shares_) {
-                    Rgb& later = error_at(x + share.to.x, y + share.to.y);
-                    for (int c = 0; c < 3; ++c) later[c] += missed[c] * share.sixteenths;
-                }
+        for (int y = area.y; y < area.bottom(); ++y) {
+            Lanes* const errors = missed_in(y);
+            std::fill_n(errors, area.w, Lanes{} + 8);
+            std::array<Lanes, error_reach> along{};
+            for (const auto [to, sixteenths] : shares_) {
+                const Lanes share = Lanes{} + static_cast<std::int16_t>(sixteenths);
+                const Lanes* const from = missed_in(y - to.y) - to.x;
+                if (to.y == 0) along[to.x - 1] = share;
+                for (int x = 0; to.y > 0 && x < area.w; ++x) errors[x] += from[x] * share;
             }
-            std::fill_n(&error_at(-error_reach, y), stride, Rgb{});
+            diffuse_row(frame.row(y).subspan(area.x, area.w), y * frame.row(y).size() + area.x, along, errors,
+                        indexes.data());
         }
         ++frame_;
         return indexes;
@@ -199,21 +219,64 @@ public:
 private:
     static constexpr std::int64_t most_remembered = 5 << 20;
     static constexpr std::int64_t most_slots = 64;
+    static constexpr int target_bits = 12;
 
-    std::uint16_t index_for(std::size_t pixel, Rgba own, Rgba aim) {
-        const std::span<Rgba> known = std::span(colours_).subspan(pixel * slots_, slots_);
-        auto slot = std::ranges::find_if(known, [&](Rgba each) { return each == own || each.a == 0; });
-        if (slot == known.end()) slot = known.begin() + 1 + frame_ % (slots_ - 1);
-        std::uint16_t& index = indexes_[pixel * slots_ + (slot - known.begin())];
-        if (std::exchange(*slot, own) != own) index = static_cast<std::uint16_t>(indexer_.nearest(aim));
-        return index;
+    /// What follows from a pixel's colour, wherever it is.
+    struct Target {
+        Rgba pixel{};
+        Rgba own{};
+        Lanes aim{};
+        Lanes takes_error{};  ///< all ones in the channels that do
+    };
+
+    [[gnu::noinline]] Target target_of(Rgba pixel) {
+        const Rgba own = indexer_.wanted(pixel);
+        if (own.a == 0 || indexer_.has(own)) return {pixel, own, lanes_of(own)};
+        return {pixel, own, lanes_of(indexer_.mixable(own)), -lanes_of(rgba(1, 1, 1, 0))};
+    }
+
+    /// `errors` has the sixteenths that the rows above pass down, and gets what each pixel misses its aim by.
+    [[gnu::noinline]] void diffuse_row(std::span<const Rgba> row, std::size_t start,
+                                       std::array<Lanes, error_reach> along, Lanes* errors, std::uint16_t* indexes) {
+        Lanes last{};
+        for (int x = 0; x < count_of(row); ++x) {
+            Target& target = targets_[row[x].bits() * 0x9E3779B1U >> (32 - target_bits)];
+            if (target.pixel != row[x]) target = target_of(row[x]);
+            if (target.own.a == 0) {
+                errors[x] = last = Lanes{};
+                continue;
+            }
+            Lanes aim =
+                target.aim + ((errors[x] + errors[x - 2] * along[1] + last * along[0]) >> 4 & target.takes_error);
+            aim = aim < 0 ? Lanes{} : aim;
+            aim = aim > 255 ? Lanes{} + 255 : aim;
+            const std::uint16_t index = indexes[start + x] = index_for(start + x, target.own, aim);
+            errors[x] = last = aim - lanes_of(indexer_.colour(index));
+        }
+    }
+
+    std::uint16_t index_for(std::size_t pixel, Rgba own, Lanes aim) {
+        const std::size_t area = used_.size();
+        std::size_t at = pixel;
+        for (int slot = 0; slot < used_[pixel]; ++slot, at += area) {
+            if (colours_[at] == own) return indexes_[at];
+        }
+        if (used_[pixel] == slots_)
+            at = pixel + area * (1 + frame_ % (slots_ - 1));
+        else
+            ++used_[pixel];
+        colours_[at] = own;
+        return indexes_[at] = static_cast<std::uint16_t>(indexer_.nearest(colour_of(aim)));
     }
 
     Indexer indexer_;
     std::span<const ErrorShare> shares_;
     int slots_;
-    std::vector<Rgba> colours_;
-    Indexes indexes_;
+    std::vector<std::uint8_t> used_;  ///< for each pixel, its slots that are written
+    // Each holds the first slot of every pixel, then the second, and so on.
+    std::unique_ptr<Rgba[]> colours_;
+    std::unique_ptr<std::uint16_t[]> indexes_;
+    std::vector<Target> targets_ = std::vector<Target>(1 << target_bits);  ///< of recent colours
     int frame_ = 0;
 };
 
@@ -254,12 +317,18 @@ ChosenColours colours_for_device(const Sprite& sprite, const DeviceOptions& opti
         all.is_exact = false;
     }
     std::array<std::atomic<std::int64_t>, most_colours> uses{};
-    index_frames(frames, all, depth, options.dither, workers, [&](int /*frame*/, const Bitmap& indexes) {
+    if (all.has_clear()) uses[0] = INT64_MAX / 2;
+    // Once every colour is used and all have room, later frames can change nothing.
+    const Frames needed(frames.count(), frames.size(), [&](int index) {
+        const bool is_settled =
+            count_of(all.colours) <= most && std::count(uses.begin(), uses.begin() + count_of(all.colours), 0) == 0;
+        return is_settled ? Frame{} : frames.at(index);
+    });
+    index_frames(needed, all, depth, options.dither, workers, [&](int /*frame*/, const Bitmap& indexes) {
         std::array<std::int64_t, most_colours> own{};
         for (const std::uint8_t index : indexes.levels) ++own[index];
         for (int index = 0; index < most_colours; ++index) uses[index] += own[index];
     });
-    if (all.has_clear()) uses[0] = INT64_MAX;
     std::vector<int> kept;
     for (int index = 0; index < std::ssize(all.colours); ++index) {
         if (uses[index] > 0) kept.push_back(index);

@@ -60,14 +60,13 @@ ColoursFound find_colours(const Frames& frames, std::size_t most, ColourDepth de
     workers.for_each(frames.count(), [&](int index) {
         if (is_settled) return;
         const Frame frame = frames.at(index);
-        ColoursFound own;
+        ColoursFound own{.has_clear = !is_all_opaque(frame.pixels, depth == ColourDepth::rgb565 ? 128 : 1)};
         std::array<std::uint32_t, 256> recent{};
-        for (int y = 0; y < frame.pixels.h(); ++y) {
+        for (int y = 0; y < frame.pixels.h() && own.visible.size() <= most; ++y) {
             for (const Rgba pixel : frame.pixels.row(y)) {
                 const std::uint32_t bits = at_depth(pixel, depth).bits();
-                own.has_clear |= bits == 0;
-                if (bits == 0 || own.visible.size() > most) continue;
-                if (std::exchange(recent[bits * 0x9E3779B1U >> 24], bits) != bits) own.visible.insert(bits);
+                if (bits != 0 && std::exchange(recent[bits * 0x9E3779B1U >> 24], bits) != bits)
+                    own.visible.insert(bits);
             }
         }
         const std::scoped_lock lock(mutex);
@@ -325,26 +324,49 @@ bool ExactPalette::index_row(std::span<const Rgba> row, std::uint8_t* indexes) {
     return true;
 }
 
+// The distance from a colour to `wanted` is a term of that colour alone, plus `slopes . wanted`, plus a term of
+// `wanted` alone. All are whole numbers that a float holds exactly. `starts` has the first, with the index in a byte
+// below it.
 NearestColour::NearestColour(std::span<const Rgba> colours) : known_(1 << known_bits) {
+    std::vector<std::pair<int, int>> greens;
     for (int index = 0; index < std::ssize(colours); ++index) {
-        if (colours[index].a != 0) by_green_.push_back({colours[index], index});
+        if (colours[index].a != 0) greens.emplace_back(colours[index].g, index);
     }
-    std::ranges::stable_sort(by_green_, {}, [](const Entry& entry) { return entry.colour.g; });
+    std::ranges::sort(greens);
+    by_green_.resize(divide_up(count_of(greens), Block::size));
+    for (int i = 0; i < count_of(by_green_) * Block::size; ++i) {
+        const auto [green, index] = greens[std::min(i, count_of(greens) - 1)];
+        Block& block = by_green_[i / Block::size];
+        for (int c = 0; c < 4; ++c)
+            block.slopes[c][i % Block::size] =
+                static_cast<float>(-512 * channel_weights[c] * value_in(colours[index], c));
+        block.starts[i % Block::size] = 256 * perceived_distance(colours[index], {}) + index;
+        if (i % Block::size == 0) block.least_green = green;
+        block.most_green = green;
+    }
 }
 
 int NearestColour::search(Rgba wanted) const {
-    std::pair best(INT_MAX, 0);
-    const auto could_be_closer = [&](const Entry& entry) {
-        const int green = entry.colour.g - wanted.g;
-        if (channel_weights[1] * green * green > best.first) return false;
-        best = std::min(best, {perceived_distance(entry.colour, wanted), entry.index});
+    const std::array<int, 4> at{wanted.r, wanted.g, wanted.b, wanted.a};
+    const int own = perceived_distance(wanted, {});
+    int best = INT_MAX & ~255;
+    const auto could_be_closer = [&](const Block& block, int green) {
+        if (channel_weights[1] * green * green > (best >> 8) + own) return false;
+        int least = best;
+        for (int i = 0; i < Block::size; ++i) {
+            const auto term = [&](int c) { return block.slopes[c][i] * static_cast<float>(at[c]); };
+            least = std::min(least, block.starts[i] + static_cast<int>(term(0) + term(1) + (term(2) + term(3))));
+        }
+        best = least;
         return true;
     };
-    const auto middle =
-        std::ranges::lower_bound(by_green_, wanted.g, {}, [](const Entry& entry) { return entry.colour.g; });
-    for (auto up = middle; up != by_green_.end() && could_be_closer(*up);) ++up;
-    for (auto down = middle; down != by_green_.begin() && could_be_closer(down[-1]);) --down;
-    return best.second;
+    auto middle = by_green_.begin();
+    while (by_green_.end() - middle > 1 && middle->most_green < wanted.g) ++middle;
+    for (auto up = middle; up != by_green_.end() && could_be_closer(*up, std::max(0, up->least_green - wanted.g));)
+        ++up;
+    for (auto down = middle; down != by_green_.begin() && could_be_closer(down[-1], down[-1].most_green - wanted.g);)
+        --down;
+    return best & 255;
 }
 
 }  // namespace celmill

@@ -115,7 +115,16 @@ private:
 
     int search(Rgba wanted) const;
 
-    std::vector<Entry> by_green_;
+    /// Colours with much the same green, laid out so that the compiler measures them all at once.
+    struct Block {
+        static constexpr int size = 16;
+        std::array<std::array<float, size>, 4> slopes{};
+        std::array<int, size> starts{};
+        int least_green = 0;
+        int most_green = 0;
+    };
+
+    std::vector<Block> by_green_;
     std::vector<Entry> known_;
 };
 
