@@ -19,7 +19,7 @@ Clip open_png(FileBytes file, std::int64_t max_pixels);
 /// Loses nothing. Up to 256 colours make an indexed file. No colour or time chunks are written.
 Bytes encode_png(ImageView image);
 
-/// The same pixels in the smallest file that it can find, which takes some hundred times as long.
+/// The same pixels in the smallest file that it can find, which takes some tens of times as long.
 Bytes encode_optimized_png(ImageView image, Workers& workers);
 
 /// A picture that is made a band of rows at a time, so that it is never held whole.

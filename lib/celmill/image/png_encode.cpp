@@ -207,7 +207,7 @@ Bytes big_endian(std::initializer_list<std::int64_t> values, int width) {
     return bytes;
 }
 
-// The search for the smallest file: each way to store the pixels, with each choice of filters.
+// The search for the smallest file: each way to store the pixels, with filters and without.
 
 /// One way to store the pixels, before filtering.
 struct StoredPixels {
@@ -279,64 +279,45 @@ void add_indexed_ways(const IndexedPixels& pixels, std::vector<StoredPixels>& wa
     }
 }
 
-int predicted_by(png::Filter filter, int left, int up, int corner) {
-    switch (filter) {
-        case png::Filter::none: return 0;
-        case png::Filter::sub: return left;
-        case png::Filter::up: return up;
-        case png::Filter::average: return (left + up) / 2;
-        default: return png::paeth(left, up, corner);
-    }
-}
-
 /// Writes the filter's number and the row to `out`, and returns the usual estimate of how badly that compresses.
-std::int64_t filter_row(png::Filter filter, const std::uint8_t* row, const std::uint8_t* above, std::size_t step,
-                        std::span<std::uint8_t> out) {
-    out[0] = static_cast<std::uint8_t>(filter);
-    std::int64_t cost = 0;
-    for (std::size_t i = 0; i + 1 < out.size(); ++i) {
-        const int guess = i < step ? predicted_by(filter, 0, above[i], 0)
-                                   : predicted_by(filter, row[i - step], above[i], above[i - step]);
-        out[i + 1] = static_cast<std::uint8_t>(row[i] - guess);
-        cost += std::min<int>(out[i + 1], 256 - out[i + 1]);
-    }
+template <png::Filter filter>
+std::int64_t filter_row(const std::uint8_t* row, const std::uint8_t* above, std::size_t step, std::size_t length,
+                        std::uint8_t* __restrict out) {
+    *out++ = static_cast<std::uint8_t>(filter);
+    unsigned cost = 0;
+    const auto put = [&](std::size_t i, int left, int corner) {
+        const std::array<int, 5> guesses{0, left, above[i], (left + above[i]) / 2, png::paeth(left, above[i], corner)};
+        out[i] = static_cast<std::uint8_t>(row[i] - std::get<static_cast<int>(filter)>(guesses));
+        cost += std::min(out[i], static_cast<std::uint8_t>(-out[i]));
+    };
+    for (std::size_t i = 0; i < step; ++i) put(i, 0, 0);
+    for (std::size_t i = step; i < length; ++i) put(i, row[i - step], above[i - step]);
     return cost;
 }
 
-constexpr std::array all_filters{png::Filter::none, png::Filter::sub, png::Filter::up, png::Filter::average,
-                                 png::Filter::paeth};
+constexpr std::array all_filters{filter_row<png::Filter::none>, filter_row<png::Filter::sub>,
+                                 filter_row<png::Filter::up>, filter_row<png::Filter::average>,
+                                 filter_row<png::Filter::paeth>};
 
-/// A way to store the pixels, and the filters of which each row takes the best.
-struct PngTrial {
-    const StoredPixels* stored = nullptr;
-    std::span<const png::Filter> filters;
-    Bytes file;
-
-    Bytes packed(int level) const {
-        const png::Header& header = stored->header;
-        const std::size_t length = header.row_bytes(header.size.w);
-        const auto step = static_cast<std::size_t>(std::max(1, header.bits_per_pixel() / 8));
-        std::vector<std::uint8_t> filtered((length + 1) * header.size.h);
-        std::vector<std::uint8_t> candidate(length + 1);
-        const std::vector<std::uint8_t> zeros(length);
-        for (int y = 0; y < header.size.h; ++y) {
-            const std::uint8_t* const row = &stored->rows[y * length];
-            std::int64_t least = INT64_MAX;
-            for (const png::Filter filter : filters) {
-                const std::int64_t cost =
-                    filter_row(filter, row, y == 0 ? zeros.data() : row - length, step, candidate);
-                if (cost < least) std::ranges::copy(candidate, &filtered[y * (length + 1)]);
-                least = std::min(least, cost);
-            }
+/// With no filter, which suits flat colour, or with the best for each row, which suits painted art.
+Bytes pack_stored(const StoredPixels& stored, bool is_filtered, int level) {
+    const png::Header& header = stored.header;
+    const std::size_t length = header.row_bytes(header.size.w);
+    const auto step = static_cast<std::size_t>(std::max(1, header.bits_per_pixel() / 8));
+    std::vector<std::uint8_t> filtered((length + 1) * header.size.h);
+    std::vector<std::uint8_t> candidate(length + 1);
+    const std::vector<std::uint8_t> zeros(length);
+    for (int y = 0; y < header.size.h; ++y) {
+        const std::uint8_t* const row = &stored.rows[y * length];
+        std::int64_t least = INT64_MAX;
+        for (const auto filter : std::span(all_filters).first(is_filtered ? all_filters.size() : 1)) {
+            const std::int64_t cost = filter(row, y == 0 ? zeros.data() : row - length, step, length, candidate.data());
+            if (cost < least) std::ranges::copy(candidate, &filtered[y * (length + 1)]);
+            least = std::min(least, cost);
         }
-        return deflate(filtered, level);
     }
-
-    void encode(int level) {
-        Bytes made = png::still_file(stored->header, packed(level));
-        if (file.empty() || made.size() < file.size()) file = std::move(made);
-    }
-};
+    return deflate(filtered, level);
+}
 
 Bytes pack_quickly(ImageView pixels) {
     RowFilter filter(pixels.w(), 4);
@@ -345,15 +326,14 @@ Bytes pack_quickly(ImageView pixels) {
     return deflate(rows, truecolour_level);
 }
 
-/// Flat colour packs best with no filter, and painted art with a choice of them.
 Bytes pack_tightly(ImageView pixels) {
     constexpr int level = 7;
     StoredPixels stored{.header = {.size = pixels.size()}};
     const std::size_t length = stored.header.row_bytes(pixels.w());
     stored.rows.resize(length * pixels.h());
     for (int y = 0; y < pixels.h(); ++y) std::memcpy(&stored.rows[length * y], pixels.row(y).data(), length);
-    const Bytes plain = PngTrial{&stored, std::span(all_filters).first(1)}.packed(level);
-    const Bytes filtered = PngTrial{&stored, all_filters}.packed(level);
+    const Bytes plain = pack_stored(stored, false, level);
+    const Bytes filtered = pack_stored(stored, true, level);
     return plain.size() < filtered.size() ? plain : filtered;
 }
 
@@ -411,33 +391,31 @@ Bytes encode_apng(const Frames& frames, std::span<const Delay> delays, int plays
 
 Bytes encode_optimized_png(ImageView image, Workers& workers) {
     constexpr int trial_level = 6;
-    constexpr int final_level = 12;
-    constexpr int finalists = 3;
+    constexpr int final_level = 11;  // 12 takes twice as long, and saves under 2%
     std::vector<StoredPixels> ways;
     if (const std::optional<IndexedPixels> pixels = index_pixels(as_one_band(image))) add_indexed_ways(*pixels, ways);
     ways.push_back(stored_directly(image));
-    std::vector<PngTrial> trials;
-    for (const StoredPixels& way : ways) {
-        for (const png::Filter& filter : all_filters) trials.push_back({&way, {&filter, 1}});
-        trials.push_back({&way, all_filters});
-    }
-    const auto run_first = [&](int count, int level) {
-        // Each holds a copy of the pixels, so the trials of a large picture run one at a time.
-        const int at_once = image.size().area() > 1 << 22 ? 1 : count;
-        for (int first = 0; first < count; first += at_once) {
-            workers.for_each(at_once, [&](int i) {
-                if (workers.listener())
-                    workers.listener()({{}, level == final_level ? "last trial" : "trial", first + i + 1, count});
-                trials[first + i].encode(level);
-            });
-        }
-        std::ranges::stable_sort(trials, {}, [](const PngTrial& trial) { return trial.file.size(); });
+    std::vector<Bytes> files(2 * ways.size());
+    const int count = count_of(files);
+    const auto encode = [&](int trial, int level, Step step) {
+        if (workers.listener()) workers.listener()(step);
+        const StoredPixels& way = ways[trial / 2];
+        return png::still_file(way.header, pack_stored(way, trial % 2 == 1, level));
     };
-    run_first(count_of(trials), trial_level);
-    trials.resize(finalists);
-    run_first(finalists, final_level);
-    Bytes quick = encode_png(image);
-    return quick.size() < trials[0].file.size() ? std::move(quick) : std::move(trials[0].file);
+    // Each holds a copy of the pixels, so the trials of a large picture run one at a time.
+    const int at_once = image.size().area() > 1 << 22 ? 1 : count;
+    for (int first = 0; first < count; first += at_once) {
+        workers.for_each(at_once, [&](int i) {
+            files[first + i] = encode(first + i, trial_level, {{}, "trial", first + i + 1, count + 1});
+        });
+    }
+    const auto smallest = [&] {
+        return std::ranges::min_element(files, {}, [](const Bytes& file) { return file.size(); });
+    };
+    files.push_back(
+        encode(static_cast<int>(smallest() - files.begin()), final_level, {{}, "trial", count + 1, count + 1}));
+    files.push_back(encode_png(image));
+    return std::move(*smallest());
 }
 
 namespace png {
