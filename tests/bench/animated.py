@@ -1,14 +1,22 @@
-"""Compares the processor time and the bytes of GIFs and APNGs with those of gifsicle and Pillow."""
+"""Compares the processor time and the bytes of GIFs, APNGs and dithered frames with those of gifsicle and Pillow."""
 
-import resource
 import sys
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 from bench import make_art
-from bench.measure import WORK, art_of, generated, heading, ours, row, time_of
+from bench.measure import WORK, art_of, generated, heading, ours, processor_ms, row
 from PIL import Image
 from support.tool import CELMILL
+
+PICO8 = (
+    "000000 1d2b53 7e2553 008751 ab5236 5f574f c2c3c7 fff1e8 ff004d ffa300 ffec27 00e436 29adff 83769c ff77a8 ffccaa"
+)
+PALETTES = {
+    "PICO-8's 16 colours": PICO8.split(),
+    "the web's 216 colours": [bytes(colour).hex() for colour in product(range(0, 256, 51), repeat=3)],
+}
 
 
 def walk(rng, count):
@@ -47,11 +55,8 @@ def small_sheets(rng, out, count):
         Image.fromarray(np.hstack(frames)).save(out / f"figure{index}x (64x64).png")
 
 
-def processor_ms(entrant):
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    time_of(*entrant)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return (after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime) * 1000
+def with_pillow(job, art, out, *flags):
+    return [[sys.executable, Path(__file__).with_name("pillow_baseline.py"), job, art, out, *flags]], out
 
 
 def compare(job, peer, mine, theirs):
@@ -75,8 +80,13 @@ def report():
         ("a backdrop", clip, "gif"),
         ("a backdrop", clip, "apng"),
     ):
-        pillow = [[sys.executable, Path(__file__).with_name("pillow_baseline.py"), to, art, out]]
-        compare(f"{job} to {to.upper()}", "Pillow", ours(art, "--to", to), (pillow, out))
+        compare(f"{job} to {to.upper()}", "Pillow", ours(art, "--to", to), with_pillow(to, art, out))
+    for name, colours in PALETTES.items():
+        (palette := WORK / "palette.hex").write_text("\n".join(colours))
+        flags = ["--to", "bin", "--layout", "indexed", "--palette", palette, "--dither", "floyd"]
+        for job, art in (("painted", art_of("painted")), ("a backdrop", clip)):
+            pillow = with_pillow("dither", art, out, "--palette", palette)
+            compare(f"{job}, dithered to {name}", "Pillow", ours(art, *flags), pillow)
     art = generated(small_sheets, 50)
     gif, html = (([[CELMILL, "preview", art, "-o", WORK / to / f"all.{to}"]], WORK / to) for to in ("gif", "html"))
     compare("`preview -o x.gif` of 50 sheets", "`-o x.html`", gif, html)

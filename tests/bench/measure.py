@@ -1,6 +1,7 @@
 """What the parts of the benchmark share: generated art, time, peak memory and tables."""
 
 import os
+import resource
 import shutil
 import subprocess
 import time
@@ -48,6 +49,13 @@ def time_of(commands, out=None, prefix=()):
     for command in commands:
         subprocess.run([*prefix, *command], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
     return (time.perf_counter() - start) * 1000
+
+
+def processor_ms(entrant):
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    time_of(*entrant)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return (after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime) * 1000
 
 
 def under_gnu_time(commands, out=None):

@@ -68,13 +68,31 @@ def apng(art: Path, out: Path) -> None:
     animate(art, out, "png")
 
 
-JOBS = {job.__name__: job for job in (atlas, regrid, header, gif, apng)}
+def dither(art: Path, out: Path, palette: Path) -> None:
+    """Each series becomes packed indexes of fixed colours, dithered. Clear pixels get an index of their own."""
+    colours = bytes.fromhex(palette.read_text())
+    fixed = Image.new("P", (1, 1))
+    fixed.putpalette(colours)
+    is_clear = [255] * 128 + [0] * 128
+    for name, paths in series(art).items():
+        with (out / f"{name}.bin").open("wb") as file:
+            for frame in map(Image.open, paths):
+                indexes = frame.convert("RGB").quantize(palette=fixed)
+                count = len(colours) // 3
+                if frame.mode == "RGBA":
+                    indexes.paste(count, mask=frame.getchannel("A").point(is_clear, "1"))
+                    count += 1
+                file.write(indexes.tobytes("raw", "P;4" if count <= 16 else "P"))
+
+
+JOBS = {job.__name__: job for job in (atlas, regrid, header, gif, apng, dither)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("job", choices=JOBS)
     parser.add_argument("art", type=Path)
     parser.add_argument("out", type=Path)
+    parser.add_argument("--palette", type=Path, help="a .hex list, for dither")
     args = parser.parse_args()
     args.out.mkdir(parents=True, exist_ok=True)
-    JOBS[args.job](args.art, args.out)
+    JOBS[args.job](args.art, args.out, *([args.palette] if args.palette else []))
