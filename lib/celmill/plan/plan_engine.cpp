@@ -358,6 +358,12 @@ private:
     Size size_of(const std::string& picture) const { return plan_.pictures[pages_.at(picture)].header.size; }
     std::optional<Region> region_in_plan(const Area& area) const { return region_of(area, size_of(area.picture)); }
 
+    Size largest_frame() const {
+        Size largest;
+        for (const Region& frame : frames_.regions) largest = enclosing(largest, frame.full);
+        return largest;
+    }
+
     void report(Diagnostic diagnostic) { diagnostics_.emplace_back(std::move(diagnostic)).sprite = plan_.name; }
 
     void read_areas(const EnginePicture& picture, Size size) {
@@ -445,7 +451,7 @@ private:
             plan_.origin.columns = 0;
         }
         plan_.count.reset();
-        const Size size = frames_.regions[0].full;
+        const Size size = largest_frame();
         limits::check_pictures("the padded sprite", size.w, size.h, count_of(frames_.regions),
                                plan_.settings->read.open.max_pixels);
         plan_.cut = RegionCut{.regions = frames_.regions, .sizes_may_differ = true};
@@ -455,8 +461,7 @@ private:
     void add_slices() {
         if (centers_.empty()) return;
         ArtMetadata& metadata = plan_.metadata;
-        Size largest;
-        for (const Region& frame : frames_.regions) largest = enclosing(largest, frame.full);
+        const Size largest = largest_frame();
         for (const auto& [index, center] : centers_) {
             const Region& frame = frames_.regions[index];
             const Point corner = anchored(frame.full, largest, plan_.settings->read.anchor);

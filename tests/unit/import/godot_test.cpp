@@ -6,6 +6,7 @@
 #include <gmock/gmock.h>
 
 #include "celmill/import/engines/engine_data.h"
+#include "tests/unit/art_in_memory.h"
 
 namespace celmill::test {
 namespace {
@@ -108,6 +109,51 @@ flip_h = true)");
                             "a.png 32,0 6x16 + 2,0 2x0 flipped 1/12"));
     EXPECT_EQ(data.clips.at(0).place.file, "art/frames.tres");
     EXPECT_EQ(data.clips.at(0).place.line, 8);
+}
+
+TEST(GodotReader, ACellOrARegionInATexturesMarginShowsNothingForItsTime) {
+    const std::string textures = R"([sub_resource type="AtlasTexture" id="trimmed"]
+atlas = ExtResource("a")
+region = Rect2(0, 0, 16, 16)
+margin = Rect2(0, 0, 16, 0)
+[node name="Cells" type="Sprite2D" parent="."]
+texture = SubResource("trimmed")
+hframes = 2
+[node name="Region" type="Sprite2D" parent="."]
+texture = SubResource("trimmed")
+region_enabled = true
+)";
+    for (const std::string& track :
+         {godot_track("Cells:frame", "0, 0.5", "0, 1"),
+          godot_track("Region:region_rect", "0, 0.5", "Rect2(0, 0, 16, 16), Rect2(16, 0, 16, 16)")}) {
+        const auto data = godot_data({{"hero.tscn", played_scene(track, textures)}});
+        EXPECT_THAT(clip_texts(data), ElementsAre("walk once: a.png 0,0 16x16 1/2, nothing 1/2"));
+        for (const engine::Area& area : data.areas) EXPECT_FALSE(area.rect && area.rect->empty()) << area_text(area);
+    }
+}
+
+TEST(GodotReader, AClipOverSeveralPicturesMayStartWithNothing) {
+    ArtInMemory art;
+    art.put("art/project.godot", "");
+    art.put("art/a.png", figure(0));
+    art.put("art/b.png", figure(1));
+    art.put("art/pop.tscn", godot_scene(R"([sub_resource type="SpriteFrames" id="f"]
+animations = [{"frames": [null, ExtResource("a"), ExtResource("b")], "name": "appear", "speed": 5.0}])"));
+    const auto sprites = art.load();
+    ASSERT_THAT(art.rules(), IsEmpty());
+    const Sprite& pop = sprites.at("pop");
+    EXPECT_THAT(pop.animations.at(0).frames(), ElementsAre(0, 1, 2));
+    EXPECT_TRUE(same_pixels(pop.frames.at(0).pixels, Image({16, 16})));
+    EXPECT_TRUE(same_pixels(pop.frames.at(2).pixels, figure(1)));
+}
+
+TEST(GodotReader, ANodesPathComesOnlyFromItsParentAndName) {
+    const auto data = godot_data({{"hero.tscn", godot_scene(R"([node name="Hero" id="x"]
+[node name="Body" type="Sprite2D" parent="." id="y"]
+texture = ExtResource("a"))")},
+                                  {"other.tscn", godot_scene("[node name=\"Other\" id=\"z\"]\nhframes = 2")}});
+    ASSERT_EQ(data.areas.size(), 1U);
+    EXPECT_EQ(area_text(data.areas[0]), "a.png");
 }
 
 TEST(GodotReader, KeysPastTheEndAreNotShown) {

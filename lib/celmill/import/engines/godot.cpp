@@ -24,6 +24,11 @@ constexpr int bytes_of_a_visit = 128;
 constexpr int most_project_frames = 1 << 20;
 constexpr double slowest_speed = 1e-3;
 
+/// Such as a cell that lies in a texture's margin. Godot shows nothing for it.
+bool is_blank(const Area& area) {
+    return area.rect && area.rect->empty();
+}
+
 /// Gathers the cuts and the animations of all files.
 class Gatherer {
 public:
@@ -119,6 +124,7 @@ private:
     }
 
     void add_area(const Area& area) {
+        if (is_blank(area)) return;
         if (area.rect || area.cells.area() > 1) cut_pictures_.insert(area.picture);
         if (known_areas_.insert(digest_of_area(area)).second) data_.areas.push_back(area);
     }
@@ -332,6 +338,9 @@ private:
 
     void add_clip(EngineClip clip, std::vector<double> times, double speed, const Node* node) {
         limits::check_frames("the animation " + clip.name, count_of(clip.frames));
+        for (ClipFrame& frame : clip.frames) {
+            if (frame.area && is_blank(*frame.area)) frame.area.reset();
+        }
         for (double& time : times) time = std::clamp(time / std::abs(speed), 0.0, 1e6);
         set_delays(clip, times);
         if (speed < 0) std::ranges::reverse(clip.frames);

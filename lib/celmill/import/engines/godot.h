@@ -160,7 +160,7 @@ inline constexpr int deepest_nesting = 32;
 bool has_ending(std::string_view path, std::initializer_list<std::string_view> endings);
 bool is_godot_data(std::string_view path);
 
-/// With no region, all of `area`. None if the region misses it.
+/// With no region, all of `area`. The rectangle of a region or a cell is empty if it misses the area's pixels.
 std::optional<Area> in_region(std::optional<Area> area, const Value& region);
 Area cell_of(Area area, Size cells, int cell);
 

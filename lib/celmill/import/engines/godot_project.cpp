@@ -46,7 +46,7 @@ std::optional<Area> in_region(std::optional<Area> area, const Value& region) {
     if (!area || rect.empty()) return area;
     area = part_of(std::move(*area), rect);
     area->place = region.place();
-    return area->rect->empty() ? std::nullopt : area;
+    return area;
 }
 
 Area cell_of(Area area, Size cells, int cell) {

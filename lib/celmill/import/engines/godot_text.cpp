@@ -150,7 +150,7 @@ Section read_heading(Scanner& in, std::string_view word, Document& file) {
     while (!in.take(']')) {
         const std::string_view key = in.key();
         const Value value = in.value();
-        if (key == "id") section.id = value.string();
+        if (key == "id" && word != "node") section.id = value.string();
         if (key == "type") section.type = value.string();
         if (key == "name" || key == "path") section.name = value.string();
         if (key == "uid") section.uid = value.string();
