@@ -1,7 +1,7 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(celmill_tests ${sources} "${CMAKE_CURRENT_SOURCE_DIR}/fuzz/targets.cpp")
 target_include_directories(celmill_tests PRIVATE "${PROJECT_SOURCE_DIR}")
-target_link_libraries(celmill_tests PRIVATE celmill_core celmill GTest::gmock GTest::gtest_main)
+target_link_libraries(celmill_tests PRIVATE celmill_core celmill celmill_gif GTest::gmock GTest::gtest_main)
 target_compile_definitions(celmill_tests PRIVATE "CELMILL_ROOT=\"${PROJECT_SOURCE_DIR}\"")
 # Optimising the tests themselves would take far longer than it saves.
 target_compile_options(celmill_tests PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)

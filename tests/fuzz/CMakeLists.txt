@@ -1,5 +1,5 @@
 add_executable(celmill_fuzz main.cpp targets.cpp)
 target_include_directories(celmill_fuzz PRIVATE "${PROJECT_SOURCE_DIR}")
-target_link_libraries(celmill_fuzz PRIVATE celmill_core)
+target_link_libraries(celmill_fuzz PRIVATE celmill_core celmill_gif)
 target_link_options(celmill_fuzz PRIVATE -fsanitize=fuzzer)
 celmill_set_warnings(celmill_fuzz)

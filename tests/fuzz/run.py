@@ -1,16 +1,18 @@
 """Runs the fuzz targets, starting from the samples and from what celmill makes of them: run.py [SECONDS [TARGET...]]
 
-A finding is saved in build/fuzz/findings.
+JOBS says how many run at once, by default one for each core. A finding is saved in build/fuzz/findings.
 """
 
+import io
 import os
+import random
 import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from PIL import Image
+from PIL import GifImagePlugin, Image
 
 ROOT = Path(__file__).resolve().parents[2]
 WORK = ROOT / "build/fuzz/work"
@@ -21,6 +23,27 @@ from support import aseprite, maps  # noqa: E402
 
 def read_all(*patterns):
     return [path.read_bytes() for pattern in patterns for path in sorted(ROOT.glob(pattern))]
+
+
+def gif_seeds(ball):
+    """Small animations in each way of drawing."""
+    frames = [ball.rotate(90 * turn).crop((0, 0, 12, 10)) for turn in range(4)]
+    for disposal in range(4):
+        file = io.BytesIO()
+        frames[0].save(file, "GIF", save_all=True, append_images=frames[1:], disposal=disposal, loop=disposal)
+        yield file.getvalue()
+
+
+def lzw_seeds():
+    """Pillow's codes for noise, which fills the table, and for runs; and a full table that is never cleared."""
+    for side, colours in ((9, 4), (70, 256), (200, 1)):
+        indexes = bytes(random.Random(side).choices(range(colours), k=side * side))
+        pieces = GifImagePlugin.getdata(Image.frombytes("L", (side, side), indexes))
+        blocks, codes = b"".join(pieces)[11:], b""  # after the frame's header and its code size
+        while blocks[0]:
+            blocks, codes = blocks[1 + blocks[0] :], codes + blocks[1 : 1 + blocks[0]]
+        yield bytes([side - 1, side - 1, 8, side % 2]) + codes
+    yield from (bytes([63, 64, code_size, 0]) + bytes(6000) for code_size in (2, 8))
 
 
 def make_seeds():
@@ -80,38 +103,56 @@ def make_seeds():
     )
     [project] = read_all("samples/celmill.json")
     rows = [bytes([7, 3, colour]) + bytes(range(5)) * 40 for colour in (0, 2, 3, 4, 6)]
+    paeth_rows = [bytes([20, 3, colour]) + bytes([4, 9, 204, 4]) * 400 for colour in (0, 6)]
+    godot, unity = read_all("tests/fuzz/godot_project.txt", "tests/fuzz/unity_project.txt")
+    # The names of its pages must be that of the target's one picture.
+    gdx = [
+        re.sub(rb"(?m)^\S+\.png$", b"page.png", path.read_bytes()) + b"\f" + path.with_suffix(".json").read_bytes()
+        for path in sorted(made.glob("libgdx/*.atlas"))
+    ]
+    thing = '<template><tileset firstgid="1" source="tiles.tsx"/><object gid="2" width="8" height="8"/></template>'
+    tiled = [maps.showcase(encoding) for encoding in maps.ENCODINGS]
+    tiled.append(tiled[0].replace("</objectgroup>", '<object template="thing.tx" y="9"/></objectgroup>') + thing)
     return {
         "png": read_all("samples/art/*.png", f"{out}/apng/*"),
-        "png-rows": rows,
-        "gif": read_all(f"{out}/gif/*"),
+        "png-rows": rows + paeth_rows,
+        "gif": [*read_all(f"{out}/gif/*"), *gif_seeds(ball)],
+        "gif-codes": list(lzw_seeds()),
         "webp": read_all(f"{out}/*.webp"),
         "stills": read_all(f"{out}/still*"),
         "aseprite": [aseprite.showcase(depth) for depth in (8, 16, 32)],
         "json": [*read_all(f"{out}/**/ball*.json", f"{out}/**/hero.json"), easel, animate],
         "xml": [*read_all(f"{out}/tiled/*.tsx"), sparrow, plist, b"run 0 0 8 8 4\nidle_1 = 0 8 8 8\n"],
-        "libgdx": [*read_all(f"{out}/libgdx/*.atlas"), spine],
+        "libgdx": [*gdx, spine],
         "bmfont": [
             bmfont,
             b"<font>" + re.sub(rb"(.+)", rb"<\1/>", re.sub(rb"=(-?\d+)", rb'="\1"', bmfont)) + b"</font>",
         ],
         "bdf": [bdf],
-        "map": [text.encode() for text in (*map(maps.showcase, maps.ENCODINGS), maps.json_showcase())],
-        "sidecar": [*read_all(f"{out}/meta/*.txt"), flipper, b"run (32x32)_strip8_1@2x"],
+        "map": [text.encode() for text in (*tiled, maps.json_showcase())],
+        "sidecar": [*read_all(f"{out}/meta/*.txt"), b"16 8 32 7.5", flipper, b"run (32x32)_strip8_1@2x"],
         "project": [*read_all("samples/celmill.json", "tests/compat/*/celmill.json")],
         "json-edit": [
             project + b'\0{"art": ["b"], "sprites": {"coin": {"fps": 3, "mode": "once"}, "new": {}}}',
             b'{ // a\r\n\t"a": {"b": 1, /* c */ "d": [2]}, # e\r\n\t"f": {},\r\n}\0{"a": {"d": 3}, "g": {}}',
         ],
         "editor": read_all("tests/fuzz/editor_requests.txt"),
-        "godot": read_all("tests/fuzz/godot_scene.tscn"),
-        "unity": [b"\f".join(read_all("tests/fuzz/unity_texture.meta", "tests/fuzz/unity_clip.anim"))],
+        "godot": [godot],
+        "godot-project": [godot],
+        "unity": [unity],
+        "unity-project": [unity],
         "scene": read_all("samples/scene.txt"),
         "manifest": read_all(f"{out}/.celmill-manifest"),
         "baseline": read_all(f"{out}/baseline"),
         "decompressor": rows,
         "colour-decompressor": rows,
         "template": [*read_all("templates/*"), b"{{=<% %>=}}<%#sprites%><%&name%><%^last%>,<%/last%><%/sprites%>"],
-        "palette": [b"ff0000\n#00ff00\n; blue\n", b"GIMP Palette\nName: a\nChannels: RGBA\n#\n1 2 3 255 Dark\n"],
+        "palette": [
+            b"ff0000\n#00ff00\n; blue\n",
+            b"GIMP Palette\nName: a\nChannels: RGBA\n#\n1 2 3 255 Dark\n",
+            b"JASC-PAL\r\n0100\r\n2\r\n1 2 3\r\n4 5 6 255\r\n",
+            *read_all("samples/art/ball.png"),
+        ],
     }
 
 
@@ -121,24 +162,22 @@ def fuzz(target, seeds, seconds):
     findings.mkdir(exist_ok=True)
     for index, seed in enumerate(seeds):
         (corpus / f"seed{index}").write_bytes(seed)
-    limits = [f"-max_total_time={seconds}", "-timeout=10", "-rss_limit_mb=1024", "-max_len=8192"]
+    longest = max(8192, *map(len, seeds))  # a longer seed would be cut short, and refused
+    limits = [f"-max_total_time={seconds}", "-timeout=10", "-rss_limit_mb=1024", f"-max_len={longest}"]
     command = [ROOT / "build/fuzz/bin/celmill_fuzz", corpus, *limits, f"-artifact_prefix={findings}/{target}."]
-    result = subprocess.run(
-        command, env={**os.environ, "CELMILL_FUZZ_TARGET": target}, capture_output=True, check=False
-    )
-    log = result.stderr.decode(errors="replace")
-    (WORK / f"{target}.log").write_text(log)
-    done = re.search(r"Done \d+ runs in \d+ second", log)
-    print(
-        f"{target}: {done[0]}s" if done and result.returncode == 0 else f"{target}: FOUND; see {WORK / target}.log",
-        flush=True,
-    )
-    return result.returncode == 0
+    log = WORK / f"{target}.log"
+    with log.open("wb") as file:
+        fuzzer = subprocess.Popen(command, env={**os.environ, "CELMILL_FUZZ_TARGET": target}, stderr=file)
+        _, status, usage = os.wait4(fuzzer.pid, 0)
+    done = re.search(r"Done (\d+ runs)", log.read_text(errors="replace"))
+    outcome = done[1] if done and status == 0 else f"FOUND; see {log}"
+    print(f"{target}: {outcome} ({usage.ru_utime + usage.ru_stime:.0f} CPU seconds)", flush=True)
+    return status == 0
 
 
 if __name__ == "__main__":
     all_seeds = make_seeds()
     seconds = int(sys.argv[1]) if len(sys.argv) > 1 else 300
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
+    with ThreadPoolExecutor(int(os.environ.get("JOBS", os.cpu_count()))) as pool:
         passed = list(pool.map(lambda target: fuzz(target, all_seeds[target], seconds), sys.argv[2:] or all_seeds))
     sys.exit(0 if all(passed) else 1)

@@ -1,12 +1,17 @@
 #include "tests/fuzz/targets.h"
 
 #include <algorithm>
+#include <functional>
+#include <memory>
 #include <numeric>
 #include <span>
 #include <stdexcept>
 
 #include <fmt/format.h>
+#include <gif_lib.h>
 
+#include "celmill/base/archive.h"
+#include "celmill/base/embedded.h"
 #include "celmill/base/json.h"
 #include "celmill/base/manifest.h"
 #include "celmill/commands/json_edit.h"
@@ -26,6 +31,7 @@
 #include "celmill/import/importers.h"
 #include "celmill/import/palette_file.h"
 #include "celmill/import/sidecar.h"
+#include "celmill/pipeline/build_state.h"
 #include "celmill/plan/naming.h"
 #include "celmill/qa/baseline.h"
 #include "celmill/qa/scene.h"
@@ -55,8 +61,13 @@ void use(const Sprite& sprite) {
     if (sprite.frames.count() < 64) timeline_text(sprite, {}, std::array{0U, 1234U});
 }
 
+/// The last frame is made from all before it, and is asked for again once others are kept.
 void use(const Clip& clip) {
-    for (int i = clip.count - 1; i >= 0; --i) require(clip.decode(i).size() == clip.size, "the size that was stated");
+    const Image last = clip.decode(clip.count - 1);
+    require(last.size() == clip.size, "the size that was stated");
+    if (clip.count == 1) return;
+    for (int i = clip.count - 2; i >= 0; --i) require(clip.decode(i).size() == clip.size, "the size that was stated");
+    require(same_pixels(last, clip.decode(clip.count - 1)), "the same frame in any order");
 }
 
 /// Mutation breaks checksums, so they are put right and the parser is reached.
@@ -82,13 +93,71 @@ void png_rows(ByteView input) {
     if (header.colour == png::Colour::indexed) header.palette = palette;
     const std::size_t length = header.row_bytes(header.size.w) + 1;
     header.size.h = static_cast<int>(in.rest().size() / length);
-    const Bytes file = png::still_file(header, deflate({unsigned_data(in.rest()), length * header.size.h}, 1));
+    Bytes rows(in.rest().substr(0, length * header.size.h));
+    for (std::size_t at = 0; at < rows.size(); at += length) unsigned_data(rows)[at] %= 5;  // a filter that exists
+    const Bytes file = png::still_file(header, deflate({unsigned_data(rows), rows.size()}, 1));
     const Clip ours = open_png(file, max_pixels);
     require(same_pixels(ours.decode(0), stb::decode(file)), "the pixels of stb_image");
 }
 
 void gif_file(ByteView input) {
     use(open_gif(Bytes(input), max_pixels));
+}
+
+/// The indexes of a GIF's first frame. Empty if giflib refuses it.
+Bytes giflib_indexes(ByteView file) {
+    const auto read = [](GifFileType* gif, GifByteType* out, int wanted) {
+        ByteView& rest = *static_cast<ByteView*>(gif->UserData);
+        const std::size_t count = rest.copy(reinterpret_cast<char*>(out), wanted);
+        rest.remove_prefix(count);
+        return static_cast<int>(count);
+    };
+    const auto close = [](GifFileType* gif) { DGifCloseFile(gif, nullptr); };
+    const std::unique_ptr<GifFileType, decltype(close)> gif(DGifOpen(&file, read, nullptr), close);
+    if (DGifSlurp(gif.get()) == GIF_ERROR) return {};
+    return {reinterpret_cast<const char*>(gif->SavedImages->RasterBits),
+            static_cast<std::size_t>(gif->SWidth) * gif->SHeight};
+}
+
+/// The input is a frame's shape and some bytes. As pixels, they must come back from our writer and reader. As LZW
+/// codes, they must be refused or give what giflib gives.
+void gif_codes(ByteView input) {
+    ByteReader in(input, Endian::little);
+    const Size size{1 + in.u8(), 1 + in.u8()};
+    const int code_size = in.u8() % 9;
+    const bool is_interlaced = in.u8() % 2 == 1;
+    const ByteView data = in.rest();
+    std::vector<Rgba> reds(256);
+    for (int i = 0; i < count_of(reds); ++i) reds[i] = rgba(i, 0, 0);
+    const auto our_indexes = [](const Bytes& file) {
+        Image image = open_gif(file, max_pixels).decode(0);
+        Bytes indexes;
+        for (const Rgba pixel : image.pixels()) indexes += static_cast<char>(pixel.r);
+        return indexes;
+    };
+
+    const std::size_t colours = std::size_t{1} << code_size;
+    Bytes pixels(data.substr(0, limits::image_side));
+    for (char& index : pixels) index = static_cast<char>(index & (colours - 1));
+    const Rect row{0, 0, count_of(pixels), 1};
+    const Bytes written = gif::start_file(row.size(), 1) +
+                          gif::frame({row}, {unsigned_data(pixels), pixels.size()}, {reds.data(), colours}, {});
+    Bytes read;
+    succeeds([&] { read = our_indexes(written); });
+    require(read == pixels, "a round trip");
+
+    Bytes file = gif::start_file(size, 1) + ',';
+    for (const int value : {0, 0, size.w, size.h}) append_integer(file, value, 2, Endian::little);
+    file += is_interlaced ? '\xC7' : '\x87';  // 256 colours follow
+    for (const Rgba red : reds) append_integer(file, red.r, 3, Endian::little);
+    file += static_cast<char>(code_size);
+    for (std::size_t at = 0; at < data.size(); at += UINT8_MAX) {
+        const ByteView block = data.substr(at, UINT8_MAX);
+        file.append(1, static_cast<char>(block.size())).append(block);
+    }
+    file += {'\0', gif::trailer};
+    const Bytes ours = our_indexes(file);
+    require(ours == giflib_indexes(file), "the pixels of giflib");
 }
 
 void webp_file(ByteView input) {
@@ -103,16 +172,24 @@ void aseprite_file(ByteView input) {
     use(open_aseprite(Bytes(input), {.max_pixels = max_pixels}).clip);
 }
 
-/// Loads a folder of one picture and `input`.
-void load_with(const Path& path, ByteView input) {
+using Paths = std::span<const std::string_view>;
+
+/// The input's parts, between form feeds, go to `paths` in turn. If they are too few, the last goes to the rest too.
+void for_each_file(Paths paths, ByteView input, const std::function<void(std::string_view path, ByteView)>& take) {
+    const std::vector<std::string_view> parts = split(input, '\f');
+    for (std::size_t i = 0; i < paths.size(); ++i) take(paths[i], parts[std::min(i, parts.size() - 1)]);
+}
+
+/// Loads a folder of one picture and the input's files.
+void load_with(std::initializer_list<std::string_view> paths, ByteView input) {
     static const Bytes page = encode_png(Image({64, 64}, rgb(0x336699)));
     test::ArtInMemory art;
     art.put("art/page.png", page);
-    art.put(path, input);
+    for_each_file(paths, input, [&](std::string_view path, ByteView part) { art.put(path, part); });
     for (const auto& [name, sprite] : art.load({{"max-pixels", std::to_string(max_pixels)}})) use(sprite);
 }
 
-/// The same text is the map and its tileset's file, so it may hold both a <map> and a <tileset>.
+/// One text may hold a <map>, a <tileset> and a <template>, and be all three files.
 void map_file(ByteView input) {
     static const Bytes tiles = [] {
         Image sheet = test::sheet_of_figures({4, 4}, {{8, 8}});
@@ -121,8 +198,8 @@ void map_file(ByteView input) {
     }();
     test::ArtInMemory art;
     art.put("tiles.png", tiles);
-    art.put("tiles.tsx", input);
-    art.put("level.tmx", input);
+    for_each_file(std::to_array<std::string_view>({"level.tmx", "tiles.tsx", "thing.tx"}), input,
+                  [&](std::string_view path, ByteView part) { art.put(path, part); });
     Request request{.art = {"level.tmx"}, .files = &art};
     request.flags.push_back({find_setting("max-pixels"), {std::to_string(max_pixels)}});
     const Project project(std::move(request));
@@ -139,23 +216,29 @@ void map_file(ByteView input) {
 }
 
 void described_art(ByteView input) {
-    load_with("art/page.json", input);
+    load_with({"art/page.json"}, input);
+}
+
+/// An atlas, and the file that times its animations.
+void libgdx_files(ByteView input) {
+    if (input.find('\f') == ByteView::npos) return load_with({"art/page.atlas"}, input);
+    load_with({"art/page.atlas", "art/page.json"}, input);
 }
 
 /// It holds its own pixels, so it must not share its name with the picture.
 void bdf_file(ByteView input) {
-    load_with("art/font.bdf", input);
+    load_with({"art/font.bdf"}, input);
 }
 
 void sidecar_file(ByteView input) {
     const std::string text = decode_text(input);
     parse_stem(normal_name(input.substr(0, 255)));
     if (is_flipper_meta(text)) parse_flipper_meta(text);
-    if (const std::optional<Sidecar> sidecar = parse_sidecar(text)) sidecar->cell_in({40, 14});
+    if (parse_sidecar(text)) load_with({"art/page.txt"}, input);
 }
 
 void project_file(ByteView input) {
-    load_with("celmill.json", input);
+    load_with({"celmill.json"}, input);
 }
 
 void scene_script(ByteView input) {
@@ -164,15 +247,23 @@ void scene_script(ByteView input) {
         Sprite{"coin", frames, {{.entries = {{0}, {1}}}}},
         Sprite{"hero", frames, {{"walk", {{0}, {1, 3}}}, {"jump", {{2}, {3}}, Rate(15, 2), Mode::once}}}};
     Diagnostics diagnostics;
-    scene_text(run_scene(parse_scene("scene.txt", decode_text(input), diagnostics), sprites, diagnostics),
-               [](ByteView) {});
+    const std::vector<Tick> ticks =
+        run_scene(parse_scene("scene.txt", decode_text(input), diagnostics), sprites, diagnostics);
+    for (const auto write : {scene_text, scene_json}) write(ticks, [](ByteView) {});
 }
 
+/// The checksum is put right, and each cache is marked as this build's.
 void manifest_file(ByteView input) {
     Bytes file(input.substr(0, input.size() - std::min<std::size_t>(8, input.size())));
     append_integer(file, digest(file), 8, Endian::little);
-    if (const std::optional<Manifest> manifest = parse_manifest(file))
-        require(parse_manifest(serialise(*manifest)).has_value(), "a round trip");
+    static const Bytes writer = to_archive(digest(embedded::source_digest));
+    std::optional<Manifest> manifest = parse_manifest(file);
+    if (!manifest) return;
+    require(parse_manifest(serialise(*manifest)).has_value(), "a round trip");
+    for (BuildSection& section : *manifest) {
+        const Bytes cache = serialise(parse_cache(section.cache.replace(0, writer.size(), writer)));
+        require(serialise(parse_cache(cache)) == cache, "a round trip of the cache");
+    }
 }
 
 void baseline_file(ByteView input) {
@@ -325,28 +416,49 @@ void use(const engine::EngineData& data) {
     for (const engine::Area& area : data.areas) require(!area.rect || !area.rect->empty(), "a sprite with pixels");
     for (const engine::EngineClip& clip : data.clips) {
         for (const engine::ClipFrame& frame : clip.frames)
-            require(frame.delay.num > 0 && frame.delay.den > 0, "a frame that takes time");
+            require((frame.delay.num > 0 || !frame.area) && frame.delay.den > 0, "a picture that takes time");
         for (const Event& event : clip.events) require(event.entry < count_of(clip.frames), "an entry that exists");
     }
 }
 
-/// A .meta file, a form feed, and a clip.
-void unity_files(ByteView input) {
-    const std::string text = decode_text(input);
-    const std::vector<std::string_view> parts = split(text, '\f');
-    const engine::Reader& reader = engine::unity_reader;
-    const std::array<engine::FileSummary, 2> files{{{"a.anim", reader.summarise("a.anim", parts.back())},
-                                                    {"a.png.meta", reader.summarise("a.png.meta", parts.front())}}};
-    use(reader.link(files));
+/// The files of a project whose pictures are Assets/a.png and Assets/b.png.
+struct EngineFiles {
+    const engine::Reader* reader;
+    std::string_view marker;                ///< makes a folder the project's root
+    std::array<std::string_view, 4> paths;  ///< sorted
+};
+
+constexpr EngineFiles godot_files{
+    &engine::godot_reader, "project.godot", {"Assets/a.png.import", "a.tscn", "b.tscn", "c.tres"}};
+constexpr EngineFiles unity_files{&engine::unity_reader,
+                                  "ProjectSettings/ProjectVersion.txt",
+                                  {"Assets/a.anim", "Assets/a.png.meta", "Assets/b.anim", "Assets/b.png.meta"}};
+
+/// Reads the files and follows their references.
+template <const EngineFiles& files>
+void engine_data(ByteView input) {
+    std::vector<engine::FileSummary> summaries;
+    for_each_file(files.paths, input, [&](std::string_view path, ByteView part) {
+        summaries.push_back({std::string(path), files.reader->summarise(path, decode_text(part))});
+    });
+    use(files.reader->link(summaries));
 }
 
-/// The text is two scenes, so that it can instance itself.
-void godot_scene(ByteView input) {
-    const std::string text = decode_text(input);
-    const engine::Reader& reader = engine::godot_reader;
-    const std::array<engine::FileSummary, 2> files{
-        {{"a.tscn", reader.summarise("a.tscn", text)}, {"b.tscn", reader.summarise("b.tscn", text)}}};
-    use(reader.link(files));
+/// Also cuts and animates the pictures, which is slower. Refuses a project that gives no animation.
+template <const EngineFiles& files>
+void engine_project(ByteView input) {
+    engine_data<files>(input);
+    static const Bytes sheet = encode_png(test::sheet_of_figures({4, 1}));
+    test::ArtInMemory art;
+    art.put(Path("art") / files.marker, "");
+    for (const char* picture : {"art/Assets/a.png", "art/Assets/b.png"}) art.put(picture, sheet);
+    for_each_file(files.paths, input, [&](std::string_view path, ByteView part) { art.put(Path("art") / path, part); });
+    bool is_animated = false;
+    for (const auto& [name, sprite] : art.load({{"max-pixels", std::to_string(max_pixels)}})) {
+        use(sprite);
+        is_animated |= !sprite.origin.animations_at.empty();
+    }
+    if (!is_animated) fail(Rule::missing_frame, "no clip is played");
 }
 
 struct Target {
@@ -356,14 +468,33 @@ struct Target {
 
 // The targets of described art share a function, and differ in the files that they start from.
 constexpr auto table = std::to_array<Target>({
-    {"png", png_file},           {"png-rows", png_rows},         {"gif", gif_file},
-    {"stills", still_file},      {"aseprite", aseprite_file},    {"json", described_art},
-    {"xml", described_art},      {"libgdx", described_art},      {"map", map_file},
-    {"sidecar", sidecar_file},   {"project", project_file},      {"json-edit", json_edit},
-    {"editor", editor_requests}, {"scene", scene_script},        {"manifest", manifest_file},
-    {"baseline", baseline_file}, {"decompressor", decompressor}, {"colour-decompressor", colour_decompressor},
-    {"palette", palette_file},   {"template", template_file},    {"webp", webp_file},
-    {"bmfont", described_art},   {"unity", unity_files},         {"godot", godot_scene},
+    {"png", png_file},
+    {"png-rows", png_rows},
+    {"gif", gif_file},
+    {"gif-codes", gif_codes},
+    {"stills", still_file},
+    {"aseprite", aseprite_file},
+    {"json", described_art},
+    {"xml", described_art},
+    {"libgdx", libgdx_files},
+    {"map", map_file},
+    {"sidecar", sidecar_file},
+    {"project", project_file},
+    {"json-edit", json_edit},
+    {"editor", editor_requests},
+    {"scene", scene_script},
+    {"manifest", manifest_file},
+    {"baseline", baseline_file},
+    {"decompressor", decompressor},
+    {"colour-decompressor", colour_decompressor},
+    {"palette", palette_file},
+    {"template", template_file},
+    {"webp", webp_file},
+    {"bmfont", described_art},
+    {"unity", engine_data<unity_files>},
+    {"unity-project", engine_project<unity_files>},
+    {"godot", engine_data<godot_files>},
+    {"godot-project", engine_project<godot_files>},
     {"bdf", bdf_file},
 });
 

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "celmill/base/file_system.h"
+#include "celmill/base/text.h"
 #include "tests/fuzz/targets.h"
 
 namespace celmill::test {
@@ -14,6 +15,23 @@ TEST(FuzzTargets, TakeASoundFileAndRefuseItsFirstHalf) {
         EXPECT_TRUE(fuzz::run(target, sound)) << target;
         EXPECT_FALSE(fuzz::run(target, ByteView(sound).substr(0, sound.size() / 2))) << target;
     }
+}
+
+TEST(FuzzTargets, PlayTheClipsOfTheirEngineProjects) {
+    for (const std::string engine : {"godot", "unity"}) {
+        const std::string sound = disk().read(Path(CELMILL_ROOT) / "tests/fuzz" / (engine + "_project.txt"));
+        EXPECT_TRUE(fuzz::run(engine + "-project", sound)) << engine;
+        const std::string unlinked = replace_all(replace_all(sound, "ext_resource", "other"), "fileID: ", "fileID: 1");
+        EXPECT_TRUE(fuzz::run(engine, unlinked)) << engine;
+        EXPECT_FALSE(fuzz::run(engine + "-project", unlinked)) << engine;
+    }
+}
+
+// Zeros are the code of index 0 over and over, so the table fills and is never cleared.
+TEST(FuzzTargets, TakeLzwCodesThatFillTheFrame) {
+    const Bytes shape{63, 64, 8, 0};
+    EXPECT_TRUE(fuzz::run("gif-codes", shape + Bytes(6000, '\0')));
+    EXPECT_FALSE(fuzz::run("gif-codes", shape + Bytes(3000, '\0')));
 }
 
 TEST(FuzzTargets, TakeASoundTemplateAndRefuseAnOpenSection) {
