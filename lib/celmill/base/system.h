@@ -38,6 +38,7 @@ void prepare_process();
 void prepare_thread();
 
 /// Asks for large pages behind a large allocation, which spares most of its page faults.
+/// After `prepare_process`, a very large one also gives freed memory back to the system.
 void advise_large(void* memory, std::size_t bytes);
 
 }  // namespace celmill

@@ -16,7 +16,16 @@
 namespace celmill {
 namespace {
 
-std::atomic<int> threads_to_prepare = 0;  // NOLINT(*-avoid-non-const-global-variables)
+std::atomic<int> threads_to_prepare = 0;       // NOLINT(*-avoid-non-const-global-variables)
+std::atomic<bool> keeps_freed_memory = false;  // NOLINT(*-avoid-non-const-global-variables)
+
+void use_large_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+    constexpr std::size_t large_page = std::size_t{2} << 20;
+    if (std::align(large_page, large_page, memory, bytes) != nullptr)
+        ::madvise(memory, bytes / large_page * large_page, MADV_HUGEPAGE);
+#endif
+}
 
 }  // namespace
 
@@ -42,6 +51,7 @@ void prepare_process() {
     ::mallopt(M_MMAP_THRESHOLD, 32 << 20);
     ::mallopt(M_TRIM_THRESHOLD, 256 << 20);
     ::mallopt(M_TOP_PAD, 1 << 20);
+    keeps_freed_memory = true;
     // Each takes up to a large page more than it needs, so on many cores only a few threads get them.
     threads_to_prepare = 4;
     prepare_thread();
@@ -53,16 +63,15 @@ void prepare_thread() {
     // Freed at once, the block stays as the top of this thread's heap.
     constexpr std::size_t bytes = std::size_t{24} << 20;
     const auto block = std::make_unique_for_overwrite<char[]>(bytes);  // NOLINT(*-avoid-c-arrays)
-    advise_large(block.get(), bytes);
+    use_large_pages(block.get(), bytes);
 }
 
-void advise_large([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t bytes) {
-#ifdef MADV_HUGEPAGE
-    constexpr std::size_t large_page = std::size_t{2} << 20;
-    if (std::align(large_page, large_page, memory, bytes) != nullptr) {
-        ::madvise(memory, bytes / large_page * large_page, MADV_HUGEPAGE);
-    }
+void advise_large(void* memory, std::size_t bytes) {
+#ifdef __GLIBC__
+    // Such a block seldom fits in what has been freed, which would otherwise add to the peak.
+    if (keeps_freed_memory && bytes >= std::size_t{12} << 20) ::malloc_trim(0);
 #endif
+    use_large_pages(memory, bytes);
 }
 
 }  // namespace celmill

@@ -62,7 +62,10 @@ constexpr std::int64_t most_plain_batch_bytes = 32 << 20;
 
 void shrink_to_wait(Sprite& sprite, std::atomic<std::int64_t>& plain_bytes, Workers& workers) {
     if (!holds_pixels(sprite)) return;
-    if (plain_bytes.fetch_add(sprite.frames.decoded_bytes()) > most_plain_batch_bytes)
+    // A few small frames may keep a large sheet.
+    const std::shared_ptr<const Image> sheet = sprite.frames.at(0).owner;
+    const std::int64_t sheet_bytes = sheet ? sheet->size().area() * std::int64_t{sizeof(Rgba)} : 0;
+    if (plain_bytes.fetch_add(std::max(sprite.frames.decoded_bytes(), sheet_bytes)) > most_plain_batch_bytes)
         change_frames(sprite,
                       [&](const Frames& frames) { return run_length_coded(frames, workers, 4 * most_held_bytes); });
 }

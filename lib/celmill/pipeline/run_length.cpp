@@ -61,7 +61,10 @@ private:
 }  // namespace
 
 bool holds_pixels(const Sprite& sprite) {
-    return sprite.frames.decoded_bytes() <= most_held_bytes || sprite.frames.count() == 1 || sprite.origin.columns > 0;
+    const Origin& origin = sprite.origin;
+    const bool is_cut =
+        origin.columns > 0 || origin.cell_from == CellFrom::engine || origin.cell_from == CellFrom::atlas;
+    return is_cut || sprite.frames.decoded_bytes() <= most_held_bytes || sprite.frames.count() == 1;
 }
 
 Frames run_length_coded(const Frames& source, Workers& workers, std::int64_t most_bytes) {
