@@ -19,6 +19,7 @@ from support.art import (
     from_rows,
     save,
     save_series,
+    speckled,
 )
 from support.device import AWKWARD_NAMES, WARNINGS
 from support.tool import SAMPLES, celmill, inspect, read_json, run, tree, write
@@ -262,3 +263,15 @@ def test_micropython_modules_hide_no_standard_module():
         assert path.startswith(("celmill", "sprites/"))
         compile(source + f"\nfrom sprites import {Path(path).stem}".encode(), path, "exec")
     assert "no format" in celmill("build art --to micropython --layout lvgl", status=1).stderr
+
+
+def test_a_row_of_a_tall_figure_is_lit_by_its_surroundings_alone():
+    rng = random.Random(1)
+    shades = [(0, 0, 0, 0), (90, 20, 20, 255), *[(red, 40, 40, 255) for red in (200, 205, 210, 215)] * 2]
+    tall = speckled(rng, (64, 900), shades)
+    save("art/tall.png", tall)
+    save("art/lower.png", tall.crop((0, 100, 64, 900)))
+    celmill("build art --cell whole --to pixels")
+    lit = {name: next(iter(frames.values()))["pixel_string"] for name, frames in read_json("out/pixels.json").items()}
+    assert len(set(lit["lower"])) > 1
+    assert lit["tall"][-780 * 64 :] == lit["lower"][-780 * 64 :]

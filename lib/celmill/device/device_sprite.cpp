@@ -164,23 +164,26 @@ bool has_faint_part(ImageView frame) {
     constexpr int least_alpha = 32;
     constexpr int least_pixels = 4;
     constexpr int least_percent = 4;  // of the opaque pixels
+    if (is_all_opaque(frame)) return false;
+    const auto is_opaque = [](Rgba pixel) { return pixel.opaque(); };
     const auto is_faint = [](Rgba pixel) { return pixel.a >= least_alpha && !pixel.opaque(); };
     std::int64_t faint = 0;
-    std::int64_t opaque = 0;
     for (int y = 0; y < frame.h(); ++y) {
-        opaque += std::ranges::count_if(frame.row(y), &Rgba::opaque);
-        if (std::ranges::count_if(frame.row(y), is_faint) == 0) continue;
+        if (std::ranges::none_of(frame.row(y), is_faint)) continue;
         for (int x = 0; x < frame.w(); ++x) {
             if (!is_faint(frame.at(x, y))) continue;
             const int left = std::max(x - 1, 0);
             bool is_edge = false;
             for (int row = std::max(y - 1, 0); row < std::min(y + 2, frame.h()); ++row)
                 is_edge |=
-                    std::ranges::any_of(frame.row(row).first(std::min(x + 2, frame.w())).subspan(left), &Rgba::opaque);
+                    std::ranges::any_of(frame.row(row).first(std::min(x + 2, frame.w())).subspan(left), is_opaque);
             faint += is_edge ? 0 : 1;
         }
     }
-    return faint >= least_pixels && faint * 100 >= opaque * least_percent;
+    if (faint < least_pixels) return false;
+    std::int64_t opaque = 0;
+    for (int y = 0; y < frame.h(); ++y) opaque += std::ranges::count_if(frame.row(y), is_opaque);
+    return faint * 100 >= opaque * least_percent;
 }
 
 void compress_indexed(DeviceSprite& device, Size size) {

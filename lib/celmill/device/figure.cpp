@@ -109,15 +109,22 @@ bool is_near_a_lit_pixel(const Bitmap& bitmap, int x, int y) {
 }  // namespace
 
 void light_by_contrast(ImageView frame, Bitmap& bitmap) {
+    constexpr int spreads = 5;
+    constexpr int majorities = 3;
+    // A tall figure is taken in bands, to bound the memory. Each has all the rows around it that can sway its votes.
+    constexpr int band_rows = 384;
+    constexpr int reach = 1 + spreads + majorities;
     const Rect bounds = content_bounds(frame, 128);
-    if (bounds.empty()) return;
-    const ImageView figure = frame.part(bounds);
-    Votes votes(figure);
-    for (int pass = 0; pass < 5; ++pass) votes.spread();
-    for (int pass = 0; pass < 3; ++pass) votes.follow_majority();
-    for (int y = 0; y < bounds.h; ++y) {
-        std::uint8_t* const row = bitmap.row(bounds.y + y) + bounds.x;
-        for (int x = 0; x < bounds.w; ++x) row[x] = figure.at(x, y).opaque() && votes.is_lit(x, y) ? 1 : 0;
+    for (int top = bounds.y; top < bounds.bottom(); top += band_rows) {
+        const Rect area = intersection(bounds, {bounds.x, top - reach, bounds.w, band_rows + 2 * reach});
+        const ImageView figure = frame.part(area);
+        Votes votes(figure);
+        for (int pass = 0; pass < spreads; ++pass) votes.spread();
+        for (int pass = 0; pass < majorities; ++pass) votes.follow_majority();
+        for (int y = top - area.y; y < std::min(area.h, top - area.y + band_rows); ++y) {
+            std::uint8_t* const row = bitmap.row(area.y + y) + area.x;
+            for (int x = 0; x < area.w; ++x) row[x] = figure.at(x, y).opaque() && votes.is_lit(x, y) ? 1 : 0;
+        }
     }
 }
 

@@ -8,6 +8,7 @@
 #include <mutex>
 #include <numeric>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "celmill/device/bitmap.h"
@@ -205,6 +206,17 @@ Counts sum_over_sample(const Frames& frames, Workers& workers, const std::functi
     return sum;
 }
 
+/// Calls `visit(colour, length)` for each run of one colour in a row. Most art has few.
+void for_each_colour_run(ImageView frame, const auto& visit) {
+    for (int y = 0; y < frame.h(); ++y) {
+        const std::span<const Rgba> row = frame.row(y);
+        for (int start = 0, end = 0; start < frame.w(); start = end) {
+            while (++end < frame.w() && row[end] == row[start]) continue;
+            visit(row[start], end - start);
+        }
+    }
+}
+
 /// The threshold that keeps most of a figure's lines, its outer edge among them, and draws fewest where it has none.
 std::optional<int> clearest_split(const Frames& frames, Ink ink, Workers& workers) {
     constexpr int least_visible = 64;
@@ -240,9 +252,7 @@ std::optional<int> clearest_split(const Frames& frames, Ink ink, Workers& worker
 
 Histogram brightness_of(const Frames& frames, Workers& workers) {
     return sum_over_sample<Histogram>(frames, workers, [](ImageView frame, Histogram& histogram) {
-        for (int y = 0; y < frame.h(); ++y) {
-            for (const Rgba pixel : frame.row(y)) histogram[pixel.luma()] += pixel.opaque() ? 1 : 0;
-        }
+        for_each_colour_run(frame, [&](Rgba pixel, int run) { histogram[pixel.luma()] += pixel.opaque() ? run : 0; });
     });
 }
 
@@ -303,9 +313,7 @@ bool is_colour_figure(const Sprite& sprite, Workers& workers) {
             const auto [low, high] = std::minmax({pixel.r, pixel.g, pixel.b});
             return high - low >= 32 ? coloured : high < 56 ? black : low >= 160 ? white : grey;
         };
-        for (int y = 0; y < frame.h(); ++y) {
-            for (const Rgba pixel : frame.row(y)) ++own[pixel.opaque() ? class_of(pixel) : clear];
-        }
+        for_each_colour_run(frame, [&](Rgba pixel, int run) { own[pixel.opaque() ? class_of(pixel) : clear] += run; });
     });
     const std::int64_t opaque = counts[coloured] + counts[black] + counts[grey] + counts[white];
     // Smoothing leaves some grey between black and white, and a picture may have clear corners.

@@ -203,10 +203,13 @@ Json page_frames_json(const Frames& frames, PageResources& resources, Workers& w
     workers.for_each(count_of(blocks), [&](int index) {
         const int first = index * per_block;
         const int count = std::min(per_block, frames.count() - first);
-        Image block({columns * cell.w, divide_up(count, columns) * cell.h});
-        for (int i = 0; i < count; ++i)
-            block.paste(frames.at(first + i).pixels, {i % columns * cell.w, i / columns * cell.h});
-        blocks[index] = resources.add_picture(block);
+        const auto block_of_several = [&] {
+            Image block({columns * cell.w, divide_up(count, columns) * cell.h});
+            for (int i = 0; i < count; ++i)
+                block.paste(frames.at(first + i).pixels, {i % columns * cell.w, i / columns * cell.h});
+            return Frame::of(std::move(block));
+        };
+        blocks[index] = resources.add_picture((per_block == 1 ? frames.at(first) : block_of_several()).pixels);
     });
     Json json = json_of_integers(
         {{"w", cell.w}, {"h", cell.h}, {"count", frames.count()}, {"columns", columns}, {"per_block", per_block}});

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -65,25 +66,20 @@ Json findings_on_screens(const PreviewItem& item, std::span<const Screen> screen
     return findings;
 }
 
-bool is_all_black(const Frames& frames) {
-    for (int i = 0; i < frames.count(); ++i) {
-        const Frame frame = frames.at(i);
-        for (int y = 0; y < frames.size().h; ++y) {
-            if (std::ranges::any_of(frame.pixels.row(y), [](Rgba pixel) { return pixel != rgb(0x000000); }))
-                return false;
-        }
-    }
-    return true;
-}
-
 Json item_json(const PreviewItem& item, int own_hz, PageResources& resources, Workers& workers) {
     const std::vector<Screen> screens = screens_to_offer(own_hz, item.qa.refresh.stagger);
     Json json = page_sprite_json(item.sprite, screens, resources, workers);
     const DeviceView device = device_view(item.sprite, item.device, rgb(0x000000), workers);
-    json["device"] = page_frames_json(device.frames, resources, workers);
+    std::atomic<bool> is_lit = false;
+    const Frames shown(device.frames.count(), device.frames.size(), [&](int index) {
+        Frame frame = device.frames.at(index);
+        if (!is_lit && !is_all(frame.pixels, rgb(0x000000))) is_lit = true;
+        return frame;
+    });
+    json["device"] = page_frames_json(shown, resources, workers);
     json["layout"] = name_of(item.device.layout);
     json["flash"] = device.flash_bytes ? Json(*device.flash_bytes) : Json();
-    if (device.flash_bytes && is_all_black(device.frames))
+    if (device.flash_bytes && !is_lit)
         json["why_blank"] = blank_note(item.sprite, choose_ink(item.sprite, item.device), item.device.layout).message;
     json["findings"] = nullptr;
     return json;
