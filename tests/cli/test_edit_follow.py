@@ -262,3 +262,23 @@ def test_an_engines_loose_rectangles_are_not_called_a_grid() -> None:
         cut(editor, rects=sorted(cells, reverse=True))
         [walk] = editor.view("hero")["plain"]["animations"]
         assert [entry["frame"] for entry in walk["entries"]] == [0, 1, 2, 3]
+
+
+def test_each_of_several_sprites_follows_its_own_art() -> None:
+    for name in ("foe", "other"):
+        save(f"art/{name}.png", sheet(blobs(8), 4))
+    frames = {"hero": [1, 2], "foe": [0, 5], "other": [3, 4]}
+    project(**{name: {"rects": CELLS, "animations": {"walk": walk}} for name, walk in frames.items()})
+    with Editor() as editor:
+        editor.ask("set", sprites=["hero", "foe"], values={"rects": CELLS[::-1]})
+        walks = {name: editor.sections[name]["animations"]["walk"] for name in frames}
+        assert walks == {"hero": [6, 5], "foe": [7, 2], "other": [3, 4]}
+
+
+def test_broken_animations_are_found_among_many() -> None:
+    stated = {f"a{number}": [99 if number in (0, 6, 7, 20) else number % 8] for number in range(21)}
+    project(hero={"rects": CELLS, "animations": stated})
+    with Editor() as editor:
+        plain = editor.view("hero")["plain"]
+    assert plain["broken"] == ["a0", "a6", "a7", "a20"]
+    assert [each["name"] for each in plain["animations"]] == [name for name in stated if name not in plain["broken"]]

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <set>
+#include <span>
 #include <utility>
 
 #include <fmt/format.h>
+
+#include "celmill/base/limits.h"
 
 namespace celmill::editor {
 namespace {
@@ -70,6 +73,15 @@ void collect_files(const SpritePlan& plan, std::set<std::string>& used, std::set
     }
 }
 
+std::vector<NamedAnimation> those_that_load(std::span<const NamedAnimation> animations, const auto& loads) {
+    std::vector<NamedAnimation> sound(animations.begin(), animations.end());
+    if (loads(sound)) return sound;
+    if (animations.size() <= 1) return {};
+    sound = those_that_load(animations.first(animations.size() / 2), loads);
+    append(sound, those_that_load(animations.subspan(animations.size() / 2), loads));
+    return sound;
+}
+
 }  // namespace
 
 bool Item::is_doubtful() const {
@@ -89,6 +101,13 @@ void Catalogue::use(const std::string& draft) {
 
     items_ = items_of(std::move(plans), diagnostics);
     general_ = std::move(diagnostics);
+    in_use_ = {};
+    section_keys_.clear();
+    for (const auto& each : items_) in_use_.sprites.insert(each.first);
+    for (const SpriteSection& section : project.file().sections) {
+        section_keys_[section.pattern] = section.pattern;
+        if (!section.new_name.empty()) section_keys_.emplace(section.new_name, section.pattern);
+    }
     // Count any change that this planning has just read, or the page would never hear of it.
     if (draft_) look_for_changes();
     inputs_digest_ = inputs.digest_then();
@@ -112,10 +131,9 @@ int Catalogue::poll_for_changes() {
     return watch_.may_have_changed() ? look_for_changes() : changes_;
 }
 
-NamesInUse Catalogue::names_in_use() const {
-    NamesInUse in_use;
-    for (const auto& each : items_) in_use.sprites.insert(each.first);
-    return in_use;
+std::string Catalogue::own_section_key(const std::string& name) const {
+    const auto stated = section_keys_.find(name);
+    return stated != section_keys_.end() ? stated->second : pattern_for_one(name, in_use_);
 }
 
 Json Catalogue::files_json() const {
@@ -141,13 +159,16 @@ const Item& Catalogue::item(const std::string& name) const {
     return found->second;
 }
 
-Item Catalogue::item_under(const std::string& draft, const std::string& name) {
-    const Project project = file_.project_of(draft);
+Catalogue::Items Catalogue::items_under(const Project& project, std::vector<std::string> globs) {
     Inputs inputs(file_.files());
     Diagnostics diagnostics;
     std::vector<SpritePlan> plans =
-        plan_art(project, folders_, {.globs = {name}}, inputs, probe_cache_, workers_, diagnostics);
-    Items found = items_of(std::move(plans), diagnostics);
+        plan_art(project, folders_, {.globs = std::move(globs)}, inputs, probe_cache_, workers_, diagnostics);
+    return items_of(std::move(plans), diagnostics);
+}
+
+Item Catalogue::item_under(const std::string& draft, const std::string& name) {
+    Items found = items_under(file_.project_of(draft), {name});
     return found.contains(name) ? std::move(found.at(name)) : Item{name, item(name).file};
 }
 
@@ -240,9 +261,21 @@ std::optional<PlainSprite> load_plain(Catalogue& catalogue, const Item& item) {
     };
     if (load_with(plain.named)) return plain;
     if (plain.named.empty() || !load_with({})) return std::nullopt;
-    std::vector<NamedAnimation> sound;
-    for (const NamedAnimation& animation : plain.named)
-        load_with({animation}) ? sound.push_back(animation) : plain.broken.push_back(animation.name);
+    // Those that play past the last cell need no trial, and halving finds the other broken ones in a few loads.
+    const bool keeps_blank_cells = std::exchange(options.keeps_blank_cells, true);
+    const int cells = load_with({}) ? plain.sprite.frames.count() : limits::frames;
+    options.keeps_blank_cells = keeps_blank_cells;
+    std::vector<NamedAnimation> sound = plain.named;
+    std::erase_if(sound,
+                  [&](const auto& each) { return !each.frames.empty() && std::ranges::max(each.frames) >= cells; });
+    sound = those_that_load(sound, load_with);
+    for (auto next = sound.begin(); const NamedAnimation& each : plain.named) {
+        if (next != sound.end() && next->name == each.name) {
+            ++next;
+        } else {
+            plain.broken.push_back(each.name);
+        }
+    }
     load_with(std::move(sound));
     return plain;
 }

@@ -48,7 +48,10 @@ public:
     const Diagnostics& general_diagnostics() const { return general_; }
     Workers& workers() const { return workers_; }
 
-    NamesInUse names_in_use() const;
+    const NamesInUse& names_in_use() const { return in_use_; }
+
+    /// The key under "sprites" of the sprite's own section, whether or not that is there yet.
+    std::string own_section_key(const std::string& name) const;
 
     /// The paths in "used" give something to a sprite or a setting. Those in "passed_over" give way to another file
     /// of their name. "listed" has all that lie in the "art" and are not left out.
@@ -59,6 +62,9 @@ public:
 
     /// The same item under another draft. It plans no other.
     Item item_under(const std::string& draft, const std::string& name);
+
+    /// The items that match `globs` under another project, or all if there are none.
+    Items items_under(const Project& project, std::vector<std::string> globs);
 
     /// The item's plan, with the picture already decoded if the latest call had the same one.
     SpritePlan plan_to_load(const Item& item);
@@ -81,6 +87,8 @@ private:
     int changes_ = 0;
     std::vector<ArtFolder> folders_;
     Items items_;
+    NamesInUse in_use_;
+    std::map<std::string, std::string> section_keys_;  ///< by the name of the sprite that has the section
     Diagnostics general_;
     std::map<std::string, std::pair<std::uint64_t, SpriteSummary>> summaries_;  ///< each with the digest of its plan
     std::shared_ptr<PictureFile> latest_picture_;

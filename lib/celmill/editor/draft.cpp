@@ -62,7 +62,7 @@ class SettingsChange {
 public:
     SettingsChange(Json root, const Catalogue& catalogue, std::span<const std::string> sprites)
         : before_(std::move(root)) {
-        for (const std::string& name : sprites) own_keys_.insert(own_section_key(catalogue, name));
+        for (const std::string& name : sprites) own_keys_.insert(catalogue.own_section_key(name));
         targets_ = sprites.size() < 2 ? std::vector(own_keys_.begin(), own_keys_.end())
                                       : gather_into_globs({sprites.begin(), sprites.end()}, catalogue.names_in_use());
         const Project& project = catalogue.project();
@@ -70,7 +70,7 @@ public:
             std::vector<int> sections = project.sections_matching(name);
             std::erase_if(sections, [&](int index) {
                 const std::string& pattern = project.file().sections[index].pattern;
-                return own_keys_.contains(pattern) || std::ranges::count(targets_, pattern) > 0;
+                return own_keys_.contains(pattern) || is_target(pattern);
             });
             if (!inherited_.contains(sections)) inherited_.emplace(sections, project.resolve_sections(sections));
         }
@@ -80,14 +80,18 @@ public:
         Json& sections = object_under(root, "sprites");
         for (const auto& item : values.items()) {
             const Json value = canonical_value(item.key(), item.value());
-            for (const std::string& own : own_keys_) {
-                if (std::ranges::count(targets_, own) > 0) continue;
-                remove_keys_replaced_by(object_under(sections, own), item.key(), value);
-                object_under(sections, own).erase(item.key());
+            for (auto& [key, section] : sections.get_ref<Json::object_t&>()) {
+                if (const std::string own = normal_name(key); !own_keys_.contains(own) || is_target(own)) continue;
+                remove_keys_replaced_by(section, item.key(), value);
+                section.erase(item.key());
             }
             for (const std::string& target : targets_) set_in(object_under(sections, target), item.key(), value);
         }
-        for (const std::string& own : own_keys_) erase_if_empty(sections, own);
+        Json kept = Json::object();
+        for (auto& [key, section] : sections.get_ref<Json::object_t&>()) {
+            if (!section.empty() || !own_keys_.contains(key)) add_member(kept, key, std::move(section));
+        }
+        sections = std::move(kept);
         for (const std::string& target : targets_) {
             erase_if_empty(sections, target);
             if (own_keys_.contains(target) || !sections.contains(target)) continue;
@@ -100,6 +104,8 @@ public:
     }
 
 private:
+    bool is_target(const std::string& key) const { return std::ranges::binary_search(targets_, key); }
+
     bool is_redundant(const Settings& inherited, const std::string& key, const Json& value) const {
         const Provenance from = inherited.provenance(key);
         const Json& place = object_stating(before_, from);
@@ -130,7 +136,7 @@ private:
 
     Json before_;
     std::set<std::string> own_keys_;
-    std::vector<std::string> targets_;
+    std::vector<std::string> targets_;  ///< sorted
     /// What the sprites get from the top of the file and the sections that this change leaves alone, by those sections.
     std::map<std::vector<int>, Settings> inherited_;
 };
@@ -162,7 +168,7 @@ public:
         : root_(root),
           catalogue_(catalogue),
           sprite_(std::move(sprite)),
-          section_key_(own_section_key(catalogue, sprite_)),
+          section_key_(catalogue.own_section_key(sprite_)),
           key_(std::move(key)) {
         const Item& item = catalogue.item(sprite_);
         if (item.plan && std::holds_alternative<MapCut>(item.plan->cut))
@@ -339,8 +345,9 @@ bool has_box(const PlainSprite& plain, const std::string& name) {
 Json& object_under(Json& parent, const std::string& key) {
     // The file may spell an accent in another way than a sprite's name does.
     auto& members = parent.get_ref<Json::object_t&>();
-    const auto found =
-        std::ranges::find_if(members, [&](const auto& member) { return normal_name(member.first) == key; });
+    auto found = members.find(key);
+    if (found == members.end())
+        found = std::ranges::find_if(members, [&](const auto& member) { return normal_name(member.first) == key; });
     Json& object = found != members.end() ? found->second : parent[key];
     if (!object.is_object()) object = Json::object();
     return object;
@@ -357,14 +364,6 @@ void rename_member(Json& object, const std::string& key, const std::string& new_
     Json renamed = Json::object();
     for (const auto& item : object.items()) add_member(renamed, item.key() == key ? new_key : item.key(), item.value());
     object = std::move(renamed);
-}
-
-std::string own_section_key(const Catalogue& catalogue, const std::string& name) {
-    const std::vector<SpriteSection>& sections = catalogue.project().file().sections;
-    if (std::ranges::count(sections, name, &SpriteSection::pattern) > 0) return name;
-    const auto renaming = std::ranges::find(sections, name, &SpriteSection::new_name);
-    if (renaming != sections.end()) return renaming->pattern;
-    return pattern_for_one(name, catalogue.names_in_use());
 }
 
 Json frames_json(std::span<const int> frames, const Json* stated) {

@@ -18,9 +18,6 @@ void erase_if_empty(Json& parent, const std::string& key);
 /// Gives a member another key, in its place.
 void rename_member(Json& object, const std::string& key, const std::string& new_key);
 
-/// The key under "sprites" of the sprite's own section, whether or not that is there yet.
-std::string own_section_key(const Catalogue& catalogue, const std::string& name);
-
 /// A string such as "0-3,7" if the frames have runs, and else a list. What is `stated` as a list stays one, with its
 /// comments.
 Json frames_json(std::span<const int> frames, const Json* stated);

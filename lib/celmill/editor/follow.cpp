@@ -170,23 +170,39 @@ void keep_entries(Json& keys, const NamedAnimation& named, std::span<const int> 
     if (named.events) keys["events"] = events_json(events);
 }
 
-/// A draft, and what it says.
-struct ParsedDraft {
-    ParsedDraft(const SavedFile& file, std::string draft) : text(std::move(draft)), project(file.project_of(text)) {}
+/// What a draft says, and the sprites that a change is about, which are planned together when one is first needed.
+class ParsedDraft {
+public:
+    ParsedDraft(Project parsed, Catalogue& catalogue, std::span<const std::string> sprites)
+        : project(std::move(parsed)), catalogue_(catalogue), globs_(sprites.size() == 1 ? 1 : 0, sprites[0]) {}
 
-    std::string text;
+    /// It has no plan if the sprite cannot be planned.
+    Item item(const std::string& name) {
+        if (!items_ && !succeeds([&] { items_ = catalogue_.items_under(project, globs_); })) items_.emplace();
+        return (*items_)[name];
+    }
+
+    /// Frees what loading the sprite has decoded.
+    void drop(const std::string& name) {
+        if (items_) items_->erase(name);
+    }
+
     Project project;
+
+private:
+    Catalogue& catalogue_;
+    std::vector<std::string> globs_;
+    std::optional<Catalogue::Items> items_;
 };
 
 /// Rewrites in `root` what follows the art of one sheet, from one draft's cut to another's.
 class Follower {
 public:
-    Follower(Json& root, Catalogue& catalogue, const std::string& sheet, const ParsedDraft& before,
-             const ParsedDraft& after)
+    Follower(Json& root, Catalogue& catalogue, const std::string& sheet, ParsedDraft& before, ParsedDraft& after)
         : root_(root),
           catalogue_(catalogue),
           sheet_(sheet),
-          key_(own_section_key(catalogue, sheet)),
+          key_(catalogue.own_section_key(sheet)),
           before_(before),
           after_(after),
           old_(before.project.resolve(sheet)->read),
@@ -197,7 +213,7 @@ public:
         if (old_.named_rects() != nullptr) {
             follow_parts();
         } else if (has_animations(old_) || stated_geometry(old_) != FrameGeometry() || !old_.chars.empty()) {
-            const Item item = item_under(before_);
+            const Item item = before_.item(sheet_);
             const std::optional<PlainSprite> plain = load_plain(catalogue_, item);
             if (plain) {
                 new_.named_rects() != nullptr ? follow_into_parts(item, *plain) : follow_frames(item, *plain);
@@ -237,15 +253,9 @@ private:
         return own->is_object() ? *own : Json::object({{"frames", *own}});
     }
 
-    Item item_under(const ParsedDraft& draft) const {
-        Item item;
-        succeeds([&] { item = catalogue_.item_under(draft.text, sheet_); });
-        return item;
-    }
-
     /// Every frame that an animation could play under the new cut. Empty if that does not fit the sheet.
     std::vector<CutFrame> new_frames() const {
-        Item item = item_under(after_);
+        Item item = after_.item(sheet_);
         if (!item.plan) return {};
         ReadOptions& read = item.plan->own_settings().read;
         read.keeps_blank_cells = true;
@@ -268,7 +278,7 @@ private:
             if (frame >= 0) pairs.emplace_back(before[i], after[frame]);
             is_renumbered = is_renumbered || frame != i;
         }
-        const std::optional<PlainSprite> now = load_plain(catalogue_, item_under(after_));
+        const std::optional<PlainSprite> now = load_plain(catalogue_, after_.item(sheet_));
         for (const Animation& animation : plain.sprite.animations)
             follow_animation(animation, matches, now ? now->animation(animation.name) : nullptr, item.is_doubtful());
         for (const std::string& name : plain.broken) {
@@ -462,7 +472,7 @@ private:
         std::vector<CutFrame> parts;
         for (const Box& part : old_.named_rects()->rects())
             parts.emplace_back(cut_frame_of_part(old_, part.rect)).file = after[0].file;
-        const FrameMatcher match(parts, after, catalogue_.sheet_of(item_under(after_)));
+        const FrameMatcher match(parts, after, catalogue_.sheet_of(after_.item(sheet_)));
         std::vector<std::pair<CutFrame, CutFrame>> pairs;
         for (int i = 0; i < count_of(parts); ++i) {
             if (const int frame = match(i).frame; frame >= 0) pairs.emplace_back(parts[i], after[frame]);
@@ -474,8 +484,8 @@ private:
     Catalogue& catalogue_;
     std::string sheet_;
     std::string key_;  ///< of the sheet's own section
-    const ParsedDraft& before_;
-    const ParsedDraft& after_;
+    ParsedDraft& before_;
+    ParsedDraft& after_;
     ReadOptions old_;
     ReadOptions new_;
     std::set<std::string> restated_;
@@ -560,15 +570,17 @@ Followed change_and_follow(Json& root, Catalogue& catalogue, const SavedFile& fi
     if (since.empty() || !is_one || stays_named) {
         since = draft;
     } else {
-        root = with_cut_of(root, own_section_key(catalogue, sprites[0]), parse_json(since));
+        root = with_cut_of(root, catalogue.own_section_key(sprites[0]), parse_json(since));
     }
 
-    const ParsedDraft before(file, since);
-    const ParsedDraft after(file, to_line(root));
+    ParsedDraft before(file.project_of(since), catalogue, sprites);
+    ParsedDraft after(file.project_of(to_line(root)), catalogue, sprites);
     if (is_one && !stays_named) followed.since = std::move(since);
     std::vector<Follower> followers;
     for (const std::string& sprite : sprites) {
         if (!followers.emplace_back(root, catalogue, sprite, before, after).run()) followed.since.clear();
+        before.drop(sprite);
+        after.drop(sprite);
     }
     const Project rewritten = file.project_of(to_line(root));
     for (std::size_t i = 0; i < sprites.size(); ++i) {
