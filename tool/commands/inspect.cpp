@@ -1,6 +1,7 @@
 // `inspect` and `timeline`, which print a text for each sprite.
 #include "celmill/commands/inspect.h"
 
+#include <cstdint>
 #include <functional>
 #include <mutex>
 #include <optional>
@@ -30,9 +31,13 @@ struct Punctuation {
 struct WaitingText {
     Spool spool{4 << 20};
     int pieces = 0;
+    std::int64_t size = 0;
     std::string rest;
 
     void add(std::string_view text) {
+        if ((size += std::ssize(text)) > std::int64_t{1} << 30)
+            fail(Rule::limit, "the text for this sprite is over the limit of 1 GiB",
+                 "narrow it with --animation or --at");
         if (rest.append(text).size() >= piece_bytes) pieces = spool.add(std::exchange(rest, {})) + 1;
     }
 };
