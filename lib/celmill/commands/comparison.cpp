@@ -1,6 +1,7 @@
 #include "celmill/commands/comparison.h"
 
 #include <cstdint>
+#include <map>
 #include <set>
 
 #include "celmill/pipeline/art.h"
@@ -10,15 +11,15 @@ namespace {
 
 /// Takes out the plans that make one sprite from the same bytes on both sides, and counts them.
 int drop_equal_plans(std::vector<SpritePlan>& before, std::vector<SpritePlan>& after) {
-    std::set<std::uint64_t> old_plans;
-    std::set<std::uint64_t> equal;
-    for (const SpritePlan& plan : before) old_plans.insert(plan.digest(false));
+    std::map<std::uint64_t, const SpritePlan*> old_plans;
+    std::set<const SpritePlan*> equal;
+    for (const SpritePlan& plan : before) old_plans.emplace(plan.digest(false), &plan);
     for (const SpritePlan& plan : after) {
-        if (const std::uint64_t key = plan.digest(false); old_plans.contains(key)) equal.insert(key);
+        if (const auto old = old_plans.extract(plan.digest(false))) equal.insert({old.mapped(), &plan});
     }
     for (std::vector<SpritePlan>* side : {&before, &after})
-        std::erase_if(*side, [&](const SpritePlan& plan) { return equal.contains(plan.digest(false)); });
-    return count_of(equal);
+        std::erase_if(*side, [&](const SpritePlan& plan) { return equal.contains(&plan); });
+    return count_of(equal) / 2;
 }
 
 /// One side of a comparison.
