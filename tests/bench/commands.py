@@ -13,6 +13,12 @@ from support.tool import CELMILL
 ROUNDS = 3
 
 
+def is_png(path: Path) -> bool:
+    """Real games hold other files under that ending, such as those that macOS puts in an archive."""
+    with path.open("rb") as file:
+        return file.read(4) == b"\x89PNG"
+
+
 def decoding_ms(pictures: list[Path]) -> float:
     start = time.process_time()
     for path in pictures:
@@ -22,7 +28,7 @@ def decoding_ms(pictures: list[Path]) -> float:
 
 def report(shrink: int) -> None:
     art = Path(os.environ.get("CELMILL_GAME") or generated(varied_game, 100 // shrink))
-    pictures = sorted(art.rglob("*.png"))
+    pictures = sorted(filter(is_png, art.rglob("*.png")))
     megapixels = sum(picture.width * picture.height for picture in map(Image.open, pictures)) / 1e6
     unit = min(decoding_ms(pictures) for _ in range(ROUNDS))
     print(f"\nThe unit is {unit:.0f} ms, in which Pillow decodes the PNG files on one core.")
