@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22...3.25)
-project(celmill VERSION 1.1.0 LANGUAGES C CXX
+project(celmill VERSION 1.2.0 LANGUAGES C CXX
   DESCRIPTION "Turns folders of sprite art into atlases, firmware headers and checked timelines")
 
 include(cmake/CelmillSprites.cmake)
