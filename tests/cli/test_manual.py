@@ -5,9 +5,11 @@ import re
 import shutil
 
 import pytest
-from support.tool import ROOT, SAMPLES, WITH_TOOL, celmill, read_json, run
+from support.manual import follow, shell
+from support.tool import ROOT, SAMPLES, celmill, read_json
 
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
+MANUAL = sorted(ROOT.glob("docs/**/*.md"))
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", ROOT / "CONTRIBUTING.md", *MANUAL]
 MAIN_FLAGS = {
     "build": "out to cell fps atlas pack layout watch",
     "slice": "out cell scale",
@@ -26,23 +28,12 @@ SETTINGS = read_json(ROOT / "schemas/project.schema.json")["$defs"]
 FLAG = r"(?<![\w-])--([a-z][a-z0-9-]*)"
 
 
-def shell(line, status=0):
-    """The status is that of the first command of the line that fails."""
-    return run("bash -e -o pipefail -c", f"exec 2>&1; {line}", status=status, env=WITH_TOOL).stdout
-
-
 def flags_listed(help_text):
     return re.findall(r"^  (?:-o, )?--([a-z0-9-]+)", help_text, re.MULTILINE)
 
 
 def all_flags():
     return {flag for command in COMMANDS for flag in flags_listed(celmill(f"{command} --help").stdout)}
-
-
-def pattern_for(shown):
-    """A line of ... stands for any lines, and the time taken may differ."""
-    lines = [r"(.*\n)*" if line == "..." else re.escape(line) + r"\n" for line in shown.splitlines()]
-    return re.sub(r"\\\(\d+\\ ms\\\)", r"\\(\\d+ ms\\)", "".join(lines))
 
 
 def anchors_of(page):
@@ -58,15 +49,11 @@ def samples():
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if "\n$ " in page.read_text()], ids=lambda page: page.name)
-def test_commands_in_the_manual_print_what_it_shows(samples, page):
-    """They run in a copy of samples/. Each must succeed, unless it ends in a comment such as '# exits with 1'."""
-    blocks = "".join(re.findall(r"```console\n(.*?)```", page.read_text(), re.DOTALL))
-    examples = re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", blocks, re.MULTILINE)
-    assert len(examples) == page.read_text().count("\n$ "), "a command is outside a console block"
-    for command, shown in examples:
-        status = re.search(r"# exits with (\d)$", command)
-        printed = shell(command, int(status[1]) if status else 0)
-        assert not shown or re.fullmatch(pattern_for(shown), printed), f"{command}\n{printed}"
+def test_commands_in_the_manual_print_what_it_shows(page, request):
+    """A start page begins in an empty folder, and the other pages in a copy of samples/."""
+    if page.parent.name != "start":
+        request.getfixturevalue("samples")
+    follow(page)
 
 
 def test_the_help_lists_these_commands():
@@ -123,7 +110,7 @@ def test_links_in_the_manual_lead_somewhere(page):
 
 def test_the_readme_links_to_every_page():
     readme = (ROOT / "README.md").read_text()
-    assert [page.name for page in ROOT.glob("docs/*.md") if f"](docs/{page.name})" not in readme] == []
+    assert [page.name for page in MANUAL if f"]({page.relative_to(ROOT).as_posix()})" not in readme] == []
 
 
 @pytest.mark.parametrize(
