@@ -2,6 +2,17 @@
 
 Some are in the corpus. The rest are listed in labels.tsv, and lie in the checkouts of support/repositories.py. A row
 that names no repository is from the one above it. Its digest is the start of the file's ID in Git.
+
+A repository gives at most 90 pictures, and `aside` has none that `tune` also has. A Godot or Unity project labels a
+picture through celmill's readers, if every use of it agrees:
+
+- single, if it is shown whole, unless its file is named as a sheet;
+- a grid, if columns and rows, a tile size or even rectangles are stated, unless it is one picture laid as tiles, or
+  has art outside the grid;
+- islands, if it has five or more unequal rectangles that no grid separates.
+
+In 100 random labels of `tune`, a model found none plainly wrong, and three that it could not confirm. The 497 pictures
+from the firmware of small screens are model-labelled.
 """
 
 import hashlib

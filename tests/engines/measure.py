@@ -2,6 +2,10 @@
 
 python3 tests/engines/measure.py [--truth truth.json] [--totals] PROJECT...
 Without --truth, plain.py reads the true animations from each project.
+
+It runs `build --to atlas`, and looks for each true animation in the output: the same pixels in the same order, whatever
+the padding, and the same length to a millisecond. It does not compare names or single frames' times, nor count extra
+animations. The held-out projects are those that support/repositories.tsv notes as "measured the readers".
 """
 
 import argparse

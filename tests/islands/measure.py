@@ -2,7 +2,8 @@
 
     measure.py PART
 
-PART is "tune" or "aside" of support/repositories.tsv, or the corpus's folder.
+PART is "tune" or "aside" of support/repositories.tsv, or the corpus's folder. A frame matches a true rectangle if,
+with both tightened around their ink, they overlap by LEAST_OVERLAP.
 """
 
 import sys
