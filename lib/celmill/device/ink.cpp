@@ -211,7 +211,7 @@ void for_each_colour_run(ImageView frame, const auto& visit) {
     for (int y = 0; y < frame.h(); ++y) {
         const std::span<const Rgba> row = frame.row(y);
         for (int start = 0, end = 0; start < frame.w(); start = end) {
-            while (++end < frame.w() && row[end] == row[start]) continue;
+            while (end < frame.w() && row[end] == row[start]) ++end;
             visit(row[start], end - start);
         }
     }
