@@ -23,6 +23,17 @@ constexpr std::string_view tagline = "turns folders of sprite art into atlases, 
 constexpr std::string_view about_art =
     "ART is a folder, a file or an atlas. Leave it out to use the art of celmill.json.";
 constexpr std::string_view about_exit = "0 fine, 1 bad art or a failed check, 2 bad usage";
+constexpr std::string_view first_steps = R"(An atlas for a game:
+  celmill build art -o out --to atlas --atlas all --pack tight
+
+Sprites for a small screen:
+  celmill preview art --oled
+  celmill build art -o out --to header --mask --fit 128x64
+
+How the art plays, and what is wrong with it:
+  celmill timeline art
+  celmill check art --strict
+)";
 
 /// "-o, --out OUT".
 std::string spelling_of(const Option& option) {
@@ -51,6 +62,16 @@ std::string option_lines(const Option& option) {
 /// None for a flag that is not a setting.
 std::optional<Topic> topic_of(const Option& option) {
     return option.setting != nullptr ? std::optional(option.setting->topic) : std::nullopt;
+}
+
+std::string_view heading_of(const Option& option) {
+    const std::optional<Topic> topic = topic_of(option);
+    return topic ? name_of(*topic) : "General";
+}
+
+std::string_view main_heading_of(const Option& option) {
+    if (topic_of(option) == Topic::atlas) return "Main flags for an atlas";
+    return topic_of(option) == Topic::device ? "Main flags for a device" : "Main flags";
 }
 
 std::string roff(std::string_view text) {
@@ -202,11 +223,9 @@ std::string overview() {
     std::vector<TableRow> rows;
     for (const Command& command : commands()) rows.push_back({std::string(command.name), std::string(command.summary)});
     return fmt::format(
-        "celmill {}.\n\nUsage: celmill COMMAND [ART...] [FLAGS]\n\n{}\n{}\nExit status: {}.\n\n"
-        "Examples:\n  celmill build art -o out --to atlas,header\n  celmill timeline art\n  celmill check art "
-        "--strict\n\n"
+        "celmill {}.\n\nUsage: celmill COMMAND [ART...] [FLAGS]\n{}\n\n{}\nCommands:\n{}\nExit status: {}.\n"
         "'celmill COMMAND --help' lists its flags, the main ones first.\n",
-        tagline, to_table(std::move(rows), "<<"), about_art, about_exit);
+        tagline, about_art, first_steps, to_table(std::move(rows), "<<"), about_exit);
 }
 
 std::string help_for(const Command& command) {
@@ -216,21 +235,19 @@ std::string help_for(const Command& command) {
     text += "\nExamples:\n";
     for (const std::string_view example : command.examples) text += fmt::format("  {}\n", example);
     std::vector<Option> options = command.options();
-    if (!command.main_flags.empty()) text += "\nMain flags:\n";
+    std::string_view last_heading;
+    const auto add = [&](std::string_view heading, const Option& option) {
+        if (std::exchange(last_heading, heading) != heading) text += fmt::format("\n{}:\n", heading);
+        text += option_lines(option);
+    };
     for (const std::string_view name : command.main_flags) {
         const auto option = std::ranges::find(options, name, &Option::name);
         if (option == options.end()) continue;
-        text += option_lines(*option);
+        add(main_heading_of(*option), *option);
         options.erase(option);
     }
     std::ranges::stable_sort(options, {}, topic_of);
-    std::string_view heading;
-    for (const Option& option : options) {
-        const std::optional<Topic> topic = topic_of(option);
-        const std::string_view own = topic ? name_of(*topic) : "General";
-        if (std::exchange(heading, own) != own) text += fmt::format("\n{}:\n", own);
-        text += option_lines(option);
-    }
+    for (const Option& option : options) add(heading_of(option), option);
     return text;
 }
 

@@ -1,5 +1,6 @@
 """The help and the manual say what the tool does."""
 
+import itertools
 import os
 import re
 import shutil
@@ -10,13 +11,14 @@ from support.tool import ROOT, SAMPLES, celmill, read_json
 
 MANUAL = sorted(ROOT.glob("docs/**/*.md"))
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", ROOT / "CONTRIBUTING.md", *MANUAL]
+# A bar starts a new group.
 MAIN_FLAGS = {
-    "build": "out to cell fps atlas pack layout watch",
+    "build": "out to cell fps fit watch | atlas pack trim padding | layout mask invert dither compress",
     "slice": "out cell scale",
     "inspect": "sprite cell json",
     "timeline": "sprite animation at fps hz json",
-    "check": "strict allow format baseline write-baseline screen",
-    "preview": "out sprite oled hz",
+    "check": "strict allow format baseline write-baseline screen bus | budget",
+    "preview": "out sprite oled hz fit | layout ink threshold dither",
     "scene": "out json oled screen",
     "diff": "out json sprite",
     "init": "to out update",
@@ -64,14 +66,14 @@ def test_the_help_lists_these_commands():
 def test_the_help_leads_with_the_main_flags_and_repeats_nothing(command):
     text = celmill(f"{command} --help").stdout
     groups = re.findall(r"^(\S.*):\n((?:  .*\n)+)", text, re.MULTILINE)[1:]
-    if MAIN_FLAGS[command]:
-        assert (groups[0][0], flags_listed(groups[0][1])) == ("Main flags", MAIN_FLAGS[command].split())
+    leading = itertools.takewhile(lambda group: group[0].startswith("Main flags"), groups)
+    assert " | ".join(" ".join(flags_listed(lines)) for _, lines in leading) == MAIN_FLAGS[command]
     assert len(dict(groups)) == len(groups)
     assert len(set(flags_listed(text))) == len(flags_listed(text))
 
 
 # Those of edit run until they are stopped, so test_edit_server.py has them.
-@pytest.mark.parametrize("command", [command for command in COMMANDS if command != "edit"])
+@pytest.mark.parametrize("command", ["", *(command for command in COMMANDS if command != "edit")])
 def test_examples_in_the_help_work(samples, command):
     celmill("build --quiet")
     examples = re.findall(r"^  (celmill .*)", celmill(f"{command} --help").stdout, re.MULTILINE)

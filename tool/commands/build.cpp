@@ -106,10 +106,12 @@ Command build_command() {
             .own_options = {option_for(*find_setting("sprite"))},
             .topics = {Topic::output, Topic::build, Topic::reading, Topic::preparing, Topic::animation, Topic::atlas,
                        Topic::device, Topic::run},
-            .main_flags = {"out", "to", "cell", "fps", "atlas", "pack", "layout", "watch"},
+            .main_flags = {"out", "to", "cell", "fps", "fit", "watch", "atlas", "pack", "trim", "padding", "layout",
+                           "mask", "invert", "dither", "compress"},
             .examples = {"celmill build art -o out --to atlas,header",
-                         "celmill build art --to header --mask --outline --fit 32x32",
-                         "celmill build art --to phaser --atlas all --pack tight --trim"},
+                         "celmill build art --to phaser --atlas all --pack tight --trim",
+                         "celmill build art --to header --layout gfx --mask --fit 32x32",
+                         "celmill build art --to micropython --layout indexed --compress"},
             .run = run_build};
 }
 

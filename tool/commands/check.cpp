@@ -108,7 +108,7 @@ Command check_command() {
                             {"write-baseline", "FILE", "accept all current findings, and list them in this file"}},
             .topics = {Topic::reading, Topic::preparing, Topic::animation, Topic::device, Topic::qa, Topic::narrowing,
                        Topic::run},
-            .main_flags = {"strict", "allow", "format", "baseline", "write-baseline", "screen"},
+            .main_flags = {"strict", "allow", "format", "baseline", "write-baseline", "screen", "bus", "budget"},
             .examples = {"celmill check art --strict", "celmill check art --screen 128x64 --bus i2c:400k --budget 64K",
                          "celmill check art --format junit", "celmill check art --write-baseline baseline.json",
                          "celmill check art --strict --baseline baseline.json"},

@@ -202,7 +202,7 @@ Command preview_command() {
                             {"oled", "", "show what the device will show, in 1 bit or in the colours of its --layout"}},
             .topics = {Topic::reading, Topic::preparing, Topic::animation, Topic::device, Topic::qa, Topic::narrowing,
                        Topic::run},
-            .main_flags = {"out", "sprite", "oled", "hz"},
+            .main_flags = {"out", "sprite", "oled", "hz", "fit", "layout", "ink", "threshold", "dither"},
             .examples = {"celmill preview art --sprite hero --oled", "celmill preview art -o preview.html",
                          "celmill preview art --sprite coin -o coin.png"},
             .run = run_preview};
