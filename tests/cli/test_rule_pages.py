@@ -1,19 +1,30 @@
-"""docs/rules.md describes every rule, and its pictures show faults that `check` finds."""
+"""docs/reference.md is up to date, and the pictures of docs/rules.md show faults that `check` finds."""
 
 import re
 
 import pytest
+from manual import reference
 from manual.rule_pictures import FAULTS, FOLDER
+from PIL import Image
 from support.tool import ROOT, read_json
 
 PAGE = (ROOT / "docs/rules.md").read_text()
 ENTRIES = dict(re.findall(r"^### (.*)\n\n((?:(?!#).*\n)*)", PAGE, re.MULTILINE))
 
 
-def test_every_rule_has_an_entry_or_a_row():
+def test_the_reference_is_what_the_tool_prints_today():
+    assert reference.PAGE.read_text() == reference.page(), "run ./dev pictures"
+
+
+def test_the_reference_explains_no_rule_that_is_gone():
     rules = read_json(ROOT / "schemas/project.schema.json")["$defs"]["allow"]["items"]["enum"]
-    rows = re.findall(r"`([a-z0-9-]+)`", "".join(re.findall(r"^\|[^|]*", PAGE, re.MULTILINE)))
-    assert sorted([*ENTRIES, *rows]) == sorted(rules)
+    assert sorted([*FAULTS, *reference.MEANINGS]) == sorted(rules)
+
+
+def test_the_pictures_of_the_reference_show_the_bytes_that_the_tool_writes_today():
+    saved = {path.stem: Image.open(path).convert("RGB").tobytes() for path in reference.FOLDER.iterdir()}
+    drawn = {name: picture.tobytes() for name, picture in reference.pictures().items()}
+    assert [name for name in saved | drawn if saved.get(name) != drawn.get(name)] == [], "run ./dev pictures"
 
 
 def test_every_rule_of_check_has_an_entry_and_a_picture():

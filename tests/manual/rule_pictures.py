@@ -120,6 +120,14 @@ def captioned(picture, caption):
     return stacked(picture, text(caption, RED))
 
 
+def card(picture):
+    return placed(picture, (picture.width + 24, picture.height + 24), (12, 12), PAPER).convert("RGB")
+
+
+def save_card(picture, path):
+    picture.quantize(len(picture.getcolors())).save(path, optimize=True)
+
+
 # Planting
 
 
@@ -335,8 +343,7 @@ def main():
     for rule, plant in FAULTS.items():
         with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
             _, picture = plant()
-        card = placed(picture, (picture.width + 24, picture.height + 24), (12, 12), PAPER).convert("RGB")
-        card.quantize(len(card.getcolors())).save(FOLDER / f"{rule}.png", optimize=True)
+        save_card(card(picture), FOLDER / f"{rule}.png")
 
 
 if __name__ == "__main__":
