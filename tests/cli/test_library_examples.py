@@ -12,18 +12,6 @@ from support.tool import ROOT, SAMPLES, celmill, run, write
 SECTIONS = dict(re.findall(r"^## (.*)\n((?:(?!## ).*\n)*)", (ROOT / "docs/libraries.md").read_text(), re.MULTILINE))
 ARDUINO = "#include <stdlib.h>\nunsigned long millis();\n"
 LIBRARIES = {
-    "Adafruit SSD1306": (
-        "Adafruit_SSD1306.h",
-        ARDUINO
-        + """#define SSD1306_SWITCHCAPVCC 2
-extern struct TwoWire Wire;
-struct Adafruit_SSD1306 {
-    Adafruit_SSD1306(uint8_t, uint8_t, TwoWire*);
-    bool begin(uint8_t, uint8_t);
-    uint8_t* getBuffer();
-    void clearDisplay(), display();
-};""",
-    ),
     "u8g2": (
         "U8g2lib.h",
         ARDUINO

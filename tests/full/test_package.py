@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from support import rp2040
 from support.art import blobs, drawn, save, save_series
+from support.manual import START, follow, pictured_screen
 from support.tool import ROOT, SAMPLES, read_json, run, tree, write
 
 GAME = '#include <stdio.h>\n#include "sprites.h"\nint main(void) { printf("%d", COIN_FRAMES); return 0; }\n'
@@ -51,6 +52,7 @@ def test_both_packages_hold_the_tool_its_manual_and_one_header(installed):
     files = set(tree(installed))
     assert {"bin/celmill", "share/man/man1/celmill.1", "share/bash-completion/completions/celmill"} < files
     assert [name for name in files if name.endswith(".h") and "/samples/" not in name] == ["include/celmill/celmill.h"]
+    assert tree(installed / "share/doc/celmill/docs") == tree(ROOT / "docs")
     depends = run("dpkg-deb -f", *installed.parent.glob("*.deb"), "Depends").stdout
     assert "libdeflate" in depends
     assert "libwebp" in depends
@@ -131,6 +133,14 @@ def test_copied_firmware_builds_and_lights_the_screen(installed, name, program):
     [shown], _ = rp2040.frames_on(rp2040.Ssd1306(), f"build/{program}", 1, looks_a_frame=4)
     assert 0 < shown.count(0) < len(shown)
     assert shown != rp2040.Ssd1306().memory
+
+
+def test_the_pico_start_page_builds_and_shows_its_picture(installed):
+    follow(START / "pico.md")
+    environment = {**os.environ, "PATH": f"{installed}/bin:{os.environ['PATH']}", "PICO_SDK_PATH": str(SDK)}
+    run("bash -ec", re.search("cmake -B .*", (START / "pico.md").read_text())[0], env=environment)
+    shown, _ = rp2040.frames_on(rp2040.Ssd1306(), "build/walker", 200)
+    assert pictured_screen("pico") in shown
 
 
 def test_copied_sdl_sample_builds_and_plays(installed):

@@ -38,7 +38,7 @@ def test_it_needs_nothing_else_and_holds_the_manual() -> None:
     about = read_json(PACKAGE / "package.json")
     assert [key for key in about if "ependencies" in key or key == "scripts"] == []
     assert celmill("--version").stdout == f"celmill {about['version']}\n"
-    assert "docs/rules/jitter.png" in tree(PACKAGE)
+    assert {"docs/rules/jitter.png", "docs/start/pico.md", "samples/godot/hero.tscn"} < set(tree(PACKAGE))
     assert {"docs/platforms.md", "schemas/project.schema.json", "licences/libdeflate.txt", "LICENSE"} < set(
         tree(PACKAGE)
     )

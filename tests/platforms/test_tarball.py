@@ -21,6 +21,7 @@ def test_it_holds_the_manual_the_cmake_package_and_the_licences() -> None:
         "share/celmill/samples/pico/art/hero.png",
         "share/doc/celmill/README.md",
         "share/doc/celmill/docs/rules/jitter.png",
+        "share/doc/celmill/docs/start/pico.md",
         "share/doc/celmill/licences/libdeflate.txt",
         "share/doc/celmill/licences/libwebp.txt",
         "share/man/man1/celmill.1",

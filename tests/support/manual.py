@@ -3,8 +3,11 @@
 import re
 import shlex
 
+from PIL import Image
+from support.device import pages
 from support.tool import ROOT, WITH_TOOL, run, write
 
+START = ROOT / "docs/start"
 INSTALLED = "/usr/share/celmill"
 STEP = r"[Ss]ave\s+this\s+as\s+`([^`]+)`[^`]*```\w*\n(.*?)```|```console\n(.*?)```"
 
@@ -35,3 +38,9 @@ def follow(page):
             assert not shown or re.fullmatch(pattern_for(shown), printed), f"{command}\n{printed}"
             commands += 1
     assert commands == text.count("\n$ "), "a command is outside a console block"
+
+
+def pictured_screen(page):
+    """The bytes of the SSD1306 in a start page's picture, which is enlarged three times and has a border of 6."""
+    picture = Image.open(START / f"{page}-screen.png").convert("L")
+    return pages({(x, y) for x in range(128) for y in range(64) if picture.getpixel((6 + 3 * x, 6 + 3 * y))})
