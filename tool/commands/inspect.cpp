@@ -35,7 +35,8 @@ struct WaitingText {
     std::string rest;
 
     void add(std::string_view text) {
-        if ((size += std::ssize(text)) > std::int64_t{1} << 30)
+        size += std::ssize(text);
+        if (size > std::int64_t{1} << 30)
             fail(Rule::limit, "the text for this sprite is over the limit of 1 GiB",
                  "narrow it with --animation or --at");
         if (rest.append(text).size() >= piece_bytes) pieces = spool.add(std::exchange(rest, {})) + 1;
