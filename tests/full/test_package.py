@@ -8,10 +8,12 @@ from pathlib import Path
 import pytest
 from support import rp2040
 from support.art import blobs, drawn, save, save_series
+from support.engine_projects import art_for_each_library
 from support.manual import START, follow, pictured_screen
 from support.tool import ROOT, SAMPLES, read_json, run, tree, write
 
 GAME = '#include <stdio.h>\n#include "sprites.h"\nint main(void) { printf("%d", COIN_FRAMES); return 0; }\n'
+READ_BY_EACH_LIBRARY = '_Static_assert(HERO_PIVOT_X == 8 && GEM_W == 9, "");\n'
 SDK = rp2040.PROGRAMS / "sdk"
 # Unoptimised, celmill compiles in a third of the time.
 QUICK = {**os.environ, "CMAKE_BUILD_TYPE": "None"}
@@ -54,12 +56,17 @@ def test_both_packages_hold_the_tool_its_manual_and_one_header(installed):
     assert [name for name in files if name.endswith(".h") and "/samples/" not in name] == ["include/celmill/celmill.h"]
     assert tree(installed / "share/doc/celmill/docs") == tree(ROOT / "docs")
     depends = run("dpkg-deb -f", *installed.parent.glob("*.deb"), "Depends").stdout
-    assert "libdeflate" in depends
-    assert "libwebp" in depends
+    assert [name for name in ("libdeflate", "libwebp", "libyaml") if name not in depends] == []
     run("tar -x --strip-components=1 -f", *installed.parent.glob("*.tar.gz"))
     assert tree("share/celmill/samples") == tree(installed / "share/celmill/samples")
     run("bin/celmill build --to atlas,meta,pixels,header share/celmill/samples/art")
     assert {"coin.png", "meta/coin.txt", "pixels.json", "sprites.h"} < set(tree("out"))
+
+
+def test_installed_tool_reads_art_for_each_library(installed):
+    art_for_each_library("art")
+    run(installed / "bin/celmill", "build", "art/Assets", "--to", "atlas,meta,pixels,header")
+    run("gcc -fsyntax-only -Iout", write("game.c", f'#include "sprites.h"\n{READ_BY_EACH_LIBRARY}'))
 
 
 @pytest.mark.parametrize(("generator", "kind"), [("Ninja", "header"), ("Unix Makefiles", "c")])
@@ -94,9 +101,11 @@ def test_installed_library(installed):
 
 @pytest.mark.fetched
 def test_fetched(fetched):
-    save_series("art/coin", blobs(2))
-    write("game.c", GAME)
-    configure(f"{fetched}\nadd_executable(game game.c)\ncelmill_add_sprites(game ART art TO header atlas)", "-GNinja")
+    art_for_each_library("art")
+    save_series("art/Assets/coin", blobs(2))
+    write("game.c", GAME + READ_BY_EACH_LIBRARY)
+    add = "celmill_add_sprites(game ART art/Assets TO header atlas)"
+    configure(f"{fetched}\nadd_executable(game game.c)\n{add}", "-GNinja")
     build()
     assert run("build/game").stdout == "2"
     assert Path("build/game_sprites/coin.png").exists()

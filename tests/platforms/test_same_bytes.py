@@ -9,7 +9,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image
-from support.tool import CELMILL, ROOT, SAMPLES, read_json, run, tree, write
+from support.engine_projects import art_for_each_library
+from support.tool import CELMILL, ROOT, SAMPLES, inspect, read_json, run, tree, write
 
 NATIVE = os.environ.get("CELMILL_NATIVE", str(ROOT / "build/bin/celmill"))
 SETTINGS = read_json(ROOT / "schemas/project.schema.json")["$defs"]
@@ -70,6 +71,13 @@ def test_pictures_that_take_the_vector_paths() -> None:
     ways += [f"--to bin --fit 64x64 --dither {name}" for name in SETTINGS["dither"]["enum"]]
     commands = [f"build art --cell 101x83 {way} -o out/{index}" for index, way in enumerate(ways)]
     assert_same(*commands, statuses=(0,))
+
+
+def test_main_job_on_art_for_each_library() -> None:
+    art_for_each_library("art")
+    sprites = inspect("art/Assets")
+    assert (sprites["hero"]["pivot"], sprites["gem"]["w"]) == ({"x": 8, "y": 8}, 9)
+    assert_same("build art --to atlas,meta,pixels,header", statuses=(0,))
 
 
 def test_names_in_any_script() -> None:

@@ -24,5 +24,6 @@ def test_it_holds_the_manual_the_cmake_package_and_the_licences() -> None:
         "share/doc/celmill/docs/start/pico.md",
         "share/doc/celmill/licences/libdeflate.txt",
         "share/doc/celmill/licences/libwebp.txt",
+        "share/doc/celmill/licences/libyaml.txt",
         "share/man/man1/celmill.1",
     } < set(tree(PACKAGE))

@@ -12,7 +12,7 @@ import pytest
 from PIL import Image
 from support.art import blobs, save, sheet
 from support.browser import in_browser, not_in_firefox
-from support.engine_projects import godot_project, godot_scene, save_strip, unity_meta, unity_project
+from support.engine_projects import art_for_each_library, godot_project, godot_scene, save_strip
 from support.tool import SAMPLES, celmill, read_json, tree, write
 
 SITE = Path(os.environ["CELMILL_PACKAGE"])
@@ -219,13 +219,13 @@ def test_a_worker_that_fails_is_replaced_with_the_same_files() -> None:
 
 @pytest.mark.parametrize("engine", ["godot", "unity"])
 def test_a_dropped_project_keeps_its_data(engine: str) -> None:
-    save_strip("game/Assets/hero.png")
     if engine == "godot":
+        save_strip("game/Assets/hero.png")
         godot_project("game")
         data = write("game/scenes/hero.tscn", godot_scene("Assets/hero.png"))
     else:
-        unity_project("game")
-        data = write("game/Assets/hero.png.meta", unity_meta(0))
+        art_for_each_library("game")
+        data = Path("game/Assets/hero.png.meta")
     shown = on_page("""await drop("game");
         await download("#download");
         return page.locator("body").innerText();""")

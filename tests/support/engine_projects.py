@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from support.art import blobs, save, sheet
+from support.art import blob, blobs, save, sheet
 from support.tool import write
 
 CELLS = 4
@@ -49,3 +49,11 @@ def unity_meta(number):
         f"fileFormatVersion: 2\nguid: {number + 1:032x}\nTextureImporter:\n{settings}"
         f"  spriteMode: 2\n  textureType: 8\n  spriteSheet:\n    serializedVersion: 2\n    sprites:\n{sprites}"
     )
+
+
+def art_for_each_library(root):
+    """A PNG for libdeflate, whose .meta for libyaml gives it the pivot 8,8; and a gem of 9x7 for libwebp."""
+    unity_project(root)
+    save_strip(Path(root, "Assets/hero.png"))
+    write(Path(root, "Assets/hero.png.meta"), unity_meta(0))
+    blob(0, (9, 7)).save(Path(root, "Assets/gem.webp"), lossless=True)
