@@ -51,7 +51,7 @@ def test_project_file_uses_every_new_key(release):
     """The list is what the release's schema had, and the one before lacked. A section may hold a key of the top."""
     project, new = read_json("celmill.json"), read_json("new-keys.json")
     sections = [project, *project["sprites"].values()]
-    sets = [*project["animation_sets"].values(), *(section.get("animations", {}) for section in sections)]
+    sets = [*project.get("animation_sets", {}).values(), *(section.get("animations", {}) for section in sections)]
     assert set(new["settings"]) <= {key for section in sections for key in section}
     assert set(new["animation"]) <= {key for each in sets for animation in each.values() for key in animation}
 

@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 from support.art import CLEAR, WHITE, all_pixels, save, sheet, speckled
 from support.frame_data import ANIMATIONS, BOXES, PIVOTS, write_hero
-from support.tool import celmill, frames_at, run, write
+from support.tool import ROOT, celmill, frames_at, read_json, run, write
 
 HERE = Path(__file__).parent
 BOARD = """
@@ -105,3 +105,9 @@ Nothing.DISPLAY, Nothing.sleep = Display(), sleep
 sys.modules["board"] = Nothing
 """
     assert on_a_board(setup + Path("code.py").read_text(), "") == [[frame] * 4 for frame in range(4)]
+
+
+@pytest.mark.parametrize("program", sorted(ROOT.glob("tests/compat/*/code.py")), ids=lambda path: path.parent.name)
+def test_program_of_a_release_prints_the_same(program):
+    shutil.copytree(program.parent, ".", dirs_exist_ok=True)
+    assert on_a_board(program.read_text(), "") == read_json("expected/code.py.json")
