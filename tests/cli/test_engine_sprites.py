@@ -168,6 +168,13 @@ def test_float_times_snap_and_events_and_blank_frames_come_through():
     assert loaded()["Assets/cat"][2].getbbox() is None
 
 
+def test_a_fractional_sample_rate_holds_for_clips_of_any_length():
+    unity_picture("cat", sheet(blobs(2)), [(8 * i, 0, 8, 8, 0.5, 0.5) for i in range(2)])
+    unity_clip("short", "cat", [100, 101], rate=29.97)
+    unity_clip("long", "cat", [100, 101] * 4, rate=29.97)
+    assert [each["fps"] for each in inspect()["Assets/cat"]["animations"].values()] == [29.97, 29.97]
+
+
 def test_a_mirrored_frame_follows_the_sheets_own():
     unity_picture("cat", sheet(blobs(2)), [(8 * i, 0, 8, 8, 0.5, 0.5) for i in range(2)])
     flip = "  m_FloatCurves:\n  - curve:\n      m_Curve:\n      - time: 0\n        value: 1\n"

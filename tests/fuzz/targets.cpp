@@ -29,7 +29,6 @@
 #include "celmill/import/aseprite/aseprite.h"
 #include "celmill/import/engines/engine_data.h"
 #include "celmill/import/importers.h"
-#include "celmill/import/palette_file.h"
 #include "celmill/import/sidecar.h"
 #include "celmill/pipeline/build_state.h"
 #include "celmill/plan/naming.h"

@@ -14,7 +14,7 @@
 #include "celmill/base/files.h"
 #include "celmill/base/text.h"
 #include "celmill/export/templates/template.h"
-#include "celmill/import/palette_file.h"
+#include "celmill/import/importers.h"
 #include "celmill/import/tiled/map.h"
 
 namespace celmill {
@@ -365,18 +365,6 @@ bool Project::may_be_composed(const std::string& sprite_name) const {
     return new_names_.contains(sprite_name) || section_made_from(sprite_name) != nullptr ||
            own->read.named_rects() != nullptr || own->read.join == Join::folder ||
            resolve(std::string(folder_of(sprite_name)))->read.join == Join::folder;
-}
-
-bool GroupingSettings::has_section(const std::string& name) const {
-    return project_.resolve(name)->read.has_exact_section;
-}
-
-Series GroupingSettings::series(const std::string& name) const {
-    return project_.resolve(name)->read.series;
-}
-
-bool GroupingSettings::states_cell(const std::string& name) const {
-    return project_.resolve(name)->read.overrides.cell.has_value();
 }
 
 Diagnostics Project::filtered(Diagnostics diagnostics) const {

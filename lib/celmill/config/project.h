@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -10,12 +11,30 @@
 #include <utility>
 #include <vector>
 
+#include "celmill/base/glob.h"
 #include "celmill/base/inputs.h"
 #include "celmill/config/project_file.h"
-#include "celmill/config/selection.h"
 #include "celmill/config/settings.h"
 
 namespace celmill {
+
+/// The part of a project that a run is asked for. With no globs and no paths, it is all of it.
+struct Selection {
+    std::vector<std::string> globs;  ///< of sprites' names
+    std::vector<Path> paths;         ///< canonical: files and folders within the project's art
+    const FileSystem* files = nullptr;
+
+    bool is_all() const { return globs.empty() && paths.empty(); }
+    bool names_files() const { return !paths.empty(); }
+
+    bool has_name(std::string_view name) const { return globs.empty() || any_glob_matches(globs, name); }
+
+    bool has_file(const Path& file) const {
+        if (paths.empty()) return true;
+        const Path place = files->canonical(file);
+        return std::ranges::any_of(paths, [&](const Path& path) { return is_within(place, path); });
+    }
+};
 
 /// What the user asked for.
 struct Request {
@@ -29,23 +48,6 @@ struct Request {
 
     /// Where the project file is looked for; empty if nowhere.
     Path project_file_path() const;
-};
-
-class Project;
-
-/// What grouping files into sprites may know of the settings, before any sprite has its name. It borrows the project.
-class GroupingSettings {
-public:
-    explicit GroupingSettings(const Project& project) : project_(project) {}
-
-    /// Whether the project file has a section of this very name.
-    bool has_section(const std::string& name) const;
-    Series series(const std::string& name) const;
-    /// Whether a section or a flag gives the size of a cell.
-    bool states_cell(const std::string& name) const;
-
-private:
-    const Project& project_;
 };
 
 /// The art, and the settings for each of its sprites.
@@ -74,11 +76,12 @@ public:
     /// For the run as a whole.
     const Settings& settings() const { return *settings_; }
 
-    GroupingSettings grouping() const { return GroupingSettings(*this); }
-
     /// In order of precedence: a flag, the exact section, the last glob, the art, the top of the file.
     /// A part of a joined sprite inherits from that sprite, as `AppliesTo` says. Any thread may call it.
     SharedSettings resolve(const std::string& sprite_name) const;
+
+    /// Whether the project file has a section of this very name.
+    bool has_section(const std::string& name) const { return resolve(name)->read.has_exact_section; }
 
     /// The top of the file, then these sections in order, then the flags.
     Settings resolve_sections(std::span<const int> sections) const;

@@ -55,15 +55,12 @@ constexpr std::string_view section_keys_schema = R"({
   "from": {"description": "the sprites that it is made of: its animations by name, or a list of its frames",
            "type": ["object", "array", "string", "null"], "items": {"type": "string"}, "additionalProperties": {"type": "string"}},
   "rename": {"description": "the name to write it under", "type": ["string", "null"]},
-  "unconfirmed": {"description": "its cell is a guess that nobody has looked at", "type": ["boolean", "null"]}})";
+  "unconfirmed": {"description": "its cell is a guess that nobody has looked at", "type": ["boolean", "null"]},
+  "boxes": {"description": "named rectangles in a frame, such as hitboxes", "type": ["object", "null"]}})";
 
 constexpr std::string_view rect_schema = R"({
   "type": ["object", "array"], "required": ["x", "y", "w", "h"], "additionalProperties": {"type": "integer"},
   "items": {"type": "integer"}, "minItems": 4, "maxItems": 4})";
-
-constexpr std::string_view boxes_schema = R"({
-  "description": "named rectangles in a frame, such as hitboxes",
-  "type": ["object", "null"]})";
 
 Json or_null(Json schema) {
     return Json::object({{"anyOf", Json::array({std::move(schema), Json::object({{"type", "null"}})})}});
@@ -83,7 +80,6 @@ Json project_schema() {
                                           {"type", "object"},
                                           {"additionalProperties", parse_json(animations_schema)}});
     Json entry = parse_json(section_keys_schema);
-    add_member(entry, "boxes", parse_json(boxes_schema));
     const Json rect = parse_json(rect_schema);
     entry["rects"]["items"] = rect;
     entry["rects"]["additionalProperties"] = rect;

@@ -33,13 +33,8 @@ std::string_view without_ending(std::string_view text, std::string_view ending) 
     return text.ends_with(ending) ? text.substr(0, text.size() - ending.size()) : text;
 }
 
-Point parse_point(std::string_view text) {
-    const std::vector<std::string_view> parts = split(text, ',');
-    if (parts.size() != 2) fail_form(text, "a point", "X,Y in pixels from the top left, such as 8,16");
-    const auto part = [](std::string_view number) {
-        return static_cast<int>(parse_whole(number, -INT16_MAX, INT16_MAX));
-    };
-    return {part(parts[0]), part(parts[1])};
+int whole_in(std::string_view text, int low, int high = limits::image_side) {
+    return static_cast<int>(parse_whole(text, low, high));
 }
 
 }  // namespace
@@ -61,25 +56,21 @@ Size parse_size(std::string_view text) {
     const std::vector<std::string_view> sides = split(plain, 'x');
     if (sides.size() > 2 || !parse_integer(trim(sides.front())) || !parse_integer(trim(sides.back())))
         fail_form(text, "a size", "WxH, such as 16x16");
-    const auto side = [](std::string_view number) {
-        return static_cast<int>(parse_whole(number, 1, limits::image_side));
-    };
-    return {side(sides.front()), side(sides.back())};
+    return {whole_in(sides.front(), 1), whole_in(sides.back(), 1)};
 }
 
 Gap parse_gap(std::string_view text) {
     const std::vector<std::string_view> parts = split(text, ',');
     if (parts.size() > 2) fail_form(text, "a gap", "one number, or X,Y for across and down, such as 2,5");
-    const auto part = [](std::string_view number) {
-        return static_cast<int>(parse_whole(number, 0, limits::image_side));
-    };
-    return {part(parts.front()), part(parts.back())};
+    return {whole_in(parts.front(), 0), whole_in(parts.back(), 0)};
 }
 
 Pivot parse_pivot(std::string_view text) {
     if (!text.empty() && is_letter(text[0]) && text.find(',') == std::string_view::npos)
         return parse_choice<Anchor>(text);
-    return parse_point(text);
+    const std::vector<std::string_view> parts = split(text, ',');
+    if (parts.size() != 2) fail_form(text, "a point", "X,Y in pixels from the top left, such as 8,16");
+    return Point{whole_in(parts[0], -INT16_MAX, INT16_MAX), whole_in(parts[1], -INT16_MAX, INT16_MAX)};
 }
 
 Size parse_shape(std::string_view text) {
@@ -94,10 +85,7 @@ Size parse_shape(std::string_view text) {
 Rect parse_region(std::string_view text) {
     const std::vector<std::string_view> parts = split(text, ',');
     if (parts.size() != 4) fail_form(text, "a rectangle", "X,Y,W,H in pixels from the top left, such as 0,16,64,32");
-    const auto part = [&](int index, int low) {
-        return static_cast<int>(parse_whole(parts[index], low, limits::image_side));
-    };
-    return {part(0, 0), part(1, 0), part(2, 1), part(3, 1)};
+    return {whole_in(parts[0], 0), whole_in(parts[1], 0), whole_in(parts[2], 1), whole_in(parts[3], 1)};
 }
 
 std::string checked_glob(std::string_view text) {

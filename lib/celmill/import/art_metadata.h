@@ -54,10 +54,7 @@ struct OpenOptions {
 struct OpenedPicture {
     Clip clip;
     bool is_document = false;  ///< an editor's own file, whose one frame is no sheet unless a setting says so
-    std::vector<Tag> tags;
-    std::optional<Point> pivot;
-    std::vector<Box> boxes;
-    std::vector<FrameGeometry> frame_geometry;  ///< empty, or one for each frame of the clip
+    ArtMetadata metadata;      ///< its tags, pivot and boxes
     Diagnostics diagnostics;
 };
 

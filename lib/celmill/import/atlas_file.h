@@ -25,8 +25,8 @@ struct Region {
     std::vector<Point> triangles;  ///< three corners each, on the page; empty unless it is packed as a polygon
     bool is_whole_page = false;    ///< it is all of its page, whatever size the file states
 
-    static Region untrimmed(std::string name, Rect rect) {
-        return {.name = std::move(name), .rect = rect, .full = rect.size()};
+    static Region untrimmed(std::string name, Rect rect, int page = 0) {
+        return {.name = std::move(name), .page = page, .rect = rect, .full = rect.size()};
     }
 
     Rect stored_rect() const { return turned ? Rect{rect.x, rect.y, rect.h, rect.w} : rect; }
@@ -84,6 +84,10 @@ inline bool is_reference(const Region& region) {
 inline bool refers_to_regions(const AtlasSprite& sprite) {
     return !sprite.frames.empty() && is_reference(sprite.frames[0]);
 }
+
+/// Pads the frames to one size, with their pivots at one point, which it returns. A frame with none has that of
+/// `first`.
+Point align_by_pivots(std::span<Region> frames, const Region& first);
 
 /// For a frame packed as a polygon, whose rectangle may hold parts of its neighbours. Takes TexturePacker's
 /// "verticesUV" (x, y, x, y... on the page) and "triangles" (three indexes each). Both are empty for a plain rectangle.

@@ -39,7 +39,7 @@ OpenedPicture open_still(FileBytes file, const OpenOptions& options) {
 
 OpenedPicture open_xbm_picture(FileBytes file, const OpenOptions& options) {
     Xbm xbm = open_xbm(std::move(file).whole(), options.max_pixels);
-    OpenedPicture picture{.clip = std::move(xbm.clip), .pivot = xbm.hot_spot};
+    OpenedPicture picture{.clip = std::move(xbm.clip), .metadata = {.pivot = xbm.hot_spot}};
     if (xbm.has_more_data) {
         picture.diagnostics.push_back(
             warning(Rule::partly_read,

@@ -33,6 +33,10 @@ constexpr bool names_a_picture(FileType type) {
     return type <= FileType::xbm;
 }
 
+inline bool names_a_picture(std::string_view extension) {
+    return names_a_picture(type_by_extension(extension));
+}
+
 /// The hint of the error for a picture that Git LFS has not fetched.
 inline constexpr std::string_view git_lfs_hint = "fetch the pictures with 'git lfs pull'";
 
@@ -62,5 +66,12 @@ bool may_be_atlas_file(ByteView start);
 
 /// Empty if the file is none of the formats that describe pictures. Throws an `Error` if it is a faulty one.
 std::optional<AtlasFile> parse_atlas_file(ByteView file, Diagnostics& diagnostics);
+
+/// The distinct opaque colours of a GIMP or JASC palette, a list of RRGGBB or a picture, in their order: 1 to 256 of
+/// them. Throws an `Error` for anything else.
+std::vector<Rgba> parse_palette(ByteView file);
+
+/// The same, with the file's name in an `Error`.
+std::vector<Rgba> read_palette(const FileSystem& files, const Path& path);
 
 }  // namespace celmill

@@ -1,4 +1,4 @@
-#include "celmill/import/palette_file.h"
+// Reads the files that `--palette` names.
 
 #include <algorithm>
 #include <array>
@@ -56,16 +56,16 @@ std::optional<Rgba> hex_colour(std::string_view line) {
 }
 
 std::vector<Rgba> palette_of_text(const std::string& text) {
-    constexpr std::string_view spaces = " \t\n";
-    const bool is_gimp = fold_case(text.substr(0, 1024)).find("gimp palette") != std::string::npos;
-    const bool is_jasc = fold_case(text.substr(0, 1024)).find("jasc-pal") != std::string::npos;
+    const std::string start = fold_case(text.substr(0, 1024));
+    const bool is_gimp = start.find("gimp palette") != std::string::npos;
+    const bool is_jasc = start.find("jasc-pal") != std::string::npos;
     bool has_alpha = false;
     std::vector<Rgba> palette;
     int number = 0;
     for (const std::string_view raw : split(text, '\n')) {
         ++number;
         const std::string plain = replace_all(raw, "\u00a0", " ");
-        const std::string_view line = trim(plain, spaces);
+        const std::string_view line = trim(plain);
         if (line.empty()) continue;
         if (is_jasc) {
             // Its name, its version and its count are one word each. Aseprite may add an alpha to a colour.

@@ -27,10 +27,10 @@ void add_own_metadata(SpritePlan& plan, Diagnostics& diagnostics) {
         metadata.plays = picture->clip.plays;
         metadata.states_plays = !picture->is_document;
     }
-    metadata.tags = picture->tags;
-    metadata.pivot = first_of(picture->pivot, metadata.pivot);
-    append(metadata.boxes, picture->boxes);
-    metadata.frame_geometry = picture->frame_geometry;
+    metadata.tags = picture->metadata.tags;
+    metadata.pivot = first_of(picture->metadata.pivot, metadata.pivot);
+    append(metadata.boxes, picture->metadata.boxes);
+    metadata.frame_geometry = picture->metadata.frame_geometry;
     append(diagnostics, picture->diagnostics);
 }
 

@@ -1,5 +1,3 @@
-#include "celmill/plan/classify_files.h"
-
 #include <algorithm>
 #include <array>
 #include <deque>
@@ -16,15 +14,16 @@
 #include "celmill/import/importers.h"
 #include "celmill/import/sidecar.h"
 #include "celmill/import/text_formats.h"
+#include "celmill/plan/group_files.h"
 
 namespace celmill {
 namespace {
 
 class FolderClassifier {
 public:
-    FolderClassifier(ArtFolder& folder, const GroupingSettings& grouping, Inputs& inputs, Diagnostics& diagnostics)
+    FolderClassifier(ArtFolder& folder, const Project& project, Inputs& inputs, Diagnostics& diagnostics)
         : folder_(folder),
-          grouping_(grouping),
+          project_(project),
           inputs_(inputs),
           diagnostics_(diagnostics),
           result_{folder.path, folder.name} {}
@@ -207,9 +206,9 @@ private:
         return std::ranges::any_of(file.pages, [this](const Picture& page) {
             const Stem stem = parse_stem(page.file.stem());
             return std::ranges::any_of(std::array{stem.whole, stem.plain, stem.base}, [this](const std::string& own) {
-                const std::string name = name_in(folder_.name, own);
-                return grouping_.has_section(name) &&
-                       (grouping_.states_cell(name) || grouping_.series(name) != Series::automatic);
+                const SharedSettings settings = project_.resolve(name_in(folder_.name, own));
+                const ReadOptions& stated = settings->read;
+                return stated.has_exact_section && (stated.overrides.cell || stated.series != Series::automatic);
             });
         });
     }
@@ -286,7 +285,7 @@ private:
     }
 
     ArtFolder& folder_;
-    const GroupingSettings& grouping_;
+    const Project& project_;
     Inputs& inputs_;
     Diagnostics& diagnostics_;
     ClassifiedFolder result_;
@@ -333,8 +332,8 @@ void read_timing_file(AtlasWithPages& atlas, Inputs& inputs, Diagnostics& diagno
 /// Follows the links between the files of one atlas. A linked file is an input even if it is missing.
 class AtlasLinker {
 public:
-    AtlasLinker(const GroupingSettings& grouping, Inputs& inputs, Diagnostics& diagnostics)
-        : grouping_(grouping), inputs_(inputs), diagnostics_(diagnostics) {}
+    AtlasLinker(const Project& project, Inputs& inputs, Diagnostics& diagnostics)
+        : project_(project), inputs_(inputs), diagnostics_(diagnostics) {}
 
     int add(AtlasWithPages* file, FileIdentity identity) {
         const auto [known, is_new] = index_.try_emplace(identity, count_of(files_));
@@ -364,7 +363,7 @@ private:
     std::optional<AtlasWithPages> read_unlisted(ArtFile file) {
         file.requested = true;
         ArtFolder alone{.path = file.folder(), .files = {file}};
-        ClassifiedFolder read = FolderClassifier(alone, grouping_, inputs_, diagnostics_).classify();
+        ClassifiedFolder read = FolderClassifier(alone, project_, inputs_, diagnostics_).classify();
         return read.atlases.empty() ? std::nullopt : std::optional(std::move(read.atlases[0]));
     }
 
@@ -385,7 +384,7 @@ private:
         atlases_.join(from, to);
     }
 
-    const GroupingSettings& grouping_;
+    const Project& project_;
     Inputs& inputs_;
     Diagnostics& diagnostics_;
     std::vector<AtlasWithPages*> files_;  ///< null for one that could not be read
@@ -396,12 +395,12 @@ private:
 
 }  // namespace
 
-std::vector<ClassifiedFolder> classify_files(std::vector<ArtFolder> folders, const GroupingSettings& grouping,
-                                             Inputs& inputs, Diagnostics& diagnostics) {
+std::vector<ClassifiedFolder> classify_files(std::vector<ArtFolder> folders, const Project& project, Inputs& inputs,
+                                             Diagnostics& diagnostics) {
     std::vector<ClassifiedFolder> classified;
     for (ArtFolder& folder : folders)
-        classified.push_back(FolderClassifier(folder, grouping, inputs, diagnostics).classify());
-    AtlasLinker linker(grouping, inputs, diagnostics);
+        classified.push_back(FolderClassifier(folder, project, inputs, diagnostics).classify());
+    AtlasLinker linker(project, inputs, diagnostics);
     for (ClassifiedFolder& folder : classified) {
         for (AtlasWithPages& file : folder.atlases) {
             if (file.atlas.may_have_timing_file) read_timing_file(file, inputs, diagnostics);

@@ -1,5 +1,3 @@
-#include "celmill/plan/companion_files.h"
-
 #include <algorithm>
 #include <set>
 
@@ -7,15 +5,9 @@
 
 #include "celmill/base/text.h"
 #include "celmill/import/importers.h"
+#include "celmill/plan/plan_group.h"
 
 namespace celmill {
-namespace {
-
-bool is_picture_file(const ArtFile& file) {
-    return names_a_picture(type_by_extension(file.extension));
-}
-
-}  // namespace
 
 CompanionFiles::CompanionFiles(std::vector<std::string> names, std::vector<ArtFolder>& folders, Inputs& inputs,
                                Diagnostics& diagnostics)
@@ -24,7 +16,7 @@ CompanionFiles::CompanionFiles(std::vector<std::string> names, std::vector<ArtFo
         for (ArtFolder& folder : folders) {
             take_from(folder, name);
             for (const ArtFile& file : folder.files) {
-                if (file.requested && is_picture_file(file)) look_beside(file, name);
+                if (file.requested && names_a_picture(file.extension)) look_beside(file, name);
             }
         }
         if (std::ranges::any_of(found_, [&](const auto& each) { return std::get<2>(each.first) == name; })) continue;
@@ -36,14 +28,15 @@ CompanionFiles::CompanionFiles(std::vector<std::string> names, std::vector<ArtFo
 void CompanionFiles::take_from(ArtFolder& folder, const std::string& name) {
     std::set<std::string> stems;
     for (const ArtFile& file : folder.files) {
-        if (is_picture_file(file)) stems.insert(fold_case(file.stem()));
+        if (names_a_picture(file.extension)) stems.insert(fold_case(file.stem()));
     }
     // The name may stand before a number or a size: run_normal_1.png, and "hero_normal (16x16).png".
     const std::string mark = "_" + name;
     std::erase_if(folder.files, [&](const ArtFile& file) {
         std::string stem = fold_case(file.stem());
         const std::size_t at = stem.rfind(mark);
-        if (at == std::string::npos || !is_picture_file(file) || is_letter(stem[at + mark.size()])) return false;
+        if (at == std::string::npos || !names_a_picture(file.extension) || is_letter(stem[at + mark.size()]))
+            return false;
         if (!stems.contains(stem.erase(at, mark.size()))) return false;
         const auto known = found_.try_emplace({file.folder(), stem, name}, file).first;
         if (type_by_extension(file.extension) < type_by_extension(known->second.extension)) known->second = file;

@@ -1,5 +1,3 @@
-#include "celmill/plan/composition.h"
-
 #include <algorithm>
 #include <map>
 #include <set>
@@ -10,6 +8,7 @@
 #include "celmill/base/choice.h"
 #include "celmill/base/glob.h"
 #include "celmill/base/text.h"
+#include "celmill/plan/plan_group.h"
 
 namespace celmill {
 namespace {

@@ -1,4 +1,4 @@
-#include "celmill/plan/engine_project.h"
+// Finds the Godot and Unity projects that the art lies in, and reads their data through the cache.
 
 #include <algorithm>
 #include <array>
@@ -8,6 +8,7 @@
 
 #include "celmill/base/files.h"
 #include "celmill/base/text.h"
+#include "celmill/plan/plan_engine.h"
 
 namespace celmill {
 namespace {

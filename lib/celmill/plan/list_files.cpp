@@ -157,7 +157,7 @@ private:
                     {std::move(path), std::move(name), std::move(extension), item.status.stamp, art_prefix});
                 continue;
             }
-            const bool is_picture = names_a_picture(type_by_extension(extension));
+            const bool is_picture = names_a_picture(extension);
             if (!is_picture && !item.is_link) continue;
             // A link with no extension most likely led to a folder.
             diagnostics_.push_back({.severity = is_picture || extension.empty() ? Severity::error : Severity::warning,

@@ -6,8 +6,6 @@
 
 #include "celmill/base/text.h"
 #include "celmill/import/importers.h"
-#include "celmill/plan/companion_files.h"
-#include "celmill/plan/composition.h"
 #include "celmill/plan/plan_group.h"
 
 namespace celmill {
@@ -110,14 +108,6 @@ void check_sections(const Project& project, std::span<const std::string> names, 
     }
 }
 
-std::vector<ArtFolder> without_templates(std::vector<ArtFolder> folders) {
-    // A template for some other tool's atlas looks much like an atlas.
-    for (ArtFolder& folder : folders)
-        std::erase_if(folder.files,
-                      [](const ArtFile& file) { return file.extension == "mustache" && !file.requested; });
-    return folders;
-}
-
 /// Names, resolves and cuts the sprites of each group. One that cannot be planned is left out, with an error.
 Plans plan_sprites(std::vector<FileGroup> groups, std::vector<MapFiles> maps, const PlanContext& context) {
     // A sprite that is made of others needs them all, whichever files were named.
@@ -174,8 +164,7 @@ void digest_contents(std::span<ArtFolder> folders, const FileSystem& files, Work
     std::vector<ArtFile*> art;
     for (ArtFolder& folder : folders) {
         for (ArtFile& file : folder.files) {
-            const bool may_be_art = names_a_picture(type_by_extension(file.extension)) ||
-                                    names_an_atlas_file(file.extension) ||
+            const bool may_be_art = names_a_picture(file.extension) || names_an_atlas_file(file.extension) ||
                                     std::ranges::count(companion_extensions(), file.extension) > 0;
             if (may_be_art && file.stamp.size <= most_bytes) art.push_back(&file);
         }
@@ -188,7 +177,11 @@ void digest_contents(std::span<ArtFolder> folders, const FileSystem& files, Work
 
 std::vector<ArtFolder> list_art(const Project& project, Inputs& inputs, Workers& workers, Diagnostics& diagnostics) {
     const Listing listing{project.settings().exclude, project.settings().engine == EngineUse::automatic};
-    return without_templates(list_files(project.art(), listing, inputs, workers, diagnostics));
+    std::vector<ArtFolder> folders = list_files(project.art(), listing, inputs, workers, diagnostics);
+    // A template for some other tool's atlas looks much like an atlas.
+    const auto is_template = [](const ArtFile& file) { return file.extension == "mustache" && !file.requested; };
+    for (ArtFolder& folder : folders) std::erase_if(folder.files, is_template);
+    return folders;
 }
 
 std::vector<SpritePlan> plan_art(const Project& project, std::vector<ArtFolder> folders, const Selection& selection,
@@ -202,8 +195,7 @@ std::vector<SpritePlan> plan_art(const Project& project, std::vector<ArtFolder> 
 
     std::vector<MapFiles> maps = take_maps(folders, inputs, diagnostics);
     CompanionFiles companions(project.settings().companions, folders, inputs, diagnostics);
-    std::vector<ClassifiedFolder> classified =
-        classify_files(std::move(folders), context.grouping, inputs, diagnostics);
+    std::vector<ClassifiedFolder> classified = classify_files(std::move(folders), project, inputs, diagnostics);
     std::vector<FileGroup> groups = group_files(std::move(classified), project.files(), workers);
     engine.name_sprites(groups, selection);
     Plans plans = plan_sprites(std::move(groups), std::move(maps), context);
@@ -235,11 +227,6 @@ Diagnostic nothing_selected(const Selection& selection, std::span<const std::str
 
 bool is_selected(const SpritePlan& plan, const Selection& selection) {
     return selection.has_name(plan.name) && has_a_file_of(plan, selection);
-}
-
-CutKeys PlanContext::cut_keys(const std::string& name) const {
-    const SharedSettings settings = project.resolve(name);
-    return {settings->read.open, settings->read.overrides, settings->read.defaults.cell};
 }
 
 bool PlanContext::is_any_wanted(std::span<const std::string> names) const {

@@ -24,15 +24,15 @@ struct RegionFolder {
     std::vector<const Region*> regions;
 };
 
-void add_region_folder(const std::string& folder, RegionFolder& content, const ArtFile& text,
-                       const GroupingSettings& grouping, std::vector<RegionSprite>& sprites) {
+void add_region_folder(const std::string& folder, RegionFolder& content, const ArtFile& text, const Project& project,
+                       std::vector<RegionSprite>& sprites) {
     auto& [stems, regions] = content;
     std::unordered_set<std::string_view> taken;
     for (const Stem& stem : stems) taken.insert(stem.whole);
     for (const std::vector<int>& group : group_by_number(stems)) {
         const Stem& first = stems[group.front()];
         const std::string name = name_in(folder, first.base);
-        const Series setting = group.size() > 1 ? grouping.series(name) : Series::off;
+        const Series setting = group.size() > 1 ? project.resolve(name)->read.series : Series::off;
         if (setting == Series::off ||
             (setting == Series::automatic &&
              numbers_are_sizes(first.number.value_or(0), regions[group.front()]->full,
@@ -62,7 +62,7 @@ std::string downward_name(std::string_view stated) {
 
 /// Groups `regions` as if they were files in `folder`. `text` is the file that lists them.
 std::vector<RegionSprite> group_regions(std::span<const Region> regions, const std::string& folder, const ArtFile& text,
-                                        const GroupingSettings& grouping) {
+                                        const Project& project) {
     std::map<std::string, RegionFolder> folders;
     for (const Region& region : regions) {
         const std::string path = downward_name(region.name);
@@ -73,7 +73,7 @@ std::vector<RegionSprite> group_regions(std::span<const Region> regions, const s
         content.regions.push_back(&region);
     }
     std::vector<RegionSprite> sprites;
-    for (auto& [name, content] : folders) add_region_folder(name, content, text, grouping, sprites);
+    for (auto& [name, content] : folders) add_region_folder(name, content, text, project, sprites);
     return sprites;
 }
 
@@ -94,7 +94,7 @@ public:
         for (const Region& region : description.regions) regions_.try_emplace(region.name, &region);
         for (int s = 0; s < count_of(sprites); ++s) {
             const std::vector<Region>& frames = sprites[s].sprite.frames;
-            for (int f = 0; f < count_of(frames); ++f) places_.try_emplace(frames[f].name, Place{s, f});
+            for (int f = 0; f < count_of(frames); ++f) places_.try_emplace(frames[f].name, FramePlace{s, f});
         }
     }
 
@@ -117,7 +117,7 @@ public:
     }
 
 private:
-    struct Place {
+    struct FramePlace {
         int sprite = 0;
         int frame = 0;
     };
@@ -235,7 +235,7 @@ private:
 
     bool is_used_up(const AtlasSprite& sprite) const {
         return std::ranges::all_of(sprite.frames, [&](const Region& frame) { return used_.contains(frame.name); }) &&
-               !animated_.contains(sprite.name) && !context_.grouping.has_section(sprite.name);
+               !animated_.contains(sprite.name) && !context_.project.has_section(sprite.name);
     }
 
     std::vector<RegionSprite>& sprites_;
@@ -244,7 +244,7 @@ private:
     const PlanContext& context_;
     Diagnostics& diagnostics_;
     std::map<std::string_view, const Region*> regions_;
-    std::map<std::string, Place> places_;
+    std::map<std::string, FramePlace> places_;
     std::vector<AnimationList> lists_;
     std::map<std::string_view, std::size_t> list_index_;
     std::map<std::string, std::map<std::string, int>> animation_names_;
@@ -298,7 +298,7 @@ public:
           plans_(plans),
           name_(atlas_name(group)),
           folder_(name_ == group.name ? group.folder : name_),
-          max_pixels_(context.cut_keys(group.name).open.max_pixels) {}
+          max_pixels_(context.project.resolve(group.name)->read.open.max_pixels) {}
 
     void plan() {
         const int earlier = count_of(plans_.sprites);
@@ -314,7 +314,7 @@ private:
         const std::vector<AtlasSprite>& sprites = atlas_.sprites;
         // An export of several documents or layers also offers itself whole, for a section that names it so.
         const bool offers_whole = sprites.size() > 1 && sprites[0].name.empty() && !refers_to_regions(sprites[0]);
-        if (offers_whole && context_.grouping.has_section(group_.name))
+        if (offers_whole && context_.project.has_section(group_.name))
             return add(group_.name, std::string(folder_of(group_.name)), sprites[0]);
 
         const std::string_view folder = atlas_.is_ours ? folder_of(name_) : name_;
@@ -436,7 +436,7 @@ private:
         std::vector<RegionSprite> sprites = take_named_by_sections(regions);
         std::map<std::string, std::string> folders;
         for (const RegionSprite& each : sprites) folders[each.sprite.name] = file_name_of(each.sprite.frames[0]);
-        append(sprites, group_regions(regions, name_, *group_.text, context_.grouping));
+        append(sprites, group_regions(regions, name_, *group_.text, context_.project));
         if (std::ranges::any_of(atlas_.sprites, refers_to_regions))
             AnimationLister(sprites, atlas_, name_, context_, plans_.diagnostics).run();
         for (RegionSprite& each : sprites) {
@@ -461,10 +461,10 @@ private:
         std::set<std::pair<int, std::string>> taken;
         for (const auto& [name, own] : files) {
             const ArtFile& text = *group_.pictures[own[0].page].described_by;
-            for (RegionSprite& each : group_regions(own, name, text, context_.grouping)) {
+            for (RegionSprite& each : group_regions(own, name, text, context_.project)) {
                 // The file that has the atlas's name gives its sprites the same names either way.
                 if (name == name_ && !has_section_in_another(each.sprite.name, files)) continue;
-                if (!context_.grouping.has_section(each.sprite.name)) continue;
+                if (!context_.project.has_section(each.sprite.name)) continue;
                 for (const Region& frame : each.sprite.frames) taken.emplace(frame.page, frame.name);
                 named.push_back(std::move(each));
             }
@@ -476,7 +476,7 @@ private:
     bool has_section_in_another(const std::string& sprite,
                                 const std::map<std::string, std::vector<Region>>& files) const {
         return std::ranges::any_of(files, [&](const auto& file) {
-            return file.first != name_ && context_.grouping.has_section(file.first + sprite.substr(name_.size()));
+            return file.first != name_ && context_.project.has_section(file.first + sprite.substr(name_.size()));
         });
     }
 

@@ -3,13 +3,25 @@
 #include <map>
 #include <set>
 
-#include "celmill/plan/engine_project.h"
+#include "celmill/import/engines/engine_data.h"
 #include "celmill/plan/group_files.h"
 #include "celmill/plan/probe.h"
 
 namespace celmill {
 
 struct PlanContext;
+
+/// A Godot or Unity project that holds some of the art.
+struct EngineProject {
+    Path root;  ///< the paths in `data` are below it
+    engine::EngineData data;
+};
+
+/// Reads the data of each project that one of `folders` lies in, and takes the engine's own files out of `folders`.
+/// The data files become inputs, and only those that `cache` does not know are opened. What is wrong with them goes to
+/// `diagnostics`, and is never an error. Does nothing under `--engine off`.
+std::vector<EngineProject> read_engine_projects(const Project& project, std::vector<ArtFolder>& folders, Inputs& inputs,
+                                                ProbeCache& cache, Workers& workers, Diagnostics& diagnostics);
 
 /// What the engines' data says of one picture of the art.
 struct EnginePicture {
@@ -72,5 +84,13 @@ private:
 /// Gives the plan the cut that the data states, and returns whether it states one. A picture that is only shown whole
 /// counts if `accepts_whole`.
 bool plan_engine_cut(const EnginePicture& picture, bool accepts_whole, PictureProbe& probe, SpritePlan& plan);
+
+/// The paths of the pictures that the clips play, in order, each once.
+std::vector<std::string> pictures_of(std::span<const engine::EngineClip> clips);
+
+Diagnostic note_at(const Place& place, Rule rule, std::string message, std::string hint = {});
+
+/// " (and 2 more)" for three things of which a message names one.
+std::string and_more(std::size_t all);
 
 }  // namespace celmill

@@ -1,21 +1,16 @@
 #pragma once
 
 #include <functional>
+#include <map>
+#include <tuple>
 
 #include "celmill/import/sidecar.h"
 #include "celmill/plan/group_files.h"
 #include "celmill/plan/plan_engine.h"
 #include "celmill/plan/probe.h"
 
-/// From a group of files to its plans. Each sprite is named, then its settings are resolved, and then it is cut.
+/// The steps from groups of files to plans. Each sprite is named, then its settings are resolved, and then it is cut.
 namespace celmill {
-
-/// The settings that say how a picture is opened and cut. Grouping may ask for them under a name that no sprite gets.
-struct CutKeys {
-    OpenOptions open;
-    ArtSettings stated;
-    std::optional<Size> default_cell;
-};
 
 /// What planning works with. It borrows all of it, and any thread may use it.
 struct PlanContext {
@@ -25,9 +20,6 @@ struct PlanContext {
     ProbeContext& probes;
     const EngineArt& engine;
     std::vector<Path> engine_roots;  ///< canonical
-    GroupingSettings grouping = project.grouping();
-
-    CutKeys cut_keys(const std::string& name) const;
 
     /// Whether a sprite of that name is asked for. Pictures that can make no such sprite are not opened.
     bool is_wanted(const std::string& name) const {
@@ -89,5 +81,37 @@ std::vector<MapFiles> take_maps(std::vector<ArtFolder>& folders, Inputs& inputs,
 
 /// Adds a sprite for each map. It opens no picture.
 void plan_maps(std::vector<MapFiles> maps, const PlanContext& context, Plans& plans);
+
+// composition.cpp
+
+/// Turns the plans into those of the final sprites, sorted by name, and relabels the diagnostics. In order: named
+/// "rects" split a sheet, "from" and `--join` gather sprites, and "rename" names any of them.
+void compose(const Project& project, Plans& plans);
+
+// companion_files.cpp
+
+/// The pictures that go with others, as hero_normal.png does with hero.png, and are no sprites of their own.
+class CompanionFiles {
+public:
+    /// Takes the companions with any of `names` out of `folders`. A file with no picture to go with stays.
+    CompanionFiles(std::vector<std::string> names, std::vector<ArtFolder>& folders, Inputs& inputs,
+                   Diagnostics& diagnostics);
+
+    /// Gives the plan, and each of its parts, the companions of its pictures.
+    void attach_to(SpritePlan& plan);
+
+private:
+    /// The folder, the stem of the picture that it goes with, and the companion's name.
+    using Key = std::tuple<Path, std::string, std::string>;
+
+    void take_from(ArtFolder& folder, const std::string& name);
+    void look_beside(const ArtFile& file, const std::string& name);
+
+    std::vector<std::string> names_;
+    Inputs& inputs_;
+    std::map<Key, ArtFile> found_;
+    /// The sprites of an atlas share its pages, and so their companions. Holding the page keeps its address its own.
+    std::map<std::pair<std::shared_ptr<PictureFile>, std::string>, std::shared_ptr<PictureFile>> opened_;
+};
 
 }  // namespace celmill

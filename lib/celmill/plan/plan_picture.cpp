@@ -231,7 +231,7 @@ private:
         const Size inner{probe_.size().w - 2, probe_.size().h - 2};
         use({.cell = inner, .margin = 1}, CellFrom::name, {});
         const Slice slice{"slice", {{.bounds = Rect::at({}, inner), .center = patch->center}}};
-        add_slices({&slice, 1}, plan_.metadata.pivot, plan_.metadata.boxes, diagnostics_);
+        add_slices({&slice, 1}, plan_.metadata, diagnostics_);
         if (patch->content) plan_.metadata.boxes.push_back({"slice.content", *patch->content});
         if (patch->stretches_in_parts) {
             diagnostics_.push_back(warning(Rule::partly_read,
@@ -384,7 +384,7 @@ private:
 };
 
 NameFit fit_of_name(const Picture& picture, std::string_view folder_name, PictureProbe& probe,
-                    const ArtSettings& overrides, const GroupingSettings& grouping) {
+                    const ArtSettings& overrides, const Project& project) {
     const NamedGrid& named = picture.stem.grid;
     if (named.is_nine_patch) return probe.nine_patch() ? NameFit::cell : NameFit::nothing;
     const std::optional<Grid> grid = grid_from_name(named, probe, {});
@@ -392,7 +392,7 @@ NameFit fit_of_name(const Picture& picture, std::string_view folder_name, Pictur
     if (grid || overrides.cell) return NameFit::cell;
     if (!overrides.margin && !overrides.spacing) return NameFit::nothing;
     // A sprite that the project file names keeps its name.
-    const bool is_named = grouping.has_section(picture_name(picture, folder_name, NameFit::cell));
+    const bool is_named = project.has_section(picture_name(picture, folder_name, NameFit::cell));
     return is_named || grid_from_name(named, probe, overrides) ? NameFit::cell : NameFit::nothing;
 }
 
@@ -406,10 +406,10 @@ void plan_picture(const FileGroup& group, const Picture& picture, std::optional<
     const auto open_with = [&](const OpenOptions& options) {
         if (!probe || probe->options() != options) probe.emplace(context.probes, picture.file, options);
     };
-    const CutKeys keys = context.cut_keys(names[0]);
-    open_with(keys.open);
-    const std::string name =
-        picture_name(picture, folder_name, fit_of_name(picture, folder_name, *probe, keys.stated, context.grouping));
+    const SharedSettings of_likeliest = context.project.resolve(names[0]);
+    open_with(of_likeliest->read.open);
+    const std::string name = picture_name(
+        picture, folder_name, fit_of_name(picture, folder_name, *probe, of_likeliest->read.overrides, context.project));
     if (!context.is_wanted(name)) return plans.known_names.push_back(name);
 
     SpritePlan plan{.name = name, .folder = group.folder, .settings = context.project.resolve(name)};
@@ -427,15 +427,12 @@ std::optional<std::pair<Sidecar, ArtFile>> read_sidecar(const Picture& picture, 
         if (!must_be_one && file.stamp.size > limits::text_bytes &&
             !is_digit(trim(files.read_start(file.path, 64) + "x")[0]))
             continue;
-        try {
-            if (const std::optional<Sidecar> sidecar = parse_sidecar(read_text(files, file.path)))
-                return std::pair{*sidecar, file};
-            if (must_be_one)
-                fail(Rule::bad_sidecar, "it has no line of 'w h count fps'",
-                     "write one, such as '64 28 4 8', or delete the file");
-        } catch (const Error& error) {
-            fail_at(file.path, error);
-        }
+        const std::optional<Sidecar> sidecar =
+            blaming(file.path, [&] { return parse_sidecar(read_text(files, file.path)); });
+        if (sidecar) return std::pair{*sidecar, file};
+        if (must_be_one)
+            fail_at(file.path, Rule::bad_sidecar, "it has no line of 'w h count fps'",
+                    "write one, such as '64 28 4 8', or delete the file");
     }
     return std::nullopt;
 }
@@ -495,7 +492,7 @@ void plan_stated_cut(const StatedCut& cut, PictureProbe& probe, int page, Sprite
                  "use --cell whole, or leave it out with --exclude");
     }
     limits::check_frames("the sprite", count_of(regions.regions) + count_of(rects));
-    for (const Rect rect : rects) regions.regions.emplace_back(Region::untrimmed({}, rect)).page = page;
+    for (const Rect rect : rects) regions.regions.push_back(Region::untrimmed({}, rect, page));
 }
 
 }  // namespace celmill

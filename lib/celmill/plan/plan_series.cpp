@@ -30,8 +30,8 @@ public:
         : group_(group),
           context_(context),
           name_(group.unnumbered_file ? name_with_frames_suffix(group.name) : group.name),
-          numbered_keys_(context.cut_keys(group.name)),
-          keys_(context.cut_keys(name_)),
+          of_numbered_(context.project.resolve(group.name)),
+          settings_(context.project.resolve(name_)),
           probes_(group.pictures.size()) {}
 
     /// Of the sprite, if the pictures are a series.
@@ -39,7 +39,7 @@ public:
     const std::optional<Diagnostic>& doubt() const { return doubt_; }
 
     PictureProbe& probe(int index) {
-        if (!probes_[index]) probes_[index].emplace(context_.probes, group_.pictures[index].file, keys_.open);
+        if (!probes_[index]) probes_[index] = open(group_.pictures[index].file);
         return *probes_[index];
     }
 
@@ -47,7 +47,7 @@ public:
 
     /// The picture as one of the series. A stated cell cuts it if it fits; otherwise the picture is one frame.
     PlannedPicture take_for_plan(int index) {
-        const ArtSettings& stated = keys_.stated;
+        const ArtSettings& stated = settings_->read.overrides;
         PictureProbe& own = probe(index);
         const bool is_sheet = stated.cell && own.header().frames == 1 && own.is_cut_by(stated.grid_of(*stated.cell));
         PlannedPicture picture = own.take_for_plan();
@@ -59,18 +59,19 @@ public:
     /// makes it a sprite of its own. For a regrouping every file counts, and only an exact section overrules them.
     Series setting(bool is_regrouping) const {
         if (group_.text || group_.is_series) return Series::on;
-        const GroupingSettings& grouping = context_.grouping;
-        Series whole = grouping.series(name_);
-        if (whole == Series::automatic) whole = grouping.series(group_.name);
-        if (whole != Series::automatic && (!is_regrouping || grouping.has_section(name_))) return whole;
+        Series whole = settings_->read.series;
+        if (whole == Series::automatic) whole = of_numbered_->read.series;
+        if (whole != Series::automatic && (!is_regrouping || settings_->read.has_exact_section)) return whole;
+        const ArtSettings& shared = settings_->read.overrides;
         bool all_on = true;
         for (const Picture& picture : std::span(group_.pictures).first(is_regrouping ? count() : 1)) {
-            const std::string name = picture_name(picture, group_.siblings->folder_name);
-            const Series own = grouping.series(name);
-            const ArtSettings stated = context_.cut_keys(name).stated;
-            const bool has_own_cut = is_regrouping ? stated.cell != keys_.stated.cell
-                                                   : own == Series::automatic && (stated.cell != keys_.stated.cell ||
-                                                                                  stated.cut != keys_.stated.cut);
+            const SharedSettings of_file =
+                context_.project.resolve(picture_name(picture, group_.siblings->folder_name));
+            const Series own = of_file->read.series;
+            const ArtSettings& stated = of_file->read.overrides;
+            const bool has_own_cut =
+                is_regrouping ? stated.cell != shared.cell
+                              : own == Series::automatic && (stated.cell != shared.cell || stated.cut != shared.cut);
             if (own == Series::off || has_own_cut) return Series::off;
             all_on = all_on && own == Series::on;
         }
@@ -108,14 +109,15 @@ public:
 
 private:
     int count() const { return count_of(probes_); }
+    PictureProbe open(const ArtFile& file) const { return {context_.probes, file, settings_->read.open}; }
     std::int64_t number(int index) const { return group_.pictures[index].stem.number.value_or(0); }
 
     bool look_like_one_animation(Evidence evidence) {
         constexpr int most_pairs = 5;
         // These probes are not kept: a long clip's files would all stay in memory.
-        const auto open = [&](int i) { return PictureProbe(context_.probes, group_.pictures[i].file, keys_.open); };
+        const auto at = [&](int i) { return open(group_.pictures[i].file); };
         std::vector<PictureHeader> headers(count());
-        context_.workers.for_each(count(), [&](int i) { headers[i] = open(i).header(); });
+        context_.workers.for_each(count(), [&](int i) { headers[i] = at(i).header(); });
         if (std::ranges::any_of(headers, [](const PictureHeader& header) { return header.frames > 1; })) return false;
         if (evidence == Evidence::certain) return true;
 
@@ -124,7 +126,7 @@ private:
         for (int pair = 0; pair < pairs; ++pair) {
             const int i = pair * (count() - 1) / pairs;
             const auto [smaller, larger] = std::minmax({headers[i].size.area(), headers[i + 1].size.area()});
-            alike += larger <= 2 * smaller && may_follow(open(i).likeness_to(open(i + 1)),
+            alike += larger <= 2 * smaller && may_follow(at(i).likeness_to(at(i + 1)),
                                                          headers[i].size == headers[i + 1].size, evidence, count());
         }
         const bool are_alike = evidence == Evidence::weak ? alike == pairs : 2 * alike >= pairs;
@@ -135,9 +137,7 @@ private:
     bool are_variants() {
         constexpr int most_variants = 3;
         if (!group_.unnumbered_file) return false;
-        return number(0) >= 2 ||
-               (count() <= most_variants &&
-                PictureProbe(context_.probes, *group_.unnumbered_file, keys_.open).size() == probe(0).size());
+        return number(0) >= 2 || (count() <= most_variants && open(*group_.unnumbered_file).size() == probe(0).size());
     }
 
     /// So many pictures of so few pixels are frames, and detection would take a fifth of their build's time.
@@ -151,7 +151,7 @@ private:
     bool ends_look_like_frames() {
         PictureProbe& first = probe(0);
         if (first.header().frames > 1) return false;
-        const ArtSettings& overrides = numbered_keys_.stated;
+        const ArtSettings& overrides = of_numbered_->read.overrides;
         if (overrides.cut) return std::holds_alternative<WholeCell>(*overrides.cut);
         if (overrides.cell) return !first.is_cut_by(overrides.grid_of(*overrides.cell));
         if (const std::optional<Grid> named = grid_from_name(group_.pictures[0].stem.grid, first, overrides))
@@ -165,7 +165,7 @@ private:
         if (context_.engine.find(group_.pictures[0].file) != nullptr) return true;
 
         std::vector<Size> cells = group_.siblings->named_cells;
-        if (keys_.default_cell) cells.push_back(*keys_.default_cell);
+        if (const std::optional<Size> cell = settings_->read.defaults.cell) cells.push_back(*cell);
         const bool same_size = first.size() == last.size();
         if (same_size && cells.empty() && are_many_small_pictures(first.size())) return true;
         // Keeps the likely grids of a picture that is surely or probably a sheet.
@@ -198,8 +198,8 @@ private:
     const FileGroup& group_;
     const PlanContext& context_;
     std::string name_;
-    CutKeys numbered_keys_;  ///< under the name that the files have without their numbers
-    CutKeys keys_;           ///< under `name_`
+    SharedSettings of_numbered_;  ///< under the name that the files have without their numbers
+    SharedSettings settings_;     ///< under `name_`
     std::vector<std::optional<PictureProbe>> probes_;
     std::optional<Diagnostic> doubt_;
 };
@@ -209,7 +209,7 @@ std::vector<FileGroup> chosen_groups(const Regrouping& regrouping, const PlanCon
     const auto has_section = [&](const std::string& name) {
         const bool is_for_the_series =
             regrouping.of_series && std::ranges::count(regrouping.groups, name, &FileGroup::name) > 0;
-        return !is_for_the_series && context.grouping.has_section(name);
+        return !is_for_the_series && context.project.has_section(name);
     };
     // A sprite that the project file names keeps its name and its files.
     const bool is_named = std::ranges::any_of(regrouping.replaced, has_section);
@@ -266,7 +266,7 @@ std::vector<FileGroup> take_other_drawings(const FileGroup& group, Picture& pict
             other.name = picture_name(first, other.siblings->folder_name);
         }
         if (!context.is_wanted(group.name) && !context.is_wanted(other.name)) continue;
-        const OpenOptions options{.max_pixels = context.cut_keys(group.name).open.max_pixels};
+        const OpenOptions options{.max_pixels = context.project.resolve(group.name)->read.open.max_pixels};
         bool is_another = false;
         succeeds([&] {
             is_another = is_another_drawing({context.probes, first.file, options},
@@ -385,7 +385,7 @@ std::vector<std::string> regroup(std::vector<FileGroup>& groups, const PlanConte
     for (const std::shared_ptr<const Regrouping>& regrouping : proposed) {
         std::vector<FileGroup>& replacements = chosen.at(regrouping.get());
         for (const FileGroup& group : regrouping->groups) {
-            if (replacements.empty() && context.grouping.has_section(group.name)) declined.push_back(group.name);
+            if (replacements.empty() && context.project.has_section(group.name)) declined.push_back(group.name);
         }
         append(groups, std::move(replacements));
     }

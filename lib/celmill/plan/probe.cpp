@@ -6,6 +6,7 @@
 #include <memory>
 #include <mutex>
 
+#include "celmill/base/files.h"
 #include "celmill/base/limits.h"
 #include "celmill/detect/islands.h"
 #include "celmill/image/components.h"
@@ -208,18 +209,14 @@ void ProbeCache::add(std::uint64_t question, Bytes&& answer) {
 }
 
 std::vector<ProbeAnswer> ProbeCache::sorted(bool with_unused) const {
-    std::vector<std::pair<std::uint64_t, const Bytes*>> order;
-    order.reserve(earlier_.size() + added_.size());
+    std::vector<ProbeAnswer> all;
+    all.reserve(earlier_.size() + added_.size());
     for (std::size_t i = 0; i < earlier_.size(); ++i) {
         // An engine's whole project is one long answer, which each edit would add again.
-        if (is_used_[i] || (with_unused && earlier_[i].answer.size() < 4096))
-            order.emplace_back(earlier_[i].question, &earlier_[i].answer);
+        if (is_used_[i] || (with_unused && earlier_[i].answer.size() < 4096)) all.push_back(earlier_[i]);
     }
-    for (const auto& [question, answer] : added_) order.emplace_back(question, &answer);
-    if (!added_.empty()) std::ranges::sort(order);
-    std::vector<ProbeAnswer> all;
-    all.reserve(order.size());
-    for (const auto& [question, answer] : order) all.push_back({question, *answer});
+    for (const auto& [question, answer] : added_) all.push_back({question, answer});
+    if (!added_.empty()) std::ranges::sort(all, {}, &ProbeAnswer::question);
     return all;
 }
 
@@ -228,12 +225,12 @@ PictureProbe::PictureProbe(ProbeContext& context, ArtFile file, OpenOptions opti
       identity_(identity_of(file, options)),
       file_(std::make_shared<PictureFile>(context.files, std::move(file), std::move(options))) {}
 
-auto PictureProbe::ask(Question question, const auto& subject, const auto& observe) {
-    return context_->cache.answer(digest(to_archive(question, subject), identity_), observe);
+auto PictureProbe::ask(std::string_view question, const auto& subject, const auto& observe) {
+    return context_->cache.answer(digest(to_archive(subject), digest(question, identity_)), observe);
 }
 
 /// The cached answer, or what `observe` makes of the first frame.
-auto PictureProbe::ask_pixels(Question question, const auto& subject, const auto& observe) {
+auto PictureProbe::ask_pixels(std::string_view question, const auto& subject, const auto& observe) {
     return ask(question, subject, [&] {
         const bool is_huge = size().area() > limits::huge_pixels;
         const std::unique_lock lock = is_huge ? lock_large_decode(file_) : std::unique_lock<std::mutex>();
@@ -242,14 +239,14 @@ auto PictureProbe::ask_pixels(Question question, const auto& subject, const auto
 }
 
 PictureHeader PictureProbe::header() {
-    if (!header_) header_ = ask(Question::header, 0, [this] { return file_->header(); });
+    if (!header_) header_ = ask("header", 0, [this] { return file_->header(); });
     return *header_;
 }
 
 bool PictureProbe::fits(const Grid& grid) {
     if (grid_shape(size(), grid).area() == 0) return false;
     return grid_extent(size(), grid) == size() ||
-           ask_pixels(Question::fits, grid, [&](ImageView sheet) { return grid_fits(sheet, grid); });
+           ask_pixels("fits", grid, [&](ImageView sheet) { return grid_fits(sheet, grid); });
 }
 
 bool PictureProbe::is_cut_by(const Grid& grid) {
@@ -257,22 +254,22 @@ bool PictureProbe::is_cut_by(const Grid& grid) {
 }
 
 int PictureProbe::drawn_cells(const Grid& grid) {
-    return ask_pixels(Question::drawn_cells, grid,
+    return ask_pixels("drawn_cells", grid,
                       [&](ImageView sheet) { return count_to_last_drawn(sheet, cell_rects(sheet, grid)); });
 }
 
 std::vector<std::vector<Rect>> PictureProbe::islands(std::optional<int> gap) {
-    return ask_pixels(Question::islands, gap, [&](ImageView sheet) { return find_islands(sheet, gap); });
+    return ask_pixels("islands", gap, [&](ImageView sheet) { return find_islands(sheet, gap); });
 }
 
 std::optional<Guess> PictureProbe::guess(const Clues& clues) {
     needs_guess_ = true;
     check_guessable();
-    return ask_pixels(Question::guess, clues.digest(), [&](ImageView sheet) { return detect_grid(sheet, clues); });
+    return ask_pixels("guess", clues.digest(), [&](ImageView sheet) { return detect_grid(sheet, clues); });
 }
 
 Likeness PictureProbe::likeness_to(const PictureProbe& other) {
-    return ask_pixels(Question::likeness, other.identity_,
+    return ask_pixels("likeness", other.identity_,
                       [&](ImageView own) { return compare_art(own, other.file_->first_frame().pixels); });
 }
 
@@ -280,24 +277,20 @@ std::optional<NinePatch> PictureProbe::nine_patch() {
     // The guides are black, which may well be the key colour.
     const OpenOptions plain{.max_pixels = options().max_pixels};
     if (options() != plain) return PictureProbe(*context_, file_->file(), plain).nine_patch();
-    return ask_pixels(Question::nine_patch, 0, read_nine_patch);
+    return ask_pixels("nine_patch", 0, read_nine_patch);
 }
 
 std::vector<Rect> PictureProbe::parted_glyphs() {
-    return ask_pixels(Question::glyphs, 0, find_parted_glyphs);
+    return ask_pixels("glyphs", 0, find_parted_glyphs);
 }
 
 Size PictureProbe::even_bands() {
-    return ask_pixels(Question::bands, 0, find_even_bands);
+    return ask_pixels("bands", 0, find_even_bands);
 }
 
 void PictureProbe::check_guessable() {
     const std::int64_t pixels = size().area();
-    try {
-        limits::check_guessable(pixels, options().max_pixels);
-    } catch (const Error& error) {
-        fail_at(file_->file().path, error);
-    }
+    blaming(file_->file().path, [&] { limits::check_guessable(pixels, options().max_pixels); });
 }
 
 PlannedPicture PictureProbe::take_for_plan() {

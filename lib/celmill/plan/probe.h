@@ -81,20 +81,8 @@ public:
     PlannedPicture take_for_plan();
 
 private:
-    enum class Question : std::uint8_t {
-        header,
-        fits,
-        drawn_cells,
-        islands,
-        guess,
-        likeness,
-        nine_patch,
-        glyphs,
-        bands
-    };
-
-    auto ask(Question question, const auto& subject, const auto& observe);
-    auto ask_pixels(Question question, const auto& subject, const auto& observe);
+    auto ask(std::string_view question, const auto& subject, const auto& observe);
+    auto ask_pixels(std::string_view question, const auto& subject, const auto& observe);
     void check_guessable();
 
     ProbeContext* context_;

@@ -18,15 +18,13 @@ PictureFile::PictureFile(ArtFile file, Frame pixels)
 
 std::shared_ptr<const OpenedPicture> PictureFile::read() const {
     constexpr std::int64_t large_file = 16 << 20;
-    try {
+    return blaming(file_.path, [&] {
         const bool is_large = file_.stamp.size > large_file;
         if (is_large)
             check_worth_reading(files_->read_start(file_.path, header_bytes), file_.stamp.size, options_.max_pixels);
         FileBytes bytes = is_large ? FileBytes(*files_, file_.path) : FileBytes(files_->read(file_.path));
         return std::make_shared<const OpenedPicture>(open_picture(std::move(bytes), options_));
-    } catch (const Error& error) {
-        fail_at(file_.path, error);
-    }
+    });
 }
 
 Rect PictureFile::region_in(Size size) const {
@@ -38,7 +36,7 @@ Rect PictureFile::region_in(Size size) const {
 }
 
 Frame PictureFile::decode(const OpenedPicture& picture, int index) const {
-    try {
+    return blaming(file_.path, [&] {
         if (index >= picture.clip.count) fail_changed(file_.path);
         // Huge pictures are decoded one at a time in the whole process, to bound its memory.
         static std::mutex huge_decode;
@@ -49,9 +47,7 @@ Frame PictureFile::decode(const OpenedPicture& picture, int index) const {
         if (options_.key_color) clear_colour(image, *options_.key_color);
         if (options_.premultiplied) unpremultiply(image);
         return Frame::of(std::move(image));
-    } catch (const Error& error) {
-        fail_at(file_.path, error);
-    }
+    });
 }
 
 std::shared_ptr<const OpenedPicture> PictureFile::open() {

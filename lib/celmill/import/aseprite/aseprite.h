@@ -30,10 +30,8 @@ struct Slice {
 };
 
 /// Makes a box of each slice, and of its 9-slice centre as "<name>.center". The first pivot becomes the sprite's.
-/// Those are where each slice first shows. The result is the `frame_geometry` of a sprite whose frames have the numbers
-/// `frames` in their document.
-std::vector<FrameGeometry> add_slices(std::span<const Slice> slices, std::optional<Point>& pivot,
-                                      std::vector<Box>& boxes, Diagnostics& diagnostics,
-                                      std::span<const int> frames = {});
+/// Those are where each slice first shows. `frames` are the numbers that the sprite's frames have in their document.
+void add_slices(std::span<const Slice> slices, ArtMetadata& metadata, Diagnostics& diagnostics,
+                std::span<const int> frames = {});
 
 }  // namespace celmill

@@ -56,8 +56,6 @@ struct FrameNames {
 /// A frame's name without the extension of its document, or the separators that an empty field leaves at its ends.
 std::string stem_of_frame(const std::string& name);
 
-bool has_aseprite_extension(std::string_view name);
-
 FrameNames parse_frame_names(std::span<const Region> frames, std::span<const Tag> tags,
                              std::span<const std::string> layers);
 

@@ -268,11 +268,6 @@ std::string sprite_name(const ExportedDocument& document, const ExportedLayer& l
     return is_only_document || document.title.empty() ? layer.name : name_in(title, layer.name);
 }
 
-void give_slices(ArtMetadata& metadata, std::span<const Slice> slices, std::span<const int> document_frames,
-                 Diagnostics& diagnostics) {
-    metadata.frame_geometry = add_slices(slices, metadata.pivot, metadata.boxes, diagnostics, document_frames);
-}
-
 std::vector<AtlasSprite> sprites_of(std::span<const ExportedDocument> documents, std::span<const Region> frames,
                                     std::span<const Slice> slices, Diagnostics& diagnostics) {
     std::vector<AtlasSprite> sprites;
@@ -292,7 +287,7 @@ std::vector<AtlasSprite> sprites_of(std::span<const ExportedDocument> documents,
             }
             PlacedTags placed = TagPlacer(document, layer, diagnostics).place();
             sprite.metadata.tags = std::move(placed.tags);
-            give_slices(sprite.metadata, slices, placed.document_frames, diagnostics);
+            add_slices(slices, sprite.metadata, diagnostics, placed.document_frames);
         }
     }
     return sprites;
@@ -325,7 +320,8 @@ void read_aseprite_meta(const Json& meta, AtlasFile& atlas, Diagnostics& diagnos
     const std::vector<Slice> slices = read_each(meta, "slices", read_slice);
     const std::string app = fold_case(optional_string(meta, "app"));
     const bool is_aseprite = app.find("aseprite") != std::string::npos ||
-                             app.find("libresprite") != std::string::npos || has_aseprite_extension(frames[0].name);
+                             app.find("libresprite") != std::string::npos || frames[0].name.ends_with(".aseprite") ||
+                             frames[0].name.ends_with(".ase");
     const bool is_one_sprite = !tags.empty() || !slices.empty();
 
     if (is_aseprite) {
@@ -349,7 +345,7 @@ void read_aseprite_meta(const Json& meta, AtlasFile& atlas, Diagnostics& diagnos
     } else if (is_one_sprite) {
         // Other programs count frames by their places in the list.
         atlas.sprites.push_back({.frames = frames, .metadata = {.tags = tags}});
-        give_slices(atlas.sprites.back().metadata, slices, frame_range(0, count_of(frames) - 1), diagnostics);
+        add_slices(slices, atlas.sprites.back().metadata, diagnostics, frame_range(0, count_of(frames) - 1));
     } else {
         return;
     }

@@ -202,13 +202,8 @@ std::optional<PhraseIndex::Match> PhraseIndex::find_in(std::string_view text) co
 
 std::string stem_of_frame(const std::string& name) {
     const std::string extension = extension_of(name);
-    const bool is_picture = !extension.empty() && names_a_picture(type_by_extension(extension));
-    const std::size_t length = name.size() - (is_picture ? extension.size() + 1 : 0);
+    const std::size_t length = name.size() - (names_a_picture(extension) ? extension.size() + 1 : 0);
     return normal_name(trim(std::string_view(name).substr(0, length), label_separators));
-}
-
-bool has_aseprite_extension(std::string_view name) {
-    return name.ends_with(".aseprite") || name.ends_with(".ase");
 }
 
 FrameNames parse_frame_names(std::span<const Region> frames, std::span<const Tag> tags,

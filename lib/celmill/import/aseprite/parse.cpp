@@ -48,8 +48,7 @@ public:
         if (has_old_palette_ && has_new_palette_) {
             for (Layer& each : document_.layers) each.blend_mode = old_blend_mode(each.blend_mode);
         }
-        picture_.frame_geometry =
-            add_slices(slices_, picture_.pivot, picture_.boxes, picture_.diagnostics, frame_range(0, frames - 1));
+        add_slices(slices_, picture_.metadata, picture_.diagnostics, frame_range(0, frames - 1));
         return std::move(document_);
     }
 
@@ -228,7 +227,7 @@ private:
             tag.passes = in.u16();
             in.skip(10);
             tag.name = read_name(in);
-            picture_.tags.push_back(std::move(tag));
+            picture_.metadata.tags.push_back(std::move(tag));
         }
     }
 

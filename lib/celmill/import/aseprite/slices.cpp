@@ -56,8 +56,9 @@ FrameGeometry sliced_geometry(std::span<const NamedSlice> slices, int frame) {
 
 }  // namespace
 
-std::vector<FrameGeometry> add_slices(std::span<const Slice> slices, std::optional<Point>& pivot,
-                                      std::vector<Box>& boxes, Diagnostics& diagnostics, std::span<const int> frames) {
+void add_slices(std::span<const Slice> slices, ArtMetadata& metadata, Diagnostics& diagnostics,
+                std::span<const int> frames) {
+    std::vector<Box>& boxes = metadata.boxes;
     std::map<std::string, int> uses;
     std::vector<NamedSlice> named;
     for (const Slice& slice : slices) {
@@ -69,16 +70,16 @@ std::vector<FrameGeometry> add_slices(std::span<const Slice> slices, std::option
             NamedSlice{.name = unused_name(slice.name.empty() ? "slice" : slice.name, uses), .keys = slice.keys});
         if (has_center(*key)) added.center_name = unused_name(added.name + ".center", uses);
         std::ranges::stable_sort(added.keys, {}, &SliceKey::frame);
-        add_slice_key(added, *key, pivot, boxes);
+        add_slice_key(added, *key, metadata.pivot, boxes);
     }
-    if (std::ranges::none_of(named, &NamedSlice::changes)) return {};
+    if (std::ranges::none_of(named, &NamedSlice::changes)) return;
     if (std::ssize(boxes) * std::ssize(frames) > most_frame_boxes) {
         diagnostics.push_back(warning(
             Rule::partly_read,
             fmt::format("its slices are over the limit of {} boxes in all frames; only their first places are kept",
                         most_frame_boxes),
             "use fewer slices, or split the document"));
-        return {};
+        return;
     }
     // A centre that only a later key has takes no name from a box of the whole sprite.
     for (NamedSlice& slice : named) {
@@ -87,7 +88,7 @@ std::vector<FrameGeometry> add_slices(std::span<const Slice> slices, std::option
     }
     std::vector<FrameGeometry> each;
     for (const int frame : frames) each.push_back(sliced_geometry(named, frame));
-    return differences_from({pivot, boxes}, each);
+    metadata.frame_geometry = differences_from({metadata.pivot, boxes}, each);
 }
 
 }  // namespace celmill

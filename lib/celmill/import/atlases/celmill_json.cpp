@@ -147,8 +147,7 @@ bool is_picture(const Json& json) {
 }
 
 bool is_sprite(const Json& json) {
-    return json.is_object() &&
-           std::ranges::any_of(as_object(json, "sprite"), is_picture, &Json::object_t::value_type::second);
+    return json.is_object() && std::any_of(json.begin(), json.end(), is_picture);
 }
 
 /// Lit pixels become white, and the rest clear.
@@ -163,10 +162,8 @@ Region add_page(const Json& json, std::string_view what, AtlasFile& description)
     }
     Image image = Image::unfilled(size);
     std::ranges::transform(bits, image.pixels().begin(), [](char bit) { return bit == '1' ? rgb(0xFFFFFF) : Rgba{}; });
-    Region region = Region::untrimmed({}, image.bounds());
-    region.page = count_of(description.pages);
     description.pages.push_back(Frame::of(std::move(image)));
-    return region;
+    return Region::untrimmed({}, Rect::at({}, size), count_of(description.pages) - 1);
 }
 
 void add_sprite(const std::string& name, const Json& json, AtlasFile& description, Diagnostics& diagnostics) {
@@ -254,7 +251,7 @@ std::optional<AtlasFile> read_pixel_strings(const TextFile& file, Diagnostics& d
     const bool keys_are_frames = is_sprite(root) && parse_integer(members.front().first).has_value();
     if (is_picture(root) || keys_are_frames) {
         add_sprite({}, root, description, diagnostics);
-    } else if (is_sprite(root) || std::ranges::any_of(members, is_sprite, &Json::object_t::value_type::second)) {
+    } else if (is_sprite(root) || std::any_of(root.begin(), root.end(), is_sprite)) {
         for (const auto& [name, sprite] : members) add_sprite(name, sprite, description, diagnostics);
     } else {
         return std::nullopt;

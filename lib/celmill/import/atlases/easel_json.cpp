@@ -35,20 +35,6 @@ Region read_easel_frame(const Json& json, int pages) {
     return region;
 }
 
-/// EaselJS draws each frame with its registration point in one place.
-void align_on_pivots(std::vector<Region>& frames) {
-    const auto drawn = [](const Region& frame) {
-        return Rect::at({-frame.pivot->x, -frame.pivot->y}, frame.rect.size());
-    };
-    Rect all;
-    for (const Region& frame : frames) all = enclosing(all, drawn(frame));
-    for (Region& frame : frames) {
-        frame.full = all.size();
-        if (!frame.rect.empty()) frame.offset = {drawn(frame).x - all.x, drawn(frame).y - all.y};
-        frame.pivot = all.origin() == Point{} ? std::nullopt : std::optional(Point{-all.x, -all.y});
-    }
-}
-
 void read_easel_grid(const Json& json, AtlasSprite& sprite) {
     const auto number = [&](const char* key) { return rounded_coordinate(find_member(json, key), key); };
     sprite.grid = Grid{.cell = {integer_at(json, "width", 1, max_side), integer_at(json, "height", 1, max_side)},
@@ -148,7 +134,9 @@ std::optional<AtlasFile> read_easel_json(const TextFile& file, Diagnostics& diag
             }
             return atlas;
         }
-        align_on_pivots(sprite.frames);
+        // EaselJS draws each frame with its registration point in one place.
+        const Point pivot = align_by_pivots(sprite.frames, sprite.frames[0]);
+        for (Region& frame : sprite.frames) frame.pivot = pivot == Point{} ? std::nullopt : std::optional(pivot);
     } else {
         read_easel_grid(frames, sprite);
         if (atlas.images.size() > 1) {

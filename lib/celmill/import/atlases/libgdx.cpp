@@ -171,9 +171,8 @@ private:
                          fmt::format("line {}: the region '{}' has no 'bounds' or 'size'", block.line, block.name));
         }
         const Rect rect = Rect::at(pair_of(block, "xy", "bounds", 0, 0).value_or(Point{}), {size->x, size->y});
-        GdxRegion read{Region::untrimmed(std::string(block.name), rect)};
+        GdxRegion read{Region::untrimmed(std::string(block.name), rect, count_of(atlas_.images) - 1)};
         Region& region = read.region;
-        region.page = count_of(atlas_.images) - 1;
         if (const Point full = pair_of(block, "orig", "offsets", 2, -max_side).value_or(Point{});
             full.x > 0 && full.y > 0)
             region.full = {full.x, full.y};

@@ -14,13 +14,10 @@ namespace celmill::readers {
 namespace {
 
 bool has_regions(const Json* frames) {
-    if (frames == nullptr || !(frames->is_array() || frames->is_object())) return false;
     const auto is_region = [](const Json& entry) {
         return find_member(entry, "frame") != nullptr && member_at(entry, "frame").is_object();
     };
-    return frames->is_array()
-               ? std::ranges::any_of(as_array(*frames, "frames"), is_region)
-               : std::ranges::any_of(as_object(*frames, "frames"), is_region, &Json::object_t::value_type::second);
+    return frames != nullptr && std::any_of(frames->begin(), frames->end(), is_region);
 }
 
 /// Aseprite's --inner-padding is in "frame", but not in the size of what was kept.
@@ -45,8 +42,7 @@ std::vector<double> numbers_in_lists(const Json& json, const char* key) {
 }
 
 Region read_region(std::string name, const Json& json, int page) {
-    Region region = Region::untrimmed(std::move(name), read_unpadded_rect(json));
-    region.page = page;
+    Region region = Region::untrimmed(std::move(name), read_unpadded_rect(json), page);
     region.turned = optional_flag(json, "rotated");
     if (const Json* size = find_member(json, "sourceSize"))
         region.full = {integer_at(*size, "w", 1, max_side), integer_at(*size, "h", 1, max_side)};

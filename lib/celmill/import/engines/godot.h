@@ -224,10 +224,6 @@ public:
     std::optional<std::string> lost_resource(const Value& reference);
 
 private:
-    static void check_nesting(int depth, std::string_view what);
-
-    static const Section* section_of(const Value& reference, std::string_view constructor, Tag tag);
-
     /// The innermost scene around `from` that has a node of that unique name decides.
     std::optional<std::string> unique_node(const Document& scene, const std::string& from, std::string_view name);
 

@@ -29,6 +29,16 @@ Area part_of(Area area, Rect rect) {
     return area;
 }
 
+void check_nesting(int depth, std::string_view what) {
+    if (depth < deepest_nesting) return;
+    fail(Rule::limit, fmt::format("its {} contain themselves, or are nested over {} deep", what, deepest_nesting));
+}
+
+const Section* section_of(const Value& reference, std::string_view constructor, Tag tag) {
+    if (!reference.text.starts_with(constructor)) return nullptr;
+    return reference.file->find(tag, trim(reference.text.substr(constructor.size()), "() \""));
+}
+
 }  // namespace
 
 bool has_ending(std::string_view path, std::initializer_list<std::string_view> endings) {
@@ -190,16 +200,6 @@ std::optional<std::string> Documents::lost_resource(const Value& reference) {
     if (has_ending(path, {"tres"}) && at(path) == nullptr) return path;
     const bool is_unknown = path.empty() && reference.text.ends_with(')') && resource(reference).section == nullptr;
     return is_unknown ? std::optional(reference.string()) : std::nullopt;
-}
-
-void Documents::check_nesting(int depth, std::string_view what) {
-    if (depth < deepest_nesting) return;
-    fail(Rule::limit, fmt::format("its {} contain themselves, or are nested over {} deep", what, deepest_nesting));
-}
-
-const Section* Documents::section_of(const Value& reference, std::string_view constructor, Tag tag) {
-    if (!reference.text.starts_with(constructor)) return nullptr;
-    return reference.file->find(tag, trim(reference.text.substr(constructor.size()), "() \""));
 }
 
 std::optional<std::string> Documents::unique_node(const Document& scene, const std::string& from,

@@ -34,9 +34,6 @@ constexpr std::string_view meta_ending = ".meta";
 /// The file ID of a single sprite. Unity once numbered a sheet's sprites from it, in twos.
 constexpr std::int64_t first_sprite_id = 21'300'000;
 
-/// Summaries hold whole numbers, so a pivot is kept in these parts of its sprite.
-constexpr double pivot_parts = 1e6;
-
 // YAML
 
 /// What `summarise` turns into an `Error`, once it has the file's name.
@@ -183,13 +180,11 @@ private:
 struct Slice {
     std::vector<std::int64_t> ids;  ///< the file IDs that name it, the surest first
     std::optional<Rect> rect;       ///< from the bottom left
-    Point pivot;                    ///< from the top left, in `pivot_parts`
+    Fraction pivot;
     Rect border;
     int line = 0;
 
-    static void fields(auto& self, auto& visit) {
-        visit(self.ids, self.rect, self.pivot.x, self.pivot.y, self.border, self.line);
-    }
+    static void fields(auto& self, auto& visit) { visit(self.ids, self.rect, self.pivot, self.border, self.line); }
 };
 
 struct Texture {
@@ -205,15 +200,16 @@ int rounded(double value) {
 }
 
 /// Alignments 1 to 8 are the corners and edges row by row, 0 is the centre, and 9 is the stated pivot.
-Point pivot_of(const Node& alignment, const Node& pivot) {
+Fraction pivot_of(const Node& alignment, const Node& pivot) {
     constexpr int farthest = 2'000;
     constexpr std::array cells{4, 0, 1, 2, 3, 5, 6, 7, 8};
     const auto index = static_cast<std::uint64_t>(alignment.integer_or(0));
+    // The digits after these are a float's noise.
+    const auto six_decimals = [](double value) { return std::round(value * 1e6) / 1e6; };
     if (index >= cells.size() && !pivot.items.empty())
-        return {rounded(pivot.at("x").real(farthest) * pivot_parts),
-                rounded((1 - pivot.at("y").real(farthest)) * pivot_parts)};
+        return {six_decimals(pivot.at("x").real(farthest)), six_decimals(1 - pivot.at("y").real(farthest))};
     const auto [row, column] = std::div(cells.at(index < cells.size() ? index : 0), 3);
-    return {rounded(column * pivot_parts / 2), rounded(row * pivot_parts / 2)};
+    return {column / 2.0, row / 2.0};
 }
 
 /// Unity's x, y, z and w are the left, bottom, right and top.
@@ -472,7 +468,7 @@ public:
             data_.areas.push_back({.picture = picture,
                                    .rect = slice.rect,
                                    .is_from_bottom = slice.rect.has_value(),
-                                   .pivot = Fraction{slice.pivot.x / pivot_parts, slice.pivot.y / pivot_parts},
+                                   .pivot = slice.pivot,
                                    .border = slice.border,
                                    .place = {path, slice.line}});
         }

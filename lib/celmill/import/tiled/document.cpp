@@ -1,7 +1,6 @@
 #include "celmill/import/tiled/document.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "celmill/base/json.h"
 #include "celmill/base/maths.h"
@@ -159,7 +158,6 @@ Rect bounds_of(const Placement& box, pugi::xml_node object) {
             ys.push_back(to_pixels(box.y + (box.left + x) * sine + (box.top + y) * cosine + sign * reach_y));
         }
     };
-    const auto length = [](double a, double b) { return std::sqrt(a * a + b * b); };
     const pugi::xml_node polygon = object.child(object.child("polygon").empty() ? "polyline" : "polygon");
     const std::vector<double> corners = readers::reals_in(polygon.attribute("points").value());
     const double a = box.w / 2;
@@ -169,7 +167,7 @@ Rect bounds_of(const Placement& box, pugi::xml_node object) {
     } else if (!object.child("point").empty()) {
         add(0, 0);
     } else if (!object.child("ellipse").empty()) {
-        add(a, b, length(a * cosine, b * sine), length(a * sine, b * cosine));
+        add(a, b, maths::hypot(a * cosine, b * sine), maths::hypot(a * sine, b * cosine));
     } else {
         for (const double x : {0.0, box.w}) {
             add(x, 0);

@@ -42,13 +42,11 @@ std::optional<Bytes> from_base64(std::string_view text) {
 }
 
 Bytes decompressed(ByteView packed, std::string_view method, std::size_t count, std::string_view layer) {
-    if (method != "zlib" && method != "gzip" && method != "zstd")
-        fail_cells(layer, fmt::format("has the unknown compression '{}'", method));
-    const Compression compression = method == "zlib"   ? Compression::zlib
-                                    : method == "gzip" ? Compression::gzip
-                                                       : Compression::zstd;
+    static const std::map<std::string_view, Compression> known{
+        {"zlib", Compression::zlib}, {"gzip", Compression::gzip}, {"zstd", Compression::zstd}};
+    if (!known.contains(method)) fail_cells(layer, fmt::format("has the unknown compression '{}'", method));
     Bytes bytes(4 * count, '\0');
-    if (!decompress_exactly(compression, packed, {unsigned_data(bytes), bytes.size()}))
+    if (!decompress_exactly(known.at(method), packed, {unsigned_data(bytes), bytes.size()}))
         fail_cells(layer, fmt::format("does not decompress to {} cells", count));
     return bytes;
 }

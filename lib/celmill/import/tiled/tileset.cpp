@@ -133,8 +133,8 @@ AtlasFile read_collection(pugi::xml_node tileset) {
         const auto [page, is_new] =
             pages.try_emplace(tile.child("image").attribute("source").value(), count_of(collection.images));
         if (is_new) collection.images.push_back(page->first);
-        Region& region = regions[number_of(tile, "id", 0, INT32_MAX)] = Region::untrimmed({}, place_of_tile(tile));
-        region.page = page->second;
+        Region& region = regions[number_of(tile, "id", 0, INT32_MAX)];
+        region = Region::untrimmed({}, place_of_tile(tile), page->second);
         region.is_whole_page = tile.attribute("width").empty();
     }
     std::map<std::string, int> uses;

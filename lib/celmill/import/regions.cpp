@@ -1,4 +1,4 @@
-// Frames that are packed as polygons.
+// Frames that are placed by their pivots, or packed as polygons.
 
 #include <algorithm>
 #include <cmath>
@@ -10,6 +10,31 @@
 #include "celmill/import/text_file.h"
 
 namespace celmill {
+
+Point align_by_pivots(std::span<Region> frames, const Region& first) {
+    const auto scaled = [](std::int64_t place, int to, int from) {
+        return static_cast<int>(divide_nearest<std::int64_t>(place * to, from));
+    };
+    const Point pivot = first.pivot.value_or(Point{});
+    const Size size = first.full;
+    Rect all;
+    for (Region& frame : frames) {
+        const Point own = frame.pivot
+                              ? *frame.pivot
+                              : Point{scaled(pivot.x, frame.full.w, size.w), scaled(pivot.y, frame.full.h, size.h)};
+        Rect around{-own.x, -own.y, frame.full.w, frame.full.h};
+        // The engines mirror a frame about its pivot.
+        if (frame.flip_x) around.x = -around.right();
+        if (frame.flip_y) around.y = -around.bottom();
+        frame.offset = {around.x + frame.offset.x, around.y + frame.offset.y};
+        all = enclosing(all, around);
+    }
+    for (Region& frame : frames) {
+        frame.offset = frame.rect.empty() ? Point{} : Point{frame.offset.x - all.x, frame.offset.y - all.y};
+        frame.full = all.size();
+    }
+    return {-all.x, -all.y};
+}
 
 void set_triangles(Region& region, std::span<const double> vertices, std::span<const double> indexes) {
     constexpr std::size_t most_triangles = 4096;
