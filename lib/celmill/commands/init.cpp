@@ -43,63 +43,29 @@ auto names_below(const std::set<std::string>& names, const std::string& folder) 
     return std::ranges::subrange(names.lower_bound(folder + '/'), names.lower_bound(folder + after_slash));
 }
 
-/// Does the work of `gather_into_globs`.
-class GlobGatherer {
-public:
-    GlobGatherer(const std::set<std::string>& names, const NamesInUse& in_use) : names_(names), in_use_(in_use) {}
+/// Whether `folder/*` can stand for those of `names` that are in it.
+bool is_whole_folder(const std::string& folder, const std::set<std::string>& names, const NamesInUse& in_use) {
+    const auto sprites = names_below(in_use.sprites, folder);
+    return std::ranges::all_of(sprites, [&](const std::string& each) { return names.contains(each); }) &&
+           std::ranges::distance(sprites) >= least_sprites_for_a_star && !has_glob_syntax(folder) &&
+           !in_use.patterns.contains(name_in(folder, "*"));
+}
 
-    std::vector<std::string> run() {
-        std::map<std::string, std::vector<std::string>> listed;
-        for (const std::string& name : names_) {
-            const std::string folder(folder_of(name));
-            if (const std::optional<std::string> widest = widest_whole_folder(folder)) {
-                patterns_.insert(name_in(*widest, "*"));
-            } else if (has_glob_syntax(name)) {
-                patterns_.insert(pattern_for_one(name, in_use_));
-            } else {
-                listed[folder].emplace_back(without_folder(name));
-            }
+/// Adds patterns such as `folder/{a,b}`.
+void add_lists(const std::string& folder, std::span<const std::string> stems, const NamesInUse& in_use,
+               std::set<std::string>& patterns) {
+    while (!stems.empty()) {
+        std::size_t count = 1;
+        for (std::size_t length = stems[0].size(); count < stems.size(); ++count) {
+            length += stems[count].size() + 1;
+            if (length > longest_list) break;
         }
-        for (const auto& [folder, stems] : listed) add_lists(folder, stems);
-        return {patterns_.begin(), patterns_.end()};
+        const std::string list = name_in(folder, '{' + join(stems.first(count), ",") + '}');
+        if (in_use.patterns.contains(list)) count = 1;
+        patterns.insert(count > 1 ? list : name_in(folder, stems[0]));
+        stems = stems.subspan(count);
     }
-
-private:
-    /// The outermost folder, from this one up, that `folder/*` can stand for.
-    std::optional<std::string> widest_whole_folder(const std::string& folder) {
-        if (!folder.empty()) {
-            if (std::optional<std::string> wider = widest_whole_folder(std::string(folder_of(folder)))) return wider;
-        }
-        const auto [known, is_new] = is_whole_.try_emplace(folder);
-        if (is_new) {
-            const auto sprites = names_below(in_use_.sprites, folder);
-            known->second =
-                std::ranges::all_of(sprites, [&](const std::string& each) { return names_.contains(each); }) &&
-                std::ranges::distance(sprites) >= least_sprites_for_a_star && !has_glob_syntax(folder) &&
-                !in_use_.patterns.contains(name_in(folder, "*"));
-        }
-        return known->second ? std::optional(folder) : std::nullopt;
-    }
-
-    void add_lists(const std::string& folder, std::span<const std::string> stems) {
-        while (!stems.empty()) {
-            std::size_t count = 1;
-            for (std::size_t length = stems[0].size(); count < stems.size(); ++count) {
-                length += stems[count].size() + 1;
-                if (length > longest_list) break;
-            }
-            const std::string list = name_in(folder, '{' + join(stems.first(count), ",") + '}');
-            if (in_use_.patterns.contains(list)) count = 1;
-            patterns_.insert(count > 1 ? list : name_in(folder, stems[0]));
-            stems = stems.subspan(count);
-        }
-    }
-
-    const std::set<std::string>& names_;
-    const NamesInUse& in_use_;
-    std::map<std::string, bool> is_whole_;  ///< cached, by folder
-    std::set<std::string> patterns_;
-};
+}
 
 /// Sections by their key: a name or a glob.
 using Sections = std::map<std::string, Json>;
@@ -329,7 +295,25 @@ private:
 }  // namespace
 
 std::vector<std::string> gather_into_globs(const std::set<std::string>& names, const NamesInUse& in_use) {
-    return GlobGatherer(names, in_use).run();
+    std::map<std::string, bool> is_whole;  // cached, by folder
+    std::map<std::string, std::vector<std::string>> listed;
+    std::set<std::string> patterns;
+    for (const std::string& name : names) {
+        std::string widest;
+        for (std::string_view folder = name; !folder.empty();) {
+            folder = folder_of(folder);
+            const auto [known, is_new] = is_whole.try_emplace(std::string(folder));
+            if (is_new) known->second = is_whole_folder(known->first, names, in_use);
+            if (known->second) widest = name_in(folder, "*");
+        }
+        if (!widest.empty() || has_glob_syntax(name)) {
+            patterns.insert(widest.empty() ? pattern_for_one(name, in_use) : widest);
+        } else {
+            listed[std::string(folder_of(name))].emplace_back(without_folder(name));
+        }
+    }
+    for (const auto& [folder, stems] : listed) add_lists(folder, stems, in_use, patterns);
+    return {patterns.begin(), patterns.end()};
 }
 
 std::string pattern_for_one(const std::string& name, const NamesInUse& in_use) {

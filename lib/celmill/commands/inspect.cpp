@@ -133,10 +133,8 @@ Json inspection_json(const Sprite& sprite, const Settings& settings) {
     json["spacing"] = origin.grid.spacing.x;
     json["spacing_y"] = origin.grid.spacing.y;
     Json rects = Json::array();
-    for (const FrameOrigin& frame : origin.frames) {
-        const Rect rect = frame.rect.value_or(Rect::at({}, frame.size));
-        rects.push_back(Json::array({rect.x, rect.y, rect.w, rect.h}));
-    }
+    for (const FrameOrigin& frame : origin.frames)
+        rects.push_back(to_json_list(frame.rect.value_or(Rect::at({}, frame.size))));
     json["rects"] = std::move(rects);
     json["ink"] = name_of(ink.ink);
     if (ink.ink != Ink::alpha && !ink.is_by_contrast) json["threshold"] = ink.threshold;

@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "celmill/base/workers.h"
-#include "celmill/commands/art_checker.h"
 #include "celmill/pipeline/art.h"
 #include "celmill/qa/check.h"
+#include "celmill/qa/export_slips.h"
 #include "celmill/qa/preview/preview.h"
 
 /// Runs QA over a whole project, and applies or writes its baseline.
@@ -22,6 +22,12 @@ struct BaselinePaths {
 /// The diagnostics of loading and of every rule, by sprite, less those a baseline accepts. Throws an `Error` if a
 /// baseline cannot be read or written.
 CheckReport check_project(const Project& project, Workers& workers, const BaselinePaths& baselines = {});
+
+/// Loads a sprite only to compare others with it. The summary has just its name if that fails.
+SpriteSummary summarise_plan(SpritePlan plan, Workers& workers);
+
+/// Gives the siblings of the sprite of that name.
+using SiblingSource = std::function<std::vector<SpriteSummary>(const std::string& name)>;
 
 /// The sprites, each with all that `check_project` would find in it. `on_load` gets each as it is loaded, from any
 /// thread and before it has its findings, and may free its pixels.

@@ -9,8 +9,8 @@
 #include "celmill/base/inputs.h"
 #include "celmill/base/json.h"
 #include "celmill/base/text.h"
-#include "celmill/commands/art_checker.h"
 #include "celmill/commands/init.h"
+#include "celmill/commands/review.h"
 #include "celmill/editor/saved_file.h"
 #include "celmill/pipeline/art.h"
 

@@ -18,6 +18,11 @@
 namespace celmill::editor {
 namespace {
 
+void erase_if_empty(Json& parent, const std::string& key) {
+    const Json* member = find_member(parent, key);
+    if (member != nullptr && member->is_object() && member->empty()) parent.erase(key);
+}
+
 /// The section that a value came from, or else the top of the file.
 const Json& object_stating(const Json& root, Provenance from) {
     return from.level == Level::section ? std::span(object_at(root, "sprites"))[from.section].second : root;
@@ -176,7 +181,7 @@ public:
                     "change it in Tiled");
     }
 
-    Json& section() { return object_under(object_under(root_, "sprites"), section_key_); }
+    Json& section() { return section_under(root_, section_key_); }
     Json& members() { return object_under(section(), key_); }
 
     std::optional<PlainSprite> load() {
@@ -184,11 +189,7 @@ public:
         return load_plain(catalogue_, catalogue_.item_under(to_line(root_), sprite_));
     }
 
-    void erase_empty_objects() {
-        erase_if_empty(section(), key_);
-        erase_if_empty(root_["sprites"], section_key_);
-        erase_if_empty(root_, "sprites");
-    }
+    void erase_empty_objects() { erase_empty_section(root_, section_key_, key_); }
 
     /// Takes the member out, and states a null if the art or another section still gives it.
     void remove(const std::string& name, const std::function<bool(const PlainSprite&)>& is_there) {
@@ -232,7 +233,7 @@ public:
         if (before && before->named.empty() && try_as_settings(*before)) return;
         const Json* own = find_member(part_.members(), wanted_.name);
         const bool was_frame_list = own == nullptr || !own->is_object();
-        if (own != nullptr && !own->is_null()) keys_ = was_frame_list ? Json::object({{"frames", *own}}) : *own;
+        keys_ = animation_keys(part_.members(), wanted_.name);
         drop_stale_keys(before ? before->animation(wanted_.name) : nullptr,
                         before ? before->flip_of(wanted_.name) : Flip::none);
 
@@ -326,7 +327,7 @@ private:
     SectionPart& part_;
     Animation wanted_;
     Flip flip_;
-    Json keys_ = Json::object();
+    Json keys_;
 };
 
 void check_new_name(const NamedChange& change, bool is_taken, std::string_view what) {
@@ -353,9 +354,20 @@ Json& object_under(Json& parent, const std::string& key) {
     return object;
 }
 
-void erase_if_empty(Json& parent, const std::string& key) {
-    const Json* member = find_member(parent, key);
-    if (member != nullptr && member->is_object() && member->empty()) parent.erase(key);
+Json& section_under(Json& root, const std::string& key) {
+    return object_under(object_under(root, "sprites"), key);
+}
+
+void erase_empty_section(Json& root, const std::string& key, const std::string& part) {
+    erase_if_empty(section_under(root, key), part);
+    erase_if_empty(root["sprites"], key);
+    erase_if_empty(root, "sprites");
+}
+
+Json animation_keys(const Json& animations, const std::string& name) {
+    const Json* own = find_member(animations, name);
+    if (own == nullptr || own->is_null()) return Json::object();
+    return own->is_object() ? *own : Json::object({{"frames", *own}});
 }
 
 void rename_member(Json& object, const std::string& key, const std::string& new_key) {

@@ -2,6 +2,7 @@
 
 #include <span>
 #include <string>
+#include <vector>
 
 #include "celmill/base/json_fwd.h"
 #include "celmill/editor/catalogue.h"
@@ -13,7 +14,14 @@ namespace celmill::editor {
 /// The object under `key`, which is made if it is not there, or is no object.
 Json& object_under(Json& parent, const std::string& key);
 
-void erase_if_empty(Json& parent, const std::string& key);
+/// The section of "sprites" with that key, which is made if it is not there.
+Json& section_under(Json& root, const std::string& key);
+
+/// Erases the section's object `part`, the section and "sprites", each if it is empty.
+void erase_empty_section(Json& root, const std::string& key, const std::string& part);
+
+/// The keys of an animation, even if it is stated as its frames alone.
+Json animation_keys(const Json& animations, const std::string& name);
 
 /// Gives a member another key, in its place.
 void rename_member(Json& object, const std::string& key, const std::string& new_key);
@@ -29,6 +37,19 @@ Json stated_values(const Project& project, const Json& root, const std::string& 
 /// for several sprites. A null takes a setting back. With no sprites they go to the top of the file.
 /// `root` is the JSON of the catalogue's draft.
 void change_settings(Json& root, const Catalogue& catalogue, std::span<const std::string> sprites, const Json& values);
+
+struct Followed {
+    /// What could not follow, in sentences for the user.
+    std::vector<std::string> notes;
+    /// The draft that the next change of this cut is to follow from, if it comes straight after. So the cuts that a
+    /// user only passes through lose nothing. Empty to follow from the latest draft.
+    std::string since;
+};
+
+/// As `change_settings`. If that changes a cut, it also rewrites the animations, pivots, boxes and sections.
+/// `since` is that of the change before, if it was to the same sprite.
+Followed change_and_follow(Json& root, Catalogue& catalogue, const SavedFile& file,
+                           std::span<const std::string> sprites, const Json& values, std::string since);
 
 struct NamedChange {
     std::string sprite;

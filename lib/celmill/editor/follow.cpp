@@ -1,4 +1,4 @@
-#include "celmill/editor/follow.h"
+// Keeps what names frames, or places in them, on the same art when a sheet is cut in another way.
 
 #include <algorithm>
 #include <array>
@@ -56,6 +56,14 @@ CutFrame cut_frame_of_part(const ReadOptions& read, Rect rect) {
     const Point corner = corner_of_region(read);
     rect = Rect::at({corner.x + rect.x, corner.y + rect.y}, rect.size());
     return {{}, rect, rect, scaled_and_fitted(rect.size(), read)};
+}
+
+/// The same for all of them, which lie in `file`.
+std::vector<CutFrame> cut_frames_of_parts(const ReadOptions& read, const std::string& file) {
+    std::vector<CutFrame> parts;
+    for (const Box& part : read.named_rects()->rects())
+        parts.emplace_back(cut_frame_of_part(read, part.rect)).file = file;
+    return parts;
 }
 
 struct FrameMatch {
@@ -212,17 +220,17 @@ public:
     bool run() {
         if (old_.named_rects() != nullptr) {
             follow_parts();
-        } else if (has_animations(old_) || stated_geometry(old_) != FrameGeometry() || !old_.chars.empty()) {
-            const Item item = before_.item(sheet_);
-            const std::optional<PlainSprite> plain = load_plain(catalogue_, item);
-            if (plain) {
-                new_.named_rects() != nullptr ? follow_into_parts(item, *plain) : follow_frames(item, *plain);
-            } else {
-                notes_.emplace_back(
-                    "The cut before gave no frames, so the animations, pivot and boxes keep their numbers.");
-                return false;
-            }
+            return true;
         }
+        if (!has_animations(old_) && stated_geometry(old_) == FrameGeometry() && old_.chars.empty()) return true;
+        const Item item = before_.item(sheet_);
+        const std::optional<PlainSprite> plain = load_plain(catalogue_, item);
+        if (!plain) {
+            notes_.emplace_back(
+                "The cut before gave no frames, so the animations, pivot and boxes keep their numbers.");
+            return false;
+        }
+        new_.named_rects() != nullptr ? follow_into_parts(item, *plain) : follow_frames(item, *plain);
         return true;
     }
 
@@ -232,26 +240,18 @@ public:
         for (const NamedAnimation& named : settings->read.animations) {
             if (removed_.contains(named.name)) animations()[named.name] = nullptr;
             if (!restated_.contains(named.name) || (!named.row && !named.column)) continue;
-            Json& keys = animations()[named.name] = keys_of(named.name);
+            Json& keys = animations()[named.name] = animation_keys(animations(), named.name);
             keys[named.row ? "row" : "column"] = nullptr;
         }
         if (lost_frame_list_ && settings->read.overrides.frames) section(key_)["frames"] = nullptr;
-        erase_if_empty(section(key_), "animations");
-        erase_if_empty(root_["sprites"], key_);
-        erase_if_empty(root_, "sprites");
+        erase_empty_section(root_, key_, "animations");
     }
 
     const std::vector<std::string>& notes() const { return notes_; }
 
 private:
-    Json& section(const std::string& key) { return object_under(object_under(root_, "sprites"), key); }
+    Json& section(const std::string& key) { return section_under(root_, key); }
     Json& animations() { return object_under(section(key_), "animations"); }
-
-    Json keys_of(const std::string& animation) {
-        const Json* own = find_member(animations(), animation);
-        if (own == nullptr || own->is_null()) return Json::object();
-        return own->is_object() ? *own : Json::object({{"frames", *own}});
-    }
 
     /// Every frame that an animation could play under the new cut. Empty if that does not fit the sheet.
     std::vector<CutFrame> new_frames() const {
@@ -345,7 +345,7 @@ private:
     void restate(const std::string& name, std::span<const int> frames, std::span<const int> kept, bool is_frame_list) {
         const Json* own = find_member(animations(), name);
         const bool is_short = own == nullptr || !own->is_object();
-        Json keys = keys_of(name);
+        Json keys = animation_keys(animations(), name);
         keys.erase("row");
         keys.erase("column");
         Json& holder = is_frame_list ? section(key_) : keys;
@@ -406,9 +406,7 @@ private:
             notes_.push_back(fmt::format("'{}' is removed: an animation cannot play several sprites.", name));
         }
         const std::vector<CutFrame> before = cut_frames_of(plain.sprite, *item.plan);
-        std::vector<CutFrame> parts;
-        for (const Box& part : new_.named_rects()->rects())
-            parts.emplace_back(cut_frame_of_part(new_, part.rect)).file = before[0].file;
+        const std::vector<CutFrame> parts = cut_frames_of_parts(new_, before[0].file);
         const FrameMatcher source_of(parts, before, catalogue_.sheet_of(item));
         for (int i = 0; i < count_of(parts); ++i) {
             const int frame = source_of(i).frame;
@@ -469,9 +467,7 @@ private:
     void follow_out_of_parts() {
         const std::vector<CutFrame> after = new_frames();
         if (after.empty()) return;
-        std::vector<CutFrame> parts;
-        for (const Box& part : old_.named_rects()->rects())
-            parts.emplace_back(cut_frame_of_part(old_, part.rect)).file = after[0].file;
+        const std::vector<CutFrame> parts = cut_frames_of_parts(old_, after[0].file);
         const FrameMatcher match(parts, after, catalogue_.sheet_of(after_.item(sheet_)));
         std::vector<std::pair<CutFrame, CutFrame>> pairs;
         for (int i = 0; i < count_of(parts); ++i) {
@@ -508,8 +504,8 @@ bool changes_cut(const Json& values) {
 /// The draft `since`, with the cut that the section has in `root`.
 Json with_cut_of(const Json& root, const std::string& key, Json since) {
     Json now = root;
-    Json section = std::move(object_under(object_under(now, "sprites"), key));
-    Json& old = object_under(object_under(since, "sprites"), key);
+    Json section = std::move(section_under(now, key));
+    Json& old = section_under(since, key);
     for (const char* followed : followed_keys) {
         section.erase(followed);
         if (old.contains(followed)) section[followed] = old[followed];

@@ -1,4 +1,4 @@
-#include "celmill/editor/libraries.h"
+// The libraries and engines that the page offers by name, and the text that it copies for them.
 
 #include <algorithm>
 #include <array>
@@ -7,6 +7,7 @@
 
 #include "celmill/base/json.h"
 #include "celmill/device/layout.h"
+#include "celmill/editor/sprite_view.h"
 #include "celmill/export/device_code.h"
 #include "celmill/export/formats.h"
 #include "celmill/pipeline/art.h"

@@ -12,8 +12,6 @@
 #include "celmill/commands/json_edit.h"
 #include "celmill/config/project_file.h"
 #include "celmill/editor/draft.h"
-#include "celmill/editor/follow.h"
-#include "celmill/editor/libraries.h"
 #include "celmill/editor/sprite_view.h"
 #include "celmill/pipeline/build.h"
 #include "celmill/qa/check.h"

@@ -147,12 +147,6 @@ std::string github_report(const CheckReport& report) {
 
 }  // namespace
 
-Diagnostics check_sprite(const Sprite& sprite, const QaOptions& options, const DeviceOptions& device,
-                         Workers& workers) {
-    CheckedSprite checked(sprite, options, device, workers);
-    return check_sprite(checked);
-}
-
 Diagnostics check_sprite(CheckedSprite& checked) {
     Diagnostics findings;
     for (const Check& check : checks) append(findings, run_check(check, checked));

@@ -20,7 +20,6 @@ class CheckedSprite;
 
 /// Runs every rule that needs no other sprite.
 Diagnostics check_sprite(CheckedSprite& checked);
-Diagnostics check_sprite(const Sprite& sprite, const QaOptions& options, const DeviceOptions& device, Workers& workers);
 
 /// Whether the rule's findings depend on the refresh rate and the player.
 bool depends_on_refresh(Rule rule);

@@ -363,11 +363,8 @@ Diagnostics find_export_slips(std::span<const SpriteSummary> sprites) {
         for (int i = 0; i < count_of(folder); ++i) judge_sprite(folder, i, findings);
     }
     std::set<std::pair<Rule, std::string>> told;
-    Diagnostics firsts;
-    for (Diagnostic& finding : findings) {
-        if (told.emplace(finding.rule, finding.file).second) firsts.push_back(std::move(finding));
-    }
-    return firsts;
+    std::erase_if(findings, [&](const Diagnostic& each) { return !told.emplace(each.rule, each.file).second; });
+    return findings;
 }
 
 bool depends_on_siblings(const SpriteSummary& sprite) {

@@ -86,28 +86,27 @@ SceneLine parse_line(const Line& text) {
 }
 
 constexpr int most_ids = 1'024;
-constexpr std::int64_t most_commands = 4'000'000;
-constexpr std::size_t most_run_faults = 10'000;
-constexpr std::int64_t most_draws = 1'000'000;
-constexpr std::int64_t most_ticks = 1'000'000;
-constexpr std::int64_t most_events = 1'000'000;
+constexpr int most_commands = 4'000'000;
+constexpr int most_run_faults = 10'000;
+constexpr int most_draws = 1'000'000;
+constexpr int most_ticks = 1'000'000;
+constexpr int most_events = 1'000'000;
+
+void check_scene_limit(std::int64_t count, int most, std::string_view what, const char* hint) {
+    if (count > most) fail(Rule::limit, fmt::format("the scene is over the limit of {} {}", most, what), hint);
+}
 
 /// Counts what a script draws without running it, so that one past a limit is refused at once.
 class DrawCounter {
 public:
     void count(const SceneLine& line) {
-        if (++commands_ > most_commands)
-            fail(Rule::limit, fmt::format("the scene is over the limit of {} commands", most_commands), "split it");
+        check_scene_limit(++commands_, most_commands, "commands", "split it");
         if (line.verb == Verb::spawn || line.verb == Verb::show) visible_.insert(line.id);
         if (line.verb == Verb::hide || line.verb == Verb::remove) visible_.erase(line.id);
         if (line.verb != Verb::tick) return;
-        if (++ticks_ > most_ticks)
-            fail(Rule::limit, fmt::format("the scene is over the limit of {} ticks", most_ticks), "use longer ticks");
+        check_scene_limit(++ticks_, most_ticks, "ticks", "use longer ticks");
         draws_ += std::ssize(visible_);
-        if (draws_ > most_draws) {
-            fail(Rule::limit, fmt::format("the scene is over the limit of {} sprites drawn", most_draws),
-                 "use fewer ticks or ids");
-        }
+        check_scene_limit(draws_, most_draws, "sprites drawn", "use fewer ticks or ids");
     }
 
 private:
@@ -148,9 +147,7 @@ public:
         for (const SceneLine& line : script.lines) {
             if (line.verb == Verb::spawn) ranks_.try_emplace(line.id);
         }
-        if (count_of(ranks_) > most_ids)
-            fail(Rule::limit, fmt::format("the scene is over the limit of {} ids", most_ids),
-                 "use an id again after 'remove'");
+        check_scene_limit(count_of(ranks_), most_ids, "ids", "use an id again after 'remove'");
         for (auto& [id, rank] : ranks_) {
             rank = count_of(actors_);
             actors_.push_back({.id = id});
@@ -223,10 +220,7 @@ private:
             if (slot.handler == nullptr) continue;
             const Drawn& actor = actor_of(slot);
             while (const std::uint16_t id = celmill_next_event(&listener_of(slot), pool_.now_ms)) {
-                if (++events_passed_ > most_events) {
-                    fail(Rule::limit, fmt::format("the scene is over the limit of {} events", most_events),
-                         "use less time, or fewer ids");
-                }
+                check_scene_limit(++events_passed_, most_events, "events", "use less time, or fewer ids");
                 tick.events.push_back({actor.id, event_names_[actor.sprite][id]});
             }
         }
@@ -293,9 +287,7 @@ std::vector<Tick> run_scene(const SceneScript& script, std::span<const Sprite> s
     for (const SceneLine& line : script.lines) {
         if (attempt(diagnostics, script.place_of(line.number), [&] { runner.run(line); })) continue;
         if (diagnostics.back().rule != Rule::bad_scene && diagnostics.back().rule != Rule::expect) return {};
-        if (diagnostics.size() > most_run_faults)
-            fail(Rule::limit, fmt::format("the scene is over the limit of {} faults", most_run_faults),
-                 "mend the first ones");
+        check_scene_limit(count_of(diagnostics), most_run_faults, "faults", "mend the first ones");
     }
     return runner.take_ticks();
 }

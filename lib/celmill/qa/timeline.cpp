@@ -91,9 +91,15 @@ int Timeline::place_of(const Sample& sample) const {
     return static_cast<int>(std::ranges::upper_bound(first_steps_, step) - first_steps_.begin()) - 1;
 }
 
+int Timeline::pattern_length() const {
+    return screen_timing_ ? count_of(screen_timing_->entries()) : count_of(cycle_);
+}
+
 std::int64_t Timeline::start_of(int place) const {
-    return screen_timing_ ? screen_timing_->entries()[place].first_refresh * 1000 / refresh_.hz
-                          : playback_.start_of(first_steps_[place]);
+    const std::int64_t repeat = place / pattern_length();
+    place %= pattern_length();
+    if (!screen_timing_) return playback_.start_of(repeat * playback_.anim().cycle_steps + first_steps_[place]);
+    return (repeat * screen_timing_->refreshes() + screen_timing_->entries()[place].first_refresh) * 1000 / refresh_.hz;
 }
 
 Sample Timeline::at_refresh(std::int64_t refresh) const {
@@ -126,36 +132,23 @@ std::vector<Sample> Timeline::samples() const {
 
 std::vector<FrameSpan> Timeline::spans() const {
     std::vector<FrameSpan> spans;
-    if (screen_timing_) {
-        for (const ScreenEntry& shown : screen_timing_->entries()) {
-            if (shown.refreshes == 0) continue;
-            spans.push_back({shown.frame, shown.first_refresh * 1000 / refresh_.hz,
-                             (shown.first_refresh + shown.refreshes) * 1000 / refresh_.hz});
-        }
-        return spans;
+    for (int place = 0; place < pattern_length(); ++place) {
+        if (screen_timing_ && screen_timing_->entries()[place].refreshes == 0) continue;
+        spans.push_back({cycle_[place % cycle_.size()].frame, start_of(place), start_of(place + 1)});
     }
-    for (int place = 0; place < count_of(cycle_); ++place)
-        spans.push_back(
-            {cycle_[place].frame, start_of(place), playback_.start_of(first_steps_[place] + cycle_[place].hold)});
     return spans;
 }
 
 std::vector<std::int64_t> Timeline::entry_lengths(int most) const {
     const celmill_anim& anim = playback_.anim();
-    const std::int64_t steps = total_steps(cycle_);
-    const std::int64_t pattern = screen_timing_ ? count_of(screen_timing_->entries()) : count_of(cycle_);
-    const auto start = [&](std::int64_t place) {
-        if (!screen_timing_) return playback_.start_of(place / pattern * steps + first_steps_[place % pattern]);
-        const std::int64_t refresh = screen_timing_->entries()[place % pattern].first_refresh;
-        return (place / pattern * screen_timing_->refreshes() + refresh) * 1000 / refresh_.hz;
-    };
+    const std::int64_t steps = anim.cycle_steps;
     // The pattern lasts a fraction of milliseconds, whose denominator says how soon it ends on a whole one.
     const std::int64_t num = screen_timing_ ? screen_timing_->refreshes() * 1000 : steps * anim.rate_ms;
     const std::int64_t den = screen_timing_ ? std::int64_t{refresh_.hz} : std::int64_t{anim.rate_steps};
     const std::int64_t repeats = anim.mode == CELMILL_ONCE ? 1 : den / std::gcd(num, den);
     const std::int64_t most_places = std::max(1, most / count_of(cycle_)) * std::ssize(cycle_);
-    std::vector<std::int64_t> lengths(std::min(repeats * pattern, most_places));
-    for (int place = 0; place < count_of(lengths); ++place) lengths[place] = start(place + 1) - start(place);
+    std::vector<std::int64_t> lengths(std::min(repeats * pattern_length(), most_places));
+    for (int place = 0; place < count_of(lengths); ++place) lengths[place] = start_of(place + 1) - start_of(place);
     return lengths;
 }
 

@@ -76,12 +76,13 @@ public:
     /// The place in the cycle of the entry that the sample shows.
     int place_of(const Sample& sample) const;
 
-    /// When the entry at that place starts in the first cycle. On a screen that skips it, when the next one shows.
+    /// When the entry at that place starts, counting on through the cycles. If it is skipped, when the next shows.
     std::int64_t start_of(int place) const;
 
     const std::optional<ScreenTiming>& screen_timing() const { return screen_timing_; }
 
 private:
+    int pattern_length() const;
     Sample at_refresh(std::int64_t refresh) const;
 
     std::vector<Entry> cycle_;

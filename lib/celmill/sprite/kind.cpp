@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <functional>
 #include <numeric>
 #include <span>
 #include <string>
@@ -25,27 +26,81 @@ struct Resemblance {
     double pixels = 0;   ///< the share that has the same colour in the same place
 };
 
-/// A frame that has art, thinned out to a size that is quick to compare.
+/// A frame, thinned out to a size that is quick to compare.
 class FrameSample {
 public:
-    /// The frames with those indexes, without the blank ones. Their usual background counts as clear.
-    static std::vector<FrameSample> take(const Frames& frames, std::span<const int> indexes);
+    FrameSample(int index, Image pixels, Rgba background) : index_(index), pixels_(std::move(pixels)) {
+        for (int y = 0; y < pixels_.h(); ++y) {
+            for (int x = 0; x < pixels_.w(); ++x) {
+                Rgba& pixel = pixels_.at(x, y);
+                if (!stands_out(pixel, background)) {
+                    pixel = {};
+                    continue;
+                }
+                ++area_;
+                centre_x_ += x;
+                centre_y_ += y;
+                ++colour_counts_[pixel.r / 32 * 64 + pixel.g / 32 * 8 + pixel.b / 32];
+            }
+        }
+        centre_x_ /= std::max(1, area_);
+        centre_y_ /= std::max(1, area_);
+    }
 
     int index() const { return index_; }
+    bool is_empty() const { return area_ == 0; }
 
     /// Whether the art runs along a whole side, as it must to meet a neighbouring tile's.
-    bool fills_a_side() const;
+    bool fills_a_side() const {
+        const ImageView view = pixels_;
+        const auto is_filled = [&](Rect side) {
+            int drawn = 0;
+            for (int y = side.y; y < side.bottom(); ++y) {
+                for (int x = side.x; x < side.right(); ++x) drawn += view.at(x, y).a != 0;
+            }
+            return 10 * drawn >= 9 * side.size().area();
+        };
+        const auto [w, h] = view.size();
+        return is_filled({0, 0, w, 1}) || is_filled({0, h - 1, w, 1}) || is_filled({0, 0, 1, h}) ||
+               is_filled({w - 1, 0, 1, h});
+    }
 
     /// The share of the art that has its commonest colour.
-    double main_colour_share() const;
+    double main_colour_share() const { return static_cast<double>(std::ranges::max(colour_counts_)) / area_; }
 
-    Resemblance resemblance_to(const FrameSample& other) const;
+    Resemblance resemblance_to(const FrameSample& other) const {
+        Resemblance found = overlap_with(other, {static_cast<int>(std::lround(other.centre_x_ - centre_x_)),
+                                                 static_cast<int>(std::lround(other.centre_y_ - centre_y_))});
+        // A limb that moves shifts the centre of a body that does not.
+        found.pixels = std::max(found.pixels, overlap_with(other, {}).pixels);
+        for (std::size_t i = 0; i < colour_counts_.size(); ++i) {
+            found.colours += std::min(static_cast<double>(colour_counts_[i]) / area_,
+                                      static_cast<double>(other.colour_counts_[i]) / other.area_);
+        }
+        return found;
+    }
 
 private:
-    FrameSample(int index, Image pixels, Rgba background);
-
     /// With `other` moved back by `shift`. It leaves `colours` at 0.
-    Resemblance overlap_with(const FrameSample& other, Point shift) const;
+    Resemblance overlap_with(const FrameSample& other, Point shift) const {
+        constexpr int near_colour = 3 * 16 * 16;
+        const ImageView own = pixels_;
+        const ImageView others = other.pixels_;
+        const Rect shared = intersection(own.bounds(), Rect::at({-shift.x, -shift.y}, others.size()));
+        int both = 0;
+        int same = 0;
+        for (int y = shared.y; y < shared.bottom(); ++y) {
+            for (int x = shared.x; x < shared.right(); ++x) {
+                const Rgba a = own.at(x, y);
+                const Rgba b = others.at(x + shift.x, y + shift.y);
+                if (a.a == 0 || b.a == 0) continue;
+                ++both;
+                same += colour_distance(a, b) <= near_colour;
+            }
+        }
+        const double either = area_ + other.area_ - both;
+        return {.shape = both / either, .pixels = same / either};
+    }
 
     int index_;
     Image pixels_;
@@ -82,84 +137,15 @@ Rgba shared_background(std::span<const Image> images) {
     return 3 * drawn < border ? usual : Rgba{};
 }
 
-std::vector<FrameSample> FrameSample::take(const Frames& frames, std::span<const int> indexes) {
+/// The frames with those indexes, without the blank ones. Their usual background counts as clear.
+std::vector<FrameSample> take_samples(const Frames& frames, std::span<const int> indexes) {
     std::vector<Image> images;
     for (const int index : indexes) images.push_back(thinned(frames.at(index).pixels));
     const Rgba background = shared_background(images);
     std::vector<FrameSample> samples;
-    for (std::size_t i = 0; i < images.size(); ++i) {
-        FrameSample sample(indexes[i], std::move(images[i]), background);
-        if (sample.area_ > 0) samples.push_back(std::move(sample));
-    }
+    for (std::size_t i = 0; i < images.size(); ++i) samples.emplace_back(indexes[i], std::move(images[i]), background);
+    std::erase_if(samples, std::mem_fn(&FrameSample::is_empty));
     return samples;
-}
-
-FrameSample::FrameSample(int index, Image pixels, Rgba background) : index_(index), pixels_(std::move(pixels)) {
-    for (int y = 0; y < pixels_.h(); ++y) {
-        for (int x = 0; x < pixels_.w(); ++x) {
-            Rgba& pixel = pixels_.at(x, y);
-            if (!stands_out(pixel, background)) {
-                pixel = {};
-                continue;
-            }
-            ++area_;
-            centre_x_ += x;
-            centre_y_ += y;
-            ++colour_counts_[pixel.r / 32 * 64 + pixel.g / 32 * 8 + pixel.b / 32];
-        }
-    }
-    centre_x_ /= std::max(1, area_);
-    centre_y_ /= std::max(1, area_);
-}
-
-bool FrameSample::fills_a_side() const {
-    const ImageView view = pixels_;
-    const auto is_filled = [&](Rect side) {
-        int drawn = 0;
-        for (int y = side.y; y < side.bottom(); ++y) {
-            for (int x = side.x; x < side.right(); ++x) drawn += view.at(x, y).a != 0;
-        }
-        return 10 * drawn >= 9 * side.size().area();
-    };
-    const auto [w, h] = view.size();
-    return is_filled({0, 0, w, 1}) || is_filled({0, h - 1, w, 1}) || is_filled({0, 0, 1, h}) ||
-           is_filled({w - 1, 0, 1, h});
-}
-
-double FrameSample::main_colour_share() const {
-    return static_cast<double>(std::ranges::max(colour_counts_)) / area_;
-}
-
-Resemblance FrameSample::overlap_with(const FrameSample& other, Point shift) const {
-    constexpr int near_colour = 3 * 16 * 16;
-    const ImageView own = pixels_;
-    const ImageView others = other.pixels_;
-    const Rect shared = intersection(own.bounds(), Rect::at({-shift.x, -shift.y}, others.size()));
-    int both = 0;
-    int same = 0;
-    for (int y = shared.y; y < shared.bottom(); ++y) {
-        for (int x = shared.x; x < shared.right(); ++x) {
-            const Rgba a = own.at(x, y);
-            const Rgba b = others.at(x + shift.x, y + shift.y);
-            if (a.a == 0 || b.a == 0) continue;
-            ++both;
-            same += colour_distance(a, b) <= near_colour;
-        }
-    }
-    const double either = area_ + other.area_ - both;
-    return {.shape = both / either, .pixels = same / either};
-}
-
-Resemblance FrameSample::resemblance_to(const FrameSample& other) const {
-    Resemblance found = overlap_with(other, {static_cast<int>(std::lround(other.centre_x_ - centre_x_)),
-                                             static_cast<int>(std::lround(other.centre_y_ - centre_y_))});
-    // A limb that moves shifts the centre of a body that does not.
-    found.pixels = std::max(found.pixels, overlap_with(other, {}).pixels);
-    for (std::size_t i = 0; i < colour_counts_.size(); ++i) {
-        found.colours += std::min(static_cast<double>(colour_counts_[i]) / area_,
-                                  static_cast<double>(other.colour_counts_[i]) / other.area_);
-    }
-    return found;
 }
 
 constexpr int most_sampled_frames = 48;
@@ -220,7 +206,7 @@ double upper_median(std::vector<double> values) {
 
 KindSignals kind_signals(const Sprite& sprite) {
     const std::vector<int> indexes = frames_to_sample(sprite);
-    const std::vector<FrameSample> samples = FrameSample::take(sprite.frames, indexes);
+    const std::vector<FrameSample> samples = take_samples(sprite.frames, indexes);
     if (samples.empty()) return {};
     const bool has_all = count_of(indexes) == sprite.frames.count();
     std::vector<double> shares;
@@ -332,7 +318,7 @@ bool rows_look_like_animations(const Sprite& sprite) {
         const int last = rows[i - 1].back();
         if (first == last) continue;
         const std::vector<FrameSample> ends =
-            FrameSample::take(sprite.frames, std::array{first, last - 1, last, rows[i].front()});
+            take_samples(sprite.frames, std::array{first, last - 1, last, rows[i].front()});
         // An animation that runs on over the rows leaves no cell empty until it is over.
         if (ends.size() < 4) {
             const auto is_drawn = [&](int frame) { return std::ranges::count(ends, frame, &FrameSample::index) > 0; };

@@ -4,6 +4,7 @@
 
 #include <gmock/gmock.h>
 
+#include "celmill/qa/rules/rules.h"
 #include "tests/unit/pictures.h"
 
 namespace celmill::test {
@@ -59,7 +60,8 @@ Image with_specks(Image image, std::initializer_list<Point> specks) {
 
 Diagnostics findings_in(const Sprite& sprite, const QaOptions& options = {}, const DeviceOptions& device = {}) {
     Workers workers(2);
-    return check_sprite(sprite, options, device, workers);
+    CheckedSprite checked(sprite, options, device, workers);
+    return check_sprite(checked);
 }
 
 /// Each finding as "rule frame".

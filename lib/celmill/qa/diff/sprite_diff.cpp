@@ -361,7 +361,7 @@ SpriteDiff compare_sprites(const SpritePair& pair, std::optional<Sprite> before,
     add_pixel_changes(pair, diff, workers);
     add_geometry_changes(pair, diff);
     for (Change& change : diff.changes) name_animations(diff, change);
-    std::ranges::move(animation_changes(diff.animations, diff.match), std::back_inserter(diff.changes));
+    append(diff.changes, animation_changes(diff.animations, diff.match));
     append(diff.changes, table_changes(pair));
     std::ranges::stable_sort(diff.changes, {}, &Change::kind);
     return diff;

@@ -33,21 +33,21 @@ GifSchedule schedule_gif(Size size, std::span<const std::int64_t> times) {
     constexpr std::int64_t least_hundredths = 2;
     constexpr std::int64_t most_hundredths = 65'535;
     const auto hundredths = [&](std::size_t i) { return divide_nearest<std::int64_t>(times[i] - times[0], 10); };
-    std::vector<std::size_t> kept;
-    std::vector<Delay> delays;
+    GifSchedule schedule;
     std::int64_t clock = 0;
     for (std::size_t i = 0; i + 1 < times.size(); ++i) {
         if (hundredths(i + 1) - clock < least_hundredths && i + 2 < times.size()) continue;
-        kept.push_back(i);
-        delays.push_back({std::clamp(hundredths(i + 1) - clock, least_hundredths, most_hundredths), 100});
+        schedule.kept.push_back(i);
+        schedule.delays.push_back({std::clamp(hundredths(i + 1) - clock, least_hundredths, most_hundredths), 100});
         clock = hundredths(i + 1);
     }
-    if (size.area() * count_of(kept) > limits::default_pixels || std::max(size.w, size.h) > limits::image_side) {
+    if (size.area() * count_of(schedule.kept) > limits::default_pixels ||
+        std::max(size.w, size.h) > limits::image_side) {
         fail(Rule::limit,
              "the GIF is over the limit of " + std::to_string(limits::default_pixels) + " pixels, or too wide",
              "narrow it with --sprite, --animation or --screen");
     }
-    return {std::move(kept), std::move(delays)};
+    return schedule;
 }
 
 /// Shows `picture(i)` from `times[i]`. Pictures are made on the workers, and not held.

@@ -64,8 +64,6 @@ void measure_light(ImageView frame, Figure& figure) {
 
 constexpr std::string_view steady_words = "idle stand walk run running";
 constexpr std::string_view continuous_words = "walk run running sprint fly flying swim spin rotat";
-constexpr std::string_view layer_words =
-    "weapon sword gun shield tool arm hand leg head torso hat eye shadow layer overlay";
 constexpr std::string_view action_words =
     "attack atk slash stab swing punch kick bite shoot throw cast zap hit hurt damage stun "
     "charge dash dodge roll slide jump hop leap bounce fall land crouch duck knock shake die dies dying dead death "
@@ -106,13 +104,6 @@ Activity activity_of(const Sprite& sprite, const Animation& animation) {
 
 bool is_continuous(const Sprite& sprite, const Animation& animation) {
     return is_named_with(continuous_words, sprite, animation) && !is_named_with(action_words, sprite, animation);
-}
-
-bool is_layer(const Sprite& sprite) {
-    return std::ranges::any_of(words_in_name(without_folder(sprite.name)), [](std::string_view word) {
-        if (word.ends_with('s')) word.remove_suffix(1);
-        return std::ranges::count(words(layer_words), word) > 0 || (word.ends_with("hair") && word != "chair");
-    });
 }
 
 std::set<int> frames_allowing(std::span<const Animation> animations, Rule rule) {

@@ -58,69 +58,47 @@ std::optional<int> better_pitch(const CheckedSprite& checked, bool across) {
     return best;
 }
 
-/// The lines of pixels of one cell: its columns when looking across the sheet, or else its rows.
-class CellLines {
-public:
-    CellLines(const CheckedSprite& checked, int frame, bool across)
-        : checked_(checked), frame_(checked.sprite.frames.at(frame)), across_(across) {}
-
-    /// Whether the art at the far edge carries on into `next`.
-    bool runs_into(const CellLines& next) const {
-        constexpr int near_colour = 3 * 32 * 32;
-        int joined = 0;
-        int same = 0;
-        for (int i = 0; i < breadth(); ++i) {
-            const Rgba before = at(length() - 1, i);
-            const Rgba after = next.at(0, i);
-            if (!checked_.is_drawn(before) || !checked_.is_drawn(after)) continue;
-            ++joined;
-            same += colour_distance(before, after) <= near_colour;
-        }
-        if (joined < 2 || 4 * same < joined) return false;
-        // Two figures with room to spare do not meet by chance, even with a tip.
-        return 3 * std::min(empty_lines(), next.empty_lines()) >= length() ||
-               3 * joined >= std::max(broadest_line(), next.broadest_line());
-    }
-
-    int empty_lines() const {
-        int empty = 0;
-        for (int line = 0; line < length(); ++line) empty += drawn_in_line(line) == 0;
-        return empty;
-    }
-
-private:
-    int length() const { return across_ ? frame_.pixels.w() : frame_.pixels.h(); }
-    int breadth() const { return across_ ? frame_.pixels.h() : frame_.pixels.w(); }
-    Rgba at(int line, int i) const { return across_ ? frame_.pixels.at(line, i) : frame_.pixels.at(i, line); }
-
-    int drawn_in_line(int line) const {
-        int drawn = 0;
-        for (int i = 0; i < breadth(); ++i) drawn += checked_.is_drawn(at(line, i));
-        return drawn;
-    }
-
-    int broadest_line() const {
-        int most = 0;
-        for (int line = 0; line < length(); ++line) most = std::max(most, drawn_in_line(line));
-        return most;
-    }
-
-    const CheckedSprite& checked_;
-    Frame frame_;
-    bool across_;
+/// Of a cell's lines of pixels: its columns when looking across the sheet, or else its rows.
+struct CellLines {
+    int empty = 0;
+    int broadest = 0;  ///< the most that is drawn in one
 };
 
-/// The empty lines inside two neighbouring cells, if their border cuts a figure.
+CellLines cell_lines(const CheckedSprite& checked, ImageView cell, bool across) {
+    std::vector<int> drawn(across ? cell.w() : cell.h());
+    for (int y = 0; y < cell.h(); ++y) {
+        for (int x = 0; x < cell.w(); ++x) drawn[across ? x : y] += checked.is_drawn(cell.at(x, y));
+    }
+    return {static_cast<int>(std::ranges::count(drawn, 0)), std::ranges::max(drawn)};
+}
+
+/// The empty lines inside two neighbouring cells, if the art at the far edge of one carries on into the next.
 std::optional<int> gaps_beside_cut(const CheckedSprite& checked, int frame, int next, bool across) {
+    constexpr int near_colour = 3 * 32 * 32;
     const Size size = checked.sprite.size();
     const Rect first = checked.figure(frame).bounds;
     const Rect second = checked.figure(next).bounds;
     const bool both_touch =
         across ? first.right() == size.w && second.x == 0 : first.bottom() == size.h && second.y == 0;
     if (!both_touch) return {};
-    const CellLines before(checked, frame, across);
-    const CellLines after(checked, next, across);
-    return before.runs_into(after) ? std::optional(before.empty_lines() + after.empty_lines()) : std::nullopt;
+    const Frame before = checked.sprite.frames.at(frame);
+    const Frame after = checked.sprite.frames.at(next);
+    int joined = 0;
+    int same = 0;
+    for (int i = 0; i < (across ? size.h : size.w); ++i) {
+        const Rgba here = across ? before.pixels.at(size.w - 1, i) : before.pixels.at(i, size.h - 1);
+        const Rgba there = across ? after.pixels.at(0, i) : after.pixels.at(i, 0);
+        if (!checked.is_drawn(here) || !checked.is_drawn(there)) continue;
+        ++joined;
+        same += colour_distance(here, there) <= near_colour;
+    }
+    if (joined < 2 || 4 * same < joined) return {};
+    const CellLines own = cell_lines(checked, before.pixels, across);
+    const CellLines other = cell_lines(checked, after.pixels, across);
+    // Two figures with room to spare do not meet by chance, even with a tip.
+    const bool is_cut = 3 * std::min(own.empty, other.empty) >= (across ? size.w : size.h) ||
+                        3 * joined >= std::max(own.broadest, other.broadest);
+    return is_cut ? std::optional(own.empty + other.empty) : std::nullopt;
 }
 
 /// The lines between a sheet's drawn cells, in one direction. Each is named by the frame before it.

@@ -50,10 +50,18 @@ std::vector<Repeat> repeats_in(const CheckedSprite& checked, std::span<const int
     return repeats;
 }
 
-/// A layer leaves room in its frames for the body, unlike a hero who is named for the sword that he holds.
+/// Whether it is a part drawn over a body, such as a weapon or hair, which may hold still or be hidden while the body
+/// moves. It leaves room in its frames for the body, unlike a hero who is named for the sword that he holds.
 bool is_of_layer(const CheckedSprite& checked, std::span<const int> frames) {
+    constexpr std::string_view layer_words =
+        "weapon sword gun shield tool arm hand leg head torso hat eye shadow layer overlay";
+    const auto names_a_layer = [&](std::string_view word) {
+        if (word.ends_with('s')) word.remove_suffix(1);
+        return std::ranges::count(words(layer_words), word) > 0 || (word.ends_with("hair") && word != "chair");
+    };
     const auto is_small = [&](int frame) { return 10 * checked.figure(frame).area < checked.sprite.size().area(); };
-    return is_layer(checked.sprite) && std::ranges::all_of(frames, is_small);
+    return std::ranges::any_of(words_in_name(without_folder(checked.sprite.name)), names_a_layer) &&
+           std::ranges::all_of(frames, is_small);
 }
 
 /// Whether its name or its folders say that it is an effect or a weapon's, which may flicker.

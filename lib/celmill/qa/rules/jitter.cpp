@@ -26,7 +26,19 @@ namespace {
 class SampledFigure {
 public:
     /// Borrows `figure`, which was measured on `frame` and is not empty.
-    SampledFigure(Frame frame, const Figure& figure, Rgba background);
+    SampledFigure(Frame frame, const Figure& figure, Rgba background)
+        : frame_(std::move(frame)), figure_(&figure), background_(background) {
+        constexpr int most_samples = 256;
+        const std::int64_t step = figure.area / most_samples + 1;
+        std::int64_t to_skip = 0;
+        for (int y = figure.bounds.y; y < figure.bounds.bottom(); ++y) {
+            for (int x = figure.bounds.x; x < figure.bounds.right(); ++x) {
+                if (!stands_out(frame_.pixels.at(x, y), background) || to_skip-- > 0) continue;
+                samples_.push_back({x, y});
+                to_skip = step - 1;
+            }
+        }
+    }
 
     /// How far a figure is from another, and how much of them coincides there: 1 for the same drawing.
     struct Alignment {
@@ -36,10 +48,39 @@ public:
 
     /// Where this figure is, seen from `other`. What would lie outside this frame is not missed, as the cell's edge
     /// may have cut it off.
-    Alignment aligned_with(const SampledFigure& other) const;
+    Alignment aligned_with(const SampledFigure& other) const {
+        const Point of_centres{static_cast<int>(std::lround(figure_->centre_x - other.figure_->centre_x)),
+                               static_cast<int>(std::lround(figure_->centre_y - other.figure_->centre_y))};
+        Alignment best{of_centres, likeness_at(other, of_centres)};
+        const auto search = [&](int reach, int step) {
+            const Point around = best.offset;
+            for (int y = -reach; y <= reach; ++y) {
+                for (int x = -reach; x <= reach; ++x) {
+                    const Point offset{around.x + x * step, around.y + y * step};
+                    if (const double likeness = likeness_at(other, offset, best.likeness); likeness > best.likeness)
+                        best = {offset, likeness};
+                }
+            }
+        };
+        // Coarsely over a sixth of the figure each way, and then ever more finely.
+        int step = std::max(other.figure_->bounds.w, other.figure_->bounds.h) / 24 + 1;
+        search(4, step);
+        while (step > 1) {
+            step = divide_up(step, 2);
+            search(1, step);
+        }
+        return best;
+    }
 
     /// How much of the figures coincides when `other` is moved by `offset`. It is exact only if over `to_beat`.
-    double likeness_at(const SampledFigure& other, Point offset, double to_beat = 0) const;
+    double likeness_at(const SampledFigure& other, Point offset, double to_beat = 0) const {
+        constexpr double least_visible = 0.6;
+        const Overlap own = overlap_with(other.frame_.pixels, {-offset.x, -offset.y}, to_beat * count_of(samples_) - 1);
+        if (own.alike / count_of(samples_) <= to_beat) return 0;
+        const Overlap others = other.overlap_with(frame_.pixels, offset);
+        return std::min(own.alike / count_of(samples_),
+                        others.alike / std::max<double>(others.inside, least_visible * count_of(other.samples_)));
+    }
 
 private:
     /// Of the samples, moved by some offset and laid over another frame.
@@ -49,76 +90,27 @@ private:
     };
 
     /// It stops early once `alike` cannot reach `needed`.
-    Overlap overlap_with(ImageView pixels, Point offset, double needed = 0) const;
+    Overlap overlap_with(ImageView pixels, Point offset, double needed = 0) const {
+        constexpr int near_colour = 3 * 16 * 16;
+        Overlap overlap;
+        int left = count_of(samples_);
+        for (const Point sample : samples_) {
+            if (overlap.alike + left-- < needed) break;
+            const Point at{sample.x + offset.x, sample.y + offset.y};
+            if (!pixels.bounds().contains(Rect::at(at, {1, 1}))) continue;
+            ++overlap.inside;
+            const Rgba there = pixels.at(at.x, at.y);
+            if (!stands_out(there, background_)) continue;
+            overlap.alike += colour_distance(there, frame_.pixels.at(sample.x, sample.y)) <= near_colour ? 1 : 0.5;
+        }
+        return overlap;
+    }
 
     Frame frame_;
     const Figure* figure_;
     Rgba background_;
     std::vector<Point> samples_;
 };
-
-SampledFigure::SampledFigure(Frame frame, const Figure& figure, Rgba background)
-    : frame_(std::move(frame)), figure_(&figure), background_(background) {
-    constexpr int most_samples = 256;
-    const std::int64_t step = figure.area / most_samples + 1;
-    std::int64_t to_skip = 0;
-    for (int y = figure.bounds.y; y < figure.bounds.bottom(); ++y) {
-        for (int x = figure.bounds.x; x < figure.bounds.right(); ++x) {
-            if (!stands_out(frame_.pixels.at(x, y), background) || to_skip-- > 0) continue;
-            samples_.push_back({x, y});
-            to_skip = step - 1;
-        }
-    }
-}
-
-SampledFigure::Overlap SampledFigure::overlap_with(ImageView pixels, Point offset, double needed) const {
-    constexpr int near_colour = 3 * 16 * 16;
-    Overlap overlap;
-    int left = count_of(samples_);
-    for (const Point sample : samples_) {
-        if (overlap.alike + left-- < needed) break;
-        const Point at{sample.x + offset.x, sample.y + offset.y};
-        if (!pixels.bounds().contains(Rect::at(at, {1, 1}))) continue;
-        ++overlap.inside;
-        const Rgba there = pixels.at(at.x, at.y);
-        if (!stands_out(there, background_)) continue;
-        overlap.alike += colour_distance(there, frame_.pixels.at(sample.x, sample.y)) <= near_colour ? 1 : 0.5;
-    }
-    return overlap;
-}
-
-double SampledFigure::likeness_at(const SampledFigure& other, Point offset, double to_beat) const {
-    constexpr double least_visible = 0.6;
-    const Overlap own = overlap_with(other.frame_.pixels, {-offset.x, -offset.y}, to_beat * count_of(samples_) - 1);
-    if (own.alike / count_of(samples_) <= to_beat) return 0;
-    const Overlap others = other.overlap_with(frame_.pixels, offset);
-    return std::min(own.alike / count_of(samples_),
-                    others.alike / std::max<double>(others.inside, least_visible * count_of(other.samples_)));
-}
-
-SampledFigure::Alignment SampledFigure::aligned_with(const SampledFigure& other) const {
-    const Point of_centres{static_cast<int>(std::lround(figure_->centre_x - other.figure_->centre_x)),
-                           static_cast<int>(std::lround(figure_->centre_y - other.figure_->centre_y))};
-    Alignment best{of_centres, likeness_at(other, of_centres)};
-    const auto search = [&](int reach, int step) {
-        const Point around = best.offset;
-        for (int y = -reach; y <= reach; ++y) {
-            for (int x = -reach; x <= reach; ++x) {
-                const Point offset{around.x + x * step, around.y + y * step};
-                if (const double likeness = likeness_at(other, offset, best.likeness); likeness > best.likeness)
-                    best = {offset, likeness};
-            }
-        }
-    };
-    // Coarsely over a sixth of the figure each way, and then ever more finely.
-    int step = std::max(other.figure_->bounds.w, other.figure_->bounds.h) / 24 + 1;
-    search(4, step);
-    while (step > 1) {
-        step = divide_up(step, 2);
-        search(1, step);
-    }
-    return best;
-}
 
 /// A frame near the one in question, and how far a figure that travels has gone from there to it.
 struct NearbyFrame {
@@ -338,8 +330,9 @@ struct Jump {
     Severity severity = Severity::warning;
 };
 
-/// The median of the centres of a sprite's figures.
-std::pair<double, double> usual_centre(const CheckedSprite& checked) {
+/// Of two pictures, each is out of line with the other. The median centre of the sprite's figures tells which has
+/// moved; failing that, it is the later one.
+Jump likeliest_jump(const CheckedSprite& checked, std::span<const Jump> jumps) {
     Lengths x;
     Lengths y;
     // A few dozen frames tell as well as all of them.
@@ -349,53 +342,36 @@ std::pair<double, double> usual_centre(const CheckedSprite& checked) {
         x.add(checked.figure(frame).centre_x);
         y.add(checked.figure(frame).centre_y);
     }
-    return {x.median(), y.median()};
+    return std::ranges::max(jumps, {}, [&](const Jump& jump) {
+        const Figure& figure = checked.figure(jump.frame);
+        const double away = maths::hypot(figure.centre_x - x.median(), figure.centre_y - y.median());
+        return std::pair{std::lround(away), jump.pose};
+    });
 }
 
-class JumpFinder {
-public:
-    explicit JumpFinder(const CheckedSprite& checked) : checked_(checked), usual_centre_(usual_centre(checked)) {}
-
-    std::vector<Jump> jumps_in(const Animation& animation) const {
-        const std::vector<Pose> poses = poses_of(checked_, animation.frames());
-        const Activity activity = activity_of(checked_.sprite, animation);
-        std::vector<Jump> jumps;
-        std::set<int> judged;
-        bool has_two_pictures = true;
-        for (int at = 0; at < count_of(poses); ++at) {
-            const auto [frame, copies] = poses[at];
-            // What plays once may start or end anywhere.
-            const bool is_end = at == 0 || at == count_of(poses) - 1;
-            if ((is_end && animation.mode == Mode::once) || !judged.insert(frame).second) continue;
-            const std::vector<NearbyFrame> others = frames_near(checked_, poses, at, animation.mode);
-            has_two_pictures = has_two_pictures && others.size() == 1;
-            // A picture that was copied to make it last is where the artist wants it.
-            if (others.empty() || copies > 2) continue;
-            const std::optional<Displacement> move = displacement_of(checked_, frame, others);
-            const std::optional<Severity> severity =
-                move ? judge_move(checked_, others, activity, *move) : std::nullopt;
-            if (move && severity) jumps.push_back({&animation, frame, at, move->offset, *severity});
-        }
-        // Two pictures that were each copied to take turns are a rhythm, as a weapon's in a walk is.
-        if (has_two_pictures && judged.size() >= 4) return {};
-        return has_two_pictures && jumps.size() > 1 ? std::vector{likeliest(jumps)} : jumps;
+std::vector<Jump> jumps_in(const CheckedSprite& checked, const Animation& animation) {
+    const std::vector<Pose> poses = poses_of(checked, animation.frames());
+    const Activity activity = activity_of(checked.sprite, animation);
+    std::vector<Jump> jumps;
+    std::set<int> judged;
+    bool has_two_pictures = true;
+    for (int at = 0; at < count_of(poses); ++at) {
+        const auto [frame, copies] = poses[at];
+        // What plays once may start or end anywhere.
+        const bool is_end = at == 0 || at == count_of(poses) - 1;
+        if ((is_end && animation.mode == Mode::once) || !judged.insert(frame).second) continue;
+        const std::vector<NearbyFrame> others = frames_near(checked, poses, at, animation.mode);
+        has_two_pictures = has_two_pictures && others.size() == 1;
+        // A picture that was copied to make it last is where the artist wants it.
+        if (others.empty() || copies > 2) continue;
+        const std::optional<Displacement> move = displacement_of(checked, frame, others);
+        const std::optional<Severity> severity = move ? judge_move(checked, others, activity, *move) : std::nullopt;
+        if (move && severity) jumps.push_back({&animation, frame, at, move->offset, *severity});
     }
-
-private:
-    /// Of two pictures, each is out of line with the other. The sprite's other frames tell which has moved; failing
-    /// that, it is the later one.
-    Jump likeliest(std::span<const Jump> jumps) const {
-        return std::ranges::max(jumps, {}, [&](const Jump& jump) {
-            const Figure& figure = checked_.figure(jump.frame);
-            const double away =
-                maths::hypot(figure.centre_x - usual_centre_.first, figure.centre_y - usual_centre_.second);
-            return std::pair{std::lround(away), jump.pose};
-        });
-    }
-
-    const CheckedSprite& checked_;
-    std::pair<double, double> usual_centre_;
-};
+    // Two pictures that were each copied to take turns are a rhythm, as a weapon's in a walk is.
+    if (has_two_pictures && judged.size() >= 4) return {};
+    return has_two_pictures && jumps.size() > 1 ? std::vector{likeliest_jump(checked, jumps)} : jumps;
+}
 
 /// A jump of one length at one moment of three animations is drawn on purpose.
 void drop_repeated_jumps(std::vector<Jump>& jumps) {
@@ -417,10 +393,9 @@ std::string offset_text(Point offset) {
 }  // namespace
 
 void find_jitter(CheckedSprite& checked) {
-    const JumpFinder finder(checked);
     std::vector<Jump> jumps;
     for (const Animation& animation : checked.sprite.animations) {
-        if (checked.is_judged(animation)) append(jumps, finder.jumps_in(animation));
+        if (checked.is_judged(animation)) append(jumps, jumps_in(checked, animation));
     }
     drop_repeated_jumps(jumps);
     for (const Jump& jump : jumps) {

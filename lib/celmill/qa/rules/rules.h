@@ -31,8 +31,8 @@ struct Figure {
     double centre_y = 0;
     std::uint64_t digest = 0;
     bool is_flat = false;  ///< the whole frame has one colour
-    std::vector<Point>
-        specks;  ///< the first pixel of each tiny component with clear space around it, up to `most_specks`
+    /// The first pixel of each tiny component with clear space around it, up to `most_specks`.
+    std::vector<Point> specks;
 
     // Measured only for a 1-bit device.
     std::int64_t alpha_sum = 0;
@@ -121,10 +121,6 @@ Activity activity_of(const Sprite& sprite, const Animation& animation);
 
 /// Whether the name says that the motion never rests, as in a walk, a flight or a spin.
 bool is_continuous(const Sprite& sprite, const Animation& animation);
-
-/// Whether the sprite's name says that it is a part drawn over a body, such as a weapon or hair. That may hold still,
-/// or be hidden, while the body moves.
-bool is_layer(const Sprite& sprite);
 
 /// The frames that are played only by animations which allow the rule.
 std::set<int> frames_allowing(std::span<const Animation> animations, Rule rule);

@@ -204,9 +204,8 @@ void find_losses_in_one_bit(CheckedSprite& checked) {
     }
     std::erase_if(blank, [&](int frame) { return fading.contains(frame); });
     std::set<int> frozen;
-    for (const Animation& animation :
-         checked.is_animated() ? std::span(sprite.animations) : std::span<const Animation>()) {
-        if (allows_losses(animation)) continue;
+    for (const Animation& animation : sprite.animations) {
+        if (!checked.is_animated() || allows_losses(animation)) continue;
         for (int i = 1; i < count_of(animation.entries); ++i) {
             const int before = animation.entries[i - 1].frame;
             const int frame = animation.entries[i].frame;
