@@ -1,6 +1,7 @@
 """Animations, pivots, boxes and sections stay on their pictures when the editor changes a cut."""
 
 import random
+import re
 from typing import Any
 
 import pytest
@@ -46,6 +47,27 @@ def test_entries_keep_their_pictures_holds_and_events() -> None:
             "walk": {"frames": [1, 2], "holds": [1, 3], "events": {"1": "dust"}},
             "all": {"fps": 3},
         }
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        '"frames": FRAMES',
+        '"animations": {"walk": FRAMES}',
+        '"animations": {"walk": {"frames": FRAMES, "fps": 3}}',
+        '"animations": {"walk": {"frames": "0-3", "holds": HOLDS}}',
+    ],
+)
+@pytest.mark.parametrize("is_one_run", [False, True])
+def test_a_lost_entry_takes_its_own_comment_along(keys: str, is_one_run: bool) -> None:
+    keys = keys.replace("FRAMES", "[0 /*a*/, 1 /*b*/, 2 /*c*/, 3 /*d*/]")
+    keys = keys.replace("HOLDS", "[2 /*a*/, 2 /*b*/, 2 /*c*/, 2 /*d*/]")
+    write("celmill.json", f'{{"art": ["art"], "sprites": {{"hero": {{"rects": {CELLS}, {keys}}}}}}}')
+    with Editor() as editor:
+        answer = cut(editor, rects=CELLS[1:])
+        assert re.findall(r"/\*(.)\*/", editor.draft) == ["b", "c", "d"]
+        cut(editor, answer["since"] if is_one_run else "", rects=CELLS[1:2] + CELLS[3:])
+        assert re.findall(r"/\*(.)\*/", editor.draft) == ["b", "d"]
 
 
 def test_a_neighbour_does_not_stand_in_for_a_removed_rectangle() -> None:

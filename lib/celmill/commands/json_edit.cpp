@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "celmill/base/geometry.h"
 #include "celmill/base/json.h"
 #include "celmill/base/text.h"
 
@@ -132,8 +133,8 @@ struct ItemText {
 /// Rewrites the objects and lists of a file piece by piece, and copies each piece that need not change.
 class JsonEditor {
 public:
-    /// Borrows `text`.
-    explicit JsonEditor(std::string_view text) : text_(text), line_end_(line_end_of(text)) {}
+    /// Borrows both.
+    JsonEditor(std::string_view text, const KeptItems& kept) : text_(text), kept_(kept), line_end_(line_end_of(text)) {}
 
     std::string run(const Json& stated, const Json& wanted) {
         const JsonToken open = token_at(0);
@@ -366,7 +367,9 @@ private:
             .depth = depth,
             .count = wanted.size(),
             .first = items.data()};
-        const Sources sources = sources_of(stated, wanted, stated_json.is_object() && wanted_json.is_object());
+        Sources sources = sources_of(stated, wanted, stated_json.is_object() && wanted_json.is_object());
+        if (const auto kept = kept_.find(&wanted_json); kept != kept_.end() && kept->second.back() < count_of(stated))
+            sources.assign(kept->second.begin(), kept->second.end());
         const std::vector<bool> stays = which_stay(sources, stated.size());
         std::size_t next = 0;
         const auto drop_before = [&](std::size_t end) {
@@ -401,6 +404,7 @@ private:
     }
 
     std::string_view text_;
+    const KeptItems& kept_;
     std::string line_end_;
     std::string step_ = "  ";
     std::string padding_ = text_.find("{ \"") == std::string::npos ? "" : " ";
@@ -410,14 +414,15 @@ private:
 
 }  // namespace
 
-std::string with_content(std::string_view file, const Json& wanted) {
+std::string with_content(std::string_view file, const Json& wanted, const KeptItems& kept) {
     const Json stated = parse_json(decode_text(file));
     as_object(stated, "the file");
     if (stated == wanted) return std::string(file);
     const std::string converted = to_utf8(file);
     std::string_view text = converted;
     while (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
-    return std::string(file.starts_with(byte_order_mark) ? byte_order_mark : "") + JsonEditor(text).run(stated, wanted);
+    return std::string(file.starts_with(byte_order_mark) ? byte_order_mark : "") +
+           JsonEditor(text, kept).run(stated, wanted);
 }
 
 std::string with_text(std::string_view file, const std::string& text) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "celmill/base/json_fwd.h"
+#include "celmill/commands/json_edit.h"
 #include "celmill/editor/catalogue.h"
 
 /// Finds and changes a sprite's keys in a draft, writing only keys that make a difference. `root` is the JSON of the
@@ -44,6 +45,7 @@ struct Followed {
     /// The draft that the next change of this cut is to follow from, if it comes straight after. So the cuts that a
     /// user only passes through lose nothing. Empty to follow from the latest draft.
     std::string since;
+    KeptItems kept;  ///< of the lists in `root` that have lost entries
 };
 
 /// As `change_settings`. If that changes a cut, it also rewrites the animations, pivots, boxes and sections.

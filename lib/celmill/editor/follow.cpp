@@ -247,6 +247,20 @@ public:
         erase_empty_section(root_, key_, "animations");
     }
 
+    /// Adds the lists of `root` that count the entries of an animation which has lost some.
+    void add_kept_items(const Json& root, KeptItems& items) const {
+        const Json::json_pointer own = Json::json_pointer("/sprites") / key_;
+        for (const auto& [name, kept] : kept_entries_) {
+            const Json::json_pointer keys = own / "animations" / name;
+            const Json::json_pointer frame_list = name == default_animation ? own / "frames" : keys;
+            for (const auto& list : {frame_list, keys, keys / "frames", keys / "holds", keys / "ms"}) {
+                if (root.contains(list) && root[list].is_array() && root[list].size() == kept.size())
+                    items[&root[list]] = kept;
+            }
+        }
+    }
+
+    bool has_lost_entries() const { return !kept_entries_.empty(); }
     const std::vector<std::string>& notes() const { return notes_; }
 
 private:
@@ -325,7 +339,8 @@ private:
             return notes_.push_back(
                 fmt::format("'{}' is removed: none of its pictures is a frame any more.", old.name));
         }
-        if (!is_same) restate(old.name, frames, lost > 0 ? kept : std::vector<int>(), is_frame_list);
+        if (lost > 0) kept_entries_[old.name] = kept;
+        if (!is_same) restate(old.name, frames, is_frame_list);
         report_changes(old, kept, is_whole);
     }
 
@@ -341,8 +356,7 @@ private:
         if (!is_whole) notes_.push_back(fmt::format("'{}' plays pictures that are now split or merged.", old.name));
     }
 
-    /// `kept` is empty if all the entries are.
-    void restate(const std::string& name, std::span<const int> frames, std::span<const int> kept, bool is_frame_list) {
+    void restate(const std::string& name, std::span<const int> frames, bool is_frame_list) {
         const Json* own = find_member(animations(), name);
         const bool is_short = own == nullptr || !own->is_object();
         Json keys = animation_keys(animations(), name);
@@ -350,8 +364,8 @@ private:
         keys.erase("column");
         Json& holder = is_frame_list ? section(key_) : keys;
         holder["frames"] = frames_json(frames, find_member(holder, "frames"));
-        if (const NamedAnimation* named = named_animation(old_, name); named != nullptr && !kept.empty())
-            keep_entries(keys, *named, kept);
+        if (const NamedAnimation* named = named_animation(old_, name); named != nullptr && kept_entries_.contains(name))
+            keep_entries(keys, *named, kept_entries_[name]);
         if (keys.empty()) return;
         animations()[name] = is_short && keys.size() == 1 && keys.contains("frames") ? keys["frames"] : keys;
         restated_.insert(name);
@@ -486,6 +500,7 @@ private:
     ReadOptions new_;
     std::set<std::string> restated_;
     std::set<std::string> removed_;
+    std::map<std::string, std::vector<int>> kept_entries_;  ///< of each animation that has lost some
     bool lost_frame_list_ = false;
     std::vector<std::string> notes_;
 };
@@ -571,18 +586,28 @@ Followed change_and_follow(Json& root, Catalogue& catalogue, const SavedFile& fi
 
     ParsedDraft before(file.project_of(since), catalogue, sprites);
     ParsedDraft after(file.project_of(to_line(root)), catalogue, sprites);
-    if (is_one && !stays_named) followed.since = std::move(since);
+    if (is_one && !stays_named) followed.since = since;
     std::vector<Follower> followers;
     for (const std::string& sprite : sprites) {
         if (!followers.emplace_back(root, catalogue, sprite, before, after).run()) followed.since.clear();
         before.drop(sprite);
-        after.drop(sprite);
+        if (!is_one) after.drop(sprite);
     }
     const Project rewritten = file.project_of(to_line(root));
     for (std::size_t i = 0; i < sprites.size(); ++i) {
         followers[i].override_inherited(rewritten);
         for (const std::string& note : followers[i].notes())
             followed.notes.push_back(is_one ? note : fmt::format("{}: {}", sprites[i], note));
+    }
+    if (since == draft) {
+        for (const Follower& follower : followers) follower.add_kept_items(root, followed.kept);
+    } else if (followers[0].has_lost_entries()) {
+        // The comments are in the latest draft, so it is that draft's entries which count.
+        Json unused = parse_json(draft);
+        ParsedDraft latest(file.project_of(draft), catalogue, sprites);
+        Follower last_step(unused, catalogue, sprites[0], latest, after);
+        last_step.run();
+        last_step.add_kept_items(root, followed.kept);
     }
     return followed;
 }

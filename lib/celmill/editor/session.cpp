@@ -46,16 +46,16 @@ std::vector<std::string> names_at(const Json& request, std::string_view key) {
 }
 
 /// The text, edited as little as makes it say `root`. Throws an `Error` if it is then faulty.
-Json draft_json(const State& state, const std::string& text, const Json& root) {
-    const std::string draft = with_content(text, root);
+Json draft_json(const State& state, const std::string& text, const Json& root, const KeptItems& kept = {}) {
+    const std::string draft = with_content(text, root, kept);
     state.file.project_of(draft);
     return Json::object({{"draft", draft}});
 }
 
 /// The request's draft, changed to say `root`. One that says what the saved file does is that file again.
-Json changed_draft(const State& state, const Json& request, const Json& root) {
+Json changed_draft(const State& state, const Json& request, const Json& root, const KeptItems& kept = {}) {
     const std::string& base = string_at(request, "base");
-    return draft_json(state, parse_json(base) == root ? base : string_at(request, "draft"), root);
+    return draft_json(state, parse_json(base) == root ? base : string_at(request, "draft"), root, kept);
 }
 
 Json answer_describe(State& state, const Json& /*request*/) {
@@ -145,7 +145,7 @@ Json answer_set(State& state, const Json& request) {
     const Followed followed =
         change_and_follow(root, state.catalogue, state.file, names_at(request, "sprites"), member_at(request, "values"),
                           request.contains("since") ? string_at(request, "since") : "");
-    Json answer = changed_draft(state, request, root);
+    Json answer = changed_draft(state, request, root, followed.kept);
     answer["notes"] = followed.notes;
     answer["since"] = followed.since;
     return answer;
