@@ -1,10 +1,8 @@
-#include "celmill/commands/comparison.h"
-
 #include <cstdint>
 #include <map>
 #include <set>
 
-#include "celmill/pipeline/art.h"
+#include "celmill/commands/review.h"
 
 namespace celmill {
 namespace {

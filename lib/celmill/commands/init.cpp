@@ -12,8 +12,6 @@
 #include <variant>
 #include <vector>
 
-#include <fmt/format.h>
-
 #include "celmill/base/file_system.h"
 #include "celmill/base/files.h"
 #include "celmill/base/glob.h"

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <string>
 #include <vector>
@@ -7,10 +8,11 @@
 #include "celmill/base/workers.h"
 #include "celmill/pipeline/art.h"
 #include "celmill/qa/check.h"
+#include "celmill/qa/diff/sprite_diff.h"
 #include "celmill/qa/export_slips.h"
 #include "celmill/qa/preview/preview.h"
 
-/// Runs QA over a whole project, and applies or writes its baseline.
+/// Runs QA over a whole project: its check and baseline, its previews, and its differences from another.
 namespace celmill {
 
 /// The baseline to read, or the one to write, or neither.
@@ -34,5 +36,14 @@ using SiblingSource = std::function<std::vector<SpriteSummary>(const std::string
 std::vector<PreviewItem> load_preview_items(const Project& project, PlannedArt& art, Workers& workers,
                                             bool with_findings, const SiblingSource& siblings = {},
                                             const std::function<void(PreviewItem&)>& on_load = {});
+
+struct Comparison {
+    Diff diff;  ///< empty if `diagnostics` has a failure
+    Diagnostics diagnostics;
+    std::array<Inputs, 2> inputs;
+};
+
+/// Loads only the sprites whose files or plans differ, and holds the pixels of a few at a time.
+Comparison compare_projects(const Project& before, const Project& after, Workers& workers);
 
 }  // namespace celmill

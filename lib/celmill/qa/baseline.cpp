@@ -1,7 +1,6 @@
 #include "celmill/qa/baseline.h"
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 #include <limits>
 #include <map>

@@ -1,7 +1,5 @@
 // A diff as text, JSON, Markdown, a picture, and the page whose data lib/web/diff/data.js declares.
 
-#include "celmill/qa/diff/diff_report.h"
-
 #include <algorithm>
 #include <array>
 #include <set>
@@ -11,6 +9,7 @@
 #include "celmill/base/json.h"
 #include "celmill/base/text.h"
 #include "celmill/image/png.h"
+#include "celmill/qa/diff/sprite_diff.h"
 #include "celmill/qa/page.h"
 #include "celmill/qa/preview/panels.h"
 #include "celmill/qa/timeline_report.h"

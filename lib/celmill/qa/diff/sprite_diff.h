@@ -8,7 +8,9 @@
 #include <string>
 #include <vector>
 
+#include "celmill/base/bytes.h"
 #include "celmill/base/choice.h"
+#include "celmill/base/json_fwd.h"
 #include "celmill/base/workers.h"
 #include "celmill/sprite/sprite.h"
 
@@ -166,5 +168,24 @@ std::string ranges_text(std::span<const int> frames);
 
 /// What changed in a font's characters and widths, or in a map's layers and objects. The pair has both sides.
 std::vector<Change> table_changes(const SpritePair& pair);
+
+// The forms in which a reviewer gets a `Diff`.
+
+/// "2 changed, 1 added, 40 the same", or "no difference in 43 sprites".
+std::string diff_totals(const Diff& diff);
+
+/// A line for each sprite: `+` if it was added, `-` removed, `~` changed.
+std::string diff_text(const Diff& diff);
+
+Json diff_json(const Diff& diff);
+
+/// A table for a CI job's summary.
+std::string diff_markdown(const Diff& diff);
+
+/// A PNG of the frames that changed: before, after, and the pixels that differ.
+Bytes diff_picture(const Diff& diff);
+
+/// A page that plays both sides, and needs no other file. Its paths lose their `hidden_folders`.
+ByteSource diff_page(const Diff& diff, std::vector<std::string> hidden_folders, Workers& workers);
 
 }  // namespace celmill

@@ -21,26 +21,19 @@
 namespace celmill {
 namespace {
 
-struct PlayerRule {
-    Player player;
-    std::string_view rule;
-};
-
-constexpr std::array player_rules{
-    PlayerRule{Player::exact,
-               "takes the step from the elapsed time, as celmill's runtime does, so it keeps the rate, but a frame "
-               "may get a refresh more or less"},
-    PlayerRule{Player::countdown,
-               "waits out a frame and loses the remainder, so each is rounded up to whole refreshes"},
-    PlayerRule{Player::stagger,
-               "counts refreshes: --stagger N for the shortest entry, or else the nearest number for each"},
-};
+constexpr auto player_rules = std::to_array<std::pair<Player, std::string_view>>({
+    {Player::exact,
+     "takes the step from the elapsed time, as celmill's runtime does, so it keeps the rate, but a frame may get a "
+     "refresh more or less"},
+    {Player::countdown, "waits out a frame and loses the remainder, so each is rounded up to whole refreshes"},
+    {Player::stagger, "counts refreshes: --stagger N for the shortest entry, or else the nearest number for each"},
+});
 
 /// Ideal timing, and then each player on the usual screens and on one of `own_hz`.
 std::vector<Screen> screens_to_offer(int own_hz, std::optional<int> stagger) {
     std::vector<Screen> screens{std::nullopt};
     for (const int hz : std::set{24, 30, 50, 60, 120, 144, own_hz}) {
-        for (const PlayerRule& each : player_rules) screens.emplace_back(Refresh{hz, each.player, stagger});
+        for (const auto& [player, rule] : player_rules) screens.emplace_back(Refresh{hz, player, stagger});
     }
     return screens;
 }
