@@ -97,7 +97,7 @@ Bytes deflate(std::span<const std::uint8_t> data, int level) {
 
 Bytes DeflateStream::add(std::span<const std::uint8_t> data, int level, bool is_last, Workers& workers) {
     constexpr ByteView zlib_header = "\x78\x01";
-    constexpr std::size_t job_bytes = 1 << 17;
+    constexpr std::size_t job_bytes = 1 << 16;  // the longest block of level 1
     std::vector<Bytes> jobs(divide_up(data.size(), job_bytes));
     workers.for_each(count_of(jobs), [&](int index) {
         const auto rest = data.subspan(index * job_bytes);

@@ -22,7 +22,7 @@ using png::Colour;
 // The fastest levels that compress real pages well. Level 1 is no faster on sprites, and up to 4% larger.
 constexpr int truecolour_level = 2;
 constexpr int indexed_level = 3;
-constexpr int streamed_level = 4;  ///< makes up for most of what streaming costs
+constexpr int streamed_level = 1;  ///< the others end blocks where the data changes, which a stream must then redo
 
 template <int depth>
 void pack_indexes(const std::uint8_t* __restrict indexes, std::uint8_t* __restrict out, std::size_t bytes) {
