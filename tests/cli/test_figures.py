@@ -41,6 +41,17 @@ def test_dark_parts_and_lines_survive():
     assert loses_a_part(art, lit([knight()], "--edges off")[0])
 
 
+def test_short_dark_legs_between_bright_parts_show():
+    picture = Image.new("RGBA", (16, 16))
+    draw = ImageDraw.Draw(picture)
+    draw.rectangle((3, 1, 12, 8), SKIN)
+    for left in (4, 9):
+        draw.rectangle((left, 9, left + 2, 12), NAVY)
+        draw.line((left, 13, left + 2, 13), WHITE)
+    [bits] = lit([picture])
+    assert bits[10:12, 4:7].all() and bits[10:12, 9:12].all()
+
+
 def test_shading_within_a_colour_draws_no_edge():
     art = np.array(knight())
     art[..., :3] += np.random.default_rng(1).integers(0, 5, (32, 32, 3), np.uint8)

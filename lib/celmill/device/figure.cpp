@@ -58,6 +58,17 @@ public:
 private:
     /// One level of a channel, in votes. The sum of four differences between votes fits 16 bits.
     static constexpr int unit = 4;
+    static constexpr int least_shade = 16;
+
+    /// How many of a pixel's four neighbours have its colour.
+    static int alike_neighbours(ImageView figure, int x, int y) {
+        const auto is_alike = [&](int other_x, int other_y) {
+            if (other_x < 0 || other_x >= figure.w() || other_y < 0 || other_y >= figure.h()) return 0;
+            const Rgba other = figure.at(other_x, other_y);
+            return other.opaque() && channel_step(other, figure.at(x, y)) < least_shade ? 1 : 0;
+        };
+        return is_alike(x - 1, y) + is_alike(x + 1, y) + is_alike(x, y - 1) + is_alike(x, y + 1);
+    }
 
     void add_pixel(ImageView figure, int x, int y) {
         const Rgba pixel = figure.at(x, y);
@@ -68,14 +79,16 @@ private:
                                y + 1 < figure.h() && figure.at(x, y + 1).opaque();
         // Every pixel leans to being lit, so that no broad part is lost. A bright one leans more, and most on the rim.
         const int brightness = std::max((pixel.luma() + std::max({pixel.r, pixel.g, pixel.b})) / 2 - 80, 0);
-        votes_[i] = static_cast<std::int16_t>(unit * (32 + brightness * (is_inside ? 2 : 7) / 16));
+        // So does the rim of a dark part that is thicker than an outline, or the lines at its ends would put it out.
+        const bool is_dark_rim = brightness == 0 && !is_inside && alike_neighbours(figure, x, y) == 3;
+        const int lean = is_dark_rim ? 64 : brightness * (is_inside ? 2 : 7) / 16;
+        votes_[i] = static_cast<std::int16_t>(unit * (32 + lean));
         if (has_left) joins_left_[i] = compare(pixel, figure.at(x - 1, y), i, i - 1);
         if (has_above) joins_above_[i] = compare(pixel, figure.at(x, y - 1), i, i - w_);
     }
 
     /// Returns 1 if the two are of one colour, or near it. If not, it moves votes from the darker to the brighter.
     std::int16_t compare(Rgba a, Rgba b, int at_a, int at_b) {
-        constexpr int least_shade = 16;
         constexpr int least_line = 24;
         constexpr int strongest_line = 112;
         const int step = channel_step(a, b);
