@@ -189,3 +189,11 @@ def test_a_faulty_font_is_an_error_that_names_the_cause(make, old, new, said):
 def test_an_empty_bdf_is_called_empty():
     write("art/f.bdf", "")
     assert "the file is empty" in celmill("build art/f.bdf", status=1).stderr
+
+
+@pytest.mark.parametrize("name", ["f.fnt", "f.bdf"])
+def test_an_empty_font_in_a_folder_is_not_passed_over(name):
+    save("art/f_0.png", Image.new("RGBA", (4, 4), WHITE))
+    write(f"art/{name}", "")
+    result = celmill("build art")
+    assert result.rules == ["unread-file"] and f"art/{name}: warning: the file is empty" in result.stderr

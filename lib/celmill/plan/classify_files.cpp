@@ -111,7 +111,8 @@ private:
             return;
         }
         if (add_atlas(file, start)) return;
-        if ((file.extension == "txt" || names_an_atlas_file(file.extension)) && (has_picture || is_meta) &&
+        const bool is_font = file.extension == "fnt" || file.extension == "bdf";  // its pages have other stems
+        if ((file.extension == "txt" || names_an_atlas_file(file.extension)) && (has_picture || is_meta || is_font) &&
             trim(text).empty()) {
             diagnostics_.push_back(warning(Rule::unread_file,
                                            "the file is empty, so it says nothing of the frames beside it",
