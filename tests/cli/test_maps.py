@@ -210,6 +210,7 @@ def test_a_map_is_read_only_if_it_is_named_and_then_stands_for_its_tilesets():
     assert "level" not in inspect("art")
     assert "tiles" in inspect("art")
     assert "level.tmx: note: the map is skipped" in celmill("build art --allow cell-guess").stderr
+    assert "skipped" not in celmill("inspect art art/level.tmx").stderr
     assert set(inspect("art art/level.tmx")) == {"coin", "font", "hero", "level", "title"}
     assert set(inspect("art/tiles.tsx art/level.tmx")) == {"level", "tiles"}
     write("celmill.json", {"art": "art"})

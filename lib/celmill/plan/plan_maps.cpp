@@ -60,6 +60,12 @@ SpritePlan plan_of_map(MapFiles files, const std::string& name, const PlanContex
 }  // namespace
 
 std::vector<MapFiles> take_maps(std::vector<ArtFolder>& folders, Inputs& inputs, Diagnostics& diagnostics) {
+    std::set<FileIdentity> named;  // each may also be listed with its folder
+    for (const ArtFolder& folder : folders) {
+        for (const ArtFile& file : folder.files) {
+            if (file.requested) named.insert(file.stamp.identity());
+        }
+    }
     std::vector<MapFiles> maps;
     for (ArtFolder& folder : folders) {
         std::vector<Path> skipped;
@@ -68,7 +74,7 @@ std::vector<MapFiles> take_maps(std::vector<ArtFolder>& folders, Inputs& inputs,
             if (!may_be_map || !tmx::is_map_file(inputs.files(), file.path, file.requested)) return false;
             if (file.requested) {
                 attempt(diagnostics, file.path, [&] { maps.push_back(read_map_files(file, inputs)); });
-            } else {
+            } else if (!named.contains(file.stamp.identity())) {
                 skipped.emplace_back(file.path);
             }
             return true;
