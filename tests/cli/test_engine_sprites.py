@@ -262,6 +262,12 @@ def test_art_that_no_clip_plays_gets_at_most_a_note(hero):
     assert [each["rule"] for each in warned("--engine off --sprite orc_walk")] == ["blank-frame"]
 
 
+def test_art_outside_the_project_is_judged_in_full_beside_it(hero):
+    scene("hero.tscn", {"Body": {"walk": cells(0, 1, 2, 3)}})
+    save_series("raw/orc_walk", [*blobs(2), Image.new("RGBA", (8, 8)), *blobs(2)])
+    assert [(each["rule"], each["severity"]) for each in findings("raw")] == [("blank-frame", "warning")]
+
+
 @pytest.mark.parametrize("is_played", [True, False])
 def test_a_grid_through_the_figures_is_stale_if_a_clip_plays_it(is_played):
     unity_picture("cat", sheet(blobs(5, (16, 16))), [(20 * i, 0, 20, 16, 0.5, 0.5) for i in range(4)])

@@ -408,7 +408,9 @@ void EngineArt::animate(const PlanContext& context, Plans& plans) const {
     std::map<SpritePlan*, ClipPlanner> planners;
     std::map<std::string, SpritePlan*> owners;
     for (SpritePlan& plan : plans.sprites) {
-        plan.origin.is_in_engine = !empty();
+        plan.origin.is_in_engine = !empty() && std::ranges::any_of(plan.pictures, [&](const PlannedPicture& each) {
+            return find(each.file->file()) != nullptr || context.is_in_engine_project(each.file->file());
+        });
         for (const PlannedPicture& picture : plan.pictures) {
             if (plan.origin.cell_from == CellFrom::atlas || find(picture.file->file()) == nullptr) continue;
             owners.emplace(picture.file->file().path, &plan);
