@@ -1,7 +1,15 @@
 """Measures the rules of `check` on the Godot and Unity projects of support/repositories.py, for docs/qa.md.
 
-"shipped" checks each project as it is, and counts the animations that get a warning. "planted" puts each defect into
-a few animations of each project, and counts those that are found. CELMILL may name another build.
+"shipped" checks each project with no flags, and counts the animations of two or more frames that get a warning. A
+warning about a whole sheet counts against all its animations, one that clips share counts against each, and real faults
+count too.
+
+"planted" takes a few small animations of each project, and saves each again with one defect at a time: as a strip, as a
+series, or under a Godot scene or a Unity clip. defects.py says where a defect has room to be seen. A warning must name
+the art, and the frame if only one is at fault. A sheet that no longer fits its cuts may be reported by any rule about
+cuts.
+
+support/repositories.tsv lists the projects, and those that the rules were tuned on. CELMILL may name another build.
 """
 
 import argparse

@@ -10,7 +10,7 @@ from support.tool import celmill, read_json, words
 WHITE, BLACK, CLEAR = (255, 255, 255, 255), (0, 0, 0, 255), (0, 0, 0, 0)
 RED, GREEN, BLUE = (255, 0, 0, 255), (0, 255, 0, 255), (0, 0, 255, 255)
 
-# The example whose bytes docs/devices.md lists.
+# The picture whose bytes cli/test_devices.py lists for each layout.
 FLAG = "#########. #......... #......... #####..... #......... #......#.. #.......#. #........# ##........ #.#.....##"
 
 
