@@ -17,6 +17,7 @@
 #include "celmill/base/inputs.h"
 #include "celmill/base/text.h"
 #include "celmill/config/project.h"
+#include "celmill/export/formats.h"
 #include "celmill/load/load.h"
 #include "celmill/pipeline/run_length.h"
 #include "celmill/pipeline/safe_write.h"
@@ -254,7 +255,7 @@ Diagnostics write_baseline(FileSystem& files, const Path& path, const Inputs& in
 /// The device options as a build applies them: with no compression if a format cannot hold it.
 DeviceOptions device_as_written(const Settings& settings) {
     DeviceOptions device = settings.exports.device;
-    device.compress = device.compress && all_hold_compressed(settings.to);
+    device.compress = device.compress && std::ranges::all_of(settings.to, &Capacity::compressed, &Format::can_hold);
     return device;
 }
 
@@ -286,7 +287,8 @@ CheckReport check_project(const Project& project, Workers& workers, const Baseli
     ArtChecker checker(project, art.sprites, workers);
     auto results = map_sprites(project, art, workers, [&](Sprite& sprite, const Settings& settings) {
         checker.check(sprite, settings);
-        return std::pair(budget ? flash_use(sprite, device_as_written(settings), workers) : FlashUse{sprite.name},
+        Job job(sprite.name, {&sprite}, settings.exports_for(sprite), workers);
+        return std::pair(FlashUse{sprite.name, sprite.origin.file, budget ? budget_bytes(job, settings.to) : 0},
                          has_baseline ? frame_digests(sprite, workers) : std::vector<std::uint64_t>());
     });
     CheckReport report{.findings = checker.compare(std::move(art.diagnostics)), .strict = project.settings().strict};

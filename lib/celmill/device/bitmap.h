@@ -22,9 +22,6 @@ struct Bitmap {
     bool operator==(const Bitmap&) const = default;
 };
 
-/// One row in `#` and `.`.
-std::string row_text(const Bitmap& bitmap, int y);
-
 /// Each pixel in the colour that its level is the index of.
 Image to_image(const Bitmap& indexes, std::span<const Rgba> colours);
 

@@ -105,8 +105,7 @@ void convert_to_colours(const Sprite& sprite, DeviceOptions options, DeviceSprit
     const Packer& of_mask = mask_packer(options.layout);
     const FrameSlots data(device.data, sprite, device.frame_bytes);
     std::optional<FrameSlots> masks;
-    if (options.mask && layout.masking == Masking::apart)
-        masks.emplace(device.mask, sprite, of_mask.frame_bytes(sprite.size()));
+    if (options.mask && layout.masking == Masking::apart) masks.emplace(device.mask, sprite, device.mask_bytes);
     visit_colour_frames(sprite, options, device, workers, [&](int index, ImageView frame) {
         layout.packer->pack_colours(frame, data.at(index));
         if (masks) of_mask.pack_levels(mask_of(frame), masks->at(index));
@@ -128,7 +127,7 @@ void convert_to_levels(const Sprite& sprite, DeviceOptions options, DeviceSprite
         masked.emplace(device.data, sprite, device.frame_bytes);
     } else {
         data.emplace(device.data, sprite, device.frame_bytes);
-        if (options.mask) masks.emplace(device.mask, sprite, of_mask.frame_bytes(size));
+        if (options.mask) masks.emplace(device.mask, sprite, device.mask_bytes);
         if (options.mask && layout.masked_packer != nullptr)
             masked.emplace(device.masked_copy, sprite, layout.masked_packer->frame_bytes(size, masked_colours));
     }
@@ -232,9 +231,8 @@ Image unpacked_picture(const DeviceSprite& device, Layout layout, Size size, int
         return background;
     }
     if (!has_mask) return image;
-    const Packer& masks = mask_packer(layout);
     const Bitmap mask =
-        masks.unpack_levels(packed_frame(device.plain_mask(), masks.frame_bytes(size), frames_from_end), size);
+        mask_packer(layout).unpack_levels(packed_frame(device.plain_mask(), device.mask_bytes, frames_from_end), size);
     auto is_drawn = mask.levels.begin();
     for (Rgba& pixel : image.pixels()) {
         if (*is_drawn++ == 0) pixel = undrawn;
@@ -255,7 +253,8 @@ DeviceSprite to_device(const Sprite& art, const DeviceOptions& options, Workers&
         return frame;
     });
     const LayoutInfo& layout = layout_info(options.layout);
-    DeviceSprite device{.frame_bytes = frame_bytes(sprite.size(), options.layout)};
+    DeviceSprite device{.frame_bytes = frame_bytes(sprite.size(), options.layout),
+                        .mask_bytes = mask_packer(options.layout).frame_bytes(sprite.size())};
     if (layout.lvgl_format != nullptr) layout.lvgl_format({}).check_limits(sprite);
     if (layout.data_header != nullptr) device.data = layout.data_header(sprite);
     if (layout.index_packer != nullptr) {

@@ -17,6 +17,7 @@ struct DeviceSprite {
     InkChoice ink;
     ChosenColours palette;  ///< empty unless the layout is indexed or the options reduce the colours
     std::size_t frame_bytes = 0;
+    std::size_t mask_bytes = 0;           ///< of one frame, if there is a mask
     Bytes data;                           ///< frame after frame, after the layout's header if it has one
     Bytes mask;                           ///< empty unless asked for
     bool is_blank = false;                ///< no frame would show anything

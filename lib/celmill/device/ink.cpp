@@ -9,9 +9,14 @@
 #include <numeric>
 #include <optional>
 #include <span>
+#include <string>
+#include <utility>
 #include <vector>
 
+#include <fmt/format.h>
+
 #include "celmill/device/bitmap.h"
+#include "celmill/device/layout.h"
 #include "celmill/image/components.h"
 #include "celmill/sprite/kind.h"
 
@@ -302,6 +307,13 @@ bool lights_border(ImageView frame, int threshold) {
     return std::ranges::all_of(border, &Rgba::opaque) && lit * 10 >= std::ssize(border) * 9;
 }
 
+bool has_opaque_pixel(const Frames& frames) {
+    for (int index = 0; index < frames.count(); ++index) {
+        if (!content_bounds(frames.at(index).pixels, 128).empty()) return true;
+    }
+    return false;
+}
+
 }  // namespace
 
 bool is_colour_figure(const Sprite& sprite, Workers& workers) {
@@ -323,6 +335,11 @@ bool is_colour_figure(const Sprite& sprite, Workers& workers) {
     return kind != SpriteKind::tiles && kind != SpriteKind::font;
 }
 
+bool allows_contrast(const DeviceOptions& options) {
+    return options.ink == Ink::automatic && !options.threshold && options.dither == Dither::none &&
+           options.edges == Edges::automatic;
+}
+
 InkChoice choose_ink(const Sprite& sprite, const DeviceOptions& options, Workers& workers) {
     const bool is_automatic = options.ink == Ink::automatic;
     InkChoice choice{.ink = !is_automatic                           ? options.ink
@@ -330,8 +347,7 @@ InkChoice choose_ink(const Sprite& sprite, const DeviceOptions& options, Workers
                                                                     : Ink::light};
     choice.draws_edges = options.edges == Edges::on;
     if (choice.ink == Ink::alpha) return choice;
-    choice.is_by_contrast = is_automatic && !options.threshold && options.dither == Dither::none &&
-                            options.edges == Edges::automatic && is_colour_figure(sprite, workers);
+    choice.is_by_contrast = allows_contrast(options) && is_colour_figure(sprite, workers);
     if (choice.is_by_contrast) return choice;
     choice.threshold = options.threshold ? *options.threshold
                                          : automatic_threshold(sprite.frames, choice.ink, options.dither, workers);
@@ -345,10 +361,24 @@ InkChoice choose_ink(const Sprite& sprite, const DeviceOptions& options) {
     return choose_ink(sprite, options, this_thread);
 }
 
-Diagnostic lit_background_note(const Sprite& sprite) {
-    return sprite.about(note(Rule::lit_background,
-                             "bright pixels are lit, which lights the whole background of '" + sprite.name + "'",
-                             "if the drawing is the dark part, use --ink dark; --ink light says that it is meant"));
+Diagnostic blank_note(const Sprite& sprite, InkChoice ink, Layout layout) {
+    const auto because = [&](std::string_view cause, std::string hint) {
+        return sprite.about(note(Rule::blank_on_device,
+                                 fmt::format("'{}' is blank on the device: {}", sprite.name, cause), std::move(hint)));
+    };
+    if (!has_opaque_pixel(sprite.frames))
+        return because("no pixel has an alpha of 128 or more",
+                       "make the art more opaque, or leave it out with --exclude");
+    if (const LayoutInfo& info = layout_info(layout); info.is_colour()) {
+        return because(
+            "it is all black, as clear pixels are",
+            fmt::format("{} keeps its shape", info.masking == Masking::none ? "--layout lvgl-rgb565a8" : "--mask"));
+    }
+    const bool is_dark = ink.ink == Ink::dark;
+    return because(
+        fmt::format("no pixel is {} enough to be lit", is_dark ? "dark" : "bright"),
+        fmt::format("try --ink {}, --ink alpha or a {} --threshold; 'celmill preview --oled' shows the result",
+                    is_dark ? "light" : "dark", is_dark ? "higher" : "lower"));
 }
 
 }  // namespace celmill

@@ -17,12 +17,15 @@ struct InkChoice {
 /// Whether the sprite stands on a clear ground, and is neither tiles, a font, nor black and white.
 bool is_colour_figure(const Sprite& sprite, Workers& workers);
 
+/// Whether the options leave such a figure to be lit by contrast.
+bool allows_contrast(const DeviceOptions& options);
+
 InkChoice choose_ink(const Sprite& sprite, const DeviceOptions& options, Workers& workers);
 
 /// The same on the calling thread alone.
 InkChoice choose_ink(const Sprite& sprite, const DeviceOptions& options);
 
-/// The note for a choice that `lights_background`.
-Diagnostic lit_background_note(const Sprite& sprite);
+/// Why a sprite that shows nothing on the device does so.
+Diagnostic blank_note(const Sprite& sprite, InkChoice ink, Layout layout);
 
 }  // namespace celmill

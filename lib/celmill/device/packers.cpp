@@ -258,10 +258,9 @@ const IndexPacker lvgl_index_rows{.frame_bytes =
                                   .unpack = unpack_lvgl_indexes,
                                   .depth = ColourDepth::rgba8888};
 
-const Packer lvgl_rgb565_rows{
-    .frame_bytes = padded_bytes<lvgl_rgb565>,
-    .pack_colours = [](ImageView frame, std::uint8_t* out) { rgb565_little_endian.pack_colours(frame, out); },
-    .unpack_colours = [](ByteView frame, Size size) { return rgb565_little_endian.unpack_colours(frame, size); }};
+const Packer lvgl_rgb565_rows{.frame_bytes = padded_bytes<lvgl_rgb565>,
+                              .pack_colours = pack_rgb565<Endian::little>,
+                              .unpack_colours = unpack_rgb565<Endian::little>};
 
 const Packer lvgl_rgb565a8_planes{.frame_bytes = padded_bytes<lvgl_rgb565a8>,
                                   .pack_colours = pack_rgb565a8,

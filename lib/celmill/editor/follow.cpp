@@ -15,7 +15,7 @@
 #include "celmill/base/json.h"
 #include "celmill/config/project_file.h"
 #include "celmill/editor/draft.h"
-#include "celmill/load/prepare.h"
+#include "celmill/load/steps.h"
 #include "celmill/qa/timeline_report.h"
 #include "celmill/sprite/frame_geometry.h"
 #include "celmill/sprite/transform.h"

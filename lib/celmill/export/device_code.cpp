@@ -7,15 +7,30 @@
 #include <fmt/format.h>
 
 #include "celmill/base/text.h"
-#include "celmill/device/blank.h"
+#include "celmill/device/ink.h"
 #include "celmill/export/symbol.h"
 #include "celmill/sprite/sprite.h"
 
 namespace celmill {
+namespace {
+
+/// The `identifier_part` of `name`, with "_2" and so on if that has been asked for before. `uses` keeps count.
+std::string unused_identifier(std::string_view name, std::map<std::string, int>& uses) {
+    const std::string plain = identifier_part(name);
+    std::string unique = plain;
+    while (!uses.try_emplace(unique, 1).second) unique = fmt::format("{}_{}", plain, ++uses[plain]);
+    return unique;
+}
+
+}  // namespace
 
 void note_conversion(const Sprite& sprite, const DeviceSprite& device, const DeviceOptions& options,
                      Diagnostics& diagnostics) {
-    if (device.ink.lights_background) diagnostics.push_back(lit_background_note(sprite));
+    if (device.ink.lights_background) {
+        diagnostics.push_back(sprite.about(note(
+            Rule::lit_background, "bright pixels are lit, which lights the whole background of '" + sprite.name + "'",
+            "if the drawing is the dark part, use --ink dark; --ink light says that it is meant")));
+    }
     if (!device.palette.is_exact && !options.colors && options.palette.empty()) {
         diagnostics.push_back(sprite.about(note(
             Rule::rounded,
@@ -123,8 +138,7 @@ std::vector<Track<Rect>> box_tracks_in_code(const Sprite& sprite) {
     std::vector<Track<Rect>> tracks = box_tracks(sprite);
     // One tile of a tileset may have a "wall", and another a "Wall".
     std::map<std::string, int> uses;
-    for (Track<Rect>& track : tracks)
-        track.name = identifier_part(unused_name(identifier_part("frame_boxes_" + track.name), uses));
+    for (Track<Rect>& track : tracks) track.name = unused_identifier("frame_boxes_" + track.name, uses);
     return tracks;
 }
 
@@ -172,10 +186,7 @@ std::vector<NamedNumber> map_constants(const Sprite& sprite) {
     // Tiled lets layers, classes and objects share a name, and "Wall" is "wall" in code.
     std::map<std::string, int> uses;
     const auto add = [&](std::string_view kind, std::string_view name, int value) {
-        const std::string plain = identifier_part(fmt::format("{}_{}", kind, name));
-        std::string unique = plain;
-        while (!uses.try_emplace(unique, 1).second) unique = fmt::format("{}_{}", plain, ++uses[plain]);
-        constants.push_back({std::move(unique), value});
+        constants.push_back({unused_identifier(fmt::format("{}_{}", kind, name), uses), value});
     };
     for (int i = 0; i < count_of(map.layers); ++i) add("layer", map.layers[i].name, i);
     for (int i = 0; i < count_of(map.classes); ++i) add("class", map.classes[i], i + 1);

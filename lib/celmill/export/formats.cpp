@@ -124,6 +124,17 @@ void write_job(const Format& format, Job& job, Exported& exported) {
     format.write(job, exported);
 }
 
+std::int64_t flash_bytes_in(const Format& format, Job& job) {
+    if (format.can_hold.compressed) return flash_bytes(job.sprite(), job.device());
+    if (format.write != write_circuitpython) return plain_flash_bytes(job.sprite(), job.plain_device());
+    // Its files go on the board as they are, and hold no layout's bytes.
+    Exported exported;
+    format.write(job, exported);
+    std::int64_t bytes = 0;
+    for (const ExportedFile& file : exported.files) bytes += std::ssize(file.bytes);
+    return bytes;
+}
+
 }  // namespace
 
 std::span<const Format> formats() {
@@ -140,8 +151,17 @@ const Format& find_format(std::string_view name) {
     return format_table[find_choice(name, format_names())];
 }
 
-bool all_hold_compressed(std::span<const Format* const> chosen) {
-    return std::ranges::all_of(chosen, [](const Format* format) { return format->can_hold.compressed; });
+std::int64_t budget_bytes(Job& job, std::span<const Format* const> chosen) {
+    std::int64_t most = 0;
+    for (const Format* format : chosen) {
+        if (format->for_device) most = std::max(most, flash_bytes_in(*format, job));
+    }
+    return most > 0 ? most : flash_bytes(job.sprite(), job.device());
+}
+
+bool is_runtime(std::string_view path) {
+    return path == "celmill.h" || path == "circuitpython/celmill.py" ||
+           std::ranges::count(micropython_runtime(), path, &embedded::File::path) > 0;
 }
 
 void run_format(const Format& format, Job& job, Exported& exported) {

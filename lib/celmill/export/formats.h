@@ -53,8 +53,12 @@ std::vector<std::string> format_names();
 /// Throws an `Error` with a suggestion for an unknown name.
 const Format& find_format(std::string_view name);
 
-/// Whether --compress applies to all that these formats write for a device. If not, a budget counts plain bytes.
-bool all_hold_compressed(std::span<const Format* const> chosen);
+/// What `--budget` counts for the job's sprite: the most flash that it takes in any of the `chosen` formats for
+/// devices, or in a header if there is none.
+std::int64_t budget_bytes(Job& job, std::span<const Format* const> chosen);
+
+/// Whether that file of the output folder is part of the C or Python runtime, which all the builds there share.
+bool is_runtime(std::string_view path);
 
 /// Warns of what the format cannot hold, and writes the job: an atlas once for each of its variants.
 void run_format(const Format& format, Job& job, Exported& exported);

@@ -12,12 +12,6 @@
 namespace celmill {
 namespace {
 
-enum class Version : std::uint8_t { three, four };
-
-std::string_view folder_for(Version version) {
-    return version == Version::four ? "godot" : "godot3";
-}
-
 std::string godot_vector(Point point) {
     return fmt::format("Vector2({}, {})", point.x, point.y);
 }
@@ -43,13 +37,14 @@ std::string godot_events(std::span<const Event> events) {
 
 class Resource {
 public:
-    /// `members` are indexes of the job's sprites. `name` is the atlas's, or a joined sprite's.
-    Resource(Job& job, std::string name, std::vector<int> members, Version version, Exported& exported)
+    /// `members` are indexes of the job's sprites. `name` is the atlas's, or a joined sprite's. `folder` is the
+    /// format's name.
+    Resource(Job& job, std::string name, std::vector<int> members, std::string_view folder, Exported& exported)
         : job_(job),
           name_(std::move(name)),
           members_(std::move(members)),
-          is_four_(version == Version::four),
-          folder_(folder_for(version)),
+          is_four_(folder == "godot"),
+          folder_(folder),
           path_(fmt::format("{}/{}{}.tres", folder_, file_stem(name_), job.variant_suffix())),
           exported_(exported),
           atlas_(job.atlas(exported.diagnostics)) {}
@@ -149,21 +144,17 @@ private:
             if (!sprite->boxes.empty()) boxes.push_back(key + ": " + godot_boxes(sprite->boxes));
         }
         std::vector<std::string> items;
-        const auto add = [&](std::string_view name, const std::vector<std::string>& members) {
-            items.push_back(fmt::format(fmt::runtime(is_four_ ? "metadata/{} = {}\n" : "\"{}\": {}"), name,
-                                        godot_dictionary(members)));
+        const auto add = [&](std::string_view name, const std::string& value) {
+            items.push_back(fmt::format(fmt::runtime(is_four_ ? "metadata/{} = {}\n" : "\"{}\": {}"), name, value));
         };
         if (!pivots.empty() || !boxes.empty()) {
-            add("pivots", pivots);
-            add("boxes", boxes);
+            add("pivots", godot_dictionary(pivots));
+            add("boxes", godot_dictionary(boxes));
         }
-        if (job_.scale() != 1) {
-            items.push_back(fmt::format(fmt::runtime(is_four_ ? "metadata/scale = {}\n" : "\"scale\": {}"),
-                                        decimal(job_.scale(), 6)));
-        }
-        if (!frame_pivots_.empty()) add("frame_pivots", frame_pivots_);
-        if (!frame_boxes_.empty()) add("frame_boxes", frame_boxes_);
-        if (!events_.empty()) add("events", events_);
+        if (job_.scale() != 1) add("scale", decimal(job_.scale(), 6));
+        if (!frame_pivots_.empty()) add("frame_pivots", godot_dictionary(frame_pivots_));
+        if (!frame_boxes_.empty()) add("frame_boxes", godot_dictionary(frame_boxes_));
+        if (!events_.empty()) add("events", godot_dictionary(events_));
         return is_four_ || items.empty() ? join(items, "") : "__meta__ = " + godot_dictionary(items) + "\n";
     }
 
@@ -181,28 +172,28 @@ private:
 };
 
 /// A joined sprite is one character, so it has a resource of its own even where it shares its pages.
-void write_resources(Job& job, Version version, Exported& exported) {
-    job.add_pages(folder_for(version), exported);
+void write_resources(Job& job, std::string_view folder, Exported& exported) {
+    job.add_pages(folder, exported);
     std::vector<int> others;
     for (int s = 0; s < count_of(job.sprites); ++s) {
         const Sprite& sprite = *job.sprites[s];
         if (sprite.origin.is_joined && sprite.name != job.name) {
-            Resource(job, sprite.name, {s}, version, exported).write();
+            Resource(job, sprite.name, {s}, folder, exported).write();
         } else {
             others.push_back(s);
         }
     }
-    if (!others.empty()) Resource(job, job.name, std::move(others), version, exported).write();
+    if (!others.empty()) Resource(job, job.name, std::move(others), folder, exported).write();
 }
 
 }  // namespace
 
 void write_godot(Job& job, Exported& exported) {
-    write_resources(job, Version::four, exported);
+    write_resources(job, "godot", exported);
 }
 
 void write_godot3(Job& job, Exported& exported) {
-    write_resources(job, Version::three, exported);
+    write_resources(job, "godot3", exported);
 }
 
 }  // namespace celmill

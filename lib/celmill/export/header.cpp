@@ -139,8 +139,7 @@ public:
     SpriteCode(Job& job, CodeForm form, Exported& exported)
         : job_(job),
           sprite_(job.sprite()),
-          layout_(job.options.device.layout),
-          info_(layout_info(layout_)),
+          info_(layout_info(job.options.device.layout)),
           symbol_(sprite_symbol(sprite_.name, job.options.device.prefix)),
           macro_(upper_case(symbol_)),
           device_(device_with_notes(job, exported.diagnostics)),
@@ -293,8 +292,7 @@ private:
             write_number("COLORS", std::ssize(device_.palette.colours));
             write_number("BITS", bits_for_colours(device_.palette.colours.size()));
         }
-        if (!device_.mask.empty())
-            write_number("MASK_BYTES", static_cast<std::int64_t>(frame_bytes(sprite_.size(), mask_layout(layout_))));
+        if (!device_.mask.empty()) write_number("MASK_BYTES", static_cast<std::int64_t>(device_.mask_bytes));
         if (device_.compressed) write_number("COMPRESSED", 1);
         if (sprite_.pivot) {
             write_number("PIVOT_X", sprite_.pivot->x);
@@ -368,7 +366,7 @@ private:
 
     void write_planes() {
         write_plane("data", device_.data, device_.frame_bytes);
-        if (!device_.mask.empty()) write_plane("mask", device_.mask, frame_bytes(sprite_.size(), mask_layout(layout_)));
+        if (!device_.mask.empty()) write_plane("mask", device_.mask, device_.mask_bytes);
         if (!device_.masked_copy.empty())
             write_plane("lvgl_i2", device_.masked_copy, device_.masked_copy.size() / sprite_.frames.count());
     }
@@ -376,12 +374,11 @@ private:
     /// An animation for a program that has no player.
     void write_cycle(const Animation& animation) {
         const std::vector<Entry> cycle = animation.cycle();
-        std::vector<int> frames;
-        for (const Entry& entry : cycle) frames.push_back(entry.frame);
         const std::vector<int> lengths = durations(cycle, animation.rate);
         const std::string comment = fmt::format("/* {}: the {} in order, and the milliseconds of each. */\n",
                                                 describe_timing(animation), plural(count_of(cycle), "frame"));
-        define("uint16_t", animation.name + "_frames", "[]", comment) += c_list(frames) + ";";
+        define("uint16_t", animation.name + "_frames", "[]", comment) +=
+            c_list(Animation{.entries = cycle}.frames()) + ";";
         define(std::ranges::max(lengths) > UINT16_MAX ? "uint32_t" : "uint16_t", animation.name + "_ms", "[]") +=
             c_list(lengths) + ";\n";
     }
@@ -528,7 +525,6 @@ private:
 
     Job& job_;
     const Sprite& sprite_;
-    Layout layout_;
     const LayoutInfo& info_;
     std::string symbol_;
     std::string macro_;

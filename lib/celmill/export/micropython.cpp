@@ -209,8 +209,8 @@ void write_micropython(Job& job, Exported& exported) {
     if (device.mask.empty()) {
         text += "\nMASK = None\n";
     } else {
-        text += fmt::format("\nMASK_BYTES = {}\nMASK_FORMAT = _framebuf.{}\n",
-                            frame_bytes(sprite.size(), mask_layout(layout)), framebuf_format(mask_layout(layout)));
+        text += fmt::format("\nMASK_BYTES = {}\nMASK_FORMAT = _framebuf.{}\n", device.mask_bytes,
+                            framebuf_format(mask_layout(layout)));
     }
     if (const std::size_t bytes = pixels.data().size() + device.mask.size();
         std::cmp_greater(bytes, job.options.device.file_above)) {
@@ -226,14 +226,18 @@ void write_micropython(Job& job, Exported& exported) {
     exported.add(path + ".py", std::move(text));
 }
 
+std::vector<embedded::File> micropython_runtime() {
+    return {{"celmill.py", embedded::celmill_py},
+            {"celmill_read.py", embedded::celmill_read_py},
+            {"celmill_unpack.py", embedded::celmill_unpack_py},
+            {"celmill_paint.py", embedded::celmill_paint_py},
+            {"celmill_text.py", embedded::celmill_text_py},
+            {"celmill_map.py", embedded::celmill_map_py},
+            {"celmill_changes.py", embedded::celmill_changes_py}};
+}
+
 void gather_micropython(std::span<const NamedBytes> /*parts*/, std::string_view /*project_name*/, Exported& exported) {
-    exported.add("celmill.py", Bytes(embedded::celmill_py));
-    exported.add("celmill_read.py", Bytes(embedded::celmill_read_py));
-    exported.add("celmill_unpack.py", Bytes(embedded::celmill_unpack_py));
-    exported.add("celmill_paint.py", Bytes(embedded::celmill_paint_py));
-    exported.add("celmill_text.py", Bytes(embedded::celmill_text_py));
-    exported.add("celmill_map.py", Bytes(embedded::celmill_map_py));
-    exported.add("celmill_changes.py", Bytes(embedded::celmill_changes_py));
+    for (const auto& [path, text] : micropython_runtime()) exported.add(std::string(path), Bytes(text));
 }
 
 }  // namespace celmill

@@ -22,10 +22,8 @@ namespace {
 /// PICO-8's sprites are squares of this many pixels.
 constexpr int pico8_tile = 8;
 
-struct Pico8Sprite {
-    const Sprite* sprite = nullptr;
-    std::vector<int> numbers;  ///< of each frame in the cart's sheet
-};
+/// The number of each sprite's frames in the cart's sheet.
+using SheetNumbers = std::map<const Sprite*, std::vector<int>>;
 
 // Reads what `pack_sprite` writes, in that order, and runs in standard Lua too.
 constexpr std::string_view lua_unpacker = R"( local sub,tonum=sub or string.sub,tonum or tonumber
@@ -239,12 +237,12 @@ void pack_sprite(const Sprite& sprite, const std::vector<int>& numbers, PackedTa
 
 /// A cart's Lua: `sprite_clear`, the table `sprites`, `sprite_at` and `sprite_draw`. The table is packed in strings,
 /// since a cart may have 8,192 tokens, and a string is one. Throws an `Error` if an animation is too long to time.
-std::string pico8_code(std::span<const Pico8Sprite> sprites, int clear_colour) {
+std::string pico8_code(SpriteList sprites, const SheetNumbers& numbers, int clear_colour) {
     PackedTable table;
     table.add(sprites.size());
-    for (const auto& [sprite, numbers] : sprites) pack_sprite(*sprite, numbers, table);
     std::vector<const Sprite*> with_frame_data;
-    for (const auto& [sprite, numbers] : sprites) {
+    for (const Sprite* sprite : sprites) {
+        pack_sprite(*sprite, numbers.at(sprite), table);
         if (has_frame_geometry(*sprite) || !event_names(*sprite).empty()) with_frame_data.push_back(sprite);
     }
     const bool has_any = !with_frame_data.empty();
@@ -339,7 +337,7 @@ void write_pico8(Job& job, Exported& exported) {
     std::ranges::stable_sort(tallest_first, std::greater(),
                              [](const Sprite* sprite) { return std::pair{tiles_of(*sprite).h, tiles_of(*sprite).w}; });
     Sheet sheet;
-    std::map<const Sprite*, std::vector<int>> numbers;
+    SheetNumbers numbers;
     const Sprite* left_out = nullptr;
     for (const Sprite* sprite : tallest_first) {
         numbers[sprite] = sheet.add(*sprite);
@@ -360,9 +358,7 @@ void write_pico8(Job& job, Exported& exported) {
                  "the art reaches sprites 128 to 255, which share their memory with the lower half of the map"));
 
     const int clear = choose_clear_colour(sheet.pixels, exported.diagnostics);
-    std::vector<Pico8Sprite> placed;
-    for (const Sprite* sprite : job.sprites) placed.push_back({sprite, std::move(numbers[sprite])});
-    const std::string code = pico8_code(placed, clear);
+    const std::string code = pico8_code(job.sprites, numbers, clear);
     if (constexpr std::size_t most_characters = 65'535; code.size() > most_characters) {
         exported.diagnostics.push_back(warning(
             Rule::format_limit,

@@ -13,16 +13,21 @@
 namespace celmill {
 namespace {
 
+std::string point_tuple(Point point) {
+    return python_tuple(std::array{point.x, point.y});
+}
+
 std::string box_tuple(Rect rect) {
     return python_tuple(std::array{rect.x, rect.y, rect.w, rect.h});
 }
 
 std::vector<PythonConstant> geometry_constants(const Sprite& sprite) {
     std::vector<PythonConstant> constants;
+    if (sprite.pivot) constants.emplace_back("pivot", point_tuple(*sprite.pivot));
     for (const Box& box : sprite.boxes) constants.emplace_back("box_" + box.name, box_tuple(box.rect));
     if (!has_frame_geometry(sprite)) return constants;
     std::vector<std::string> pivots;
-    for (const Point pivot : pivot_track(sprite).values) pivots.push_back(python_tuple(std::array{pivot.x, pivot.y}));
+    for (const Point pivot : pivot_track(sprite).values) pivots.push_back(point_tuple(pivot));
     if (!pivots.empty()) constants.emplace_back("frame_pivots", python_tuple(pivots));
     for (const Track<Rect>& track : box_tracks_in_code(sprite)) {
         std::vector<std::string> boxes;
@@ -50,8 +55,6 @@ std::string python_string(std::string_view text) {
 std::vector<std::string> append_python_animations(std::string& text, const Sprite& sprite, std::string_view module,
                                                   std::vector<PythonConstant> more, std::string_view taken,
                                                   Exported& exported) {
-    if (sprite.pivot) text += fmt::format("PIVOT = ({}, {})\n", sprite.pivot->x, sprite.pivot->y);
-
     const auto claim = [&](std::string name) {
         exported.claims.push_back(fmt::format("the Python name {}.{}", module, name));
         return name;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "celmill/base/embedded.h"
 #include "celmill/base/json_fwd.h"
 #include "celmill/export/job.h"
 
@@ -37,6 +38,8 @@ void gather_c(std::span<const NamedBytes> parts, std::string_view project_name, 
 void gather_runtime(std::span<const NamedBytes> parts, std::string_view project_name, Exported& exported);
 void gather_micropython(std::span<const NamedBytes> parts, std::string_view project_name, Exported& exported);
 void gather_circuitpython(std::span<const NamedBytes> parts, std::string_view project_name, Exported& exported);
+
+std::vector<embedded::File> micropython_runtime();
 
 /// A sprite's object in the atlas JSON.
 Json sprite_json(const Sprite& sprite, std::span<const Placement> placements);

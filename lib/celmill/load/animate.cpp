@@ -1,5 +1,3 @@
-#include "celmill/load/animate.h"
-
 #include <algorithm>
 #include <cstdint>
 #include <cstdlib>
@@ -13,6 +11,7 @@
 
 #include "celmill/base/limits.h"
 #include "celmill/import/art_metadata.h"
+#include "celmill/load/steps.h"
 #include "celmill/sprite/animation.h"
 
 namespace celmill {

@@ -1,5 +1,3 @@
-#include "celmill/load/cut.h"
-
 #include <algorithm>
 
 #include <fmt/format.h>
@@ -8,7 +6,7 @@
 #include "celmill/image/transform.h"
 #include "celmill/import/atlas_file.h"
 #include "celmill/import/sidecar.h"
-#include "celmill/load/animate.h"
+#include "celmill/load/steps.h"
 #include "celmill/sprite/grid.h"
 #include "celmill/sprite/transform.h"
 

@@ -1,5 +1,3 @@
-#include "celmill/load/glyphs.h"
-
 #include <algorithm>
 #include <cmath>
 #include <map>
@@ -8,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "celmill/base/text.h"
+#include "celmill/load/steps.h"
 #include "celmill/sprite/transform.h"
 
 namespace celmill {

@@ -1,4 +1,4 @@
-#include "celmill/load/join.h"
+// Makes one sprite of frames, or of other sprites, that may differ in size.
 
 #include <algorithm>
 #include <cmath>
@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "celmill/base/text.h"
+#include "celmill/load/steps.h"
 #include "celmill/sprite/frame_geometry.h"
 #include "celmill/sprite/transform.h"
 

@@ -2,12 +2,7 @@
 
 #include <algorithm>
 
-#include "celmill/load/animate.h"
-#include "celmill/load/cut.h"
-#include "celmill/load/glyphs.h"
-#include "celmill/load/join.h"
-#include "celmill/load/map/load_map.h"
-#include "celmill/load/prepare.h"
+#include "celmill/load/steps.h"
 #include "celmill/sprite/frame_geometry.h"
 #include "celmill/sprite/transform.h"
 
@@ -113,6 +108,7 @@ Sprite load_sprite(SpritePlan plan, Workers& workers, Diagnostics& diagnostics) 
     reshape(sprite, flips, options, workers);
     if (font) measure_glyphs(sprite, std::move(*font), drawn_size, options, workers);
     leave_out_frames(sprite, options, workers, diagnostics);
+    add_keys(sprite, options);
 
     if (sprite.frames.decoded_bytes() <= most_held_bytes || sprite.frames.count() == 1) {
         change_frames(sprite, [&](const Frames& frames) { return frames.held(workers); });

@@ -1,5 +1,3 @@
-#include "celmill/load/prepare.h"
-
 #include <algorithm>
 #include <ranges>
 #include <string_view>
@@ -7,6 +5,7 @@
 
 #include "celmill/image/transform.h"
 #include "celmill/import/importers.h"
+#include "celmill/load/steps.h"
 #include "celmill/sprite/frame_geometry.h"
 #include "celmill/sprite/transform.h"
 
@@ -168,48 +167,6 @@ bool are_equal_frames(const Sprite& sprite, int a, int b) {
            std::ranges::all_of(sprite.companions, is_same_in, &Companion::frames);
 }
 
-void drop_frames(Sprite& sprite, const ReadOptions& options, Workers& workers, Diagnostics& diagnostics) {
-    if (!options.drop_unused && !options.merge_equal) return;
-    if (keeps_frame_numbers(sprite)) {
-        diagnostics.push_back(sprite.about(
-            note(Rule::ignored_setting,
-                 "--drop-unused and --merge-equal change nothing in tiles or a font, which keep their numbers")));
-        return;
-    }
-    const int count = sprite.frames.count();
-    const std::vector<int> unused = options.drop_unused ? unplayed_frames(sprite) : std::vector<int>();
-    std::vector<std::uint64_t> digests(count);
-    if (options.merge_equal) workers.for_each(count, [&](int i) { digests[i] = digest(sprite.frames.at(i).pixels); });
-
-    std::vector<int> kept;
-    std::vector<int> new_numbers(count);
-    std::unordered_map<std::uint64_t, std::vector<int>> kept_by_digest;
-    for (int frame = 0; frame < count; ++frame) {
-        if (std::ranges::binary_search(unused, frame)) continue;
-        if (options.merge_equal) {
-            std::vector<int>& alike = kept_by_digest[digests[frame]];
-            const auto equal =
-                std::ranges::find_if(alike, [&](int other) { return are_equal_frames(sprite, other, frame); });
-            if (equal != alike.end()) {
-                new_numbers[frame] = new_numbers[*equal];
-                continue;
-            }
-            alike.push_back(frame);
-        }
-        new_numbers[frame] = count_of(kept);
-        kept.push_back(frame);
-    }
-    if (kept.empty() || count_of(kept) == count) return;
-
-    for (Animation& animation : sprite.animations) {
-        for (Entry& entry : animation.entries) entry.frame = new_numbers[entry.frame];
-    }
-    keep_frames(sprite, kept);
-    // The frames no longer fill the rows of their sheet.
-    sprite.origin.columns = 0;
-    sprite.origin.row_lengths.clear();
-}
-
 }  // namespace
 
 Size scaled_and_fitted(Size size, const ReadOptions& options) {
@@ -269,8 +226,45 @@ void add_keys(Sprite& sprite, const ReadOptions& options) {
 }
 
 void leave_out_frames(Sprite& sprite, const ReadOptions& options, Workers& workers, Diagnostics& diagnostics) {
-    drop_frames(sprite, options, workers, diagnostics);
-    add_keys(sprite, options);
+    if (!options.drop_unused && !options.merge_equal) return;
+    if (keeps_frame_numbers(sprite)) {
+        diagnostics.push_back(sprite.about(
+            note(Rule::ignored_setting,
+                 "--drop-unused and --merge-equal change nothing in tiles or a font, which keep their numbers")));
+        return;
+    }
+    const int count = sprite.frames.count();
+    const std::vector<int> unused = options.drop_unused ? unplayed_frames(sprite) : std::vector<int>();
+    std::vector<std::uint64_t> digests(count);
+    if (options.merge_equal) workers.for_each(count, [&](int i) { digests[i] = digest(sprite.frames.at(i).pixels); });
+
+    std::vector<int> kept;
+    std::vector<int> new_numbers(count);
+    std::unordered_map<std::uint64_t, std::vector<int>> kept_by_digest;
+    for (int frame = 0; frame < count; ++frame) {
+        if (std::ranges::binary_search(unused, frame)) continue;
+        if (options.merge_equal) {
+            std::vector<int>& alike = kept_by_digest[digests[frame]];
+            const auto equal =
+                std::ranges::find_if(alike, [&](int other) { return are_equal_frames(sprite, other, frame); });
+            if (equal != alike.end()) {
+                new_numbers[frame] = new_numbers[*equal];
+                continue;
+            }
+            alike.push_back(frame);
+        }
+        new_numbers[frame] = count_of(kept);
+        kept.push_back(frame);
+    }
+    if (kept.empty() || count_of(kept) == count) return;
+
+    for (Animation& animation : sprite.animations) {
+        for (Entry& entry : animation.entries) entry.frame = new_numbers[entry.frame];
+    }
+    keep_frames(sprite, kept);
+    // The frames no longer fill the rows of their sheet.
+    sprite.origin.columns = 0;
+    sprite.origin.row_lengths.clear();
 }
 
 }  // namespace celmill

@@ -45,13 +45,6 @@ bool is_source_code(const Path& path) {
     return std::ranges::count(words("c h cc cpp cxx hh hpp ino py"), extension_of(path)) > 0;
 }
 
-bool is_runtime(const Path& path) {
-    constexpr std::string_view names =
-        "celmill.h celmill.py celmill_paint.py celmill_text.py celmill_map.py celmill_read.py celmill_unpack.py "
-        "celmill_changes.py circuitpython/celmill.py";
-    return std::ranges::count(words(names), path.generic_string()) > 0;
-}
-
 bool has_source_mark(const FileSystem& files, const Path& path) {
     const std::string start = decode_text(files.read_start(path, 2048));
     return start.find("Made by celmill") != std::string::npos ||

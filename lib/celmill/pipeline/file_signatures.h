@@ -11,9 +11,6 @@ namespace celmill {
 /// Whether the file is C or Python, which celmill always marks.
 bool is_source_code(const Path& path);
 
-/// Whether the file is part of the C or Python runtime, which all the builds in a folder share.
-bool is_runtime(const Path& path);
-
 /// Whether the source file says that celmill made it. It may have been edited since.
 bool has_source_mark(const FileSystem& files, const Path& path);
 

@@ -211,10 +211,7 @@ std::vector<CacheEntry> JobRunner::run_job(const JobPlan& plan, std::vector<cons
                        .diagnostics = format->scope == Scope::atlas ? of_settings : Diagnostics()});
         attempt(entry.diagnostics, art_file, [&] {
             if (format == &flash_count) {
-                entry.flash = {job.sprite().name, art_file,
-                               all_hold_compressed(project_.settings().to)
-                                   ? flash_bytes(job.sprite(), job.device())
-                                   : plain_flash_bytes(job.sprite(), job.plain_device())};
+                entry.flash = {job.sprite().name, art_file, budget_bytes(job, project_.settings().to)};
                 return;
             }
             Exported exported;

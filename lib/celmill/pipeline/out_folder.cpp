@@ -14,6 +14,7 @@
 #include "celmill/base/files.h"
 #include "celmill/base/json.h"
 #include "celmill/base/text.h"
+#include "celmill/export/formats.h"
 #include "celmill/import/importers.h"
 #include "celmill/pipeline/file_signatures.h"
 

@@ -18,6 +18,12 @@ std::vector<Bitmap> shaded(const Sprite& sprite, const DeviceOptions& options, i
     return bitmaps;
 }
 
+std::string row_text(const Bitmap& bitmap, int y) {
+    std::vector<std::string> lines;
+    add_to_filmstrip(lines, 0, {}, bitmap);
+    return lines[y];
+}
+
 }  // namespace
 
 TEST(Shade, ClearPixelsAreNeverLit) {

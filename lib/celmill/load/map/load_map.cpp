@@ -1,5 +1,3 @@
-#include "celmill/load/map/load_map.h"
-
 #include <algorithm>
 #include <cmath>
 #include <functional>
@@ -11,7 +9,7 @@
 
 #include "celmill/base/text.h"
 #include "celmill/load/map/tile_pictures.h"
-#include "celmill/load/prepare.h"
+#include "celmill/load/steps.h"
 #include "celmill/sprite/tile_map.h"
 
 namespace celmill {

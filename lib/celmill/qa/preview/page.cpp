@@ -12,8 +12,8 @@
 
 #include "celmill/base/choice.h"
 #include "celmill/base/json.h"
-#include "celmill/device/blank.h"
 #include "celmill/device/device_sprite.h"
+#include "celmill/device/ink.h"
 #include "celmill/qa/check.h"
 #include "celmill/qa/preview/preview.h"
 #include "celmill/qa/timeline_report.h"

@@ -73,7 +73,9 @@ std::vector<BitmapSummary> summarise_bitmaps(const CheckedSprite& checked, InkCh
     DeviceOptions options = checked.device;
     options.invert = false;
     // A few frames are enough to judge a sprite by, and a silhouette is meant to have no detail.
-    const bool is_judged = ink.is_by_contrast || (ink.ink != Ink::alpha && is_colour_figure(sprite, checked.workers));
+    const bool is_judged = allows_contrast(options)
+                               ? ink.is_by_contrast
+                               : ink.ink != Ink::alpha && is_colour_figure(sprite, checked.workers);
     const int detail_step = divide_up(sprite.frames.count(), 8);
     std::vector<BitmapSummary> summaries(sprite.frames.count());
     shade_frames(
