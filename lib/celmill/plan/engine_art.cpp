@@ -30,7 +30,7 @@ struct Losses {
 /// picture's .meta with it, so one that remains is for a picture that is kept elsewhere.
 bool seems_deleted(const Path& picture, const FileSystem& files) {
     return names_a_picture(extension_of(picture)) && files.exists(picture.parent_path() / ".") &&
-           !files.exists(Path(picture) += ".meta");
+           !files.exists(picture.generic_string() + ".meta");
 }
 
 Diagnostic missing_frame(const Losses& losses) {
