@@ -14,6 +14,7 @@
 #include "celmill/commands/review.h"
 #include "celmill/device/device_sprite.h"
 #include "celmill/pipeline/art.h"
+#include "celmill/pipeline/frame_spool.h"
 #include "celmill/pipeline/safe_write.h"
 #include "celmill/qa/page.h"
 #include "celmill/qa/scene.h"

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "celmill/commands/review.h"
+#include "celmill/pipeline/frame_spool.h"
 
 namespace celmill {
 namespace {

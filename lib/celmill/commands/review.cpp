@@ -19,7 +19,7 @@
 #include "celmill/config/project.h"
 #include "celmill/export/formats.h"
 #include "celmill/load/load.h"
-#include "celmill/pipeline/run_length.h"
+#include "celmill/pipeline/frame_spool.h"
 #include "celmill/pipeline/safe_write.h"
 #include "celmill/qa/baseline.h"
 #include "celmill/qa/rules/rules.h"
@@ -46,7 +46,7 @@ std::optional<Sprite> decoded_once(const Sprite& sprite, Workers& workers) {
     constexpr int most_frames = 256;
     if (holds_pixels(sprite) || sprite.frames.count() > most_frames) return {};
     Sprite copy = sprite;
-    copy.frames = run_length_coded(sprite.frames, workers, most_held_bytes);
+    copy.frames = FrameSpool(SIZE_MAX).keep(sprite.frames, workers, most_held_bytes);
     return copy;
 }
 

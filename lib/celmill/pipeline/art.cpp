@@ -2,21 +2,12 @@
 
 #include <algorithm>
 #include <atomic>
-#include <span>
 #include <utility>
 
 #include "celmill/base/text.h"
-#include "celmill/image/compression.h"
 #include "celmill/load/load.h"
 
 namespace celmill {
-namespace {
-
-std::span<std::uint8_t> pixel_bytes_of(Image& image) {
-    return {reinterpret_cast<std::uint8_t*>(image.pixels().data()), image.pixels().size_bytes()};
-}
-
-}  // namespace
 
 std::optional<Sprite> try_to_load(SpritePlan plan, Workers& workers, Diagnostics& diagnostics) {
     const std::string name = plan.name;
@@ -60,31 +51,6 @@ void visit_sprites(const Project& project, PlannedArt& art, Workers& workers,
                                    .hint = "'celmill inspect' lists what there is"});
     }
     art.diagnostics = project.filtered(std::move(art.diagnostics));
-}
-
-void FrameSpool::put_aside(Sprite& sprite, Workers& workers) const {
-    sprite.companions.clear();
-    // A map reads each tile many times, and a long clip is read from its own files.
-    const bool is_long_clip =
-        sprite.frames.count() > 1 && sprite.frames.decoded_bytes() > most_held_bytes &&
-        std::ranges::none_of(sprite.origin.frames, [](const FrameOrigin& each) { return each.rect.has_value(); });
-    if (sprite.map || is_long_clip) return;
-    std::vector<int> numbers(sprite.frames.count());
-    workers.for_each(count_of(numbers), [&](int index) {
-        Image image = Image::copy_of(sprite.frames.at(index).pixels);
-        Bytes packed = deflate(pixel_bytes_of(image), 1);
-        const std::scoped_lock lock(store_->mutex);
-        numbers[index] = store_->spool.add(std::move(packed));
-    });
-    sprite.frames =
-        Frames(count_of(numbers), sprite.size(), [store = store_, numbers, size = sprite.size()](int index) {
-            std::unique_lock lock(store->mutex);
-            const Bytes packed = store->spool.at(numbers[index]);
-            lock.unlock();
-            Image image = Image::unfilled(size);
-            inflate(packed, pixel_bytes_of(image));
-            return Frame::of(std::move(image));
-        });
 }
 
 }  // namespace celmill

@@ -1,12 +1,9 @@
 #pragma once
 
 #include <functional>
-#include <memory>
-#include <mutex>
 #include <optional>
 #include <vector>
 
-#include "celmill/base/bytes.h"
 #include "celmill/base/workers.h"
 #include "celmill/config/project.h"
 #include "celmill/plan/plan.h"
@@ -39,20 +36,5 @@ auto map_sprites(const Project& project, PlannedArt& art, Workers& workers, Make
     }
     return results;
 }
-
-/// Keeps the frames of many sprites compressed, in a temporary file once they are large. The frames may outlive it.
-class FrameSpool {
-public:
-    /// Frees the sprite's pixels, and drops its companions. Each frame is read back when it is asked for. Thread-safe.
-    void put_aside(Sprite& sprite, Workers& workers) const;
-
-private:
-    struct Store {
-        std::mutex mutex;
-        Spool spool{8 << 20};
-    };
-
-    std::shared_ptr<Store> store_ = std::make_shared<Store>();
-};
 
 }  // namespace celmill

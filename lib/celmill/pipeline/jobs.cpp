@@ -11,7 +11,7 @@
 #include "celmill/base/archive.h"
 #include "celmill/device/device_sprite.h"
 #include "celmill/pipeline/art.h"
-#include "celmill/pipeline/run_length.h"
+#include "celmill/pipeline/frame_spool.h"
 #include "celmill/sprite/transform.h"
 
 namespace celmill {
@@ -57,17 +57,17 @@ struct BatchSprite {
     CacheEntry entry;  ///< of its loading
 };
 
-/// The sprites of a batch wait for each other, so those past this many bytes wait run-length coded.
+/// The sprites of a batch wait for each other, so those past this many bytes wait in a spool.
 constexpr std::int64_t most_plain_batch_bytes = 32 << 20;
+constexpr std::size_t most_spooled_in_memory = 64 << 20;
 
-void shrink_to_wait(Sprite& sprite, std::atomic<std::int64_t>& plain_bytes, Workers& workers) {
+void shrink_to_wait(Sprite& sprite, std::atomic<std::int64_t>& plain_bytes, const FrameSpool& spool, Workers& workers) {
     if (!holds_pixels(sprite)) return;
     // A few small frames may keep a large sheet.
     const std::shared_ptr<const Image> sheet = sprite.frames.at(0).owner;
     const std::int64_t sheet_bytes = sheet ? sheet->size().area() * std::int64_t{sizeof(Rgba)} : 0;
     if (plain_bytes.fetch_add(std::max(sprite.frames.decoded_bytes(), sheet_bytes)) > most_plain_batch_bytes)
-        change_frames(sprite,
-                      [&](const Frames& frames) { return run_length_coded(frames, workers, 4 * most_held_bytes); });
+        change_frames(sprite, [&](const Frames& frames) { return spool.keep(frames, workers); });
 }
 
 }  // namespace
@@ -164,6 +164,7 @@ std::vector<CacheEntry> JobRunner::run(const Batch& batch) {
     std::vector<int> indexes;
     for (const auto& member : members) indexes.push_back(member.first);
     std::atomic<std::int64_t> plain_bytes = 0;
+    const FrameSpool spool(most_spooled_in_memory);
     workers_.for_each(count_of(indexes), [&](int i) {
         BatchSprite& member = members.at(indexes[i]);
         SpritePlan plan = std::move(plans_[indexes[i]]);
@@ -174,7 +175,7 @@ std::vector<CacheEntry> JobRunner::run(const Batch& batch) {
         if (!last) member.sprite = try_to_load(std::move(plan), workers_, member.entry.diagnostics);
         if (!member.sprite) return;
         member.entry.frames = member.sprite->frames.count();
-        shrink_to_wait(*member.sprite, plain_bytes, workers_);
+        shrink_to_wait(*member.sprite, plain_bytes, spool, workers_);
     });
 
     std::vector<std::vector<CacheEntry>> made(to_run.size());
