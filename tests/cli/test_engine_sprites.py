@@ -91,6 +91,21 @@ def test_regions_on_a_grid_keep_the_grids_numbers_and_their_lines():
     assert f"({found['animations']['walk']['stated_at']})" in celmill("inspect art").stdout
 
 
+@pytest.mark.parametrize(
+    ("division", "shown"), [("hframes = 3", [1, 2, 3]), ("region_enabled = true\nregion_rect = Rect2(8, 0, 8, 8)", [2])]
+)
+def test_an_atlas_texture_that_a_sprite_divides_is_no_frame(division, shown):
+    save("art/hero.png", sheet(blobs(16)))
+    write("art/project.godot", "config_version=5\n")
+    write(
+        "art/hero.tscn",
+        '[gd_scene format=3]\n[ext_resource type="Texture2D" path="res://hero.png" id="1"]\n'
+        '[sub_resource type="AtlasTexture" id="t"]\natlas = ExtResource("1")\nregion = Rect2(8, 0, 24, 8)\n'
+        f'[node name="Body" type="Sprite2D"]\ntexture = SubResource("t")\n{division}\n',
+    )
+    assert all_pixels(loaded()["hero"]) == all_pixels([blobs(16)[i] for i in shown])
+
+
 def test_a_series_takes_its_animations():
     save_series("art/run_", blobs(3))
     first, _, last = sorted(path.name for path in Path("art").glob("*.png"))

@@ -177,14 +177,16 @@ private:
     std::optional<Area> sprite_area(const Node& node, const Pose& pose, const std::string& clip) {
         const Value& texture = pose[Channel::texture].value;
         const bool has_region = pose[Channel::has_region].number != 0 && !repeats(node, texture);
-        std::optional<Area> area = in_region(files_.texture(texture, pose[Channel::atlas_region].value),
-                                             has_region ? pose[Channel::region].value : Value{});
-        if (!area) {
+        const std::optional<Area> whole = files_.texture(texture, pose[Channel::atlas_region].value);
+        std::optional<Area> area = in_region(whole, has_region ? pose[Channel::region].value : Value{});
+        if (!whole || !area) {
             check_reference(clip, texture);
             return std::nullopt;
         }
         const auto count = [&](Channel channel) { return std::clamp(pose[channel].number, 1, limits::image_side); };
         const Size cells{count(Channel::columns), count(Channel::rows)};
+        const bool is_part = area->rect != whole->rect;
+        if (is_part || cells.area() > 1) divided_.try_emplace(digest_of_area(*whole), is_part ? Size{} : cells);
         const Key* chosen = &pose[Channel::frame];
         Point at{chosen->number % cells.w, chosen->number / cells.w};
         if (!pose[Channel::column].value.is_null()) at.x = (chosen = &pose[Channel::column])->number;
@@ -355,14 +357,29 @@ private:
             if (clip.place.file != node->layers[0].object.file->path && has_ending(clip.place.file, {"tscn"}))
                 clip.place = node->latest().place();
         }
-        frames_ += clip.frames.size();
-        if (frames_ > most_project_frames)
-            fail(Rule::limit, fmt::format("the project's animations have over {} frames", most_project_frames));
+        count_frames(std::ssize(clip.frames));
         data_.clips.push_back(std::move(clip));
     }
 
+    void count_frames(std::int64_t count) {
+        frames_ += count;
+        if (frames_ > most_project_frames)
+            fail(Rule::limit, fmt::format("the project's animations have over {} frames", most_project_frames));
+    }
+
+    /// A texture that a sprite divides is no frame itself: its cells are.
+    void read_atlas_texture(const Object& resource) {
+        const std::optional<Area> area = files_.atlas_texture(resource);
+        const auto divided = area && area->rect ? divided_.find(digest_of_area(*area)) : divided_.end();
+        if (divided == divided_.end()) return add_shown(area);
+        const Size cells = divided->second;
+        visit(static_cast<std::size_t>(cells.area()));
+        count_frames(cells.area());
+        for (int cell = 0; cell < cells.area(); ++cell) add_area(cell_of(*area, cells, cell));
+    }
+
     void read_resource(const Object& resource) {
-        if (resource.is("AtlasTexture")) add_shown(files_.atlas_texture(resource));
+        if (resource.is("AtlasTexture")) read_atlas_texture(resource);
         if (resource.is("StyleBoxTexture"))
             add_shown(in_region(files_.texture(resource["texture"]), resource["region_rect"]));
         if (!used_frames_.contains(resource.section)) read_sprite_frames(resource, nullptr);
@@ -419,7 +436,7 @@ private:
     Documents files_;
     std::size_t visits_ = 0;        ///< for the current file
     std::set<std::string> played_;  ///< the current file's players that are done
-    std::size_t frames_ = 0;
+    std::int64_t frames_ = 0;
     std::unordered_set<const Document*> read_scenes_;
     std::unordered_map<const Document*, std::vector<std::string>> players_;
     std::unordered_map<const Section*, std::vector<FrameList>> frame_lists_;
@@ -430,6 +447,8 @@ private:
     std::unordered_set<std::uint64_t> known_areas_;
     std::unordered_set<std::uint64_t> known_missing_;
     std::unordered_set<std::string> cut_pictures_;
+    /// The columns and rows of each texture that a sprite divides; none if it shows only a region.
+    std::unordered_map<std::uint64_t, Size> divided_;
     std::vector<Area> shown_whole_;  ///< they count only if nothing cuts the picture
 };
 
