@@ -95,7 +95,8 @@ def test_events_that_would_share_a_constant_are_an_error():
 
 def test_frames_boxes_that_would_share_a_symbol_are_numbered():
     atlas = write_hero()
-    atlas["sprites"]["hero"]["frames"][3]["boxes"] = {"Hit": {"x": 7, "y": 0, "w": 1, "h": 1}}
+    box = {"x": 7, "y": 0, "w": 1, "h": 1}
+    atlas["sprites"]["hero"]["frames"][3]["boxes"] = {"Hit": box, "hit_2": box | {"x": 8}}
     write("art/hero.json", atlas)
     celmill("build art --to header,micropython --strict")
     assert printed('celmill_box box; celmill_box_of(&hero_frame_boxes_hit_2, 3, &box); printf("%d", box.x);') == ["7"]

@@ -278,7 +278,7 @@ void decompressor(ByteView input) {
     const Size size{1 + in.u8(), 8 * (1 + in.u8() % 3)};
     const Point at{in.i16() % 300, in.i16() % 40};
     const unsigned flags = in.u8() % 16;
-    const std::size_t length = frame_bytes(size, Layout::ssd1306);
+    const std::size_t length = bands.frame_bytes(size);
     const auto count = static_cast<std::uint16_t>(in.rest().size() / length);
     if (count == 0) return;
     Workers workers(1);

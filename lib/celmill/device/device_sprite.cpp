@@ -253,7 +253,7 @@ DeviceSprite to_device(const Sprite& art, const DeviceOptions& options, Workers&
         return frame;
     });
     const LayoutInfo& layout = layout_info(options.layout);
-    DeviceSprite device{.frame_bytes = frame_bytes(sprite.size(), options.layout),
+    DeviceSprite device{.frame_bytes = layout.packer->frame_bytes(sprite.size()),
                         .mask_bytes = mask_packer(options.layout).frame_bytes(sprite.size())};
     if (layout.lvgl_format != nullptr) layout.lvgl_format({}).check_limits(sprite);
     if (layout.data_header != nullptr) device.data = layout.data_header(sprite);

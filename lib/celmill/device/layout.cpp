@@ -105,13 +105,9 @@ bool is_one_bit(Layout layout) {
     return !info.is_colour() && info.packer->top_level == 1;
 }
 
-std::size_t frame_bytes(Size size, Layout layout) {
-    return layout_info(layout).packer->frame_bytes(size);
-}
-
 std::size_t screen_bytes(Size screen, Layout layout) {
-    if (layout_info(layout).is_colour()) return rgb565_big_endian.frame_bytes(screen);
-    return is_one_bit(layout) ? bands.frame_bytes(screen) : frame_bytes(screen, layout);
+    const LayoutInfo& info = layout_info(layout);
+    return (info.is_colour() ? rgb565_big_endian : is_one_bit(layout) ? bands : *info.packer).frame_bytes(screen);
 }
 
 Layout mask_layout(Layout layout) {

@@ -11,8 +11,8 @@ namespace celmill {
 /// The order of a frame's pixels in bytes. It has the two functions for levels, or the two for colours. Packing
 /// fills zeroed memory, and unpacking gives what a screen shows of those bytes.
 struct Packer {
-    std::size_t (*frame_bytes)(Size size) = nullptr;
-    int top_level = 1;  ///< 1 for one bit a pixel, 15 for four
+    std::size_t (*frame_bytes)(Size size) = nullptr;  ///< padding bits are 0
+    int top_level = 1;                                ///< 1 for one bit a pixel, 15 for four
     void (*pack_levels)(const Bitmap& bitmap, std::uint8_t* out) = nullptr;
     void (*pack_colours)(ImageView frame, std::uint8_t* out) = nullptr;
     Bitmap (*unpack_levels)(ByteView frame, Size size) = nullptr;
@@ -106,9 +106,6 @@ struct LayoutInfo {
 
 std::span<const LayoutInfo> layouts();
 const LayoutInfo& layout_info(Layout layout);
-
-/// The bytes of one frame of a layout's `packer`. Padding bits are 0.
-std::size_t frame_bytes(Size size, Layout layout);
 
 /// What a screen for that layout is sent to show one picture.
 std::size_t screen_bytes(Size screen, Layout layout);

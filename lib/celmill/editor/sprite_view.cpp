@@ -342,7 +342,9 @@ Json review_json(Catalogue& catalogue, const Item& item) {
             attempt(findings, item.file, [&] { review["picture"] = thumbnail_of(sprite); });
             // A layout that cannot hold it is a fault only of a build for a device.
             if (!is_huge)
-                succeeds([&] { review["flash"] = flash_use(sprite, each.device, catalogue.workers()).bytes; });
+                succeeds([&] {
+                    review["flash"] = flash_bytes(sprite, to_device(sprite, each.device, catalogue.workers()));
+                });
         }
     }
     review["findings"] = findings_json(findings);

@@ -10,7 +10,6 @@
 #include "celmill/base/json.h"
 #include "celmill/base/text.h"
 #include "celmill/base/xml.h"
-#include "celmill/device/device_sprite.h"
 #include "celmill/qa/rules/rules.h"
 
 namespace celmill {
@@ -178,10 +177,6 @@ bool is_allowed_by(std::span<const Animation> animations, const Diagnostic& find
     if (finding.frame) return frames_allowing(animations, finding.rule).contains(*finding.frame);
     const auto own = std::ranges::find(animations, finding.animation, &Animation::name);
     return own != animations.end() && own->allows(finding.rule);
-}
-
-FlashUse flash_use(const Sprite& sprite, const DeviceOptions& device, Workers& workers) {
-    return {sprite.name, sprite.origin.file, flash_bytes(sprite, to_device(sprite, device, workers))};
 }
 
 Diagnostics check_budget(std::vector<FlashUse> uses, std::int64_t budget) {

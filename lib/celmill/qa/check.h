@@ -39,8 +39,6 @@ struct FlashUse {
     static void fields(auto& self, auto& visit) { visit(self.sprite, self.file, self.bytes); }
 };
 
-FlashUse flash_use(const Sprite& sprite, const DeviceOptions& device, Workers& workers);
-
 /// The one rule that is about all sprites together.
 Diagnostics check_budget(std::vector<FlashUse> uses, std::int64_t budget);
 

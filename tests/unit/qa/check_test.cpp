@@ -4,6 +4,7 @@
 
 #include <gmock/gmock.h>
 
+#include "celmill/device/device_sprite.h"
 #include "celmill/qa/rules/rules.h"
 #include "tests/unit/pictures.h"
 
@@ -447,7 +448,8 @@ TEST(TooBigForScreen, EitherSideMayBeTooLong) {
 
 TEST(FlashBudget, CountsPixelsAndTables) {
     Workers workers(1);
-    EXPECT_EQ(flash_use(looping(pose(0), pose(1)), {}, workers).bytes, 2 * 32 + 20 + 24 + 2 * 2);
+    const Sprite sprite = looping(pose(0), pose(1));
+    EXPECT_EQ(flash_bytes(sprite, to_device(sprite, {}, workers)), 2 * 32 + 20 + 24 + 2 * 2);
 }
 
 TEST(FlashBudget, NamesTheLargestSpritesFirst) {
