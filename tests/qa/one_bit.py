@@ -3,6 +3,10 @@
     one_bit.py PART [FLAGS...]
 
 PART is "tune" or "aside" of tests/detection/labels.tsv. CELMILL may name another build.
+
+A frame loses a part when over 5% of its opaque pixels are more than 2 from a lit one. A line is a pair of neighbours
+that differ by 48 or more in some channel, and is kept if their bits differ. An edge is a pair whose bits differ, and is
+false where the art's two pixels differ by under 16.
 """
 
 import random
