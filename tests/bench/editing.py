@@ -1,4 +1,8 @@
-"""Times the editor in Chromium, on 1,000 sheets whose cells are all guessed, and on ten times as many."""
+"""Times the editor in Chromium, on 1,000 sheets whose cells are all guessed, and on ten times as many.
+
+The first screen is timed from the start of loading until the list and a sheet are drawn, with the plans already made. A
+drag is timed from the pointer's event to the repaint with the library's cells, while other sprites are being checked.
+"""
 
 import statistics
 import time

@@ -1,4 +1,4 @@
-"""What a small edit to a large game costs, beside a clean build."""
+"""What a small edit to a large game costs, beside a clean build. strace counts the pictures that are opened."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""Prints the tables of docs/performance.md. Generated art is kept in the folder that CELMILL_BENCH names."""
+"""Prints the figures of docs/performance.md. Generated art is kept in the folder that CELMILL_BENCH names."""
 
 import argparse
 import sys
