@@ -104,7 +104,7 @@ Bytes pack_lzw(std::span<const std::uint8_t> indexes, int code_size) {
 
 /// Whether a GIF holds the image as it is.
 bool fits_gif(ImageView image) {
-    ExactPalette palette(std::array{Rgba{}});
+    ExactPalette palette(std::array<Rgba, 1>{});
     std::vector<std::uint8_t> indexes(image.w());
     for (int y = 0; y < image.h(); ++y) {
         if (!palette.index_row(image.row(y), indexes.data())) return false;

@@ -194,7 +194,7 @@ class GridPalette {
 public:
     explicit GridPalette(ImageView sample) : nearest_(1 << 16) {
         Workers alone(1);
-        const Frames frames(std::vector{Frame{sample}});
+        const Frames frames(std::vector<Frame>{Frame{sample}});
         const ChosenColours chosen = choose_colours(frames, 256 - count_of(colours_), ColourDepth::rgba8888, alone);
         colours_.insert(colours_.end(), chosen.colours.begin(), chosen.colours.end());
         NearestColour nearest(colours_);
@@ -243,7 +243,7 @@ Bytes grid_gif(const AnimationGrid& grid, Workers& workers) {
         const std::int64_t ms = times[schedule.kept[i]];
         std::vector<GridPart> parts = grid.changes(i == 0 ? ms : times[schedule.kept[i - 1]], ms);
         if (i == 0) parts.push_back({{}, grid.at(ms)});
-        ExactPalette own(std::array{Rgba{}});
+        ExactPalette own(std::array<Rgba, 1>{});
         std::optional<Bytes> frame = gif_frame_of(parts, own, schedule.delays[i]);
         if (!frame) {
             const std::scoped_lock lock(mutex);
