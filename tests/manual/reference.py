@@ -89,7 +89,7 @@ Warnings and notes about reading and writing:
 
 {meanings}
 
-These are errors, and cannot be allowed:
+These cannot be allowed. Each is an error, except that `stale` is a note outside `--verify`:
 
 {errors}
 """

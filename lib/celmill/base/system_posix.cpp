@@ -16,8 +16,8 @@
 namespace celmill {
 namespace {
 
-std::atomic<int> threads_to_prepare = 0;       // NOLINT(*-avoid-non-const-global-variables)
-std::atomic<bool> keeps_freed_memory = false;  // NOLINT(*-avoid-non-const-global-variables)
+std::atomic<int> threads_to_prepare = 0;                        // NOLINT(*-avoid-non-const-global-variables)
+[[maybe_unused]] std::atomic<bool> keeps_freed_memory = false;  // NOLINT(*-avoid-non-const-global-variables)
 
 void use_large_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t bytes) {
 #ifdef MADV_HUGEPAGE
