@@ -89,7 +89,7 @@ Warnings and notes about reading and writing:
 
 {meanings}
 
-These cannot be allowed. Each is an error, except that `stale` is a note outside `--verify`:
+These cannot be allowed. Each is an error, though a build prints `stale` as a note:
 
 {errors}
 """

@@ -227,6 +227,7 @@ def test_a_dropped_project_keeps_its_data(engine: str) -> None:
         art_for_each_library("game")
         data = Path("game/Assets/hero.png.meta")
     shown = on_page("""await drop("game");
+        await page.locator("#list .row", { hasText: "hero" }).click().then(settled);
         await download("#download");
         return page.locator("body").innerText();""")
     celmill("build game")
