@@ -60,12 +60,13 @@ Exit print_sprites(const Invocation& invocation, const Punctuation& punctuation,
         // Held while a slow reader takes the text, so that the other threads wait too.
         const std::scoped_lock lock(mutex);
         is_done[index] = true;
-        while (next < texts.size() && is_done[next]) {
-            const std::optional<WaitingText> text = std::exchange(texts[next++], {});
+        for (; next < texts.size() && is_done[next]; ++next) {
+            std::optional<WaitingText>& text = texts[next];
             if (!text) continue;
             printer.add(std::exchange(is_started, true) ? punctuation.between : punctuation.start);
             for (int piece = 0; piece < text->pieces; ++piece) printer.add(text->spool.at(piece));
             printer.add(text->rest);
+            text.reset();
         }
     };
     visit_sprites(
