@@ -69,7 +69,7 @@ void prepare_thread() {
 void advise_large(void* memory, std::size_t bytes) {
 #ifdef __GLIBC__
     // Such a block seldom fits in what has been freed, which would otherwise add to the peak.
-    if (keeps_freed_memory && bytes >= std::size_t{12} << 20) ::malloc_trim(0);
+    if (keeps_freed_memory && bytes >= std::size_t{12} << 20) static_cast<void>(::malloc_trim(0));
 #endif
     use_large_pages(memory, bytes);
 }
