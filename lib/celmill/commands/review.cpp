@@ -287,9 +287,12 @@ CheckReport check_project(const Project& project, Workers& workers, const Baseli
     ArtChecker checker(project, art.sprites, workers);
     auto results = map_sprites(project, art, workers, [&](Sprite& sprite, const Settings& settings) {
         checker.check(sprite, settings);
-        Job job(sprite.name, {&sprite}, settings.exports_for(sprite), workers);
-        return std::pair(FlashUse{sprite.name, sprite.origin.file, budget ? budget_bytes(job, settings.to) : 0},
-                         has_baseline ? frame_digests(sprite, workers) : std::vector<std::uint64_t>());
+        FlashUse use{sprite.name, sprite.origin.file, 0};
+        if (budget) {
+            Job job(sprite.name, {&sprite}, settings.exports, workers);
+            use.bytes = budget_bytes(job, settings.to);
+        }
+        return std::pair(std::move(use), has_baseline ? frame_digests(sprite, workers) : std::vector<std::uint64_t>());
     });
     CheckReport report{.findings = checker.compare(std::move(art.diagnostics)), .strict = project.settings().strict};
     CheckedArt checked{.has_all_animations = project.settings().only_animations.empty()};
